@@ -1,0 +1,152 @@
+// Package files says which files are a project's source. It walks the tree and
+// applies git's ignore rules itself: that is faster than asking git, works in a
+// folder that is no repository, and can neither write to the index nor run a hook.
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Set is a project's source files: everything under Roots that neither git nor
+// Ignore leaves out, apart from node_modules and editors' temporary files.
+type Set struct {
+	Root   string
+	Roots  []string // Folders or files in Root; none means all of it. One named here counts even if git ignores it.
+	Ignore Patterns
+}
+
+// List returns the files as sorted slash paths relative to Root.
+func (s Set) List(ctx context.Context) ([]string, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	var (
+		mu    sync.Mutex
+		found []string
+		walk  func(Folder) error
+	)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	walk = func(folder Folder) error {
+		names, folders, err := folder.Read()
+		if err != nil {
+			return err
+		}
+		mu.Lock()
+		found = append(found, names...)
+		mu.Unlock()
+		for _, sub := range folders {
+			if group.TryGo(func() error { return walk(sub) }) {
+				continue
+			}
+			if err := walk(sub); err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
+	}
+	group.Go(func() error { return walk(s.Top()) })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	slices.Sort(found)
+	return found, nil
+}
+
+// Keep returns those of paths that List gives, or would give if they existed, in
+// their order and in List's form.
+func (s Set) Keep(ctx context.Context, paths []string) []string {
+	entered := map[string]*Folder{}
+	var enter func(dir string) *Folder
+	enter = func(dir string) *Folder {
+		folder, known := entered[dir]
+		if known {
+			return folder
+		}
+		if dir == "." {
+			folder = s.Top().enterUnread()
+		} else if parent := enter(path.Dir(dir)); parent != nil {
+			if sub, ok := parent.child(path.Base(dir), typeOf(Abs(s.Root, dir), fs.ModeDir)); ok && sub.isDir {
+				folder = sub.enterUnread()
+			}
+		}
+		entered[dir] = folder
+		return folder
+	}
+	var kept []string
+	for _, name := range paths {
+		name = Rel(s.Root, name)
+		if !filepath.IsLocal(name) || ctx.Err() != nil {
+			continue
+		}
+		if parent := enter(path.Dir(name)); parent != nil {
+			if file, ok := parent.child(path.Base(name), typeOf(Abs(s.Root, name), 0)); ok && !file.isDir {
+				kept = append(kept, name)
+			}
+		}
+	}
+	return kept
+}
+
+// Validate reports a Root or an entry of Roots that is missing or out of bounds.
+func (s Set) Validate() error {
+	if _, err := os.Stat(s.Root); err != nil {
+		return fmt.Errorf("open the project: %w", err)
+	}
+	for _, root := range s.Roots {
+		if !filepath.IsLocal(Rel(s.Root, root)) {
+			return fmt.Errorf("%q is outside the project %s: name a folder or file inside it", root, s.Root)
+		}
+		if _, err := os.Stat(Abs(s.Root, root)); err != nil {
+			return fmt.Errorf("%q does not exist in %s: correct the path, or take it out of repair.roots", root, s.Root)
+		}
+	}
+	return nil
+}
+
+// Abs resolves a path that is relative to root, absolute, or starts with "~/".
+func Abs(root, name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(root, name)
+}
+
+// Rel is the form in which this package names files: relative to root when inside it, else absolute.
+func Rel(root, name string) string {
+	name = Abs(root, name)
+	if rel, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return name
+}
+
+func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {
+	if info, err := os.Lstat(name); err == nil {
+		return info.Mode().Type()
+	}
+	return ifMissing
+}
+
+// isAbsent tells a path with nothing to offer from a failure to look, such as running out of descriptors.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
+}

@@ -1,0 +1,69 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Place is where a value was set: a file and position, or a variable's name.
+type Place struct {
+	Source       string
+	Line, Column int
+}
+
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.Source
+	}
+	return fmt.Sprintf("%s:%d:%d", p.Source, p.Line, p.Column)
+}
+
+// Error says where a setting is wrong, how, and what to do about it.
+type Error struct {
+	Place Place
+	At    string // the key: "nodes[1].id"
+	Text  string
+	Hint  string
+}
+
+func (e *Error) Error() string {
+	var parts []string
+	for _, part := range []string{e.Place.String(), e.At, e.Text} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	text := strings.Join(parts, ": ")
+	if e.Hint != "" {
+		text += "; " + e.Hint
+	}
+	return text
+}
+
+// PlaceOf says where key was set, or else the nearest key around it.
+func (c *Config) PlaceOf(key string) Place {
+	for ; key != ""; key = key[:max(0, strings.LastIndexAny(key, ".["))] {
+		if place, ok := c.places[key]; ok {
+			return place
+		}
+	}
+	return Place{Source: "default"}
+}
+
+// Wrong reports a bad value at key.
+func (c *Config) Wrong(key, text, hint string) error {
+	return &Error{Place: c.PlaceOf(key), At: key, Text: text, Hint: hint}
+}
+
+func nearest(word string, known []string) string {
+	best, least := "", 0
+	for _, candidate := range known {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if best == "" || distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}

@@ -1,0 +1,115 @@
+package config
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+)
+
+// overridesName is how messages refer to the layer that `mechanic config set` writes.
+const overridesName = "config set"
+
+func (c *Config) overridesFile() string { return filepath.Join(c.StateDir, "overrides.json") }
+
+// Setting is one value in force, and the layer it came from.
+type Setting struct {
+	Key   string          `json:"key"`
+	Value json.RawMessage `json:"value"`
+	Layer string          `json:"layer"`
+}
+
+// Get lists the settings at or under key, or all of them if key is empty.
+func (c *Config) Get(key string) ([]Setting, error) {
+	var found []Setting
+	var keys []string
+	for _, s := range c.settings(reflect.ValueOf(c).Elem(), "") {
+		keys = append(keys, s.Key)
+		if key == "" || s.Key == key || strings.HasPrefix(s.Key, key+".") {
+			found = append(found, s)
+		}
+	}
+	if found == nil {
+		return nil, &Error{At: key, Text: "unknown key", Hint: fmt.Sprintf("did you mean %q?", nearest(key, keys))}
+	}
+	return found, nil
+}
+
+func (c *Config) settings(v reflect.Value, key string) []Setting {
+	if _, isText := v.Interface().(encoding.TextMarshaler); isText || v.Kind() != reflect.Struct {
+		layer := "default"
+		if place, ok := c.places[key]; ok {
+			layer = place.Source
+		}
+		value, _ := json.Marshal(v.Interface()) // every setting came from JSON
+		return []Setting{{key, value, layer}}
+	}
+	var all []Setting
+	fields, names := fieldsOf(v.Type())
+	for _, name := range names {
+		all = append(all, c.settings(v.Field(fields[name]), strings.TrimPrefix(key+"."+name, "."))...)
+	}
+	return all
+}
+
+// MarshalJSON writes a producer as it was configured.
+func (p Producer) MarshalJSON() ([]byte, error) {
+	if p.Command != "" {
+		return json.Marshal(p.Command)
+	}
+	type function Producer
+	return json.Marshal(function(p))
+}
+
+// Set stores an override for the project at root, if the config is valid with it.
+// The value is JSON, or else a string. null removes the override.
+func Set(root, key, value string) error {
+	path := (&Config{StateDir: StateDir(root)}).overridesFile()
+	stored, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	quoted, _ := json.Marshal(value)
+	var firstErr error
+	// A value such as 7 or true may be meant as a string.
+	for _, raw := range []json.RawMessage{json.RawMessage(value), quoted} {
+		if !json.Valid(raw) {
+			continue
+		}
+		overrides := put(stored, strings.Split(key, "."), raw)
+		if _, err = load(root, overrides); err == nil {
+			return writePrivate(path, overrides)
+		} else if firstErr == nil {
+			firstErr = err
+		}
+	}
+	return firstErr
+}
+
+func put(object json.RawMessage, path []string, value json.RawMessage) json.RawMessage {
+	if len(path) == 0 {
+		return value
+	}
+	members := map[string]json.RawMessage{}
+	if len(object) > 0 && object[0] == '{' {
+		_ = json.Unmarshal(object, &members) // Set wrote it
+	}
+	members[path[0]] = put(members[path[0]], path[1:], value)
+	text, _ := json.MarshalIndent(members, "", "  ")
+	return text
+}
+
+func writePrivate(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", content, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// FindRoot returns the project's folder: dir if one is named, else the nearest
+// folder upward with a config, else the git root, else the current folder.
+func FindRoot(dir string) (string, error) {
+	start, err := filepath.Abs(dir)
+	if err == nil {
+		start, err = filepath.EvalSymlinks(start)
+	}
+	if info, statErr := os.Stat(start); err != nil || statErr != nil || !info.IsDir() {
+		return "", &Error{Text: fmt.Sprintf("%s is not a folder", cmp.Or(dir, "."))}
+	}
+	if dir != "" {
+		return start, nil
+	}
+	return cmp.Or(upward(start, FileName), upward(start, ".git"), start), nil
+}
+
+func upward(dir, name string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// Resolve makes a path from the config absolute. It may start with ~/.
+func Resolve(dir, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join(home(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// UserDir holds the user's own settings and themes.
+func UserDir() string {
+	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home(), ".config")), "mechanic")
+}
+
+// StateRoot holds every project's state. It lies outside the projects, because a
+// write inside one would restart its dev servers.
+func StateRoot() string {
+	base := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state"))
+	dir, _ := filepath.Abs(cmp.Or(os.Getenv("MECHANIC_STATE_DIR"), filepath.Join(base, "mechanic")))
+	return dir
+}
+
+// StateDir is the folder for one project's state.
+func StateDir(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return filepath.Join(StateRoot(), fmt.Sprintf("%.24s-%x", filepath.Base(root), sum[:6]))
+}
+
+func home() string {
+	dir, _ := os.UserHomeDir() // without one, the error comes from the path that needed it
+	return cmp.Or(dir, "/")
+}

@@ -1,0 +1,201 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// probeKeys are the keys that each kind of probe reads, besides those all share.
+var probeKeys = map[string][]string{
+	"model":     {},
+	"postgres":  {"url", "query", "min"},
+	"freshness": {"path", "maxAge"},
+	"queue":     {"path", "command", "stallAfter", "max"},
+	"github":    {"url", "minRemaining"},
+	"pm2":       {"apps"},
+	"disk":      {"path", "maxPercent"},
+	"memory":    {"path", "maxPercent"},
+	"http":      {"url", "status", "contains", "maxLatency"},
+	"command":   {"command"},
+}
+
+// checker keeps the first complaint, so that the rules below read as a list.
+type checker struct {
+	*Config
+	err error
+}
+
+func (v *checker) need(ok bool, key, text, hint string) {
+	if !ok && v.err == nil {
+		v.err = v.Wrong(key, text, hint)
+	}
+}
+
+func (v *checker) atLeast(least, value int, key string) {
+	v.need(value >= least, key, fmt.Sprintf("must be %d or more", least), "")
+}
+
+func (v *checker) lasts(d Duration, key string) {
+	v.need(d.Duration > 0, key, "must be longer than 0", "")
+}
+
+func (v *checker) oneOf(value, key string, known ...string) {
+	v.need(slices.Contains(known, value), key, fmt.Sprintf("%q is not one of %s", value, strings.Join(known, ", ")),
+		fmt.Sprintf("did you mean %q?", nearest(value, known)))
+}
+
+func (v *checker) patterns(patterns []string, key string) {
+	for i, pattern := range patterns {
+		v.need(doublestar.ValidatePattern(pattern), fmt.Sprintf("%s[%d]", key, i), fmt.Sprintf("%q is not a valid pattern", pattern), "")
+	}
+}
+
+// address never repeats the value, which may hold a password.
+func (v *checker) address(e Expanded, key string, schemes ...string) {
+	u, err := url.Parse(e.Value)
+	v.need(e.Value == "" || err == nil && u.Host != "" && slices.Contains(schemes, u.Scheme),
+		key, "must be a URL that starts with "+strings.Join(schemes, ":// or ")+"://", "")
+}
+
+func (c *Config) validate() error {
+	v := &checker{Config: c}
+	v.nodes()
+	v.probes()
+	v.model(c.Model, "model")
+	v.model(c.Issues.Model, "issues.model")
+	v.model(c.Improve.Model, "improve.model")
+	for i, reviewer := range c.Reviewers {
+		v.model(reviewer, fmt.Sprintf("reviewers[%d]", i))
+	}
+	v.patterns(c.Protected, "protected")
+	v.repair()
+	v.oneOf(c.Gates.Sandbox, "gates.sandbox", "on", "off")
+	v.lasts(c.Gates.Timeout, "gates.timeout")
+	v.issues()
+	for i, pass := range c.Improve.Passes {
+		v.oneOf(pass, fmt.Sprintf("improve.passes[%d]", i), Default().Improve.Passes...)
+	}
+	v.address(c.Notify.Slack, "notify.slack", "https", "http")
+	if email := c.Notify.Email; email.SMTP.Raw != "" {
+		v.address(email.SMTP, "notify.email.smtp", "smtp", "smtps")
+		v.need(email.From != "" && len(email.To) > 0, "notify.email", `needs "from" and "to"`, "")
+	}
+	return v.err
+}
+
+func (v *checker) model(m Model, key string) {
+	if m.API != "" {
+		v.oneOf(m.API, key+".api", "ollama", "openai", "anthropic")
+	}
+	if endpoint := m.Endpoint.Value; endpoint != "" && !strings.Contains(endpoint, "://") {
+		m.Endpoint.Value = "http://" + endpoint
+	}
+	v.address(m.Endpoint, key+".endpoint", "http", "https")
+	v.need(m.Temperature >= 0 && m.Temperature <= 2, key+".temperature", "must be from 0 to 2", "")
+	v.need(m.Command == nil || len(m.Command) > 0, key+".command", "must name a program", "")
+	v.lasts(m.Timeout, key+".timeout")
+	v.atLeast(0, m.Context, key+".context")
+	v.atLeast(1, m.Parallel, key+".parallel")
+}
+
+func (v *checker) repair() {
+	r := v.Repair
+	v.patterns(r.Ignore, "repair.ignore")
+	v.patterns(r.Logs, "repair.logs")
+	for i, root := range r.Roots {
+		v.need(filepath.IsLocal(root), fmt.Sprintf("repair.roots[%d]", i), fmt.Sprintf("%q is not inside the project", root), "")
+	}
+	v.lasts(r.Interval, "repair.interval")
+	v.lasts(r.VerifyTimeout, "repair.verifyTimeout")
+	v.atLeast(0, r.MaxFixesPerRun, "repair.maxFixesPerRun")
+	v.atLeast(1, r.MaxAttempts, "repair.maxAttempts")
+}
+
+func (v *checker) issues() {
+	i := v.Issues
+	owner, name, _ := strings.Cut(i.Repo, "/")
+	v.need(i.Repo == "" || owner != "" && name != "" && !strings.Contains(name, "/"), "issues.repo", `must be written "owner/name"`, "")
+	v.address(i.API, "issues.api", "https", "http")
+	v.oneOf(i.MinConfidence, "issues.minConfidence", "low", "medium", "high")
+	v.atLeast(0, i.MaxPerDay, "issues.maxPerDay")
+	v.atLeast(1, i.MaxFiles, "issues.maxFiles")
+	v.atLeast(1, i.MaxAddedLines, "issues.maxAddedLines")
+	v.atLeast(1, i.MaxAttempts, "issues.maxAttempts")
+	v.lasts(i.Every, "issues.every")
+}
+
+func (v *checker) probes() {
+	for i, p := range v.Probes {
+		key := fmt.Sprintf("probes[%d]", i)
+		v.need(p.Name != "", key, `needs a "name"`, "")
+		first := slices.IndexFunc(v.Probes, func(other Probe) bool { return other.Name == p.Name })
+		v.need(first == i, key+".name", fmt.Sprintf("%q is already the name of probes[%d]", p.Name, first), "")
+		v.oneOf(p.Kind, key+".kind", slices.Sorted(maps.Keys(probeKeys))...)
+		own := append([]string{"name", "kind", "every", "timeout"}, probeKeys[p.Kind]...)
+		for _, set := range slices.Sorted(maps.Keys(v.places)) {
+			if name, ok := strings.CutPrefix(set, key+"."); ok && !strings.Contains(name, "[") {
+				v.need(slices.Contains(own, name), set, "is not a key of a "+p.Kind+" probe", "it takes "+strings.Join(own, ", "))
+			}
+		}
+		v.need(p.MaxPercent >= 0 && p.MaxPercent <= 100, key+".maxPercent", "must be from 0 to 100", "")
+	}
+}
+
+func (v *checker) nodes() {
+	for i, n := range v.Nodes {
+		key := fmt.Sprintf("nodes[%d]", i)
+		v.need(n.ID != "", key, `needs an "id"`, "")
+		first := slices.IndexFunc(v.Nodes, func(other Node) bool { return other.ID == n.ID })
+		v.need(first == i, key+".id", fmt.Sprintf("%q is already the id of nodes[%d]", n.ID, first), "give each node its own id: history is kept under it")
+		v.need(n.Consumes != "", key, `needs "consumes"`, "name the contract file it follows")
+		v.need(len(n.Owns) > 0, key, `needs "owns"`, "list the files it may edit")
+		for j, owned := range n.Owns {
+			v.need(filepath.IsLocal(owned), fmt.Sprintf("%s.owns[%d]", key, j), fmt.Sprintf("%q is not inside the project", owned), "")
+		}
+		v.patterns(n.Owns, key+".owns")
+		v.lasts(n.VerifyTimeout, key+".verifyTimeout")
+		v.atLeast(1, n.MaxReconcileAttempts, key+".maxReconcileAttempts")
+		v.producer(i, key)
+	}
+	for i := range v.Nodes {
+		loop := v.loopFrom(i)
+		v.need(loop == "", fmt.Sprintf("nodes[%d].consumes", i), "the nodes form a cycle: "+loop, "no node may depend on what it produces")
+	}
+}
+
+func (v *checker) producer(i int, key string) {
+	n := v.Nodes[i]
+	v.need(n.Producer.Export == "" || n.Producer.Module != "", key+".producer", `needs a "module"`, "")
+	v.need(cmp.Or(n.Producer.Module, n.Producer.Command) == "" || n.Produces != "", key+".producer",
+		`needs "produces"`, "name the file it writes, so that a failed step can restore it")
+	if n.Produces != "" {
+		v.need(filepath.IsLocal(n.Produces), key+".produces", fmt.Sprintf("%q is not inside the project", n.Produces), "")
+		first := v.Maker(n.Produces)
+		v.need(first == i, key+".produces", fmt.Sprintf("nodes[%d] produces %s already", first, n.Produces), "")
+	}
+}
+
+// Maker returns the index of the node that produces a file, or -1.
+func (c *Config) Maker(path string) int {
+	return slices.IndexFunc(c.Nodes, func(n Node) bool { return n.Produces != "" && n.Produces == path })
+}
+
+func (c *Config) loopFrom(start int) string {
+	chain := c.Nodes[start].ID
+	for i, steps := start, 0; steps < len(c.Nodes); steps++ {
+		if i = c.Maker(c.Nodes[i].Consumes); i < 0 {
+			break
+		}
+		if chain = c.Nodes[i].ID + " → " + chain; i == start {
+			return chain
+		}
+	}
+	return ""
+}

@@ -1,0 +1,77 @@
+// Package git asks the git program, which alone knows a repository's rules. Nothing
+// here touches the user's index, branch or stash.
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Repo is a folder that may lie in a repository. Paths are relative to that folder.
+type Repo struct {
+	Dir string
+	Env []string // added to mechanic's environment
+}
+
+// Open names the repository around dir. Whether there is one shows on first use.
+func Open(dir string) Repo { return Repo{Dir: dir} }
+
+// Output runs git with stdin, which may be nil, and returns what it printed.
+func (r Repo) Output(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Stdin = r.Dir, stdin
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C")
+	cmd.Env = append(cmd.Env, r.Env...)
+	stdout, stderr := bytes.NewBuffer([]byte{}), new(bytes.Buffer)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	if err := cmd.Run(); err != nil {
+		return nil, fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return stdout.Bytes(), nil
+}
+
+// Run runs git and returns its output without the final newline.
+func (r Repo) Run(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Output(ctx, nil, args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Resolve returns the commit that rev names.
+func (r Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	return r.Run(ctx, "rev-parse", "--verify", "--end-of-options", rev+"^{commit}")
+}
+
+// Show returns a file as it is at rev, or in the index if rev is empty.
+func (r Repo) Show(ctx context.Context, rev, path string) ([]byte, error) {
+	return r.Output(ctx, nil, "cat-file", "blob", "--end-of-options", rev+":./"+path)
+}
+
+// Changed lists the files that differ between two commits.
+func (r Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
+	out, err := r.Run(ctx, "diff-tree", "-r", "--name-only", "--relative", "-z", "--end-of-options", from, to)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// Busy names the merge, rebase or the like that is under way, or returns "".
+func (r Repo) Busy(ctx context.Context) string {
+	dir, err := r.Run(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return ""
+	}
+	for _, sign := range []struct{ file, name string }{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, err := os.Stat(filepath.Join(dir, sign.file)); err == nil {
+			return sign.name
+		}
+	}
+	return ""
+}

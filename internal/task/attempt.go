@@ -1,0 +1,129 @@
+package task
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+)
+
+// Attempt is one diff and what came of it. Its text is safe to show: secrets are masked.
+type Attempt struct {
+	Number int    `json:"number"`
+	Step   string `json:"step"`
+	By     Author `json:"by"`
+	// Try and Tries place a model's attempt in its allowance: "attempt 2 of 2".
+	Try   int `json:"try,omitempty"`
+	Tries int `json:"tries,omitempty"`
+
+	Option // the diff on offer; an empty one says that no edit is needed
+	// Others are a rule's further suggestions, best first. A decision names the
+	// diff on offer as option 0, and these from 1.
+	Others []Option `json:"others,omitempty"`
+
+	Prompt string `json:"prompt,omitempty"`
+	Reply  string `json:"reply,omitempty"`
+	Usage  Usage  `json:"usage,omitzero"`
+
+	Checks  []Check  `json:"checks,omitempty"`
+	Reviews []Review `json:"reviews,omitempty"`
+	Outcome Outcome  `json:"outcome"`
+	Reason  string   `json:"reason,omitempty"`
+
+	At time.Time `json:"at"`
+}
+
+// Option is one way to change the files.
+type Option struct {
+	Summary string   `json:"summary,omitempty"`
+	Diff    string   `json:"diff,omitempty"` // unified, with "--- a/path" and "+++ b/path" or /dev/null
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Author is who made an attempt.
+type Author string
+
+const (
+	Model  Author = "model"
+	Rule   Author = "rule"
+	Person Author = "person"
+	Ready  Author = "ready"  // the job brought the diff with it
+	Nobody Author = "nobody" // the checks were run on the files as they were
+)
+
+// Outcome is what came of an attempt.
+type Outcome string
+
+const (
+	Undecided   Outcome = "undecided"
+	Approved    Outcome = "approved" // and being written and checked
+	Refused     Outcome = "refused"  // no usable edit, or the guard said no
+	CheckFailed Outcome = "check-failed"
+	Kept        Outcome = "kept"
+	Dropped     Outcome = "dropped" // rejected, replaced or out of date
+)
+
+// Hash names a file's content. The empty hash stands for no file.
+type Hash string
+
+// HashOf names content. Nil content is no file; empty content is an empty file.
+func HashOf(content []byte) Hash {
+	if content == nil {
+		return ""
+	}
+	sum := sha256.Sum256(content)
+	return Hash(hex.EncodeToString(sum[:]))
+}
+
+// Change is one file before and after. The store holds the bytes.
+type Change struct {
+	Path   string `json:"path"`
+	Before Hash   `json:"before,omitempty"`
+	After  Hash   `json:"after,omitempty"`
+}
+
+// Usage is what a model call cost.
+type Usage struct {
+	Model        string        `json:"model,omitempty"`
+	PromptTokens int           `json:"promptTokens,omitempty"`
+	OutputTokens int           `json:"outputTokens,omitempty"`
+	Took         time.Duration `json:"took,omitempty"`
+}
+
+// Check is the result of one verify command, producer or gate.
+type Check struct {
+	Name    string        `json:"name"`
+	Command string        `json:"command,omitempty"`
+	Status  CheckStatus   `json:"status"`
+	Summary string        `json:"summary,omitempty"` // one line: why it failed or was skipped
+	Output  string        `json:"output,omitempty"`
+	Took    time.Duration `json:"took,omitempty"`
+}
+
+// CheckStatus is a check's verdict.
+type CheckStatus string
+
+const (
+	NotRun  CheckStatus = "not-run" // yet, or because an earlier check failed
+	Pass    CheckStatus = "passed"
+	Fail    CheckStatus = "failed"
+	Skip    CheckStatus = "skipped"
+	Broken  CheckStatus = "broken"  // it cannot run, and another edit would not help
+	Unclear CheckStatus = "unclear" // only a person can tell
+)
+
+// Review is one reviewer's answer.
+type Review struct {
+	Reviewer   string  `json:"reviewer"`
+	Verdict    Verdict `json:"verdict"`
+	Reason     string  `json:"reason"`
+	Confidence float64 `json:"confidence"`
+}
+
+// Verdict is a decider's answer.
+type Verdict string
+
+const (
+	Approve    Verdict = "APPROVE"
+	Reject     Verdict = "REJECT"
+	Quarantine Verdict = "QUARANTINE"
+)

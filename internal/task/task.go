@@ -1,0 +1,239 @@
+// Package task is the vocabulary that the engine, its jobs and its clients share.
+// Everything here is plain data, so that a task survives a restart and crosses a
+// socket unchanged. The JSON names are also the stored format.
+package task
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// Kind names the job that a task belongs to.
+type Kind string
+
+const (
+	Contract Kind = "contract"
+	Syntax   Kind = "syntax"
+	Log      Kind = "log"
+	Issue    Kind = "issue"
+	Improve  Kind = "improve"
+)
+
+// Background reports whether the kind works on a git copy. Such work yields the
+// model to a person's, and carries on after a restart.
+func (k Kind) Background() bool { return k == Issue || k == Improve }
+
+// State is where a task stands.
+type State string
+
+const (
+	Queued  State = "queued"  // found, and not started
+	Running State = "running" // proposing, checking or acting
+	Waiting State = "waiting" // needs a decision
+
+	Applied     State = "applied"
+	Unchanged   State = "unchanged" // verified with no edit
+	Proposed    State = "proposed"  // a dry run
+	Reverted    State = "reverted"  // written, never verified
+	Failed      State = "failed"    // no usable proposal, nothing written
+	Rejected    State = "rejected"
+	Quarantined State = "quarantined"
+	Skipped     State = "skipped"
+	Stale       State = "stale"
+	Undone      State = "undone"
+)
+
+// Open reports whether the task has yet to end.
+func (s State) Open() bool { return s == Queued || s == Running || s == Waiting }
+
+// Succeeded reports whether the task ended with its finding resolved.
+func (s State) Succeeded() bool { return s == Applied || s == Unchanged }
+
+// Labels qualify an outcome.
+const (
+	ByRule     = "by rule"
+	ByHand     = "by hand"
+	Unverified = "unverified" // kept without a check that passed
+	Unproven   = "unproven"   // its check passed before the fix too
+)
+
+// Mode says how a task was asked to run.
+type Mode struct {
+	Yes     bool `json:"yes,omitempty"` // decide without a person
+	DryRun  bool `json:"dryRun,omitempty"`
+	NoModel bool `json:"noModel,omitempty"`
+	Force   bool `json:"force,omitempty"` // lift limits and remembered refusals
+	// Run names the pass that started the task. Limits per run count by it.
+	Run string `json:"run,omitempty"`
+}
+
+// Task is one finding and everything that was done about it. Only the engine changes one.
+type Task struct {
+	ID int64 `json:"id"`
+	Finding
+	Parent int64    `json:"parent,omitempty"` // the task this one followed from
+	State  State    `json:"state"`
+	Reason string   `json:"reason,omitempty"`
+	Labels []string `json:"labels,omitempty"`
+	Mode   Mode     `json:"mode,omitzero"`
+
+	Steps    []Step    `json:"steps,omitempty"`
+	Attempts []Attempt `json:"attempts,omitempty"`
+	Events   []Event   `json:"events,omitempty"`
+
+	// Standing marks an ended task whose finding is still there. It stays in view,
+	// and keeps the finding from becoming a new task, until RetryAt if that is set.
+	Standing bool      `json:"standing,omitempty"`
+	RetryAt  time.Time `json:"retryAt,omitzero"`
+	// Backup is the folder holding the originals of a change that could not be
+	// taken back. The task stays in view until a person dismisses it.
+	Backup string `json:"backup,omitempty"`
+	// Round is how many attempts had been made when a person last asked again.
+	// Only later ones count against the step's limit.
+	Round int `json:"round,omitempty"`
+	// Hint is what that person said.
+	Hint string `json:"hint,omitempty"`
+
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+}
+
+// Step is the record of one step of a task. Jobs read these to choose the next.
+type Step struct {
+	Name   string     `json:"name"`
+	Status StepStatus `json:"status"`
+	Note   string     `json:"note,omitempty"` // one line: what it will do, then what came of it
+	// Detail is Markdown, such as an analysis or a table of gates.
+	Detail string          `json:"detail,omitempty"`
+	Data   json.RawMessage `json:"data,omitempty"` // the job's own
+	// Kept is what an edit step changed, generated files included.
+	Kept []Change `json:"kept,omitempty"`
+}
+
+// StepStatus is where a step stands.
+type StepStatus string
+
+const (
+	StepRunning StepStatus = "running"
+	StepWaiting StepStatus = "waiting" // an action that needs approval
+	StepDone    StepStatus = "done"
+	StepFailed  StepStatus = "failed"
+)
+
+// Event is one line of a task's timeline.
+type Event struct {
+	At   time.Time `json:"at"`
+	Text string    `json:"text"`
+}
+
+// InView reports whether the task still needs attention.
+func (t *Task) InView() bool {
+	return t.State.Open() || t.Standing || t.Backup != "" || t.State == Quarantined
+}
+
+// Last returns the newest attempt, or nil.
+func (t *Task) Last() *Attempt { return t.Attempt(len(t.Attempts)) }
+
+// Attempt returns the attempt with that number, counted from 1, or nil.
+func (t *Task) Attempt(number int) *Attempt {
+	if number < 1 || number > len(t.Attempts) {
+		return nil
+	}
+	return &t.Attempts[number-1]
+}
+
+// Pending returns the attempt that a decision would be about, or nil.
+func (t *Task) Pending() *Attempt {
+	if a := t.Last(); a != nil && a.Outcome == Undecided && t.State != Running {
+		return a
+	}
+	return nil
+}
+
+// PendingAction returns the action that waits for approval, or nil.
+func (t *Task) PendingAction() *Step {
+	if n := len(t.Steps); n > 0 && t.State == Waiting && t.Steps[n-1].Status == StepWaiting {
+		return &t.Steps[n-1]
+	}
+	return nil
+}
+
+// LastFailed returns the newest attempt that was written and failed its checks,
+// or nil. A person may check it again, or keep it unverified.
+func (t *Task) LastFailed() *Attempt {
+	for i := len(t.Attempts) - 1; i >= 0; i-- {
+		if a := &t.Attempts[i]; a.Outcome == CheckFailed && a.By != Nobody {
+			return a
+		}
+	}
+	return nil
+}
+
+// Step returns the record of the named step, or nil if it has not begun.
+func (t *Task) Step(name string) *Step {
+	i := slices.IndexFunc(t.Steps, func(s Step) bool { return s.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return &t.Steps[i]
+}
+
+// Done reports whether the named step has finished.
+func (t *Task) Done(name string) bool {
+	s := t.Step(name)
+	return s != nil && s.Status == StepDone
+}
+
+// Kept lists what the task's steps changed, in order.
+func (t *Task) Kept() []Change {
+	var all []Change
+	for _, s := range t.Steps {
+		all = append(all, s.Kept...)
+	}
+	return all
+}
+
+// Diff is the task's result as a unified diff: every attempt that was kept,
+// then the newest one if it was not.
+func (t *Task) Diff() string {
+	var kept, newest string
+	for _, a := range t.Attempts {
+		switch {
+		case a.Outcome == Kept:
+			kept, newest = kept+a.Diff, ""
+		case a.Diff != "":
+			newest = a.Diff
+		}
+	}
+	return kept + newest
+}
+
+// Tried reports whether anything was spent on the task: a model call, a person's
+// edit or a write. A suggestion by rule that nobody took does not count.
+func (t *Task) Tried() bool {
+	return slices.ContainsFunc(t.Attempts, func(a Attempt) bool {
+		return a.By == Model || a.By == Person || a.Outcome == Kept || a.Outcome == CheckFailed
+	})
+}
+
+// Clone returns a copy that can be changed without touching t.
+func (t Task) Clone() Task {
+	t.Labels = slices.Clone(t.Labels)
+	t.Steps = slices.Clone(t.Steps)
+	t.Events = slices.Clone(t.Events)
+	t.Attempts = slices.Clone(t.Attempts)
+	for i := range t.Attempts {
+		t.Attempts[i].Checks = slices.Clone(t.Attempts[i].Checks)
+	}
+	return t
+}
+
+// Brief returns a copy without prompts and replies, which are most of a task's size.
+func (t Task) Brief() Task {
+	t = t.Clone()
+	for i := range t.Attempts {
+		t.Attempts[i].Prompt, t.Attempts[i].Reply = "", ""
+	}
+	return t
+}

@@ -41,14 +41,14 @@ func (s Set) List(ctx context.Context) ([]string, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	walk = func(folder Folder) error {
-		names, folders, err := folder.Read()
+		list, err := folder.Read()
 		if err != nil {
 			return err
 		}
 		mu.Lock()
-		found = append(found, names...)
+		found = append(found, list.Files...)
 		mu.Unlock()
-		for _, sub := range folders {
+		for _, sub := range list.Folders {
 			if group.TryGo(func() error { return walk(sub) }) {
 				continue
 			}
@@ -146,7 +146,7 @@ func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {
 	return ifMissing
 }
 
-// isAbsent tells a path with nothing to offer from a failure to look, such as running out of descriptors.
-func isAbsent(err error) bool {
+// IsAbsent tells a path with nothing to offer from a failure to look, such as running out of descriptors.
+func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -30,25 +30,40 @@ func (s Set) Top() Folder {
 	return Folder{Path: ".", set: &s, ignore: ignoringAt(s.Root), inside: len(roots) == 0 || slices.Contains(roots, "."), isDir: true}
 }
 
-// Read returns the Set's files and folders directly in f. A folder that has gone, or may not be read, is empty.
-func (f Folder) Read() (files []string, folders []Folder, err error) {
+// Listing is what a Set holds directly in one folder.
+type Listing struct {
+	Files   []string
+	Folders []Folder
+	Entries int // All that the folder holds, in the Set or not.
+}
+
+// Read lists f. A folder that has gone, or may not be read, is empty.
+func (f Folder) Read() (Listing, error) {
 	entries, err := os.ReadDir(f.abs())
-	if err != nil && !isAbsent(err) {
-		return nil, nil, fmt.Errorf("list the project's files: %w", err)
+	if err != nil && !IsAbsent(err) {
+		return Listing{}, fmt.Errorf("list the project's files: %w", err)
 	}
 	here := f.enter(func(name string) bool {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	})
-	files = make([]string, 0, len(entries))
+	list := Listing{Files: make([]string, 0, len(entries)), Entries: len(entries)}
 	for _, entry := range entries {
 		if child, ok := here.child(entry.Name(), entry.Type()); ok && child.isDir {
-			folders = append(folders, child)
+			list.Folders = append(list.Folders, child)
 		} else if ok {
-			files = append(files, child.Path)
+			list.Files = append(list.Files, child.Path)
 		}
 	}
-	return files, folders, nil
+	return list, nil
+}
+
+// GitDir is where git keeps the state of the work tree that f is in, or empty outside git.
+func (f Folder) GitDir() string {
+	if repo := f.enterUnread().ignore.repo; repo != nil {
+		return repo.dir
+	}
+	return ""
 }
 
 func (f Folder) abs() string { return filepath.Join(f.set.Root, f.Path) }

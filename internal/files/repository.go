@@ -13,6 +13,7 @@ import (
 
 // repository holds the little of git's own state that decides what is ignored.
 type repository struct {
+	dir          string
 	excludeFiles []string // Weakest first.
 	ignoreCase   bool
 	tracked      func() []string // Sorted. Read only once a rule has matched something.
@@ -31,6 +32,7 @@ func openRepository(top string) *repository {
 	}
 	config := readConfig(append(configs, filepath.Join(common, "config")))
 	r := &repository{
+		dir: gitDir,
 		excludeFiles: []string{
 			Abs(top, cmp.Or(config["excludesfile"], filepath.Join(userDir, "ignore"))),
 			filepath.Join(common, "info", "exclude"),

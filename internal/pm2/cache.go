@@ -1,0 +1,52 @@
+package pm2
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+// cacheFor bounds how long a change that leaves no trace, such as deleting a stopped app, goes unseen.
+const cacheFor = 5 * time.Minute
+
+// Cache is for callers that poll. Running pm2 takes a fifth of a second of CPU, so it is
+// run only when the daemon's files show a change. The zero value is ready, and safe for concurrent use.
+type Cache struct {
+	mu        sync.Mutex
+	stamp     string
+	expires   time.Time
+	processes []Process
+}
+
+// List is the package's List, or its last answer if that still holds.
+func (c *Cache) List(ctx context.Context, learn func(name, value string)) ([]Process, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Taken first, so that a change during the call is seen by the next.
+	stamp, now := stamp(), time.Now().Round(0)
+	if stamp != c.stamp || now.After(c.expires) || slices.ContainsFunc(c.processes, passing) {
+		processes, err := List(ctx, learn)
+		if err != nil {
+			return nil, err
+		}
+		c.stamp, c.expires, c.processes = stamp, now.Add(cacheFor), processes
+	}
+	return slices.Clone(c.processes), nil
+}
+
+func passing(p Process) bool { return p.Status == "launching" || p.Status == "stopping" }
+
+// stamp changes whenever an app starts or ends: the daemon logs each, and adds or removes a pid file.
+func stamp() string {
+	stamp := fmt.Sprint(daemon())
+	for _, name := range []string{"pm2.log", "pids"} {
+		if info, err := os.Stat(filepath.Join(home(), name)); err == nil {
+			stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp
+}

@@ -1,0 +1,70 @@
+// Package lex splits JavaScript, TypeScript, JSON and Go into tokens, and never
+// fails. A parser stops at the first error, and the files that matter here are
+// the broken ones: what they export, and where a bracket went missing.
+package lex
+
+// Dialect settles what the languages disagree on: backticks, slashes and "<".
+type Dialect uint8
+
+const (
+	JSX Dialect = iota // JavaScript or TypeScript in which "<" may open an element
+	TS                 // TypeScript, in which it never does
+	JSON
+	Go
+)
+
+// Kind is the class of a token.
+type Kind uint8
+
+const (
+	Word    Kind = iota + 1 // identifier or keyword
+	Number                  //
+	String                  // with its quotes
+	Regexp                  //
+	Text                    // the literal part of a template or of a JSX element
+	Open                    // ( [ { ${
+	Close                   // ) ] }
+	Punct                   // any other operator or separator
+	Tag                     // < > </ /> around a JSX tag
+	Comment                 //
+)
+
+// Token is a span of the source.
+type Token struct {
+	Start, End int
+	Kind       Kind
+	First      bool // nothing but space and comments precedes it on its line
+	Unclosed   bool // a string, template or comment that never ends
+}
+
+// In returns the token's text.
+func (t Token) In(src []byte) string { return string(src[t.Start:t.End]) }
+
+// Is reports whether the token's text is text.
+func (t Token) Is(src []byte, text string) bool { return string(src[t.Start:t.End]) == text }
+
+// Code returns the tokens of src that are not comments.
+func Code(src []byte, d Dialect) []Token {
+	tokens := make([]Token, 0, len(src)/6)
+	for t := range All(src, d) {
+		if t.Kind != Comment {
+			tokens = append(tokens, t)
+		}
+	}
+	return tokens
+}
+
+// IsWordByte reports whether c can be part of an identifier or a number.
+func IsWordByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= 0x80
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+// Closer is the bracket that ends the one that open, its last byte, begins.
+func Closer(open byte) byte {
+	if open == '(' {
+		return ')'
+	}
+	return open + 2 // ASCII puts one character between [ and ], and between { and }.
+}

@@ -1,0 +1,74 @@
+package syntax
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// esbuild has no call that only parses. But an error in the tsconfig lets it parse in
+// full and then skip linking and printing, which is three quarters of its time. The
+// unknown target is that error. TestEsbuildStopsAfterParsing holds it to this.
+const (
+	parseOnlyConfig = `{"compilerOptions":{"experimentalDecorators":true,"target":"none"}}`
+	configMessageID = "tsconfig.json"
+)
+
+func loaderFor(path string) api.Loader {
+	switch languageOf(path) {
+	case typeScript:
+		return api.LoaderTS
+	case tsx:
+		return api.LoaderTSX
+	}
+	return api.LoaderJSX // React projects keep JSX in .js files.
+}
+
+func parseOnly(path, code string) api.TransformResult {
+	return api.Transform(code, api.TransformOptions{
+		Loader:      loaderFor(path),
+		JSX:         api.JSXPreserve,
+		TsconfigRaw: parseOnlyConfig,
+		LogOverride: map[string]api.LogLevel{configMessageID: api.LogLevelError},
+	})
+}
+
+func parseScript(path string, src []byte) *Problem {
+	problem := firstError(src, parseOnly(path, string(src)).Errors)
+	if problem == nil || !isDeclarationFile(path) {
+		return problem
+	}
+	// Everything in a .d.ts file is ambient, as in a declared module: "const n: number".
+	const opening = "declare module 'm' {\n"
+	wrapped := slices.Concat([]byte(opening), src, []byte("\n}"))
+	ambient := firstError(wrapped, parseOnly(path, string(wrapped)).Errors)
+	if ambient == nil {
+		return nil
+	}
+	return problemAt(src, ambient.Offset(wrapped)-len(opening), ambient.Message)
+}
+
+// isDeclarationFile matches "a.d.ts", and "a.d.css.ts" too.
+func isDeclarationFile(path string) bool {
+	return languageOf(path) == typeScript && strings.Contains(filepath.Base(path), ".d.")
+}
+
+func firstError(src []byte, messages []api.Message) *Problem {
+	for _, m := range messages {
+		if m.ID == configMessageID || dependsOnSettings(m.Text) {
+			continue
+		}
+		if m.Location == nil {
+			return &Problem{1, 1, m.Text}
+		}
+		return problemAtByte(src, m.Location.Line, m.Location.Column+1, m.Text)
+	}
+	return nil
+}
+
+// dependsOnSettings matches what one flavour of decorators forbids and another allows.
+func dependsOnSettings(message string) bool {
+	return strings.Contains(message, "experimental decorators") || strings.HasPrefix(message, "Parameter decorators")
+}

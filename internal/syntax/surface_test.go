@@ -1,0 +1,29 @@
+package syntax
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestSurface(t *testing.T) {
+	for _, c := range [][3]string{
+		{"esm.ts", `import a, {b} from "a"; import "./b.css"; const c = await import('c'); // require("no")
+export const d = f(1, x = 2), e = 2; export const {g, h: i} = j; export async function* k() {}
+export { l, m as n, type O } from "p"; export * from "q"; export default class {}; export const enum R {}
+const s = "export const no = 1", t = /import "no"/, u = Array.from("no");`,
+			"{[* from q O R d default e g i k l n] [./b.css a c p q] 0}"},
+		{"cjs.js", "const a = require('a');\nexports.b = 1; module.exports['c'] = 2; if (exports.no === 1) {}\nmodule.exports = { d, e: f(no, 1), async g() { no }, ...no };",
+			"{[b c d default e g] [a] 0}"},
+		{"broken.js", "const a = require('a';\nconst b = require('b);\nmodule.exports = {\n  c() {\n    f(no;\n  },\n  d: 1\n  e,\n};\nno(1, no);",
+			"{[c d default e] [a b] 0}"},
+		{"extra.js", "module.exports = {\n  c: f(1)),\n  d: 1,\n};", "{[c d default] [] 0}"},
+		{"jsx.js", "export const A = () => <p>don't import 'no' {require('a')}</p>;\nexport function b( {}", "{[A b] [a] 0}"},
+		{"catch.js", "try {} catch (e) {} try {} catch { /* fine */ } p.catch(() => {}); try {} catch ({a}) {} try {} catch (e) { f({}) } p.catch(f); if (a) {}", "{[] [] 4}"},
+		{"a.go", "package a\nimport \"os\"\nimport (\n\tx \"a/b\"\n\t\"fmt\"\n)\nfunc F( {\nfunc g() { _ = \"no\" }\ntype T int", "{[F T] [a/b fmt os] 0}"},
+		{"a.py", "import os.path, sys as s\nfrom .a import b\ndef f(:\n    try: a\n    except E:\n        pass\n", "{[f] [.a os.path sys] 1}"},
+	} {
+		if got := fmt.Sprint(SurfaceOf(c[0], []byte(c[1]))); got != c[2] {
+			t.Errorf("%s:\n got %s\nwant %s", c[0], got, c[2])
+		}
+	}
+}

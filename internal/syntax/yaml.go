@@ -1,0 +1,48 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// parseYAML reads each document into nodes, which expands no alias and accepts any tag.
+func parseYAML(src []byte) (*Problem, error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(src)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil, nil
+		case err == nil && depthOf(&document) > maxNesting, err != nil && strings.Contains(err.Error(), "exceeded max depth"):
+			return nil, &nestingError{}
+		case err != nil:
+			return yamlProblem(err), nil
+		}
+	}
+}
+
+func depthOf(node *yaml.Node) (depth int) {
+	for _, child := range node.Content {
+		if child.Kind != yaml.ScalarNode {
+			depth = max(depth, depthOf(child)+1)
+		}
+	}
+	return depth
+}
+
+func yamlProblem(err error) *Problem {
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &Problem{1, 1, err.Error()}
+	}
+	at := e.Mark
+	// These two are noticed far from their cause, which the context marks.
+	if strings.HasSuffix(e.ContextMsg, "quoted scalar") || strings.HasSuffix(e.ContextMsg, "simple key") {
+		at = e.ContextMark
+	}
+	return &Problem{max(at.Line, 1), max(at.Column, 1), strings.TrimSpace(e.Message + " " + e.ContextMsg)}
+}

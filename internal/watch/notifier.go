@@ -1,0 +1,127 @@
+package watch
+
+import (
+	"errors"
+	"path/filepath"
+	"syscall"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// notifier holds the system's watches, within a budget. Whatever it cannot hold is polled.
+type notifier struct {
+	system  *fsnotify.Watcher // nil when the system has none to give
+	events  <-chan fsnotify.Event
+	trouble chan bool // True when the system's queue overflowed.
+	held    map[string]candidate
+	budget  int
+	shared  bool // The budget is the whole process's.
+	perFile bool
+	cost    int
+}
+
+func newNotifier(budget int) *notifier {
+	n := &notifier{trouble: make(chan bool, 1), held: map[string]candidate{}, budget: budget, perFile: kqueue}
+	if budget == 0 {
+		n.budget, n.shared = systemBudget(), true
+	}
+	system, err := fsnotify.NewBufferedWatcher(4096)
+	if err != nil {
+		n.budget = 0
+		return n
+	}
+	n.system, n.events = system, system.Events
+	go n.relayErrors()
+	return n
+}
+
+// relayErrors has its own goroutine because fsnotify may send one while holding the lock that Add needs.
+func (n *notifier) relayErrors() {
+	for err := range n.system.Errors {
+		overflowed := errors.Is(err, fsnotify.ErrEventOverflow)
+		select {
+		case earlier := <-n.trouble:
+			overflowed = overflowed || earlier
+		default:
+		}
+		n.trouble <- overflowed
+	}
+}
+
+func (n *notifier) costOf(c candidate) int {
+	if n.perFile {
+		return 1 + c.entries
+	}
+	return 1
+}
+
+// choose takes candidates in order while they fit. A folder with two names can be watched under only one.
+func (n *notifier) choose(candidates []candidate) map[string]candidate {
+	room := n.budget
+	if n.shared {
+		room -= int(spent.Load()) - n.cost
+	}
+	size := max(0, min(room, len(candidates)))
+	chosen, taken := make(map[string]candidate, size), make(map[identity]bool, size)
+	for _, c := range candidates {
+		if cost := n.costOf(c); cost <= room && c.identity != (identity{}) && !taken[c.identity] {
+			chosen[c.dir], taken[c.identity] = c, true
+			room -= cost
+		}
+	}
+	return chosen
+}
+
+// hold makes the watches those chosen, and returns the folders that are newly watched.
+func (n *notifier) hold(chosen map[string]candidate) (added []string) {
+	for dir, old := range n.held {
+		if chosen[dir].identity != old.identity { // First, because a renamed folder still has its old watch.
+			n.release(dir)
+		}
+	}
+	cost, exhausted := 0, false
+	for dir, c := range chosen {
+		if _, held := n.held[dir]; !held {
+			if exhausted {
+				continue
+			}
+			if err := n.system.Add(dir); err != nil {
+				_ = n.system.Remove(dir) // kqueue fails part-way.
+				exhausted = errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+				continue
+			}
+			added = append(added, dir)
+		}
+		n.held[dir] = c
+		cost += n.costOf(c)
+	}
+	spent.Add(int64(cost - n.cost))
+	n.cost = cost
+	if exhausted { // Others have used what the budget counted on. Give some back.
+		n.budget, n.shared = cost*3/4, false
+	}
+	return added
+}
+
+// release ends the watch on dir, and reports whether there was one.
+func (n *notifier) release(dir string) bool {
+	c, held := n.held[dir]
+	if !held {
+		return false
+	}
+	delete(n.held, dir)
+	_ = n.system.Remove(dir) // It has gone already if the folder has.
+	if n.perFile && c.folder != nil {
+		for name := range c.folder.files { // kqueue keeps the files of a renamed folder open.
+			_ = n.system.Remove(filepath.Join(dir, name))
+		}
+	}
+	return true
+}
+
+func (n *notifier) close() {
+	spent.Add(int64(-n.cost))
+	if n.system != nil {
+		_ = n.system.Close()
+	}
+}

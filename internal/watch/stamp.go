@@ -1,0 +1,79 @@
+package watch
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sys/unix"
+)
+
+// identity tells one file or folder from another under the same name.
+type identity struct{ device, inode uint64 }
+
+// stamp changes whenever its file does. The zero value is a missing file.
+type stamp struct {
+	identity
+	size, modified, changed int64
+	regular                 bool
+}
+
+func stampAt(dirFD int, name string) stamp {
+	var st unix.Stat_t
+	err := unix.Fstatat(dirFD, name, &st, 0)
+	for err == unix.EINTR { //nolint:errorlint // A bare errno.
+		err = unix.Fstatat(dirFD, name, &st, 0)
+	}
+	if err != nil {
+		return stamp{}
+	}
+	id := identity{uint64(st.Dev), st.Ino} //nolint:unconvert // Dev is narrower on macOS.
+	return stamp{id, st.Size, st.Mtim.Nano(), st.Ctim.Nano(), st.Mode&unix.S_IFMT == unix.S_IFREG}
+}
+
+func stampOf(path string) stamp { return stampAt(unix.AT_FDCWD, path) }
+
+// young reports whether the file system's clock may not have ticked between the
+// stamp and now, so that one more write could leave the same stamp.
+func (s stamp) young(now time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.changed%int64(10*time.Millisecond) == 0 { // HFS+ or FAT
+		tick = 2 * time.Second
+	}
+	return now.Sub(time.Unix(0, s.changed)).Abs() < tick
+}
+
+// version is a stamp, backed by a hash of the content for as long as the stamp is young.
+type version struct {
+	stamp
+	sum uint64
+}
+
+// update takes a stamp made after now, and reports whether the file differs from before.
+func (v *version) update(s stamp, now time.Time, dir, name string) (differs bool) {
+	differs = s != v.stamp
+	var sum uint64
+	young := s.young(now)
+	if s.regular && (young || !differs && v.sum != 0) {
+		sum = hashFile(filepath.Join(dir, name))
+		differs = differs || v.sum != 0 && sum != v.sum
+	}
+	if *v = (version{stamp: s}); young {
+		v.sum = sum
+	}
+	return differs
+}
+
+func hashFile(path string) uint64 {
+	const enough = 5 << 20 // More cannot be rewritten within one tick.
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	hash := xxhash.New()
+	_, _ = io.Copy(hash, io.LimitReader(file, enough)) // A short read shows as a change, which is the safe side.
+	return hash.Sum64()
+}

@@ -1,0 +1,126 @@
+// Package notify tells a person who is not looking at the console. Messages quote
+// logs and models, so each channel gets them masked and as plain text: nothing in
+// one can run a script, ping a Slack channel or add a mail header.
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/config"
+)
+
+// Channel is a place that messages go. Channels combine with |.
+type Channel uint8
+
+const (
+	Desktop Channel = 1 << iota
+	Slack
+	Email
+	// Remote is the channels that reach someone who is away from the machine.
+	Remote = Slack | Email
+)
+
+func (c Channel) String() string {
+	return map[Channel]string{Desktop: "desktop", Slack: "Slack", Email: "email"}[c]
+}
+
+// Message is a notification.
+type Message struct {
+	Title, Body string
+	To          Channel // 0 means all
+}
+
+// timeout bounds one message on one channel.
+const timeout = 20 * time.Second
+
+// Notifier sends to the channels that a config names. It is safe for concurrent use.
+type Notifier struct {
+	config config.Notify
+	mask   func(string) string
+	goos   string
+	dial   func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// New returns a notifier that passes every message and error through mask.
+func New(cfg config.Notify, mask func(string) string) *Notifier {
+	return &Notifier{config: cfg, mask: mask, goos: runtime.GOOS, dial: new(net.Dialer).DialContext}
+}
+
+// Send sends m on its channels at once, and joins their errors. A channel that is
+// not configured, or whose variable is unset, is passed over.
+func (n *Notifier) Send(ctx context.Context, m Message) error {
+	channels := n.channels(m.To)
+	errs := make([]error, len(channels))
+	var sending sync.WaitGroup
+	for i, channel := range channels {
+		sending.Go(func() { errs[i] = n.send(ctx, channel, m) })
+	}
+	sending.Wait()
+	return errors.Join(errs...)
+}
+
+func (n *Notifier) channels(wanted Channel) (channels []Channel) {
+	on := map[Channel]bool{Desktop: n.config.Desktop, Slack: n.config.Slack.Value != "", Email: n.config.Email.SMTP.Value != ""}
+	for _, channel := range []Channel{Desktop, Slack, Email} {
+		if on[channel] && (wanted == 0 || wanted&channel != 0) {
+			channels = append(channels, channel)
+		}
+	}
+	return channels
+}
+
+func (n *Notifier) send(ctx context.Context, channel Channel, m Message) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s", timeout))
+	defer cancel()
+	deliver := map[Channel]func(ctx context.Context, title, body string) error{Desktop: n.desktop, Slack: n.slack, Email: n.email}[channel]
+	err := deliver(ctx, oneLine(n.plain(m.Title)), n.plain(m.Body))
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return fmt.Errorf("%s notification: %s", channel, oneLine(n.plain(err.Error())))
+}
+
+// plain masks last, so that a colour code inside a secret cannot hide it from the mask.
+func (n *Notifier) plain(text string) string {
+	return n.mask(strings.Map(func(c rune) rune {
+		if c != '\n' && c != '\t' && unicode.In(c, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return c
+	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD"))))
+}
+
+func oneLine(text string) string { return clip(strings.Join(strings.Fields(text), " "), 300) }
+
+func clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
+
+// escape keeps text from being read as markup, by Slack or by a notification daemon.
+func escape(text string) string {
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+}
+
+// without takes an account's own credential out of an error, however short it is and whatever the mask knows.
+func without(credential string, err error) error {
+	if err == nil || credential == "" {
+		return err
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), credential, "…"))
+}

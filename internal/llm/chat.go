@@ -1,0 +1,84 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+)
+
+const (
+	// assumedContext is the context of a server that does not tell its own.
+	assumedContext = 32768
+	// usualReply is the limit on a reply unless the request has one. MLX would stop at 512.
+	usualReply = 4096
+)
+
+// Chat waits for its turn at the server and asks the model. Beside an error,
+// the reply holds as much text as had arrived.
+func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
+	r := &reading{onText: req.OnText, onStatus: req.OnStatus}
+	err := c.chat(ctx, req, r)
+	if errors.Is(err, ErrUnavailable) || errors.Is(err, errDisconnected) {
+		c.remember(nil)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return Reply{Text: r.text.String(), Usage: r.usage}, c.presentable(err)
+}
+
+func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
+	s, err := c.ready(ctx, r)
+	if err != nil {
+		return err
+	}
+	r.usage.Model = s.Name
+	size := sizeOf(req.Messages)
+	if tokens := size / 4; tokens >= s.Context {
+		return overflow("about %d tokens, in a context of %d", tokens, s.Context)
+	}
+	leave, err := queueFor(s.Endpoint).enter(ctx, c.model.Parallel, req.Background, func() { r.status("queued for the model") })
+	if err != nil {
+		return err
+	}
+	defer leave()
+
+	started := time.Now()
+	defer func() { r.usage.Took = time.Since(started) }()
+	ctx, r.clock = startClock(ctx, c.model.Timeout.Duration)
+	defer r.clock.stop()
+
+	// vLLM refuses a limit that cannot fit beside the prompt. Code runs to about three bytes a token.
+	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), max(s.Context-size/3, s.Context/8))
+	if err := s.chat(ctx, req.Messages, maxTokens, r); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return r.finish()
+}
+
+// ready waits for a server that is still loading, which cannot tell its context yet.
+func (c *Client) ready(ctx context.Context, r *reading) (*server, error) {
+	ctx, clock := startClock(ctx, c.model.Timeout.Duration)
+	defer clock.stop()
+	for {
+		s, err := c.cached(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !s.Loading {
+			return s, s.absent
+		}
+		r.status(statusLoading)
+		if err := pause(ctx, loadingPoll); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func sizeOf(messages []Message) (bytes int) {
+	for _, m := range messages {
+		bytes += len(m.Content)
+	}
+	return bytes
+}

@@ -1,0 +1,104 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// usualEndpoints are the ports of Ollama, llama.cpp (new, then old, which MLX-LM shares), LM Studio and vLLM.
+var usualEndpoints = []string{"127.0.0.1:11434", "127.0.0.1:9931", "127.0.0.1:8080", "127.0.0.1:1234", "127.0.0.1:8000"}
+
+func (c *Client) find(ctx context.Context) (*server, error) {
+	m := c.model
+	switch {
+	case len(m.Command) > 0:
+		return findCommand(m)
+	case m.Endpoint.Unset != "":
+		return nil, unavailable("set it, or change the endpoint", "the model's endpoint needs %s, which is not set", m.Endpoint.Unset)
+	case m.API == "anthropic":
+		return c.identify(ctx, cmp.Or(m.Endpoint.Value, "https://"+anthropicHost))
+	case m.Endpoint.Value != "":
+		return c.identify(ctx, m.Endpoint.Value)
+	}
+	return c.discover(ctx)
+}
+
+func (c *Client) identify(ctx context.Context, address string) (*server, error) {
+	m := c.model
+	e, err := parseEndpoint(address, m.Key)
+	if err != nil {
+		return nil, unavailable("write it like http://127.0.0.1:11434", "the model's endpoint is %v", err)
+	}
+	var s *server
+	switch {
+	case m.API == "anthropic", m.API == "" && e.root.Host == anthropicHost:
+		s, err = findAnthropic(ctx, e, m)
+	case m.API == "openai":
+		s, err = findOpenAI(ctx, e, m)
+	default:
+		if s, err = findOllama(ctx, e, m); errors.Is(err, errNotOllama) && m.API == "" {
+			s, err = findOpenAI(ctx, e, m)
+		}
+	}
+	if f, ok := errors.AsType[*failure](err); ok {
+		f.kind = ErrUnavailable // however a server fails to say what it is
+	}
+	return s, err
+}
+
+// discover looks on the usual ports. Anything may be listening there, so only a
+// server that shows itself to be a model server is ever sent a prompt.
+func (c *Client) discover(ctx context.Context) (*server, error) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	found := make([]*server, len(c.usual))
+	var all sync.WaitGroup
+	for i, address := range c.usual {
+		all.Go(func() {
+			if s, err := c.identify(ctx, address); err == nil && (s.Models != nil || s.Loading) {
+				found[i] = s
+			}
+		})
+	}
+	all.Wait()
+	found = slices.DeleteFunc(found, func(s *server) bool { return s == nil })
+	if len(found) == 0 {
+		return nil, unavailable("start Ollama or llama-server, or set model.endpoint or LLM_ENDPOINT",
+			"no model server answers at %s", strings.Join(c.usual, ", "))
+	}
+	best := cmp.Or(
+		first(found, func(s *server) bool { return slices.Contains(s.Models, c.model.Name) }),
+		first(found, func(s *server) bool { return s.Present }),
+		first(found, func(s *server) bool { return s.Loading }),
+	)
+	return cmp.Or(best, found[0]), nil
+}
+
+// first returns the first item that fits, or the zero value.
+func first[T any](items []T, fits func(T) bool) (item T) {
+	if i := slices.IndexFunc(items, fits); i >= 0 {
+		return items[i]
+	}
+	return item
+}
+
+// pick chooses among models of which none is loaded: one made for code, or else the first.
+func pick(names []string) string {
+	return cmp.Or(
+		first(names, func(name string) bool { return strings.Contains(strings.ToLower(name), "code") }),
+		first(names, func(string) bool { return true }),
+	)
+}
+
+// choosable judges by name alone whether a model can chat, and does so on this machine.
+func choosable(name string) bool {
+	return !strings.Contains(strings.ToLower(name), "embed") && !strings.HasSuffix(name, "-cloud") && !strings.HasSuffix(name, ":cloud")
+}
+
+// smaller is the lesser of two context sizes, where 0 stands for unknown.
+func smaller(a, b int) int { return cmp.Or(min(a, b), a, b) }

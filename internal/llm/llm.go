@@ -1,0 +1,131 @@
+// Package llm asks a model and returns its reply only if it is whole. Servers cut
+// prompts and end streams without saying so, and half an edit can still parse.
+package llm
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"mechanic/internal/config"
+	"mechanic/internal/task"
+)
+
+// The roles of a Message.
+const (
+	System    = "system"
+	User      = "user"
+	Assistant = "assistant"
+)
+
+// Message is one turn of a conversation.
+type Message struct{ Role, Content string }
+
+// Request is one call. Its functions are never called after Chat returns, nor two at once.
+type Request struct {
+	Messages  []Message
+	MaxTokens int // 0: enough for any ordinary edit
+	// Background work lets a person's go first.
+	Background bool
+	// OnText sees the reply as it arrives.
+	OnText func(delta string)
+	// OnStatus is told why no text is arriving: "loading the model", "thinking"…
+	OnStatus func(string)
+}
+
+// Reply is what the model said, without its thoughts.
+type Reply struct {
+	Text  string
+	Usage task.Usage
+}
+
+// Info describes a server and the model chosen on it.
+type Info struct {
+	API      string // "ollama", "openai", "anthropic" or "command"
+	Endpoint string // safe to show
+	Name     string
+	Context  int // in tokens; more than 0 even beside an error
+	Models   []string
+	Present  bool // the chosen model is there
+	Loading  bool
+}
+
+// backend is one way to reach a model.
+type backend interface {
+	// chat feeds the reply to r, and reports how it ended through r.stop.
+	chat(ctx context.Context, messages []Message, maxTokens int, r *reading) error
+}
+
+// server is a backend that has been found and identified.
+type server struct {
+	Info
+	backend
+	// absent, if set, is why a call would be in vain.
+	absent error
+}
+
+// Client talks to one configured model. It is safe for concurrent use.
+type Client struct {
+	model config.Model
+	usual []string // where to look when no endpoint is set
+
+	mu    sync.Mutex
+	known *server
+}
+
+// New returns a client. It makes no connection until it is used.
+func New(m config.Model) *Client {
+	if m.Name == "default" {
+		m.Name = ""
+	}
+	m.Timeout = cmp.Or(m.Timeout, config.Default().Model.Timeout)
+	return &Client{model: m, usual: usualEndpoints}
+}
+
+// Info finds and identifies the server. The answer is kept until a call fails to reach it.
+func (c *Client) Info(ctx context.Context) (Info, error) { return c.describe(c.cached(ctx)) }
+
+// Probe is Info asked afresh.
+func (c *Client) Probe(ctx context.Context) (Info, error) { return c.describe(c.refresh(ctx)) }
+
+func (c *Client) describe(s *server, err error) (Info, error) {
+	if err != nil {
+		info := Info{API: c.model.API, Name: c.model.Name, Context: cmp.Or(c.model.Context, assumedContext)}
+		if e, err := parseEndpoint(c.model.Endpoint.Value, c.model.Key); err == nil {
+			info.Endpoint = e.String()
+		}
+		return info, c.presentable(err)
+	}
+	return s.Info, nil
+}
+
+func (c *Client) cached(ctx context.Context) (*server, error) {
+	c.mu.Lock()
+	s := c.known
+	c.mu.Unlock()
+	if s != nil {
+		return s, nil
+	}
+	return c.refresh(ctx)
+}
+
+// refresh keeps only a server that is ready, so that a model pulled or loaded
+// a moment later is noticed.
+func (c *Client) refresh(ctx context.Context) (*server, error) {
+	s, err := c.find(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err == nil && s.absent == nil && !s.Loading:
+		c.remember(s)
+	default:
+		c.remember(nil)
+	}
+	return s, err
+}
+
+func (c *Client) remember(s *server) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.known = s
+}

@@ -3,17 +3,19 @@ package syntax
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"sync"
 	"time"
 )
 
-// answerTimeout is far beyond what parsing the largest file takes.
-const answerTimeout = 30 * time.Second
+const (
+	answerTimeout = 30 * time.Second // far beyond what the largest file takes
+	idleTimeout   = 30 * time.Second // after which a quiet console gets its memory back
+)
 
 // An interpreter is one Node or Python process that compiles source code without
 // running it. It starts on first use and stays, since starting costs more than a
@@ -26,7 +28,10 @@ type interpreter struct {
 	cmd     *exec.Cmd
 	in      io.Writer
 	answers *json.Decoder
+	idle    *time.Timer
 }
+
+var errNotInstalled = errors.New("not installed")
 
 // An answer with no Message means that the source compiles.
 type answer struct {
@@ -61,11 +66,14 @@ func (i *interpreter) ask(ctx context.Context, src []byte) (answer, error) {
 
 func (i *interpreter) start() error {
 	if i.cmd != nil {
+		i.idle.Reset(idleTimeout)
 		return nil
 	}
-	cmd := interpreterCommand(context.Background(), i.program, i.args...)
+	cmd := exec.Command(i.program, i.args...)
+	// These would make Node load code or certificates as it starts.
+	cmd.Env = append(os.Environ(), "NODE_OPTIONS=", "NODE_EXTRA_CA_CERTS=", "NODE_V8_COVERAGE=")
 	if cmd.Err != nil {
-		return fmt.Errorf("%s is not installed", i.program)
+		return fmt.Errorf("%s is %w", i.program, errNotInstalled)
 	}
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -79,18 +87,13 @@ func (i *interpreter) start() error {
 		return fmt.Errorf("start %s: %w", i.program, err)
 	}
 	i.cmd, i.in, i.answers = cmd, in, json.NewDecoder(out)
+	i.idle = time.AfterFunc(idleTimeout, i.close)
 	return nil
-}
-
-// interpreterCommand leaves out the variables that make Node load code or certificates as it starts.
-func interpreterCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = slices.Concat(os.Environ(), []string{"NODE_OPTIONS=", "NODE_EXTRA_CA_CERTS=", "NODE_V8_COVERAGE="})
-	return cmd
 }
 
 func (i *interpreter) stop() {
 	if i.cmd != nil {
+		i.idle.Stop()
 		_ = i.cmd.Process.Kill()
 		_ = i.cmd.Wait() // It reports the kill.
 		i.cmd = nil

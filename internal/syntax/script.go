@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,17 +38,30 @@ func parseOnly(path, code string) api.TransformResult {
 
 func parseScript(path string, src []byte) *Problem {
 	problem := firstError(src, parseOnly(path, string(src)).Errors)
-	if problem == nil || !isDeclarationFile(path) {
-		return problem
+	switch {
+	case problem == nil:
+		return nil
+	case isDeclarationFile(path):
+		// Everything in it is ambient, as in a declared module: "const n: number".
+		return parseInside("declare module 'm' {\n", path, src)
+	case mentionsAwait(src, *problem) && parseInside("function f() {\n", path, src) == nil:
+		return nil // In CommonJS, "await" may name a variable.
 	}
-	// Everything in a .d.ts file is ambient, as in a declared module: "const n: number".
-	const opening = "declare module 'm' {\n"
+	return problem
+}
+
+func mentionsAwait(src []byte, p Problem) bool {
+	line, _ := lineOf(src, p)
+	return bytes.Contains(line, []byte("await"))
+}
+
+func parseInside(opening, path string, src []byte) *Problem {
 	wrapped := slices.Concat([]byte(opening), src, []byte("\n}"))
-	ambient := firstError(wrapped, parseOnly(path, string(wrapped)).Errors)
-	if ambient == nil {
+	problem := firstError(wrapped, parseOnly(path, string(wrapped)).Errors)
+	if problem == nil {
 		return nil
 	}
-	return problemAt(src, ambient.Offset(wrapped)-len(opening), ambient.Message)
+	return problemAt(src, problem.Offset(wrapped)-len(opening), problem.Message)
 }
 
 // isDeclarationFile matches "a.d.ts", and "a.d.css.ts" too.

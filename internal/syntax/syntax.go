@@ -118,12 +118,12 @@ func Dialect(path string) (d lex.Dialect, ok bool) {
 func Parse(path string, src []byte) *Problem {
 	py := newPython()
 	defer py.close()
-	return judgeOrRefuse(context.Background(), py, path, src)
+	problem, err := judge(context.Background(), py, path, src)
+	return refusal(src, problem, err)
 }
 
-// judgeOrRefuse is judge for code about to be written, where passing a limit is a problem.
-func judgeOrRefuse(ctx context.Context, py *interpreter, path string, src []byte) *Problem {
-	problem, err := judge(ctx, py, path, src)
+// refusal is the verdict on code about to be written, for which passing a limit is a problem.
+func refusal(src []byte, problem *Problem, err error) *Problem {
 	if deep, ok := errors.AsType[*nestingError](err); ok {
 		return problemAt(src, deep.offset, deep.Error())
 	}

@@ -9,6 +9,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 	for _, c := range [][2]string{
 		{"jsx.js", "const a = <p>it's {b}</p>;"},
 		{"return.cjs", "#!/usr/bin/env node\nif (a) return;\nwith (b) { c = 010; }"},
+		{"fibers.js", "var await = require('asyncawait/await');"},
 		{"bom.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
 		{"await.mjs", "import a from './a.json' with {type: 'json'};\nawait a; using b = c();"},
 		{"latin1.js", "// gr\xfc\xdfe\nlet a = '\xfc';"},

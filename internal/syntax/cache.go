@@ -1,0 +1,145 @@
+package syntax
+
+import (
+	"encoding/binary"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// The cache is a log of fixed-size records, so that one save appends 32 bytes however
+// large the tree is. Each record is a fact about one version of one file and stays
+// true, so processes need no lock: losing or reordering records costs only time.
+type cache struct {
+	path string
+	seed uint64 // stands for this build: another's records fail their checksum
+
+	mu      sync.Mutex
+	entries map[uint64]entry // by the hash of the file's path
+	records int              // in the log, counting the outdated ones
+	sound   bool             // the log can be appended to
+	pending []byte
+}
+
+type entry struct {
+	stamp   uint64 // zero if the next write might not change it
+	content uint64
+	state   state
+}
+
+type state uint8
+
+const (
+	unseen  state = iota
+	parses        //
+	leftOut       // foreign or generated
+	recheck       // broken or skipped: few enough to judge afresh, by today's interpreters
+)
+
+const (
+	recordSize = 32
+	maxLogSize = 32 << 20 // Deleted files leave records behind, so past this it starts again.
+)
+
+func loadCache(dir string) *cache {
+	c := &cache{path: filepath.Join(dir, "verdicts"), seed: buildStamp()}
+	log, err := os.ReadFile(c.path)
+	if c.sound = err == nil && len(log)%recordSize == 0 && len(log) <= maxLogSize; !c.sound {
+		log = nil
+	}
+	c.entries = make(map[uint64]entry, len(log)/recordSize)
+	for ; len(log) > 0; log = log[recordSize:] {
+		word := func(n int) uint64 { return binary.LittleEndian.Uint64(log[8*n:]) }
+		if word(3)>>8 != c.checksum(log[:25]) {
+			c.sound = false
+			continue
+		}
+		c.entries[word(0)] = entry{word(1), word(2), state(log[24])}
+		c.records++
+	}
+	return c
+}
+
+func buildStamp() uint64 {
+	program, _ := os.Executable()
+	info, _ := statAt(workingDir, program)
+	return info.stamp
+}
+
+func (c *cache) checksum(fields []byte) uint64 { return (xxhash.Sum64(fields) ^ c.seed) >> 8 }
+
+func (c *cache) appendRecord(log []byte, key uint64, e entry) []byte {
+	for _, word := range []uint64{key, e.stamp, e.content, uint64(e.state)} {
+		log = binary.LittleEndian.AppendUint64(log, word)
+	}
+	record := log[len(log)-recordSize:]
+	binary.LittleEndian.PutUint64(record[24:], c.checksum(record[:25])<<8|uint64(e.state))
+	return log
+}
+
+func (c *cache) get(path string) entry {
+	key := xxhash.Sum64String(path)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.entries[key]
+}
+
+func (c *cache) put(path string, e entry) {
+	key := xxhash.Sum64String(path)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[key] != e {
+		c.entries[key] = e
+		c.pending = c.appendRecord(c.pending, key, e)
+	}
+}
+
+// flush reports no failure: a check is as right without a cache.
+func (c *cache) flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.pending) == 0 {
+		return
+	}
+	c.records += len(c.pending) / recordSize
+	if !c.sound || c.records > 2*len(c.entries)+1024 || appendFile(c.path, c.pending) != nil {
+		log := make([]byte, 0, len(c.entries)*recordSize)
+		for key, e := range c.entries {
+			log = c.appendRecord(log, key, e)
+		}
+		c.records, c.sound = len(c.entries), replaceFile(c.path, log) == nil
+	}
+	c.pending = nil
+}
+
+func appendFile(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.Write(data)
+	return err
+}
+
+// replaceFile is atomic, and leaves the file to its owner alone.
+func replaceFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "new-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}

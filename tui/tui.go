@@ -1,13 +1,22 @@
 // Package tui is mechanic's console. It knows the engine only through api, so it
 // is the same beside the engine and attached to one over a socket.
+//
+// Nothing here ticks. A frame is drawn after a key or an update, or at a moment
+// that the last frame asked for, and anything slow runs in a tea.Cmd.
 package tui
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"mechanic/internal/api"
 	"mechanic/themes"
+	"mechanic/tui/plain"
 )
 
 // Options are the caller's choices.
@@ -17,7 +26,22 @@ type Options struct {
 	Open func(root string) (api.Client, error)
 }
 
-// Run shows the console until the person quits or ctx ends.
+// Run shows the console until the person quits or ctx ends. Neither is an error.
 func Run(ctx context.Context, client api.Client, opts Options) error {
-	return errors.New("the console cannot draw yet")
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// At 120 frames a second, an update waits at most 8 ms. The ticker stops when idle.
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
+	if os.Getenv("NO_COLOR") != "" { // Bubble Tea heeds only the values that spell "true".
+		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	m := newModel(ctx, client, opts)
+	_, err := tea.NewProgram(m, options...).Run()
+	for _, notice := range m.drafts.left() {
+		fmt.Fprintln(os.Stderr, plain.Text(notice))
+	}
+	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
 }

@@ -89,6 +89,11 @@ func (d *Draft) Finish(editorErr error, send func([]api.File) error) error {
 	return os.RemoveAll(d.dir)
 }
 
+// Abandon is Finish for a caller that must stop first.
+func (d *Draft) Abandon() error {
+	return d.Finish(nil, func([]api.File) error { return errors.New("the edit was interrupted") })
+}
+
 // KeptError is a failure that left a person's text on disk.
 type KeptError struct {
 	Path string

@@ -1,0 +1,198 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/diffview"
+	"mechanic/tui/styled"
+)
+
+// outputRows is how much of a failed check's output shows outside the full record.
+const outputRows = 8
+
+// attempt shows the latest attempt whole, and an earlier one as a line or two unless it was kept.
+func (s *story) attempt(a *task.Attempt) {
+	latest := a == s.task.Last()
+	if latest && s.task.PendingAction() == nil {
+		s.focus = s.next()
+	}
+	if a == pending(s.task) && s.review != nil {
+		s.offer(a)
+		return
+	}
+	whole := s.full != nil || a.Outcome == task.Kept || latest && (s.task.State != task.Running || a.Outcome == task.Approved)
+	s.outcome(a, whole)
+	s.exchange(a)
+	if whole || a == s.task.LastFailed() && s.task.Standing {
+		s.space()
+		s.diff(a.Diff, diffview.Marks{})
+		s.space()
+		s.add(checkRows(a.Checks, s.width)...)
+		s.reviews(a)
+		s.space()
+	}
+}
+
+// offer shows the attempt that waits for a decision, as the person has chosen it so far.
+func (s *story) offer(a *task.Attempt) {
+	option, r := s.review.chosen(a), s.review
+	s.space()
+	s.exchange(a)
+	s.focus = s.next()
+	s.reviews(a)
+	s.problems(a, true)
+	about := styled.Join(" · ", authorOf(a), styled.Text(oneLine(option.Summary)))
+	if len(a.Others) > 0 {
+		about = styled.Join(" · ", about, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", r.option+1, len(a.Others)+1)))
+	}
+	s.say(about)
+	s.say(styled.Muted(oneLine(a.Reason)))
+	s.askedFrom = s.next()
+	if option.Diff == "" {
+		s.say(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
+	} else {
+		view := s.diff(option.Diff, diffview.Marks{Choosing: true, Current: r.hunk, Skipped: r.skipped})
+		if r.hunks = view.Hunks(); r.hunk > 0 {
+			s.focus = s.askedFrom + view.HunkRow(r.hunk)
+		}
+		s.askedFrom++ // The file's name alone is not the diff.
+	}
+	s.askedTo = s.rows
+	s.foot = checkRows(a.Checks, s.width)
+	if n := len(r.skipped); n > 0 {
+		s.foot = append(s.foot, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, r.hunks)))
+	}
+}
+
+func (s *story) diff(unified string, marks diffview.Marks) *diffview.View {
+	view := s.canvas.diff(unified, s.width)
+	s.addBlock(block{view.Len(), func(i int) styled.Line { return view.Row(i, marks, &s.canvas.colours) }})
+	return view
+}
+
+func authorOf(a *task.Attempt) styled.Line {
+	switch a.By {
+	case task.Rule:
+		return styled.Muted(task.ByRule)
+	case task.Person:
+		return styled.Muted(task.ByHand)
+	case task.Nobody:
+		return styled.Muted("the files as they were")
+	}
+	return nil
+}
+
+func (s *story) outcome(a *task.Attempt, whole bool) {
+	var m mark
+	reason := oneLine(a.Reason)
+	switch a.Outcome {
+	case task.Kept:
+		m = good("kept")
+	case task.Approved:
+		m = busy("approved")
+	case task.Undecided:
+		m = ahead("proposed")
+	case task.Refused:
+		m = failed("refused")
+	case task.CheckFailed:
+		m = failed(failure(a))
+		if slices.ContainsFunc(a.Checks, troubled) {
+			reason = "" // The check says it better.
+		}
+	default:
+		m = passed("dropped")
+	}
+	name := styled.Text(fmt.Sprint("attempt ", a.Number))
+	s.item(m, styled.Join("  ", name, styled.Join(" · ", m.label(), authorOf(a), styled.Muted(oneLine(a.Summary)))))
+	if reason != "" && reason != oneLine(s.task.Reason) {
+		rows := s.canvas.output(a.Reason, s.width-2)
+		if !whole {
+			rows = rows[:min(len(rows), 3)]
+		}
+		s.indent(2, rows)
+	}
+	s.problems(a, whole)
+}
+
+func troubled(c task.Check) bool {
+	return c.Status == task.Fail || c.Status == task.Broken || c.Status == task.Unclear
+}
+
+func failure(a *task.Attempt) string {
+	text := "a check failed"
+	if i := slices.IndexFunc(a.Checks, troubled); i >= 0 {
+		c := a.Checks[i]
+		if text = c.Name + " " + checkMark(c.Status).word; c.Took > 0 {
+			text += " in " + brief(c.Took)
+		}
+	}
+	return text
+}
+
+// problems says why checks did not pass, with the end of their output if whole.
+func (s *story) problems(a *task.Attempt, whole bool) {
+	for _, c := range a.Checks {
+		if troubled(c) {
+			s.indent(2, s.canvas.output(c.Summary, s.width-2))
+		}
+		if rows := s.canvas.output(strings.TrimSpace(c.Output), s.width-4); s.full != nil {
+			s.quote(cmp.Or(c.Command, c.Name), rows)
+		} else if troubled(c) && (whole || c.Summary == "") {
+			s.quote("", rows[max(0, len(rows)-outputRows):])
+		}
+	}
+}
+
+// exchange shows what the model was asked and what it said, in the full record.
+func (s *story) exchange(a *task.Attempt) {
+	if s.full == nil || s.full.Attempt(a.Number) == nil {
+		return
+	}
+	whole, u := s.full.Attempt(a.Number), a.Usage
+	s.quote(fmt.Sprintf("prompt · %s", count(u.PromptTokens, "token")), s.canvas.output(whole.Prompt, s.width-4))
+	s.quote(fmt.Sprintf("reply · %s in %s · %s", count(u.OutputTokens, "token"), brief(u.Took), u.Model), s.canvas.output(whole.Reply, s.width-4))
+}
+
+// quote sets a program's words behind a bar, so that they cannot pass for the console's.
+func (s *story) quote(label string, rows []styled.Line) {
+	if len(rows) > 0 && label != "" {
+		s.indent(2, styled.Muted(oneLine(label)).Wrap(s.width-2))
+	}
+	s.addBlock(block{len(rows), func(i int) styled.Line { return styled.Cat(styled.As(themes.Border, "  │ "), rows[i]) }})
+}
+
+func (s *story) reviews(a *task.Attempt) {
+	for _, r := range a.Reviews {
+		m := verdictMark(r.Verdict)
+		verdict := styled.Join(" ", styled.Bold(themes.Text, r.Reviewer), m.label())
+		if r.Confidence > 0 {
+			verdict = styled.Join(" · ", verdict, styled.Muted(fmt.Sprintf("confidence %.2g", r.Confidence)))
+		}
+		s.item(m, verdict)
+		s.indent(2, s.canvas.markdown(r.Reason, s.width-2))
+	}
+	if len(a.Reviews) > 0 {
+		s.space()
+	}
+}
+
+// checkRows lists checks across the page. One that has yet to run shows what it will run.
+func checkRows(checks []task.Check, width int) []styled.Line {
+	var items []styled.Line
+	for _, c := range checks {
+		m, name := checkMark(c.Status), c.Name
+		switch c.Status {
+		case task.NotRun:
+			name = cmp.Or(c.Command, c.Name)
+		case task.Skip:
+			m.word = strings.TrimSuffix("skipped: "+oneLine(c.Summary), ": ")
+		}
+		items = append(items, styled.Join(" ", m.glyph(), styled.Muted(oneLine(name)), m.label()))
+	}
+	return styled.Flow(items, "  ", width)
+}

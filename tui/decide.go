@@ -1,0 +1,182 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
+)
+
+// selected returns the task that the keys are about, or nil.
+func (m *model) selected() *task.Task {
+	switch m.tab {
+	case tasksTab:
+		return m.board.tasks[idOf(m.tasks.rows.selected())]
+	case historyTab:
+		return m.history.selected()
+	}
+	return nil
+}
+
+func onTask(run func(*model, *task.Task) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd { return run(m, m.selected()) }
+}
+
+// unless adds the refusals that all keys about a task share to a key's own.
+func unless(whyNot func(*model, *task.Task) string) func(*model) string {
+	return func(m *model) string {
+		switch t := m.selected(); {
+		case t == nil:
+			return "no task is selected"
+		case m.link.lost != "":
+			return "not connected: " + m.link.lost
+		case whyNot != nil:
+			return whyNot(m, t)
+		}
+		return ""
+	}
+}
+
+// decide sends a decision, after which the selection may move on.
+func (m *model) decide(cmd api.Command) tea.Cmd {
+	m.gate.shut()
+	return m.do(cmd, func(api.Reply) {
+		m.tasks.decided = cmd.Task
+		m.tasks.advance(&m.board)
+	})
+}
+
+func approve(m *model, t *task.Task) tea.Cmd {
+	cmd := api.Command{Op: api.Approve, Task: t.ID}
+	if t.PendingAction() == nil {
+		r := m.tasks.reviewOf(t)
+		cmd.Attempt, cmd.Option, cmd.Drop = pending(t).Number, r.option, slices.Sorted(maps.Keys(r.skipped))
+	}
+	return m.decide(cmd)
+}
+
+func noDecision(m *model, t *task.Task) string {
+	switch r := m.tasks.reviewOf(t); {
+	case t.State == task.Running:
+		return "the task is still running"
+	case !awaitsDecision(t):
+		return cmp.Or(t.Blocked, "there is nothing to approve")
+	case r.hunks > 0 && len(r.skipped) == r.hunks:
+		return "every hunk is skipped: take one back with space, or reject with n"
+	}
+	return ""
+}
+
+func reject(m *model, t *task.Task) tea.Cmd {
+	cmd := api.Command{Op: api.Reject, Task: t.ID, Attempt: questionOf(t).attempt}
+	if t.Backup == "" {
+		return m.decide(cmd)
+	}
+	m.confirm("Dismiss this task? Its change was not taken back. The originals are in "+t.Backup, func() tea.Cmd { return m.decide(cmd) })
+	return nil
+}
+
+func noReject(_ *model, t *task.Task) string {
+	if !t.State.Open() && t.State != task.Quarantined && t.Backup == "" {
+		return "the task has ended"
+	}
+	return ""
+}
+
+func start(m *model, t *task.Task) tea.Cmd {
+	return m.do(api.Command{Op: api.Start, Task: t.ID}, m.goToStarted)
+}
+
+func noStart(_ *model, t *task.Task) string {
+	switch {
+	case t.Blocked != "":
+		return t.Blocked
+	case t.State == task.Queued, t.Standing && !awaitsDecision(t):
+		return ""
+	case t.InView():
+		return "the task has already started"
+	}
+	return "the task has ended"
+}
+
+func retry(m *model, t *task.Task) tea.Cmd {
+	m.ask("hint for the model (optional)", func(hint string) tea.Cmd {
+		return m.do(api.Command{Op: api.Retry, Task: t.ID, Hint: hint}, m.goToStarted)
+	})
+	return nil
+}
+
+func noRetry(m *model, t *task.Task) string {
+	switch t.State {
+	case task.Running:
+		return "the task is still running"
+	case task.Queued:
+		return cmp.Or(t.Blocked, "the task has not started: s starts it")
+	}
+	return noEdit(m, t)
+}
+
+func recheck(m *model, t *task.Task) tea.Cmd {
+	return m.decide(api.Command{Op: api.Recheck, Task: t.ID, Attempt: t.LastFailed().Number})
+}
+
+func keep(m *model, t *task.Task) tea.Cmd {
+	a := t.LastFailed()
+	m.confirm(fmt.Sprintf("Write attempt %d although it failed its checks, and go on?", a.Number), func() tea.Cmd {
+		return m.decide(api.Command{Op: api.Keep, Task: t.ID, Attempt: a.Number})
+	})
+	return nil
+}
+
+func noFailure(_ *model, t *task.Task) string {
+	switch {
+	case t.LastFailed() == nil:
+		return "no attempt has failed its checks"
+	case t.State == task.Running:
+		return "the task is still running"
+	case !t.InView() || t.State.Succeeded() || t.State == task.Undone:
+		return "the task has ended"
+	}
+	return ""
+}
+
+// undo asks the history what followed, because those tasks may have left the board.
+func undo(m *model, t *task.Task) tea.Cmd {
+	return m.do(api.Command{Op: api.History, Limit: historyLength}, func(reply api.Reply) {
+		question := "Undo " + titleOf(t) + "?"
+		if names := followers(t.ID, reply.Tasks); len(names) > 0 {
+			question = "Undo " + titleOf(t) + ", and what followed from it: " + strings.Join(names, ", ") + "?"
+		}
+		m.confirm(question, func() tea.Cmd {
+			return m.do(api.Command{Op: api.Undo, Task: t.ID}, m.saying("undone: "+titleOf(t)))
+		})
+	})
+}
+
+// followers names the descendants of a task that undo would take back or withdraw.
+func followers(id int64, newestFirst []task.Task) []string {
+	var names []string
+	family := map[int64]bool{id: true}
+	for _, t := range slices.Backward(newestFirst) {
+		if family[t.ID] = family[t.ID] || family[t.Parent]; family[t.Parent] && (t.State.Succeeded() || t.State.Open()) {
+			names = append(names, titleOf(&t))
+		}
+	}
+	return names
+}
+
+func noUndo(_ *model, t *task.Task) string {
+	switch {
+	case t.Kind.Background():
+		return "this work is on a branch, and did not change your files"
+	case !t.State.Succeeded():
+		return "only an applied task can be undone"
+	}
+	return ""
+}

@@ -1,0 +1,110 @@
+package diffview
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"mechanic/themes"
+	"mechanic/tui/styled"
+)
+
+// Marks are a reviewer's place in a diff and what they have left out.
+type Marks struct {
+	Choosing bool // whether Current is shown
+	Current  int
+	Skipped  map[int]bool
+}
+
+// Row draws one row. Lines that colours does not know yet are drawn plain, and noted there.
+func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
+	r := v.rows[i]
+	switch r.kind {
+	case blankRow:
+		return nil
+	case fileRow:
+		return v.fileRow(v.files[r.index])
+	case hunkRow:
+		return v.hunkRow(int(r.index), marks)
+	}
+	hunk, skipped := v.hunks[r.index], marks.Skipped[int(r.index)]
+	left := v.cell(r.left, hunk, false, skipped, colours)
+	if !v.split {
+		return left
+	}
+	return styled.Cat(left, styled.As(themes.Border, "│"), v.cell(r.right, hunk, true, skipped, colours))
+}
+
+func (v *View) fileRow(f file) styled.Line {
+	counts := styled.Join(" ", styled.Muted(f.note),
+		styled.As(themes.Good, fmt.Sprint("+", f.added)), styled.As(themes.Bad, fmt.Sprint("−", f.removed)))
+	name := styled.Bold(themes.Text, f.path).CutLeft(v.width - counts.Width() - 1)
+	return styled.Spread(name, counts, v.width)
+}
+
+func (v *View) hunkRow(index int, marks Marks) styled.Line {
+	label := fmt.Sprintf("hunk %d of %d", index+1, len(v.hunks))
+	row := styled.Muted("┄ " + label)
+	if marks.Choosing && marks.Current == index {
+		row = styled.Bold(themes.Accent, "▸ "+label)
+	}
+	if marks.Skipped[index] {
+		row = styled.Cat(row, styled.Bold(themes.Warn, "  ⊘ skipped"))
+	}
+	return row
+}
+
+// look is how a kind of line is drawn.
+type look struct{ sign, line, word themes.Role }
+
+func lookOf(sign byte) look {
+	switch sign {
+	case '+':
+		return look{themes.Good, themes.AddedLine, themes.AddedWord}
+	case '-':
+		return look{themes.Bad, themes.RemovedLine, themes.RemovedWord}
+	}
+	return look{sign: themes.Muted}
+}
+
+func (v *View) cell(p piece, h hunk, right, skipped bool, colours *Colours) styled.Line {
+	if p == noPiece {
+		return styled.Space(v.cellWidth())
+	}
+	l := v.lines[p.line]
+	look, text := lookOf(l.sign), styled.Line(nil)
+	switch {
+	case skipped || l.sign == '\\':
+		look, text = lookOf(' '), styled.Muted(l.text[p.from:p.to])
+	case len(l.text) > longLine:
+		text = styled.Text(l.text[p.from:p.to])
+	default:
+		text = colours.of(v.diff, h, int(p.line))
+		if l.partner != none {
+			text = markWords(text, l, v.lines[l.partner], look.word)
+		}
+		text = text.Slice(int(p.from), int(p.to))
+	}
+	gutter := styled.Cat(styled.Muted(v.numbers(l, right)), styled.Bold(look.sign, string(l.sign)+" "))
+	if p.from > 0 {
+		gutter = styled.Cat(styled.Space(v.gutterWidth()-2), styled.As(look.sign, "↪ "))
+	}
+	return styled.Cat(gutter, text).Fit(v.cellWidth()).On(look.line)
+}
+
+func (v *View) numbers(l line, right bool) string {
+	column := func(number int) string {
+		text := ""
+		if number > 0 {
+			text = strconv.Itoa(number)
+		}
+		return fmt.Sprintf("%*s ", v.digits, text)
+	}
+	switch {
+	case v.bothNumbers():
+		return column(l.old) + column(l.new)
+	case v.split && !right:
+		return column(l.old)
+	}
+	return column(cmp.Or(l.new, l.old))
+}

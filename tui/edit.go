@@ -1,0 +1,91 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
+	"mechanic/tui/editor"
+)
+
+// drafts tracks text that a person typed and mechanic has not taken.
+type drafts struct {
+	open *editor.Draft
+	kept []string // why each was not taken, and where it is
+}
+
+// left says where any such text is, for when the console closes.
+func (d *drafts) left() []string {
+	if d.open == nil {
+		return d.kept
+	}
+	var kept *editor.KeptError
+	if errors.As(d.open.Abandon(), &kept) {
+		return append(slices.Clip(d.kept), kept.Error())
+	}
+	return d.kept
+}
+
+func edit(m *model, t *task.Task) tea.Cmd {
+	cmd := api.Command{Op: api.Draft, Task: t.ID, Attempt: len(t.Attempts), Option: m.tasks.reviewOf(t).option}
+	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
+		if m.drafts.open != nil { // The key was pressed twice.
+			return nil
+		}
+		if err == nil {
+			m.drafts.open, err = editor.Open(m.ctx, reply.Files)
+		}
+		if err != nil {
+			m.flash.fail(err)
+			return nil
+		}
+		return tea.ExecProcess(m.drafts.open.Editor, func(err error) tea.Msg {
+			return then(func() tea.Cmd { return m.offerDraft(t.ID, err) })
+		})
+	})
+}
+
+// offerDraft reports even after a switch of project, so that no draft is forgotten.
+func (m *model) offerDraft(id int64, editorErr error) tea.Cmd {
+	m.gate.shut() // The editor had the screen.
+	draft, client := m.drafts.open, m.link.client
+	return func() tea.Msg {
+		err := draft.Finish(editorErr, func(files []api.File) error {
+			_, err := client.Do(m.ctx, api.Command{Op: api.Edit, Task: id, Files: files})
+			return err
+		})
+		return then(func() tea.Cmd {
+			m.draftClosed(err)
+			return nil
+		})
+	}
+}
+
+func (m *model) draftClosed(err error) {
+	m.drafts.open = nil
+	if _, kept := errors.AsType[*editor.KeptError](err); kept {
+		m.drafts.kept = append(m.drafts.kept, err.Error())
+	}
+	if errors.Is(err, editor.ErrUnchanged) {
+		m.flash.say(err.Error())
+	} else if err != nil {
+		m.flash.fail(err)
+	}
+}
+
+func noEdit(_ *model, t *task.Task) string {
+	switch {
+	case t.Blocked != "":
+		return t.Blocked
+	case t.PendingAction() != nil:
+		return "this is an action, not an edit: approve or reject it"
+	case t.Kind.Background() && len(t.Attempts) == 0:
+		return "there is no fix to change yet"
+	case !t.State.Open() && !t.Standing && t.State != task.Quarantined:
+		return "the task has ended"
+	}
+	return ""
+}

@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"mechanic/internal/api"
+)
+
+const reconnectEvery = time.Second
+
+// link is the connection to one project's mechanic.
+type link struct {
+	client api.Client
+	ctx    context.Context
+	close  context.CancelFunc
+	lost   string // why no updates are arriving
+}
+
+func newLink(ctx context.Context, client api.Client) link {
+	ctx, cancel := context.WithCancel(ctx)
+	return link{client: client, ctx: ctx, close: cancel}
+}
+
+// background runs work off the UI goroutine, and then what it returns on it,
+// unless the console has switched to another project meanwhile.
+func (m *model) background(work func(link) then) tea.Cmd {
+	l := m.link
+	return func() tea.Msg {
+		next := work(l)
+		return then(func() tea.Cmd {
+			if l.ctx.Err() != nil {
+				return nil
+			}
+			return next()
+		})
+	}
+}
+
+func (m *model) watch() tea.Cmd {
+	return m.background(func(l link) then {
+		updates, err := l.client.Watch(l.ctx)
+		if err != nil {
+			return func() tea.Cmd { return m.lose(err.Error()) }
+		}
+		return func() tea.Cmd { return m.listen(updates) }
+	})
+}
+
+// listen takes one update, and the next only once this one is drawn. Meanwhile
+// mechanic merges what happens, so a fast stream or an open editor holds nothing up.
+func (m *model) listen(updates <-chan api.Update) tea.Cmd {
+	return m.background(func(link) then {
+		u, open := <-updates
+		return func() tea.Cmd {
+			if !open {
+				return m.lose("mechanic has reloaded or stopped")
+			}
+			m.link.lost = ""
+			return tea.Batch(m.receive(u), m.listen(updates))
+		}
+	})
+}
+
+func (m *model) lose(why string) tea.Cmd {
+	m.link.lost, m.board.live = why, nil
+	return m.background(func(link) then {
+		time.Sleep(reconnectEvery)
+		return m.watch
+	})
+}
+
+// call sends a command, and hands its result to done on the UI goroutine.
+func (m *model) call(cmd api.Command, done func(api.Reply, error) tea.Cmd) tea.Cmd {
+	return m.background(func(l link) then {
+		reply, err := l.client.Do(l.ctx, cmd)
+		return func() tea.Cmd { return done(reply, err) }
+	})
+}
+
+// do is call for a person's command: an error is shown, and done, if any, sees only success.
+func (m *model) do(cmd api.Command, done func(api.Reply)) tea.Cmd {
+	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
+		if err != nil {
+			m.flash.fail(err)
+		} else if done != nil {
+			done(reply)
+		}
+		return nil
+	})
+}
+
+// query keeps a pane's data fresh, with one request at a time.
+type query struct {
+	busy, again bool
+	answered    bool
+	err         error
+}
+
+func (q *query) send(m *model, cmd api.Command, take func(api.Reply)) tea.Cmd {
+	if q.again = q.busy; q.busy {
+		return nil
+	}
+	q.busy = true
+	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
+		if q.busy, q.answered, q.err = false, true, err; err == nil {
+			take(reply)
+		}
+		if q.again {
+			return q.send(m, cmd, take)
+		}
+		return nil
+	})
+}
+
+// whyEmpty explains a list with no rows.
+func (q *query) whyEmpty(none string) string {
+	switch {
+	case q.err != nil:
+		return q.err.Error()
+	case !q.answered:
+		return "Loading…"
+	}
+	return none
+}

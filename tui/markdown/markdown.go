@@ -1,0 +1,138 @@
+// Package markdown renders a stranger's Markdown with nothing hidden: HTML and
+// comments show as written, and a link is its text and its address, never live.
+//
+// Glamour lays the text out, with each role's number standing in for its colour.
+// Its output is then read back into styled lines, and all but those numbers is dropped.
+package markdown
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"charm.land/glamour/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"mechanic/themes"
+	"mechanic/tui/plain"
+	"mechanic/tui/styled"
+)
+
+// longest is GitHub's limit for an issue. Longer text is shown as it is.
+const longest = 64 << 10
+
+// Render lays source out in width columns. It can take many milliseconds.
+func Render(source string, width int) []styled.Line {
+	if len(source) <= longest {
+		if out, err := layOut(reveal(source), width); err == nil {
+			return readBack(out, width)
+		}
+	}
+	return styled.Style{}.Paragraphs(source, width)
+}
+
+func layOut(source string, width int) (string, error) {
+	renderer, err := glamour.NewTermRenderer(
+		glamour.WithStyles(style()), glamour.WithChromaFormatter(formatter()),
+		glamour.WithWordWrap(width), glamour.WithPreservedNewLines(), glamour.WithInlineTableLinks(true))
+	if err != nil {
+		return "", err
+	}
+	return renderer.Render(source)
+}
+
+var entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?\w+;?`) })
+
+// reveal rewrites what rendering would hide, or would turn into a control character.
+func reveal(source string) string {
+	source = strings.ReplaceAll(plain.Text(source), "\t", "    ")
+	source = entity().ReplaceAllStringFunc(source, func(name string) string {
+		if char := html.UnescapeString(name); plain.Line(char) != char {
+			return plain.Line(char)
+		}
+		return name
+	})
+	var out strings.Builder
+	copied := 0
+	for _, s := range htmlIn([]byte(source)) {
+		out.WriteString(source[copied:s.Start])
+		out.WriteString(strings.ReplaceAll(source[s.Start:s.Stop], "<", "&lt;"))
+		copied = s.Stop
+	}
+	return out.String() + source[copied:]
+}
+
+// htmlIn finds the HTML in a document, in order. A stack trace's <anonymous> is some.
+func htmlIn(source []byte) []text.Segment {
+	var found []text.Segment
+	// The walk fails only if its callback does.
+	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.RawHTML:
+			found = append(found, n.Segments.Sliced(0, n.Segments.Len())...)
+		case *ast.HTMLBlock:
+			found = append(found, n.Lines().Sliced(0, n.Lines().Len())...)
+			if n.HasClosure() {
+				found = append(found, n.ClosureLine)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return found
+}
+
+// readBack turns Glamour's output into lines, without its padding or doubled blank lines.
+func readBack(out string, width int) []styled.Line {
+	var lines []styled.Line
+	var pen uv.Style
+	parser := ansi.NewParser()
+	for row := range strings.SplitSeq(out, "\n") {
+		line := readRow(row, &pen, parser)
+		line = line.Slice(0, len(strings.TrimRight(line.String(), " ")))
+		if len(line) > 0 || len(lines) > 0 && len(lines[len(lines)-1]) > 0 {
+			lines = append(lines, line.Wrap(width)...)
+		}
+	}
+	if n := len(lines); n > 0 && len(lines[n-1]) == 0 {
+		return slices.Delete(lines, n-1, n)
+	}
+	return lines
+}
+
+func readRow(row string, pen *uv.Style, parser *ansi.Parser) styled.Line {
+	var line styled.Line
+	for row != "" {
+		if row[0] != ansi.ESC {
+			run, _, _ := strings.Cut(row, "\x1b")
+			line, row = append(line, styleOf(*pen).Text(run)...), row[len(run):]
+			continue
+		}
+		sequence, _, n, _ := ansi.DecodeSequence(row, ansi.NormalState, parser)
+		if ansi.HasCsiPrefix(sequence) && parser.Command() == 'm' {
+			uv.ReadStyle(parser.Params(), pen)
+		}
+		row = row[n:]
+	}
+	return line
+}
+
+func styleOf(pen uv.Style) styled.Style {
+	s := styled.Style{
+		Bold:      pen.Attrs&uv.AttrBold != 0,
+		Italic:    pen.Attrs&uv.AttrItalic != 0,
+		Underline: pen.Underline != uv.UnderlineNone,
+	}
+	if n, ok := pen.Fg.(ansi.IndexedColor); ok && n >= firstRole && themes.Role(n-firstRole) < themes.Selected {
+		s.Fg = themes.Role(n - firstRole)
+	}
+	return s
+}

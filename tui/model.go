@@ -1,0 +1,138 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"mechanic/internal/api"
+	"mechanic/tui/styled"
+)
+
+// model routes messages to the part that they concern, and then draws.
+type model struct {
+	ctx  context.Context
+	opts Options
+	*project
+
+	tab    tab
+	sheet  *sheet  // help or notices, over the tab
+	prompt *prompt // a question, in place of the footer
+	flash  flash
+	gate   gate
+	drafts drafts
+
+	width, height int
+	profile       colorprofile.Profile
+	painter       *styled.Painter
+	canvas        canvas
+	view          tea.View
+}
+
+// project is all that a switch to another repository replaces.
+type project struct {
+	link    link
+	board   board
+	bell    bell
+	tasks   tasksPane
+	probes  probesPane
+	history historyPane
+	repos   reposPane
+}
+
+// pane is a tab's content.
+type pane interface {
+	// browsing returns the pane's list and detail, for the keys that all panes share.
+	browsing() *browser
+	// list rebuilds the list's rows from what is known.
+	list(m *model)
+	// fetch asks for what the pane shows and updates do not carry.
+	fetch(m *model) tea.Cmd
+	draw(m *model, width, height int) []styled.Line
+}
+
+type tab int
+
+const (
+	tasksTab tab = iota
+	probesTab
+	historyTab
+	reposTab
+)
+
+func (t tab) String() string { return [...]string{"Tasks", "Probes", "History", "Repos"}[t] }
+
+func (m *model) pane() pane {
+	return [...]pane{&m.tasks, &m.probes, &m.history, &m.repos}[m.tab]
+}
+
+// then is a message that finishes, on the UI goroutine, what a tea.Cmd began.
+type then func() tea.Cmd
+
+func after(d time.Duration, next then) tea.Cmd {
+	return tea.Tick(d, func(time.Time) tea.Msg { return next })
+}
+
+func newModel(ctx context.Context, client api.Client, opts Options) *model {
+	m := &model{ctx: ctx, opts: opts, project: &project{link: newLink(ctx, client)}, profile: colorprofile.TrueColor}
+	m.painter = styled.NewPainter(opts.Theme, m.profile)
+	m.view.AltScreen = true
+	return m
+}
+
+func (m *model) Init() tea.Cmd { return tea.Batch(m.watch(), tea.RequestBackgroundColor) }
+
+// Update draws as well, because drawing is how the console learns what is on
+// screen: the gate needs that, and so does the work left for other goroutines.
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.route(msg)
+	return m, tea.Batch(cmd, m.draw())
+}
+
+func (m *model) View() tea.View { return m.view }
+
+func (m *model) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case then:
+		return msg()
+	case tea.KeyPressMsg:
+		return m.press(msg)
+	case tea.PasteMsg:
+		return m.paste(msg)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.ResumeMsg:
+		m.gate.shut()
+	case tea.ColorProfileMsg:
+		m.profile = msg.Profile
+		m.painter = styled.NewPainter(m.opts.Theme, m.profile)
+	case tea.BackgroundColorMsg:
+		if !msg.IsDark() {
+			m.opts.Theme = m.opts.Theme.OnLight()
+			m.painter = styled.NewPainter(m.opts.Theme, m.profile)
+		}
+	}
+	return nil
+}
+
+// receive passes an update to the parts that it concerns.
+func (m *model) receive(u api.Update) tea.Cmd {
+	m.board.apply(u)
+	moved := u.Snapshot || len(u.Tasks)+len(u.Gone) > 0
+	if u.Status != nil {
+		m.probes.list(m)
+	}
+	if !moved {
+		return nil
+	}
+	m.tasks.list(m)
+	m.tasks.advance(&m.board)
+	return tea.Batch(m.ring(), m.pane().fetch(m))
+}
+
+func (m *model) show(t tab) tea.Cmd {
+	m.tab, m.sheet = t, nil
+	return m.pane().fetch(m)
+}

@@ -1,0 +1,179 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/styled"
+)
+
+// story writes one task onto a page, to be read downward: what was found, what was
+// tried, and where that stands.
+type story struct {
+	*page
+	canvas *canvas
+	board  *board
+	task   *task.Task
+	review *review    // nil where nothing can be decided
+	full   *task.Task // set to show prompts, replies and all output
+
+	askedFrom, askedTo int // the rows that a decision is about
+}
+
+func (s *story) write() {
+	s.heading()
+	s.finding()
+	s.steps()
+	if live := s.board.liveOf(s.task); live != nil {
+		s.live(live)
+	}
+	if s.full != nil {
+		s.timeline()
+	}
+	s.standing()
+}
+
+func (s *story) heading() {
+	t := s.task
+	s.title, s.note = styled.Bold(themes.Text, titleOf(t)), styled.Muted(fmt.Sprint("#", t.ID))
+	if a := t.Last(); a != nil && a.Tries > 1 && t.State == task.Waiting {
+		s.note = styled.Muted(fmt.Sprintf("attempt %d of %d", a.Try, a.Tries))
+	}
+	// The message goes in the border if it fits there, and otherwise opens the text.
+	message := oneLine(t.Message)
+	whole := styled.Join(" · ", s.title, styled.Text(message))
+	switch fits := func(l styled.Line) bool { return l.Width()+s.note.Width()+6 <= s.width }; {
+	case message == titleOf(t) && fits(s.title):
+	case message != titleOf(t) && fits(whole):
+		s.title = whole
+	default:
+		s.say(styled.Text(message))
+	}
+}
+
+func (s *story) finding() {
+	t := s.task
+	if t.File != "" && t.Line > 0 {
+		place := fmt.Sprint(t.File, ":", t.Line)
+		if t.Column > 0 {
+			place += fmt.Sprint(":", t.Column)
+		}
+		s.say(styled.Muted(place))
+	}
+	s.add(s.canvas.markdown(t.Detail, s.width)...)
+	if t.Kind == task.Log && t.InView() {
+		s.space()
+		for _, p := range explaining(s.board.status.Probes, t.Address) {
+			mark := healthMark(p.State)
+			s.item(mark, styled.Join("  ", styled.As(mark.role, "probe "+p.Name+" is "+mark.word), styled.Muted(oneLine(p.Detail))))
+		}
+	}
+	s.space()
+}
+
+// explaining returns the bad probes of an address, else all the bad ones.
+func explaining(probes []task.Probe, address string) []task.Probe {
+	bad := slices.DeleteFunc(slices.Clone(probes), func(p task.Probe) bool { return !p.State.Bad() })
+	same := slices.DeleteFunc(slices.Clone(bad), func(p task.Probe) bool { return address == "" || p.Address != address })
+	if len(same) > 0 {
+		return same
+	}
+	return bad
+}
+
+// steps shows each stage with its attempts. A task of one step needs no heading for it.
+func (s *story) steps() {
+	t := s.task
+	staged := t.Kind.Background() || len(t.Steps) > 1 || t.PendingAction() != nil
+	attemptsOf := func(wanted func(step string) bool) {
+		for i := range t.Attempts {
+			if wanted(t.Attempts[i].Step) {
+				s.attempt(&t.Attempts[i])
+			}
+		}
+	}
+	for i := range t.Steps {
+		step := &t.Steps[i]
+		if staged {
+			s.step(step)
+		} else {
+			s.add(s.canvas.markdown(step.Detail, s.width)...)
+		}
+		attemptsOf(func(name string) bool { return name == step.Name })
+	}
+	attemptsOf(func(name string) bool { return t.Step(name) == nil })
+}
+
+func (s *story) step(step *task.Step) {
+	from, mark := s.next(), stepMark(step.Status)
+	switch {
+	case step.Status == task.StepRunning && pending(s.task) != nil:
+		mark = asking("")
+	case (step.Status == task.StepRunning || step.Status == task.StepWaiting) && !s.task.State.Open():
+		mark = passed("")
+	}
+	s.item(mark, styled.Join("  ", styled.Bold(themes.Text, step.Name), styled.Text(oneLine(step.Note))))
+	s.indent(2, s.canvas.markdown(step.Detail, s.width-2))
+	if step == s.task.PendingAction() {
+		s.focus, s.askedFrom, s.askedTo = from, from, s.rows
+	} else if step.Status == task.StepFailed && len(s.task.Attempts) == 0 {
+		s.focus = from
+	}
+}
+
+func (s *story) timeline() {
+	s.space()
+	for _, e := range s.task.Events {
+		at := styled.Muted(e.At.In(s.canvas.now.Location()).Format("15:04:05") + "  ")
+		s.add(styled.Hang(at, styled.Text(oneLine(e.Text)), s.width)...)
+	}
+}
+
+// standing puts where the task stands, and why, in the page's foot.
+func (s *story) standing() {
+	t, mark := s.task, taskMark(s.task)
+	switch {
+	case t.PendingAction() != nil:
+		s.footnote(mark, "Go ahead? An action cannot be undone.")
+	case t.State == task.Running:
+		s.phase(s.board.liveOf(t))
+	case t.State == task.Waiting && pending(t) != nil:
+		if t.Reason != "" {
+			s.footnote(mark, t.Reason)
+		}
+	case t.State == task.Queued:
+		s.footnote(mark, cmp.Or(t.Blocked, t.Reason, s.whyQueued()))
+	default:
+		labels := slices.DeleteFunc(append([]string{string(t.State)}, t.Labels...), func(l string) bool { return l == mark.word })
+		if t.State == task.Waiting {
+			labels = nil
+		}
+		mark.word = strings.Join(append([]string{mark.word}, labels...), ", ")
+		s.footnote(mark, t.Reason)
+	}
+	if t.Backup != "" && !strings.Contains(t.Reason, t.Backup) {
+		s.foot = append(s.foot, styled.Hang(styled.Space(2), styled.Text("The originals are in "+t.Backup), s.width)...)
+	}
+	if t.Standing && t.RetryAt.After(s.canvas.now) {
+		s.foot = append(s.foot, styled.Muted("  It is tried again at "+clock(t.RetryAt, s.canvas.now)+"."))
+	}
+}
+
+func (s *story) whyQueued() string {
+	switch {
+	case s.task.Start == task.OnRequest:
+		return "It starts when you press s."
+	case s.board.status.Paused:
+		return "mechanic is paused; s starts this one."
+	}
+	return "Enter starts it now."
+}
+
+func (s *story) footnote(m mark, text string) {
+	words := styled.Join("  ", styled.Bold(m.role, m.word), styled.Text(oneLine(text)))
+	s.foot = append(s.foot, styled.Hang(styled.Cat(m.glyph(), styled.Space(1)), words, s.width)...)
+}

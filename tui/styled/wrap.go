@@ -1,0 +1,89 @@
+package styled
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Wrap breaks the line into rows of at most width columns, between words where it can.
+func (l Line) Wrap(width int) []Line {
+	var rows []Line
+	text := l.String()
+	for from := 0; from < len(text) || rows == nil; {
+		to := from + Break(text[from:], width)
+		rows = append(rows, l.Slice(from, to))
+		if from = to; strings.HasPrefix(text[from:], " ") {
+			from++
+		}
+	}
+	return rows
+}
+
+// Hang wraps text beside a lead, and indents the rows after the first to match.
+func Hang(lead, text Line, width int) []Line {
+	rows := text.Wrap(width - lead.Width())
+	for i := range rows {
+		rows[i] = Cat(lead, rows[i])
+		lead = Space(lead.Width())
+	}
+	return rows
+}
+
+// Paragraphs wraps text of several lines in one style.
+func (s Style) Paragraphs(text string, width int) []Line {
+	var rows []Line
+	for line := range strings.Lines(text) {
+		rows = append(rows, s.Text(strings.TrimRight(line, "\r\n")).Wrap(width)...)
+	}
+	return rows
+}
+
+// Break returns how many bytes of text go on a row of width columns: up to a
+// space if one is near the end, and always at least one character.
+func Break(text string, width int) int {
+	n := fitting(text, width)
+	switch {
+	case n == len(text):
+		return n
+	case n == 0:
+		first, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		return len(first)
+	case text[n] == ' ':
+		return n
+	}
+	if space := strings.LastIndexByte(text[:n], ' '); space > n/2 {
+		return space + 1
+	}
+	return n
+}
+
+// fitting returns how many bytes of text fit in width columns. It reads no further than that.
+func fitting(text string, width int) int {
+	for i := 0; i < len(text); {
+		size, columns := 1, 1
+		if text[i] >= utf8.RuneSelf || i+1 < len(text) && text[i+1] >= utf8.RuneSelf {
+			cluster, w := ansi.FirstGraphemeCluster(text[i:], ansi.GraphemeWidth)
+			size, columns = len(cluster), w
+		}
+		if width -= columns; width < 0 {
+			return i
+		}
+		i += size
+	}
+	return len(text)
+}
+
+// Flow sets items across rows with gap between them, and breaks only one that is wider than a row.
+func Flow(items []Line, gap string, width int) []Line {
+	var rows []Line
+	for _, item := range items {
+		if last := len(rows) - 1; last >= 0 && Join(gap, rows[last], item).Width() <= width {
+			rows[last] = Join(gap, rows[last], item)
+		} else {
+			rows = append(rows, item.Wrap(width)...)
+		}
+	}
+	return rows
+}

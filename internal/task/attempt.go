@@ -19,11 +19,20 @@ type Attempt struct {
 	// Others are a rule's further suggestions, best first. A decision names the
 	// diff on offer as option 0, and these from 1.
 	Others []Option `json:"others,omitempty"`
+	Sure   bool     `json:"sure,omitempty"` // a rule has no doubt, so it may be applied unattended
+	// Narrowed means that the model saw only parts of some file.
+	Narrowed bool `json:"narrowed,omitempty"`
 
 	Prompt string `json:"prompt,omitempty"`
 	Reply  string `json:"reply,omitempty"`
 	Usage  Usage  `json:"usage,omitzero"`
 
+	// Repeats is the number of the failed attempt that a person asked for again,
+	// and Unverified that they chose to keep it without its checks.
+	Repeats    int  `json:"repeats,omitempty"`
+	Unverified bool `json:"unverified,omitempty"`
+
+	Checked bool     `json:"checked,omitempty"` // Checks holds results, not just the plan
 	Checks  []Check  `json:"checks,omitempty"`
 	Reviews []Review `json:"reviews,omitempty"`
 	Outcome Outcome  `json:"outcome"`

@@ -68,6 +68,9 @@ type Mode struct {
 	Run string `json:"run,omitempty"`
 }
 
+// Cycle is the Run of work that mechanic started by itself.
+const Cycle = "cycle"
+
 // Task is one finding and everything that was done about it. Only the engine changes one.
 type Task struct {
 	ID int64 `json:"id"`
@@ -77,6 +80,8 @@ type Task struct {
 	Reason string   `json:"reason,omitempty"`
 	Labels []string `json:"labels,omitempty"`
 	Mode   Mode     `json:"mode,omitzero"`
+	// Asked marks a task that a person or another task asked for, and no search found.
+	Asked bool `json:"asked,omitempty"`
 
 	Steps    []Step    `json:"steps,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"`
@@ -97,6 +102,7 @@ type Task struct {
 
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
+	KeptAt  time.Time `json:"keptAt,omitzero"` // when it last kept an edit; undo goes by this
 }
 
 // Step is the record of one step of a task. Jobs read these to choose the next.

@@ -1,0 +1,73 @@
+// Package edit turns a model's reply into new bytes, and two versions of a file
+// into a diff. Whatever a reply does not change stays byte for byte: line endings,
+// a BOM, a missing final newline, and text that is not UTF-8.
+package edit
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// NoChanges is how a model says that the files are right as they are.
+const NoChanges = "NO_CHANGES_NEEDED"
+
+// block is one SEARCH/REPLACE block.
+type block struct {
+	above []string // the lines since the last block, which may name its file
+	body  []string // everything between the outer markers
+	// dividers are the body's "=======" lines. There are several when the code
+	// has such a line itself, as a merge conflict does.
+	dividers []int
+	closed   bool
+}
+
+// split parts the body at one of its dividers.
+func (b block) split(divider int) (search, replace []string) {
+	return b.body[:divider], b.body[divider+1:]
+}
+
+var marker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:(<{5,9} ?SEARCH>?)|(={5,9})|(>{5,9} ?REPLACE))\s*$`)
+})
+
+func parseBlocks(reply string) []block {
+	var blocks []block
+	var next block
+	inside := false
+	for line := range strings.Lines(reply) {
+		line = strings.TrimRight(line, "\r\n")
+		m := marker().FindStringSubmatch(line)
+		switch {
+		case m != nil && m[1] != "":
+			if inside {
+				blocks, next = append(blocks, next), block{}
+			}
+			inside = true
+		case !inside:
+			next.above = append(next.above, line)
+		case m != nil && m[3] != "":
+			next.closed, inside = true, false
+			blocks, next = append(blocks, next), block{}
+		default:
+			if m != nil {
+				next.dividers = append(next.dividers, len(next.body))
+			}
+			next.body = append(next.body, line)
+		}
+	}
+	if inside {
+		blocks = append(blocks, next)
+	}
+	return blocks
+}
+
+var noChangesSaid = sync.OnceValue(func() *regexp.Regexp {
+	const dress = "[\\s*`\"']*"
+	return regexp.MustCompile(`^` + dress + NoChanges + dress + `($|[.:\n—-])|[.!\n]` + dress + NoChanges + dress + `\.?` + dress + `$`)
+})
+
+// saysNoChanges tells the answer from a recital of the rules, which holds the same words.
+func saysNoChanges(reply string) bool {
+	return noChangesSaid().MatchString(strings.Replace(reply, NoChanges+"\n", NoChanges+".\n", 1)) && !strings.Contains(reply, "SEARCH")
+}

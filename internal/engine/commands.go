@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"mechanic/internal/api"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// Do carries out a command about tasks.
+func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err error) {
+	var r *Run
+	switch cmd.Op {
+	case api.Look:
+		err = e.Look(ctx)
+		return api.Reply{Tasks: e.Board.InView()}, err
+	case api.History, api.Show:
+		return Read(e.Store, cmd)
+	case api.Undo:
+		reply.Tasks, err = e.undo(ctx, cmd.Task)
+		return reply, err
+	case api.Draft:
+		reply.Files, err = e.draft(ctx, cmd)
+		return reply, err
+	case api.Select:
+		return reply, e.selected(cmd.Task)
+	case api.Request:
+		if cmd.Task, err = e.request(ctx, cmd); err == nil {
+			r, err = e.begin(ctx, cmd)
+		}
+	case api.Start:
+		r, err = e.begin(ctx, cmd)
+	default:
+		r, err = e.decide(ctx, cmd)
+	}
+	if err != nil {
+		return reply, err
+	}
+	if !cmd.Wait {
+		t, err := e.Store.Task(r.id)
+		return api.Reply{Task: &t}, err
+	}
+	if err := r.wait(ctx); err != nil {
+		return reply, err
+	}
+	return api.Reply{Task: new(r.task.Clone())}, nil
+}
+
+// Read answers the commands that need no engine, only the record.
+func Read(s *store.Store, cmd api.Command) (api.Reply, error) {
+	if cmd.Op == api.Show {
+		t, err := s.Task(cmd.Task)
+		return api.Reply{Task: &t}, err
+	}
+	tasks, err := s.History(cmd.Limit)
+	for i := range tasks {
+		tasks[i] = tasks[i].Brief()
+	}
+	return api.Reply{Tasks: tasks}, err
+}
+
+// begin starts a task, or joins it if it is running already.
+func (e *Engine) begin(ctx context.Context, cmd api.Command) (*Run, error) {
+	e.mu.Lock()
+	r, err := e.claimLocked(cmd.Task)
+	other := e.runs[cmd.Task]
+	e.mu.Unlock()
+	if err != nil && other != nil {
+		if !cmd.Wait {
+			return other, nil
+		}
+		if err := other.wait(ctx); err != nil || !other.task.State.Open() {
+			return other, err
+		}
+		return e.begin(ctx, cmd)
+	} else if err != nil {
+		return nil, err
+	}
+
+	t := &r.task
+	refused := t.State == task.Rejected || t.State == task.Undone
+	switch {
+	case t.State == task.Waiting && cmd.Mode.DryRun: // a dry run must not use up a waiting decision
+		return r.answer(task.Proposed, t.Reason), nil
+	case t.State.Open():
+	case t.Backup != "" || t.Standing && t.Blocked != "" || t.State == task.Quarantined:
+		return r.answer(t.State, t.Reason), nil
+	case !t.Standing:
+		r.release()
+		return nil, fmt.Errorf("task %d is %s, and there is nothing left to start", t.ID, t.State)
+	case refused && cmd.Mode.Run != "" && !cmd.Mode.Force:
+		return r.answer(task.Skipped, fmt.Sprintf("it was %s, which holds until it changes; --force starts it again", t.State)), nil
+	default:
+		if r, err = r.successor(); err != nil {
+			return nil, err
+		}
+	}
+	r.task.Mode = cmd.Mode
+	return r, r.start(store.Change{})
+}
+
+// answer releases a task untouched, with a state and a reason that are only for the reply.
+func (r *Run) answer(state task.State, reason string) *Run {
+	r.task.State, r.task.Reason = state, reason
+	r.release()
+	return r
+}
+
+// successor hands a standing task's finding to a new task, and claims that one instead.
+func (r *Run) successor() (*Run, error) {
+	defer r.release()
+	e, fresh := r.e, r.e.newTask(r.task.Finding)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	r.task.Standing = false
+	if err := e.save(store.Change{}, r, fresh); err != nil {
+		return nil, err
+	}
+	return e.claimLocked(fresh.task.ID)
+}
+
+// request returns the task for work that was asked for by name, making one if need be.
+func (e *Engine) request(ctx context.Context, cmd api.Command) (int64, error) {
+	job, err := e.job(cmd.Kind)
+	if err != nil {
+		return 0, err
+	}
+	requester, ok := job.Job.(Requester)
+	if !ok {
+		return 0, fmt.Errorf("%s work is found, not asked for", cmd.Kind)
+	}
+	f, err := requester.Request(ctx, cmd.Name)
+	if err != nil {
+		return 0, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	fresh := e.newTask(f)
+	fresh.task.Asked, fresh.task.Mode = true, cmd.Mode
+	var change store.Change
+	for _, t := range e.Board.InView() {
+		switch {
+		case t.Kind != f.Kind || t.Key != f.Key || !t.State.Open():
+		case len(t.Steps) == 0 && e.runs[t.ID] == nil:
+			change.Delete = append(change.Delete, t.ID)
+		case t.Mode.DryRun == cmd.Mode.DryRun:
+			return t.ID, nil
+		}
+	}
+	if err := e.save(change, fresh); err != nil {
+		return 0, err
+	}
+	return fresh.task.ID, e.pruneLocked()
+}
+
+// selected starts a queued task that was only waiting its turn.
+func (e *Engine) selected(id int64) error {
+	r, err := e.claim(id)
+	if err != nil {
+		return nil // it has started or gone since the screen was drawn
+	}
+	if t := r.task; t.State != task.Queued || t.Blocked != "" || t.Kind.Background() {
+		r.release()
+		return nil
+	}
+	r.task.Mode = task.Mode{}
+	return r.start(store.Change{})
+}

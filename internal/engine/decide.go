@@ -1,0 +1,207 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/api"
+	"mechanic/internal/edit"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// decision changes a claimed task as a person asked. It leaves the task Running
+// if it should go on, and returns whatever must be stored with it.
+type decision func(r *Run, ctx context.Context, cmd api.Command) (store.Change, error)
+
+var decisions = map[api.Op]decision{
+	api.Approve: (*Run).approve,
+	api.Reject:  (*Run).reject,
+	api.Retry:   (*Run).retry,
+	api.Edit:    (*Run).edited,
+	api.Recheck: (*Run).repeat,
+	api.Keep:    (*Run).repeat,
+}
+
+// decide carries out a person's decision. Of two about one attempt, the first wins.
+func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
+	apply, ok := decisions[cmd.Op]
+	if !ok {
+		return nil, fmt.Errorf("unknown command %q", cmd.Op)
+	}
+	// A decision that names an attempt was made about a diff that waited, and must not stop its successor.
+	r, err := e.acquire(ctx, cmd.Task, cmd.Op != api.Approve && cmd.Attempt == 0)
+	if err != nil {
+		return nil, err
+	}
+	if cmd.Op != api.Reject && !r.task.State.Open() {
+		if r, err = r.reopen(ctx, cmd.Op); err != nil {
+			return nil, err
+		}
+	}
+	if t := &r.task; !t.Kind.Background() { // a person is attending now, so the limits are off
+		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry}
+	}
+	change, err := apply(r, ctx, cmd)
+	if err == nil && r.task.State == task.Running {
+		return r, r.start(change)
+	}
+	defer r.release()
+	if err != nil {
+		return nil, err
+	}
+	return r, r.save(change)
+}
+
+// reopen makes sure that an ended task may go on. If it may not, the claim is released.
+func (r *Run) reopen(ctx context.Context, op api.Op) (*Run, error) {
+	t := &r.task
+	var err error
+	switch {
+	case t.State == task.Quarantined:
+	case t.State == task.Undone && t.Standing && (op == api.Retry || op == api.Edit):
+		return r.successor()
+	case t.State.Succeeded() || t.State == task.Undone || t.State == task.Stale || t.Mode.DryRun && t.Kind.Background(),
+		op == api.Approve && t.State != task.Proposed:
+		err = fmt.Errorf("task %d is %s already", t.ID, t.State)
+	case t.Blocked != "":
+		err = errors.New(t.Blocked)
+	case !t.Standing:
+		err = r.reclaim(ctx)
+	}
+	if err != nil {
+		r.release()
+		return nil, err
+	}
+	return r, nil
+}
+
+// reclaim takes a finding back from the task made for it since, unless work on that one has begun.
+func (r *Run) reclaim(ctx context.Context) error {
+	e := r.e
+	if !r.task.Asked {
+		if err := e.Look(ctx, r.kind); err != nil {
+			return err
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	tasks := e.Board.InView()
+	i := slices.IndexFunc(tasks, func(t task.Task) bool { return t.Key == r.task.Key && t.Kind == r.kind })
+	switch {
+	case i < 0 && r.task.Asked:
+		return nil
+	case i < 0 || tasks[i].Fingerprint != r.task.Fingerprint:
+		return fmt.Errorf("task %d is stale: %w", r.task.ID, errSuperseded)
+	case tasks[i].Tried() || e.runs[tasks[i].ID] != nil:
+		return fmt.Errorf("task %d has taken over from task %d", tasks[i].ID, r.task.ID)
+	}
+	r.task.Standing = true
+	return r.save(store.Change{Delete: []int64{tasks[i].ID}})
+}
+
+// named returns the attempt that waits, if it is the one that the command is about.
+func (r *Run) named(cmd api.Command) (*task.Attempt, error) {
+	a := r.task.Pending()
+	switch {
+	case a == nil:
+		return nil, fmt.Errorf("task %d is %s, and has no diff waiting", r.task.ID, r.task.State)
+	case a.Number != cmd.Attempt:
+		return nil, fmt.Errorf("attempt %d is no longer on offer: task %d now waits on attempt %d", cmd.Attempt, r.task.ID, a.Number)
+	case cmd.Option < 0 || cmd.Option > len(a.Others):
+		return nil, fmt.Errorf("attempt %d has no option %d", a.Number, cmd.Option)
+	}
+	return a, nil
+}
+
+func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change, err error) {
+	if action := r.task.PendingAction(); action != nil && cmd.Attempt == 0 {
+		action.Status, r.task.State = task.StepRunning, task.Running
+		r.event(action.Name + ": approved")
+		return change, nil
+	}
+	a, err := r.named(cmd)
+	if err != nil {
+		return change, err
+	}
+	if cmd.Option > 0 {
+		a.Others = slices.Clone(a.Others)
+		a.Option, a.Others[cmd.Option-1] = a.Others[cmd.Option-1], a.Option
+		a.Sure, a.Checked = false, false
+	}
+	if len(cmd.Drop) > 0 {
+		if change, err = r.dropHunks(ctx, a, cmd.Drop); err != nil {
+			return change, err
+		}
+		a = r.task.Last()
+	}
+	a.Outcome, r.task.State = task.Approved, task.Running
+	r.event(fmt.Sprintf("attempt %d approved", a.Number))
+	return change, nil
+}
+
+// dropHunks makes what is left of an attempt into a new one.
+func (r *Run) dropHunks(ctx context.Context, a *task.Attempt, drop []int) (store.Change, error) {
+	x, err := r.editing(ctx)
+	if err != nil {
+		return store.Change{}, err
+	}
+	files, err := r.Load(a.Changes)
+	if err != nil {
+		return store.Change{}, err
+	}
+	if files = edit.Without(files, drop); len(files) == 0 {
+		return store.Change{}, errors.New("every hunk is skipped: reject the task instead")
+	}
+	if err := x.vet(ctx, files, true); err != nil {
+		return store.Change{}, fmt.Errorf("without those hunks, %w", err)
+	}
+	summary := fmt.Sprintf("attempt %d with hunks left out", a.Number)
+	r.drop("hunks were left out")
+	return x.add(task.Attempt{By: task.Person}, Suggestion{summary, files}), nil
+}
+
+func (r *Run) reject(_ context.Context, cmd api.Command) (store.Change, error) {
+	t := &r.task
+	switch {
+	case cmd.Attempt != 0 && cmd.Attempt != len(t.Attempts):
+		return store.Change{}, fmt.Errorf("attempt %d is no longer on offer", cmd.Attempt)
+	case t.Backup != "":
+		r.event("dismissed; the originals stay in " + t.Backup)
+		t.Backup = ""
+	case t.InView() && t.State != task.Rejected, t.State == task.Proposed:
+		r.end(task.Rejected, "a person rejected it")
+	default:
+		return store.Change{}, fmt.Errorf("task %d is %s already", t.ID, t.State)
+	}
+	return store.Change{}, nil
+}
+
+func (r *Run) retry(_ context.Context, cmd api.Command) (store.Change, error) {
+	t := &r.task
+	r.drop("the developer asked for another edit")
+	t.Round, t.Hint, t.State = len(t.Attempts), r.e.Masker.Mask(cmd.Hint), task.Running
+	r.event("asked again")
+	return store.Change{}, nil
+}
+
+// repeat writes a failed attempt again, to check it once more or to keep it as it is.
+func (r *Run) repeat(ctx context.Context, cmd api.Command) (store.Change, error) {
+	old := r.task.Attempt(cmd.Attempt)
+	if old == nil || old.Outcome != task.CheckFailed || old.By == task.Nobody {
+		return store.Change{}, fmt.Errorf("task %d has no attempt %d that failed its checks", r.task.ID, cmd.Attempt)
+	}
+	x, err := r.editing(ctx)
+	if err != nil {
+		return store.Change{}, err
+	}
+	if old.Step != x.Name || cmd.Op == api.Keep && x.Copy != nil {
+		return store.Change{}, errors.New("that attempt cannot be kept: work on a branch must pass its gates")
+	}
+	a := task.Attempt{By: old.By, Option: old.Option, Repeats: old.Number, Unverified: cmd.Op == api.Keep, Outcome: task.Approved}
+	r.drop(fmt.Sprintf("attempt %d was chosen", a.Repeats))
+	r.task.State = task.Running
+	return x.add(a), nil
+}

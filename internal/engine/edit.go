@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/guard"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// editing is an edit step being taken by a task.
+type editing struct {
+	*Run
+	Edit
+}
+
+// take makes one move. The newest attempt's outcome says which.
+func (s Edit) take(ctx context.Context, r *Run) error {
+	x := editing{r, s}
+	if r.task.Done(s.Name) {
+		return fmt.Errorf("the job asked for the step %q twice", s.Name)
+	}
+	a := x.latest()
+	if s.Copy == nil && !r.task.Mode.DryRun {
+		if busy := r.e.Live.Busy(ctx); busy != nil && a != nil && a.Outcome == task.Approved {
+			a.Outcome = task.Undecided
+			return x.ask(busy.Error())
+		} else if busy != nil {
+			return Later{busy.Error(), time.Now().Add(15 * time.Second)}.take(ctx, r)
+		}
+	}
+	r.enter(s.Name).Status = task.StepRunning
+	switch {
+	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
+		return x.propose(ctx)
+	case a.Outcome == task.Approved || s.DecideLast && !a.Checked && (s.Copy != nil || !r.task.Mode.DryRun):
+		return x.try(ctx, a)
+	}
+	return x.decide(ctx, a)
+}
+
+// latest returns the step's newest attempt, or nil.
+func (x editing) latest() *task.Attempt {
+	if a := x.task.Last(); a != nil && a.Step == x.Name {
+		return a
+	}
+	return nil
+}
+
+func (x editing) decide(ctx context.Context, a *task.Attempt) error {
+	mode := x.task.Mode
+	if x.Review != nil && a.By != task.Person {
+		return x.review(ctx, a)
+	}
+	switch doubt := unclear(a); {
+	case mode.DryRun && (x.Last || x.Copy == nil || x.Approval == Person):
+		return End{task.Proposed, a.Summary}.take(ctx, x.Run)
+	case doubt != "":
+		return x.ask(doubt)
+	case mode.Yes && a.By == task.Rule && !a.Sure:
+		x.drop("the rule is not sure")
+	case x.Approval == Nobody, x.Approval == Usual && (mode.Yes || mode.DryRun):
+		a.Outcome = task.Approved
+	case mode.Yes:
+		return x.ask("this needs a person's approval")
+	default:
+		return x.ask("")
+	}
+	return nil
+}
+
+func (x editing) ask(reason string) error {
+	x.task.State, x.task.Reason = task.Waiting, reason
+	return x.save(store.Change{})
+}
+
+func (x editing) review(ctx context.Context, a *task.Attempt) error {
+	x.Say("reviewing")
+	decision, err := x.Review(ctx, x.Run, *a)
+	if err != nil {
+		return err
+	}
+	a.Reviews = decision.Reviews
+	for i := range a.Reviews {
+		a.Reviews[i].Reason = x.e.Masker.Mask(a.Reviews[i].Reason)
+	}
+	switch {
+	case decision.Verdict == task.Reject:
+		return End{task.Rejected, decision.Reason}.take(ctx, x.Run)
+	case x.task.Mode.DryRun:
+		return End{task.Proposed, decision.Reason}.take(ctx, x.Run)
+	case decision.Verdict == task.Quarantine:
+		return End{task.Quarantined, decision.Reason}.take(ctx, x.Run)
+	case decision.Verdict == task.Approve:
+		a.Outcome = task.Approved
+		return x.save(store.Change{})
+	}
+	return x.ask(x.e.Masker.Mask(decision.Reason))
+}
+
+func (x editing) dir() workspace.Dir {
+	if x.Copy != nil {
+		return workspace.Dir(x.Copy.Root())
+	}
+	return x.e.Live.Dir
+}
+
+func (x editing) guard() *guard.Guard { return x.e.Guard.In(string(x.dir())) }
+
+// hold waits for the step's tree. A copy is given the edits that the task has kept.
+func (x editing) hold(ctx context.Context) (func(), error) {
+	if x.Copy == nil {
+		return x.e.Live.Hold(ctx)
+	}
+	kept, err := x.Load(x.task.Kept())
+	if err != nil {
+		return nil, err
+	}
+	release, err := x.Copy.Hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := x.swap(kept); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func (x editing) swap(files []edit.File) error {
+	for _, f := range files {
+		if err := x.dir().Swap(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// snapshot reads the files that the step may edit or shows. A proposal is made
+// from these bytes, so a save after this makes it stale and is never overwritten.
+func (x editing) snapshot(ctx context.Context) (map[string][]byte, error) {
+	release, err := x.hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	paths := append([]string(nil), x.Rules.Editable...)
+	for _, f := range x.Brief.Files {
+		paths = append(paths, f.Path)
+	}
+	files := map[string][]byte{}
+	for _, path := range paths {
+		if _, read := files[path]; !read {
+			if files[path], err = x.dir().Read(path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}

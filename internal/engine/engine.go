@@ -1,0 +1,150 @@
+// Package engine runs the one loop that every job shares: propose, guard, decide,
+// write, verify, then keep, or revert and retry. A task is data that is stored
+// before it is shown, and one that waits holds no goroutine, so it survives a restart.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"mechanic/internal/board"
+	"mechanic/internal/guard"
+	"mechanic/internal/llm"
+	"mechanic/internal/secret"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// Parts are what an engine works with. The caller must be the project's only writer.
+type Parts struct {
+	Store  *store.Store
+	Live   *workspace.Live
+	Guard  *guard.Guard
+	Masker *secret.Masker
+	Model  *llm.Client
+	Board  *board.Board
+	// OnState is told of each task that has just changed state. It must not block.
+	OnState func(task.Task)
+	// OnTrouble is told why a search for work failed, or nil once it succeeds.
+	OnTrouble func(task.Kind, error)
+}
+
+// Engine runs one project's tasks.
+type Engine struct {
+	Parts
+	jobs []*jobState
+
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	workers sync.WaitGroup
+	wake    chan struct{} // for the pilot
+
+	// mu guards what follows, and every change to a task that no Run has claimed.
+	// It is never held while waiting for a tree.
+	mu      sync.Mutex
+	runs    map[int64]*Run
+	paused  bool
+	changes int // to the set of tasks, for pacing the pruning
+}
+
+type jobState struct {
+	Job
+	looking sync.Mutex
+	poked   chan struct{}
+}
+
+// Why a run was cancelled.
+var (
+	errShutdown   = errors.New("mechanic was stopped")
+	errTakenOver  = errors.New("a person took over")
+	errSuperseded = errors.New("what it was about has changed")
+)
+
+// New returns an engine, having first taken back any write that a crash left behind.
+func New(parts Parts) (*Engine, error) {
+	e := &Engine{Parts: parts, runs: map[int64]*Run{}, wake: make(chan struct{}, 1)}
+	e.ctx, e.stop = context.WithCancelCause(context.Background())
+	if err := e.recover(); err != nil {
+		return nil, err
+	}
+	tasks, err := e.Store.InView()
+	if err != nil {
+		return nil, err
+	}
+	e.Board.Put(tasks)
+	for _, t := range tasks {
+		if t.State == task.Running {
+			r := e.handle(t)
+			r.pause(errShutdown)
+			if err := r.save(store.Change{}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return e, nil
+}
+
+// recover rolls back the write in the journal, if there is one.
+func (e *Engine) recover() error {
+	journal, err := e.Store.Journal()
+	if journal == nil {
+		return err
+	}
+	t, err := e.Store.Task(journal.Task)
+	if err != nil {
+		return err
+	}
+	r := e.handle(t)
+	if !journal.Undo && t.State == task.Running {
+		r.pause(errShutdown)
+	}
+	if err := r.takeBack(); err != nil {
+		return fmt.Errorf("roll back task %d, which was interrupted: %w", t.ID, err)
+	}
+	return nil
+}
+
+// Add gives the engine its jobs, the most urgent first. Call it before anything else.
+func (e *Engine) Add(jobs ...Job) {
+	for _, job := range jobs {
+		e.jobs = append(e.jobs, &jobState{Job: job, poked: make(chan struct{}, 1)})
+	}
+}
+
+func (e *Engine) job(kind task.Kind) (*jobState, error) {
+	for _, job := range e.jobs {
+		if job.Kind() == kind {
+			return job, nil
+		}
+	}
+	return nil, fmt.Errorf("mechanic has no %s job here", kind)
+}
+
+// Close stops every task, takes back any unverified write, and waits for that to finish.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	e.stop(errShutdown)
+	e.mu.Unlock()
+	e.workers.Wait()
+}
+
+// Note adds a line to a task's timeline, such as what became of its pull request.
+func (e *Engine) Note(id int64, text string) error {
+	r, err := e.claim(id)
+	if err != nil {
+		return err
+	}
+	defer r.release()
+	r.event(text)
+	return r.save(store.Change{})
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

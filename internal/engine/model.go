@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"mechanic/internal/api"
+	"mechanic/internal/edit"
+	"mechanic/internal/llm"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+// askModel makes one attempt with the model. A bad reply is a refused attempt, not an error.
+func (x editing) askModel(ctx context.Context, try int) error {
+	files, err := x.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	mask, target := x.e.Masker.Mask, x.target(files)
+	preview := func(partial string) string { return mask(edit.Diff(edit.Preview(partial, target))) }
+	a := task.Attempt{By: task.Model, Try: try, Tries: x.MaxAttempts, Outcome: task.Undecided}
+
+	asked, reply, err := x.consult(ctx, consultation{x.Model, prompt.System, x.Brief, files, x.feedback(), 0, preview})
+	a.Prompt, a.Narrowed, a.Reply, a.Usage = asked.Text, asked.Narrowed, mask(reply.Text), reply.Usage
+	var changes []edit.File
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, llm.ErrUnavailable) && x.unasked:
+		return Later{err.Error(), time.Now().Add(30 * time.Second)}.take(ctx, x.Run)
+	case err != nil && !errors.Is(err, llm.ErrIncomplete):
+		return x.giveUp(err.Error())
+	case err == nil:
+		if changes, err = edit.Apply(reply.Text, target); err == nil {
+			err = x.vet(ctx, changes, false)
+		}
+	}
+	if err != nil {
+		a.Outcome, a.Reason = task.Refused, mask(err.Error())
+	}
+	return x.save(x.add(a, Suggestion{Files: changes}))
+}
+
+// target lets a reply reach the files as they were when the model was shown them.
+func (x editing) target(files map[string][]byte) edit.Target {
+	guard, dir := x.guard(), x.dir()
+	return edit.Target{
+		Editable: x.Rules.Editable,
+		Open:     func(path string) ([]byte, error) { return files[path], guard.Path(x.Rules, path) },
+		Exists:   dir.Exists,
+		Unmask:   x.e.Masker.Unmask,
+	}
+}
+
+func (x editing) feedback() prompt.Feedback {
+	feedback := prompt.Feedback{Hint: x.task.Hint}
+	// A rule's guess that nobody tried has nothing to teach.
+	if a := x.latest(); a != nil && (a.By != task.Rule || a.Checked) {
+		feedback.Diff, feedback.Reason = a.Diff, a.Reason
+		for _, c := range a.Checks {
+			if c.Status == task.Fail {
+				feedback.Output = c.Output
+			}
+		}
+	}
+	return feedback
+}
+
+// consultation is one model call.
+type consultation struct {
+	model     *llm.Client
+	system    string
+	brief     prompt.Brief
+	files     map[string][]byte
+	feedback  prompt.Feedback
+	maxTokens int
+	preview   func(partial string) (diff string)
+}
+
+// consult masks a prompt, fits it to the model's context, and streams the reply to the board.
+func (r *Run) consult(ctx context.Context, c consultation) (asked prompt.Prompt, reply llm.Reply, err error) {
+	model, mask := cmp.Or(c.model, r.e.Model), r.e.Masker.Mask
+	r.feed.begin("finding the model", c.preview)
+	defer r.feed.stop()
+	info, err := model.Info(ctx)
+	if err != nil {
+		return asked, reply, err
+	}
+	if model == r.e.Model {
+		r.e.Board.SetStatus(func(s *api.Status) { s.Model = info.Name })
+	}
+	c.brief.Task = mask(c.brief.Task)
+	shown := map[string][]byte{}
+	for _, f := range c.brief.Files {
+		if content := c.files[f.Path]; content != nil {
+			shown[f.Path] = []byte(mask(string(content)))
+		}
+	}
+	// The size in tokens is an estimate. If the server finds it low, narrow further.
+	for window, tries := info.Context, 1; ; tries++ {
+		if asked, err = prompt.Build(c.brief, shown, c.feedback, window); err != nil {
+			return asked, reply, err
+		}
+		r.feed.phase("proposing")
+		reply, err = model.Chat(ctx, llm.Request{
+			Messages:   []llm.Message{{Role: llm.System, Content: c.system}, {Role: llm.User, Content: asked.Text}},
+			MaxTokens:  min(asked.MaxTokens, cmp.Or(c.maxTokens, asked.MaxTokens)),
+			Background: r.kind.Background(),
+			OnText:     r.feed.token,
+			OnStatus:   r.feed.phase,
+		})
+		if !errors.Is(err, llm.ErrOverflow) || tries == 4 {
+			return asked, reply, err
+		}
+		window = min(window, 2*(len(c.system)+len(asked.Text))/prompt.BytesPerToken+1024) / 2
+	}
+}
+
+// Question asks a model for something other than an edit.
+type Question struct {
+	Model  *llm.Client // nil is the main model
+	System string
+	Brief  prompt.Brief
+	// Files holds the content of each file in Brief. They are masked, and narrowed to fit.
+	Files     map[string][]byte
+	MaxTokens int
+	// Accept reads the reply. Its error goes back to the model, up to Tries times in all.
+	Accept func(reply string) error
+	Tries  int
+}
+
+// Ask returns nil once Accept has taken a reply. The reply may hold masks.
+func (r *Run) Ask(ctx context.Context, q Question) error {
+	var feedback prompt.Feedback
+	for try := 1; ; try++ {
+		_, reply, err := r.consult(ctx, consultation{q.Model, q.System, q.Brief, q.Files, feedback, q.MaxTokens, nil})
+		if err == nil {
+			err = q.Accept(reply.Text)
+		} else if !errors.Is(err, llm.ErrIncomplete) {
+			return err
+		}
+		if err == nil || try >= q.Tries {
+			return err
+		}
+		feedback.Reason = r.e.Masker.Mask(err.Error())
+	}
+}

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"time"
+
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// Serve has the engine look for work when it is poked, and start it unasked, until Close.
+func (e *Engine) Serve() {
+	for _, job := range e.jobs {
+		e.workers.Go(func() {
+			for {
+				select {
+				case <-job.poked:
+					if err := e.look(e.ctx, job); e.ctx.Err() == nil && e.OnTrouble != nil {
+						e.OnTrouble(job.Kind(), err)
+					}
+				case <-e.ctx.Done():
+					return
+				}
+			}
+		})
+	}
+	e.workers.Go(e.pilot)
+}
+
+// SetPaused stops or resumes the starting of tasks unasked.
+func (e *Engine) SetPaused(paused bool) {
+	e.mu.Lock()
+	e.paused = paused
+	e.mu.Unlock()
+	signal(e.wake)
+}
+
+func (e *Engine) pilot() {
+	for {
+		starts, next := e.choose(time.Now())
+		for _, r := range starts {
+			if err := r.start(store.Change{}); err != nil && e.OnTrouble != nil {
+				e.OnTrouble(r.kind, err)
+				time.Sleep(time.Second) // the state cannot be written; do not spin
+			}
+		}
+		var due <-chan time.Time
+		if !next.IsZero() {
+			// Timers stand still while the machine sleeps, so none is trusted for long.
+			due = time.After(min(time.Until(next), time.Minute))
+		}
+		select {
+		case <-e.wake:
+		case <-due:
+		case <-e.ctx.Done():
+			return
+		}
+	}
+}
+
+// A lane runs one unasked task at a time. Repairs share one, so that their limits
+// can be counted. Looking for a repair by rule has its own, so that it never waits for a model.
+type lane string
+
+const peekLane, repairLane lane = "peek", "repair"
+
+func laneOf(kind task.Kind, peeking bool) lane {
+	switch {
+	case peeking:
+		return peekLane
+	case kind == task.Syntax || kind == task.Log:
+		return repairLane
+	}
+	return lane(kind)
+}
+
+// backlog is how many of the model's repairs may wait for a person before no more are made unasked.
+const backlog = 3
+
+// choose claims the tasks to start now, and says when another will be due.
+func (e *Engine) choose(now time.Time) (starts []*Run, next time.Time) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.paused {
+		return nil, next
+	}
+	busy := map[lane]bool{}
+	for _, r := range e.runs {
+		busy[laneOf(r.kind, r.peeking)] = true
+	}
+	tasks, undecided := e.Board.InView(), 0
+	for _, t := range tasks {
+		if a := t.Pending(); a != nil && a.By == task.Model && laneOf(t.Kind, false) == repairLane {
+			undecided++
+		}
+	}
+	for _, job := range e.jobs {
+		for _, t := range tasks {
+			if t.Kind != job.Kind() {
+				continue
+			}
+			p, ok := planFor(t)
+			lane := laneOf(t.Kind, p.peek)
+			switch {
+			case !ok || busy[lane] || lane == repairLane && !p.mode.Yes && undecided >= backlog:
+			case p.at.After(now):
+				if next.IsZero() || p.at.Before(next) {
+					next = p.at
+				}
+			default:
+				if r, err := e.claimLocked(t.ID); err == nil {
+					r.task.Mode, r.unasked, r.peeking = p.mode, true, p.peek
+					busy[lane], starts = true, append(starts, r)
+				}
+			}
+		}
+	}
+	return starts, next
+}
+
+// plan is how and when a task is started unasked.
+type plan struct {
+	mode task.Mode
+	at   time.Time
+	peek bool
+}
+
+func planFor(t task.Task) (plan, bool) {
+	p := plan{mode: task.Mode{Yes: t.Start == task.Unattended, Run: task.Cycle}, at: t.Settles}
+	if t.RetryAt.After(p.at) {
+		p.at = t.RetryAt
+	}
+	switch pending := t.Pending(); {
+	case t.State == task.Waiting:
+		return p, p.mode.Yes && pending != nil && pending.Sure && pending.By == task.Rule
+	case t.State != task.Queued || t.Blocked != "":
+		return p, false
+	case t.Kind.Background() && (t.Asked || len(t.Steps) > 0): // it was interrupted
+		p.mode = t.Mode
+		return p, true
+	case t.Kind == task.Syntax && t.RetryAt.IsZero() && len(t.Attempts) == 0:
+		return plan{peek: true}, true
+	}
+	return p, t.Start != task.OnRequest
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/store"
+	"mechanic/internal/syntax"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// propose makes the next attempt by the cheapest means left, or gives up.
+func (x editing) propose(ctx context.Context) error {
+	t := &x.task
+	round := x.round()
+	fresh := x.latest() == nil
+	if fresh && x.TryFirst && t.Hint == "" {
+		if t.Mode.DryRun {
+			return End{task.Proposed, "the checks would run first, and the model be asked only if they fail"}.take(ctx, x.Run)
+		}
+		return x.save(x.add(task.Attempt{By: task.Nobody, Outcome: task.Approved}))
+	}
+	if fresh && x.Suggest != nil && t.Hint == "" {
+		if offered, err := x.suggest(ctx); offered || err != nil {
+			return err
+		}
+	}
+
+	tries := 0
+	for _, a := range round {
+		if a.By == task.Model && a.Repeats == 0 {
+			tries++
+		}
+	}
+	// What a person did by hand is theirs to follow up.
+	byHand := len(round) > 0 && (round[len(round)-1].By == task.Person || round[len(round)-1].Repeats > 0)
+	switch {
+	case x.Brief.Task == "" || tries >= x.MaxAttempts || byHand:
+		return x.giveUp("")
+	case x.peeking && time.Now().Before(t.Settles):
+		return Later{"the model is asked when you select this, or the file has been still for a while", t.Settles}.take(ctx, x.Run)
+	case x.peeking:
+		return Later{"waiting its turn for the model", time.Now()}.take(ctx, x.Run)
+	case t.Mode.NoModel && x.written():
+		return x.giveUp("")
+	case t.Mode.NoModel:
+		return Later{Reason: "this needs a model or a person, and --no-model was given"}.take(ctx, x.Run)
+	}
+	return x.askModel(ctx, tries+1)
+}
+
+// round returns the step's attempts since a person last asked again.
+func (x editing) round() []task.Attempt {
+	return slices.DeleteFunc(slices.Clone(x.task.Attempts[x.task.Round:]), func(a task.Attempt) bool { return a.Step != x.Name })
+}
+
+func (x editing) written() bool {
+	return slices.ContainsFunc(x.round(), func(a task.Attempt) bool { return a.Outcome == task.CheckFailed && a.By != task.Nobody })
+}
+
+// giveUp ends the task for a reason, or else for its last attempt's.
+func (x editing) giveUp(reason string) error {
+	x.fail(reason)
+	return x.save(store.Change{})
+}
+
+func (x editing) fail(reason string) {
+	state := task.Failed
+	if x.written() {
+		state = task.Reverted
+	}
+	if a := x.latest(); a != nil {
+		reason = cmp.Or(reason, a.Reason)
+	}
+	x.end(state, cmp.Or(reason, "there is nothing to propose"))
+	if x.RetryAfter > 0 {
+		x.task.RetryAt = time.Now().Add(x.RetryAfter)
+	}
+}
+
+// suggest offers the diffs that need no model, if the guard passes any.
+func (x editing) suggest(ctx context.Context) (offered bool, err error) {
+	files, err := x.snapshot(ctx)
+	if err != nil {
+		return false, err
+	}
+	all, err := x.Suggest(ctx, files)
+	if err != nil {
+		return false, err
+	}
+	a := task.Attempt{By: all.By, Outcome: task.Undecided}
+	var passed []Suggestion
+	for i, s := range all.Options {
+		// A rule moves one bracket: the model's bad habits are not worth looking for.
+		refusal := x.vet(ctx, s.Files, all.By == task.Rule)
+		switch {
+		case refusal == nil:
+			passed = append(passed, s)
+			if i == 0 {
+				a.Sure, a.Checks, a.Checked = all.Sure, x.masked(all.Checks), all.Checks != nil
+			}
+		case all.By == task.Ready && len(all.Options) == 1:
+			a.Outcome, a.Reason, passed = task.Refused, x.e.Masker.Mask(refusal.Error()), all.Options
+		}
+	}
+	if len(passed) == 0 {
+		return false, ctx.Err()
+	}
+	return true, x.save(x.add(a, passed...))
+}
+
+// vet is the guard, and then the job's own.
+func (x editing) vet(ctx context.Context, files []edit.File, trusted bool) error {
+	if err := x.guard().Check(ctx, x.Rules, files, trusted); err != nil || x.Vet == nil {
+		return errors.Join(err, ctx.Err())
+	}
+	return x.Vet(files)
+}
+
+// add appends an attempt with its diffs, and returns the change that stores their bytes.
+func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
+	for i, s := range options {
+		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(edit.Diff(s.Files))}
+		for _, f := range s.Files {
+			option.Changes = append(option.Changes, workspace.Record(f))
+			change.Contents = append(change.Contents, f.Before, f.After)
+		}
+		if i == 0 {
+			a.Option = option
+		} else {
+			a.Others = append(a.Others, option)
+		}
+	}
+	a.Number, a.Step, a.At = len(x.task.Attempts)+1, x.Name, time.Now()
+	if a.Outcome != task.Refused && !a.Checked {
+		a.Checks = x.plan(a)
+	}
+	x.task.Attempts = append(x.task.Attempts, a)
+	return change
+}
+
+// plan lists what the guard has seen to, and the checks still to come.
+func (x editing) plan(a task.Attempt) (checks []task.Check) {
+	if slices.ContainsFunc(a.Changes, func(c task.Change) bool { return syntax.Knows(c.Path) }) {
+		checks = append(checks, task.Check{Name: "parses", Status: task.Pass})
+	}
+	for _, c := range x.Checks {
+		checks = append(checks, task.Check{Name: c.Name, Command: x.e.Masker.Mask(c.Command), Status: task.NotRun})
+	}
+	return checks
+}

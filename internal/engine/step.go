@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/guard"
+	"mechanic/internal/llm"
+	"mechanic/internal/prompt"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// Job finds work of one kind and chooses its steps. It runs none of them.
+type Job interface {
+	Kind() task.Kind
+	// Find says what needs doing, with no model and no write to the project. A
+	// task whose finding has gone or changed is withdrawn, unless it has kept an
+	// edit or is background work that has begun.
+	Find(ctx context.Context) ([]task.Finding, error)
+	// Next says what a task does now, going by t.Data and t.Steps. It is asked
+	// before every move, also after a restart, so it must be cheap and repeatable.
+	// Unless the kind is background work, the live tree is held during Find and Next.
+	Next(ctx context.Context, t task.Task) (Step, error)
+}
+
+// Requester is a job that can be asked for work by name, such as an issue's number.
+type Requester interface {
+	Request(ctx context.Context, name string) (task.Finding, error)
+}
+
+// Step is an Edit, an Action, a Later or an End. It is rebuilt, never stored.
+type Step interface {
+	take(ctx context.Context, r *Run) error
+}
+
+// Who says whose approval a step needs.
+type Who int
+
+const (
+	Usual  Who = iota // a person's, unless the task runs unattended
+	Person            // a person's, always
+	Nobody
+)
+
+// Edit changes files: propose, guard, decide, write, check, then keep or retry.
+type Edit struct {
+	Name string
+	// Copy is the tree to work in. Nil is the developer's own checkout.
+	Copy  Copy
+	Rules guard.Rules
+
+	// TryFirst runs the checks before anything is proposed. If they pass, no edit is needed.
+	TryFirst bool
+	// Suggest offers diffs that need no model. It is given the editable files, and may be nil.
+	Suggest func(ctx context.Context, files map[string][]byte) (Suggestions, error)
+	// Brief is what the model is told. With no Task in it, the model is never asked.
+	Brief       prompt.Brief
+	Model       *llm.Client // nil is the main model
+	MaxAttempts int
+	// Vet is the job's own guard, and may be nil. Its error goes back to the model.
+	Vet func(files []edit.File) error
+
+	Checks []Check
+	// Generated are files that the checks write. They are restored and undone with the edit.
+	Generated []string
+
+	Approval Who
+	// DecideLast runs the checks before the decision, not after it.
+	DecideLast bool
+	// Review decides in a person's place, and may be nil. It is not asked about a person's own edit.
+	Review func(ctx context.Context, r *Run, a task.Attempt) (Decision, error)
+
+	// When the edit is kept, Memos are set and Labels added, and if it is Last
+	// the task ends, all in one transaction. Undo restores the memos.
+	Memos  []store.Memo
+	Labels []string
+	Last   bool
+	// RetryAfter is when a finding that this step failed to fix is tried again. 0 is never.
+	RetryAfter time.Duration
+}
+
+// Copy is a tree that can be thrown away, so writes to it need no journal.
+type Copy interface {
+	// Root has its links resolved.
+	Root() string
+	// Hold waits for the tree and puts it at the task's base. The engine then
+	// lays the task's kept edits over that.
+	Hold(ctx context.Context) (release func(), err error)
+}
+
+// Suggestions are diffs on offer, best first.
+type Suggestions struct {
+	By      task.Author
+	Options []Suggestion
+	// Sure allows the first to be applied unattended.
+	Sure bool
+	// Checks are the first one's results, if it has been checked in the copy already.
+	Checks []task.Check
+}
+
+// Suggestion is one diff.
+type Suggestion struct {
+	Summary string
+	Files   []edit.File
+}
+
+// Check judges the tree with an edit in it.
+type Check struct {
+	Name    string
+	Command string // to show before it runs
+	// Produces marks a producer, which runs even for an edit that is kept unverified.
+	Produces bool
+	// Run returns the Status, Summary and Output. What it writes to live is shown meanwhile.
+	Run func(ctx context.Context, live io.Writer, files []edit.File) task.Check
+}
+
+// Decision is what reviewers made of an attempt. With no Verdict, a person is asked.
+type Decision struct {
+	Verdict task.Verdict
+	Reason  string
+	Reviews []task.Review
+}
+
+// Action does something that is not an edit. It is recorded before it runs, runs
+// again after a crash, and is never taken back. If it fails, the task does.
+type Action struct {
+	Name     string
+	Note     string // what it will do
+	Detail   string // Markdown for whoever approves it
+	Approval Who
+	// Harmless marks one that changes nothing outside mechanic. A dry run ends before any other.
+	Harmless bool
+	// Hold keeps the live tree still while it runs.
+	Hold bool
+	Run  func(ctx context.Context, r *Run) (Result, error)
+}
+
+// Result is what an action leaves in its step's record.
+type Result struct {
+	Note   string
+	Detail string
+	Data   json.RawMessage
+	// Files, if set, become the task's.
+	Files []string
+}
+
+// Later says that the task may not run now. One that mechanic started by itself
+// waits until then; one that was asked for is skipped, with the reason.
+type Later struct {
+	Reason string
+	Until  time.Time
+}
+
+// End ends the task.
+type End struct {
+	State  task.State
+	Reason string
+}

@@ -1,0 +1,213 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// try writes an attempt and checks it. It stays only if it is approved and passes.
+func (x editing) try(ctx context.Context, a *task.Attempt) error {
+	files, err := x.Load(a.Changes)
+	if err != nil {
+		return err
+	}
+	seen := a.Checked && a.Outcome == task.Approved // whoever approved it saw the results
+	if seen && x.Copy != nil {
+		return x.keep(a, files)
+	}
+	x.Say("waiting for the tree")
+	release, err := x.hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	// The rules are asked again, because the config may have changed while the task waited.
+	for _, f := range files {
+		if err := x.guard().Path(x.Rules, f.Path); err != nil {
+			return End{task.Stale, err.Error()}.take(ctx, x.Run)
+		}
+	}
+	generated, err := x.write(files)
+	if err == nil {
+		err = x.check(ctx, a, files)
+	}
+	if err == nil {
+		err = x.inPlace(files)
+	}
+	failed := failure(a)
+	if err == nil && failed == nil && a.Outcome == task.Approved && (seen || unclear(a) == "") {
+		if err = x.keepWith(a, files, generated); err == nil {
+			return nil
+		}
+		a = x.latest()
+	}
+
+	_, stale := errors.AsType[*workspace.StaleError](err)
+	switch {
+	case ctx.Err() != nil:
+		x.pause(context.Cause(ctx))
+	case stale:
+		x.end(task.Stale, err.Error())
+	case err != nil:
+		x.end(task.Failed, err.Error())
+	case failed != nil:
+		a.Outcome, a.Reason = task.CheckFailed, failed.Name+" failed: "+failed.Summary
+		if failed.Status == task.Broken {
+			a.Reason = failed.Name + " cannot run: " + failed.Summary
+			x.fail("")
+		}
+	default:
+		a.Outcome = task.Undecided
+	}
+	if x.Copy != nil {
+		return x.save(store.Change{})
+	}
+	return x.takeBack()
+}
+
+// write puts the files in the tree. It returns the generated files as they were before.
+func (x editing) write(files []edit.File) (generated []edit.File, err error) {
+	for _, path := range x.Generated {
+		// One that the edit writes itself is already taken care of.
+		if !slices.ContainsFunc(files, func(f edit.File) bool { return f.Path == path }) {
+			before, err := x.dir().Read(path)
+			if err != nil {
+				return nil, err
+			}
+			generated = append(generated, edit.File{Path: path, Before: before})
+		}
+	}
+	if x.Copy != nil {
+		return generated, x.swap(files)
+	}
+	if err := x.e.recover(); err != nil { // of an earlier write that a full disk, say, left open
+		return nil, err
+	}
+	return generated, x.e.Live.Write(workspace.Write{Task: &x.task, Files: files, Generated: generated})
+}
+
+// check runs the checks in order, until one fails.
+func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) error {
+	a.Checks, a.Checked = x.plan(*a), false
+	results := a.Checks[len(a.Checks)-len(x.Checks):]
+	for i, c := range x.Checks {
+		if a.Unverified && !c.Produces {
+			results[i].Status, results[i].Summary = task.Skip, "kept without it"
+			continue
+		}
+		x.e.Board.Put([]task.Task{x.task}) // the results so far; they are stored with the verdict
+		x.feed.begin(c.Name, nil)
+		started := time.Now()
+		result := c.Run(ctx, x.feed, files)
+		x.feed.stop()
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		result.Name, result.Command, result.Took = c.Name, cmp.Or(result.Command, c.Command), time.Since(started)
+		if results[i] = x.masked([]task.Check{result})[0]; failure(a) != nil {
+			break
+		}
+	}
+	a.Checked = true
+	return nil
+}
+
+func (r *Run) masked(checks []task.Check) []task.Check {
+	checks = slices.Clone(checks)
+	for i, c := range checks {
+		checks[i].Command, checks[i].Summary, checks[i].Output = r.e.Masker.Mask(c.Command), r.e.Masker.Mask(c.Summary), r.e.Masker.Mask(c.Output)
+	}
+	return checks
+}
+
+func failure(a *task.Attempt) *task.Check {
+	i := slices.IndexFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Fail || c.Status == task.Broken })
+	if i < 0 {
+		return nil
+	}
+	return &a.Checks[i]
+}
+
+// unclear says what the checks could not tell, or returns "".
+func unclear(a *task.Attempt) string {
+	for _, c := range a.Checks {
+		if c.Status == task.Unclear {
+			return c.Name + ": " + c.Summary
+		}
+	}
+	return ""
+}
+
+// inPlace makes sure that the checks judged the edit, and not something saved over it.
+func (x editing) inPlace(files []edit.File) error {
+	for _, f := range files {
+		if now, err := x.dir().Read(f.Path); err != nil {
+			return err
+		} else if !f.InPlace(now) {
+			return fmt.Errorf("the edit was overwritten while it was being checked: %w", &workspace.StaleError{Path: f.Path})
+		}
+	}
+	return nil
+}
+
+func (x editing) keepWith(a *task.Attempt, files, generated []edit.File) (err error) {
+	for i := range generated {
+		if generated[i].After, err = x.dir().Read(generated[i].Path); err != nil {
+			return err
+		}
+	}
+	return x.keep(a, append(files, generated...))
+}
+
+// keep closes the journal, records the outcome and sets the job's memos, in one transaction.
+func (x editing) keep(a *task.Attempt, files []edit.File) error {
+	before := x.task.Clone()
+	change := store.Change{Memos: x.Memos, Closes: x.Copy == nil}
+	step := x.enter(x.Name)
+	step.Status, step.Note, a.Outcome = task.StepDone, a.Summary, task.Kept
+	for _, f := range files {
+		step.Kept, change.Contents = append(step.Kept, workspace.Record(f)), append(change.Contents, f.Before, f.After)
+	}
+	x.label(x.Labels...)
+	if label, ok := map[task.Author]string{task.Rule: task.ByRule, task.Person: task.ByHand}[a.By]; ok {
+		x.label(label)
+	}
+	if a.Unverified {
+		x.label(task.Unverified)
+	}
+	x.task.Hint, x.task.KeptAt = "", time.Now()
+	if x.Last && len(a.Changes) == 0 {
+		x.end(task.Unchanged, "no edit was needed")
+	} else if x.Last {
+		x.end(task.Applied, a.Summary)
+	}
+	err := x.save(change)
+	if err != nil {
+		x.task = before
+	}
+	return err
+}
+
+// takeBack reverses the write in the journal, and saves the task as it closes it.
+func (r *Run) takeBack() error {
+	err := r.e.Live.TakeBack()
+	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {
+		if !r.task.State.Succeeded() { // an undo that was cut short leaves its task as it was
+			r.end(task.Stale, conflict.Error())
+		}
+		r.task.Reason, r.task.Backup = conflict.Error(), conflict.Backup
+	} else if err != nil {
+		return fmt.Errorf("the edit could not be taken back, and will be when mechanic next writes: %w", err)
+	}
+	return r.save(store.Change{Closes: true})
+}

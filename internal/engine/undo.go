@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// undo takes back a task and those that followed from it, as one write.
+func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
+	release, err := e.Live.Hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := errors.Join(e.Live.Busy(ctx), e.recover()); err != nil {
+		return nil, err
+	}
+	family, err := e.family(id)
+	if err != nil {
+		return nil, err
+	}
+	var runs []*Run
+	var written []edit.File
+	change := store.Change{Closes: true}
+	for _, t := range family {
+		r, err := e.acquire(ctx, t.ID, false)
+		if err != nil {
+			return nil, err
+		}
+		defer r.release()
+		files, err := r.Load(t.Kept())
+		if err != nil {
+			return nil, err
+		}
+		runs, written, change.Restore = append(runs, r), append(written, files...), slices.Insert(change.Restore, 0, t.ID)
+	}
+
+	first := runs[0]
+	reversed, err := e.Live.Reverse(first.task.ID, written)
+	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {
+		first.task.Reason, first.task.Backup = conflict.Error(), conflict.Backup
+		return nil, errors.Join(err, first.save(store.Change{}))
+	} else if err != nil {
+		return nil, err
+	}
+	if err := e.Live.Write(workspace.Write{Task: &first.task, Files: reversed, Undo: true}); err != nil {
+		return nil, errors.Join(err, e.recover())
+	}
+	for i, r := range runs {
+		r.end(task.Undone, "")
+		r.task.Backup, family[i] = "", r.task.Brief()
+	}
+	if err := e.save(change, runs...); err != nil {
+		return nil, errors.Join(err, e.recover())
+	}
+	return family, nil
+}
+
+func undoable(t task.Task) bool {
+	return t.State.Succeeded() && !t.Kind.Background() && t.Last() != nil
+}
+
+// family returns a task, or the latest if id is 0, and the kept tasks that followed from it, in the order they were kept.
+func (e *Engine) family(id int64) ([]task.Task, error) {
+	first, err := e.toUndo(id)
+	if err != nil {
+		return nil, err
+	}
+	family := []task.Task{first}
+	for i := 0; i < len(family); i++ {
+		children, err := e.Store.Children(family[i].ID)
+		if err != nil {
+			return nil, err
+		}
+		family = append(family, slices.DeleteFunc(children, func(t task.Task) bool { return !undoable(t) })...)
+	}
+	slices.SortStableFunc(family, byKeeping)
+	return family, nil
+}
+
+func byKeeping(a, b task.Task) int { return a.KeptAt.Compare(b.KeptAt) }
+
+func (e *Engine) toUndo(id int64) (task.Task, error) {
+	if id != 0 {
+		t, err := e.Store.Task(id)
+		switch {
+		case err != nil || undoable(t):
+			return t, err
+		case t.State.Succeeded():
+			return t, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", id)
+		}
+		return t, fmt.Errorf("task %d is %s, so there is nothing to undo", id, t.State)
+	}
+	tasks, err := e.Store.History(0)
+	if err != nil {
+		return task.Task{}, err
+	}
+	tasks = slices.DeleteFunc(tasks, func(t task.Task) bool {
+		return !undoable(t) || !slices.ContainsFunc(t.Kept(), func(c task.Change) bool { return c.Before != c.After })
+	})
+	if len(tasks) == 0 {
+		return task.Task{}, errors.New("there is nothing to undo")
+	}
+	return slices.MaxFunc(tasks, byKeeping), nil
+}

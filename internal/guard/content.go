@@ -1,0 +1,79 @@
+package guard
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/syntax"
+)
+
+func (g *Guard) content(ctx context.Context, rules Rules, f edit.File, trusted bool) error {
+	if len(bytes.TrimSpace(f.After)) == 0 {
+		return errors.New("would be empty")
+	}
+	if len(f.After) > syntax.MaxSize {
+		return errors.New("would be over the limit of 5 MB")
+	}
+	if p := g.parse(ctx, f.Path, f.After); p != nil {
+		return fmt.Errorf("would not parse: line %d: %s", p.Line, p.Message)
+	}
+	if trusted {
+		return nil
+	}
+	if len(f.After)*5 < len(f.Before) {
+		return errors.New("would lose over 80% of its content")
+	}
+	if line := placeholder(f); line != "" {
+		return fmt.Errorf("would have a placeholder in place of code: %.100q; write the code out", line)
+	}
+	if rules.Conservative {
+		return g.conserves(f)
+	}
+	return nil
+}
+
+var (
+	comment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\s|\{)(?://|/\*|#\s|<!--).*|^\s*(?:\.\.\.|…)\s*$`)
+	})
+	// elision is never an honest comment.
+	elision = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\W*(\.\.\.|…)\W*$|(\.\.\.|…)\W*(existing|rest|other|remaining|previous)|` +
+			`\b(rest of (the )?(code|file|function|class|method|implementation)|(existing|your) code( goes)?( here)?\W*$)`)
+	})
+	// reference is honest beside code, and a placeholder where code was removed.
+	reference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(as (before|above|is|they were)|unchanged|the same|same as|omitted|truncated|existing|remaining|rest of|other \w+s|todo|implementation)\b|\.\.\.`)
+	})
+)
+
+// placeholder returns a new comment that stands in for code, or "".
+func placeholder(f edit.File) string {
+	for _, h := range f.Hunks() {
+		removed, added := h.Lines()
+		for _, line := range added {
+			text := strings.TrimSpace(comment().FindString(line))
+			if text == "" || slices.ContainsFunc(removed, func(old string) bool { return strings.Contains(old, text) }) {
+				continue
+			}
+			if elision().MatchString(text) || reference().MatchString(text) && codeSize(added)*2 < codeSize(removed) {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func codeSize(lines []string) (size int) {
+	for _, line := range lines {
+		size += len(strings.TrimSpace(comment().ReplaceAllString(line, "")))
+	}
+	return size
+}

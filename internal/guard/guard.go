@@ -1,0 +1,136 @@
+// Package guard says what may never be written. It works in memory, before anyone
+// is asked, so that a tired "y" cannot let through what no reviewer would want.
+package guard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/config"
+	"mechanic/internal/edit"
+	"mechanic/internal/files"
+	"mechanic/internal/syntax"
+	"mechanic/internal/workspace"
+)
+
+// Rules are what one step may do.
+type Rules struct {
+	Editable []string
+	// Create reports whether a new file may be made at a path. Nil allows none.
+	Create func(path string) bool
+	// About lists the tests, check settings or contracts that the task is about,
+	// and that it may therefore edit.
+	About []string
+	// Conservative is for repairs and improvements, which must keep every export,
+	// add no dependency and swallow no error.
+	Conservative bool
+}
+
+// Parser returns what is wrong with a file's syntax, or nil.
+type Parser func(ctx context.Context, path string, content []byte) *syntax.Problem
+
+// Guard holds one project's standing rules.
+type Guard struct {
+	root      string
+	protected files.Patterns
+	contracts []string
+	configs   []string
+	parse     Parser
+}
+
+// New returns the guard for a project.
+func New(cfg *config.Config, parse Parser) (*Guard, error) {
+	protected, err := files.Compile(cfg.Protected)
+	if err != nil {
+		return nil, cfg.Wrong("protected", err.Error(), "")
+	}
+	g := &Guard{root: cfg.Root, protected: protected, parse: parse}
+	for _, node := range cfg.Nodes {
+		g.contracts = append(g.contracts, g.names(node.Consumes)...)
+	}
+	for _, path := range cfg.Files {
+		g.configs = append(g.configs, g.names(files.Rel(cfg.Root, path))...)
+	}
+	return g, nil
+}
+
+// names returns a path and, if it leads to another file in the project, that file's.
+func (g *Guard) names(path string) []string {
+	if real, err := workspace.Dir(g.root).Resolve(path); err == nil && real != path {
+		return []string{path, real}
+	}
+	return []string{path}
+}
+
+// In returns the same guard for a copy of the project at root.
+func (g *Guard) In(root string) *Guard {
+	other := *g
+	other.root = root
+	return &other
+}
+
+// Forbids says why mechanic may not write a file, whatever the step lists as editable.
+func (g *Guard) Forbids(path string, about []string) error {
+	if _, err := workspace.Dir(g.root).Resolve(path); err != nil {
+		return err
+	}
+	// A link must not be a way round the rules for its target.
+	for _, name := range g.names(path) {
+		if why := g.whyNot(name, slices.Contains(about, path)); why != "" {
+			return fmt.Errorf("%s %s", path, why)
+		}
+	}
+	return nil
+}
+
+func (g *Guard) whyNot(name string, about bool) string {
+	if g.protected.MatchFold(name) {
+		return "is protected"
+	}
+	if slices.Contains(g.configs, name) {
+		return "is mechanic's own config, and is never edited"
+	}
+	for _, class := range never() {
+		if class.patterns.MatchFold(name) {
+			return "is " + class.name + ", and is never edited"
+		}
+	}
+	switch {
+	case about:
+	case slices.Contains(g.contracts, name):
+		return "is a contract, which only its author changes"
+	case IsTest(name) && g.exists(name):
+		return "is an existing test: fix the code, not the test"
+	case IsCheckSetting(name):
+		return "is a setting of the checks, which a fix may not change"
+	}
+	return ""
+}
+
+func (g *Guard) exists(path string) bool { return workspace.Dir(g.root).Exists(path) }
+
+// Path says why a step may not write a file.
+func (g *Guard) Path(rules Rules, path string) error {
+	if err := g.Forbids(path, rules.About); err != nil {
+		return err
+	}
+	if slices.Contains(rules.Editable, path) || rules.Create != nil && rules.Create(path) && !g.exists(path) {
+		return nil
+	}
+	return fmt.Errorf("%s is not a file that this task may edit", path)
+}
+
+// Check says why a change may not be written. A trusted one, a person's or a rule's,
+// must parse and keep to the same files, but is not suspected of a model's bad habits.
+func (g *Guard) Check(ctx context.Context, rules Rules, changes []edit.File, trusted bool) error {
+	for _, f := range changes {
+		if err := g.Path(rules, f.Path); err != nil {
+			return err
+		}
+		if err := g.content(ctx, rules, f, trusted); err != nil {
+			return fmt.Errorf("%s %w", f.Path, err)
+		}
+	}
+	return nil
+}

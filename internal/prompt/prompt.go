@@ -1,0 +1,116 @@
+// Package prompt asks a model for an edit. What is stable comes first, so that a
+// server's cache serves a retry, and a file that does not fit is narrowed to the
+// code that matters rather than cut.
+package prompt
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/shell"
+)
+
+// System is the same for every task.
+const System = `You edit code. Reply only with SEARCH/REPLACE blocks, each under its file's path:
+
+path/of/file.js
+<<<<<<< SEARCH
+lines copied exactly from the file
+=======
+the lines that take their place
+>>>>>>> REPLACE
+
+Each SEARCH must match one place, and be no longer than that needs. Use several small blocks, not one large one.
+Change only what the task needs, and never write a placeholder for code. Keep any word that starts with MASKED_ as it is.
+If the files need no change, reply ` + edit.NoChanges + `.`
+
+// Brief is what a job has to say to the model.
+type Brief struct {
+	Task  string
+	Files []File // the most relevant first
+	// Room is how many bytes of code are worth sending, if the context allows. 0: all that fits.
+	Room int
+}
+
+// File is a file to show, and where in it to look if it must be narrowed.
+type File struct {
+	Path     string
+	Lines    []int    // counted from 1
+	Column   int      // on the first of Lines, for a file that is one long line
+	Terms    []string // identifiers that mark the relevant code
+	ReadOnly bool
+}
+
+// Feedback is what a retry is told.
+type Feedback struct {
+	Diff   string // the edit that failed
+	Reason string
+	Output string // of the check that failed
+	Hint   string // from a person
+}
+
+// Prompt is a brief made to fit.
+type Prompt struct {
+	Text      string
+	MaxTokens int  // for the reply
+	Narrowed  bool // some file is not shown whole
+}
+
+// BytesPerToken is low for code, so that a prompt sized by it fits.
+const BytesPerToken = 3
+
+// Build writes the prompt for a context of so many tokens. contents holds each file's text.
+func Build(brief Brief, contents map[string][]byte, feedback Feedback, context int) (Prompt, error) {
+	const longestReply, leastCode, framing = 8192, 300, 200
+	size := (context - min(context/4, longestReply)) * BytesPerToken
+	// Room for feedback is kept even on a first attempt, so that a retry shows the same code.
+	feedbackRoom := min(size/5, 2400)
+	room := size - feedbackRoom - len(System) - len(brief.Task) - len(feedback.Hint) - framing
+	if room < leastCode {
+		return Prompt{}, fmt.Errorf("the task does not fit the model's context of %d tokens; raise model.context, or the server's", context)
+	}
+	if brief.Room > 0 {
+		room = min(room, brief.Room)
+	}
+
+	var out strings.Builder
+	var result Prompt
+	out.WriteString(strings.TrimSpace(brief.Task) + "\n")
+	for _, v := range narrow(brief.Files, contents, room) {
+		result.Narrowed = result.Narrowed || !v.whole()
+		v.write(&out)
+	}
+	feedback.write(&out, feedbackRoom)
+	result.Text = out.String()
+	result.MaxTokens = min(longestReply, context-(len(System)+len(result.Text))/BytesPerToken)
+	return result, nil
+}
+
+func (f Feedback) write(out *strings.Builder, room int) {
+	if f.Diff != "" && len(f.Diff) <= room/2 {
+		out.WriteString("\nThis edit was tried and taken back; the files are as shown above.\n" + Fence("diff", f.Diff))
+		room -= len(f.Diff)
+	}
+	if f.Reason != "" {
+		fmt.Fprintf(out, "\nWhat went wrong: %.400s\n", f.Reason)
+	}
+	if digest := shell.Digest(f.Output, room*3/4); digest != "" {
+		out.WriteString(Fence("", digest))
+	}
+	if f.Hint != "" {
+		out.WriteString("\nThe developer says: " + f.Hint + "\n")
+	}
+}
+
+// Fence puts text in a Markdown code block that the text cannot close.
+func Fence(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n"
+}
+
+func languageOf(name string) string { return strings.TrimPrefix(path.Ext(name), ".") }

@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+var (
+	// noise is what test runners print around a failure: passes, timings, and frames outside the project.
+	noise = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
+			`# (Subtest|tests|suites|pass|cancelled|skipped|todo|duration_ms)|(duration_ms|failureType|type|stack):|Node\.js v|$)`)
+	})
+	// causes are the ways a failure is stated, the most telling first.
+	causes = sync.OnceValue(func() []*regexp.Regexp {
+		return []*regexp.Regexp{
+			regexp.MustCompile(`^[\s#]*(\w*Error\b.*: .+)`),
+			regexp.MustCompile(`(?m)^\s*error: (?:[|>]-?\n\s*)?'?(.*[^'\n])`),
+			regexp.MustCompile(`(?i)(.*\b(?:error|expected|not ok|fail|failed|panic)\b.*)`),
+		}
+	})
+)
+
+func signal(output string) []string {
+	lines := strings.Split(strings.ReplaceAll(ansi.Strip(output), "\r", ""), "\n")
+	return slices.DeleteFunc(lines, noise().MatchString)
+}
+
+// cause returns the line that best states why a command failed, and that statement.
+func cause(lines []string) (int, string) {
+	for _, pattern := range causes() {
+		for i, line := range lines {
+			// A YAML report may put the message on the next line.
+			if strings.HasSuffix(line, "|-") && i+1 < len(lines) {
+				line += "\n" + lines[i+1]
+			}
+			if m := pattern.FindStringSubmatch(line); m != nil {
+				return i, m[1]
+			}
+		}
+	}
+	return len(lines) - 1, LastLine(strings.Join(lines, "\n"))
+}
+
+// Headline is the one line of a failed command's output that a person would read first.
+func Headline(output string) string {
+	_, text := cause(signal(output))
+	return ansi.Truncate(strings.TrimSpace(text), 200, "…")
+}
+
+// Digest is the part of a failed command's output that explains it, in about limit bytes.
+func Digest(output string, limit int) string {
+	lines := signal(output)
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, limit/3, "…")
+	}
+	at, _ := cause(lines)
+	from, to := max(at, 0), max(at, 0)
+	// What follows the cause matters more than what led up to it.
+	for turn := 0; limit > 0 && (from > 0 || to < len(lines)); turn++ {
+		if from > 0 && (turn%3 == 2 || to == len(lines)) {
+			from--
+			limit -= len(lines[from]) + 1
+		} else {
+			limit -= len(lines[to]) + 1
+			to++
+		}
+	}
+	return strings.Join(lines[from:to], "\n")
+}

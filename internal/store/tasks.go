@@ -1,0 +1,88 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"mechanic/internal/task"
+)
+
+// Task returns one task.
+func (s *Store) Task(id int64) (task.Task, error) {
+	tasks, err := s.tasks("WHERE id = ?", id)
+	if err != nil {
+		return task.Task{}, err
+	}
+	if len(tasks) == 0 {
+		return task.Task{}, fmt.Errorf("there is no task %d; `mechanic history` lists them", id)
+	}
+	return tasks[0], nil
+}
+
+// History returns the newest tasks that were ever started, newest first. A limit of 0 is no limit.
+func (s *Store) History(limit int) ([]task.Task, error) {
+	if limit == 0 {
+		limit = -1
+	}
+	return s.tasks("WHERE NOT in_view OR body ->> 'state' != 'queued' ORDER BY id DESC LIMIT ?", limit)
+}
+
+// InView returns the tasks that need attention and their ancestors, oldest first.
+func (s *Store) InView() ([]task.Task, error) {
+	return s.tasks("WHERE id IN (" + needed + ") ORDER BY id")
+}
+
+const needed = `WITH RECURSIVE needed(id) AS (
+	SELECT id FROM tasks WHERE in_view = 1 UNION SELECT parent FROM tasks JOIN needed USING (id)) SELECT id FROM needed`
+
+// Since returns the tasks of a kind that changed after a moment, oldest first.
+func (s *Store) Since(kind task.Kind, moment time.Time) ([]task.Task, error) {
+	return s.tasks("WHERE kind = ? AND updated > ? ORDER BY id", kind, max(moment.Unix(), 0)*int64(time.Second))
+}
+
+// Children returns the tasks that followed from one, oldest first.
+func (s *Store) Children(id int64) ([]task.Task, error) {
+	return s.tasks("WHERE parent = ? ORDER BY id", id)
+}
+
+// Holders returns the tasks that have a copy of some content, newest first.
+func (s *Store) Holders(hash task.Hash) ([]task.Task, error) {
+	return s.tasks("WHERE id IN (SELECT task FROM task_blobs WHERE hash = ?) ORDER BY id DESC LIMIT 20", hash)
+}
+
+func (s *Store) tasks(clause string, args ...any) ([]task.Task, error) {
+	rows, err := s.db.Query("SELECT body FROM tasks "+clause, args...)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	var tasks []task.Task
+	for rows.Next() {
+		var body []byte
+		var t task.Task
+		if err := rows.Scan(&body); err != nil {
+			return nil, s.explain(err)
+		}
+		if err := json.Unmarshal(body, &t); err != nil {
+			return nil, s.explain(err)
+		}
+		tasks = append(tasks, t)
+	}
+	return tasks, s.explain(rows.Err())
+}
+
+// Kept is how many ended tasks the history holds.
+const Kept = 500
+
+// Prune drops the oldest ended tasks, and the contents that nothing refers to any more.
+func (s *Store) Prune() error {
+	_, err := s.db.Exec(`
+		DELETE FROM tasks WHERE id NOT IN (`+needed+`) AND id NOT IN (SELECT body ->> 'task' FROM journal)
+			AND id < (SELECT id FROM tasks WHERE in_view = 0 ORDER BY id DESC LIMIT 1 OFFSET ?)`, Kept-1)
+	if err == nil {
+		_, err = s.db.Exec(`DELETE FROM blobs WHERE hash NOT IN (
+			SELECT hash FROM task_blobs UNION ALL SELECT hash FROM memos UNION ALL SELECT hash FROM replaced_memos)`)
+	}
+	return s.explain(err)
+}

@@ -1,0 +1,83 @@
+// Package workspace writes an approved fix and can take it back. The originals reach
+// the disk first, because a crash during verify would lose a copy held in memory.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Dir is a tree of files, named by a path with its links resolved.
+type Dir string
+
+// MaxFile is the size of the largest file that is read: a contract's limit.
+const MaxFile = 64 << 20
+
+// Resolve follows the links in a path, which need not exist yet, and refuses one that leaves the tree.
+func (d Dir) Resolve(path string) (string, error) {
+	outside := fmt.Errorf("%s is outside the project", path)
+	if !filepath.IsLocal(path) {
+		return "", outside
+	}
+	existing, rest := d.abs(path), ""
+	for {
+		if _, err := os.Lstat(existing); err == nil || existing == string(d) {
+			break
+		}
+		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
+	}
+	real, err := filepath.EvalSymlinks(existing)
+	if err != nil {
+		return "", fmt.Errorf("%s is a link that leads nowhere", path)
+	}
+	rel, err := filepath.Rel(string(d), filepath.Join(real, rest))
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", outside
+	}
+	return rel, nil
+}
+
+func (d Dir) abs(path string) string { return filepath.Join(string(d), path) }
+
+// Exists reports whether anything, even a broken link, has that name.
+func (d Dir) Exists(path string) bool {
+	_, err := os.Lstat(d.abs(path))
+	return err == nil
+}
+
+// Read returns a file in the tree, or nil if there is none.
+func (d Dir) Read(path string) ([]byte, error) {
+	real, err := d.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	return ReadFile(d.abs(real))
+}
+
+// ReadFile returns a file's content, or nil if there is no such file.
+func ReadFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", filepath.Base(path))
+	case info.Size() > MaxFile:
+		return nil, fmt.Errorf("%s is over the limit of 64 MB", filepath.Base(path))
+	}
+	return os.ReadFile(path)
+}
+
+// missingFolders lists the folders that writing path would create, deepest first.
+func (d Dir) missingFolders(path string) (folders []string) {
+	for dir := filepath.Dir(path); dir != "." && !d.Exists(dir); dir = filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	return folders
+}

@@ -139,6 +139,15 @@ func Rel(root, name string) string {
 	return name
 }
 
+// Real makes a path absolute and, if it exists, resolves its links.
+func Real(name string) string {
+	name, _ = filepath.Abs(name) // Only a vanished working folder fails, and then nothing is found.
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
 func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {
 	if info, err := os.Lstat(name); err == nil {
 		return info.Mode().Type()

@@ -32,10 +32,7 @@ func ignoringAlone() ignoring {
 // ignoringAt gathers the rules that dir inherits from a repository above it. A
 // project which that repository ignores is not part of it, and stands alone.
 func ignoringAt(dir string) ignoring {
-	dir, _ = filepath.Abs(dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = Real(dir)
 	var below []string
 	for !onDisk(dir)(".git") {
 		if dir == filepath.Dir(dir) {

@@ -65,16 +65,14 @@ func (e *extras) add(name string) {
 	}
 	path := files.Abs(e.root, name)
 	e.anchor(filepath.Dir(path))
-	if target, err := resolve(path); err == nil {
-		e.targets[target] = true
-		e.anchor(filepath.Dir(target))
-	}
+	target := files.Real(path)
+	e.targets[target] = true
+	e.anchor(filepath.Dir(target))
 }
 
 func (e *extras) anchor(dir string) {
-	if dir, err := resolve(dir); err == nil {
-		e.anchors[dir] = stampOf(dir)
-	}
+	dir = files.Real(dir)
+	e.anchors[dir] = stampOf(dir)
 }
 
 func (e *extras) compare() {
@@ -88,14 +86,6 @@ func (e *extras) compare() {
 			delete(e.versions, name)
 		}
 	}
-}
-
-func resolve(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
 }
 
 func countEntries(dir string) int {

@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"time"
@@ -36,15 +35,12 @@ type folder struct {
 	subs    map[string]*folder
 }
 
-func newTree(set files.Set) (*tree, error) {
-	root, err := resolve(set.Root)
-	if err != nil {
-		return nil, fmt.Errorf("watch %s: %w", set.Root, err)
-	}
+func newTree(set files.Set) *tree {
+	root := files.Real(set.Root)
 	t := &tree{set: set, root: root, folders: map[string]*folder{root: {dir: root}}}
 	t.rescan()
 	t.changed = map[string]bool{}
-	return t, nil
+	return t
 }
 
 func (t *tree) knows(name string) bool {

@@ -67,11 +67,7 @@ func prepare(opts Options) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := newTree(opts.Set)
-	if err != nil {
-		return nil, err
-	}
-	w := &Watcher{changes: make(chan Batch), tree: tree, extras: extras, notifier: newNotifier(opts.Budget), pollEvery: pollEvery}
+	w := &Watcher{changes: make(chan Batch), tree: newTree(opts.Set), extras: extras, notifier: newNotifier(opts.Budget), pollEvery: pollEvery}
 	w.publishStatus(w.notifier.choose(w.candidates()))
 	return w, nil
 }

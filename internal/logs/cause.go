@@ -1,0 +1,90 @@
+package logs
+
+import (
+	"net"
+	"slices"
+	"strings"
+)
+
+// outages are failures that no edit can cure. Codes keep their case, or
+// ENOTFOUND would be found in FileNotFoundError.
+var outages = []struct {
+	name           string
+	codes, phrases []string
+}{
+	{"connection refused", []string{"ECONNREFUSED", "ConnectionRefusedError"},
+		[]string{"connection refused", "couldn't connect to server", "can't reach database server"}},
+	{"connection reset", []string{"ECONNRESET", "EPIPE", "UND_ERR_SOCKET", "RemoteDisconnected"},
+		[]string{"connection reset", "socket hang up", "broken pipe", "connection terminated", "server closed the connection"}},
+	{"connection timed out", []string{"ETIMEDOUT", "ESOCKETTIMEDOUT", "UND_ERR_CONNECT_TIMEOUT", "ConnectTimeout", "ReadTimeout", "HeadersTimeoutError"},
+		[]string{"connection timed out", "operation timed out", "i/o timeout", "timeouterror: timed out", "urlopen error timed out",
+			"aborted due to timeout", "axioserror: timeout", "timeout exceeded when trying to connect"}},
+	{"DNS lookup failed", []string{"ENOTFOUND", "EAI_AGAIN", "socket.gaierror"},
+		[]string{"no such host", "name or service not known", "nodename nor servname", "failure in name resolution",
+			"could not resolve host", "could not translate host name"}},
+	{"network unreachable", []string{"ENETUNREACH", "EHOSTUNREACH", "ENETDOWN", "EHOSTDOWN"}, []string{"network is unreachable", "no route to host"}},
+	{"disk full", []string{"ENOSPC", "EDQUOT"}, []string{"no space left on device", "disk quota exceeded", "disk is full"}},
+	{"address in use", []string{"EADDRINUSE"}, []string{"address already in use"}},
+	{"service unavailable", nil, []string{"503 service unavailable", "503: service unavailable", "502 bad gateway", "status code 502", "status code 503",
+		"status code 504", "the database system is ", "too many clients already", "due to administrator command"}},
+}
+
+func outageIn(text string) string {
+	lower := strings.ToLower(text)
+	for _, o := range outages {
+		if containsAny(text, o.codes...) || containsAny(lower, o.phrases...) {
+			return o.name
+		}
+	}
+	return ""
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+var (
+	// An error of these kinds is the code's own, even one that quotes an outage's name.
+	ownFault = pattern(`^(?:Reference|Syntax|Name|Attribute)Error\b|^TypeError: Cannot `)
+
+	hostAndPort = pattern(`(?:ECONN[A-Z]+|ETIMEDOUT|E[A-Z]+UNREACH|already in use|->|(?:dial|listen) tcp[46]?|server at|address:) ?` + "`?" +
+		`\[?([\w.:-]*?)[\]` + "`" + `]*:` + "`?" + `(\d{2,5})\b(?:[^:]|: |$)`)
+	hostThenPort = pattern(`(?:host='|server at "|connect to |call failed \(')([\w.:-]+)['"]?(?: \([^)]*\))?,? (?:port[= ])?(\d{2,5})\b`)
+	hostAlone    = pattern(`(?:getaddrinfo [A-Z_]+|lookup|resolve host:|host name) "?([\w.-]+)`)
+)
+
+func addressIn(text string) string {
+	for _, m := range [][]string{hostAndPort().FindStringSubmatch(text), hostThenPort().FindStringSubmatch(text)} {
+		if m != nil {
+			return net.JoinHostPort(m[1], m[2])
+		}
+	}
+	if m := hostAlone().FindStringSubmatch(text); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+var (
+	missingNode = pattern(`(?:^|[ '‘])(?:node|npm|npx)['’]?: (?:command not found|not found|No such file)|` +
+		`command not found: (?:node|npm|npx)$|spawn(?:Sync)? (?:node|npm|npx) ENOENT|No such file or directory: '(?:node|npm|npx)'`)
+	bash4 = pattern(`(?:declare|local|typeset): -[Aglnu]: invalid option|wait: -n: invalid option|(?:mapfile|readarray|coproc): command not found|` +
+		`(?:globstar|lastpipe|inherit_errexit): invalid shell option|(?:,|\^|@[A-Za-z])\}.*: bad substitution|bad array subscript|` +
+		`conditional binary operator expected|(?s:unexpected token.*(?:&>>|\|&|;;?&))`)
+)
+
+func lacksNode(text string) bool {
+	return containsAny(text, "node", "npm", "npx") && missingNode().MatchString(text)
+}
+
+func hintFor(t trace) string {
+	switch {
+	case lacksNode(t.message):
+		return "Node is not on this process's PATH. launchd and cron start jobs with little more than /usr/bin:/bin, " +
+			"so the script must add Node's folder to PATH or call it by its full path (process.execPath from within Node)."
+	case t.language == "shell" && bash4().MatchString(strings.Join(texts(t.lines), "\n")):
+		return "This looks like bash 4 syntax, and macOS's /bin/bash is 3.2. Rewrite it without associative arrays, " +
+			"mapfile, ${var,,} or ${var^^}, negative indexes, globstar, |& or &>>."
+	}
+	return ""
+}

@@ -1,0 +1,191 @@
+package logs
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	tailSize   = 256 << 10 // What counts of a log on first sight.
+	burstSize  = 1 << 20   // What counts at each end of a larger burst.
+	overlap    = 4 << 10   // Read again next time, since it may be the start of a trace.
+	markSize   = 1 << 10
+	settleTime = time.Second
+)
+
+// Position is where reading of a log stopped. It is comparable, and survives JSON.
+type Position struct {
+	Seen     bool   `json:"seen"`
+	Inode    uint64 `json:"inode,string"`
+	Size     int64  `json:"size"`
+	Modified int64  `json:"modified,string"`
+	Mark     uint64 `json:"mark,string"` // A hash of the bytes before Size, which shows a truncation even after regrowth.
+	Resume   int64  `json:"resume"`      // Where parsing starts again.
+	Done     int64  `json:"done"`        // Traces that end by here have been reported.
+	Last     string `json:"last"`        // The signature of the one that ends there, in case it goes on.
+	Held     bool   `json:"held"`        // A trace is waiting for the log to be still.
+}
+
+func (p Position) current(info os.FileInfo) bool {
+	return p.Seen && !p.Held && p.Inode == inode(info) && p.Size == info.Size() && p.Modified == info.ModTime().UnixNano()
+}
+
+// fits reports whether the file at path still holds what was read up to p.
+func (p Position) fits(path string) (bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	mark, err := markAt(file, p.Size)
+	return mark == p.Mark, err
+}
+
+func inode(info os.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
+
+func markAt(file *os.File, end int64) (uint64, error) {
+	text, err := readRange(file, max(0, end-markSize), end)
+	return xxhash.Sum64(text), err
+}
+
+// readRange returns less than was asked if the file has just been truncated.
+func readRange(file *os.File, start, end int64) ([]byte, error) {
+	text := make([]byte, max(0, end-start))
+	n, err := file.ReadAt(text, start)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return text[:n], err
+}
+
+// follow reads on from a position, across a rotation if there was one. info is nil for a missing log.
+func (r *reading) follow(path string, info os.FileInfo, from Position, eager bool) (Position, error) {
+	if info != nil && from.Inode == inode(info) {
+		if fits, err := from.fits(path); err != nil {
+			return from, err
+		} else if fits {
+			return r.readFile(path, from, eager)
+		}
+	}
+	if old := rotated(path, from); old != "" {
+		to, err := r.readFile(old, from, eager || info != nil)
+		if info == nil { // Its writer has yet to open a new one.
+			return to, err
+		}
+	}
+	if info == nil {
+		return Position{Seen: true}, nil
+	}
+	return r.readFile(path, Position{Seen: from.Seen}, eager)
+}
+
+// rotated finds the log that was being read: renamed, or copied before it was truncated.
+func rotated(path string, from Position) (found string) {
+	if from.Inode == 0 {
+		return ""
+	}
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir) // Without the old file, only its last lines are lost.
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil || entry.Name() == name || !info.Mode().IsRegular() {
+			continue
+		}
+		renamed := inode(info) == from.Inode
+		copied := from.Size > 0 && info.ModTime().UnixNano() >= from.Modified &&
+			strings.HasPrefix(entry.Name(), strings.TrimSuffix(name, filepath.Ext(name)))
+		if !renamed && !copied {
+			continue
+		}
+		if fits, _ := from.fits(dir + entry.Name()); fits {
+			if found = dir + entry.Name(); renamed {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (r *reading) readFile(path string, at Position, eager bool) (Position, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return at, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return at, err
+	}
+	size, written := info.Size(), info.ModTime()
+	mark, err := markAt(file, size) // First, so that a truncation while reading shows next time.
+	if err != nil {
+		return at, err
+	}
+	window := int64(burstSize)
+	if !at.Seen {
+		window = tailSize
+	}
+	if size-at.Resume > 2*burstSize && at.Seen { // What started a flood is at its head.
+		if at, err = r.readPart(file, at, at.Resume+burstSize, written, true); err != nil {
+			return at, err
+		}
+	} else if at.Seen {
+		window *= 2
+	}
+	if cut := size - window; cut > at.Resume {
+		at.Resume, at.Done, at.Last = cut, cut+overlap, "" // A trace that was cut in two would mislead.
+	}
+	at, err = r.readPart(file, at, size, written, !eager && time.Since(written).Abs() < settleTime)
+	at.Seen, at.Inode, at.Size, at.Modified, at.Mark = true, inode(info), size, written.UnixNano(), mark
+	return at, err
+}
+
+// readPart collects the traces from at.Resume to end. If more may follow, an unfinished last one is held.
+func (r *reading) readPart(file *os.File, at Position, end int64, written time.Time, more bool) (Position, error) {
+	text, err := readRange(file, at.Resume, end)
+	if err != nil {
+		return at, err
+	}
+	lines := splitLines(string(text), at.Resume)
+	traces := findTraces(lines)
+	at.Resume, at.Held = resumeAt(lines, traces, end), false
+	before := at
+	for _, t := range traces {
+		if t.end <= before.Done || t.message == "" {
+			continue
+		}
+		// One JSON line can hold several traces, and they are held or counted together.
+		if last := traces[len(traces)-1]; more && last.open && t.end == last.end {
+			at.Held = true
+			continue
+		}
+		at.Done, at.Last = t.end, ""
+		if failure, ok := r.project.explain(t); ok {
+			if at.Last = failure.Signature; t.start >= before.Done || at.Last != before.Last {
+				r.count(failure, t, written)
+			}
+		}
+	}
+	return at, nil
+}
+
+// resumeAt goes back far enough to see the whole of whatever the next lines may continue.
+func resumeAt(lines []line, traces []trace, end int64) int64 {
+	resume := end
+	for i := len(lines) - 1; i >= 0 && resume > end-overlap; i-- {
+		resume = lines[i].start
+	}
+	for _, t := range traces {
+		if t.end > resume || t.open {
+			return min(resume, t.start)
+		}
+	}
+	return resume
+}

@@ -1,0 +1,40 @@
+package logs
+
+import "strings"
+
+var (
+	goPanic     = pattern(`(?:^panic|^fatal error|http2?: panic serving \S+): (.+)`)
+	goGoroutine = pattern(`^goroutine \d+ .*\[.+\]:$`)
+)
+
+// parseGo reads a panic, as far as the end of the goroutine that raised it.
+func parseGo(lines []line, floor, i int) (trace, bool) {
+	if !strings.HasPrefix(lines[i].text, "goroutine ") || !goGoroutine().MatchString(lines[i].text) {
+		return trace{}, false
+	}
+	head := search(lines, i-1, max(floor-1, i-longestMessage), -1, goPanic().MatchString)
+	if head < 0 {
+		return trace{}, false
+	}
+	message := "panic: " + goPanic().FindStringSubmatch(lines[head].text)[1]
+	t := trace{language: "go", message: message, said: []string{message}, first: head, next: i + 1}
+	for ; t.next+1 < len(lines); t.next += 2 {
+		place, _, _ := strings.Cut(lines[t.next+1].text, " +0x")
+		place, _, _ = strings.Cut(place, " fp=0x")
+		file, number, ok := cutNumber(strings.TrimLeft(place, " \t"))
+		if !ok || indentOf(place) == 0 {
+			break
+		}
+		call := lines[t.next].text
+		function := call[:max(0, strings.LastIndexByte(call, '('))]
+		if function == "panic" { // The frames so far were the deferred calls that passed it on.
+			t.frames = nil
+		}
+		t.frames = append(t.frames, Frame{File: file, Line: number, Function: function})
+	}
+	if last := len(lines) - 1; t.next <= last && strings.HasSuffix(lines[t.next].text, ")") &&
+		(t.next == last || t.next+1 == last && lines[last].partial) {
+		t.next = len(lines) // A call whose place has yet to be written.
+	}
+	return t, true
+}

@@ -1,0 +1,50 @@
+package logs
+
+import (
+	"path"
+	"strconv"
+	"strings"
+)
+
+// As bash, dash and zsh write it.
+var shellError = pattern(`^([^:]+):(?:(?: eval:| command substitution:)? line | |)(\d+): (.+)`)
+
+var zshErrors = []string{"not found", "no such", "no matches", "parse error", "permission denied", ": bad ", "not set"}
+
+// parseShell takes the lines that a shell writes about one line of a script.
+func parseShell(lines []line, _, i int) (trace, bool) {
+	m := shellMatch(lines[i].text)
+	if m == nil {
+		return trace{}, false
+	}
+	number, _ := strconv.Atoi(m[2])
+	t := trace{language: "shell", message: m[3], said: []string{m[3]}, frames: []Frame{{File: m[1], Line: number}}, first: i, next: i + 1, closed: true}
+	if strings.HasPrefix(t.message, "warning: ") {
+		t.message = ""
+	}
+	if t.next < len(lines) {
+		if quote := shellMatch(lines[t.next].text); quote != nil && quote[1] == m[1] && strings.HasPrefix(quote[3], "`") {
+			t.next++
+		}
+	}
+	return t, true
+}
+
+// shellMatch leaves out a logger's own "server.go:12: started", which has the same shape.
+func shellMatch(text string) []string {
+	name, rest, _ := strings.Cut(text, ":")
+	script := strings.HasSuffix(name, "sh") || path.Ext(name) == ""
+	if strings.HasPrefix(rest, " line ") || script && (strings.HasPrefix(rest, " ") || containsAny(rest, zshErrors...)) {
+		return shellError().FindStringSubmatch(text)
+	}
+	return nil
+}
+
+// parseLoneLine takes an outage, or a missing node, that was logged without a trace.
+func parseLoneLine(lines []line, _, i int) (trace, bool) {
+	text := strings.TrimSpace(lines[i].text)
+	if outageIn(text) == "" && !lacksNode(text) {
+		return trace{}, false
+	}
+	return trace{message: text, said: []string{text}, first: i, next: i + 1}, true
+}

@@ -1,0 +1,72 @@
+package logs
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	calendarWord = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|` +
+		`Nov(?:ember)?|Dec(?:ember)?|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?)`
+	stampWord = `(?:[-+]?\d(?:[\d/:.,TZ+-]*[\dZ])?(?:st|nd|rd|th)?|` + calendarWord + `|[AaPp][Mm]|Z|UTC|GMT(?:[-+]\d+)?),?`
+)
+
+var (
+	// PM2's format is the user's to choose, so any run of numbers and calendar words may be a stamp.
+	stampPrefix = pattern(`^\[?(` + stampWord + `(?: {1,2}` + stampWord + `)*)\]?:?(?: |$)`)
+	stampCore   = pattern(`\d:\d\d|\d\d[-/.]\d\d[-/.]\d\d|\d{10}`)
+)
+
+// leadingStamp returns the timestamp that starts a line, and how much of the line it takes up.
+func leadingStamp(head string) (stamp string, size int) {
+	if m := stampPrefix().FindStringSubmatch(head); m != nil && stampCore().MatchString(m[1]) {
+		return m[1], len(m[0])
+	}
+	return "", 0
+}
+
+// latest returns the latest moment that a stamp can mean, in a log last written at
+// written: the end of its second or minute, and the later reading of 02/03.
+func latest(stamp string, written time.Time) (at time.Time, ok bool) {
+	consider := func(t time.Time, precision time.Duration) {
+		const slack = 2 * time.Second // File times come from a coarser clock.
+		if t.Nanosecond() != 0 {
+			precision = time.Millisecond
+		}
+		if end := t.Add(precision - 1); !t.After(written.Add(slack)) && end.After(at) {
+			at, ok = end, true
+		}
+	}
+	if n, err := strconv.ParseInt(stamp, 10, 64); err == nil {
+		consider(time.Unix(n, 0), time.Second)
+		consider(time.UnixMilli(n), time.Millisecond)
+	} else if stamp != "" {
+		eachReading(stamp, written, consider)
+	}
+	if !ok || at.After(written) {
+		return written, ok
+	}
+	return at, true
+}
+
+func eachReading(stamp string, written time.Time, consider func(time.Time, time.Duration)) {
+	stamp = strings.NewReplacer(" UTC", "Z", " GMT+", "+", " GMT-", "-", " GMT", "Z", " Z", "Z", " +", "+", " -", "-", ", ", " ").Replace(stamp)
+	clocks := map[string]time.Duration{"15:04:05": time.Second, "3:04:05 PM": time.Second, "15:04": time.Minute, "3:04 PM": time.Minute}
+	for _, date := range []string{"2006-01-02T", "2006-01-02 ", "2006/01/02 ", "2-1-2006 ", "1-2-2006 ", "2/1/2006 ", "1/2/2006 ", "2.1.2006 ",
+		"Jan 2 ", "Jan 2 2006 ", "2 Jan 2006 ", "Mon Jan 2 2006 ", "Mon 2 Jan 2006 "} {
+		for clock, precision := range clocks {
+			for _, zone := range []string{"", "Z07:00", "Z0700"} {
+				t, err := time.ParseInLocation(date+clock+zone, stamp, time.Local)
+				if err != nil {
+					continue
+				}
+				if t.Year() == 0 { // Syslog gives none.
+					t = t.AddDate(written.Year(), 0, 0)
+					consider(t.AddDate(-1, 0, 0), precision)
+				}
+				consider(t, precision)
+			}
+		}
+	}
+}

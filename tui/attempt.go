@@ -100,7 +100,9 @@ func (s *story) outcome(a *task.Attempt, whole bool) {
 	case task.Refused:
 		m = failed("refused")
 	case task.CheckFailed:
-		m = failed(failure(a))
+		if m = failed(failure(a)); a.By != task.Nobody && !s.task.Kind.Background() && s.task.Backup == "" {
+			m.word += ", reverted"
+		}
 		if slices.ContainsFunc(a.Checks, troubled) {
 			reason = "" // The check says it better.
 		}

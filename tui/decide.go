@@ -83,7 +83,7 @@ func reject(m *model, t *task.Task) tea.Cmd {
 }
 
 func noReject(_ *model, t *task.Task) string {
-	if !t.State.Open() && t.State != task.Quarantined && t.Backup == "" {
+	if t.Backup == "" && (!t.InView() || t.State == task.Rejected || t.State == task.Undone) {
 		return "the task has ended"
 	}
 	return ""
@@ -146,6 +146,13 @@ func noFailure(_ *model, t *task.Task) string {
 	return ""
 }
 
+func noKeep(m *model, t *task.Task) string {
+	if t.Kind.Background() {
+		return "work on a branch must pass its gates"
+	}
+	return noFailure(m, t)
+}
+
 // undo asks the history what followed, because those tasks may have left the board.
 func undo(m *model, t *task.Task) tea.Cmd {
 	return m.do(api.Command{Op: api.History, Limit: historyLength}, func(reply api.Reply) {
@@ -159,13 +166,13 @@ func undo(m *model, t *task.Task) tea.Cmd {
 	})
 }
 
-// followers names the descendants of a task that undo would take back or withdraw.
+// followers names the descendants of a task that undo would take back.
 func followers(id int64, newestFirst []task.Task) []string {
 	var names []string
 	family := map[int64]bool{id: true}
 	for _, t := range slices.Backward(newestFirst) {
-		if family[t.ID] = family[t.ID] || family[t.Parent]; family[t.Parent] && (t.State.Succeeded() || t.State.Open()) {
-			names = append(names, titleOf(&t))
+		if family[t.Parent] && undoable(&t) {
+			family[t.ID], names = true, append(names, titleOf(&t))
 		}
 	}
 	return names
@@ -175,8 +182,10 @@ func noUndo(_ *model, t *task.Task) string {
 	switch {
 	case t.Kind.Background():
 		return "this work is on a branch, and did not change your files"
-	case !t.State.Succeeded():
+	case !undoable(t):
 		return "only an applied task can be undone"
 	}
 	return ""
 }
+
+func undoable(t *task.Task) bool { return t.State.Succeeded() && t.Last() != nil }

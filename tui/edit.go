@@ -53,12 +53,15 @@ func (m *model) offerDraft(id int64, editorErr error) tea.Cmd {
 	m.gate.shut() // The editor had the screen.
 	draft, client := m.drafts.open, m.link.client
 	return func() tea.Msg {
-		err := draft.Finish(editorErr, func(files []api.File) error {
-			_, err := client.Do(m.ctx, api.Command{Op: api.Edit, Task: id, Files: files})
+		var reply api.Reply
+		err := draft.Finish(editorErr, func(files []api.File) (err error) {
+			reply, err = client.Do(m.ctx, api.Command{Op: api.Edit, Task: id, Files: files})
 			return err
 		})
 		return then(func() tea.Cmd {
-			m.draftClosed(err)
+			if m.draftClosed(err); reply.Task != nil && reply.Task.ID != id {
+				m.goToStarted(reply)
+			}
 			return nil
 		})
 	}

@@ -35,9 +35,10 @@ func questionOf(t *task.Task) question {
 
 // gate lets a decision through only when it is deliberate and about what is on screen.
 type gate struct {
-	asked question
-	since time.Time // when it was first in sight
-	quiet time.Time // the end of the pause that must follow the last key
+	asked   question
+	since   time.Time // when it was first in sight
+	lastKey time.Time
+	lastAct time.Time // the last key that did more than read
 }
 
 // show is told by each frame what it asks, and whether that is scrolled into sight.
@@ -53,26 +54,25 @@ func (g *gate) show(q question, inSight bool, now time.Time) {
 
 func (g *gate) shut() { g.since = time.Time{} }
 
-// opens returns when the question will have been in sight for long enough, or the zero time.
+// opens returns when a decision will count, or the zero time while the question is out of sight.
 func (g *gate) opens() time.Time {
-	if g.since.IsZero() {
+	switch {
+	case g.since.IsZero():
 		return g.since
+	case g.lastAct.After(g.since):
+		return g.lastAct.Add(settleTime)
 	}
 	return g.since.Add(settleTime)
 }
 
 func (g *gate) open(now time.Time) bool { return !g.since.IsZero() && !now.Before(g.opens()) }
 
-// observe sees every key and paste, and reports whether it came after a pause.
-// A decision may follow reading closely, but never other typing, and never itself.
-func (g *gate) observe(now time.Time, reading bool) (paused bool) {
-	paused = !now.Before(g.quiet)
-	pause := settleTime
-	if reading {
-		pause = burstTime
+// observe sees every key and paste, and reports whether it may be a decision.
+// One may follow reading closely, but never other typing, and never itself.
+func (g *gate) observe(now time.Time, reading bool) (deliberate bool) {
+	deliberate = g.open(now) && now.Sub(g.lastKey) >= burstTime
+	if g.lastKey = now; !reading {
+		g.lastAct = now
 	}
-	if until := now.Add(pause); until.After(g.quiet) {
-		g.quiet = until
-	}
-	return paused
+	return deliberate
 }

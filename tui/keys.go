@@ -48,10 +48,10 @@ func keyTable() []keyGroup {
 			{k("space"), "skip hunk", "skip the marked hunk, or take it back", tasks, reads, onTask(skipHunk), unless(noHunks)},
 			{k("]"), "next hunk", "mark the next hunk", tasks, reads, markHunk(1), unless(noHunks)},
 			{k("["), "", "mark the previous hunk", tasks, reads, markHunk(-1), unless(noHunks)},
+			{k("tab"), "next", "go to the next decision that waits", nil, reads, (*model).nextWaiting, (*model).noneWaiting},
 			{k("c"), "recheck", "check the failed attempt again", tasks, decides, onTask(recheck), unless(noFailure)},
-			{k("K"), "keep", "keep the failed attempt, unverified", tasks, decides, onTask(keep), unless(noFailure)},
+			{k("K"), "keep", "keep the failed attempt, unverified", tasks, decides, onTask(keep), unless(noKeep)},
 			{k("u"), "undo", "undo the task and those that followed", stories, acts, onTask(undo), unless(noUndo)},
-			{k("tab"), "next waiting", "go to the next decision that waits", nil, reads, (*model).nextWaiting, (*model).noneWaiting},
 			{k("v"), "full record", "show prompts, replies and all output", stories, reads, onTask(showRecord), unless(nil)},
 		}},
 		{"Probes and repositories", []binding{
@@ -123,7 +123,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	}
 	bindings := m.bindings()
 	i := slices.IndexFunc(bindings, func(b binding) bool { return slices.Contains(b.keys, name) })
-	paused := m.gate.observe(now, i >= 0 && bindings[i].use == reads)
+	deliberate := m.gate.observe(now, i >= 0 && bindings[i].use == reads)
 	if m.flash = (flash{}); i < 0 {
 		return nil
 	}
@@ -132,7 +132,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		m.flash.refuse(b.refusal(m))
 	case b.use == decides && m.gate.opens().IsZero():
 		m.flash.refuse("what " + name + " would decide is out of sight: scroll to it first")
-	case b.use == decides && (!m.gate.open(now) || !paused || key.IsRepeat):
+	case b.use == decides && (!deliberate || key.IsRepeat):
 		m.flash.refuse("too soon: take a moment, then press " + name + " once")
 	default:
 		return b.run(m)

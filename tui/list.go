@@ -63,8 +63,8 @@ func (l *list) move(by int) bool {
 
 // draw returns rows with a margin each side, the left one holding the selection's bar.
 func (l *list) draw(width, height int) []styled.Line {
-	margin := min(2, max(0, height-1)/2)
-	l.top = max(0, min(max(l.top, l.at+margin+1-height), l.at-margin, len(l.entries)-height))
+	around := min(2, max(0, height-1)/2)
+	l.top = max(0, min(max(l.top, l.at+around+1-height), l.at-around, len(l.entries)-height))
 	var rows []styled.Line
 	for i := l.top; i < min(l.top+height, len(l.entries)); i++ {
 		row := styled.Cat(styled.Space(1), l.entries[i].draw(width-2))

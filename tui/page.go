@@ -120,7 +120,11 @@ func (p *pager) draw(pg *page, height int) []styled.Line {
 		p.top = pg.focus
 	}
 	p.top = max(0, min(p.top, p.total-p.height))
-	rows := append(pg.window(p.top, p.height), foot...)
+	return margin(append(pg.window(p.top, p.height), foot...))
+}
+
+// margin moves rows one column in.
+func margin(rows []styled.Line) []styled.Line {
 	for i := range rows {
 		rows[i] = styled.Cat(styled.Space(1), rows[i])
 	}

@@ -60,12 +60,14 @@ func (m *model) request(kind task.Kind, name string) tea.Cmd {
 	return m.do(api.Command{Op: api.Request, Kind: kind, Name: name}, m.goToStarted)
 }
 
-// goToStarted selects the task that a person asked for.
+// goToStarted selects the task that a person asked for. Starting an ended task again makes a new one.
 func (m *model) goToStarted(reply api.Reply) {
 	if m.flash = (flash{}); reply.Task != nil {
 		m.tab, m.sheet = tasksTab, nil
 		m.tasks.asked = reply.Task.ID
-		m.setFilter("")
+		if m.tasks.list(m); m.tasks.asked != 0 { // It is yet to come, or the filter hides it.
+			m.setFilter("")
+		}
 	}
 }
 

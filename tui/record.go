@@ -9,8 +9,8 @@ import (
 
 // record is the whole of one task, with the prompts and replies that updates leave out.
 type record struct {
-	id    int64 // 0 when none is open
-	task  *task.Task
+	id   int64 // 0 when none is open
+	task *task.Task
 }
 
 func showRecord(m *model, t *task.Task) tea.Cmd {

@@ -46,11 +46,12 @@ func (s *story) heading() {
 	// The message goes in the border if it fits there, and otherwise opens the text.
 	message := oneLine(t.Message)
 	whole := styled.Join(" · ", s.title, styled.Text(message))
-	switch fits := func(l styled.Line) bool { return l.Width()+s.note.Width()+6 <= s.width }; {
-	case message == titleOf(t) && fits(s.title):
-	case message != titleOf(t) && fits(whole):
+	if strings.HasPrefix(message, titleOf(t)) {
+		whole = styled.Bold(themes.Text, message)
+	}
+	if whole.Width()+s.note.Width()+6 <= s.width {
 		s.title = whole
-	default:
+	} else {
 		s.say(styled.Text(message))
 	}
 }

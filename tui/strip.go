@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,9 +13,9 @@ import (
 // stripRows is how much of a terminal's height the probes may take.
 func stripRows(height int) int {
 	switch {
-	case height < 20:
+	case height < 18:
 		return 1
-	case height < 36:
+	case height < 32:
 		return 2
 	}
 	return 3
@@ -26,33 +27,62 @@ func strip(probes []task.Probe, width, maxRows int) []styled.Line {
 	if len(probes) == 0 {
 		return nil
 	}
-	var full, on, named, bad []styled.Line
-	var dots styled.Line
-	for _, p := range probes {
-		mark := healthMark(p.State)
-		name, short := styled.Join(" ", mark.glyph(), styled.Text(p.Name)), styled.Muted(oneLine(p.Short))
-		switch {
-		case p.State == task.Off:
-			full = append(full, styled.Muted(mark.symbol+" "+p.Name+" off"))
-			continue
-		case p.State.Bad():
-			short = styled.As(mark.role, oneLine(p.Short))
-			name = styled.Join(" ", name, short)
-			full, on, named, bad = append(full, name), append(on, name), append(named, name), append(bad, name)
-			continue
-		}
-		cell := styled.Join(" ", name, short)
-		full, on, named, dots = append(full, cell), append(on, cell), append(named, name), styled.Cat(dots, mark.glyph())
-	}
 	tally := healthTally(probes)
-	for _, cells := range [][]styled.Line{full, on, named} {
-		for rows := 1; rows <= maxRows; rows++ {
-			if lines := grid(cells, tally, rows, width); lines != nil {
-				return lines
+	for _, cell := range []func(task.Probe) styled.Line{everyProbe, probeInUse, probeName} {
+		var cells []styled.Line
+		for _, p := range probes {
+			if c := cell(p); len(c) > 0 {
+				cells = append(cells, c)
 			}
 		}
+		if rows := arrangeCells(cells, tally, width-2, maxRows); rows != nil {
+			return margin(rows)
+		}
 	}
-	return []styled.Line{styled.Spread(styled.Cat(styled.Space(1), styled.Join("  ", append(bad, dots)...)), tally, width-1)}
+	return margin([]styled.Line{troubleOnly(probes, tally, width-2)})
+}
+
+func everyProbe(p task.Probe) styled.Line {
+	mark := healthMark(p.State)
+	if p.State == task.Off {
+		return styled.Muted(mark.symbol + " " + p.Name + " off")
+	}
+	short := styled.Muted(oneLine(p.Short))
+	if p.State.Bad() {
+		short = styled.As(mark.role, cmp.Or(oneLine(p.Short), mark.word))
+	}
+	return styled.Join(" ", mark.glyph(), styled.Text(p.Name), short)
+}
+
+func probeInUse(p task.Probe) styled.Line {
+	if p.State == task.Off {
+		return nil
+	}
+	return everyProbe(p)
+}
+
+func probeName(p task.Probe) styled.Line {
+	if p.State == task.Off || p.State.Bad() {
+		return probeInUse(p)
+	}
+	return styled.Join(" ", healthMark(p.State).glyph(), styled.Text(p.Name))
+}
+
+func troubleOnly(probes []task.Probe, tally styled.Line, width int) styled.Line {
+	var full, named, dots styled.Line
+	for _, p := range probes {
+		if glyph := healthMark(p.State).glyph(); p.State.Bad() {
+			full, named = styled.Join("  ", full, everyProbe(p)), styled.Join("  ", named, styled.Join(" ", glyph, styled.Text(p.Name)))
+		} else if p.State != task.Off {
+			dots = styled.Cat(dots, glyph)
+		}
+	}
+	for _, row := range []styled.Line{styled.Join("  ", full, dots), full} {
+		if row.Width()+tally.Width()+2 <= width {
+			return styled.Spread(row, tally, width)
+		}
+	}
+	return styled.Spread(named, tally, width)
 }
 
 func healthTally(probes []task.Probe) styled.Line {
@@ -73,24 +103,35 @@ func healthTally(probes []task.Probe) styled.Line {
 	return styled.As(role, fmt.Sprintf("%d/%d healthy", healthy, on))
 }
 
-// grid sets cells in aligned columns with corner at the bottom right, or returns nil if they do not fit.
-func grid(cells []styled.Line, corner styled.Line, rows, width int) []styled.Line {
-	columns := (len(cells) + rows) / rows
+// arrangeCells sets cells in the fewest rows, in columns if it can, with corner at
+// the bottom right. It returns nil if they do not fit.
+func arrangeCells(cells []styled.Line, corner styled.Line, width, maxRows int) []styled.Line {
+	cells = append(cells, styled.Space(corner.Width()))
+	rows := styled.Flow(cells, "  ", width)
+	if len(rows) > maxRows {
+		return nil
+	}
+	if aligned := grid(cells, len(rows)); !slices.ContainsFunc(aligned, func(row styled.Line) bool { return row.Width() > width }) {
+		rows = aligned
+	}
+	last := &rows[len(rows)-1]
+	*last = styled.Spread(last.Trim(), corner, width)
+	return rows
+}
+
+func grid(cells []styled.Line, rows int) []styled.Line {
+	columns := (len(cells) + rows - 1) / rows
 	widths := make([]int, columns)
 	for i, cell := range cells {
 		widths[i%columns] = max(widths[i%columns], cell.Width())
 	}
-	lines := make([]styled.Line, rows)
-	for i, cell := range cells {
-		line := &lines[i/columns]
-		if *line = styled.Cat(*line, styled.Space(1), cell); (i+1)%columns != 0 && i+1 < len(cells) {
-			*line = styled.Cat(*line, styled.Space(widths[i%columns]-cell.Width()+1))
+	var lines []styled.Line
+	for row := range slices.Chunk(cells, columns) {
+		var line styled.Line
+		for i, cell := range row {
+			line = styled.Join("  ", line, cell.Fit(widths[i]))
 		}
+		lines = append(lines, line)
 	}
-	last := &lines[rows-1]
-	if last.Width()+corner.Width()+3 > width || slices.ContainsFunc(lines, func(l styled.Line) bool { return l.Width() >= width }) {
-		return nil
-	}
-	*last = styled.Spread(*last, corner, width-1)
 	return lines
 }

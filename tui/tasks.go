@@ -23,6 +23,7 @@ type tasksPane struct {
 	record  record
 	reviews map[int64]*review
 	decided int64 // the task to move on from, once it ends
+	leader  int64 // the task to move on from, once the steps that follow it have been found
 	asked   int64 // the task to select, once it is on the board
 	moves   int   // by the person
 }
@@ -56,31 +57,27 @@ func (p *tasksPane) seek(b *board, wanted func(*task.Task) bool) bool {
 // advance moves on from a task that ended as the person decided: to the rest of its
 // cascade, else to any decision that waits. It stays on a failure, which needs reading.
 func (p *tasksPane) advance(b *board) {
-	t := b.tasks[p.decided]
-	if t == nil || p.rows.selected() != keyOf(t.ID) {
-		p.decided = 0
+	t := b.tasks[idOf(p.rows.selected())]
+	if t == nil || t.ID != p.decided && t.ID != p.leader || !t.State.Succeeded() && t.State != task.Rejected {
 		return
 	}
-	if !t.State.Succeeded() && t.State != task.Rejected {
-		return
-	}
+	justEnded := t.ID == p.decided
+	p.decided, p.leader = 0, 0
 	related := func(wanted func(*task.Task) bool) func(*task.Task) bool {
 		return func(other *task.Task) bool { return b.group(other) == b.group(t) && wanted(other) }
 	}
 	unfinished := func(t *task.Task) bool { return t.State.Open() || t.Standing && t.State == task.Failed }
-	moved := p.seek(b, related(awaitsDecision)) || p.seek(b, related(unfinished))
-	// The steps that follow are found a moment after this one ends.
-	if due := t.State.Succeeded() && len(t.Then) > 0 && len(b.children[t.ID]) == 0; moved || !due {
-		p.decided = 0
-	}
-	if !moved {
-		p.seek(b, awaitsDecision)
+	switch {
+	case p.seek(b, related(awaitsDecision)), p.seek(b, related(unfinished)):
+	case justEnded && p.seek(b, awaitsDecision):
+	case t.State.Succeeded() && len(t.Then) > 0 && len(b.children[t.ID]) == 0:
+		p.leader = t.ID
 	}
 }
 
 // chosen notes that the person moved the selection, and takes up a queued task that they rest on.
 func (p *tasksPane) chosen(m *model) tea.Cmd {
-	p.decided, p.asked = 0, 0
+	p.decided, p.leader, p.asked = 0, 0, 0
 	p.moves++
 	move, t := p.moves, m.selected()
 	if t == nil || !startsWhenSelected(t) {

@@ -96,8 +96,7 @@ func readBack(out string, width int) []styled.Line {
 	var pen uv.Style
 	parser := ansi.NewParser()
 	for row := range strings.SplitSeq(out, "\n") {
-		line := readRow(row, &pen, parser)
-		line = line.Slice(0, len(strings.TrimRight(line.String(), " ")))
+		line := readRow(row, &pen, parser).Trim()
 		if len(line) > 0 || len(lines) > 0 && len(lines[len(lines)-1]) > 0 {
 			lines = append(lines, line.Wrap(width)...)
 		}

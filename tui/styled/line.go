@@ -134,6 +134,9 @@ func (l Line) Slice(from, to int) Line {
 	return part
 }
 
+// Trim drops the spaces at the end.
+func (l Line) Trim() Line { return l.Slice(0, len(strings.TrimRight(l.String(), " "))) }
+
 // On gives a background to the text that has none.
 func (l Line) On(bg themes.Role) Line {
 	l = slices.Clone(l)

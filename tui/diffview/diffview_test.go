@@ -1,0 +1,60 @@
+package diffview
+
+import (
+	"strings"
+	"testing"
+)
+
+func drawn(v *View, colours *Colours) string {
+	var rows []string
+	for i := range v.Len() {
+		rows = append(rows, v.Row(i, Marks{}, colours).Trim().String())
+	}
+	return strings.Join(rows, "\n")
+}
+
+func TestDiffsAsTheyCome(t *testing.T) {
+	const head = "--- a/x.sql\n+++ b/x.sql\n"
+	for name, c := range map[string]struct{ diff, want string }{
+		"lines that look like a header": {head + "@@ -1 +1 @@\n--- old\n+++ new\n", " 1 - -- old\n 1 + ++ new"},
+		"CRLF throughout":               {head + "@@ -1 +1 @@\n-a\r\n+b\r\n", " 1 - a\n 1 + b"},
+		"only the line ending changes":  {head + "@@ -1 +1 @@\n-a\r\n+a\n", " 1 - a^M\n 1 + a"},
+		"no final newline":              {head + "@@ -1 +1 @@\n-a\n+b\n\\ No newline at end of file\n", `\ No newline at end of file`},
+		"still arriving":                {head + "@@ -0,0 +0,0 @@\n-a\n+b", "   - a\n   + b"},
+		"a new file with a quoted name": {"--- /dev/null\n+++ \"b/caf\\303\\251.js\"\n@@ -0,0 +1 @@\n+a\n", "café.js"},
+	} {
+		if got := drawn(New(c.diff, 40), &Colours{}); !strings.Contains(got, c.want) {
+			t.Errorf("%s: want %q in\n%s", name, c.want, got)
+		}
+	}
+}
+
+func TestALongLineIsShownWhole(t *testing.T) {
+	for _, length := range []int{100, 3000} {
+		diff := "--- a/x.js\n+++ b/x.js\n@@ -1 +1 @@\n-short\n+" + strings.Repeat("界 ", length) + "\n"
+		for _, width := range []int{20, 70, 160} {
+			if got := strings.Count(drawn(New(diff, width), &Colours{}), "界"); got != length {
+				t.Errorf("at %d columns, %d of %d characters show", width, got, length)
+			}
+		}
+	}
+}
+
+func TestColoursChangeNoTextAndAreAskedForOnce(t *testing.T) {
+	v, colours := New("--- a/x.js\n+++ b/x.js\n@@ -1,2 +1,2 @@\n /* open\n-const a = `1;\n+const a = 2;\n", 80), &Colours{}
+	before := drawn(v, colours)
+	colours.Learn(colours.Job()())
+	if after := drawn(v, colours); after != before || colours.Job() != nil {
+		t.Fatalf("before:\n%s\nafter:\n%s", before, after)
+	}
+}
+
+func FuzzAnyTextCanBeDrawn(f *testing.F) {
+	f.Add("--- a/x\n+++ b/x\n@@ -1,2 +1 @@\n-a b\n\n+a 界\n\\ x\n@@\n+", uint8(150))
+	f.Add("@@ -1 +1 @@\n-\n+\xff", uint8(0))
+	f.Fuzz(func(t *testing.T, diff string, width uint8) {
+		if text := drawn(New(diff, int(width)), &Colours{}); strings.ContainsAny(text, "\x1b\r") {
+			t.Fatalf("drew %q", text)
+		}
+	})
+}

@@ -1,0 +1,60 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestKeysPageIsCurrent(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("<!-- Generated from the key table: go test ./tui -update -->\n# Keys\n\n" +
+		"The footer offers the keys that can act on what is selected, and `?` lists them all. A key that cannot act says why.\n\n" +
+		aboutApproval + "\n")
+	for _, group := range keyTable() {
+		fmt.Fprintf(&page, "\n## %s\n\n| Key | Does | Tab |\n|---|---|---|\n", group.name)
+		for _, b := range group.bindings {
+			where := "all"
+			if b.tabs != nil {
+				where = strings.ReplaceAll(strings.Trim(fmt.Sprint(b.tabs), "[]"), " ", ", ")
+			}
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.Join(b.keyNames(), "` `"), b.help, where)
+		}
+	}
+	golden(t, "../docs/keys.md", page.String()+"\n"+aboutThemes)
+}
+
+const aboutThemes = "## Themes\n\n" +
+	"The built-in themes are `dark`, `light` and `high-contrast`. With none chosen, the console is dark unless the terminal reports a light background. " +
+	"`NO_COLOR` turns colour off: every state has a glyph and a word, and changed words are underlined.\n\n" +
+	"A theme of your own is a JSON file with a `base` and the roles that differ from it. [themes/dark.json](../themes/dark.json) lists every role. " +
+	"A colour is `\"#rrggbb\"`, a palette number from `\"0\"` to `\"255\"`, or `\"\"` for the terminal's own.\n\n" +
+	"```json\n{\"base\": \"light\", \"accent\": \"#d75f00\", \"selected\": \"254\"}\n```\n"
+
+func TestNoKeyHasTwoMeaningsOnATab(t *testing.T) {
+	for on := tasksTab; on <= reposTab; on++ {
+		var keys []string
+		for _, b := range (&model{tab: on}).bindings() {
+			for _, key := range b.keys {
+				if slices.Contains(keys, key) {
+					t.Errorf("%s has two meanings on %s", key, on)
+				}
+				keys = append(keys, key)
+			}
+		}
+	}
+}
+
+func TestEveryKeyIsSafeOnEveryScreen(t *testing.T) {
+	for _, s := range scenes() {
+		s.play(t, func(c *console) {
+			for _, b := range c.m.bindings() {
+				on := c.m.tab
+				c.tap(b.keys[0])
+				c.fits(s.width, s.height)
+				c.m.tab, c.m.prompt, c.m.sheet = on, nil, nil
+			}
+		})
+	}
+}

@@ -1,0 +1,185 @@
+package tui
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC
+	os.Exit(m.Run())
+}
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want, err := os.ReadFile(path); err != nil || string(want) != got {
+		t.Errorf("%s is out of date; if this is right, run go test ./tui -update:\n%s", path, got)
+	}
+}
+
+type scene struct {
+	name          string
+	width, height int
+	board         api.Update
+	keys          []string
+}
+
+func scenes() []scene {
+	empty := boardOf()
+	empty.Status.Watching, empty.Status.Notices = []string{"2 contracts", "412 source files"}, []string{"dump.json is over 5 MB, and is not checked"}
+	return []scene{
+		{"cascade", 110, 24, cascade(), nil},
+		{"cascade-80", 80, 24, cascade(), nil},
+		{"cascade-small", 50, 15, cascade(), nil},
+		{"side-by-side", 150, 16, boardOf(waiting(1, "api", twoHunks)), []string{"l", "]", "space"}},
+		{"empty", 80, 16, empty, nil},
+		{"probes", 100, 18, cascade(), []string{"2", "j", "j", "j"}},
+		{"history", 100, 20, cascade(), []string{"3", "j"}},
+		{"repos", 80, 12, boardOf(), []string{"4", "a"}},
+		{"improvement", 100, 20, improvement(), []string{"k"}},
+		{"quarantine", 100, 20, improvement(), nil},
+		{"issue", 100, 34, issue(), nil},
+		{"help", 120, 32, boardOf(), []string{"?"}},
+	}
+}
+
+func (s scene) play(t *testing.T, test func(c *console)) {
+	t.Run(s.name, func(t *testing.T) {
+		withConsole(t, s.board, func(c *console) {
+			c.replies[api.History] = api.Reply{Tasks: s.board.Tasks}
+			c.replies[api.ListRepos] = api.Reply{Repos: []api.Repo{
+				{Root: "/srv/people", Name: "people", LastRun: epoch, Last: "2 applied", Waiting: 1}, {Root: "/srv/shop", Name: "shop", Paused: true}}}
+			c.resize(s.width, s.height)
+			c.tap(s.keys...)
+			c.wait(time.Second)
+			test(c)
+		})
+	})
+}
+
+func TestGoldenScreens(t *testing.T) {
+	for _, s := range scenes() {
+		s.play(t, func(c *console) {
+			golden(c.T, "testdata/"+s.name+".txt", regexp.MustCompile(`(?m) +$`).ReplaceAllString(c.screen(), "")+"\n")
+		})
+	}
+}
+
+func (c *console) fits(width, height int) {
+	c.Helper()
+	rows := strings.Split(c.screen(), "\n")
+	for _, row := range rows {
+		if ansi.StringWidth(row) > width || len(rows) != height {
+			c.Fatalf("the frame does not fit %d×%d:\n%s", width, height, c.screen())
+		}
+	}
+}
+
+func TestEveryScreenFitsEverySize(t *testing.T) {
+	for _, s := range scenes() {
+		s.play(t, func(c *console) {
+			for width := 1; width <= 200; width += 1 + width/12 {
+				height := 1 + width*7%50
+				c.resize(width, height)
+				c.fits(width, height)
+			}
+			for height := 1; height <= 14; height++ {
+				c.resize(80-height%2, height)
+				c.fits(80-height%2, height)
+			}
+		})
+	}
+}
+
+func TestResizingWhileStreamingKeepsTheEndInSight(t *testing.T) {
+	withConsole(t, boardOf(node(1, "api", task.Running)), func(c *console) {
+		for i, size := range [][2]int{{160, 50}, {60, 15}, {160, 50}} {
+			c.resize(size[0], size[1])
+			c.update(api.Update{Live: []task.Live{{Task: 1, Phase: "proposing", TokensPerSecond: 41, Diff: longDiff(200 * (i + 1))}}})
+			c.fits(size[0], size[1])
+			c.sees(fmt.Sprint("value", 100*(i+1)-1), "proposing", "41 tok/s")
+		}
+		if c.tap("q"); !c.quit {
+			c.Fatal("q did not quit")
+		}
+	})
+}
+
+func TestStrangersTextStaysText(t *testing.T) {
+	const evil = "a\x1b[2J\x1b]8;;http://x\a\rb\u202ec\u009bd"
+	found := waiting(1, evil, "--- a/"+evil+"\n+++ b/"+evil+"\n@@ -1 +1 @@\n-x\n+"+evil+"\n")
+	found.Kind, found.Group, found.Message, found.Detail, found.File, found.Line, found.Reason = task.Log, evil, evil, evil+" &#27;[2J", evil, 1, evil
+	found.Then, found.Steps = []task.Follower{{Node: evil}}, []task.Step{{Name: evil, Note: evil, Detail: evil}, {}}
+	found.Last().Checks = []task.Check{{Name: evil, Status: task.Fail, Summary: evil, Output: evil}}
+	found.Last().Reviews = []task.Review{{Reviewer: evil, Reason: evil}}
+	u := api.Update{Tasks: []task.Task{found}, Status: &api.Status{Project: evil, Model: evil, Notices: []string{evil},
+		Probes: []task.Probe{{Name: evil, State: task.Down, Short: evil, Detail: evil}}}}
+	withConsole(t, u, func(c *console) {
+		c.replies[api.History], c.errors[api.ListRepos] = api.Reply{Tasks: u.Tasks}, errors.New(evil)
+		c.resize(160, 40)
+		for _, key := range []string{"1", "2", "3", "4", "!"} {
+			c.tap(key)
+			c.sees("a^[[2J^[]8;;http://x^G^Mb<U+202E>c<U+009B>d")
+			view := c.m.View()
+			text := regexp.MustCompile(`\x1b\[[\d;]*m|\n`).ReplaceAllString(view.Content, "") + view.WindowTitle
+			if i := strings.IndexFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }); i >= 0 {
+				c.Fatalf("after %s, the terminal is sent %q", key, text[i:])
+			}
+		}
+	})
+}
+
+func TestWithoutColourEverythingStillShows(t *testing.T) {
+	withConsole(t, cascade(), func(c *console) {
+		coloured := c.screen()
+		c.send(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
+		content := c.m.View().Content
+		if code := regexp.MustCompile(`\x1b\[[\d;]*\d\d[\d;]*m`).FindString(content); code != "" {
+			c.Fatalf("a colour was sent: %q", code)
+		}
+		if c.screen() != coloured || !strings.Contains(content, "\x1b[4m, age") {
+			c.Fatalf("want the same text, with the changed words underlined:\n%q", content)
+		}
+		c.sees("▌└─ ▸ api", "needs you")
+	})
+}
+
+func TestAnIdleConsoleDrawsNothing(t *testing.T) {
+	withConsole(t, cascade(), func(c *console) {
+		c.wait(5 * time.Second)
+		before := c.frames
+		if c.wait(10 * time.Minute); c.frames != before {
+			c.Fatalf("drew %d frames with nothing happening", c.frames-before)
+		}
+	})
+}
+
+func TestTheStripGivesUpTroubleLast(t *testing.T) {
+	withConsole(t, cascade(), func(c *console) {
+		for width := 60; width <= 240; width += 9 {
+			c.resize(width, 15+width%30)
+			c.sees("◐ content stalled 40m", "✕ similarity 3d", "9/11 healthy")
+		}
+	})
+}

@@ -1,0 +1,29 @@
+package styled
+
+import (
+	"strings"
+	"testing"
+
+	"mechanic/themes"
+)
+
+func TestLinesKeepToTheirWidth(t *testing.T) {
+	line := Cat(Text("wide 世界 and e\u0301 "), Bold(themes.Bad, "unbrokenunbrokenunbroken"), Muted(" end"))
+	squeeze := func(text string) string { return strings.ReplaceAll(text, " ", "") }
+	for width := 2; width < 50; width++ {
+		for _, exact := range []Line{line.Fit(width), Spread(line, Text("right"), width)} {
+			if exact.Width() != width {
+				t.Errorf("%q is not %d wide", exact, width)
+			}
+		}
+		rows := line.Wrap(width)
+		for _, row := range append(rows, line.Cut(width), line.CutLeft(width)) {
+			if row.Width() > width {
+				t.Errorf("%q is wider than %d", row, width)
+			}
+		}
+		if squeeze(Cat(rows...).String()) != squeeze(line.String()) {
+			t.Errorf("wrapping at %d lost text: %q", width, rows)
+		}
+	}
+}

@@ -71,7 +71,8 @@ func (e *events) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		e.pending = append(append([]byte("data: "), data...), '\n')
+		// The space keeps it from taking a leading "error":null for a failure.
+		e.pending = append(append([]byte("data: { "), data[1:]...), '\n')
 	}
 	n := copy(p, e.pending)
 	e.pending = e.pending[n:]

@@ -57,12 +57,20 @@ var roleNames = [Roles]string{
 
 // Theme is a colour for each role. The zero Theme uses the terminal's own colours throughout.
 type Theme struct {
-	colors [Roles]color.Color
+	colors [Roles]shade
 	light  *Theme // what the default theme becomes on a light terminal
 }
 
+// shade is a colour, and its stand-in on a terminal of 256. The nearest of those to a tint is seldom a tint.
+type shade struct{ exact, palette color.Color }
+
 // Color returns the role's colour, or nil for the terminal's own.
-func (t Theme) Color(r Role) color.Color { return t.colors[r] }
+func (t Theme) Color(r Role, trueColor bool) color.Color {
+	if trueColor {
+		return t.colors[r].exact
+	}
+	return t.colors[r].palette
+}
 
 // OnLight returns the theme to use once the terminal turns out to be light.
 // Only the default gives way: a theme that was asked for stays.
@@ -124,18 +132,20 @@ func parse(data []byte) (Theme, error) {
 	if err != nil {
 		return Theme{}, err
 	}
-	isColor := regexp.MustCompile(`^(#([0-9a-fA-F]{3}){1,2}|1?\d?\d|2[0-4]\d|25[0-5])$`)
+	const hex, number = `#([0-9a-fA-F]{3}){1,2}`, `(1?\d?\d|2[0-4]\d|25[0-5])`
+	isColor := regexp.MustCompile("^(" + hex + "|" + number + "|" + hex + " " + number + ")$")
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		role, value := slices.Index(roleNames[:], name), values[name]
 		switch {
 		case role < 0:
 			return Theme{}, fmt.Errorf("unknown key %q; use base, %s", name, strings.Join(roleNames[:], ", "))
 		case value == "":
-			theme.colors[role] = nil
+			theme.colors[role] = shade{}
 		case isColor.MatchString(value):
-			theme.colors[role] = lipgloss.Color(value)
+			exact, palette, _ := strings.Cut(value, " ")
+			theme.colors[role] = shade{lipgloss.Color(exact), lipgloss.Color(cmp.Or(palette, exact))}
 		default:
-			return Theme{}, fmt.Errorf(`%s: %q is not a colour; write "#rrggbb", "0" to "255", or "" for the terminal's own`, name, value)
+			return Theme{}, fmt.Errorf(`%s: %q is not a colour; write "#rrggbb", "0" to "255", both with a space between, or "" for the terminal's own`, name, value)
 		}
 	}
 	return theme, nil

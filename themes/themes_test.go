@@ -31,14 +31,14 @@ func TestOnlyTheDefaultAdapts(t *testing.T) {
 	if theme := load(t, ""); theme.colors != dark.colors || theme.OnLight() != light || dark.OnLight() != dark {
 		t.Fatal("want dark by default, light on a light terminal, and a chosen theme to stay")
 	}
-	if load(t, "high-contrast").Color(Text) == nil {
+	if load(t, "high-contrast").Color(Text, true) == nil {
 		t.Fatal("high-contrast leaves text to the terminal")
 	}
 }
 
 func TestOwnFileOverridesItsBase(t *testing.T) {
-	theme := load(t, saved(t, "\ufeff{\r\n// mine\r\n\"base\": \"light\", \"accent\": \"208\", \"muted\": \"\",}"))
-	if theme.Color(Accent) != lipgloss.Color("208") || theme.Color(Muted) != nil || theme.Color(Bad) != load(t, "light").Color(Bad) {
+	theme := load(t, saved(t, "\ufeff{\r\n// mine\r\n\"base\": \"light\", \"accent\": \"#f80 208\", \"muted\": \"\",}"))
+	if theme.Color(Accent, false) != lipgloss.Color("208") || theme.Color(Muted, true) != nil || theme.Color(Bad, true) != load(t, "light").Color(Bad, true) {
 		t.Fatalf("got %v", theme)
 	}
 }

@@ -72,7 +72,8 @@ func (v *View) cell(p piece, h hunk, right, skipped bool, colours *Colours) styl
 		return styled.Space(v.cellWidth())
 	}
 	l := v.lines[p.line]
-	look, text := lookOf(l.sign), styled.Line(nil)
+	look := lookOf(l.sign)
+	var text styled.Line
 	switch {
 	case skipped || l.sign == '\\':
 		look, text = lookOf(' '), styled.Muted(l.text[p.from:p.to])
@@ -85,7 +86,7 @@ func (v *View) cell(p piece, h hunk, right, skipped bool, colours *Colours) styl
 		}
 		text = text.Slice(int(p.from), int(p.to))
 	}
-	gutter := styled.Cat(styled.Muted(v.numbers(l, right)), styled.Bold(look.sign, string(l.sign)+" "))
+	gutter := styled.Cat(styled.As(look.sign, v.numbers(l, right)), styled.Bold(look.sign, string(l.sign)+" "))
 	if p.from > 0 {
 		gutter = styled.Cat(styled.Space(v.gutterWidth()-2), styled.As(look.sign, "↪ "))
 	}

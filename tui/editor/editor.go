@@ -57,7 +57,7 @@ func Open(ctx context.Context, files []api.File) (*Draft, error) {
 		return nil, fmt.Errorf("make a folder for the draft: %w", err)
 	}
 	d := &Draft{dir: dir, files: files}
-	args := append(words[1:], lineFlag(words[0], files[0].Line)...)
+	args := slices.Concat(words[1:], lineFlag(words[0], files[0].Line))
 	for _, f := range files {
 		if err := d.write(f); err != nil {
 			return nil, errors.Join(fmt.Errorf("write the draft of %s: %w", f.Path, err), os.RemoveAll(dir))

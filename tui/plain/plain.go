@@ -21,8 +21,8 @@ func Line(text string) string { return show(text, "    ", "^J") }
 
 func show(text, tab, newline string) string {
 	var out strings.Builder
-	copied := 0
-	for i, size := 0, 0; i < len(text); i += size {
+	var copied, size int
+	for i := 0; i < len(text); i += size {
 		r := rune(text[i])
 		if size = 1; ' ' <= r && r <= '~' {
 			continue

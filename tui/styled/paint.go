@@ -59,11 +59,12 @@ func (p *Painter) code(s Style) string {
 
 func (p *Painter) resolve(s Style) ansi.Style {
 	var style ansi.Style
-	if fg := p.theme.Color(s.Fg); fg != nil && p.profile >= colorprofile.ANSI {
+	trueColor := p.profile == colorprofile.TrueColor
+	if fg := p.theme.Color(s.Fg, trueColor); fg != nil && p.profile >= colorprofile.ANSI {
 		style = style.ForegroundColor(fg)
 	}
 	// Sixteen colours have no tints, so there a changed word is underlined instead.
-	if bg := p.theme.Color(s.Bg); s.Bg != 0 && bg != nil && p.profile >= colorprofile.ANSI256 {
+	if bg := p.theme.Color(s.Bg, trueColor); s.Bg != 0 && bg != nil && p.profile >= colorprofile.ANSI256 {
 		style = style.BackgroundColor(bg)
 	} else if s.Bg == themes.AddedWord || s.Bg == themes.RemovedWord {
 		s.Underline = true

@@ -165,6 +165,13 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 	return problem, nil
 }
 
+// Slip is Parse for a file that has a Dialect, but nil for one past the nesting limit,
+// which is no slip and must not reach Strict.
+func Slip(path string, src []byte) *Problem {
+	problem, _ := judge(context.Background(), nil, path, src)
+	return problem
+}
+
 // Strict is the bare parser's verdict on a file that has a Dialect, with no allowance
 // for templates or Flow and no limit on nesting. It is for trying out repairs, which
 // must not pass by making a file look like something else.

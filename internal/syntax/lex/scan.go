@@ -195,6 +195,9 @@ func (s *scanner) comment() (unclosed bool) {
 const maxRegexp = 64 << 10
 
 func (s *scanner) regexp() bool {
+	if s.last.Is(s.src, "<") || s.last.Is(s.src, "}") && s.peek(1) == '>' {
+		return false // what is left of a tag, in a line read on its own
+	}
 	inClass := false
 	for i := s.pos + 1; i < min(len(s.src), s.pos+maxRegexp) && s.src[i] != '\n'; i++ {
 		switch c := s.src[i]; {

@@ -1,0 +1,133 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"mechanic/internal/edit"
+)
+
+// ErrConflict means that a change was made from lines that its parent no longer has.
+var ErrConflict = errors.New("the same lines have changed since the edit was made")
+
+// Commit returns a new commit on parent that holds the changes and nothing else. It is
+// made from their bytes and not from the tree, which need not be held. A change made
+// from another version of a file is merged. Only SetBranch makes the commit last.
+func (t *Tree) Commit(ctx context.Context, parent, message string, changes []edit.File) (string, error) {
+	records, err := t.stage(ctx, parent, changes)
+	if err != nil {
+		return "", err
+	}
+	settings, err := t.settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp("", "mechanic-index")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	repo := t.repo(append(settings.env(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))...)
+	if _, err := repo.Run(ctx, "read-tree", "--end-of-options", parent); err != nil {
+		return "", err
+	}
+	if _, err := repo.Output(ctx, strings.NewReader(records), "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	tree, err := repo.Run(ctx, "write-tree")
+	if err != nil {
+		return "", err
+	}
+	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
+	commit, err := repo.Output(ctx, strings.NewReader(message), "commit-tree", "-p", parent, tree)
+	return strings.TrimSpace(string(commit)), err
+}
+
+// stage stores the changes' contents, and returns them as records for git's index.
+func (t *Tree) stage(ctx context.Context, parent string, changes []edit.File) (string, error) {
+	entries, err := t.list(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	var records strings.Builder
+	staged := listing{} // a file may be changed twice
+	for _, f := range changes {
+		name := t.fromTop(f.Path)
+		if !filepath.IsLocal(f.Path) || !entries.admits(name) {
+			return "", fmt.Errorf("commit %s: it is not a regular file of the project", f.Path)
+		}
+		old, again := staged[name]
+		if !again {
+			old = entries[name]
+		}
+		if staged[name], err = t.store(ctx, old, f); err != nil {
+			return "", fmt.Errorf("commit %s: %w", f.Path, err)
+		}
+		// Mode 0 removes a path.
+		fmt.Fprintf(&records, "%s %s\t%s\x00", cmp.Or(staged[name].mode, "0"), cmp.Or(staged[name].id, old.id), name)
+	}
+	return records.String(), nil
+}
+
+// admits reports whether a file can be put at name. Git would silently replace a
+// link on the way there, and silently leave out a path through ".git".
+func (l listing) admits(name string) bool {
+	for at := name; at != "."; at = path.Dir(at) {
+		if e, taken := l[at]; taken && (at != name || !e.regular()) || strings.EqualFold(path.Base(at), ".git") {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Tree) store(ctx context.Context, old entry, f edit.File) (entry, error) {
+	now, err := t.content(ctx, old)
+	if err != nil {
+		return entry{}, err
+	}
+	content, ok := f.After, edit.Same(now, f.Before) || edit.Same(now, f.After)
+	if !ok && now != nil && f.Before != nil && f.After != nil {
+		content, ok = edit.Merge(f.Before, now, f.After)
+	}
+	if !ok || now == nil && content == nil {
+		return entry{}, ErrConflict
+	} else if f.After == nil {
+		return entry{}, nil
+	}
+	id, err := t.repo().Output(ctx, bytes.NewReader(content), "hash-object", "-w", "--stdin")
+	return entry{mode: cmp.Or(old.mode, "100644"), id: strings.TrimSpace(string(id))}, err
+}
+
+// Branch returns the commit that one of the copy's own branches is at, or "" if there is no such branch.
+func (t *Tree) Branch(ctx context.Context, name string) (string, error) {
+	out, err := t.run(ctx, "for-each-ref", "--format=%(objectname)%09%(refname)", heads+name)
+	return lookup(out, heads+name), err
+}
+
+// SetBranch puts one of the copy's own branches at a commit.
+func (t *Tree) SetBranch(ctx context.Context, name, commit string) error {
+	_, err := t.run(ctx, "update-ref", "--end-of-options", heads+name, commit)
+	return err
+}
+
+// GitDir is the copy's repository, from which a person can fetch a branch that was not pushed.
+func (t *Tree) GitDir() string { return t.path("git") }
+
+const heads = "refs/heads/"
+
+// lookup finds a ref in lines of "value<tab>ref". Git matches patterns, so others may be there.
+func lookup(lines, ref string) string {
+	for line := range strings.SplitSeq(lines, "\n") {
+		if value, ok := strings.CutSuffix(line, "\t"+ref); ok {
+			return value
+		}
+	}
+	return ""
+}

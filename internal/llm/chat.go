@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -74,6 +75,20 @@ func (c *Client) ready(ctx context.Context, r *reading) (*server, error) {
 			return nil, err
 		}
 	}
+}
+
+// tooFew reports whether a server counted fewer tokens than the messages can
+// be made of. Indentation is left out, since a whole run of it may be one token.
+func tooFew(tokens int, messages []Message) bool {
+	dense := sizeOf(messages)
+	for _, m := range messages {
+		dense -= strings.Count(m.Content, " ") + strings.Count(m.Content, "\t")
+	}
+	return tokens < dense/6
+}
+
+func cutShort(tokens int, messages []Message) error {
+	return overflow("the server read only %d tokens of %d bytes", tokens, sizeOf(messages))
 }
 
 func sizeOf(messages []Message) (bytes int) {

@@ -154,7 +154,7 @@ func (e *endpoint) refusal(status int, message string) *failure {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		// Not in the server's words: some quote a part of the key.
 		return unavailable("set "+cmp.Or(e.key.Unset, "model.key or LLM_API_KEY")+" to a key that it accepts", "the model server at %s refused access (%d)", e, status)
-	case status == http.StatusServiceUnavailable && strings.Contains(strings.ToLower(message), "loading"):
+	case status == http.StatusServiceUnavailable && strings.Contains(strings.ToLower(message), "loading model"):
 		return &failure{kind: errLoading, text: said, hint: "wait for it"}
 	case busy(status):
 		return unavailable("try again later", "%s", said)

@@ -65,22 +65,22 @@ func (o *ollama) chat(ctx context.Context, messages []Message, maxTokens int, r 
 		}
 		r.stop = cmp.Or(chunk.DoneReason, "stop")
 		r.usage.PromptTokens, r.usage.OutputTokens = chunk.PromptEvalCount, chunk.EvalCount
-		return o.checkFit(sizeOf(messages), chunk)
+		return o.checkFit(messages, chunk)
 	})
 }
 
 // checkFit catches, by its token counts, a server that dropped part of the prompt.
-func (o *ollama) checkFit(promptBytes int, last ollamaChunk) error {
+func (o *ollama) checkFit(messages []Message, last ollamaChunk) error {
 	read := last.PromptEvalCount
 	if read+last.EvalCount > o.context {
 		return overflow("prompt and reply took %d tokens of %d, so the server dropped the start", read+last.EvalCount, o.context)
 	}
 	// A server too old to know "truncate" drops whole messages, then cuts to half
 	// the context. Even the densest text has three bytes to two tokens.
-	couldOverflow := promptBytes*2/3 > o.context
+	couldOverflow := sizeOf(messages)*2/3 > o.context
 	halved := max(read-o.context/2, o.context/2-read) <= 8
-	if couldOverflow && read > 0 && (halved || read < promptBytes/8) {
-		return overflow("the server read only %d tokens of %d bytes, in a context of %d", read, promptBytes, o.context)
+	if couldOverflow && read > 0 && (halved || tooFew(read, messages)) {
+		return cutShort(read, messages)
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func TestCutIsToldFromTokenCounts(t *testing.T) {
 		"a message dropped":          {12000, 300, 50, true},
 		"shifted while it generated": {12000, 3900, 500, true},
 	} {
-		if err := o.checkFit(c.bytes, ollamaChunk{PromptEvalCount: c.read, EvalCount: c.wrote}); errors.Is(err, ErrOverflow) != c.cut {
+		if err := o.checkFit([]Message{{User, strings.Repeat("x", c.bytes)}}, ollamaChunk{PromptEvalCount: c.read, EvalCount: c.wrote}); errors.Is(err, ErrOverflow) != c.cut {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -58,6 +58,10 @@ func (c *compatible) chat(ctx context.Context, messages []Message, maxTokens int
 	return each(stream.RecvRaw, func(chunk compatibleChunk) error {
 		if chunk.Usage != nil {
 			r.usage.PromptTokens, r.usage.OutputTokens = chunk.Usage.PromptTokens, chunk.Usage.CompletionTokens
+			// This may be an Ollama in disguise, whose silent cut leaves half of a context of 2,048 or more.
+			if read := r.usage.PromptTokens; read >= 1000 && tooFew(read, messages) {
+				return cutShort(read, messages)
+			}
 		}
 		if len(chunk.Choices) == 0 {
 			return nil

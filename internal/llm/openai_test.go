@@ -93,6 +93,15 @@ func TestListsOfOtherServers(t *testing.T) {
 	}
 }
 
+func TestSilentCutBehindTheOpenAIRouteIsNeverAccepted(t *testing.T) {
+	m := canned(t, map[string]string{
+		"/v1/chat/completions": `data: {"choices":[{"delta":{"content":"a();"},"finish_reason":"stop"}],"usage":{"prompt_tokens":2050}}`,
+	})
+	mustChat(t, New(m), asking(strings.Repeat("                word();\n", 1000)))
+	_, err := New(m).Chat(t.Context(), asking(strings.Repeat("word();\n", 3000)))
+	wantFailure(t, err, ErrOverflow, "read only 2050 tokens")
+}
+
 func TestBodiesThatAreNotOrdinaryStreams(t *testing.T) {
 	const piece = `data: {"choices":[{"delta":{"content":"a();"}}]}` + "\r\n\r\n"
 	for body, problem := range map[string]string{

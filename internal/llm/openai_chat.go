@@ -80,7 +80,7 @@ func (c *compatible) request(messages []Message, maxTokens int, strict bool) ope
 		req.Messages = append(req.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content})
 	}
 	if openai.NewReasoningValidator().Validate(req) != nil { // OpenAI's reasoning models take neither
-		req.MaxTokens, req.Temperature, req.MaxCompletionTokens = 0, 0, maxTokens
+		req = openai.ChatCompletionRequest{Model: c.name, Messages: req.Messages, MaxCompletionTokens: maxTokens}
 	} else if !strict {
 		req.ReasoningEffort = openai.ReasoningEffortNone
 		req.ChatTemplateKwargs = map[string]any{"enable_thinking": false}

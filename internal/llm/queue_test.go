@@ -56,6 +56,7 @@ func TestPersonsWorkGoesFirstAcrossClients(t *testing.T) {
 func TestParallelAdmitsThatMany(t *testing.T) {
 	var q queue
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	for call := 1; call <= 3; call++ {
 		if _, err := q.enter(ctx, 2, false, cancel); (err != nil) != (call == 3) {
 			t.Errorf("call %d: %v", call, err)

@@ -8,7 +8,7 @@ project=${1:?usage: copy-example.sh DIR}
 
 mkdir "$project"
 cp -R "$checkout/testdata/example/." "$project"
-rm -rf "$project/var"
+rm -rf "${project:?}/var"
 sed -e 's|"testdata/example"|"."|' -e 's|testdata/example/||g' "$checkout/contracts.config.json" >"$project/contracts.config.json"
 
 # Without the user's signing key, hooks or identity, which a scratch commit has no use for.

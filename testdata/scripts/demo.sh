@@ -52,11 +52,13 @@ export EXAMPLE_API_URL=http://127.0.0.1:$port
 start "$project/var/log/api.log" env PORT="$port" node "$project/api/server.js"
 await "$EXAMPLE_API_URL/health" "$project/var/log/api.log"
 
-say '' "The example is running at $EXAMPLE_API_URL" '' 'To start a cascade, run this in another terminal:' '' \
-  "  cd $(printf %q "$project") && node scripts/field.js add age number" '' \
-  'That script can also rename, retype and remove a field: see README.md there.' ''
+# A path that is the same every time is one that can be remembered, and documented.
+ln -sfn "$project" "$checkout/bin/demo"
+say '' "The example is running at $EXAMPLE_API_URL" '' "To start a cascade, run this in another terminal, in $checkout:" '' \
+  '  node bin/demo/scripts/field.js add age number' '' \
+  'It can also rename, retype and remove a field: see bin/demo/README.md.' ''
 # The console covers these lines, so give them time to be read.
-if [ -t 0 ]; then read -r -p 'Press Enter to open the console. '; fi
+if [ -t 0 ]; then read -r -t 10 -p 'The console opens in 10 seconds, or on Enter. ' || echo; fi
 
 # The user's own database is no part of the example.
 env -u DATABASE_URL "$mechanic" -C "$project"

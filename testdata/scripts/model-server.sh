@@ -3,7 +3,8 @@
 # It keeps to bash 3.2, which is what macOS has.
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-mechanic=$(cd "$scripts/../.." && pwd)/bin/mechanic
+checkout=$(cd "$scripts/../.." && pwd)
+mechanic=$checkout/bin/mechanic
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/mechanic
 PATH=$PATH:$cache/llama.cpp/bin:$cache/ollama/bin
 

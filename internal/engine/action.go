@@ -37,6 +37,9 @@ func (s Action) take(ctx context.Context, r *Run) error {
 	result, err := s.run(ctx, r)
 	if err != nil {
 		r.event(s.Name + ": " + err.Error())
+		if next, ok := err.(Step); ok && ctx.Err() == nil { //nolint:errorlint // a step is returned bare
+			return next.take(ctx, r)
+		}
 		return err
 	}
 	step = t.Step(s.Name)

@@ -33,7 +33,8 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 			return Later{busy.Error(), time.Now().Add(15 * time.Second)}.take(ctx, r)
 		}
 	}
-	r.enter(s.Name).Status = task.StepRunning
+	step := r.enter(s.Name)
+	step.Status, step.Note = task.StepRunning, r.e.Masker.Mask(s.Note)
 	switch {
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)

@@ -40,6 +40,10 @@ func (x editing) propose(ctx context.Context) error {
 	// What a person did by hand is theirs to follow up.
 	byHand := len(round) > 0 && (round[len(round)-1].By == task.Person || round[len(round)-1].Repeats > 0)
 	switch {
+	case x.Optional && len(round) > 0 && tries >= x.MaxAttempts:
+		step := x.enter(x.Name)
+		step.Status, step.Note = task.StepDone, "left out: "+x.latest().Reason
+		return x.save(store.Change{})
 	case x.Brief.Task == "" || tries >= x.MaxAttempts || byHand:
 		return x.giveUp("")
 	case x.peeking && time.Now().Before(t.Settles):

@@ -250,7 +250,24 @@ func (r *Run) enter(name string) *task.Step {
 }
 
 // save stores the task along with change, and then shows it.
-func (r *Run) save(change store.Change) error { return r.e.save(change, r) }
+func (r *Run) save(change store.Change) error {
+	if r.saved.Open() && !r.task.State.Open() {
+		r.ending()
+	}
+	return r.e.save(change, r)
+}
+
+func (r *Run) ending() {
+	job, err := r.e.job(r.kind)
+	if err != nil {
+		return // recovery comes before the jobs
+	}
+	if ender, ok := job.Job.(Ender); ok {
+		if note := ender.Ending(r.e.ctx, r.task.Clone()); note != "" {
+			r.event(note)
+		}
+	}
+}
 
 func (e *Engine) save(change store.Change, runs ...*Run) error {
 	for _, r := range runs {
@@ -291,7 +308,7 @@ func (s Later) take(_ context.Context, r *Run) error {
 		}
 	} else {
 		r.end(task.Skipped, s.Reason)
-		t.Standing = false
+		t.Standing, t.RetryAt = false, s.Until
 	}
 	return r.save(store.Change{})
 }

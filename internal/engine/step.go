@@ -32,6 +32,13 @@ type Requester interface {
 	Request(ctx context.Context, name string) (task.Finding, error)
 }
 
+// Ender is a job with something to settle however a task ends, such as a claim.
+type Ender interface {
+	// Ending is called before the outcome is stored, so again after a crash.
+	// What it returns, if anything, goes in the timeline.
+	Ending(ctx context.Context, t task.Task) string
+}
+
 // Step is an Edit, an Action, a Later or an End. It is rebuilt, never stored.
 type Step interface {
 	take(ctx context.Context, r *Run) error
@@ -49,6 +56,8 @@ const (
 // Edit changes files: propose, guard, decide, write, check, then keep or retry.
 type Edit struct {
 	Name string
+	// Note is shown with the step, and may change from one move to the next.
+	Note string
 	// Copy is the tree to work in. Nil is the developer's own checkout.
 	Copy  Copy
 	Rules guard.Rules
@@ -61,6 +70,8 @@ type Edit struct {
 	Brief       prompt.Brief
 	Model       *llm.Client // nil is the main model
 	MaxAttempts int
+	// Optional lets the task go on, with nothing kept, when the attempts run out.
+	Optional bool
 	// Vet is the job's own guard, and may be nil. Its error goes back to the model.
 	Vet func(files []edit.File) error
 
@@ -126,7 +137,8 @@ type Decision struct {
 }
 
 // Action does something that is not an edit. It is recorded before it runs, runs
-// again after a crash, and is never taken back. If it fails, the task does.
+// again after a crash, and is never taken back. If it fails, the task does,
+// unless the error is an End or a Later: that is then the task's next step.
 type Action struct {
 	Name     string
 	Note     string // what it will do
@@ -160,3 +172,6 @@ type End struct {
 	State  task.State
 	Reason string
 }
+
+func (s Later) Error() string { return s.Reason }
+func (s End) Error() string   { return s.Reason }

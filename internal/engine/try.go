@@ -174,7 +174,7 @@ func (x editing) keep(a *task.Attempt, files []edit.File) error {
 	before := x.task.Clone()
 	change := store.Change{Memos: x.Memos, Closes: x.Copy == nil}
 	step := x.enter(x.Name)
-	step.Status, step.Note, a.Outcome = task.StepDone, a.Summary, task.Kept
+	step.Status, step.Note, a.Outcome = task.StepDone, cmp.Or(step.Note, a.Summary), task.Kept
 	for _, f := range files {
 		step.Kept, change.Contents = append(step.Kept, workspace.Record(f)), append(change.Contents, f.Before, f.After)
 	}

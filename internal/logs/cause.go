@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// nodeConnect is the function that raises an AggregateError when no address of a host answers.
+const nodeConnect = "internalConnectMultiple"
+
 // outages are failures that no edit can cure. Codes keep their case, or
 // ENOTFOUND would be found in FileNotFoundError.
 var outages = []struct {
@@ -27,6 +30,8 @@ var outages = []struct {
 	{"address in use", []string{"EADDRINUSE"}, []string{"address already in use"}},
 	{"service unavailable", nil, []string{"503 service unavailable", "503: service unavailable", "502 bad gateway", "status code 502", "status code 503",
 		"status code 504", "the database system is ", "too many clients already", "due to administrator command"}},
+	// PM2 logs a crash without its causes, and then this is all that is left.
+	{"connection failed", []string{"TypeError: fetch failed", nodeConnect}, nil},
 }
 
 func outageIn(text string) string {

@@ -160,11 +160,12 @@ func TestOnlyTheEndsOfAHugeLogAreRead(t *testing.T) {
 
 func TestCrashLoopUnderPM2IsOneFailure(t *testing.T) {
 	t.Parallel()
+	// Without a delay, PM2 may close a log before it has written the trace.
 	l := newLog(t, tree{"job.js": "setTimeout(function tick() {\n  total += 1\n})", "apps.json": `{"apps": [
-		{"name": "plain", "script": "job.js", "max_restarts": 2},
-		{"name": "timed", "script": "job.js", "max_restarts": 2, "log_date_format": "DD-MM-YYYY HH:mm Z"},
-		{"name": "json", "script": "job.js", "max_restarts": 2, "log_type": "json"},
-		{"name": "cluster", "script": "job.js", "max_restarts": 2, "exec_mode": "cluster", "merge_logs": true}]}`})
+		{"name": "plain", "script": "job.js", "restart_delay": 500},
+		{"name": "timed", "script": "job.js", "restart_delay": 500, "log_date_format": "DD-MM-YYYY HH:mm Z"},
+		{"name": "json", "script": "job.js", "restart_delay": 500, "log_type": "json"},
+		{"name": "cluster", "script": "job.js", "restart_delay": 500, "exec_mode": "cluster", "merge_logs": true}]}`})
 	pm2 := testenv.PM2(t)
 	pm2.Run(l.Root, "start", "apps.json")
 	l.Eager = false

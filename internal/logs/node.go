@@ -57,6 +57,9 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		bare := strings.TrimLeft(text, " \t")
 		if frame, ok := nodeFrame(text); ok {
 			t.frames = append(t.frames, frame)
+			if frame.Function == nodeConnect {
+				t.said = append(t.said, nodeConnect)
+			}
 			inBraces = inBraces || strings.HasSuffix(text, "{")
 			continue
 		}

@@ -248,19 +248,21 @@ func TestJSONLines(t *testing.T) {
 func TestOutagesAndHints(t *testing.T) {
 	l := newLog(t, sampleFiles)
 	for text, want := range (tree{
-		"Error: getaddrinfo ENOTFOUND db.example":                                            "DNS lookup failed db.example",
-		"Error: listen EADDRINUSE: address already in use :::3000":                           "address in use [::]:3000",
-		"dial tcp [::1]:5432: connect: connection refused":                                   "connection refused [::1]:5432",
-		"read tcp 10.0.0.1:50123->10.0.0.2:5432: read: connection reset by peer":             "connection reset 10.0.0.2:5432",
-		"Can't reach database server at `db.example`:`5432`":                                 "connection refused db.example:5432",
-		`connection to server at "localhost" (::1), port 5432 failed: Connection refused`:    "connection refused localhost:5432",
-		"HTTPConnectionPool(host='api.example', port=80): ConnectTimeoutError":               "connection timed out api.example:80",
-		"curl: (7) Failed to connect to localhost port 3000 after 0 ms: Connection refused":  "connection refused localhost:3000",
-		"a.sh: line 3: echo: write error: No space left on device":                           "disk full ",
-		"a.sh: line 3: declare: -A: invalid option\ndeclare: usage: declare [-afFirtx] [-p]": " bash 4",
-		"a.sh: line 3: ${name,,}: bad substitution":                                          " bash 4",
-		"a.sh: line 3: syntax error near unexpected token `>'\na.sh: line 3: `job &>> log'":  " bash 4",
-		"a.sh: line 3: ${a b}: bad substitution":                                             " ",
+		"Error: getaddrinfo ENOTFOUND db.example":                                                     "DNS lookup failed db.example",
+		"Error: listen EADDRINUSE: address already in use :::3000":                                    "address in use [::]:3000",
+		"dial tcp [::1]:5432: connect: connection refused":                                            "connection refused [::1]:5432",
+		"read tcp 10.0.0.1:50123->10.0.0.2:5432: read: connection reset by peer":                      "connection reset 10.0.0.2:5432",
+		"Can't reach database server at `db.example`:`5432`":                                          "connection refused db.example:5432",
+		`connection to server at "localhost" (::1), port 5432 failed: Connection refused`:             "connection refused localhost:5432",
+		"HTTPConnectionPool(host='api.example', port=80): ConnectTimeoutError":                        "connection timed out api.example:80",
+		"curl: (7) Failed to connect to localhost port 3000 after 0 ms: Connection refused":           "connection refused localhost:3000",
+		"TypeError: fetch failed\n    at async poll (a.js:3:7)":                                       "connection failed ",
+		"AggregateError\n    at internalConnectMultiple (node:net:1:2)\n    at async poll (a.js:3:7)": "connection failed ",
+		"a.sh: line 3: echo: write error: No space left on device":                                    "disk full ",
+		"a.sh: line 3: declare: -A: invalid option\ndeclare: usage: declare [-afFirtx] [-p]":          " bash 4",
+		"a.sh: line 3: ${name,,}: bad substitution":                                                   " bash 4",
+		"a.sh: line 3: syntax error near unexpected token `>'\na.sh: line 3: `job &>> log'":           " bash 4",
+		"a.sh: line 3: ${a b}: bad substitution":                                                      " ",
 	}) {
 		f := only(t, l, text)
 		got := f.Outage + " " + f.Address

@@ -23,7 +23,7 @@ type stamp struct {
 func stampAt(dirFD int, name string) stamp {
 	var st unix.Stat_t
 	err := unix.Fstatat(dirFD, name, &st, 0)
-	for err == unix.EINTR { //nolint:errorlint // A bare errno.
+	for err == unix.EINTR {
 		err = unix.Fstatat(dirFD, name, &st, 0)
 	}
 	if err != nil {

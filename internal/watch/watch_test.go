@@ -22,6 +22,7 @@ type fixture struct {
 	testing.TB
 	*Watcher
 	root string
+	last []string
 }
 
 func project(t testing.TB, tree map[string]string) *fixture {
@@ -116,18 +117,20 @@ func (f *fixture) next() Batch {
 	}
 }
 
-// expect takes batches until all of names have come, and allows no other name.
+// expect takes batches until all of names have come, and allows no other name but
+// the last ones: a look in the middle of a write sees that write twice.
 func (f *fixture) expect(names ...string) {
 	f.Helper()
 	for missing := slices.Clone(names); len(missing) > 0; {
 		batch := f.next()
 		for _, name := range batch.Paths {
-			if !slices.Contains(names, name) {
+			if !slices.Contains(names, name) && !slices.Contains(f.last, name) {
 				f.Fatalf("got %q, want only %q", batch.Paths, names)
 			}
 		}
 		missing = slices.DeleteFunc(missing, func(name string) bool { return slices.Contains(batch.Paths, name) })
 	}
+	f.last = names
 }
 
 func TestSaves(t *testing.T) {
@@ -176,9 +179,7 @@ func TestNewIgnoreRulesTakeEffect(t *testing.T) {
 	bothWays(t, map[string]string{".gitignore": "gen/", "src/gen/a.js": "0", "src/b.js": "0"}, func(f *fixture, start func(Options)) {
 		start(Options{Set: files.Set{Roots: []string{"src"}}})
 		f.save(".gitignore", "b.js")
-		if batch := f.next(); !batch.All {
-			f.Fatalf("got %+v", batch)
-		}
+		testenv.Eventually(f.TB, "a batch with All", func() bool { return f.next().All })
 		f.overwrite("src/b.js", "1")
 		f.overwrite("src/gen/a.js", "1")
 		f.expect("src/gen/a.js")

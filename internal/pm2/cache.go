@@ -22,7 +22,8 @@ type Cache struct {
 	processes []Process
 }
 
-// List is the package's List, or its last answer if that still holds.
+// List is the package's List, or its last answer if that still holds. learn
+// hears only of a new answer, so those who share a Cache must share what it learns.
 func (c *Cache) List(ctx context.Context, learn func(name, value string)) ([]Process, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -36,6 +37,13 @@ func (c *Cache) List(ctx context.Context, learn func(name, value string)) ([]Pro
 		c.stamp, c.expires, c.processes = stamp, now.Add(cacheFor), processes
 	}
 	return slices.Clone(c.processes), nil
+}
+
+// Forget makes the next List ask PM2.
+func (c *Cache) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stamp = ""
 }
 
 func passing(p Process) bool { return p.Status == "launching" || p.Status == "stopping" }

@@ -1,0 +1,68 @@
+package probe
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const largestBody = 8 << 20
+
+// checkHTTP names only the host in what it says, since a path or a query may hold a token.
+func checkHTTP(ctx context.Context, v *visit) result {
+	link := v.URL.Value
+	if link == "" {
+		return v.lacking(v.URL, `"url"`)
+	}
+	if !strings.Contains(link, "://") {
+		link = "http://" + link
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
+	address := addressOf(link)
+	if err != nil || address == "" || !strings.HasPrefix(request.URL.Scheme, "http") {
+		return down("bad url", `"url" is not an http:// or https:// URL`)
+	}
+	request.Close = true // a kept connection would outlive a listener that has died
+	request.Header.Set("User-Agent", "mechanic")
+
+	started := time.Now()
+	response, err := (&http.Client{CheckRedirect: v.follows}).Do(request)
+	if err != nil {
+		return unreachable(address, err)
+	}
+	defer response.Body.Close()
+	var body []byte
+	if v.Contains != "" {
+		if body, err = io.ReadAll(io.LimitReader(response.Body, largestBody)); err != nil {
+			return down("cut off", "the answer broke off: %v", err).at(address)
+		}
+	}
+	return v.judgeAnswer(response.StatusCode, body, time.Since(started)).at(address)
+}
+
+// follows keeps to the host that the config names.
+func (v *visit) follows(next *http.Request, via []*http.Request) error {
+	if v.Status/100 == 3 || len(via) > 10 || next.URL.Hostname() != via[0].URL.Hostname() {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+func (v *visit) judgeAnswer(status int, body []byte, took time.Duration) result {
+	limit := v.MaxLatency.Duration
+	switch {
+	case v.Status != 0 && status != v.Status:
+		return down(strconv.Itoa(status), "answered %d, want %d", status, v.Status)
+	case v.Status == 0 && status/100 != 2:
+		return down(strconv.Itoa(status), "answered %d, want 2xx", status)
+	case !bytes.Contains(body, []byte(v.Contains)):
+		return degraded("wrong body", "answered %d without the text, want %q in it", status, v.Contains)
+	case limit > 0:
+		return judge(took <= limit, brief(took), "answered %d in %s, want within %s", status, brief(took), brief(limit))
+	}
+	return ok(brief(took), "answered %d in %s", status, brief(took))
+}

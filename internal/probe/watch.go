@@ -1,0 +1,143 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"mechanic/internal/task"
+)
+
+const (
+	// glance is the longest wait between looks at the clock, since timers stop while the machine sleeps.
+	glance = 10 * time.Second
+	// seldom is the pace from which a run may cost something, such as waking a database.
+	seldom = 5 * time.Minute
+	// confirm is the pace at which a change of health is confirmed.
+	confirm   = time.Minute
+	saveEvery = 5 * time.Minute
+)
+
+// Watch runs each probe on its own schedule until ctx ends. The callbacks are
+// called from Watch's goroutine, so they must not wait for long.
+func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident func(Incident)) {
+	var running sync.WaitGroup
+	finished := make(chan *probe, len(s.probes))
+	s.forgetStale()
+	defer s.save()
+	defer running.Wait()
+
+	for saved, changed := s.now(), true; ctx.Err() == nil; {
+		now := s.now()
+		due, wait := s.takeDue(now)
+		for p, asked := range due {
+			running.Go(func() {
+				s.run(ctx, p, now, asked)
+				finished <- p
+			})
+		}
+		if changed {
+			onChange(s.Probes())
+		}
+		changed = false
+		select {
+		case <-ctx.Done():
+		case <-s.wake:
+			changed = true
+		case <-time.After(wait):
+		case p := <-finished:
+			if ctx.Err() != nil { // it was cut short, and recorded nothing
+				return
+			}
+			incidents, urgent := s.settle(p, finished)
+			for _, incident := range incidents {
+				onIncident(incident)
+			}
+			if changed = true; urgent || s.now().Sub(saved).Abs() >= saveEvery {
+				s.save()
+				saved = s.now()
+			}
+		}
+	}
+}
+
+// RunNow has Watch run the named probe at once, or all of them if name is empty.
+func (s *Set) RunNow(name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := name == ""
+	for _, p := range s.probes {
+		if name == "" || p.settings.Name == name {
+			p.asked, found = true, true
+		}
+	}
+	if !found {
+		return fmt.Errorf("no probe is called %q", name)
+	}
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+// forgetStale keeps a result from before a restart only where it saves a costly run:
+// it was good, and is not yet due. The others are unknown until they answer.
+func (s *Set) forgetStale() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.probes {
+		p.running, p.awaited = false, false
+		p.stale = p.every < seldom || p.Last.State != task.OK || p.dueIn(s.now()) <= 0
+	}
+}
+
+// takeDue marks the probes that are due as running, and says which of them a person asked for.
+func (s *Set) takeDue(now time.Time) (due map[*probe]bool, wait time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	due, wait = map[*probe]bool{}, glance
+	for _, p := range s.probes {
+		if p.running {
+			continue
+		}
+		if left := p.dueIn(now); left > 0 && !p.asked && !p.stale {
+			wait = min(wait, left)
+			continue
+		}
+		due[p], p.running, p.awaited, p.asked = p.asked, true, p.asked || p.stale, false
+	}
+	return due, wait
+}
+
+func (p *probe) dueIn(now time.Time) time.Duration {
+	if now.Before(p.Last.At) { // the clock was set back
+		return 0
+	}
+	// At half an hour apart, three results would bring the news an hour late.
+	if p.settings.Every.Duration == 0 && p.undecided() {
+		return p.Last.At.Add(min(p.every, confirm)).Sub(now)
+	}
+	return p.Last.At.Add(p.every).Sub(now)
+}
+
+// settle ends the run of p and of any others that have finished. urgent means
+// that forgetting it would repeat a notification or a costly run.
+func (s *Set) settle(p *probe, finished <-chan *probe) (incidents []Incident, urgent bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		p.running, p.awaited = false, false
+		incident, news := p.announce()
+		if news {
+			incidents = append(incidents, incident)
+		}
+		urgent = urgent || news || p.every >= seldom && p.Last.State == task.OK
+		select {
+		case p = <-finished:
+		default:
+			return incidents, urgent
+		}
+	}
+}

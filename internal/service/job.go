@@ -104,7 +104,7 @@ func notes(goos string) (notes []string) {
 	left := slices.DeleteFunc([]string{"LLM_ENDPOINT", "LLM_MODEL", "LLM_API_KEY", "GITHUB_TOKEN", "DATABASE_URL", "SLACK_WEBHOOK", "ANTHROPIC_API_KEY"},
 		func(name string) bool { return os.Getenv(name) == "" })
 	if len(left) > 0 {
-		notes = append(notes, "the service does not get this shell's "+strings.Join(left, ", ")+"; put what it needs in the project's .env")
+		notes = append(notes, "the service does not get this shell's "+strings.Join(left, ", ")+"; put what it needs in the config or the project's .env, and for GitHub run: gh auth login")
 	}
 	if goos != "darwin" {
 		notes = append(notes, "to keep it running after you log out, run: loginctl enable-linger")

@@ -1,0 +1,79 @@
+package setup
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"mechanic/internal/files"
+)
+
+var (
+	builtins = strings.Fields(": [ break continue echo exec exit false kill printf pwd read return set shift test trap true type ulimit umask unset wait")
+	// After one of these, there is no telling what a name will mean, or whether it will be run.
+	relocating = strings.Fields(". cd command eval export pushd source which")
+)
+
+// examineCommand reads a command line, without running it, for a program or script that is not there.
+func examineCommand(root, name, key, line string) (troubles []Item) {
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(line), key)
+	if err != nil {
+		return []Item{item(Missing, name, "%v", err).fix("correct %s", key)}
+	}
+	sure := true
+	syntax.Walk(parsed, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.DeclClause, *syntax.FuncDecl:
+			sure = false
+		case *syntax.Assign:
+			sure = sure && (node.Name == nil || node.Name.Value != "PATH")
+		case *syntax.CallExpr:
+			var words []string
+			for _, word := range node.Args {
+				words = append(words, word.Lit()) // empty unless it is a plain word
+			}
+			setsPath := slices.ContainsFunc(node.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == "PATH" })
+			if sure = sure && !setsPath && (words == nil || !slices.Contains(relocating, words[0])); sure && words != nil {
+				if lack := lacks(root, words); lack != "" {
+					troubles = append(troubles, item(Missing, name, "%s runs %s", key, lack).fix("add it, or correct %s", key))
+				}
+			}
+		}
+		return sure && troubles == nil
+	})
+	return troubles
+}
+
+// lacks describes what a call needs and does not have, or returns "".
+func lacks(root string, words []string) string {
+	program := words[0]
+	if program == "" || slices.Contains(builtins, program) || strings.ContainsAny(program, `*?\`) {
+		return ""
+	}
+	if strings.Contains(program, "/") {
+		if _, err := exec.LookPath(files.Abs(root, program)); err != nil {
+			return program + ", which is not an executable file"
+		}
+		return ""
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		if exists(filepath.Join(root, "node_modules", ".bin", program)) {
+			return program + ", which is not on PATH (npx " + program + " would find it)"
+		}
+		return program + ", which is not on PATH"
+	}
+	var manifest struct{ Scripts map[string]string }
+	_ = json.Unmarshal(head(filepath.Join(root, "package.json"), 1<<20), &manifest)
+	switch last := words[len(words)-1]; {
+	case last == "" || last[0] == '-':
+	case program == "npm" && (slices.Equal(words[1:], []string{"test"}) || slices.Equal(words[1:], []string{"run", last})) && manifest.Scripts[last] == "":
+		return "the script " + last + ", which package.json does not have"
+	case len(words) == 2 && slices.Contains([]string{"node", "sh", "bash", "python3"}, program) && !moduleExists(files.Abs(root, last)):
+		return last + ", which is not there"
+	}
+	return ""
+}

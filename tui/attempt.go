@@ -28,6 +28,7 @@ func (s *story) attempt(a *task.Attempt) {
 	whole := s.full != nil || a.Outcome == task.Kept || latest && (s.task.State != task.Running || a.Outcome == task.Approved)
 	s.outcome(a, whole)
 	s.exchange(a)
+	s.problems(a, whole)
 	if whole || a == s.task.LastFailed() && s.task.Standing {
 		s.space()
 		s.diff(a.Diff, diffview.Marks{})
@@ -111,14 +112,13 @@ func (s *story) outcome(a *task.Attempt, whole bool) {
 	}
 	name := styled.Text(fmt.Sprint("attempt ", a.Number))
 	s.item(m, styled.Join("  ", name, styled.Join(" · ", m.label(), authorOf(a), styled.Muted(oneLine(a.Summary)))))
-	if reason != "" && reason != oneLine(s.task.Reason) {
+	if inFoot := a == s.task.Last() && reason == oneLine(s.task.Reason); reason != "" && !inFoot {
 		rows := s.canvas.output(a.Reason, s.width-2)
 		if !whole {
 			rows = rows[:min(len(rows), 3)]
 		}
 		s.indent(2, rows)
 	}
-	s.problems(a, whole)
 }
 
 func troubled(c task.Check) bool {
@@ -156,8 +156,13 @@ func (s *story) exchange(a *task.Attempt) {
 		return
 	}
 	whole, u := s.full.Attempt(a.Number), a.Usage
-	s.quote(fmt.Sprintf("prompt · %s", count(u.PromptTokens, "token")), s.canvas.output(whole.Prompt, s.width-4))
-	s.quote(fmt.Sprintf("reply · %s in %s · %s", count(u.OutputTokens, "token"), brief(u.Took), u.Model), s.canvas.output(whole.Reply, s.width-4))
+	prompt, reply := "prompt", "reply"
+	if u.OutputTokens > 0 {
+		prompt += " · " + count(u.PromptTokens, "token")
+		reply += fmt.Sprintf(" · %s in %s · %s", count(u.OutputTokens, "token"), brief(u.Took), u.Model)
+	}
+	s.quote(prompt, s.canvas.output(whole.Prompt, s.width-4))
+	s.quote(reply, s.canvas.output(whole.Reply, s.width-4))
 }
 
 // quote sets a program's words behind a bar, so that they cannot pass for the console's.

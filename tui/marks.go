@@ -40,7 +40,7 @@ func taskMark(t *task.Task) mark {
 	case t.Backup != "":
 		return failed("conflict")
 	case t.State == task.Queued && t.Blocked != "":
-		return mark{"⊘", "report only", themes.Muted}
+		return mark{"⊘", "blocked", themes.Muted}
 	case t.State == task.Queued && t.Start == task.OnRequest:
 		return mark{"○", "eligible", themes.Muted}
 	case t.State.Succeeded():

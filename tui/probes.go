@@ -38,13 +38,16 @@ func probeRow(p task.Probe, names, width int) styled.Line {
 		latency = brief(p.Latency)
 	}
 	row := styled.Join(" ", mark.glyph(), styled.Text(p.Name).Fit(names), mark.label().Fit(8))
-	if width >= 50 {
-		row = styled.Join(" ", row, styled.Text(oneLine(p.Short)).Fit(12))
+	if short := oneLine(p.Short); width >= 50 {
+		if short == mark.word {
+			short = ""
+		}
+		row = styled.Join(" ", row, styled.Text(short).Fit(12))
 	}
 	return styled.Spread(row, styled.Cat(sparkline(p.History, width-row.Width()-7), styled.Muted(fmt.Sprintf(" %5s", latency))), width)
 }
 
-// sparkline draws the newest latencies that fit. A bad result shows as its glyph.
+// sparkline draws the newest latencies that fit. A bad result is a cross.
 func sparkline(samples []task.Sample, width int) styled.Line {
 	samples = samples[len(samples)-min(len(samples), max(width, 0)):]
 	slowest := 10 * time.Millisecond // Below this, a difference is noise.
@@ -58,8 +61,8 @@ func sparkline(samples []task.Sample, width int) styled.Line {
 	for _, s := range samples {
 		if s.State == task.OK {
 			line = append(line, styled.Muted(string(levels[max(s.Latency, 0)*time.Duration(len(levels)-1)/slowest]))...)
-		} else if s.State != task.Off {
-			line = append(line, healthMark(s.State).glyph()...)
+		} else if s.State.Bad() {
+			line = append(line, styled.As(healthMark(s.State).role, "×")...)
 		}
 	}
 	return line

@@ -22,6 +22,9 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
 
 func TestMain(m *testing.M) {
+	if os.Getenv(asConsole) != "" {
+		os.Exit(runSample())
+	}
 	time.Local = time.UTC
 	os.Exit(m.Run())
 }

@@ -142,19 +142,18 @@ func (s *story) standing() {
 		s.footnote(mark, "Go ahead? An action cannot be undone.")
 	case t.State == task.Running:
 		s.phase(s.board.liveOf(t))
-	case t.State == task.Waiting && pending(t) != nil:
-		if t.Reason != "" {
-			s.footnote(mark, t.Reason)
-		}
+	case t.State == task.Waiting && t.Reason != "":
+		s.footnote(mark, t.Reason)
+	case t.State == task.Waiting:
 	case t.State == task.Queued:
 		s.footnote(mark, cmp.Or(t.Blocked, t.Reason, s.whyQueued()))
 	default:
-		labels := slices.DeleteFunc(append([]string{string(t.State)}, t.Labels...), func(l string) bool { return l == mark.word })
-		if t.State == task.Waiting {
-			labels = nil
-		}
-		mark.word = strings.Join(append([]string{mark.word}, labels...), ", ")
+		words := append([]string{string(t.State)}, t.Labels...)
+		mark.word = strings.Join(words, ", ")
 		s.footnote(mark, t.Reason)
+	}
+	if a := t.Last(); s.review != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
+		s.foot = append(s.foot, styled.Cat(styled.Space(2), hint("e", "carries on from your draft")))
 	}
 	if t.Backup != "" && !strings.Contains(t.Reason, t.Backup) {
 		s.foot = append(s.foot, styled.Hang(styled.Space(2), styled.Text("The originals are in "+t.Backup), s.width)...)

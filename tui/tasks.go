@@ -121,7 +121,7 @@ func (p *tasksPane) draw(m *model, width, height int) []styled.Line {
 	var s *story
 	rows := p.arrange(content{
 		name:      "Tasks",
-		listWidth: min(max(31, width*3/10), 48),
+		listWidth: min(max(31, width*8/25), 48),
 		empty:     func(pg *page) { welcome(pg, &m.board) },
 		detail: func(pg *page) {
 			t := m.selected()

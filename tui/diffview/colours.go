@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// reach is how many lines around a missing one are coloured with it: those
-	// before tell the lexer where it is, and those after will be wanted next.
-	reach = 60
+	// A missing line is coloured with those behind it, which tell the lexer where
+	// it is, and those ahead, which will be wanted next.
+	behind, ahead = 20, 80
 	// remembered bounds the cache, at many screens' worth of lines.
 	remembered = 5000
 )
@@ -39,7 +39,7 @@ func (c *Colours) of(d *diff, h hunk, index int) styled.Line {
 		return coloured
 	}
 	if c.wanted == nil && !c.busy {
-		c.wanted = &excerpt{path, d.lines[max(h.first, index-reach):min(h.end, index+reach)]}
+		c.wanted = &excerpt{path, d.lines[max(h.first, index-behind):min(h.end, index+ahead)]}
 	}
 	return styled.Text(text)
 }

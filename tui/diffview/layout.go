@@ -120,6 +120,9 @@ func (v *View) after(p piece) piece {
 	if p == noPiece || int(p.to) == len(v.lines[p.line].text) {
 		return noPiece
 	}
+	if rest := v.lines[p.line].text[p.to:]; len(rest) > 1 && rest[0] == ' ' { // The break stands for it.
+		p.to++
+	}
 	return v.pieceAt(p.line, p.to)
 }
 

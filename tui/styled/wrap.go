@@ -41,7 +41,7 @@ func (s Style) Paragraphs(text string, width int) []Line {
 }
 
 // Break returns how many bytes of text go on a row of width columns: up to a
-// space if one is near the end, and always at least one character.
+// space or punctuation if one is near the end, and always at least one character.
 func Break(text string, width int) int {
 	n := fitting(text, width)
 	switch {
@@ -53,8 +53,10 @@ func Break(text string, width int) int {
 	case text[n] == ' ':
 		return n
 	}
-	if space := strings.LastIndexByte(text[:n], ' '); space > n/2 {
-		return space + 1
+	for _, stops := range []string{" ", ",;({[/>"} {
+		if stop := strings.LastIndexAny(text[:n], stops); stop > n/2 {
+			return stop + 1
+		}
 	}
 	return n
 }

@@ -1,7 +1,9 @@
 package testenv
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"testing"
 )
@@ -118,3 +120,23 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "no-debugger": "error" } },
 ];
 `
+
+// Fingerprint stands for every name, mode and byte under dir, its .git included.
+func Fingerprint(t testing.TB, dir string) string {
+	t.Helper()
+	sum := sha256.New()
+	err := filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(sum, path, info.Mode())
+		if info.Mode().IsRegular() {
+			fmt.Fprintln(sum, Read(t, "", path))
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}

@@ -23,6 +23,8 @@ type Setup struct {
 	Dependencies []string `json:"dependencies"`
 	// Made is the rest, such as generated code. A reset puts it back as it was.
 	Made []string `json:"made"`
+	// Linked are node_modules folders elsewhere, by absolute path, that packages are links into.
+	Linked []string `json:"linked"`
 }
 
 // Caches are the folders inside dependencies that tools expect to write to. A reset removes them.
@@ -97,7 +99,12 @@ func (t *Tree) record(key string, left []string) error {
 		default:
 			s.Made = append(s.Made, name)
 		}
+		if path.Base(name) == "node_modules" {
+			s.Linked = append(s.Linked, t.linked(name)...)
+		}
 	}
+	slices.Sort(s.Linked)
+	s.Linked = slices.Compact(s.Linked)
 	// What gates.copy admits is taken afresh each time, and must go when it is no longer admitted.
 	admitted, err := t.admitted()
 	if err != nil {
@@ -114,6 +121,19 @@ func (t *Tree) record(key string, left []string) error {
 		return err
 	}
 	return os.WriteFile(t.path("setup.json"), record, 0o600)
+}
+
+func (t *Tree) linked(modules string) (outside []string) {
+	dir := os.DirFS(filepath.Join(t.Top(), modules))
+	plain, _ := fs.Glob(dir, "*")
+	scoped, _ := fs.Glob(dir, "@*/*")
+	for _, name := range append(plain, scoped...) {
+		real := files.Real(filepath.Join(t.Top(), modules, name))
+		if above, _, ok := strings.Cut(real, "/node_modules/"); ok && !strings.HasPrefix(real, t.Top()+"/") {
+			outside = append(outside, above+"/node_modules")
+		}
+	}
+	return outside
 }
 
 func isDependency(dir string) bool {

@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mechanic/internal/config"
+	"mechanic/internal/files"
+	"mechanic/internal/gate/sandbox"
+	"mechanic/internal/shell"
+)
+
+// Run runs a command in the sandbox, in the copy, which the caller holds. Dir may be
+// relative to the project, Env is added to the allow-list, and no Timeout means
+// gates.timeout. The command sees nothing outside the copy: give it its script
+// there or on Stdin. What it leaves may be a link, so read it with workspace.Dir.
+func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
+	failed := shell.Result{Status: -1}
+	temp, err := os.MkdirTemp("", "mechanic")
+	if err != nil {
+		return failed, err
+	}
+	defer os.RemoveAll(temp)
+	temp = files.Real(temp)
+
+	cmd.Dir, cmd.Timeout = config.Resolve(g.Tree.Root(), cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
+	cmd.Env = append(g.env(cmd.Dir, temp), cmd.Env...)
+	// The shell finds the program on the command's PATH, and reports a missing one in the usual way.
+	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, cmd.Argv()...)
+	if g.sandboxed(ctx) {
+		policy, err := g.policy(temp)
+		if err != nil {
+			return failed, err
+		}
+		if cmd.Args, err = policy.Wrap(ctx, cmd.Dir, cmd.Args); err != nil {
+			return failed, err
+		}
+	}
+	return shell.Run(ctx, cmd)
+}
+
+// env is all that a gate is told. Its home is an empty folder.
+func (g *Gates) env(dir, temp string) []string {
+	var path []string
+	for ; sandbox.Within(dir, g.Tree.Top()); dir = filepath.Dir(dir) {
+		path = append(path, filepath.Join(dir, "node_modules", ".bin"))
+	}
+	tools := g.toolchain()
+	env := append([]string{
+		"PATH=" + strings.Join(append(path, tools.path...), ":"), "HOME=" + temp, "TMPDIR=" + temp,
+		"CI=true", "NO_COLOR=1", "TERM=dumb",
+		"npm_config_offline=true", "npm_config_update_notifier=false", // or npx waits for a registry
+	}, tools.env...)
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); g.admits(name) {
+			env = append(env, entry)
+		}
+	}
+	return env
+}
+
+func (g *Gates) admits(name string) bool {
+	return slices.Contains(g.cfg.Gates.Env, name) || slices.Contains([]string{"LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME"}, name)
+}
+
+// private are the folders that a gate must not see, wherever they lie.
+func (g *Gates) private() []string {
+	dirs := []string{config.Resolve("", "~/"), config.StateRoot(), g.cfg.StateDir, config.UserDir(), g.Tree.Checkout()}
+	for i, dir := range dirs {
+		dirs[i] = files.Real(dir)
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "/" })
+}
+
+func (g *Gates) policy(temp string) (sandbox.Policy, error) {
+	top, setup := g.Tree.Top(), g.Tree.Setup()
+	policy := sandbox.Policy{}
+	policy.Allow(sandbox.Read, g.toolchain().readable...)
+	for _, dir := range setup.Linked {
+		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
+			policy[dir] = sandbox.Read
+		}
+	}
+	// Dependencies are read-only because the next change is judged with them, and
+	// because pnpm's are hard links to files that the user's own projects run.
+	for _, dir := range setup.Dependencies {
+		policy[filepath.Join(top, dir)] = sandbox.Read
+	}
+	policy.Allow(sandbox.Hidden, g.private()...)
+	policy.Allow(sandbox.Write, top, g.Tree.Root())
+	policy[temp] = sandbox.Scratch
+	for _, cache := range setup.Caches() {
+		policy[filepath.Join(top, cache)] = sandbox.Scratch
+	}
+	// A mount follows links, so one in the tree could bring anything into the sandbox.
+	for path, access := range policy {
+		if !sandbox.Within(path, top) {
+			continue
+		}
+		if access == sandbox.Scratch {
+			_ = os.Mkdir(path, 0o755) // it may be there already
+		}
+		if real, err := filepath.EvalSymlinks(path); err != nil || real != path {
+			return nil, fmt.Errorf("%s is not a folder in the copy", path)
+		}
+	}
+	return policy, nil
+}

@@ -1,0 +1,88 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	gh "github.com/google/go-github/v93/github"
+)
+
+// GitHub refuses longer text, counted in characters.
+const (
+	longestBody  = 65536
+	longestTitle = 256
+)
+
+// PullState is what has become of a pull request.
+type PullState string
+
+const (
+	Open   PullState = "open"
+	Closed PullState = "closed"
+	Merged PullState = "merged"
+)
+
+// Pull is a pull request. The zero value is none.
+type Pull struct {
+	Number int       `json:"number"`
+	URL    string    `json:"url"`
+	State  PullState `json:"state"`
+}
+
+func pullOf(p *gh.PullRequest) Pull {
+	pull := Pull{p.GetNumber(), p.GetHTMLURL(), PullState(p.GetState())}
+	if !p.GetMergedAt().IsZero() {
+		pull.State = Merged
+	}
+	return pull
+}
+
+// Head is a branch, and the owner of the repository that has it.
+type Head struct{ Owner, Branch string }
+
+func (h Head) String() string { return h.Owner + ":" + h.Branch }
+
+// Pull returns one pull request.
+func (r Repo) Pull(ctx context.Context, number int) (Pull, error) {
+	pull, _, err := r.api.PullRequests.Get(ctx, r.owner, r.name, number)
+	return pullOf(pull), r.explain(fmt.Sprintf("read pull request %d of %s", number, r), err)
+}
+
+// PullFrom returns the newest pull request ever made from a branch, or none.
+func (r Repo) PullFrom(ctx context.Context, head Head) (Pull, error) {
+	options := &gh.PullRequestListOptions{State: "all", Head: head.String(), ListOptions: fullPages}
+	for pull, err := range r.api.PullRequests.ListIter(ctx, r.owner, r.name, options) {
+		if err != nil {
+			return Pull{}, r.explain("list the pull requests of "+r.String(), err)
+		}
+		if pull.GetHead().GetRef() == head.Branch {
+			return pullOf(pull), nil
+		}
+	}
+	return Pull{}, nil
+}
+
+// Proposal is a pull request to open. Others' text in it must be inert already.
+type Proposal struct {
+	Head              Head
+	Base, Title, Body string
+}
+
+// ProposeOnce opens a pull request, unless one was ever made from that branch:
+// then it returns that one, even if it is closed.
+func (r Repo) ProposeOnce(ctx context.Context, p Proposal) (Pull, error) {
+	if pull, err := r.PullFrom(ctx, p.Head); pull.Number != 0 || err != nil {
+		return pull, err
+	}
+	created, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, gh.CreatePullRequest{
+		Head: p.Head.String(), Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody)),
+	})
+	// A duplicate is one of several things that are refused alike, so the list is asked and not the message.
+	if statusOf(err) == http.StatusUnprocessableEntity {
+		if pull, err := r.PullFrom(ctx, p.Head); pull.Number != 0 || err != nil {
+			return pull, err
+		}
+	}
+	return pullOf(created), r.explain("open the pull request", err)
+}

@@ -52,6 +52,12 @@ func (c *Config) PlaceOf(key string) Place {
 	return Place{Source: "default"}
 }
 
+// Sets reports whether any layer has key.
+func (c *Config) Sets(key string) bool {
+	_, set := c.places[key]
+	return set
+}
+
 // Wrong reports a bad value at key.
 func (c *Config) Wrong(key, text, hint string) error {
 	return &Error{Place: c.PlaceOf(key), At: key, Text: text, Hint: hint}

@@ -143,7 +143,7 @@ func (c *Config) inheritModels() {
 	}
 	c.secrets = []string{c.Model.Key.Value, c.Notify.Slack.Value}
 	for key, m := range others {
-		if _, set := c.places[key]; !set {
+		if !c.Sets(key) {
 			*m = c.Model
 		} else if m.Endpoint.Raw == "" && m.API != "anthropic" && m.Command == nil {
 			m.API, m.Endpoint, m.Command = cmp.Or(m.API, c.Model.API), c.Model.Endpoint, c.Model.Command

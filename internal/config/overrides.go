@@ -83,7 +83,7 @@ func Set(root, key, value string) error {
 		}
 		overrides := put(stored, strings.Split(key, "."), raw)
 		if _, err = load(root, overrides); err == nil {
-			return writePrivate(path, overrides)
+			return WritePrivate(path, overrides)
 		} else if firstErr == nil {
 			firstErr = err
 		}
@@ -104,7 +104,8 @@ func put(object json.RawMessage, path []string, value json.RawMessage) json.RawM
 	return text
 }
 
-func writePrivate(path string, content []byte) error {
+// WritePrivate replaces a file of mechanic's own in one step, for its owner alone.
+func WritePrivate(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

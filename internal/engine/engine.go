@@ -28,8 +28,8 @@ type Parts struct {
 	Board  *board.Board
 	// OnState is told of each task that has just changed state. It must not block.
 	OnState func(task.Task)
-	// OnTrouble is told why a search for work failed, or nil once it succeeds.
-	OnTrouble func(task.Kind, error)
+	// OnLook is told how each unasked search for work went.
+	OnLook func(task.Kind, error)
 }
 
 // Engine runs one project's tasks.

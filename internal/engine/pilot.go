@@ -14,8 +14,8 @@ func (e *Engine) Serve() {
 			for {
 				select {
 				case <-job.poked:
-					if err := e.look(e.ctx, job); e.ctx.Err() == nil && e.OnTrouble != nil {
-						e.OnTrouble(job.Kind(), err)
+					if err := e.look(e.ctx, job); e.ctx.Err() == nil && e.OnLook != nil {
+						e.OnLook(job.Kind(), err)
 					}
 				case <-e.ctx.Done():
 					return
@@ -38,8 +38,8 @@ func (e *Engine) pilot() {
 	for {
 		starts, next := e.choose(time.Now())
 		for _, r := range starts {
-			if err := r.start(store.Change{}); err != nil && e.OnTrouble != nil {
-				e.OnTrouble(r.kind, err)
+			if err := r.start(store.Change{}); err != nil && e.OnLook != nil {
+				e.OnLook(r.kind, err)
 				time.Sleep(time.Second) // the state cannot be written; do not spin
 			}
 		}

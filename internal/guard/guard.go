@@ -134,3 +134,6 @@ func (g *Guard) Check(ctx context.Context, rules Rules, changes []edit.File, tru
 	}
 	return nil
 }
+
+// IsContract reports whether some node consumes the file.
+func (g *Guard) IsContract(path string) bool { return slices.Contains(g.contracts, path) }

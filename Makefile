@@ -1,0 +1,56 @@
+GOLANGCI_VERSION := v2.15.0
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mechanic/internal/cli.version=$(VERSION)'
+GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+NODE_BIN := testdata/tools/node_modules/.bin
+PLATFORMS := darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
+
+.PHONY: build install dist demo tools test lint lint-js live bench
+
+build:
+	$(BUILD) -o bin/mechanic ./cmd/mechanic
+
+install:
+	$(BUILD) -o "$(GOBIN)/mechanic" ./cmd/mechanic
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$platform/mechanic ./cmd/mechanic; \
+		cp README.md dist/$$platform; \
+		tar -czf dist/mechanic-$(VERSION)-$$platform.tar.gz -C dist/$$platform mechanic README.md; \
+		rm -r dist/$$platform; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > checksums.txt
+
+demo: build
+	@testdata/scripts/demo.sh
+
+tools:
+	@testdata/scripts/tools.sh
+
+# Tests of the binary build it themselves, which the test cache cannot see.
+test: tools
+	go test -count=1 -race -timeout 9m $(TESTFLAGS) ./...
+
+bin/golangci-lint:
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
+
+lint: $(GOLANGCI) lint-js
+	go vet ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
+	$(GOLANGCI) run ./...
+
+lint-js: tools
+	$(NODE_BIN)/eslint --config testdata/tools/eslint.config.mjs internal
+	$(NODE_BIN)/tsc -p testdata/tools
+
+# These need a network, real weights or a quiet machine, and are not part of CI.
+live: build
+	@testdata/scripts/live.sh
+
+bench: build
+	go run ./internal/bench $(SECTIONS)

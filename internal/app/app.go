@@ -1,0 +1,148 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"mechanic/internal/api"
+	"mechanic/internal/board"
+	"mechanic/internal/config"
+	"mechanic/internal/engine"
+	"mechanic/internal/notify"
+	"mechanic/internal/probe"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// Role is how much a mechanic does unasked.
+type Role int
+
+const (
+	Command Role = iota // only what it is told
+	Console             // it watches, and proposes
+	Server              // it also takes up issues that maintainers ask for
+)
+
+// Options say how a project is run.
+type Options struct {
+	Role Role
+	// Also are files or folders to check besides repair.roots.
+	Also   []string
+	Paused bool
+	// Dormant leaves the checkout unwatched until a client watches the project,
+	// unless its config has something to say about it.
+	Dormant bool
+	// Pace gives the least time between polls for issues, and may be nil.
+	Pace func() time.Duration
+	// Log hears of each task's changes of state, and Warn of each new trouble. Both may be nil.
+	Log  func(task.Task)
+	Warn func(string)
+}
+
+// App is a project with its engine: the one writer. The caller holds the project's lock.
+type App struct {
+	*Project
+	options Options
+	engine  *engine.Engine
+	board   *board.Board
+	probes  *probe.Set
+	notify  *notify.Queue
+	notices notices
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	awake   sync.Once
+}
+
+// Open starts mechanic on a project, first rolling back any step that was interrupted.
+func Open(cfg *config.Config, options Options) (*App, error) {
+	p, err := Load(cfg, append(options.Also, cfg.Repair.Roots...))
+	if err != nil {
+		return nil, err
+	}
+	p.logs.ReadOnly, p.logs.Following = false, options.Role != Command
+	a := &App{Project: p, options: options, board: board.New()}
+	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.board.SetStatus(func(s *api.Status) { s.Project, s.Root = filepath.Base(cfg.Root), cfg.Root })
+	a.notify = notify.New(cfg.Notify, p.masker.Mask).Queue(func(channel notify.Channel, err error) {
+		a.trouble("notify "+channel.String(), err)
+	})
+	a.engine, err = engine.New(engine.Parts{
+		Store: p.Store, Live: workspace.NewLive(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
+		Model: p.model, Board: a.board, OnState: a.announce, OnLook: a.looked,
+	})
+	if err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	a.engine.Add(p.liveJobs()...)
+	a.pause(options.Paused)
+	a.addBranchJobs()
+	if options.Role != Command {
+		a.probes = p.Probes()
+		a.engine.Serve()
+		if !options.Dormant || cfg.Sets("nodes") || cfg.Sets("repair") || len(cfg.Probes) > 0 {
+			a.wake()
+		}
+	}
+	return a, nil
+}
+
+// Close stops everything, taking back any write that is not yet verified.
+func (a *App) Close() error {
+	a.awake.Do(func() {})
+	a.stop()
+	if a.engine != nil {
+		a.engine.Close()
+	}
+	a.workers.Wait()
+	a.notify.Close(context.Background())
+	a.board.Close()
+	return a.Project.Close()
+}
+
+// Status returns the project's status. After Close it tells of any last notification that failed.
+func (a *App) Status() api.Status { return a.board.Status() }
+
+// Watch implements api.Client.
+func (a *App) Watch(ctx context.Context) (<-chan api.Update, error) {
+	if a.options.Role != Command {
+		a.wake()
+	}
+	return a.board.Watch(ctx), nil
+}
+
+// Do implements api.Client, for the commands that concern one running project.
+func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err error) {
+	switch cmd.Op {
+	case api.Pause, api.Resume:
+		a.pause(cmd.Op == api.Pause)
+	case api.Probe:
+		if a.probes == nil {
+			return reply, errors.New("no probes are running")
+		}
+		err = a.probes.RunNow(cmd.Name)
+	case api.Look:
+		a.syntax.Touch() // whoever asks must not be told about the tree as the watcher last saw it
+		reply, err = a.engine.Do(ctx, cmd)
+		reply.Notices = a.Gaps()
+	default:
+		reply, err = a.engine.Do(ctx, cmd)
+	}
+	return reply, a.masked(err)
+}
+
+func (a *App) pause(paused bool) {
+	a.engine.SetPaused(paused)
+	a.board.SetStatus(func(s *api.Status) { s.Paused = paused })
+}
+
+func (a *App) masked(err error) error {
+	if err != nil && a.masker.Mask(err.Error()) != err.Error() {
+		return errors.New(a.masker.Mask(err.Error()))
+	}
+	return err
+}

@@ -1,0 +1,4 @@
+package app
+
+// addBranchJobs adds the jobs that work on a git copy.
+func (a *App) addBranchJobs() {}

@@ -1,0 +1,100 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"mechanic/internal/api"
+	"mechanic/internal/notify"
+	"mechanic/internal/task"
+)
+
+// notices are the standing troubles, by where each came from.
+type notices struct {
+	sync.Mutex
+	bySource map[string][]string
+}
+
+// trouble shows an error until the same source reports nil.
+func (a *App) trouble(source string, err error) {
+	if err == nil {
+		a.notice(source)
+	} else {
+		a.notice(source, a.masker.Mask(source+": "+err.Error()))
+	}
+}
+
+func (a *App) notice(source string, texts ...string) {
+	a.notices.Lock()
+	defer a.notices.Unlock()
+	if slices.Equal(a.notices.bySource[source], texts) {
+		return
+	}
+	if a.notices.bySource == nil {
+		a.notices.bySource = map[string][]string{}
+	}
+	for _, text := range texts {
+		if a.options.Warn != nil && !slices.Contains(a.notices.bySource[source], text) {
+			a.options.Warn(text)
+		}
+	}
+	a.notices.bySource[source] = texts
+	var all []string
+	for _, source := range slices.Sorted(maps.Keys(a.notices.bySource)) {
+		all = append(all, a.notices.bySource[source]...)
+	}
+	a.board.SetStatus(func(s *api.Status) { s.Notices = all })
+}
+
+// looked brings the status up to date after a search for work.
+func (a *App) looked(kind task.Kind, err error) {
+	a.trouble(string(kind), err)
+	a.notice("gaps", a.Gaps()...)
+	sources, _ := a.syntax.Coverage()
+	logs, _ := a.logs.Coverage()
+	watching := slices.Concat(count(len(a.contracts.Contracts()), "contract"), count(sources, "source file"), count(logs, "log"))
+	if !slices.Equal(watching, a.Status().Watching) {
+		a.board.SetStatus(func(s *api.Status) { s.Watching = watching })
+	}
+}
+
+func count(n int, noun string) []string {
+	switch n {
+	case 0:
+		return nil
+	case 1:
+		return []string{"1 " + noun}
+	}
+	return []string{fmt.Sprintf("%d %ss", n, noun)}
+}
+
+// announce tells of a decision that waits, and of an outcome that nobody was there to see.
+func (a *App) announce(t task.Task) {
+	if a.options.Log != nil {
+		a.options.Log(t)
+	}
+	subject := cmp.Or(t.Node, t.File, t.Title)
+	switch {
+	case t.Kind == task.Improve: // a run sends one summary of its own
+	case t.State == task.Waiting && a.options.Role != Command:
+		// Its author may be mid-sentence, and may well mend it first.
+		time.AfterFunc(time.Until(t.Settles), func() {
+			if slices.ContainsFunc(a.board.InView(), func(now task.Task) bool { return now.ID == t.ID && now.State == task.Waiting }) {
+				a.post(notify.Message{Title: subject + " needs a decision", Body: fmt.Sprintf("%s\nmechanic show %d", t.Message, t.ID)})
+			}
+		})
+	case !t.Mode.Yes || t.Mode.DryRun:
+	case t.State == task.Applied || t.State == task.Reverted || t.State == task.Failed || t.Backup != "":
+		a.post(notify.Message{Title: fmt.Sprintf("%s %s", t.State, subject), Body: fmt.Sprintf("%s\n%s\nmechanic show %d", t.Message, t.Reason, t.ID)})
+	}
+}
+
+func (a *App) post(m notify.Message) {
+	m.Title = filepath.Base(a.Config.Root) + ": " + m.Title
+	a.notify.Post(m)
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"mechanic/internal/config"
+	"mechanic/internal/serve"
+	"mechanic/internal/service"
+)
+
+func (e *env) serveCommand() *cobra.Command {
+	var options serve.Options
+	cmd := plainCommand("serve", "Run everything unattended: for the project named by -C, else the registered ones, else this one", cobra.NoArgs,
+		func(ctx context.Context, _ []string) (err error) {
+			options.Log, options.Only = slog.New(slog.NewJSONHandler(e.log, nil)), e.dir != ""
+			if options.Root, err = config.FindRoot(e.dir); err != nil {
+				return err
+			}
+			return serve.Run(ctx, options)
+		})
+	return cmd
+}
+
+func (e *env) serviceCommand() *cobra.Command {
+	tell := func(verb string, outcome service.Outcome, err error) error {
+		if e.warn(outcome.Notes); err == nil {
+			e.print("%s %s", verb, outcome.File)
+		}
+		if outcome.Logs != "" {
+			e.say("its output: %s", outcome.Logs)
+		}
+		return err
+	}
+	install := plainCommand("install [-- FLAGS OF SERVE]", "Have launchd or systemd keep `serve` running", nil,
+		func(ctx context.Context, args []string) error {
+			if e.dir != "" {
+				root, err := config.FindRoot(e.dir)
+				if err != nil {
+					return err
+				}
+				args = append(args, "-C", root)
+			}
+			outcome, err := service.Install(ctx, args)
+			return tell("installed", outcome, err)
+		})
+	remove := plainCommand("remove", "Stop that service and remove it; the history stays", cobra.NoArgs,
+		func(ctx context.Context, _ []string) error {
+			outcome, err := service.Remove(ctx)
+			return tell("removed", outcome, err)
+		})
+	return group("service", "Run `serve` as a service of this user", install, remove)
+}

@@ -1,0 +1,79 @@
+package contract
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/files"
+	"mechanic/internal/guard"
+	"mechanic/internal/syntax"
+)
+
+// owned is what a group may edit.
+type owned struct {
+	guard.Rules
+	blocked string // why that is nothing
+}
+
+func (j *Job) owned(g *group) (o owned, err error) {
+	var patterns, paths, generated []string
+	for _, n := range g.nodes {
+		found, err := files.Glob(j.cfg.Root, n.Owns)
+		if err != nil {
+			return o, fmt.Errorf("the files that %s owns: %w", n.ID, err)
+		}
+		patterns, paths = append(patterns, n.Owns...), append(paths, found...)
+		o.About = append(o.About, about(found, n.Owns)...)
+		if hasProducer(n) {
+			generated = append(generated, n.Produces)
+		} else if n.Produces != "" {
+			o.About = append(o.About, n.Produces) // a contract that this node writes by editing it
+		}
+	}
+	o.Create = func(path string) bool {
+		return slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, path) })
+	}
+	for _, pattern := range patterns {
+		if _, err := os.Lstat(filepath.Join(j.cfg.Root, pattern)); err != nil && !strings.ContainsAny(pattern, "*?[{") {
+			paths = append(paths, pattern) // to be created
+		}
+	}
+
+	why := "no file matches " + strings.Join(patterns, ", ")
+	seen := map[string]bool{}
+	for _, path := range paths {
+		if seen[path] || slices.Contains(generated, path) {
+			continue
+		}
+		seen[path] = true
+		if err := j.guard.Forbids(path, o.About); err != nil {
+			why = err.Error()
+		} else if info, err := os.Stat(filepath.Join(j.cfg.Root, path)); err == nil && info.Size() > syntax.MaxSize {
+			why = path + " is over the limit of 5 MB"
+		} else {
+			o.Editable = append(o.Editable, path)
+		}
+	}
+	if len(o.Editable) == 0 {
+		o.blocked = fmt.Sprintf("%s has no file that it may edit: %s; make the change by hand, or correct its \"owns\"", g.name(), why)
+	}
+	return o, nil
+}
+
+// about picks the tests and check settings that a node exists to maintain: all of
+// them if it owns nothing else, and otherwise only fixtures that it names outright.
+func about(found, owns []string) []string {
+	special := slices.DeleteFunc(slices.Clone(found), func(path string) bool { return !guard.IsTest(path) && !guard.IsCheckSetting(path) })
+	if len(special) == len(found) {
+		return special
+	}
+	return slices.DeleteFunc(special, func(path string) bool {
+		data := slices.Contains([]string{".json", ".yaml", ".yml", ".csv", ".sql"}, filepath.Ext(path))
+		return !data || guard.IsCheckSetting(path) || !slices.Contains(owns, path)
+	})
+}

@@ -1,0 +1,57 @@
+package contract
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"io"
+	"os"
+
+	"mechanic/internal/config"
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/shape"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+//go:embed producer.cjs
+var producerScript string
+
+func hasProducer(n config.Node) bool { return n.Producer.Command != "" || n.Producer.Module != "" }
+
+// producer is the last check: it must run, and leave a valid contract.
+func (j *Job) producer(n config.Node) engine.Check {
+	cmd := shell.Command{Line: n.Producer.Command, Dir: j.cfg.Root, Timeout: n.VerifyTimeout.Duration}
+	export := cmp.Or(n.Producer.Export, "default")
+	if cmd.Line == "" {
+		// Not as arguments: a module may compare those with its own name to see if it is the program.
+		cmd.Args = []string{"node", "-e", producerScript}
+		cmd.Env = append(os.Environ(), "MECHANIC_MODULE="+config.Resolve(j.cfg.Root, n.Producer.Module), "MECHANIC_EXPORT="+export)
+	}
+	command := engine.Command("producer", cmd)
+	return engine.Check{
+		Name: "producer", Command: cmp.Or(cmd.Line, export+"()") + " → " + n.Produces, Produces: true,
+		Run: func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+			result := command.Run(ctx, live, files)
+			if why := j.badProduct(n.Produces); result.Status == task.Pass && why != "" {
+				result.Status, result.Summary = task.Fail, n.Produces+why
+			}
+			return result
+		},
+	}
+}
+
+func (j *Job) badProduct(path string) string {
+	content, err := workspace.Dir(j.cfg.Root).Read(path)
+	if err != nil {
+		return ": " + err.Error()
+	} else if content == nil {
+		return " was not written"
+	}
+	if _, problem := shape.Parse(path, content); problem != nil {
+		return " is invalid: " + problem.Message
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package contract
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/prompt"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+)
+
+// Next is always the one edit that brings a group up to its contract.
+func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
+	i := slices.IndexFunc(j.groups, func(g *group) bool { return g.key() == t.Key })
+	if i < 0 {
+		return engine.End{State: task.Stale, Reason: "its node is no longer in the config"}, nil
+	}
+	g := j.groups[i]
+	d, err := j.measure(ctx, g)
+	switch {
+	case err != nil:
+		return nil, err
+	case d == nil:
+		return engine.End{State: task.Stale, Reason: "withdrawn: " + g.consumes + " has changed back"}, nil
+	case d.problem != nil || d.contract.Fingerprint() != t.Fingerprint:
+		return engine.End{State: task.Stale, Reason: g.consumes + " has changed again"}, nil
+	}
+	owned, err := j.owned(g)
+	if err != nil {
+		return nil, err
+	}
+
+	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true}
+	verify := shell.Command{Line: g.nodes[0].Verify, Dir: j.cfg.Root}
+	var producers []engine.Check
+	for _, n := range g.nodes {
+		step.MaxAttempts, verify.Timeout = max(step.MaxAttempts, n.MaxReconcileAttempts), max(verify.Timeout, n.VerifyTimeout.Duration)
+		step.Memos = append(step.Memos, memoOf(n, d.content))
+		if n.Produces != "" {
+			step.Generated = append(step.Generated, n.Produces)
+		}
+		if hasProducer(n) {
+			producers = append(producers, j.producer(n))
+		}
+	}
+	check := engine.Command("verify", verify)
+	if verify.Line == "" {
+		check, step.Labels = engine.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
+	}
+	step.Checks = append([]engine.Check{check}, producers...)
+	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && j.broughtTogether(ctx, d, owned.Editable)
+	return step, nil
+}
+
+// What is worth a model's time, in bytes: of the change, of the contract around it, and of code.
+const changeRoom, sectionRoom, codeRoom = 4000, 1200, 24000
+
+func (d *drift) brief(editable []string) prompt.Brief {
+	var text strings.Builder
+	fmt.Fprintf(&text, "The contract %s changed. Update the files below to match it.\n", d.group.consumes)
+	text.WriteString(d.goals("Goal: ") + "\nWhat changed (- before, + after):\n" + d.changes())
+	if section := d.contract.Section(d.group.nodes[0].ContractPath, sectionRoom); section != "" {
+		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
+	}
+	brief := prompt.Brief{Task: text.String(), Room: codeRoom}
+	for _, path := range editable {
+		brief.Files = append(brief.Files, prompt.File{Path: path, Terms: d.Terms})
+	}
+	return brief
+}
+
+// detail is what a person is shown.
+func (d *drift) detail() string { return d.changes() + "\n" + d.goals("**Goal** ") }
+
+func (d *drift) goals(label string) (text string) {
+	for _, n := range d.group.nodes {
+		if n.Goal != "" {
+			text += label + n.Goal + "\n"
+		}
+	}
+	return text
+}
+
+func (d *drift) changes() string {
+	shown, size := 0, 0
+	for ; shown < len(d.Lines) && size < changeRoom; shown++ {
+		size += len(d.Lines[shown]) + 1
+	}
+	text := strings.Join(d.Lines[:shown], "\n")
+	if shown < len(d.Lines) {
+		text += fmt.Sprintf("\n… and %d more lines", len(d.Lines)-shown)
+	}
+	return prompt.Fence("diff", text)
+}

@@ -1,0 +1,139 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"mechanic/internal/files"
+	"mechanic/internal/logs"
+	"mechanic/internal/pm2"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// memory is what the log job carries across restarts. Its text is masked.
+type memory struct {
+	Positions map[string]logs.Position `json:"positions"`
+	Failures  map[string]*sighting     `json:"failures"` // by signature
+}
+
+const memoryKey = "logs"
+
+// sighting is a failure, and the code that it came from.
+type sighting struct {
+	logs.Failure
+	Log string `json:"log"`
+	// Code is File's content when the failure happened, or empty if File has changed since.
+	// It is a hash and not a time because a reverted attempt changes the time and not the code.
+	Code task.Hash `json:"code"`
+	// Written is when that code reached the disk.
+	Written time.Time `json:"written"`
+}
+
+// source is a log, and the PM2 process that writes it, if one does.
+type source struct {
+	logs.Log
+	process *pm2.Process
+}
+
+// sources lists the configured logs and the error logs of the project's PM2 apps.
+func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
+	root := j.Config.Root
+	paths, err := files.Glob(root, j.Config.Repair.Logs)
+	if err != nil {
+		return nil, j.Config.Wrong("repair.logs", err.Error(), "")
+	}
+	sources := map[string]source{}
+	for _, path := range paths {
+		sources[path] = source{Log: logs.Log{Path: path, Root: root, Eager: !j.Following}}
+	}
+	// The apps' secrets are learned here, before any line of their logs is read.
+	processes, err := j.PM2.List(ctx, j.Masker.LearnVariable)
+	if j.trouble = ""; err != nil && !errors.Is(err, pm2.ErrNotRunning) {
+		j.trouble = "PM2's logs are not being followed: " + err.Error()
+	}
+	for _, p := range processes {
+		if !j.inside(p.Script) && !j.inside(p.Dir) {
+			continue
+		}
+		for _, path := range []string{p.ErrorLog, p.OutLog} {
+			path = files.Rel(root, path)
+			if _, named := sources[path]; named || path == files.Rel(root, p.ErrorLog) && p.ErrorLog != os.DevNull {
+				sources[path] = source{logs.Log{Path: path, Root: root, Dir: p.Dir, Eager: !j.Following}, &p}
+			}
+		}
+	}
+	return sources, nil
+}
+
+func (j *Logs) inside(path string) bool {
+	real, err := filepath.EvalSymlinks(path)
+	return err == nil && !filepath.IsAbs(files.Rel(j.Config.Root, real))
+}
+
+// follow takes in what the logs have gained.
+func (j *Logs) follow(ctx context.Context) (err error) {
+	if j.memory.Positions == nil {
+		if j.memory, err = store.Recall[memory](j.Store, memoryKey); err != nil {
+			return err
+		}
+		if j.memory.Positions == nil {
+			j.memory = memory{map[string]logs.Position{}, map[string]*sighting{}}
+		}
+	}
+	if j.followed, err = j.sources(ctx); err != nil {
+		return err
+	}
+	for path, s := range j.followed {
+		failures, position, err := s.Read(j.memory.Positions[path])
+		if err != nil {
+			j.trouble = fmt.Sprintf("%s is not being followed: %v", path, err)
+			continue
+		}
+		j.unsaved = j.unsaved || position != j.memory.Positions[path]
+		j.memory.Positions[path] = position
+		for _, f := range failures {
+			j.sight(f, path)
+		}
+	}
+	return nil
+}
+
+func (j *Logs) sight(f logs.Failure, log string) {
+	const mostFailures = 100
+	known := j.memory.Failures[f.Signature]
+	if known == nil && len(j.memory.Failures) >= mostFailures {
+		oldest := slices.MinFunc(slices.Collect(maps.Values(j.memory.Failures)), func(a, b *sighting) int { return a.At.Compare(b.At) })
+		delete(j.memory.Failures, oldest.Signature)
+	}
+	code, written := j.code(f)
+	if known != nil && known.Code == code {
+		known.At, known.Log = f.At, log
+		return
+	}
+	j.Masker.Refresh()
+	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
+	if written.After(f.At) {
+		code = ""
+	}
+	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: code, Written: written}
+}
+
+// save stores the memory, less the logs that have gone.
+func (j *Logs) save() error {
+	if !j.unsaved || j.ReadOnly {
+		return nil
+	}
+	maps.DeleteFunc(j.memory.Positions, func(path string, _ logs.Position) bool {
+		_, followed := j.followed[path]
+		return !followed && j.modified(path).IsZero()
+	})
+	j.unsaved = false
+	return store.Remember(j.Store, memoryKey, j.memory)
+}

@@ -1,0 +1,129 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/pm2"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
+	r, err := task.Decode[remedy](t.Data)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Restart != "":
+		return j.restartStep(t, r.Restart), nil
+	case r.Undo != 0:
+		return undoStep(t, r.Undo), nil
+	}
+	if code, _ := j.code(r.Failure); code != r.Code {
+		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
+	}
+	if later, err := j.limited(t); later != nil || err != nil {
+		return later, err
+	}
+	// The app's secrets may be in its source or its tests' output, and no search may have run.
+	_, _ = j.PM2.List(ctx, j.Masker.LearnVariable)
+
+	step := j.edit(t)
+	step.Brief = j.brief(r)
+	line := cmp.Or(j.Config.Repair.Verify, j.testCommand())
+	if line == "" {
+		step.Approval, step.Labels = engine.Person, []string{task.Unverified}
+		step.Checks = []engine.Check{engine.Skipped("verify", "there is no repair.verify and no test command, so a person must approve")}
+		return step, nil
+	}
+	step.Checks = []engine.Check{j.verify(line)}
+	const before = "verify before"
+	if !t.Done(before) && !t.Mode.DryRun {
+		return engine.Action{Name: before, Approval: engine.Nobody, Harmless: true, Hold: true, Run: baseline(step.Checks[0])}, nil
+	}
+	if s := t.Step(before); s != nil && s.Note == passedBefore {
+		step.Labels = []string{task.Unproven}
+	}
+	return step, nil
+}
+
+const passedBefore = "it passes already, so it cannot prove a fix"
+
+// baseline runs the check on the code as it is, to learn whether a pass afterwards means anything.
+func baseline(check engine.Check) func(context.Context, *engine.Run) (engine.Result, error) {
+	return func(ctx context.Context, r *engine.Run) (engine.Result, error) {
+		switch result := check.Run(ctx, r.Output(), nil); result.Status {
+		case task.Pass:
+			return engine.Result{Note: passedBefore}, nil
+		case task.Broken:
+			return engine.Result{}, errors.New("verify cannot run: " + result.Summary)
+		default:
+			return engine.Result{Note: "it fails: " + result.Summary}, ctx.Err()
+		}
+	}
+}
+
+func (j *Logs) testCommand() string {
+	dir := workspace.Dir(j.Config.Root)
+	var manifest struct{ Scripts struct{ Test string } }
+	content, _ := dir.Read("package.json")
+	_ = json.Unmarshal(content, &manifest) // without one there is no script
+	switch {
+	case manifest.Scripts.Test != "" && !strings.Contains(manifest.Scripts.Test, "no test specified"):
+		return "npm test"
+	case dir.Exists("go.mod"):
+		return "go test ./..."
+	}
+	return ""
+}
+
+func (j *Logs) brief(r remedy) prompt.Brief {
+	const traceRoom, codeRoom, mostFiles = 1500, 5000, 3
+	f := r.Failure
+	brief := prompt.Brief{Room: codeRoom}
+	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, f.Trace)))
+	brief.Task += strings.TrimSpace(f.Hint + " Fix the cause with the smallest change. Do not hide the error, and do not add a dependency.")
+	for _, frame := range f.Frames {
+		i := slices.IndexFunc(brief.Files, func(shown prompt.File) bool { return shown.Path == frame.File })
+		if i >= 0 {
+			brief.Files[i].Lines = append(brief.Files[i].Lines, frame.Line)
+		} else if len(brief.Files) < mostFiles && j.Guard.Forbids(frame.File, []string{frame.File}) == nil {
+			brief.Files = append(brief.Files, prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: frame.File != f.File})
+		}
+	}
+	return brief
+}
+
+func (j *Logs) restartStep(t task.Task, app string) engine.Step {
+	if t.Done("restart") {
+		return engine.End{State: task.Applied, Reason: "restarted " + app}
+	}
+	action := engine.Action{Name: "restart", Note: "restart " + app + " with pm2", Approval: engine.Person}
+	if t.Start == task.Unattended {
+		action.Approval = engine.Nobody
+	}
+	action.Run = func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
+		defer j.PM2.Forget()
+		return engine.Result{}, pm2.Restart(ctx, app)
+	}
+	return action
+}
+
+func undoStep(t task.Task, fix int64) engine.Step {
+	if t.Done("undo") {
+		return engine.End{State: task.Reverted, Reason: fmt.Sprintf("the same failure returned after the restart, so the fix (task %d) was undone", fix)}
+	}
+	return engine.Action{
+		Name: "undo", Note: fmt.Sprintf("undo task %d", fix), Approval: engine.Nobody,
+		Run: func(ctx context.Context, r *engine.Run) (engine.Result, error) {
+			return engine.Result{}, r.Undo(ctx, fix)
+		},
+	}
+}

@@ -1,0 +1,116 @@
+// Package serve keeps mechanic running and reachable: the lock that makes one
+// process a project's writer, the socket that others attach through, the schedule,
+// and the queue that machines share.
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"mechanic/internal/api"
+	"mechanic/internal/app"
+	"mechanic/internal/config"
+)
+
+// ErrTaken means that another mechanic is the project's writer.
+var ErrTaken = errors.New("another mechanic is working on this project")
+
+// Host is a project's one writer. It is an api.Client, and outlives a reload.
+type Host struct {
+	root     string
+	options  app.Options
+	lock     *flock.Flock
+	listener io.Closer
+
+	reloading sync.Mutex
+	mu        sync.Mutex
+	app       *app.App
+}
+
+// NewHost takes a project's lock and starts mechanic on it. Unless it is only
+// there for one command, others can then attach.
+func NewHost(root string, options app.Options) (*Host, error) {
+	cfg, err := config.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(cfg.StateDir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	}
+	h := &Host{root: root, options: options, lock: flock.New(filepath.Join(cfg.StateDir, "writer.lock"))}
+	if locked, err := h.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, ErrTaken
+	}
+	if h.app, err = app.Open(cfg, options); err != nil {
+		return nil, errors.Join(err, h.lock.Close())
+	}
+	if options.Role != app.Command {
+		if h.listener, err = listen(cfg.StateDir, h); err != nil {
+			return nil, errors.Join(err, h.Close())
+		}
+	}
+	return h, nil
+}
+
+// App is the project as it is configured now.
+func (h *Host) App() *app.App {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.app
+}
+
+// Close stops mechanic and gives up the lock.
+func (h *Host) Close() error {
+	h.reloading.Lock()
+	defer h.reloading.Unlock()
+	if h.listener != nil {
+		h.listener.Close()
+	}
+	return errors.Join(h.App().Close(), h.lock.Close())
+}
+
+func (h *Host) Watch(ctx context.Context) (<-chan api.Update, error) { return h.App().Watch(ctx) }
+
+func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
+	switch cmd.Op {
+	case api.Reload:
+		return api.Reply{}, h.reload()
+	case api.ListRepos, api.AddRepo, api.RemoveRepo, api.PauseRepo, api.ResumeRepo:
+		repos, err := Repos(cmd.Op, cmd.Name)
+		return api.Reply{Repos: repos}, err
+	}
+	return h.App().Do(ctx, cmd)
+}
+
+// reload takes up the config on disk. A bad one changes nothing.
+func (h *Host) reload() error {
+	h.reloading.Lock()
+	defer h.reloading.Unlock()
+	cfg, err := config.Load(h.root)
+	if err != nil {
+		return err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	old := h.app
+	h.options.Paused, h.options.Dormant = old.Status().Paused, false
+	_ = old.Close() // what it leaves undone, the next one recovers
+	fresh, err := app.Open(cfg, h.options)
+	if err != nil {
+		var again error
+		if fresh, again = app.Open(old.Config, h.options); again != nil {
+			return errors.Join(err, again)
+		}
+	}
+	h.app = fresh
+	return err
+}

@@ -1,0 +1,54 @@
+package serve
+
+import (
+	"context"
+	"time"
+
+	"mechanic/internal/api"
+	"mechanic/internal/config"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// nightOf returns the window that holds now, if one does. A window may cross midnight.
+func nightOf(now time.Time, at, until config.Clock) (start, end time.Time, ok bool) {
+	on := func(days int, c config.Clock) time.Time {
+		return time.Date(now.Year(), now.Month(), now.Day()+days, c.Hour, c.Minute, 0, 0, now.Location())
+	}
+	for _, day := range []int{0, -1} {
+		if start, end = on(day, at), on(day, until); !end.After(start) {
+			end = on(day+1, until)
+		}
+		if !now.Before(start) && now.Before(end) {
+			return start, end, true
+		}
+	}
+	return start, end, false
+}
+
+const nightKey = "serve/night"
+
+// nightly begins the night's improvement run, once. It goes by the wall clock and
+// a stored date, so a machine that wakes or starts during the window still has its run.
+func (s *server) nightly(ctx context.Context, root string, repo *served, now time.Time) {
+	project := repo.App()
+	settings := project.Config.Improve
+	start, end, ok := nightOf(now, settings.At, settings.Until)
+	if !settings.Enabled || !ok || !repo.night.Before(start) || now.Before(repo.retry) {
+		return
+	}
+	last, err := store.Recall[time.Time](project.Store, nightKey)
+	if err == nil && last.Before(start) {
+		// A crash between these two asks again, and gets the task that is already there.
+		_, err = repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}})
+		if err == nil {
+			err = store.Remember(project.Store, nightKey, start)
+		}
+	}
+	if err != nil {
+		repo.retry = now.Add(time.Minute)
+		s.Log.Error("cannot begin the night's run", "repo", root, "error", err)
+		return
+	}
+	repo.night = start
+}

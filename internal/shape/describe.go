@@ -1,0 +1,109 @@
+package shape
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mechanic/internal/edit"
+)
+
+// Difference is what changed between two versions.
+type Difference struct {
+	// Lines read as a diff: `+ fields.age  {"type": "number"}`. None means no change.
+	Lines []string
+	// Summary is a few words: "+age −email".
+	Summary string
+	// Terms are the names that code affected by the change is likely to hold.
+	Terms []string
+	// Outside means that nothing changed at the path, or in what it reaches by $ref.
+	Outside bool
+}
+
+// Compare tells what changed at a path of keys or, if nothing did, anywhere else.
+func Compare(before, after *Contract, path []string) Difference {
+	if before.root == nil || after.root == nil {
+		return compareText(before.text, after.text)
+	}
+	var d differ
+	for _, scope := range scopes(path, before.root, after.root) {
+		d.compare(slices.Clone(scope), before.root.at(scope), after.root.at(scope), nil)
+	}
+	result := Difference{Outside: len(d.changes) == 0}
+	if result.Outside {
+		d.compare(nil, before.root, after.root, nil)
+	}
+
+	const longestValue = 1200
+	var marks, near []string
+	for _, c := range d.changes {
+		for i, side := range []*value{c.before, c.after} {
+			if side != nil {
+				json, _ := side.render(longestValue)
+				result.Lines = append(result.Lines, fmt.Sprintf("%c %s  %s", "-+"[i], strings.Join(c.path, "."), json))
+			}
+		}
+		mark, name := c.label()
+		marks, result.Terms = append(marks, mark+name), append(result.Terms, name)
+		near = append(near, c.siblings[max(0, len(c.siblings)-4):]...)
+	}
+	result.Summary, result.Terms = summarise(marks), distinct(append(result.Terms, near...), mostTerms)
+	return result
+}
+
+// label names the thing that a change is to: a value that was replaced is a property of its parent.
+func (c change) label() (mark, name string) {
+	path := slices.DeleteFunc(slices.Clone(c.path), func(key string) bool { return strings.Trim(key, "0123456789") == "" })
+	switch {
+	case len(path) == 0:
+		return "~", "all"
+	case c.before == nil:
+		return "+", path[len(path)-1]
+	case c.after == nil:
+		return "−", path[len(path)-1]
+	}
+	return "~", path[max(0, len(path)-2)]
+}
+
+const mostTerms = 24
+
+func compareText(before, after []byte) (d Difference) {
+	file := edit.File{Before: before, After: after}
+	if !file.Changed() {
+		return d
+	}
+	d.Lines = strings.Split(strings.TrimSuffix(edit.Diff([]edit.File{file}), "\n"), "\n")[2:]
+	var gone, come int
+	for _, h := range file.Hunks() {
+		removed, added := h.Lines()
+		gone, come = gone+len(removed), come+len(added)
+		d.Terms = append(d.Terms, words(slices.Concat(removed, added))...)
+	}
+	d.Summary = fmt.Sprintf("+%d −%d lines", come, gone)
+	d.Terms = distinct(append(d.Terms, words(d.Lines[:min(len(d.Lines), 50)])...), mostTerms)
+	return d
+}
+
+func words(lines []string) []string {
+	all := strings.FieldsFunc(strings.Join(lines, " "), func(c rune) bool { return c != '_' && !unicode.IsLetter(c) })
+	return slices.DeleteFunc(all, func(word string) bool { return len(word) < 3 })
+}
+
+func summarise(marks []string) string {
+	const shown = 3
+	if marks = distinct(marks, shown+1); len(marks) > shown {
+		marks[shown] = "…"
+	}
+	return strings.Join(marks, " ")
+}
+
+// distinct returns the first few different strings.
+func distinct(all []string, most int) (kept []string) {
+	for _, s := range all {
+		if len(kept) < most && !slices.Contains(kept, s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}

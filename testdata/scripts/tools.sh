@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Installs the real programs that the tests run against, unless they are there already.
+set -euo pipefail
+cd "$(dirname "$0")/../tools"
+
+have() { command -v "$1" >/dev/null 2>&1; }
+have_postgres() { have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || compgen -G '/opt/homebrew/opt/postgresql*/bin/initdb' >/dev/null; }
+
+missing=()
+have git || missing+=(git)
+have tmux || missing+=(tmux)
+have python3 || missing+=(python3)
+have_postgres || missing+=(postgresql)
+if [ "$(uname)" = Linux ]; then
+  have bwrap || missing+=(bubblewrap)
+  have pgrep || missing+=(procps)
+  have npm || missing+=(nodejs npm)
+else
+  have npm || missing+=(node)
+fi
+
+if [ ${#missing[@]} -gt 0 ]; then
+  echo "installing ${missing[*]}"
+  if have apt-get; then
+    sudo=""
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+  elif have brew; then
+    brew install "${missing[@]}"
+  else
+    echo "there is neither apt-get nor brew: install ${missing[*]} and run this again" >&2
+    exit 1
+  fi
+fi
+
+if ! cmp -s package-lock.json node_modules/.installed; then
+  npm ci --no-audit --no-fund
+  cp package-lock.json node_modules/.installed
+fi

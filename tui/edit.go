@@ -15,6 +15,7 @@ import (
 type drafts struct {
 	open *editor.Draft
 	kept []string // why each was not taken, and where it is
+	read int      // how many of those the person has seen among the notices
 }
 
 // left says where any such text is, for when the console closes.

@@ -66,7 +66,7 @@ func (m *model) notices() []string {
 	if m.board.status.ConfigChanged {
 		own = append(own, "The config has changed. R takes it up.")
 	}
-	return slices.Concat(own, m.drafts.kept, m.board.status.Notices)
+	return slices.Concat(own, m.drafts.kept[m.drafts.read:], m.board.status.Notices)
 }
 
 func (m *model) noticeRow() []styled.Line {

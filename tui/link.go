@@ -16,7 +16,8 @@ type link struct {
 	client api.Client
 	ctx    context.Context
 	close  context.CancelFunc
-	lost   string // why no updates are arriving
+	lost   string    // why no updates are arriving
+	tried  time.Time // when a watch was last asked for
 }
 
 func newLink(ctx context.Context, client api.Client) link {
@@ -40,6 +41,7 @@ func (m *model) background(work func(link) then) tea.Cmd {
 }
 
 func (m *model) watch() tea.Cmd {
+	m.link.tried = time.Now()
 	return m.background(func(l link) then {
 		updates, err := l.client.Watch(l.ctx)
 		if err != nil {
@@ -66,8 +68,8 @@ func (m *model) listen(updates <-chan api.Update) tea.Cmd {
 
 func (m *model) lose(why string) tea.Cmd {
 	m.link.lost, m.board.live = why, nil
-	return m.background(func(link) then {
-		time.Sleep(reconnectEvery)
+	return m.background(func(l link) then {
+		time.Sleep(time.Until(l.tried.Add(reconnectEvery)))
 		return m.watch
 	})
 }

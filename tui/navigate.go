@@ -59,7 +59,7 @@ func (m *model) noSelection() string {
 func (m *model) back() tea.Cmd {
 	switch b := m.pane().browsing(); {
 	case m.sheet != nil:
-		m.sheet = nil
+		m.closeSheet()
 	case b.zoomed:
 		b.zoomed = false
 	default:
@@ -92,7 +92,7 @@ func (m *model) setFilter(text string) {
 // quit closes a sheet first, as q does in a pager.
 func (m *model) quit() tea.Cmd {
 	if m.sheet != nil {
-		m.sheet = nil
+		m.closeSheet()
 		return nil
 	}
 	return tea.Quit

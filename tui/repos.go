@@ -27,6 +27,11 @@ func (p *reposPane) fetch(m *model) tea.Cmd {
 
 func (m *model) takeRepos(reply api.Reply) {
 	m.repos.repos = reply.Repos
+	for i, r := range reply.Repos {
+		if r.Root == m.board.status.Root { // The board is never behind.
+			reply.Repos[i].Waiting = m.board.waiting
+		}
+	}
 	m.repos.list(m)
 }
 

@@ -59,7 +59,7 @@ func scenes() []scene {
 		{"empty", 80, 16, empty, nil},
 		{"probes", 100, 18, cascade(), []string{"2", "j", "j", "j"}},
 		{"history", 100, 20, cascade(), []string{"3", "j"}},
-		{"repos", 80, 12, boardOf(), []string{"4", "a"}},
+		{"repos", 80, 12, boardOf(waiting(1, "api", personsDiff)), []string{"4", "a"}},
 		{"improvement", 100, 20, improvement(), []string{"k"}},
 		{"quarantine", 100, 20, improvement(), nil},
 		{"issue", 100, 34, issue(), nil},

@@ -28,12 +28,19 @@ const aboutApproval = "A decision counts only once its diff has been on screen f
 func toggle(name string) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		if m.sheet != nil && m.sheet.name == name {
-			m.sheet = nil
+			m.closeSheet()
 		} else {
 			m.sheet = &sheet{name: name}
 		}
 		return nil
 	}
+}
+
+func (m *model) closeSheet() {
+	if m.sheet.name == noticesSheet {
+		m.drafts.read = len(m.drafts.kept)
+	}
+	m.sheet = nil
 }
 
 func (s *sheet) draw(m *model, width, height int) []styled.Line {

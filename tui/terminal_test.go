@@ -28,7 +28,9 @@ func (stillClient) Watch(context.Context) (<-chan api.Update, error) {
 
 func runSample() int {
 	theme, err := themes.Load("")
-	if err != nil || Run(context.Background(), stillClient{newFakeClient()}, Options{Theme: theme}) != nil {
+	client := stillClient{newFakeClient()}
+	client.replies[api.Draft] = api.Reply{Files: []api.File{{Path: "a.js"}}}
+	if err != nil || Run(context.Background(), client, Options{Theme: theme}) != nil {
 		return 1
 	}
 	return 0
@@ -46,7 +48,7 @@ func TestARealTerminalIsLeftAsItWas(t *testing.T) {
 	shows := func(text string) {
 		testenv.Eventually(t, "the screen shows "+text, func() bool { return strings.Contains(tmux("capture-pane", "-p"), text) })
 	}
-	script := `before=$(stty -g); NO_COLOR=yes ` + asConsole + `=1 "$0" && [ "$(stty -g)" = "$before" ] && echo restored; read -r _`
+	script := `before=$(stty -g); VISUAL='sh -c "stty raw; exit 9"' NO_COLOR=yes ` + asConsole + `=1 "$0" && [ "$(stty -g)" = "$before" ] && echo restored; read -r _`
 	tmux("new-session", "-d", "-x", "160", "-y", "50", "sh", "-c", script, os.Args[0])
 	defer tmux("kill-server")
 
@@ -56,6 +58,8 @@ func TestARealTerminalIsLeftAsItWas(t *testing.T) {
 	}
 	tmux("resize-window", "-x", "60", "-y", "15")
 	shows("\n─ Tasks")
+	tmux("send-keys", "e") // an editor that dies in raw mode
+	shows("exit status 9")
 	tmux("send-keys", "r")
 	shows("hint for the model")
 	tmux("send-keys", "C-c")

@@ -13,6 +13,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/term"
 
 	"mechanic/internal/api"
 	"mechanic/themes"
@@ -36,7 +37,9 @@ func Run(ctx context.Context, client api.Client, opts Options) error {
 		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
 	}
 	m := newModel(ctx, client, opts)
+	restore := keepTerminal()
 	_, err := tea.NewProgram(m, options...).Run()
+	restore()
 	for _, notice := range m.drafts.left() {
 		fmt.Fprintln(os.Stderr, plain.Text(notice))
 	}
@@ -44,4 +47,16 @@ func Run(ctx context.Context, client api.Client, opts Options) error {
 		return nil
 	}
 	return err
+}
+
+// keepTerminal returns a way back to the terminal's present mode. Bubble Tea
+// restores the mode that the last editor left, which is raw if that was killed.
+func keepTerminal() (restore func()) {
+	input := int(os.Stdin.Fd())
+	mode, err := term.GetState(input)
+	return func() {
+		if err == nil {
+			_ = term.Restore(input, mode) // It fails only if the terminal has gone.
+		}
+	}
 }

@@ -82,7 +82,7 @@ type probe struct {
 	running bool
 	asked   bool // RunNow wants a run that has not started
 	awaited bool // someone waits for the run in flight; routine ones are not worth a redraw
-	stale   bool // Last is from before this Watch, and not to be shown
+	stale   bool // Last is from an earlier RunAll or Watch, and not to be shown
 	// turn is held while a check runs, which may be long after its timeout.
 	turn chan struct{}
 }
@@ -124,8 +124,13 @@ func (s *Set) Probes() []task.Probe {
 	return all
 }
 
-// RunAll runs every probe once, all at the same time.
+// RunAll runs every probe once, all at the same time. If ctx ends first, those cut short are unknown.
 func (s *Set) RunAll(ctx context.Context) []task.Probe {
+	s.mu.Lock()
+	for _, p := range s.probes {
+		p.stale = true
+	}
+	s.mu.Unlock()
 	var running sync.WaitGroup
 	for _, p := range s.probes {
 		running.Go(func() { s.run(ctx, p, s.now(), true) })

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,5 +108,5 @@ func (p *probe) record(r result, at time.Time, took time.Duration) {
 	}
 	// A new slice, since the old one has been handed out.
 	kept := last.History[max(0, len(last.History)-historyLength+1):]
-	last.History = append(kept[:len(kept):len(kept)], task.Sample{State: r.state, Latency: took})
+	last.History = slices.Concat(kept, []task.Sample{{State: r.state, Latency: took}})
 }

@@ -162,6 +162,17 @@ func TestHungProbeDelaysNoOther(t *testing.T) {
 	})
 }
 
+func TestInterruptedRunShowsNoOldResult(t *testing.T) {
+	p := newProject(t)
+	p.probe("command", `"command": "true"`)
+	p.want(task.OK, "")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if got := p.set().RunAll(ended)[0]; got.State != task.Unknown {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCycleTakesItsSlowestProbe(t *testing.T) {
 	p := newProject(t)
 	p.stored.Store(new([]byte("{not JSON")))

@@ -47,7 +47,7 @@ func (s *survey) findContracts() {
 		text := s.read(name)
 		for i, c := range s.contracts {
 			if len(c.users) < mostUsers && bytes.Contains(text, []byte(path.Base(c.path))) {
-				s.contracts[i].users = append(c.users, name)
+				s.contracts[i].users = append(s.contracts[i].users, name)
 			}
 		}
 	}

@@ -113,9 +113,11 @@ func TestDoctorOnBranchWork(t *testing.T) {
 	testenv.Git(t, root, "commit", "--allow-empty", "-m", "Start")
 	diagnose(t, root, "missing remote: there is no origin")
 	testenv.Git(t, root, "remote", "add", "origin", "https://sample-secret@github.com/sample/app.git")
-	diagnose(t, root, "ok remote", "missing github: no token")
+	diagnose(t, root, "ok remote", "ok sandbox", "missing github: no token")
 	t.Setenv("GITHUB_TOKEN", "sample-secret-1")
 	if report := diagnose(t, root, "ok github: there is a token to try on sample/app"); strings.Contains(report, "sample-secret") {
 		t.Error("a secret is shown")
 	}
+	testenv.Write(t, root, map[string]string{config.FileName: `{"gates": {"sandbox": "off"}}`})
+	diagnose(t, root, "warning sandbox: off")
 }

@@ -48,26 +48,38 @@ func (s *story) offer(a *task.Attempt) {
 	s.reviews(a)
 	s.problems(a, true)
 	about := styled.Join(" · ", authorOf(a), styled.Text(oneLine(option.Summary)))
+	if a.Number > 1 && len(about) > 0 {
+		about = styled.Join("  ", styled.Cat(asking("").glyph(), styled.Text(fmt.Sprint(" attempt ", a.Number))), about)
+	}
 	if len(a.Others) > 0 {
 		about = styled.Join(" · ", about, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", r.option+1, len(a.Others)+1)))
 	}
 	s.say(about)
 	s.say(styled.Muted(oneLine(a.Reason)))
-	s.askedFrom = s.next()
+	s.askedFrom, s.crux = s.next(), s.next()
 	if option.Diff == "" {
 		s.say(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
 	} else {
 		view := s.diff(option.Diff, diffview.Marks{Choosing: true, Current: r.hunk, Skipped: r.skipped})
-		if r.hunks = view.Hunks(); r.hunk > 0 {
-			s.focus = s.askedFrom + view.HunkRow(r.hunk)
-		}
-		s.askedFrom++ // The file's name alone is not the diff.
+		s.aim(view)
 	}
 	s.askedTo = s.rows
 	s.foot = checkRows(a.Checks, s.width)
 	if n := len(r.skipped); n > 0 {
 		s.foot = append(s.foot, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, r.hunks)))
 	}
+}
+
+// aim keeps the marked hunk's change in sight. Context alone is not what a decision is about.
+func (s *story) aim(view *diffview.View) {
+	r, top := s.review, s.askedFrom
+	if r.hunks = view.Hunks(); r.hunks == 0 {
+		return
+	}
+	if r.hunk > 0 {
+		s.focus = top + view.HunkRow(r.hunk)
+	}
+	s.askedFrom, s.crux = top+view.ChangeRow(0), top+view.ChangeRow(r.hunk)
 }
 
 func (s *story) diff(unified string, marks diffview.Marks) *diffview.View {
@@ -139,12 +151,14 @@ func failure(a *task.Attempt) string {
 // problems says why checks did not pass, with the end of their output if whole.
 func (s *story) problems(a *task.Attempt, whole bool) {
 	for _, c := range a.Checks {
+		output := strings.TrimSpace(c.Output)
 		if troubled(c) {
 			s.indent(2, s.canvas.output(c.Summary, s.width-2))
 		}
-		if rows := s.canvas.output(strings.TrimSpace(c.Output), s.width-4); s.full != nil {
-			s.quote(cmp.Or(c.Command, c.Name), rows)
-		} else if troubled(c) && (whole || c.Summary == "") {
+		if s.full != nil {
+			s.quote(cmp.Or(c.Command, c.Name), s.canvas.output(output, s.width-4))
+		} else if troubled(c) && (whole || c.Summary == "") && output != c.Summary {
+			rows := s.canvas.output(output, s.width-4)
 			s.quote("", rows[max(0, len(rows)-outputRows):])
 		}
 	}

@@ -78,10 +78,18 @@ func TestADiffOutOfSightIsNotApproved(t *testing.T) {
 			c.wait(100 * time.Millisecond)
 			c.tap("y")
 		}
-		c.resize(40, 4)
+		c.resize(40, 4) // no room for the detail
 		c.press("k", "j", "y")
 		c.sees("scroll")
 		c.sent()
+	})
+}
+
+func TestASmallTerminalOpensAtTheChange(t *testing.T) {
+	diff := "--- a/a.js\n+++ b/a.js\n@@ -1,9 +1,10 @@\n" + strings.Repeat(" context();\n", 9) + "+added();\n"
+	withConsole(t, boardOf(waiting(1, "api", diff)), func(c *console) {
+		c.resize(50, 12)
+		c.sees("+ added();")
 	})
 }
 

@@ -117,7 +117,10 @@ func (b binding) refusal(m *model) string {
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	now, name := time.Now(), key.String()
-	if m.prompt != nil && name != "ctrl+c" {
+	if name == "ctrl+c" { // from anywhere, even a prompt
+		return tea.Quit
+	}
+	if m.prompt != nil {
 		m.gate.observe(now, false)
 		return m.answer(key)
 	}

@@ -26,7 +26,7 @@ func TestKeysPageIsCurrent(t *testing.T) {
 }
 
 const aboutThemes = "## Themes\n\n" +
-	"The built-in themes are `dark`, `light` and `high-contrast`. With none chosen, the console is dark unless the terminal reports a light background. " +
+	"`mechanic --theme` takes `dark`, `light`, `high-contrast` or the path of a file. With none chosen, the console is dark unless the terminal reports a light background. " +
 	"`NO_COLOR` turns colour off: every state has a glyph and a word, and changed words are underlined.\n\n" +
 	"A theme of your own is a JSON file with a `base` and the roles that differ from it. [themes/dark.json](../themes/dark.json) lists every role. " +
 	"A colour is `\"#rrggbb\"`, a palette number from `\"0\"` to `\"255\"`, or `\"\"` for the terminal's own. " +

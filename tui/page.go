@@ -12,6 +12,8 @@ type page struct {
 	rows        int
 	// focus is the row to show at the top, until the person scrolls.
 	focus int
+	// crux is a later row that must be in sight too, if need be at the cost of focus.
+	crux int
 	// foot follows the text, and stays in sight when the text scrolls.
 	foot []styled.Line
 	// gap means that a blank row is due before the next block.
@@ -117,7 +119,7 @@ func (p *pager) draw(pg *page, height int) []styled.Line {
 	p.height, p.total = height-len(foot), pg.rows
 	// Whoever has scrolled to the end of a growing page wants to go on seeing its end.
 	if p.held = p.held && (pg.focus != far || p.top < p.total-p.height); !p.held {
-		p.top = pg.focus
+		p.top = max(pg.focus, pg.crux-max(0, p.height-3))
 	}
 	p.top = max(0, min(p.top, p.total-p.height))
 	return margin(append(pg.window(p.top, p.height), foot...))

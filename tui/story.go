@@ -150,7 +150,7 @@ func (s *story) standing() {
 	default:
 		words := append([]string{string(t.State)}, t.Labels...)
 		mark.word = strings.Join(words, ", ")
-		s.footnote(mark, t.Reason)
+		s.footnote(mark, untold(t))
 	}
 	if a := t.Last(); s.review != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
 		s.foot = append(s.foot, styled.Cat(styled.Space(2), hint("e", "carries on from your draft")))
@@ -161,6 +161,17 @@ func (s *story) standing() {
 	if t.Standing && t.RetryAt.After(s.canvas.now) {
 		s.foot = append(s.foot, styled.Muted("  It is tried again at "+clock(t.RetryAt, s.canvas.now)+"."))
 	}
+}
+
+// untold is a task's reason, unless its last attempt has just said the same.
+func untold(t *task.Task) string {
+	a := t.Last()
+	if a != nil && (t.Reason == a.Summary || slices.ContainsFunc(a.Checks, func(c task.Check) bool {
+		return troubled(c) && c.Summary != "" && strings.HasSuffix(t.Reason, ": "+c.Summary)
+	})) {
+		return ""
+	}
+	return t.Reason
 }
 
 func (s *story) whyQueued() string {

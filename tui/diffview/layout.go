@@ -67,6 +67,17 @@ func (v *View) Hunks() int { return len(v.hunks) }
 // HunkRow returns the row at which a hunk begins.
 func (v *View) HunkRow(hunk int) int { return v.hunkRows[hunk] }
 
+// ChangeRow returns the first row of a hunk that adds or removes something.
+func (v *View) ChangeRow(hunk int) int {
+	changed := func(p piece) bool { return p != noPiece && v.lines[p.line].sign != ' ' }
+	for i := v.hunkRows[hunk]; i < len(v.rows); i++ {
+		if r := v.rows[i]; r.kind == codeRow && (changed(r.left) || changed(r.right)) {
+			return i
+		}
+	}
+	return v.hunkRows[hunk]
+}
+
 // replaces reports whether there are two sides to compare. Without them, half the screen would be blank.
 func (v *View) replaces() bool {
 	for _, l := range v.lines {

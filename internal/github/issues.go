@@ -30,13 +30,12 @@ type Issue struct {
 	Labels       []string
 	Author       User
 	Open, IsPull bool
-	Comments     int
 }
 
 func issueOf(i *gh.Issue) Issue {
 	issue := Issue{
 		Number: i.GetNumber(), Title: i.GetTitle(), Body: strings.ReplaceAll(i.GetBody(), "\r\n", "\n"), Author: userOf(i.GetUser()),
-		Open: i.GetState() == "open", IsPull: i != nil && i.IsPullRequest(), Comments: i.GetComments(),
+		Open: i.GetState() == "open", IsPull: i != nil && i.IsPullRequest(),
 	}
 	for _, label := range i.GetLabels() {
 		issue.Labels = append(issue.Labels, label.Name)

@@ -1,0 +1,95 @@
+package issue
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/github"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+// adoption is work that was found on the issue's branch: an earlier run's, or a person's.
+// It is judged as it stands, and never added to.
+type adoption struct {
+	Tip  string `json:"tip"`
+	Fork string `json:"fork"` // where it left the base
+	Log  string `json:"log"`
+	Diff string `json:"diff"` // Markdown
+}
+
+// adopt is the next step towards trusting the branch's tip.
+func (w *work) adopt(ctx context.Context) engine.Step {
+	read, regate := "adopt "+short(w.Tip), "gates on "+short(w.Tip)
+	switch {
+	case !w.t.Done(read):
+		return w.look(read, w.readBranch)
+	case w.t.Done(regate) || w.Adopted.Tip != w.Tip:
+		return w.restless()
+	}
+	step := w.look(regate, w.regate)
+	if !w.Gates.Confined(ctx) {
+		step.Approval, step.Harmless, step.Note, step.Detail = engine.Person, false, "run this code with no sandbox", w.Adopted.Diff
+	}
+	return step
+}
+
+// restless ends a task whose branch has gone back to a commit that it has dealt with.
+func (w *work) restless() engine.End {
+	return engine.End{State: task.Stale, Reason: w.branch() + " keeps moving; ask again once it is still"}
+}
+
+func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
+	const longestLog, longestDiff = 4000, 200_000
+	tree, a := w.Gates.Tree, adoption{Tip: w.Tip}
+	if a.Fork, err = tree.MergeBase(ctx, w.Base.Commit, w.Tip); err != nil {
+		return result, err
+	}
+	commits, err := tree.Log(ctx, a.Fork, w.Tip)
+	if err != nil {
+		return result, err
+	}
+	files, err := tree.Diff(ctx, a.Fork, w.Tip)
+	if err != nil {
+		return result, err
+	} else if len(files) == 0 {
+		return result, decline("%s has commits that change nothing; delete it to start afresh", w.branch())
+	}
+	for _, c := range commits {
+		a.Log += fmt.Sprintf("%s %s\n\n", short(c.Commit), strings.TrimSpace(c.Message))
+	}
+	a.Log = github.Clip(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
+	a.Diff = prompt.Fence("diff", github.Clip(w.Masker.Mask(edit.Diff(files)), longestDiff))
+	result = found(fmt.Sprintf("%s on %s: %s", count(len(commits), "commit"), w.branch(), sizeOf(files)), facts{Adopted: a})
+	for _, f := range files {
+		result.Files = append(result.Files, f.Path)
+	}
+	return result, nil
+}
+
+func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
+	fork := w.Adopted.Fork
+	if _, err := w.Gates.Baseline(ctx, fork, r.Output()); err != nil {
+		return result, err
+	}
+	release, err := w.Gates.Copy(fork, w.Tip).Hold(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer release()
+	var checks []task.Check
+	for _, gate := range w.Gates.Checks(fork) {
+		r.Say(gate.Name)
+		c := gate.Run(ctx, r.Output(), nil)
+		if ctx.Err() != nil {
+			return result, context.Cause(ctx)
+		} else if c.Status == task.Fail || c.Status == task.Broken {
+			return result, decline("%s is there already, and fails the %s gate: %s; mend it, or delete it to start afresh", w.branch(), gate.Name, c.Summary)
+		}
+		checks = append(checks, task.Check{Name: gate.Name, Status: c.Status, Command: w.Masker.Mask(c.Command), Summary: w.Masker.Mask(c.Summary)})
+	}
+	return found(verdicts(checks), facts{Gated: w.Tip, Regated: checks}), w.enough(confidenceIn("", checks, false, false))
+}

@@ -1,0 +1,121 @@
+package issue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/github"
+	"mechanic/internal/task"
+)
+
+// claim takes or renews the task's claim. If that is refused, it returns the step to take instead.
+func (w *work) claim(ctx context.Context) engine.Step {
+	c := Claim{Issue: w.Number, PerDay: -1}
+	renewal := c
+	if !w.t.Done(stepContext) {
+		if !w.t.Mode.Force {
+			c.PerDay = w.Config.Issues.MaxPerDay
+		}
+		if w.unasked() {
+			c.Unless = &Outcome{Version: w.Version, Command: w.Command}
+		}
+	}
+	err := w.Ledger.Take(ctx, w.Repo, c)
+	refusal, refused := errors.AsType[*Refusal](err)
+	switch {
+	case err == nil:
+		w.keepClaim(ctx, renewal)
+		return nil
+	case !refused:
+		return engine.Later{Reason: err.Error(), Until: time.Now().Add(time.Minute)}
+	case refusal.Until.IsZero():
+		return decline("%s", refusal.Reason)
+	case refusal.Limit && w.Command != 0 && w.unasked():
+		// Whoever commented is told now, rather than left to wonder for a day.
+		return w.look(stepContext, func(context.Context, *engine.Run) (engine.Result, error) {
+			return engine.Result{}, decline("%s; ask again tomorrow", refusal.Reason)
+		})
+	case refusal.Limit && !w.unasked():
+		return decline("%s; `mechanic issue %d --force` lifts it", refusal.Reason, w.Number)
+	}
+	return engine.Later{Reason: refusal.Reason, Until: refusal.Until}
+}
+
+// keepClaim renews a claim through a long step. ctx ends when the task stops running.
+func (w *work) keepClaim(ctx context.Context, c Claim) {
+	ctx, cancel := context.WithCancel(ctx)
+	w.stopRenewing()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.renewals[w.t.ID] = cancel
+	go func() {
+		for ticks := time.Tick(claimLife / 6); ; {
+			select {
+			case <-ticks:
+				_ = w.Ledger.Take(ctx, w.Repo, c) // a claim that is lost stops the task at its next move
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+}
+
+func (w *work) stopRenewing() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if cancel := w.renewals[w.t.ID]; cancel != nil {
+		cancel()
+		delete(w.renewals, w.t.ID)
+	}
+}
+
+// Ending answers a command that was declined, gives up the claim and remembers the outcome.
+func (j *Job) Ending(ctx context.Context, t task.Task) string {
+	w, err := j.workOf(t)
+	if err != nil {
+		return err.Error()
+	}
+	if w.stopRenewing(); len(t.Steps) == 0 || t.Mode.DryRun {
+		return ""
+	}
+	// The outcome is about to be stored whatever happens, so this must not be cut short.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
+	defer cancel()
+
+	note, report := "", Report{Issue: w.Number, Spent: !w.dry() && (len(t.Attempts) > 0 || w.Gated != "")}
+	if putOff := !t.RetryAt.IsZero(); !putOff {
+		const longest = 200
+		report.Outcome = &Outcome{w.Version, w.Command, w.Pull.Number, github.Clip(t.Reason, longest)}
+		if w.Command != 0 && !t.State.Succeeded() && !w.dry() {
+			note = w.answerCommand(ctx)
+		}
+	}
+	if t.State.Succeeded() {
+		err = j.follow(followed{Task: t.ID, Repo: w.Repo, Pull: w.Pull.Number, State: github.Open, Due: true})
+	}
+	if err = errors.Join(err, j.Ledger.Release(ctx, w.Repo, report)); err != nil {
+		return "the outcome could not be remembered: " + err.Error()
+	}
+	return note
+}
+
+func (w *work) answerCommand(ctx context.Context) string {
+	why := w.t.Reason
+	// A fault of this machine's is told in words that name its servers and folders.
+	if last := w.t.Last(); w.t.State == task.Failed && (last == nil || last.Reason != why) {
+		why = fmt.Sprintf("the step %q could not be carried out. Task %d in mechanic's history says why.", w.t.Steps[len(w.t.Steps)-1].Name, w.t.ID)
+	}
+	hub, err := w.connect(ctx)
+	if err == nil {
+		body := "mechanic did not open a pull request: " + w.prose(cmp.Or(why, string(w.t.State)))
+		err = hub.SayOnce(ctx, w.Number, fmt.Sprint("answer to ", w.Command), body)
+	}
+	if err != nil {
+		return "the command could not be answered: " + err.Error()
+	}
+	return "answered " + w.By + " on the issue"
+}

@@ -1,0 +1,132 @@
+package issue
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mechanic/internal/github"
+	"mechanic/internal/task"
+)
+
+// order is a finding's data: all that another machine needs to take it up.
+type order struct {
+	Repo    string `json:"repo"`
+	Number  int    `json:"number"`
+	Version string `json:"version"`
+	// Command is the comment that asked for the fix, if one did, and By its author.
+	Command int64  `json:"command,omitempty"`
+	By      string `json:"by,omitempty"`
+}
+
+// entry is an issue as a poll remembers it.
+type entry struct {
+	Number   int    `json:"number"`
+	Title    string `json:"title"`
+	Detail   string `json:"detail"`
+	Version  string `json:"version"`
+	Eligible bool   `json:"eligible,omitempty"`
+	Command  int64  `json:"command,omitempty"`
+	By       string `json:"by,omitempty"`
+}
+
+// Find lists the issues that are eligible or commanded, and notes what has become of pull requests.
+func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
+	if !j.Enabled(ctx) {
+		return nil, nil
+	}
+	hub, err := j.connect(ctx)
+	if err != nil {
+		return nil, err
+	} else if hub.anonymous { // whose sixty requests an hour a poll would use up
+		return nil, errNoToken
+	}
+	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
+	if err != nil {
+		return nil, err
+	}
+	entries, err := j.poll(ctx, hub, outcomes)
+	if err == nil {
+		err = j.notePulls(ctx, hub)
+	}
+	if err != nil {
+		return nil, j.noticing(err)
+	}
+
+	var commanded, others []task.Finding
+	for _, e := range entries {
+		last := outcomes[e.Number]
+		f := j.finding(hub.String(), e, last)
+		switch {
+		case e.Command > last.Command:
+			f.Start = j.unattendedIf(true)
+			commanded = append(commanded, f)
+		case e.Eligible && last.Pull == 0:
+			f.Start = j.unattendedIf(j.Config.Issues.Triage && last.Version != j.versionOf(e))
+			others = append(others, f)
+		}
+	}
+	return append(commanded, others...), nil
+}
+
+func (j *Job) unattendedIf(wanted bool) task.Start {
+	if wanted && j.Serving {
+		return task.Unattended
+	}
+	return task.OnRequest
+}
+
+// versionOf keeps a dry run's outcome from standing for a real one's.
+func (j *Job) versionOf(e entry) string {
+	if j.Config.Issues.DryRun {
+		return e.Version + " dry"
+	}
+	return e.Version
+}
+
+func (j *Job) finding(repo string, e entry, last Outcome) task.Finding {
+	o := order{Repo: repo, Number: e.Number, Version: j.versionOf(e)}
+	title, detail := fmt.Sprintf("#%d %s", e.Number, e.Title), e.Detail
+	if e.Command > last.Command {
+		o.Command, o.By = e.Command, e.By
+		detail = fmt.Sprintf("**%s asked for a fix.**\n\n%s", github.Prose(e.By), detail)
+	} else if last.Version == o.Version {
+		detail = fmt.Sprintf("**Last time:** %s\n\n%s", github.Prose(last.Reason), detail)
+	}
+	return task.Finding{
+		Kind: task.Issue, Key: fmt.Sprintf("%s#%d", repo, e.Number), Fingerprint: fmt.Sprint(o.Version, " ", max(e.Command, last.Command)),
+		Group: repo, Title: title, Message: title, Detail: detail, Start: task.OnRequest, Data: task.Encode(o),
+	}
+}
+
+func (j *Job) entryOf(issue github.Issue) entry {
+	const shown = 4000
+	labels := slices.Sorted(slices.Values(issue.Labels))
+	return entry{
+		Number: issue.Number, Title: j.Masker.Mask(issue.Title), Eligible: issue.Open && len(j.labelsOf(issue)) > 0,
+		Detail:  cmp.Or(github.Clip(j.bodyOf(issue), shown), "*No description.*"),
+		Version: string(task.HashOf(fmt.Appendf(nil, "%q %q %q %t", issue.Title, issue.Body, labels, issue.Open)))[:16],
+	}
+}
+
+var hidden = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|<!--.*?-->")
+})
+
+// bodyOf leaves out HTML comments, which the maintainer who asked for a fix never saw.
+func (j *Job) bodyOf(issue github.Issue) string {
+	return j.Masker.Mask(strings.TrimSpace(hidden().ReplaceAllString(issue.Body, "$1")))
+}
+
+// labelsOf returns those of an issue's labels that make it eligible.
+func (j *Job) labelsOf(issue github.Issue) []string {
+	return slices.DeleteFunc(slices.Clone(issue.Labels), func(label string) bool { return !hasFold(j.Config.Issues.Labels, label) })
+}
+
+func hasFold(list []string, word string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, word) })
+}

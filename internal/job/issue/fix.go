@@ -1,0 +1,130 @@
+package issue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/gate"
+	"mechanic/internal/guard"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+// prepare sets the copy up and runs the gates on the base. It declines a fix that
+// could not be trusted however well it went, before the model is asked for one.
+func (w *work) prepare(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
+	r.Say("setting up, and running the gates on the base")
+	checks, err := w.Gates.Baseline(ctx, w.Base.Commit, r.Output())
+	if err != nil {
+		return result, err
+	}
+	atBest := slices.Clone(checks)
+	for i, c := range checks {
+		if c.Status == task.Broken {
+			return result, fmt.Errorf("the %s gate cannot run: %s", c.Name, c.Summary)
+		} else if c.Status != task.Skip {
+			atBest[i].Status = task.Pass
+		}
+		checks[i].Output = ""
+	}
+	if err := w.enough(confidenceIn(w.Plan.Complexity, atBest, false, false)); err != nil {
+		return result, err
+	}
+	return found("on the base: "+verdicts(checks), facts{Baseline: checks}), nil
+}
+
+func verdicts(checks []task.Check) string {
+	var words []string
+	for _, c := range checks {
+		words = append(words, c.Name+" "+string(c.Status))
+	}
+	return strings.Join(words, ", ")
+}
+
+// edit is what the test's step and the fix's share. Where no sandbox works, a
+// person sees a diff before it is run, and not after.
+func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
+	const room = 48000 // past this, a local model is slow and no wiser
+	step := engine.Edit{
+		Name: name, Copy: w.Gates.Copy(w.Base.Commit, w.Base.Commit), Brief: prompt.Brief{Room: room},
+		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval, DecideLast: true,
+	}
+	if !w.Gates.Confined(ctx) {
+		step.Approval, step.DecideLast = engine.Person, false
+		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))
+	}
+	return step
+}
+
+func (w *work) likelyCause() string {
+	if w.Plan.Cause == "" {
+		return ""
+	}
+	return "\nA first reading found this cause:\n" + prompt.Fence("text", w.Plan.Cause)
+}
+
+// writeFix is the step that a person decides, with the gates' results before them.
+func (w *work) writeFix(ctx context.Context) engine.Step {
+	step := w.edit(ctx, stepFix, engine.Usual)
+	if w.dry() && step.DecideLast {
+		step.Approval = engine.Nobody
+	}
+	step.Brief.Task = w.quoted() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
+	step.Brief.Files = slices.Clone(w.Plan.Files)
+	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: mayCreate}
+	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
+	if test := w.test(); test != nil {
+		w.holdTo(&step, test.Changes[0].Path)
+	}
+
+	a := w.t.Last()
+	if a == nil || a.Step != stepFix || a.Outcome != task.Undecided && a.Outcome != task.Approved {
+		return step
+	}
+	switch doubt := slices.IndexFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Unclear }); {
+	case len(a.Changes) == 0:
+		return decline("the model finds nothing to change")
+	case !a.Checked:
+		return step
+	case doubt >= 0 && w.dry():
+		return engine.End{State: task.Proposed, Reason: "a dry run: a person would have to judge " + a.Checks[doubt].Name + ", since " + a.Checks[doubt].Summary}
+	}
+	// Nobody is asked about a fix that validation would then refuse.
+	v, err := w.judge(a)
+	if end, ok := errors.AsType[engine.End](err); ok && w.t.State == task.Running {
+		return end
+	} else if err == nil {
+		step.Note = v.String()
+	}
+	return step
+}
+
+// holdTo makes the fix answer to the new test.
+func (w *work) holdTo(step *engine.Edit, test string) {
+	step.Brief.Task += " The test " + test + " fails now, and must pass."
+	step.Brief.Files = slices.Insert(step.Brief.Files, 1, prompt.File{Path: test, ReadOnly: true})
+	step.Rules.Create = func(path string) bool { return !strings.EqualFold(path, test) && mayCreate(path) }
+	// It is run by name, because the project's own command might not reach it.
+	step.Checks = slices.Insert(step.Checks, 0, engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
+		return w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
+	}})
+}
+
+// mayCreate keeps out hidden files and folders, which editors and services obey.
+func mayCreate(path string) bool { return !strings.Contains("/"+path, "/.") }
+
+// validate has the last word on the fix as it was kept, a person's own included.
+func (w *work) validate(context.Context, *engine.Run) (engine.Result, error) {
+	v, err := w.judge(w.kept(stepFix))
+	result := engine.Result{Note: v.String()}
+	for _, change := range w.t.Kept() {
+		result.Files = append(result.Files, change.Path)
+	}
+	return result, err
+}

@@ -1,0 +1,87 @@
+package issue
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/github"
+	"mechanic/internal/store"
+)
+
+const followedKey = "issue/pulls"
+
+// followed is a pull request whose fate is still to be written in its task's timeline.
+// A closed one stays, since it can be reopened.
+type followed struct {
+	Task  int64            `json:"task"`
+	Repo  string           `json:"repo"`
+	Pull  int              `json:"pull"`
+	State github.PullState `json:"state"`
+	Due   bool             `json:"due,omitempty"` // it may have changed since State was read
+}
+
+func (j *Job) updateFollowed(change func([]followed) []followed) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	pulls, err := store.Recall[[]followed](j.Store, followedKey)
+	if err != nil {
+		return err
+	}
+	return store.Remember(j.Store, followedKey, change(pulls))
+}
+
+// follow records a pull request's state, in place of what was known of it.
+func (j *Job) follow(pull followed) error {
+	return j.updateFollowed(func(pulls []followed) []followed {
+		pulls = slices.DeleteFunc(pulls, func(p followed) bool { return p.Task == pull.Task })
+		if pull.State != github.Merged {
+			pulls = append(pulls, pull)
+		}
+		return pulls[max(0, len(pulls)-store.Kept):]
+	})
+}
+
+func (j *Job) markDue(changed []github.Issue) error {
+	return j.updateFollowed(func(pulls []followed) []followed {
+		for i, p := range pulls {
+			pulls[i].Due = p.Due || slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == p.Pull })
+		}
+		return pulls
+	})
+}
+
+func (j *Job) notePulls(ctx context.Context, hub *hub) error {
+	pulls, err := store.Recall[[]followed](j.Store, followedKey)
+	if err != nil {
+		return err
+	}
+	for _, p := range pulls {
+		if !p.Due || p.Repo != hub.String() {
+			continue
+		}
+		now, err := hub.Pull(ctx, p.Pull)
+		if github.IsGone(err) {
+			now.State = github.Closed
+		} else if err != nil {
+			return err
+		}
+		if now.State != p.State && !j.noted(p, now.State) {
+			continue
+		}
+		p.State, p.Due = now.State, false
+		if err := j.follow(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noted reports false if the task cannot take the note yet. One that has left the history needs none.
+func (j *Job) noted(p followed, state github.PullState) bool {
+	if _, err := j.Store.Task(p.Task); err != nil {
+		return true
+	}
+	what := map[github.PullState]string{github.Open: "reopened", github.Closed: "closed without being merged", github.Merged: "merged"}
+	return j.Note(p.Task, fmt.Sprintf("pull request #%d was %s", p.Pull, what[state])) == nil
+}

@@ -1,0 +1,136 @@
+// Package issue turns a GitHub issue into a pull request whose test fails before it
+// and passes after, or into a short reason why not. Anyone can write an issue, so
+// its text is only ever data, and each write to GitHub first looks for its own result.
+package issue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+
+	"mechanic/internal/config"
+	"mechanic/internal/gate"
+	"mechanic/internal/github"
+	"mechanic/internal/guard"
+	"mechanic/internal/llm"
+	"mechanic/internal/secret"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// Deps is what the job shares with the rest of mechanic.
+type Deps struct {
+	Config *config.Config
+	Store  *store.Store
+	Masker *secret.Masker
+	Guard  *guard.Guard
+	Gates  *gate.Gates
+	// Note adds a line to an ended task's timeline.
+	Note func(id int64, text string) error
+	// Ledger may be nil, for this machine's own, kept in Store.
+	Ledger Ledger
+	// Serving starts commanded and triaged issues unattended. Otherwise they are only listed.
+	Serving bool
+}
+
+// Job is an engine.Job, an engine.Requester and an engine.Ender.
+type Job struct {
+	Deps
+	model *llm.Client
+
+	connecting sync.Mutex
+	hub        *hub
+
+	// mu guards renewals, and the memo of followed pull requests.
+	mu       sync.Mutex
+	renewals map[int64]context.CancelFunc
+}
+
+// New returns the job. It does no work.
+func New(deps Deps) *Job {
+	if deps.Ledger == nil {
+		deps.Ledger = localLedger(deps.Store)
+	}
+	return &Job{Deps: deps, model: llm.New(deps.Config.Issues.Model), renewals: map[int64]context.CancelFunc{}}
+}
+
+// Kind is task.Issue.
+func (*Job) Kind() task.Kind { return task.Issue }
+
+// Enabled reports whether the config opts in to polling. An origin on GitHub does not.
+func (j *Job) Enabled(context.Context) bool {
+	settings := j.Config.Issues
+	return settings.Repo != "" || settings.API.Raw != "" || settings.Triage
+}
+
+// Request returns the finding for an issue, by its number.
+func (j *Job) Request(ctx context.Context, name string) (task.Finding, error) {
+	number, err := strconv.Atoi(strings.TrimPrefix(name, "#"))
+	if err != nil || number < 1 {
+		return task.Finding{}, fmt.Errorf("%q is not an issue's number", name)
+	}
+	hub, err := j.connect(ctx)
+	if err != nil {
+		return task.Finding{}, err
+	}
+	issue, err := hub.Issue(ctx, number)
+	if err != nil {
+		return task.Finding{}, j.noticing(err)
+	}
+	return j.finding(hub.String(), j.entryOf(issue), Outcome{}), nil
+}
+
+// hub is the project's repository on GitHub.
+type hub struct {
+	github.Repo
+	// fork has the branches. It is usually the same repository.
+	fork      github.Repo
+	anonymous bool
+}
+
+var errNoToken = errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
+
+// connect finds the repository and the token, and keeps them once it has both.
+func (j *Job) connect(ctx context.Context) (*hub, error) {
+	j.connecting.Lock()
+	defer j.connecting.Unlock()
+	if j.hub != nil && !j.hub.anonymous {
+		return j.hub, nil
+	}
+	issues, pushes, err := github.Locate(ctx, j.Config)
+	if err != nil {
+		return nil, err
+	}
+	token := github.Token(ctx, j.Config)
+	j.Masker.Learn(token)
+	client, err := github.New(github.API(j.Config), token)
+	if err != nil {
+		return nil, j.Config.Wrong("issues.api", err.Error(), "")
+	}
+	j.hub = &hub{client.Repo(issues), client.Repo(pushes), token == ""}
+	return j.hub, nil
+}
+
+// noticing forgets a token that GitHub has refused, so that a new login is taken up.
+func (j *Job) noticing(err error) error {
+	if failure, ok := errors.AsType[*github.Error](err); ok && failure.Status == http.StatusUnauthorized {
+		j.connecting.Lock()
+		defer j.connecting.Unlock()
+		j.hub = nil
+	}
+	return err
+}
+
+// public takes this machine's secrets and folders out of text that is to be posted.
+func (j *Job) public(text string) string {
+	text = strings.ReplaceAll(j.Masker.Mask(text), j.Gates.Tree.Top(), ".")
+	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
+		text = strings.ReplaceAll(text, home+"/", "~/")
+	}
+	return text
+}

@@ -1,0 +1,157 @@
+package issue
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/gate"
+	"mechanic/internal/guard"
+	"mechanic/internal/task"
+	"mechanic/internal/workspace"
+)
+
+// level grades risk and confidence.
+type level int
+
+const (
+	low level = iota
+	medium
+	high
+)
+
+var levels = []string{"low", "medium", "high"}
+
+func (l level) String() string { return levels[l] }
+
+// size is how much a change touches.
+type size struct {
+	files, added, removed int
+	areas                 int // folders, counted two deep
+	sensitive             []string
+}
+
+func sizeOf(files []edit.File) size {
+	sensitive := regexp.MustCompile(`(?i)(^|[/._-])(o?auth[nz]?|authenticat\w*|authori[sz]\w*|login|sessions?|security|crypto|passwords?|permissions?|` +
+		`payments?|billing|migrations?|deploy\w*|dockerfile|codeowners)([/._-]|$)|(^|/)\.|\.(sql|tf|sh)$`)
+	s, areas := size{files: len(files)}, map[string]bool{}
+	for _, f := range files {
+		for _, hunk := range f.Hunks() {
+			removed, added := hunk.Lines()
+			s.added, s.removed = s.added+len(added), s.removed+len(removed)
+		}
+		folders := strings.Split(path.Dir(f.Path), "/")
+		areas[path.Join(folders[:min(len(folders), 2)]...)] = true
+		if sensitive.MatchString(f.Path) && !guard.IsTest(f.Path) {
+			s.sensitive = append(s.sensitive, f.Path)
+		}
+	}
+	s.areas = len(areas)
+	return s
+}
+
+const mediumRisk, highRisk = 20, 70
+
+// risk scores a change from 0 to 100. Removing code counts for more than adding it.
+func (s size) risk() (int, level) {
+	score := min(s.added/20, 25) + min(s.removed/4, 25) + min(4*(s.files-1), 20) + min(5*(s.areas-1), 15) + 20*len(s.sensitive)
+	switch score = min(max(score, 0), 100); {
+	case score >= highRisk:
+		return score, high
+	case score >= mediumRisk:
+		return score, medium
+	}
+	return score, low
+}
+
+func (s size) String() string {
+	text := fmt.Sprintf("%s, +%d −%d", count(s.files, "file"), s.added, s.removed)
+	if len(s.sensitive) > 0 {
+		text += ", touching " + strings.Join(s.sensitive, ", ")
+	}
+	return text
+}
+
+// withinLimits refuses a change that is too large or too risky. The model is told why.
+func (w *work) withinLimits(files []edit.File) error {
+	s, limits := sizeOf(files), w.Config.Issues
+	switch score, risk := s.risk(); {
+	case s.files > limits.MaxFiles:
+		return fmt.Errorf("the change touches %s, and issues.maxFiles is %d", count(s.files, "file"), limits.MaxFiles)
+	case s.added > limits.MaxAddedLines:
+		return fmt.Errorf("the change adds %s, and issues.maxAddedLines is %d", count(s.added, "line"), limits.MaxAddedLines)
+	case risk == high:
+		return fmt.Errorf("the change is too risky: it scores %d, and must stay under %d (%s)", score, highRisk, s)
+	}
+	return nil
+}
+
+// confidence is how far a fix can be trusted, and what holds it back.
+type confidence struct {
+	level
+	why string
+}
+
+func confidenceIn(complexity string, checks []task.Check, partlyRead, untested bool) confidence {
+	has := func(status task.CheckStatus) bool {
+		return slices.ContainsFunc(gatesIn(checks), func(c task.Check) bool { return c.Status == status })
+	}
+	switch {
+	case has(task.Unclear):
+		return confidence{medium, "a gate could not tell old failures from new"}
+	case !has(task.Pass):
+		return confidence{low, "the project has no types, lint or tests gate"}
+	case untested:
+		return confidence{medium, "no test shows the bug"}
+	case partlyRead:
+		return confidence{medium, "the model read only parts of the files"}
+	case complexity == moderate:
+		return confidence{medium, "the fix is of moderate complexity"}
+	}
+	return confidence{level: high}
+}
+
+func (c confidence) String() string {
+	if c.why == "" {
+		return c.level.String()
+	}
+	return fmt.Sprintf("%s (%s)", c.level, c.why)
+}
+
+func gatesIn(checks []task.Check) []task.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c task.Check) bool {
+		return c.Name != gate.Types && c.Name != gate.Lint && c.Name != gate.Tests
+	})
+}
+
+// enough declines a confidence that is too low.
+func (w *work) enough(c confidence) error {
+	if least := w.Config.Issues.MinConfidence; int(c.level) < slices.Index(levels, least) {
+		return decline("confidence is %s, and issues.minConfidence is %s", c, least)
+	}
+	return nil
+}
+
+// verdict is what a reviewer is told of a fix.
+type verdict struct {
+	size       size
+	confidence confidence
+}
+
+func (v verdict) String() string {
+	_, risk := v.size.risk()
+	return fmt.Sprintf("risk %s (%s) · confidence %s", risk, v.size, v.confidence)
+}
+
+// judge rates a fix that has been through its checks, and declines one that falls short.
+func (w *work) judge(fix *task.Attempt) (verdict, error) {
+	files, err := workspace.Load(w.Store, fix.Changes)
+	if err != nil {
+		return verdict{}, err
+	}
+	v := verdict{sizeOf(files), confidenceIn(w.Plan.Complexity, fix.Checks, fix.Narrowed, w.Plan.Bug && w.test() == nil)}
+	return v, w.enough(v.confidence)
+}

@@ -1,0 +1,155 @@
+package issue
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"mechanic/internal/github"
+	"mechanic/internal/store"
+)
+
+const command = "/mechanic fix"
+
+const (
+	pollKey = "issue/poll"
+	// mostListed bounds what a repository with thousands of open issues costs.
+	mostListed = 100
+	// overlap is how far back each poll reaches, for a change that GitHub was slow to list.
+	overlap = time.Minute
+	// grace is how old a command may be when mechanic first sees a repository.
+	grace = time.Hour
+)
+
+// picture is what the polls have learnt. It is stored, so that a restart costs one 304 too.
+type picture struct {
+	Repo   string       `json:"repo"`
+	Labels []string     `json:"labels"`
+	Pulse  github.Pulse `json:"pulse"`
+	Listed time.Time    `json:"listed"` // when the open issues were last read whole
+	// A comment is new if it was written after Began and has an ID above LastComment.
+	Began       time.Time `json:"began"`
+	LastComment int64     `json:"lastComment"`
+	Entries     []entry   `json:"entries"` // the most recently changed first
+}
+
+// poll brings the picture up to date, and returns its issues.
+func (j *Job) poll(ctx context.Context, hub *hub, outcomes map[int]Outcome) ([]entry, error) {
+	p, err := store.Recall[picture](j.Store, pollKey)
+	if err != nil {
+		return nil, err
+	}
+	if repo := github.API(j.Config) + " " + hub.String(); p.Repo != j.Masker.Mask(repo) {
+		p = picture{Repo: j.Masker.Mask(repo), Began: time.Now().Add(-grace)}
+	}
+	if labels := j.Config.Issues.Labels; !slices.Equal(p.Labels, labels) {
+		p.Labels, p.Pulse.ETag, p.Listed = labels, "", time.Time{}
+	}
+	pulse, changed, err := hub.Pulse(ctx, p.Pulse)
+	if err != nil || !changed {
+		return p.Entries, err
+	}
+	if err := j.catchUp(ctx, hub, &p); err != nil {
+		return nil, err
+	}
+	p.Pulse = pulse
+	p.trim(outcomes)
+	return p.Entries, store.Remember(j.Store, pollKey, p)
+}
+
+func (j *Job) catchUp(ctx context.Context, hub *hub, p *picture) error {
+	since := p.Began
+	if !p.Pulse.Latest.IsZero() {
+		since = p.Pulse.Latest.Add(-overlap)
+	}
+	// An issue that is deleted or transferred shows in no list of changes.
+	if time.Since(p.Listed) > day {
+		open, err := hub.OpenIssues(ctx)
+		if err != nil {
+			return err
+		}
+		for i := range p.Entries {
+			p.Entries[i].Eligible = false
+		}
+		p.Listed, p.Entries = time.Now(), j.merged(p.Entries, open)
+	}
+	changed, err := hub.IssuesSince(ctx, since)
+	if err != nil {
+		return err
+	}
+	p.Entries = j.merged(p.Entries, changed)
+	if err := j.markDue(changed); err != nil {
+		return err
+	}
+	return j.readCommands(ctx, hub, p, since)
+}
+
+// merged puts issues that have been read afresh in front of the other entries.
+func (j *Job) merged(old []entry, issues []github.Issue) (entries []entry) {
+	known, seen := map[int]entry{}, map[int]bool{}
+	for _, e := range old {
+		known[e.Number] = e
+	}
+	for _, issue := range issues {
+		if !issue.IsPull && !seen[issue.Number] {
+			e := j.entryOf(issue)
+			e.Command, e.By = known[e.Number].Command, known[e.Number].By
+			entries, seen[e.Number] = append(entries, e), true
+		}
+	}
+	return append(entries, slices.DeleteFunc(old, func(e entry) bool { return seen[e.Number] })...)
+}
+
+func (j *Job) readCommands(ctx context.Context, hub *hub, p *picture, since time.Time) error {
+	comments, err := hub.CommentsSince(ctx, since)
+	if err != nil {
+		return err
+	}
+	read := p.LastComment
+	for _, c := range comments {
+		p.LastComment = max(p.LastComment, c.ID)
+		if c.ID <= read || c.Created.Before(p.Began) || !c.Says(command) {
+			continue
+		}
+		if allowed, err := hub.MayWrite(ctx, c.Author); err != nil {
+			return err
+		} else if !allowed {
+			continue
+		}
+		if err := j.record(ctx, hub, p, c); err != nil {
+			return fmt.Errorf("take up the command of %s: %w", c.Author.Login, err)
+		}
+	}
+	return nil
+}
+
+// record reads the issue again, since the command may be newer than the list of issues.
+func (j *Job) record(ctx context.Context, hub *hub, p *picture, c github.Comment) error {
+	issue, err := hub.Issue(ctx, c.Issue)
+	if github.IsGone(err) || issue.IsPull {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	p.Entries = j.merged(p.Entries, []github.Issue{issue})
+	if e := &p.Entries[0]; c.ID > e.Command {
+		e.Command, e.By = c.ID, c.Author.Login
+	}
+	return nil
+}
+
+// trim keeps the commands that have had no answer, and the newest eligible issues.
+func (p *picture) trim(outcomes map[int]Outcome) {
+	var kept []entry
+	for _, e := range p.Entries {
+		last := outcomes[e.Number]
+		if e.Command <= last.Command {
+			e.Command, e.By = 0, ""
+		}
+		if e.Command != 0 || e.Eligible && last.Pull == 0 && len(kept) < mostListed {
+			kept = append(kept, e)
+		}
+	}
+	p.Entries = kept
+}

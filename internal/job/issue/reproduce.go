@@ -1,0 +1,164 @@
+package issue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/gate"
+	"mechanic/internal/guard"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+const checkFails, checkPasses = "fails without the fix", "new test"
+
+func (w *work) wantsTest() bool {
+	return w.Plan.Bug && slices.ContainsFunc(w.Baseline, func(c task.Check) bool { return c.Name == gate.Tests && c.Status != task.Skip })
+}
+
+// writeTest is the step that reproduces a bug. The task goes on without it if need be.
+func (w *work) writeTest(ctx context.Context) engine.Edit {
+	step := w.edit(ctx, stepTest, engine.Nobody)
+	step.Optional, step.Note = true, cmp.Or(step.Note, "a test that fails on the base")
+	step.Rules = guard.Rules{Editable: []string{w.Plan.Test}, Create: guard.IsTest}
+	step.Brief.Task = w.quoted() + w.likelyCause() + fmt.Sprintf(`
+Write one short new test file, %s, that fails now because of this bug and will pass once it is fixed. Do not fix the bug.
+If no test can show it, reply %s.`, w.Plan.Test, edit.NoChanges)
+	shown := slices.Clone(w.Plan.Files)
+	if w.Plan.Example != "" {
+		shown = slices.Insert(shown, 1, prompt.File{Path: w.Plan.Example})
+	}
+	for _, f := range shown {
+		f.ReadOnly = true
+		step.Brief.Files = append(step.Brief.Files, f)
+	}
+	step.Brief.Files = append(step.Brief.Files, prompt.File{Path: w.Plan.Test})
+	step.Vet = func(files []edit.File) error {
+		if len(files) > 1 {
+			return errors.New("the test must be one file")
+		}
+		return w.withinLimits(files)
+	}
+	// The fix may not edit the test, so a test that another gate refuses would doom it.
+	for _, c := range w.Gates.Checks(w.Base.Commit) {
+		if c.Name != gate.Tests {
+			step.Checks = append(step.Checks, ofTest(c))
+		}
+	}
+	step.Checks = append(step.Checks, ofTest(engine.Check{Name: checkFails, Run: w.reproduces}))
+	if a := w.t.Last(); a != nil && a.Outcome != task.Refused && len(a.Changes) == 0 {
+		step.Note, step.Approval = "left out: the model knows no test for it", engine.Nobody
+	}
+	return step
+}
+
+// ofTest runs a check only if there is a test, and leaves any doubt to the fix's own gates.
+func ofTest(c engine.Check) engine.Check {
+	run := c.Run
+	c.Run = func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+		if len(files) == 0 {
+			return task.Check{Status: task.Skip, Summary: "there is no test"}
+		}
+		result := run(ctx, live, files)
+		if result.Status == task.Unclear {
+			result.Status = task.Skip
+		}
+		return result
+	}
+	return c
+}
+
+// reproduces passes if the new test runs, and fails.
+func (w *work) reproduces(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{files[0].Path}, live)
+	unloadable := regexp.MustCompile(`(?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ['"]?[^\s'"]+|` +
+		`ReferenceError: (?:test|it|describe|expect|assert|require) is not defined|does not provide an export named|Cannot use import statement`)
+	switch trouble := unloadable.FindString(result.Output); {
+	case result.Status == task.Pass:
+		result.Status, result.Summary = task.Fail, "the test passes without a fix, so it does not show the bug"
+	case result.Status != task.Fail:
+		result.Status = task.Fail
+	case trouble != "" && !strings.Contains(w.Issue.Body, trouble): // unless that is the bug
+		result.Summary = "the test does not load: " + trouble
+	default:
+		result.Status = task.Pass
+	}
+	return result
+}
+
+// test returns the attempt whose test was kept, or nil.
+func (w *work) test() *task.Attempt {
+	if a := w.kept(stepTest); a != nil && len(a.Changes) > 0 {
+		return a
+	}
+	return nil
+}
+
+func (w *work) kept(step string) *task.Attempt {
+	return w.t.Attempt(1 + slices.IndexFunc(w.t.Attempts, func(a task.Attempt) bool { return a.Step == step && a.Outcome == task.Kept }))
+}
+
+// placeTest finds the test nearest to a source file, and names a new one beside it in the same style.
+func placeTest(source string, tree []string, number int) (example, test string) {
+	best := -1
+	for _, name := range tree {
+		if score := nearness(source, name); score > best {
+			example, best = name, score
+		}
+	}
+	like, ending := source, ".test"+path.Ext(source)
+	if example != "" {
+		like, ending = example, regexp.MustCompile(`([._-](test|spec))?\.\w+$`).FindString(example)
+	}
+	stem := fmt.Sprint("issue-", number)
+	if ext := path.Ext(like); ext == ".go" {
+		stem, ending = fmt.Sprint("issue_", number), "_test.go"
+	} else if ext == ".py" {
+		stem, ending = fmt.Sprint("test_issue_", number), ext
+	}
+	dir := path.Dir(like)
+	if !guard.IsTest(path.Join(dir, stem+ending)) {
+		ending = ".test.js"
+	}
+	for slices.Contains(tree, path.Join(dir, stem+ending)) {
+		stem += "b"
+	}
+	return example, path.Join(dir, stem+ending)
+}
+
+// nearness rates a file as a model for a test of source. It is negative for one that is no test.
+func nearness(source, name string) int {
+	if !slices.Contains(testLanguages, path.Ext(name)) || !guard.IsTest(name) || scaffolding().MatchString(name) {
+		return -1
+	}
+	score := 0
+	for dir := path.Dir(source); dir != "."; dir = path.Dir(dir) {
+		if strings.HasPrefix(name, dir+"/") {
+			score += 4
+		}
+	}
+	if stem, _, _ := strings.Cut(path.Base(source), "."); strings.Contains(path.Base(name), stem) {
+		score += 2
+	}
+	if path.Ext(name) == path.Ext(source) {
+		score++
+	}
+	return score
+}
+
+var testLanguages = strings.Fields(".js .jsx .cjs .mjs .ts .tsx .cts .mts .go .py")
+
+// scaffolding lies among the tests, and is no model for one.
+var scaffolding = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)fixtures?/|__mocks__/|e2e/|helpers?[./]|setup\.|conftest`)
+})

@@ -1,0 +1,160 @@
+package issue
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/github"
+	"mechanic/internal/prompt"
+	"mechanic/internal/rank"
+	"mechanic/internal/task"
+	"mechanic/internal/worktree"
+)
+
+// context reads the issue, and looks for the one pull request that it may have.
+func (w *work) context(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
+	hub, err := w.connect(ctx)
+	switch {
+	case err != nil:
+		return result, err
+	case hub.String() != w.Repo:
+		return result, engine.End{State: task.Stale, Reason: "the project's repository is now " + hub.String()}
+	case hub.anonymous && !w.dry():
+		return result, errNoToken
+	}
+	f := facts{Dry: w.dry(), Head: github.Head{Branch: w.branch()}}
+	if f.Issue, err = hub.Issue(ctx, w.Number); github.IsGone(err) {
+		return result, decline("the issue no longer exists")
+	} else if err != nil {
+		return result, err
+	}
+	const longest = 16000
+	f.Issue.Title, f.Issue.Body = w.Masker.Mask(f.Issue.Title), github.Clip(w.bodyOf(f.Issue), longest)
+	if f.Head.Owner, err = hub.fork.Owner(ctx); err != nil {
+		return result, err
+	}
+	if f.Pull, err = hub.PullFrom(ctx, f.Head); err != nil {
+		return result, err
+	} else if f.Pull.Number == 0 {
+		return found("no pull request yet", f), nil
+	}
+	f.Announced, err = hub.HasSaid(ctx, w.Number, announcement(f.Pull))
+	return found(fmt.Sprintf("pull request #%d is %s", f.Pull.Number, f.Pull.State), f), err
+}
+
+// scope makes sure that the issue is one to work on, fetches the base and ranks its files.
+func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
+	if err := w.eligible(ctx); err != nil {
+		return result, err
+	}
+	if !w.dry() && !w.Gates.Tree.HasRemote(ctx) {
+		return result, fmt.Errorf("%w, so there is nowhere to push; add one, or use --dry-run", worktree.ErrNoRemote)
+	}
+	r.Say("fetching")
+	var f facts
+	if f.Base, err = w.Gates.Tree.Fetch(ctx); err != nil {
+		return result, err
+	}
+	from := fmt.Sprintf("%s at %s", f.Base.Branch, short(f.Base.Commit))
+	if f.Tip, err = w.tip(ctx, f.Base); f.Tip != "" || err != nil {
+		return found(from+"; "+w.branch()+" is there already", f), err
+	}
+	r.Say("ranking the files")
+	paths, err := w.Gates.Tree.List(ctx, f.Base.Commit)
+	if err != nil {
+		return result, err
+	}
+	f.Ranked, err = w.rank(ctx, f.Base.Commit, paths)
+	return found(from+", "+count(len(paths), "file"), f), err
+}
+
+func (w *work) eligible(ctx context.Context) error {
+	switch labels := w.labelsOf(w.Issue); {
+	case w.Issue.IsPull:
+		return decline("#%d is a pull request, not an issue", w.Number)
+	case !w.Issue.Open:
+		return decline("the issue is closed")
+	case len(labels) == 0 && !w.t.Mode.Force:
+		return decline("the issue has none of the labels %s; add one, or run `mechanic issue %d --force`", strings.Join(w.Config.Issues.Labels, ", "), w.Number)
+	case w.unasked() && w.Command == 0:
+		return w.vouchedFor(ctx, labels)
+	}
+	return nil
+}
+
+// vouchedFor keeps triage to issues that a maintainer has labelled. A template lets
+// anyone label their own, and a pushed branch runs in CI with the repository's secrets.
+func (w *work) vouchedFor(ctx context.Context, labels []string) error {
+	hub, err := w.connect(ctx)
+	if err != nil {
+		return err
+	}
+	labellers, err := hub.Labellers(ctx, w.Number)
+	if err != nil {
+		return err
+	}
+	for _, label := range labels {
+		who, known := labellers[label]
+		if !known { // it came with the issue
+			who = w.Issue.Author
+		}
+		if allowed, err := hub.MayWrite(ctx, who); allowed || err != nil {
+			return err
+		}
+	}
+	return decline("nobody with write permission labelled it; a `%s` comment from one of them starts it", command)
+}
+
+// tip returns the commit of origin's branch for the issue, or "" if it holds no work.
+func (w *work) tip(ctx context.Context, base worktree.Base) (string, error) {
+	tip, err := w.Gates.Tree.RemoteBranch(ctx, w.branch())
+	if tip == "" || err != nil {
+		return "", err
+	}
+	if fork, err := w.Gates.Tree.MergeBase(ctx, base.Commit, tip); fork == tip || err != nil {
+		return "", err
+	}
+	return tip, nil
+}
+
+// mostRanked is how many files the model is told of.
+const mostRanked = 40
+
+// rank returns the files that a fix may edit, the likeliest first.
+func (w *work) rank(ctx context.Context, commit string, paths []string) (files []prompt.File, err error) {
+	tree := w.Gates.Tree.At(commit)
+	release, err := tree.Hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	ranked := rank.Files(ctx, rank.Text{Title: w.Issue.Title, Body: w.Issue.Body}, rank.Source{Dir: tree.Root(), Paths: paths})
+	// An issue may share no word with its file, so any room left is filled from the tree.
+	for _, path := range paths[:min(len(paths), 10*mostRanked)] {
+		ranked = append(ranked, rank.Ranked{Path: path})
+	}
+	for _, f := range ranked {
+		if len(files) < mostRanked && indexOf(files, f.Path) < 0 && w.forbids(f.Path) == nil {
+			files = append(files, prompt.File{Path: f.Path, Lines: f.Lines, Terms: f.Terms})
+		}
+	}
+	return files, ctx.Err()
+}
+
+func (w *work) forbids(path string) error {
+	return w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
+}
+
+func indexOf(files []prompt.File, path string) int {
+	return slices.IndexFunc(files, func(f prompt.File) bool { return f.Path == path })
+}
+
+func pathsOf(files []prompt.File) (paths []string) {
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return paths
+}

@@ -1,0 +1,126 @@
+package issue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/github"
+	"mechanic/internal/task"
+	"mechanic/internal/worktree"
+)
+
+// push puts the test and the fix on origin, as one commit, unless the branch has work on it.
+func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
+	if pull, err := w.stillWanted(ctx); pull.Number != 0 || err != nil {
+		return found(fmt.Sprintf("not pushed: pull request #%d was opened meanwhile", pull.Number), facts{Pull: pull}), err
+	}
+	tree := w.Gates.Tree
+	files, err := r.Load(w.t.Kept())
+	if err != nil {
+		return result, err
+	}
+	commit, err := tree.Commit(ctx, w.Base.Commit, w.commitMessage(), files)
+	if err != nil {
+		return result, err
+	}
+	tip, err := w.tip(ctx, w.Base)
+	if err == nil && tip == "" {
+		tip, err = commit, tree.Push(ctx, w.branch(), commit)
+		if refusal, ok := errors.AsType[*worktree.RejectedError](err); ok && refusal.Moved {
+			tip, err = tree.RemoteBranch(ctx, w.branch())
+		}
+	}
+	if err != nil {
+		return result, err
+	}
+	// After a crash the branch holds the same files, in a commit with another date.
+	if differences, err := tree.Diff(ctx, commit, tip); len(differences) > 0 || err != nil {
+		return found("not pushed: "+w.branch()+" has other work on it", facts{Tip: tip}), err
+	}
+	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), nil
+}
+
+// stillWanted looks again, because a decision may have waited for days. It returns any pull request made since.
+func (w *work) stillWanted(ctx context.Context) (github.Pull, error) {
+	hub, err := w.connect(ctx)
+	if err != nil {
+		return github.Pull{}, err
+	}
+	if issue, err := hub.Issue(ctx, w.Number); err != nil {
+		return github.Pull{}, err
+	} else if !issue.Open {
+		return github.Pull{}, decline("the issue was closed meanwhile")
+	}
+	return hub.PullFrom(ctx, w.Head)
+}
+
+// propose is the step that opens the pull request. An adopted branch is approved here.
+func (w *work) propose() engine.Step {
+	name, approval, detail := stepPull, engine.Nobody, ""
+	if w.Adopted.Tip == w.Tip {
+		name, approval, detail = stepPull+" for "+short(w.Tip), engine.Usual, w.Adopted.Diff
+		if slices.ContainsFunc(w.Regated, func(c task.Check) bool { return c.Status == task.Unclear }) {
+			approval = engine.Person
+		}
+	}
+	if w.t.Done(name) {
+		return w.restless()
+	}
+	return w.act(name, "open a pull request from "+w.branch()+" into "+w.Base.Branch, approval, detail, w.openPull)
+}
+
+func (w *work) openPull(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
+	pull, err := w.stillWanted(ctx)
+	if pull.Number != 0 || err != nil {
+		return found(fmt.Sprintf("#%d %s", pull.Number, pull.URL), facts{Pull: pull}), err
+	}
+	// The pull request reports on the gates, so it must be for the commit that they saw.
+	switch tip, err := w.Gates.Tree.RemoteBranch(ctx, w.branch()); {
+	case err != nil:
+		return result, err
+	case tip == "":
+		return result, decline("someone has deleted %s", w.branch())
+	case tip != w.Tip:
+		return found("not yet: someone has pushed to "+w.branch(), facts{Tip: tip}), nil
+	}
+	hub, err := w.connect(ctx)
+	if err != nil {
+		return result, err
+	}
+	body, err := w.pullBody()
+	if err != nil {
+		return result, err
+	}
+	pull, err = hub.ProposeOnce(ctx, github.Proposal{Head: w.Head, Base: w.Base.Branch, Title: w.title(), Body: body})
+	return found(fmt.Sprintf("#%d %s", pull.Number, pull.URL), facts{Pull: pull}), err
+}
+
+func announcement(pull github.Pull) string { return fmt.Sprint("pull request ", pull.Number) }
+
+// announce is what is left once the issue has a pull request.
+func (w *work) announce() engine.Step {
+	pull := w.Pull
+	switch {
+	case pull.State == github.Closed:
+		return decline("pull request #%d was closed, which mechanic takes for a no", pull.Number)
+	case pull.State == github.Merged || w.Announced:
+		return decline("pull request #%d is %s already", pull.Number, pull.State)
+	case w.t.Done(stepComment):
+		return engine.End{State: task.Applied, Reason: fmt.Sprintf("pull request #%d: %s", pull.Number, pull.URL)}
+	}
+	approval := engine.Nobody
+	if !w.t.Done(stepScope) { // the pull request is an earlier run's, so nobody has been asked anything
+		approval = engine.Usual
+	}
+	will := fmt.Sprintf("tell the issue of pull request #%d", pull.Number)
+	return w.act(stepComment, will, approval, "", func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
+		hub, err := w.connect(ctx)
+		if err == nil {
+			err = hub.SayOnce(ctx, w.Number, announcement(pull), fmt.Sprintf("mechanic has opened pull request #%d for this issue.", pull.Number))
+		}
+		return engine.Result{Note: fmt.Sprintf("on issue #%d", w.Number)}, err
+	})
+}

@@ -1,0 +1,96 @@
+package issue
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/github"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+)
+
+// prose and block are the only ways in which anyone else's words reach a body on GitHub.
+func (w *work) prose(text string) string { return github.Prose(w.public(text)) }
+func (w *work) block(text string) string { return github.Block(w.public(text)) }
+
+func (w *work) title() string {
+	const longest = 72
+	return github.Clip(fmt.Sprintf("Fix #%d: %s", w.Number, github.Line(w.public(w.Issue.Title))), longest)
+}
+
+func (w *work) commitMessage() string {
+	const width = 72
+	cause := github.Line(w.public(w.Plan.Cause))
+	if cause != "" {
+		cause = ansi.Wordwrap("Cause: "+cause, width, "")
+	}
+	return w.title() + "\n\n" + cause
+}
+
+func (w *work) pullBody() (string, error) {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Fixes #%d.\n", w.Number)
+	if w.Adopted.Tip == w.Tip {
+		fmt.Fprintf(&out, "\nThese commits were on the branch already. mechanic ran the gates on them, and changed nothing.\n\n%s", w.block(w.Adopted.Log))
+		w.writeGates(&out, w.Regated)
+		return out.String(), nil
+	}
+	fix := w.kept(stepFix)
+	v, err := w.judge(fix)
+	if err != nil {
+		return "", err
+	}
+	if w.Plan.Cause != "" {
+		fmt.Fprintf(&out, "\n## Cause\n\nAs the model reads it: %s\n", w.prose(w.Plan.Cause))
+	}
+	w.writeEvidence(&out, fix)
+	w.writeGates(&out, gatesIn(fix.Checks))
+	score, risk := v.size.risk()
+	fmt.Fprintf(&out, "\n## Assessment\n\n- Complexity: %s\n- Risk: %s, %d of 100 (%s)\n- Confidence: %s\n", w.Plan.Complexity, risk, score, w.prose(v.size.String()), v.confidence)
+	fmt.Fprintf(&out, "\nOpened by mechanic. %s\n", w.provenance(fix))
+	return out.String(), nil
+}
+
+func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
+	const longest = 3000
+	out.WriteString("\n## Evidence\n\n")
+	test := w.test()
+	if test == nil {
+		out.WriteString("No test was found that fails without this change, so only the gates speak for it.\n")
+		return
+	}
+	after := "passes with this change"
+	if checkNamed(fix, checkPasses).Status != task.Pass {
+		after = "could not be judged with this change"
+	}
+	fmt.Fprintf(out, "The new test %s fails on %s, and %s. On the base:\n\n%s", w.prose(test.Changes[0].Path), short(w.Base.Commit), after,
+		w.block(shell.Digest(checkNamed(test, checkFails).Output, longest)))
+}
+
+func checkNamed(a *task.Attempt, name string) task.Check {
+	if i := slices.IndexFunc(a.Checks, func(c task.Check) bool { return c.Name == name }); i >= 0 {
+		return a.Checks[i]
+	}
+	return task.Check{}
+}
+
+func (w *work) writeGates(out *strings.Builder, checks []task.Check) {
+	fmt.Fprintf(out, "\n## Gates on %s\n\n| Gate | Result | Command |\n|---|---|---|\n", short(w.Tip))
+	for _, c := range checks {
+		result := string(c.Status)
+		if c.Summary != "" {
+			result += ": " + w.prose(c.Summary)
+		}
+		fmt.Fprintf(out, "| %s | %s | %s |\n", c.Name, result, w.prose(c.Command))
+	}
+}
+
+func (w *work) provenance(fix *task.Attempt) string {
+	if fix.By == task.Person {
+		return "A person edited the model's fix."
+	}
+	return "A model wrote this change; review it as you would a stranger's."
+}

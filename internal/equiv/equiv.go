@@ -1,0 +1,142 @@
+// Package equiv runs the old and the new version of a function in Node on the same
+// inputs, and says whether anything told them apart. Types, lint and tests pass many
+// a change that moves a boundary or drops an await; only running both shows it.
+//
+// This half prepares the code. The search itself is the JavaScript in harness/.
+package equiv
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+)
+
+// Case is a change to one function.
+type Case struct {
+	// Root is the project. Imports are read from it, but the file itself never is.
+	Root, Path    string
+	Before, After []byte
+	// Function is its name in the file's outline.
+	Function string
+	// Resilience lets the new code handle an input that crashed the old with a runtime TypeError.
+	Resilience bool
+	// Tests are the project's test files, by path. Their calls to the function are inputs too.
+	Tests map[string][]byte
+	Seed  int
+	// Limit is the time for trying inputs. 0 is DefaultLimit.
+	Limit time.Duration
+}
+
+// DefaultLimit is ample: most functions take a second or two.
+const DefaultLimit = 20 * time.Second
+
+// Runner runs a command wherever a model's code may be run.
+type Runner func(context.Context, shell.Command) (shell.Result, error)
+
+// Verdict is what running both versions showed.
+type Verdict string
+
+const (
+	Same      Verdict = "same"
+	Different Verdict = "different"
+	Unreached Verdict = "unreached" // nothing differed, but some of the change never ran
+	CannotRun Verdict = "cannot run"
+)
+
+// Result is a verdict and its evidence.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason"`
+	// Input told the two apart: Before and After are the first thing that each did differently.
+	Input  string `json:"input"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Inputs int    `json:"inputs"`
+	// Handled counts the inputs that crashed the old code and that the new code deals with.
+	Handled int `json:"handled"`
+}
+
+// Compare runs both versions. Whatever goes wrong is a verdict, and never Same.
+func Compare(ctx context.Context, c Case, run Runner) Result {
+	c.Limit = cmp.Or(c.Limit, DefaultLimit)
+	result, err := compare(ctx, c, run)
+	if err != nil {
+		return Result{Verdict: CannotRun, Reason: err.Error()}
+	}
+	return result
+}
+
+func compare(ctx context.Context, c Case, run Runner) (result Result, err error) {
+	j, err := newJob(c)
+	if err != nil {
+		return result, err
+	}
+	const toLoadAndReport = 30 * time.Second
+	var out bytes.Buffer
+	ran, err := run(ctx, shell.Command{
+		Args:    []string{"node", "--max-old-space-size=1024", "-"},
+		Dir:     c.Root,
+		Stdin:   strings.NewReader(harness() + "harness.main(JSON.parse(" + string(task.Encode(string(task.Encode(j)))) + "));"),
+		Stdout:  &out,
+		Timeout: c.Limit + toLoadAndReport,
+	})
+	switch {
+	case errors.Is(err, shell.ErrTimeout), errors.Is(err, shell.ErrNotFound), ctx.Err() != nil:
+		return result, fmt.Errorf("node: %w", cmp.Or(err, ctx.Err()))
+	case err != nil:
+		return result, fmt.Errorf("node stopped (%w): %s", err, shell.Headline(ran.Output))
+	case json.Unmarshal(out.Bytes(), &result) != nil:
+		return Result{}, errors.New("node stopped without a verdict")
+	}
+	return result, nil
+}
+
+// Check is the result as a gate's. What was not shown either way is for a person.
+func (r Result) Check() task.Check {
+	switch r.Verdict {
+	case Same:
+		summary := fmt.Sprintf("the same on %d inputs", r.Inputs-r.Handled)
+		if r.Handled > 0 {
+			summary += fmt.Sprintf(", and handles %d that crashed the old code", r.Handled)
+		}
+		return task.Check{Status: task.Pass, Summary: summary}
+	case Different:
+		before, after := fromDifference(r.Before, r.After)
+		return task.Check{
+			Status:  task.Fail,
+			Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip(r.Input, 120)),
+			Output:  fmt.Sprintf("input   %s\nbefore  %s\nafter   %s\n", clip(r.Input, 1000), clip(before, 500), clip(after, 500)),
+		}
+	case Unreached:
+		return task.Check{Status: task.Unclear, Summary: clip(r.Reason, 200)}
+	}
+	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip(r.Reason, 200)}
+}
+
+// fromDifference drops most of a long start that two texts share.
+func fromDifference(a, b string) (string, string) {
+	const context = 200
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < 2*context {
+		return a, b
+	}
+	return "…" + strings.ToValidUTF8(a[same-context:], ""), "…" + strings.ToValidUTF8(b[same-context:], "")
+}
+
+func clip(text string, runes int) string {
+	if short := fmt.Sprintf("%.*s", runes, text); short != text {
+		return short + "…"
+	}
+	return text
+}

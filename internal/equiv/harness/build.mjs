@@ -1,0 +1,128 @@
+import { Random } from "./random.mjs";
+import { primitive } from "./recipe.mjs";
+import { isObject, names, unprobed } from "./show.mjs";
+import { trial } from "./trial.mjs";
+
+/** @import { Type, Value } from "./job.mjs" */
+/** @import { Recipe } from "./recipe.mjs" */
+/** @import { Shape } from "./shape.mjs" */
+
+/** What one call to a collaborator counts as, in steps. */
+const CALL = 50;
+
+/** Makes a recipe's value for the running trial. @param {Recipe} recipe @param {string} path @returns {Value} */
+export function build(recipe, path) {
+  const value = make(recipe, path);
+  if (isObject(value)) trial.labels.set(value, path);
+  return value;
+}
+
+/** @param {Recipe} recipe @param {string} path @returns {Value} */
+function make(recipe, path) {
+  const items = () => recipe.items.map((item, i) => build(item, `${path}[${i}]`));
+  /** @returns {[string, Value][]} */
+  const props = () => recipe.props.map(([key, item]) => [key, build(item, `${path}.${key}`)]);
+  switch (recipe.kind) {
+    case "array": return items();
+    case "set": return new Set(items());
+    case "map": return new Map(props());
+    case "date": return new Date(recipe.value);
+    case "regexp": return new RegExp(recipe.value);
+    case "error": return Object.assign(new Error(path), Object.fromEntries(props()));
+    case "object": return probed(Object.fromEntries(props()), recipe.shape);
+    case "instance": return Reflect.construct(trial.classNamed(recipe.value), items());
+    case "promise": return later(path, () => items()[0]);
+    case "function": return scripted(path, recipe.shape.child("()"), recipe.type?.of?.[0]);
+    default: return recipe.value;
+  }
+}
+
+/** @param {object} target @param {Shape} shape */
+function probed(target, shape) {
+  if (!trial.limits.probing) return target;
+  const probe = shape.probe(target);
+  unprobed.set(probe, target);
+  trial.probes.set(probe, shape);
+  return probe;
+}
+
+/** A promise that takes a moment, so that code which does not wait for it shows. @param {string} path @param {() => Value} settle */
+function later(path, settle) {
+  return new Promise((resolve, reject) => {
+    trial.after(1 + new Random(trial.input.seed, path).below(3), () => {
+      trial.log(`${path} settles`);
+      try {
+        resolve(settle());
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
+/**
+ * A part of the input that is made only once the code asks for it. The other
+ * version then gets the same.
+ * @param {string} key @param {(random: Random) => Recipe} generate
+ */
+export function given(key, generate) {
+  const { answers, seed } = trial.input;
+  const recipe = answers.get(key) ?? generate(new Random(seed, key));
+  answers.set(key, recipe);
+  trial.count(`given ${key}`);
+  return build(recipe, key);
+}
+
+/** Like given, and the same value each time. @param {string} key @param {Type} [type] */
+export function constant(key, type) {
+  const { constants, generator } = trial;
+  if (!constants.has(key)) constants.set(key, given(key, (random) => generator.value(random, generator.root.child(key), type)));
+  return constants.get(key);
+}
+
+/**
+ * Writes down a call to a collaborator, and returns the error that it is to fail with, if any.
+ * @param {string} path @param {string} args
+ */
+export function record(path, args) {
+  trial.spend(CALL);
+  trial.log(`calls ${path}(${args})`);
+  if (trial.calls++ !== trial.input.fault) return undefined;
+  trial.failed = path;
+  return Object.assign(new Error(`${path} failed`), { code: trial.generator.literals.code(new Random(trial.input.seed, "code")) });
+}
+
+/** Answers a call from the input. @param {string} path @param {Value[]} args @param {Shape} shape @param {Type} [type] */
+export function answer(path, args, shape, type) {
+  const n = trial.count(path);
+  const key = `${path}()${n > 0 ? `#${n + 1}` : ""}`;
+  const fault = record(path, args.map((arg, i) => trial.handOut(arg, `argument ${i + 1} of ${key}`)).join(", "));
+  if (!fault) return given(key, (random) => trial.generator.answer(random, shape, type));
+  if (!shape.awaited && type?.kind !== "promise") throw fault;
+  return later(key, () => {
+    throw fault;
+  });
+}
+
+/** @param {string} path @param {Shape} shape @param {Type} [type] */
+function scripted(path, shape, type) {
+  /** @param {Value[]} args */
+  function collaborator(...args) {
+    return answer(path, args, shape, type);
+  }
+  names.set(collaborator, path);
+  return collaborator;
+}
+
+/** Calls a function that the code has handed out, as whoever holds it might. @param {Function} callback @param {string} path */
+export function callBack(callback, path) {
+  const { generator, input } = trial;
+  if (new Random(input.seed, path).next() >= input.follow || /^class\b|\[native code\]/.test(String(callback))) return;
+  const shapes = generator.root.child(path.replace(/#\d+|\[\d+\]/g, ""));
+  const args = [0, 1, 2].map((i) => given(`argument ${i + 1} for ${path}`, (random) => {
+    const shape = shapes.child(`${i}`);
+    // Many callbacks take an error first, and do their work only without one.
+    return i === 0 && path.startsWith("argument") && random.chance(0.4) ? primitive(null, shape) : generator.value(random, shape);
+  }));
+  trial.attempt(`${path}()`, () => callback(...args));
+}

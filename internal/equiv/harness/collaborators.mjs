@@ -1,0 +1,104 @@
+import { answer, constant, record } from "./build.mjs";
+import { Random } from "./random.mjs";
+import { isObject, names } from "./show.mjs";
+import { trial } from "./trial.mjs";
+
+/** @import { Value } from "./job.mjs" */
+
+/** @param {Value[]} args */
+function showAll(args) {
+  return args.map((arg) => trial.show(arg)).join(", ");
+}
+
+/** @param {string} path @param {Value[]} args @returns {Value} */
+function scriptedCall(path, args) {
+  if (trial.loading) return trial.log(`calls ${path}(${showAll(args)})`), standIn(`${path}()`);
+  if (!isHook(path)) return answer(path, args, trial.generator.root.child(`${path}()`));
+  record(path, showAll(args));
+  return constant(`${path}()`); // A new answer at each render would never let it rest.
+}
+
+/** @param {string} path */
+function isHook(path) {
+  return /\buse[A-Z]\w*$/.test(path);
+}
+
+/**
+ * Stands in for something that reaches outside the process. It has every
+ * property, and a call to any of them is written down and answered from the input.
+ * @param {string} path @param {Record<string | symbol, Value>} [own] Members that are real. @returns {Value}
+ */
+export function standIn(path, own = {}) {
+  const members = new Map();
+  /** @param {Function} target @param {string | symbol} key */
+  function get(target, key) {
+    if (Object.hasOwn(own, key)) return own[key];
+    if (key === Symbol.toPrimitive) return (/** @type {string} */ hint) => (hint === "string" ? path : 1 + new Random(0, path).below(5));
+    if (typeof key === "symbol" || ["then", "__esModule", "prototype", "call", "apply", "bind", "constructor"].includes(key)) return Reflect.get(target, key);
+    if (!members.has(key)) members.set(key, standIn(`${path}.${key}`));
+    return members.get(key);
+  }
+  // An ES module's names are read from an object that inherits what this one does.
+  const inherited = new Proxy({}, { get: (_, key) => get(Object, key) });
+  const proxy = new Proxy(function () {}, {
+    get,
+    getPrototypeOf: () => inherited,
+    set: (_, key, value) => (trial.log(`sets ${path}.${String(key)} to ${trial.handOut(value, `${path}.${String(key)}`)}`), true),
+    apply: (_, __, args) => scriptedCall(path, args),
+    construct(_, args, subclass) {
+      trial.log(`calls new ${path}(${showAll(args)})`);
+      return subclass === proxy ? standIn(`new ${path}`) : Object.create(subclass.prototype);
+    },
+  });
+  names.set(proxy, path);
+  return proxy;
+}
+
+/** @type {WeakMap<object, object>} */
+const spied = new WeakMap();
+
+/**
+ * Wraps an import that is safe to run, so that calls to it are written down and can be made to fail.
+ * @param {Value} real @param {string} path @param {(state: object, path: string) => void} watch Told of the data that it shares.
+ * @returns {Value}
+ */
+export function spy(real, path, watch) {
+  if (!isObject(real) || names.has(real)) return real;
+  if (typeof real !== "function" && !/Object|Module/.test(Object.prototype.toString.call(real))) return watch(real, path), real;
+  const members = new Map();
+  /** @param {string} name @param {Value[]} args */
+  function enter(name, args) {
+    const fault = record(name, showAll(args));
+    if (fault) throw fault;
+  }
+  const proxy = new Proxy(real, {
+    get(_, key) {
+      const value = Reflect.get(real, key);
+      const field = Object.getOwnPropertyDescriptor(real, key);
+      const fixed = field?.writable === false && !field.configurable;
+      if (fixed || typeof key === "symbol" || key === "prototype" || (!field && key in Function.prototype) || !isObject(value)) return value;
+      if (!members.has(value)) members.set(value, spy(value, key === "default" ? path : `${path}.${key}`, watch));
+      return members.get(value);
+    },
+    set: (_, key, value) => (trial.log(`sets ${path}.${String(key)} to ${trial.show(value)}`), Reflect.set(real, key, value)),
+    apply(_, receiver, args) {
+      if (isHook(path)) return scriptedCall(path, args); // It would need its provider.
+      enter(path, args);
+      return watched(Reflect.apply(/** @type {Function} */ (real), spied.get(receiver) ?? receiver, args), path);
+    },
+    construct(_, args, subclass) {
+      enter(`new ${path}`, args);
+      return Reflect.construct(/** @type {Function} */ (real), args, subclass === proxy ? /** @type {Function} */ (real) : subclass);
+    },
+  });
+  names.set(proxy, path);
+  spied.set(proxy, real);
+  return proxy;
+}
+
+/** Makes a real promise take a moment too. @param {Value} result @param {string} path */
+function watched(result, path) {
+  if (!(result instanceof Promise)) return result;
+  const running = trial;
+  return result.finally(() => new Promise((resolve) => running.after(1, () => resolve(running.log(`${path}() settles`)))));
+}

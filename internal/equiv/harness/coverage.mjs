@@ -1,0 +1,51 @@
+import { Session } from "node:inspector";
+
+/** @import { Profiler } from "node:inspector" */
+/** @import { Version } from "./job.mjs" */
+/** @import { Module } from "./world.mjs" */
+
+/** Has V8 count every block that runs. It must be called before the code is compiled. */
+export function startCoverage() {
+  const session = new Session();
+  session.connect();
+  session.post("Profiler.enable");
+  session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+  /** The counts since it was last called, by script. */
+  return function take() {
+    /** @type {Map<string, Profiler.CoverageRange[]>} */
+    const counts = new Map();
+    session.post("Profiler.takePreciseCoverage", (_, { result }) => {
+      for (const { url, functions } of result) if (url.startsWith("mechanic:")) counts.set(url, functions.flatMap(({ ranges }) => ranges));
+    });
+    return counts;
+  };
+}
+
+/** The parts of one version's change that no input has reached yet. */
+export class Reach {
+  /** @param {Version} version @param {Module} module */
+  constructor({ changed, boundaries }, { source, filename }) {
+    this.filename = filename;
+    this.boundaries = boundaries;
+    const lines = source.split("\n");
+    let offset = 0;
+    const starts = lines.map((line) => (offset += line.length + 1) - line.length - 1);
+    // A changed condition is tried only once the block that it opens has run.
+    this.spots = changed.flatMap(({ line, text }) =>
+      [...(lines[line + 1] ?? "").matchAll(/[\w$"'`]+|\{$/g)].map(({ index }) => ({ at: (starts[line + 1] ?? 0) + index, text })));
+  }
+
+  /** @param {Map<string, Profiler.CoverageRange[]>} counts @param {Set<number>} equal */
+  add(counts, equal) {
+    const ranges = counts.get(this.filename) ?? [];
+    // Ranges nest, and the innermost comes last.
+    this.spots = this.spots.filter(({ at }) => !ranges.findLast((range) => range.startOffset <= at && at < range.endOffset)?.count);
+    this.boundaries = this.boundaries.filter(({ id }) => !equal.has(id));
+  }
+
+  /** What is still missing, or "". */
+  missing() {
+    const [spot] = this.spots, [boundary] = this.boundaries;
+    return spot ? `no input reached all of \`${spot.text}\`` : boundary ? `no input made the two sides of \`${boundary.text}\` equal` : "";
+  }
+}

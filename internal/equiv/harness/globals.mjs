@@ -1,0 +1,94 @@
+import process from "node:process";
+import { constant } from "./build.mjs";
+import { standIn } from "./collaborators.mjs";
+import { deliberate, isObject } from "./show.mjs";
+import { trial } from "./trial.mjs";
+
+/** @import { Value } from "./job.mjs" */
+
+const EPOCH = 1_700_000_000_000;
+export const BROWSER = ["window", "document", "localStorage", "sessionStorage", "navigator", "location", "history", "alert", "confirm"];
+
+/** Makes time, chance and the outside world the same for both versions. */
+export function replaceGlobals() {
+  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch: standIn("fetch"), crypto: standIn("crypto") };
+  for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
+  Math.random = () => trial.random.next();
+  performance.now = () => trial.now;
+  process.on("unhandledRejection", (error) => trial.fail("a promise that nobody waits for", "rejects with", error));
+  process.on("uncaughtException", (error) => trial.fail("a microtask", "throws", error));
+}
+
+function timers() {
+  /** @type {WeakSet<object>} */
+  const cleared = new WeakSet();
+  /** @param {string} name @param {number} times */
+  const start = (name, times) => (/** @type {Function} */ callback, /** @type {Value} */ delay, /** @type {Value[]} */ ...args) => {
+    const handle = Object.create({ ref: () => handle, unref: () => handle });
+    trial.spend(50);
+    trial.log(`calls ${name}(${trial.show(delay)})`);
+    for (let i = 1; i <= times; i++) trial.after(i * Math.max(Number(delay) || 0, 1), () => cleared.has(handle) || callback(...args));
+    return handle;
+  };
+  /** @param {Value} handle */
+  const clear = (handle) => void (isObject(handle) && (cleared.add(handle), trial.log("clears a timer")));
+  return {
+    setTimeout: start("setTimeout", 1), setInterval: start("setInterval", 3), requestAnimationFrame: start("requestAnimationFrame", 1),
+    setImmediate: (/** @type {Function} */ callback, /** @type {Value[]} */ ...args) => start("setImmediate", 1)(callback, 0, ...args),
+    clearTimeout: clear, clearInterval: clear, clearImmediate: clear, cancelAnimationFrame: clear,
+  };
+}
+
+/** The code is rewritten to pass both sides of each comparison through these. */
+function comparisons() {
+  /** @type {Value} */
+  const lefts = [];
+  return {
+    mechanic$left: (/** @type {Value} */ left) => (lefts.push(left), left),
+    mechanic$right(/** @type {number} */ id, /** @type {Value} */ right) {
+      const left = lefts.pop();
+      trial.spend(1);
+      if (left === right || (left instanceof Date && right instanceof Date && +left === +right)) trial.equal.add(id);
+      else if (isObject(left) || isObject(right)) (trial.probes.get(left) ?? trial.probes.get(right))?.comparedWith(isObject(left) ? right : left);
+      else if (trial.compared.length < 100) trial.compared.push([left, right]);
+      return right;
+    },
+  };
+}
+
+function clock() {
+  const now = () => EPOCH + trial.now;
+  Date.now = now;
+  const proxy = new Proxy(Date, { construct: (real, args, subclass) => Reflect.construct(real, args.length > 0 ? args : [now()], subclass) });
+  return (Date.prototype.constructor = proxy);
+}
+
+function typeError() {
+  /** @param {Function} real @param {Value[]} args @param {Function} subclass */
+  function construct(real, args, subclass) {
+    const error = Reflect.construct(real, args, subclass);
+    deliberate.add(error);
+    return error;
+  }
+  return new Proxy(TypeError, { construct, apply: (real, _, args) => construct(real, args, real) });
+}
+
+/** The console answers nothing and never fails. */
+function logger() {
+  return new Proxy({}, {
+    get: (_, method) => (/** @type {Value[]} */ ...args) => {
+      trial.spend(50);
+      trial.log(`calls console.${String(method)}(${args.map((arg) => trial.show(arg)).join(", ")})`);
+    },
+  });
+}
+
+function fakeProcess() {
+  const text = { kind: "union", of: [{ kind: "string" }, { kind: "literal", source: "undefined" }] };
+  const env = new Proxy({}, { get: (_, name) => (trial.loading || typeof name === "symbol" ? undefined : (constant(`process.env.${name}`, text) ?? undefined)) });
+  const { platform, arch, version, versions } = process;
+  return standIn("process", {
+    env, platform, arch, version, versions, argv: ["node", "main.js"], cwd: () => "/project", browser: undefined,
+    nextTick: (/** @type {Function} */ callback, /** @type {Value[]} */ ...args) => queueMicrotask(() => callback(...args)),
+  });
+}

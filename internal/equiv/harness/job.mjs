@@ -1,0 +1,60 @@
+// What the Go side sends and expects back. The names match its JSON.
+
+/**
+ * A value of the code under test, about which nothing can be assumed.
+ * @typedef {any} Value
+ */
+
+/**
+ * @typedef {object} Type A declared type, as far as inputs can be made from it.
+ * @property {string} kind A recipe's kind, or "union", "tuple", "literal" or "any".
+ * @property {string} [source] A literal as code.
+ * @property {Type[]} [of] The choices, the items, or what a function returns.
+ * @property {Record<string, Type>} [props]
+ *
+ * @typedef {object} Parameter
+ * @property {string} name
+ * @property {Type} [type]
+ * @property {Type} [initial] Its default.
+ * @property {boolean} [rest]
+ *
+ * @typedef {object} Version One side of the change, as CommonJS.
+ * @property {string} code
+ * @property {{line: number, text: string}[]} changed Lines that the other side lacks, counted from 0.
+ * @property {{id: number, text: string}[]} boundaries Changed comparisons, which must see equal operands.
+ *
+ * @typedef {object} Job
+ * @property {Version} before
+ * @property {Version} after
+ * @property {string} imports CommonJS that exports a loader for each import that is safe to run.
+ * @property {string} name
+ * @property {string} invoke Code for (exposed, receiver, args) => result.
+ * @property {"none" | "exposed" | "instance" | "object"} receiver What `this` is.
+ * @property {string} owner Code for the class of an instance, if that is not what is exposed.
+ * @property {"" | "component" | "hook"} react
+ * @property {Parameter[]} parameters
+ * @property {string[]} fields What it reads from `this`.
+ * @property {string[]} called Names that the file calls.
+ * @property {string[]} classes Names that follow instanceof.
+ * @property {string[]} variables Names that may hold the module's state.
+ * @property {string[]} near Literals in the function, as code.
+ * @property {string[]} far Literals in the rest of its file and in its tests.
+ * @property {string[]} seen Argument lists from the tests, as code.
+ * @property {Record<string, string>} fixtures The constants that those may name.
+ * @property {boolean} polymorphic It tests the types of its values.
+ * @property {boolean} mayHandle It may handle what crashed the old code.
+ * @property {boolean} catches It has gained a catch.
+ * @property {number} seed
+ * @property {number} milliseconds
+ *
+ * @typedef {object} Result
+ * @property {"same" | "different" | "unreached" | "cannot run"} verdict
+ * @property {string} [reason]
+ * @property {string} [input]
+ * @property {string} [before]
+ * @property {string} [after]
+ * @property {number} [inputs]
+ * @property {number} [handled]
+ */
+
+export {};

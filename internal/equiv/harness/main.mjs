@@ -1,0 +1,25 @@
+import { Buffer } from "node:buffer";
+import process from "node:process";
+import { replaceGlobals } from "./globals.mjs";
+import { Search } from "./search.mjs";
+
+/** @import { Job, Result } from "./job.mjs" */
+
+/** Compares the two versions in a job, and prints the result as JSON. @param {Job} job */
+export async function main(job) {
+  /** @type {Result} */
+  let result;
+  try {
+    replaceGlobals();
+    result = await new Search(job).run();
+  } catch (error) {
+    result = { verdict: "cannot run", reason: error instanceof Error ? error.message : String(error) };
+  }
+  const labelled = /‹[^›]*›(?=[[{A-Za-z])/g;
+  // The labels that say which object is which are shown only when they are the difference.
+  if (result.before?.replace(labelled, "") !== result.after?.replace(labelled, "")) {
+    result.before = result.before?.replace(labelled, "");
+    result.after = result.after?.replace(labelled, "");
+  }
+  process.stdout.write(Buffer.from(JSON.stringify(result)), () => process.exit(0));
+}

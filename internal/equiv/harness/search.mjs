@@ -1,0 +1,188 @@
+import { hrtime } from "node:process";
+import { Reach, startCoverage } from "./coverage.mjs";
+import { Generator } from "./generate.mjs";
+import { BROWSER } from "./globals.mjs";
+import { mutate, simpler } from "./mutate.mjs";
+import { Random } from "./random.mjs";
+import { describe, plausible } from "./recipe.mjs";
+import { classNamed, compare, run } from "./run.mjs";
+import { seenArguments } from "./seen.mjs";
+import { World, compile } from "./world.mjs";
+
+/** @import { Job, Result, Value } from "./job.mjs" */
+/** @import { Input } from "./recipe.mjs" */
+/** @import { Limits, Trial } from "./trial.mjs" */
+
+/** How many inputs only teach, how many a pass takes, and how many are tried to reach a change. */
+const LESSONS = 60, ENOUGH = 1500, MOST = 6000;
+/** A pass on fewer inputs than this, for lack of time, would mean little. */
+const FEWEST = 300;
+/** @type {Limits} */
+const QUICK = { steps: 20_000, milliseconds: 250, probing: false };
+
+/** Looks for an input on which two versions of a function differ. */
+export class Search {
+  /** @param {Job} job */
+  constructor(job) {
+    this.job = job;
+    this.random = new Random(job.seed);
+    this.generator = new Generator(job);
+    this.imports = compile(job.imports, "imports");
+    this.take = startCoverage();
+    this.old = compile(job.before.code, "mechanic:before", BROWSER);
+    this.new = compile(job.after.code, "mechanic:after", BROWSER);
+    this.reach = { before: new Reach(job.before, this.old), after: new Reach(job.after, this.new) };
+    this.before = new World(this.old, this.imports, this.generator);
+    this.after = new World(this.new, this.imports, this.generator);
+    /** @type {{input: Input, compared: [Value, Value][]}[]} Inputs that were the first to do something. */
+    this.corpus = [];
+    /** @type {Set<string>} */
+    this.features = new Set();
+    this.inputs = 0;
+    this.completed = 0;
+    this.handled = 0;
+    this.mistake = "";
+  }
+
+  /** @returns {Promise<Result>} */
+  async run() {
+    const loaded = await this.load();
+    if (loaded) return { verdict: "different", input: "loading the file", before: loaded.before, after: loaded.after };
+    const counts = this.take();
+    for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
+    await this.learn();
+
+    const deadline = hrtime.bigint() + BigInt(this.job.milliseconds) * 1_000_000n;
+    const seen = seenArguments(this.job).map((args) => this.generator.seen(this.random, args));
+    while (this.inputs < (this.missing() ? MOST : ENOUGH) && hrtime.bigint() < deadline) {
+      const found = await this.try(seen.shift() ?? this.next());
+      if (found) return { ...found, inputs: this.inputs };
+    }
+    const tally = { inputs: this.inputs, handled: this.handled };
+    if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
+    if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
+    return { verdict: this.missing() ? "unreached" : "same", reason: this.missing(), ...tally };
+  }
+
+  missing() {
+    return this.reach.after.missing() || this.reach.before.missing();
+  }
+
+  /** Loads both versions afresh, and compares what they do as they load. */
+  async load() {
+    this.before = new World(this.old, this.imports, this.generator);
+    this.after = new World(this.new, this.imports, this.generator);
+    const before = await this.before.load();
+    const after = await this.after.load().catch((error) => Object.assign(Object.create(before), { events: [`it throws ${error}`] }));
+    return compare(before, after);
+  }
+
+  /** Finds out how the function uses its arguments, and what else its class can do. */
+  async learn() {
+    const { generator, job } = this;
+    if (job.react && typeof this.before.require("react").version !== "string") throw new Error("react is not installed");
+    if (job.receiver === "instance") {
+      for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(classNamed(this.before, "").prototype))) {
+        if (typeof value === "function" && key !== "constructor" && !job.name.endsWith(`.${key}`)) generator.methods.set(key, Math.max(value.length, 1));
+      }
+    }
+    for (const read of this.before.variables.values()) {
+      for (const value of [read()].flat().slice(0, 50)) generator.literals.learn(value);
+    }
+    for (let i = 0; i < LESSONS; i++) await this.both(generator.input(this.random), { ...QUICK, probing: true });
+  }
+
+  next() {
+    this.generator.learning = this.inputs % 4 === 0;
+    if (this.corpus.length === 0 || this.random.chance(0.35)) return this.generator.input(this.random);
+    // The later an entry, the deeper it tends to go.
+    const { input, compared } = this.random.pick(this.random.chance(0.5) ? this.corpus : this.corpus.slice(-8));
+    return mutate(input, compared, this.generator, this.random);
+  }
+
+  /** The new code gets more room, so that being a little slower is no difference. @param {Input} input @param {Limits} limits */
+  async both(input, limits) {
+    await this.before.reset();
+    await this.after.reset();
+    this.take();
+    const before = await run(this.before, this.after, input, limits);
+    const after = before.exhausted ? before : await run(this.after, this.before, input, { ...limits, steps: limits.steps * 20, milliseconds: limits.milliseconds * 4 });
+    return { before, after, difference: before.exhausted ? undefined : compare(before, after) };
+  }
+
+  /** @param {Input} input @returns {Promise<Result | undefined>} */
+  async try(input) {
+    this.inputs++;
+    const { before, after, difference } = await this.both(input, { ...QUICK, probing: this.generator.learning });
+    const counts = this.take();
+    if (before.exhausted) return undefined;
+    if (difference && !this.excuses(difference, after)) return this.counts(input) ? this.confirm(input) : undefined;
+
+    this.mistake ||= before.mistake;
+    if (difference) this.handled++;
+    if (!before.threw) this.completed++;
+    // V8 counts a block on entry, so a crash in it proves nothing, nor a throw that nothing gets past.
+    if (this.completed > 0 && !after.mistake) this.reach.after.add(counts, after.equal);
+    if (this.completed > 0 && !before.mistake) this.reach.before.add(counts, before.equal);
+    this.remember(input, before, counts);
+    return undefined;
+  }
+
+  /**
+   * A resilience change may do something else where the old code crashed, but may not merely catch the crash.
+   * @param {NonNullable<ReturnType<typeof compare>>} difference @param {Trial} after
+   */
+  excuses(difference, after) {
+    return this.job.mayHandle && difference.crashed && !after.exhausted && (!this.job.catches || after.threw);
+  }
+
+  /** @param {Input} input */
+  counts(input) {
+    return this.job.polymorphic || plausible(input);
+  }
+
+  /** @param {Input} input @param {Trial} trial @param {ReturnType<Search["take"]>} counts */
+  remember(input, trial, counts) {
+    const known = this.features.size;
+    const ending = trial.mistake ? "crash" : trial.threw ? "throw" : "end";
+    for (const [script, ranges] of counts) {
+      for (const { startOffset, endOffset, count } of ranges) this.features.add(`${script} ${startOffset}-${endOffset} ${Math.min(count, 3)} ${ending}`);
+    }
+    for (const id of trial.equal) this.features.add(`${id} ${ending}`);
+    this.features.add(`${Math.min(trial.calls, 12)} calls ${ending}`);
+    if (this.features.size === known) return;
+    for (const value of trial.compared.slice(0, 10).flat()) this.generator.literals.learn(value);
+    const entry = { input, compared: trial.compared };
+    if (trial.mistake) this.corpus.unshift(entry);
+    else this.corpus.push(entry);
+  }
+
+  /** Runs an input again from a fresh start, and makes it as simple as it can. @param {Input} input @returns {Promise<Result | undefined>} */
+  async confirm(input) {
+    await this.load();
+    let found = await this.differs(input, { ...QUICK, milliseconds: 1000 });
+    if (!found) return undefined;
+    const twin = new World(this.old, this.imports, this.generator);
+    await twin.load();
+    if (compare(found.trial, await run(twin, this.after, input, { ...QUICK, milliseconds: 5000 }))) {
+      return { verdict: "cannot run", reason: "the old code does not do the same thing twice" };
+    }
+    for (let tries = 0, shrunk = !found.after.includes("does not finish"); shrunk; ) {
+      shrunk = false;
+      for (const candidate of simpler(input)) {
+        const next = tries++ < 100 && (await this.differs(candidate, QUICK));
+        if (next) [input, found, shrunk] = [candidate, next, true];
+        if (next || tries >= 100) break;
+      }
+    }
+    const used = new Map([...input.answers].filter(([key]) => found?.trial.counts.has(`given ${key}`)));
+    const reason = found.crashed && this.job.catches && !found.stillCrashes ? "it swallows the error" : "";
+    return { verdict: "different", reason, input: describe({ ...input, answers: used }, this.job.name, found.trial.failed), before: found.before, after: found.after };
+  }
+
+  /** @param {Input} input @param {Limits} limits */
+  async differs(input, limits) {
+    const { before, after, difference } = await this.both(input, limits);
+    return difference && !this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
+  }
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -67,9 +68,9 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 	case x.Approval == Nobody, x.Approval == Usual && (mode.Yes || mode.DryRun):
 		a.Outcome = task.Approved
 	case mode.Yes:
-		return x.ask("this needs a person's approval")
+		return x.ask(cmp.Or(x.enter(x.Name).Note, "this needs a person's approval"))
 	default:
-		return x.ask("")
+		return x.ask(x.enter(x.Name).Note)
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ const (
 // Edit changes files: propose, guard, decide, write, check, then keep or retry.
 type Edit struct {
 	Name string
-	// Note is shown with the step, and may change from one move to the next.
+	// Note is shown with the step and to whoever decides it. It may change from one move to the next.
 	Note string
 	// Copy is the tree to work in. Nil is the developer's own checkout.
 	Copy  Copy

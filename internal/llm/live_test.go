@@ -28,7 +28,7 @@ func TestLive(t *testing.T) {
 	t.Logf("%+v", before)
 
 	t.Run("a whole reply", func(t *testing.T) {
-		if reply, err := ask(t, "What is the capital of France?", 200); err != nil || reply.Usage.PromptTokens == 0 {
+		if reply, err := ask(t, "What is the capital of France? Answer in one word.", 1000); err != nil || reply.Usage.PromptTokens == 0 {
 			t.Fail()
 		}
 	})

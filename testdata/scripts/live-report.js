@@ -1,11 +1,10 @@
-// usage: node live-report.js MECHANIC PROJECT
+// usage: node live-report.js PROJECT
 // Says how each attempt in PROJECT.json ended, and fails if PROJECT differs from
 // PROJECT.before in a file that no applied task accounts for.
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
-const [mechanic, project] = process.argv.slice(2);
+const project = process.argv[2];
 const readJson = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
 const { tasks } = readJson(`${project}.json`);
 const { nodes } = readJson(path.join(project, 'contracts.config.json'));
@@ -20,8 +19,7 @@ const accounted = new Set();
 let calls = 0;
 for (const task of tasks) {
   console.log(`${task.node || task.files.join(', ')}: ${task.state}`);
-  const shown = JSON.parse(execFileSync(mechanic, ['-C', project, 'show', String(task.id), '--json'], { encoding: 'utf8' }));
-  for (const { number, by, outcome, reason, usage } of shown.attempts ?? []) {
+  for (const { number, by, outcome, reason, usage } of task.log ?? []) {
     const cost = usage ? `, ${usage.promptTokens ?? '?'} tokens in, ${usage.outputTokens ?? '?'} out, ${Math.round(usage.took / 1e9)}s` : '';
     console.log(`  attempt ${number} by ${by}${cost}: ${outcome}${reason ? `: ${reason.split('\n')[0]}` : ''}`);
     if (by === 'model') calls++;

@@ -11,6 +11,7 @@ set -euo pipefail
 
 model=${MODEL:-$usual_ollama_model}
 threads=${THREADS:-}
+quantize=
 failed=0
 mkdir -p "$scratch/home" "$cache/weights"
 # Nothing but this script says which model is asked.
@@ -29,6 +30,7 @@ fetch() {
   case $model in
   */*)
     local file
+    quantize=q8_0
     source=$cache/weights/$model
     mkdir -p "$source"
     for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
@@ -65,7 +67,7 @@ scenario() {
     cat "$project.log"
     return 1
   fi
-  node "$scripts/live-report.js" "$mechanic" "$project"
+  node "$scripts/live-report.js" "$project"
 }
 
 # exercise SERVER runs everything against the server started last, then stops it.
@@ -86,7 +88,8 @@ need llama-server llama.cpp
 start_ollama HOME="$scratch/home" OLLAMA_MODELS="$cache/weights/ollama"
 fetch
 printf '%s\n' "FROM $source" ${threads:+"PARAMETER num_thread $threads"} >"$scratch/Modelfile"
-ollama create live -f "$scratch/Modelfile" 2>>"$scratch/ollama.log" || die "Ollama could not import $model: see $scratch/ollama.log"
+ollama create live -f "$scratch/Modelfile" ${quantize:+--quantize "$quantize"} 2>>"$scratch/ollama.log" ||
+  die "Ollama could not import $model: see $scratch/ollama.log"
 weights=$(ollama show --modelfile live | sed -n 's/^FROM //p' | sed -n 1p)
 export LLM_MODEL=live
 exercise ollama

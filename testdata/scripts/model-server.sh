@@ -54,8 +54,9 @@ stop_all() {
   # shellcheck disable=SC2086 # a list of numbers
   stop $started
 }
+# Signals are left untrapped: bash would put a trap off until the console ends, which
+# in a closed pane it never would. It runs this one for them too.
 trap stop_all EXIT
-trap 'exit 130' INT TERM HUP
 
 free_port() {
   node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })'

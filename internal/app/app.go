@@ -82,7 +82,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	a.pause(options.Paused)
 	a.addBranchJobs()
 	if options.Role != Command {
-		a.probes = p.Probes()
+		a.probes = p.probesOf(a.probeModel)
 		a.engine.Serve()
 		if !options.Dormant || cfg.Sets("nodes") || cfg.Sets("repair") || len(cfg.Probes) > 0 {
 			a.wake()

@@ -115,11 +115,13 @@ func (p *Project) Interrupted() error {
 }
 
 // Probes returns the project's probes.
-func (p *Project) Probes() *probe.Set {
+func (p *Project) Probes() *probe.Set { return p.probesOf(p.model.Probe) }
+
+func (p *Project) probesOf(model func(context.Context) (llm.Info, error)) *probe.Set {
 	const key = "probes"
 	// Without their memory, probes only lose their past.
 	return probe.New(p.Config, probe.Deps{
-		Masker: p.masker, Model: p.model.Probe, PM2: p.pm2,
+		Masker: p.masker, Model: model, PM2: p.pm2,
 		Load: func() []byte {
 			saved, _ := store.Recall[[]byte](p.Store, key)
 			return saved

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"mechanic/internal/api"
 	"mechanic/internal/files"
+	"mechanic/internal/llm"
 	"mechanic/internal/notify"
 	"mechanic/internal/probe"
 	"mechanic/internal/task"
@@ -78,6 +80,13 @@ func (a *App) watchFiles() {
 			a.board.SetStatus(func(s *api.Status) { s.ConfigChanged = true })
 		}
 	}
+}
+
+// probeModel names the model in the status as soon as the probe has found it.
+func (a *App) probeModel(ctx context.Context) (llm.Info, error) {
+	info, err := a.model.Probe(ctx)
+	a.board.SetStatus(func(s *api.Status) { s.Model = info.Name })
+	return info, err
 }
 
 func (a *App) watchProbes() {

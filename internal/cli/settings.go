@@ -74,7 +74,7 @@ func (e *env) repoCommand() *cobra.Command {
 				folders = []string{root}
 			}
 			for _, folder := range folders {
-				if _, err := serve.Repos(op, folder); err != nil {
+				if err := serve.ChangeRepos(op, folder); err != nil {
 					return err
 				}
 			}

@@ -25,6 +25,9 @@ func (p *Project) Terminal(args ...string) *Terminal {
 	}
 	term := &Terminal{p, filepath.Join(dir, "socket")}
 	p.T.Cleanup(func() {
+		if screen, err := term.command("capture-pane", "-p").Output(); p.T.Failed() && err == nil {
+			p.T.Logf("the screen at the end:\n%s", screen)
+		}
 		term.Close()
 		os.RemoveAll(dir)
 	})
@@ -77,7 +80,7 @@ func (term *Terminal) Press(keys ...string) { term.Tmux(append([]string{"send-ke
 // Await waits until the screen shows all the texts at once, and returns it.
 func (term *Terminal) Await(texts ...string) string {
 	term.p.T.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(40 * time.Second); ; time.Sleep(25 * time.Millisecond) {
 		screen, shown := term.Screen(), true
 		for _, text := range texts {
 			shown = shown && strings.Contains(screen, text)

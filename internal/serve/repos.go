@@ -42,7 +42,7 @@ func readRegistry() (repos []registered, err error) {
 // `serve` follows the list, so nothing needs to be told.
 func Repos(op api.Op, name string) ([]api.Repo, error) {
 	if op != api.ListRepos {
-		if err := changeRegistry(op, name); err != nil {
+		if err := ChangeRepos(op, name); err != nil {
 			return nil, err
 		}
 	}
@@ -50,14 +50,13 @@ func Repos(op api.Op, name string) ([]api.Repo, error) {
 	repos := make([]api.Repo, len(all))
 	for i, r := range all {
 		repos[i] = api.Repo{Root: r.Root, Name: filepath.Base(r.Root), Paused: r.Paused}
-		if op == api.ListRepos {
-			describe(&repos[i])
-		}
+		describe(&repos[i])
 	}
 	return repos, err
 }
 
-func changeRegistry(op api.Op, name string) error {
+// ChangeRepos adds, removes, pauses or resumes the repository in a folder.
+func ChangeRepos(op api.Op, name string) error {
 	if err := os.MkdirAll(config.StateRoot(), 0o700); err != nil {
 		return err
 	}

@@ -44,12 +44,37 @@ func Compare(before, after *Contract, path []string) Difference {
 				result.Lines = append(result.Lines, fmt.Sprintf("%c %s  %s", "-+"[i], strings.Join(c.path, "."), json))
 			}
 		}
-		mark, name := c.label()
-		marks, result.Terms = append(marks, mark+name), append(result.Terms, name)
+		for _, each := range c.items() {
+			mark, name := each.label()
+			marks, result.Terms = append(marks, mark+name), append(result.Terms, name)
+		}
 		near = append(near, c.siblings[max(0, len(c.siblings)-4):]...)
 	}
 	result.Summary, result.Terms = summarise(marks), distinct(append(result.Terms, near...), mostTerms)
 	return result
+}
+
+// items parts a change to a short list of words into the words that came and went.
+func (c change) items() (each []change) {
+	if c.before != nil && c.after != nil && c.before.kind == list && c.after.kind == list {
+		lacks := func(v, item *value) bool {
+			return !slices.ContainsFunc(v.items, func(other *value) bool { return other.sum == item.sum })
+		}
+		for _, item := range c.before.items {
+			if lacks(c.after, item) {
+				each = append(each, change{path: []string{item.text}, before: item})
+			}
+		}
+		for _, item := range c.after.items {
+			if lacks(c.before, item) {
+				each = append(each, change{path: []string{item.text}, after: item})
+			}
+		}
+	}
+	if each == nil {
+		return []change{c}
+	}
+	return each
 }
 
 // label names the thing that a change is to: a value that was replaced is a property of its parent.

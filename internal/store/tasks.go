@@ -15,7 +15,7 @@ func (s *Store) Task(id int64) (task.Task, error) {
 		return task.Task{}, err
 	}
 	if len(tasks) == 0 {
-		return task.Task{}, fmt.Errorf("there is no task %d; `mechanic history` lists them", id)
+		return task.Task{}, fmt.Errorf("there is no task %d, or it was withdrawn because its file changed; `mechanic history` lists the tasks", id)
 	}
 	return tasks[0], nil
 }

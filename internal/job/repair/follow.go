@@ -107,12 +107,18 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 
 func (j *Logs) sight(f logs.Failure, log string) {
 	const mostFailures = 100
+	code, written := j.code(f)
+	// One line of code that fails is one failure, whichever user or record the message names.
+	for signature, other := range j.memory.Failures {
+		if code != "" && other.Code == code && other.File == f.File && other.Line == f.Line && other.Outage == f.Outage {
+			f.Signature = signature
+		}
+	}
 	known := j.memory.Failures[f.Signature]
 	if known == nil && len(j.memory.Failures) >= mostFailures {
 		oldest := slices.MinFunc(slices.Collect(maps.Values(j.memory.Failures)), func(a, b *sighting) int { return a.At.Compare(b.At) })
 		delete(j.memory.Failures, oldest.Signature)
 	}
-	code, written := j.code(f)
 	if known != nil && known.Code == code {
 		known.At, known.Log = f.At, log
 		return

@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/pm2"
 	"mechanic/internal/prompt"
 	"mechanic/internal/secret"
+	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 	"mechanic/internal/workspace"
 )
@@ -120,6 +121,8 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 		return j.restart(f, process, code, fix), true
 	case code != s.Code || code == "", fix != nil && !s.At.After(settled):
 		return f, false // it is older than the code
+	case j.unparsable(s.File):
+		return f, false // it is a syntax finding already
 	case fix != nil && process != nil && j.Config.Repair.Restart:
 		f.Key, f.Group, f.Title = "undo:"+s.Signature, s.File, "the fix did not hold"
 		f.Start, f.Data = task.Unattended, task.Encode(remedy{Undo: fix.ID})
@@ -194,6 +197,11 @@ func (j *Logs) code(f logs.Failure) (task.Hash, time.Time) {
 	}
 	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, f.File)) // unreadable is as good as gone
 	return task.HashOf(content), j.modified(f.File)
+}
+
+func (j *Logs) unparsable(path string) bool {
+	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path))
+	return syntax.Parse(path, content) != nil
 }
 
 func (j *Logs) modified(path string) time.Time {

@@ -1,0 +1,190 @@
+package edit
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"mechanic/internal/testenv"
+)
+
+func targetOf(files map[string]string) Target {
+	t := Target{
+		Open: func(path string) ([]byte, error) {
+			if content, ok := files[path]; ok {
+				return []byte(content), nil
+			}
+			return nil, nil
+		},
+		Exists: func(path string) bool { _, ok := files[path]; return ok },
+		Unmask: func(text, _ string) (string, error) { return text, nil },
+	}
+	for path := range files {
+		t.Editable = append(t.Editable, path)
+	}
+	return t
+}
+
+func blockOf(search, replace string) string {
+	return "<<<<<<< SEARCH\n" + search + "=======\n" + replace + ">>>>>>> REPLACE\n"
+}
+
+func TestApply(t *testing.T) {
+	for name, c := range map[string]struct{ file, search, replace, want string }{
+		"exact beats normalised": {"a\n  a\n", "  a\n", "  b\n", "a\n  b\n"},
+		"tabs for spaces":        {"if x {\n\ta()\n}\n", "if x {\n    a()\n}\n", "if x {\n    a()\n    b()\n}\n", "if x {\n\ta()\n\tb()\n}\n"},
+		"lost indentation":       {"    a\n    b\n", "a\nb\n", "a\nif c:\n  b\n", "    a\n    if c:\n      b\n"},
+		"blank lines skipped":    {"a\n\nb\n", "\na\nb\n", "\na\nc\n", "a\nc\n"},
+		"part of a line":         {"f(1 +* 2);\r\n", "1 +* 2\n", "1 + 2\n", "f(1 + 2);\r\n"},
+		"deletion":               {"a\nb\nc\n", "b\n", "", "a\nc\n"},
+		"mixed endings":          {"a\r\nb\nc\r\n", "a\nb\nc\n", "a\nB\nc\nd\n", "a\r\nB\nc\r\nd\r\n"},
+		"no final newline":       {"a\r\nb", "b\n", "b\nc\n", "a\r\nb\r\nc"},
+		"BOM":                    {bom + "a\n", "a\n", "z\na\n", bom + "z\na\n"},
+		"a stray byte":           {"x = 1 // \xfc\n", "x = 1 // \uFFFD\n", "x = 2 // \uFFFD\n", "x = 2 // \xfc\n"},
+		"a merge conflict":       {"<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "b\n", "b\n"},
+		"half a word":            {"discount = 10\n", "count = 1\n", "count = 2\n", "no match"},
+		"twice in one line":      {"f(a, a)\n", "a\n", "b\n", "ambiguous"},
+		"empty SEARCH":           {"a\n", "", "b\n", "SEARCH is empty"},
+		"no change":              {"a\n", "a\n", "a\n", "same as SEARCH"},
+	} {
+		files, err := Apply(blockOf(c.search, c.replace), targetOf(map[string]string{"f": c.file}))
+		if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && string(files[0].After) != c.want {
+			t.Errorf("%s: got %q, %v; want %q", name, files, err, c.want)
+		}
+	}
+}
+
+func TestSeveralFilesMustBeNamed(t *testing.T) {
+	target := targetOf(map[string]string{"a.js": "1\n2\n", "lib/a.js": "1\n"})
+	if _, err := Apply(blockOf("1\n", "3\n"), target); err == nil {
+		t.Error("an unnamed block was applied")
+	}
+	files, err := Apply("In lib/a.js:\n"+blockOf("1\n", "3\n")+"### a.js\n```js\n"+blockOf("1\n", "4\n")+blockOf("2\n", "5\n")+"```\nnew.js\n"+blockOf("", "6\n"), target)
+	if got := fmt.Sprintf("%q", files); err != nil || got != `[{"lib/a.js" "1\n" "3\n"} {"a.js" "1\n2\n" "4\n5\n"} {"new.js" "" "6\n"}]` {
+		t.Error(got, err)
+	}
+}
+
+func TestOnlyAnAnswerCountsAsNoChanges(t *testing.T) {
+	for reply, want := range map[string]bool{
+		"NO_CHANGES_NEEDED": true, "**NO_CHANGES_NEEDED**\n": true, "It has the field. NO_CHANGES_NEEDED": true, "NO_CHANGES_NEEDED\nIt has it": true,
+		"```\nNO_CHANGES_NEEDED\n```": true, "NO_CHANGES_NEEDED if all is well": false, "Reply NO_CHANGES_NEEDED.": false, "": false,
+	} {
+		if _, err := Apply(reply, targetOf(nil)); (err == nil) != want {
+			t.Errorf("%q: %v", reply, err)
+		}
+	}
+}
+
+func TestPreviewRemovesOnlyWhatTheReplyHasReached(t *testing.T) {
+	files := Preview("<<<<<<< SEARCH\na\nb\nc\n=======\nA\n", targetOf(map[string]string{"f": "a\nb\nc\n"}))
+	if len(files) != 1 || string(files[0].After) != "A\nb\nc\n" {
+		t.Fatalf("%q", files)
+	}
+}
+
+func numbered(n int, format string) (lines []string) {
+	for i := range n {
+		lines = append(lines, fmt.Sprintf(format, i))
+	}
+	return lines
+}
+
+func TestMerge(t *testing.T) {
+	for _, c := range []struct{ base, ours, theirs, want string }{
+		{"a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"},
+		{"a\nb\nc\n", "A\nb\nC\n", "A\nb\nc\n", "A\nb\nC\n"},
+		{"a\n", "A\n", "Z\n", ""},
+		{"a\n", "a\nx\n", "a\ny\n", ""},
+		{"a\n", "a", "a\ny\n", ""},
+	} {
+		if got, _ := Merge([]byte(c.base), []byte(c.ours), []byte(c.theirs)); string(got) != c.want {
+			t.Errorf("%q: got %q", c, got)
+		}
+	}
+}
+
+func TestMergeSurvivesAFormatterThatTouchesHundredsOfLines(t *testing.T) {
+	base := strings.Join(numbered(600, "keep %d\nsay(\"x\")\n"), "")
+	format := func(text string) []byte { return []byte(strings.ReplaceAll(text, `"`, "'")) }
+	edited := strings.Replace(base, "keep 300\n", "kept\n", 1)
+	if got, ok := Merge([]byte(edited), format(edited), []byte(base)); !ok || !Same(got, format(base)) {
+		t.Fatal("the edit was not taken back")
+	}
+}
+
+func TestInPlace(t *testing.T) {
+	f := File{Before: []byte("a\nb\nc\nd\ne\n"), After: []byte("a\nB = 1\nc\nD\ne\n")}
+	for now, want := range map[string]bool{
+		"A\nB = 1\nc\nD\ne\n": true, "a\n  B=1\nc\nD\ne\n": true, "a\nB = 1\nc\nd\ne\n": false, "a\nb\nc\nd\ne\nf\n": false, "": false,
+	} {
+		if f.InPlace([]byte(now)) != want {
+			t.Errorf("%q: want %v", now, want)
+		}
+	}
+}
+
+func TestGitAppliesTheDiffAndDroppedHunksStayOut(t *testing.T) {
+	before := strings.Join(numbered(30, "%d\n"), "") + "end"
+	after := "top\n" + strings.Replace(before, "15\n", "", 1) + "\n"
+	files := []File{{"f", []byte(before), []byte(after)}, {"new", nil, []byte("x\n")}}
+	dir := t.TempDir()
+	testenv.Write(t, dir, map[string]string{"f": before})
+	apply := exec.Command("git", "apply")
+	apply.Dir, apply.Stdin = dir, strings.NewReader(Diff(files))
+	if out, err := apply.CombinedOutput(); err != nil || testenv.Read(t, dir, "f") != after || testenv.Read(t, dir, "new") != "x\n" {
+		t.Fatalf("%v %s\n%s", err, out, Diff(files))
+	}
+	if kept := Without(files, []int{1, 3}); len(kept) != 1 || string(kept[0].After) != "top\n"+before+"\n" {
+		t.Fatalf("%q", kept)
+	}
+}
+
+func TestAnEditTouchesNothingOutsideItsRangeAndCanBeTakenBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line := rapid.Custom(func(t *rapid.T) string {
+			return rapid.SampledFrom([]string{"", "  a", "\tb", "}", "caf\xe9", "é"}).Draw(t, "text") + rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "ending")
+		})
+		head := rapid.SampledFrom([]string{"", bom}).Draw(t, "bom") + strings.Join(rapid.SliceOf(line).Draw(t, "head"), "")
+		tail := strings.Join(rapid.SliceOf(line).Draw(t, "tail"), "") + rapid.SampledFrom([]string{"z", "z\n"}).Draw(t, "last")
+		replace := strings.Join(numbered(rapid.IntRange(0, 4).Draw(t, "lines"), "new %d\n"), "")
+		before := head + "old\n" + tail
+
+		files, err := Apply(blockOf("old\n", replace), targetOf(map[string]string{"f": before}))
+		if err != nil || string(files[0].After) != head+replace+tail {
+			t.Fatalf("%q, %v", files, err)
+		}
+		if back, ok := Merge(files[0].After, files[0].After, files[0].Before); !ok || string(back) != before {
+			t.Fatalf("took it back as %q", back)
+		}
+	})
+}
+
+func TestSpansRebuildTheOtherSide(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOf(rapid.SampledFrom(numbered(12, "%d\n")))
+		a, b := lines.Draw(t, "a"), lines.Draw(t, "b")
+		if got := splitLines(string(patch(a, changesOf(diffLines(a, b), b)))); !slices.Equal(got, b) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func FuzzReply(f *testing.F) {
+	f.Add("f\n"+blockOf("a\n", "b\n"), "a\r\n\xfc")
+	f.Add("<<<<<<< SEARCH\n=======\n=======", "")
+	f.Fuzz(func(t *testing.T, reply, content string) {
+		target := targetOf(map[string]string{"f": content})
+		Diff(Preview(reply, target))
+		files, _ := Apply(reply, target)
+		for _, file := range files {
+			if !file.Changed() || file.Path == "f" && string(file.Before) != content {
+				t.Fatalf("%q", file)
+			}
+		}
+	})
+}

@@ -1,0 +1,54 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+
+	"mechanic/internal/testenv"
+)
+
+func maskerOf(t *testing.T) *Masker {
+	root := t.TempDir()
+	testenv.Write(t, root, map[string]string{
+		".env":                "\uFEFFexport DB_PASS='hunter two'\r\nthis line is no variable\r\nWIDGET=a8Hk2mQ9xL0pZr7Tv4Bn1c\r\nNODE_ENV=production\r\n",
+		"apps/web/.env.local": "DATABASE_URL=postgres://app:p%40ssword@db/x\n",
+		".env.example":        "API_KEY=change-me\n",
+	})
+	return New(root, []string{"VENDOR_TOKEN=from-the-environment", "PWD=/home/project", "MAX_TOKENS=1000000", "SSH_AUTH_SOCK=/run/agent"})
+}
+
+func TestSecretsAreMasked(t *testing.T) {
+	m := maskerOf(t)
+	keyLine := strings.Repeat("Ab1+", 16)
+	for secret, text := range map[string]string{
+		"hunter two": "login with hunter two", "a8Hk2mQ9xL0pZr7Tv4Bn1c": "a8Hk2mQ9xL0pZr7Tv4Bn1c", "p@ssword": "bad password p@ssword",
+		"from-the-environment": `{"t":"from-the-environment"}`, "abc123": "redis://:abc123@cache", "x9y8z7w6v5": "GET /?api_key=x9y8z7w6v5&page=2",
+		"aaaaaaaaaaaaaaaaaaaaaa": "sk-ant-" + "aaaaaaaaaaaaaaaaaaaaaa", "T0k3nT0k3nT0k3n": "Authorization: Bearer T0k3nT0k3nT0k3n",
+		"MIIEvQIBADANBgkqhkiG9w0": "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0\n-----END PRIVATE KEY-----", keyLine: "@@\n " + keyLine + "\n",
+	} {
+		masked := m.Mask(text)
+		back, err := m.Unmask(masked, text)
+		if strings.Contains(masked, secret) || m.Mask(masked) != masked || back != text || err != nil || strings.Count(masked, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%q became %q and came back as %q, %v", text, masked, back, err)
+		}
+	}
+}
+
+func TestOrdinaryTextIsLeftAlone(t *testing.T) {
+	m := maskerOf(t)
+	for _, text := range []string{
+		"production in /home/project, 1000000 at /run/agent, change-me", "const token = await getToken();", "password: user.passwordHash",
+		"postgres://${user}:${password}@host", "http://localhost:3000/@me", "a basic implementation of task-runner-configuration-loader",
+	} {
+		if got := m.Mask(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestASecretFromElsewhereIsNotPutIntoAFile(t *testing.T) {
+	m := maskerOf(t)
+	if text, err := m.Unmask(m.Mask("key = from-the-environment"), "key = process.env.KEY"); err == nil || strings.Contains(text, "from-the") {
+		t.Fatal(text, err)
+	}
+}

@@ -1,0 +1,107 @@
+package shape
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func parsed(t rapid.TB, name, content string) *Contract {
+	t.Helper()
+	contract, problem := Parse(name, []byte(content))
+	if problem != nil {
+		t.Fatalf("%s: %v", content, problem)
+	}
+	return contract
+}
+
+func TestCompare(t *testing.T) {
+	const refs = `{"api": {"$ref": "#/defs/a~1b"}, "defs": {"a/b": {"next": {"$ref": "#/defs/c"}}, "c": {"self": {"$ref": "#/defs/c"}, "n": %d}, "far": %d}}`
+	for _, c := range []struct{ file, before, after, path, want string }{
+		{"a.json", `{"a": 1, "b": "é"}`, "\uFEFF{\"b\": \"\\u00e9\",\r\n\"a\": 1.0e0}", "", ""},
+		{"a.json", `{"id": 9007199254740993}`, `{"id": 9007199254740992}`, "", "~id|- id  9007199254740993|+ id  9007199254740992"},
+		{"a.json", `{"f": {"email": 1}}`, `{"f": {"mail": {"z": 1, "a": 2}}}`, "f", `−email +mail|- f.email  1|+ f.mail  {"z": 1, "a": 2}`},
+		{"a.json", `{"age": {"type": "string"}}`, `{"age": {"type": "number"}}`, "", `~age|- age.type  "string"|+ age.type  "number"`},
+		{"a.json", `{"enum": ["a", "b"]}`, `{"enum": ["a", "c"]}`, "", `−b +c|- enum  ["a", "b"]|+ enum  ["a", "c"]`},
+		{"a.json", `[{"name": "a"}]`, `[{"name": "b"}, {"name": "a"}]`, "", `+b|+ b  {"name": "b"}`},
+		{"a.json", fmt.Sprintf(refs, 1, 1), fmt.Sprintf(refs, 2, 2), "api", "~c|- defs.c.n  1|+ defs.c.n  2"},
+		{"a.json", fmt.Sprintf(refs, 1, 1), fmt.Sprintf(refs, 1, 2), "api", "outside ~defs|- defs.far  1|+ defs.far  2"},
+		{"a.yaml", "base: &b {x: 1}\nuse:\n  <<: *b\n  y: two\n", "# note\nuse: {y: 'two', x: 1}\nbase:\n  x: 0x1\n", "", ""},
+		{"a.yaml", "n: 1\n", "n: '1'\n", "", `~n|- n  1|+ n  "1"`},
+		{"a.yaml", "n: 123456789012345678901234567890\n", "n: 123456789012345678901234567891\n", "", "~n|- n  123456789012345678901234567890|+ n  123456789012345678901234567891"},
+		{"a.prisma", "model A {\n}\n", "model A {\r\n}", "", ""},
+		{"a.sql", "a\n", "a\nb\n", "", "+1 −0 lines|@@ -1,1 +1,2 @@| a|+b"},
+	} {
+		before, after := parsed(t, c.file, c.before), parsed(t, c.file, c.after)
+		d := Compare(before, after, strings.Fields(c.path))
+		got := strings.Join(append([]string{d.Summary}, d.Lines...), "|")
+		if d.Outside && got != "" {
+			got = "outside " + got
+		}
+		if got != c.want || (before.Fingerprint() == after.Fingerprint()) != (c.want == "") {
+			t.Errorf("%s to %s:\n got %s\nwant %s", c.before, c.after, got, c.want)
+		}
+	}
+}
+
+func TestAliasesOfAliasesCostNoMoreThanTheirText(t *testing.T) {
+	laughs := func(leaf string) string {
+		text := "a0: &a0 [" + leaf + "]\n"
+		for i := 1; i < 40; i++ {
+			text += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i, i-1)
+		}
+		return text
+	}
+	if d := Compare(parsed(t, "a.yaml", laughs("x")), parsed(t, "a.yaml", laughs("y")), []string{"a39"}); d.Summary != "−x +y" {
+		t.Fatal(d.Summary)
+	}
+}
+
+func TestNestingPastTheLimitIsRefusedByName(t *testing.T) {
+	nested := func(depth int) []byte { return []byte(strings.Repeat("[", depth) + strings.Repeat("]", depth)) }
+	parsed(t, "a.json", string(nested(1000)))
+	for _, name := range []string{"a.json", "a.yaml"} {
+		if _, problem := Parse(name, nested(1001)); problem == nil || !strings.Contains(problem.Message, "1,000") {
+			t.Errorf("%s: %v", name, problem)
+		}
+	}
+}
+
+// document draws JSON text, with its keys in the order drawn.
+func document(t *rapid.T, depth int) string {
+	var parts []string
+	switch kind := rapid.IntRange(0, 3).Draw(t, "kind"); {
+	case depth == 0 || kind == 0:
+		return rapid.SampledFrom([]string{"1", "-2.50", "true", "null", `"a"`, `"<\u00e9>"`}).Draw(t, "scalar")
+	case kind == 1:
+		for range rapid.IntRange(0, 3).Draw(t, "items") {
+			parts = append(parts, document(t, depth-1))
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	}
+	for _, key := range rapid.SliceOfNDistinct(rapid.StringMatching(`[a-e]`), 0, 4, rapid.ID).Draw(t, "keys") {
+		parts = append(parts, fmt.Sprintf("%q:%s", key, document(t, depth-1)))
+	}
+	return "{" + strings.Join(parts, ",") + "}"
+}
+
+func TestOnlyAChangeOfMeaningIsAChange(t *testing.T) {
+	tidy := func(text string) string {
+		var decoded any
+		_ = json.Unmarshal([]byte(text), &decoded)
+		out, _ := json.MarshalIndent(decoded, "", "\t")
+		return string(out)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := document(t, 3), document(t, 3)
+		if d := Compare(parsed(t, "a.json", a), parsed(t, "a.json", tidy(a)), nil); len(d.Lines) > 0 {
+			t.Fatalf("reformatting gave %q", d.Lines)
+		}
+		if d := Compare(parsed(t, "a.json", a), parsed(t, "a.json", b), nil); (len(d.Lines) == 0) != (tidy(a) == tidy(b)) {
+			t.Fatalf("gave %q", d.Lines)
+		}
+	})
+}

@@ -34,7 +34,7 @@ var (
 		{"JS", []tree{webpack, lodash, three}, scripts},
 		{"JSX, TSX", []tree{blockEditor, reactAdmin}, scripts},
 		{"Go", []tree{{goLibrary, "net"}}, []string{".go"}},
-		{"JSON", []tree{{webpack.from, "."}, {three.from, "."}}, []string{".json"}},
+		{"JSON", []tree{{webpack.from, "."}, {blockEditor.from, "."}, {reactAdmin.from, "."}}, []string{".json"}},
 	}
 )
 

@@ -65,7 +65,8 @@ func (c *counts) add(context, outcome uint64, by int32) {
 	whole.seen += by
 }
 
-var novelty = 2.0
+// novelty weighs how readily a context is expected to be followed by something new.
+const novelty = 3.0
 
 // chance is the probability of outcome, by Witten-Bell smoothing: each context, from the
 // broadest, corrects the estimate so far, the more so the fewer surprises it has had.

@@ -7,7 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-var (
+const (
 	costRestores  = -25.0 // the edit gives back a line of the last good version
 	costUntouched = 10.0  // the edit is far from anything that has changed since
 	costBeside    = 3.0
@@ -110,7 +110,7 @@ func slipBetween(now, was string) (edit, bool) {
 	for at < min(len(now), len(was)) && now[at] == was[at] {
 		at++
 	}
-	isMark := func(s string) bool { return at < len(s) && strings.IndexByte(marks, s[at]) >= 0 }
+	isMark := func(s string) bool { return at < len(s) && isOneOf(marks, s[at]) }
 	switch {
 	case isMark(was) && now[at:] == was[at+1:]:
 		return edit{at, 0, was[at : at+1]}, true

@@ -7,7 +7,7 @@ import (
 )
 
 // Costs are in nats: an explanation that costs 1 more is e times less likely.
-var (
+const (
 	costUnpaired = 30.0 // a bracket or a quote with no partner
 	costMargin   = 6.0  // a line whose indentation puts it outside its brackets
 	costHanging  = 3.0  // one bracket of a pair at the edge of its line, the other not

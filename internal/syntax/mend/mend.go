@@ -6,7 +6,6 @@
 package mend
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"math"
@@ -95,13 +94,13 @@ func (s *search) candidates(r repertoire) []candidate {
 
 // The search ends by work done and not by the clock, so that its answer is repeatable.
 const (
-	readBudget = 200 << 20
+	readBudget = 100 << 20
 	parseWork  = 10 // Parsing a byte takes about as long as lexing ten.
 	batchSize  = 40
 	maxBatches = 6
 )
 
-var window = 12.0 // An option that costs this much more than the best is not worth a key press.
+const window = 12.0 // An option that costs this much more than the best is not worth a key press.
 
 // A program is the candidates that come to the same thing. The cheapest stands for them.
 type program struct {
@@ -140,7 +139,7 @@ func (s *search) withLayout(batch []candidate, tried map[edit]bool) (kept []cand
 		s.budget -= len(s.src)
 		c.flaws = s.flawsIn(c.apply(s.src))
 		if c.restores || !slices.ContainsFunc(c.flaws, func(f flaw) bool { return f.cost == costUnpaired }) {
-			c.cost += totalCost(c.flaws)
+			c.cost += totalCost(c.flaws) + s.smellCost(c)
 			kept = append(kept, c)
 		}
 	}
@@ -183,14 +182,11 @@ func (s *search) repairs(found []program) (r Repairs) {
 		margin = found[1].cost - found[0].cost
 	}
 	r.Sure = s.budget >= 0 && s.isSure(found[0].candidate, margin)
-	debug(s, found)
 	return r
 }
 
-var debug = func(*search, []program) {}
-
 func (s *search) summary(c candidate) string {
-	added, removed := quoted(strings.TrimSpace(c.text)), quoted(string(bytes.Clone(s.src[c.at:c.at+c.size])))
+	added, removed := quoted(strings.TrimSpace(c.text)), quoted(string(s.src[c.at:c.at+c.size]))
 	switch {
 	case c.ownLine:
 		return fmt.Sprintf("missing %s after line %d", added, c.line+1)

@@ -105,6 +105,11 @@ type edit struct {
 	text     string
 }
 
+// edited is the candidate's line after the edit.
+func (s *source) edited(c candidate) []byte {
+	return edit{c.at - s.lines[c.line].start, c.size, c.text}.apply(s.text(c.line))
+}
+
 func (e edit) apply(src []byte) []byte {
 	return slices.Concat(src[:e.at], []byte(e.text), src[e.at+e.size:])
 }

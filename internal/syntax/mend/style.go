@@ -32,7 +32,7 @@ const contextSize = 3
 
 func newStyle(s *source, around int, lastGood [][]byte) *style {
 	from, to := max(0, around-reach), min(len(s.lines), around+reach)
-	st := &style{source: s, counts: newCounts(s.lines[to-1].end - s.lines[from].start + 2*len(ordinary)), learnt: map[int][]symbol{}, words: map[uint64]int{}}
+	st := &style{source: s, counts: newCounts(min(s.lines[to-1].end-s.lines[from].start, 64<<10) + 2*len(ordinary)), learnt: map[int][]symbol{}, words: map[uint64]int{}}
 	sample := newSource(ordinary, lex.TS)
 	stream := make([]symbol, contextSize)
 	for n := sample.codeAfter(-1); n >= 0; n = sample.codeAfter(n) {
@@ -115,22 +115,22 @@ func (st *style) learn(stream []symbol, by int32) {
 	}
 }
 
-var costKnownWord = 5.0
+// costKnownWord caps the cost of a word that the file has elsewhere, if only in a comment.
+const costKnownWord = 5.0
 
-// surprise is the cost of the last of window, given the others, and the part of that
-// cost which does not come from its spelling.
-func (st *style) surprise(window []symbol) (cost, ofShape float64) {
+// surprise is the cost of the last of window, given the others.
+func (st *style) surprise(window []symbol) float64 {
 	s := window[contextSize]
 	class, text, space := contexts(window)
-	ofShape = -math.Log(st.counts.chance(1.0/64, class[:], s.class) * st.counts.chance(1.0/3, space[:], s.space))
+	shape := -math.Log(st.counts.chance(1.0/64, class[:], s.class) * st.counts.chance(1.0/3, space[:], s.space))
 	if s.text == s.class {
-		return ofShape, ofShape
+		return shape
 	}
 	spell := min(s.spell, 500) // Any more would round to a chance of zero.
 	if st.words[s.text] > 1 {
 		spell = min(spell, costKnownWord)
 	}
-	return ofShape - math.Log(st.counts.chance(math.Exp(-spell), text[:], s.text)) + s.spell - min(s.spell, 500), ofShape
+	return shape - math.Log(st.counts.chance(math.Exp(-spell), text[:], s.text))
 }
 
 // lead is the break into line n, and the context of that.
@@ -147,13 +147,12 @@ func (st *style) lead(n int) []symbol {
 func (st *style) passage(out []symbol, n int, c candidate, before, after []symbol) []symbol {
 	out = append(out, before...)
 	text := st.text(n)
-	local := edit{c.at - st.lines[n].start, c.size, c.text}
 	if c.ownLine {
 		added := []byte(c.text[len(st.ending(n)):])
 		out = symbols(out, text, indentOf(added), st.dialect)
 		text = added
 	} else if c.edit != (edit{}) {
-		text = local.apply(text)
+		text = st.edited(c)
 	}
 	if st.lines[n].code || c.edit != (edit{}) {
 		if last := &out[len(out)-1]; !c.ownLine && st.codeBefore(n) >= 0 {
@@ -177,6 +176,9 @@ func breakBetween(above, below []byte, was symbol) symbol {
 // price adds to each candidate on line n how much more surprising it makes the file.
 // The line is forgotten meanwhile, or the slip would vouch for itself.
 func (st *style) price(n int, candidates []candidate) {
+	if len(st.text(n)) > maxLine {
+		return
+	}
 	before, after := st.lead(n), []symbol(nil)
 	if next := st.codeAfter(n); next >= 0 {
 		after = symbols(nil, st.text(next), st.nextIndent(next), st.dialect)
@@ -189,18 +191,17 @@ func (st *style) price(n int, candidates []candidate) {
 	}
 	upTo := make([]float64, len(old)+1) // the cost of old[:i]
 	for i := contextSize; i < len(old); i++ {
-		cost, _ := st.surprise(old[i-contextSize:])
-		upTo[i+1] = upTo[i] + cost
+		upTo[i+1] = upTo[i] + st.surprise(old[i-contextSize:])
 	}
 	for i := range candidates {
 		st.scratch = st.passage(st.scratch[:0], n, candidates[i], before, after)
-		candidates[i].oddness, candidates[i].jolt = st.difference(old, st.scratch, upTo)
+		candidates[i].oddness = st.difference(old, st.scratch, upTo)
 		candidates[i].cost += candidates[i].oddness
 	}
 }
 
 // difference prices only the stretch in which the two passages differ.
-func (st *style) difference(old, edited []symbol, upTo []float64) (total, jolt float64) {
+func (st *style) difference(old, edited []symbol, upTo []float64) float64 {
 	start, tail := contextSize, 0
 	for start < min(len(old), len(edited)) && old[start] == edited[start] {
 		start++
@@ -209,10 +210,9 @@ func (st *style) difference(old, edited []symbol, upTo []float64) (total, jolt f
 		tail++
 	}
 	tail = max(0, tail-contextSize)
-	total = upTo[start] - upTo[len(old)-tail]
+	total := upTo[start] - upTo[len(old)-tail]
 	for i := start; i < len(edited)-tail; i++ {
-		cost, ofShape := st.surprise(edited[i-contextSize:])
-		total, jolt = total+cost, max(jolt, ofShape)
+		total += st.surprise(edited[i-contextSize:])
 	}
-	return total, jolt
+	return total
 }

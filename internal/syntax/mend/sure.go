@@ -3,56 +3,88 @@ package mend
 import (
 	"bytes"
 	"slices"
+	"strings"
+
+	"mechanic/internal/syntax/lex"
 )
 
-var (
-	sureMargin  = 5.0 // over the next best program: about 150 times as likely
-	sureOddness = 0.0 // the repair must leave the line more ordinary than it found it
-	sureJolt    = 12.0
+const (
+	sureMargin  = 7.0  // over the next best program: about a thousand times as likely
+	sureOddness = 5.0  // the repair may not leave its line much odder than it found it
+	edgeOddness = -2.0 // and at the edge of a line, must leave it more ordinary
 )
 
 // isSure decides whether best may be applied with nobody looking. Parsing proves little:
-// most truncated files, and many that lost a line, also parse after one edit.
+// many a truncated file, and many that lost a line, also parse after one edit.
 func (s *search) isSure(best candidate, margin float64) bool {
-	if best.restores {
-		return margin >= sureMargin && !s.history.lostEnd()
+	switch {
+	case margin < sureMargin:
+		return false
+	case best.restores:
+		return !s.history.lostEnd()
 	}
-	return margin >= sureMargin && best.oddness <= sureOddness && best.jolt <= sureJolt && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best)
+	return len(s.text(best.line)) <= maxLine && best.oddness <= sureOddness && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best)
+}
+
+// mayBeTruncated reports whether what is missing could simply be the rest of the file.
+func (s *search) mayBeTruncated(best candidate) bool {
+	last, lastLine := s.tokens[len(s.tokens)-1], s.codeBefore(len(s.lines))
+	stopsMidLine := s.lines[lastLine].end == len(s.src) && (last.Unclosed || !isOneOf(";)]}", s.src[last.End-1]))
+	stopsIndented := indentOf(s.text(lastLine)) > indentOf(s.text(s.codeAfter(-1)))
+	// The parser wanted more, and no code after the edit shows that there was no more.
+	stopsShort := s.errorAt >= last.End && best.line >= lastLine
+	return stopsMidLine || stopsIndented || stopsShort
 }
 
 func (s *search) mayHaveLostLine(best candidate) bool {
-	return best.ownLine || s.history.lostLines(best.line) || s.history.lostLines(s.errorLine) || s.removesTidyBracket(best) || s.leavesFlaw(best)
+	// Blanks left on a line show that its bracket went alone. An empty line shows nothing.
+	return best.ownLine || len(s.text(best.line)) == 0 ||
+		s.history.lostLines(best.line) || s.history.lostLines(s.errorLine) ||
+		s.removesTidyMark(best) || s.isStrained(best) || s.leavesFlaw(best)
 }
 
-// removesTidyBracket reports whether the edit removes a bracket that starts a line just
-// where the end or start of a block belongs. Its partner has gone, then; it is no stray.
-func (s *search) removesTidyBracket(best candidate) bool {
-	text := s.text(best.line)
-	if best.size == 0 || best.text != "" || len(bytes.Trim(text, " \t,;")) != 1 {
+// removesTidyMark reports whether the edit removes a mark from the edge of a line, just
+// where the layout calls for one. Its partner has gone, then; it is no stray.
+func (s *search) removesTidyMark(best candidate) bool {
+	if best.size == 0 || best.text != "" {
 		return false
 	}
-	above := max(0, s.codeBefore(best.line))
-	return max(indentOf(s.text(above)), s.nextIndent(best.line)) > indentOf(text)
+	text := s.text(best.line)
+	indent, next := indentOf(text), s.nextIndent(best.line)
+	before, after := s.around(best)
+	switch mark := s.src[best.at]; {
+	case len(bytes.Trim(text, " \t,;")) == 1:
+		return max(indentOf(s.text(max(0, s.codeBefore(best.line)))), next) > indent
+	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
+		return false
+	case mark == ',':
+		return s.dialect != lex.JSON // There, a comma after the last item is the commonest slip of all.
+	default:
+		return isOneOf(openers, mark) && (next > indent || s.src[best.at-1] == ' ')
+	}
 }
 
-// mayBeTruncated reports whether the missing part could simply be the rest of the file.
-func (s *search) mayBeTruncated(best candidate) bool {
-	last, lastLine := s.tokens[len(s.tokens)-1], s.codeBefore(len(s.lines))
-	ends := last.Is(s.src, ";") || last.Is(s.src, "}") || last.Is(s.src, "]") || last.Is(s.src, ")")
-	stopsMidLine := s.lines[lastLine].end == len(s.src) && !ends
-	stopsIndented := indentOf(s.text(lastLine)) > indentOf(s.text(s.codeAfter(-1)))
-	if stopsMidLine || stopsIndented && !last.Unclosed {
-		return true
-	}
-	// The parser wanted more, and nothing after the edit shows that there was no more.
-	return s.errorAt >= last.End && best.line >= lastLine
+// around returns the rest of the line on each side of the edit, trimmed.
+func (s *search) around(c candidate) (before, after []byte) {
+	l := s.lines[c.line]
+	return bytes.TrimSpace(s.src[l.start:c.at]), bytes.TrimSpace(s.src[c.at+c.size : l.end])
+}
+
+// isStrained reports whether a bracket put at the edge of a line fails to look at home
+// there. It could as well have had a line of its own, now lost.
+func (s *search) isStrained(best candidate) bool {
+	before, after := s.around(best)
+	atEdge := (len(before) == 0) != (len(after) == 0)
+	// A closer that finishes a line whole in itself was never on another.
+	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(before[max(0, len(before)-1):], ",;([{")
+	return atEdge && !finishes && strings.ContainsAny(best.text, brackets) && best.oddness > edgeOddness
 }
 
 // leavesFlaw reports whether the layout is still wrong around the edit, as it is when
 // the bracket went together with the rest of its line.
 func (s *search) leavesFlaw(best candidate) bool {
-	from, to := max(0, s.codeBefore(best.line)), max(best.line, s.codeAfter(best.line))
-	from = min(from, s.lineAbove(best.line))
+	from := min(max(0, s.codeBefore(best.line)), s.lineAbove(best.line))
+	to := max(best.line, s.codeAfter(best.line))
 	if s.errorAt < len(s.src) {
 		from, to = min(from, s.errorLine), max(to, s.errorLine)
 	}

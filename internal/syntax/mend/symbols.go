@@ -30,13 +30,13 @@ func symbols(out []symbol, text []byte, next int, dialect lex.Dialect) []symbol 
 		dialect = lex.TS
 	}
 	end := len(margin(text))
+	if len(text) > maxLine {
+		text = text[:end]
+	}
 	for t := range lex.All(text, dialect) {
-		if t.Kind != lex.Comment {
-			s := symbolOf(t.Kind, text[t.Start:t.End])
-			s.space = uint64(min(max(t.Start-end, 0), 2))
-			out = append(out, s)
-		}
-		end = t.End
+		s := symbolOf(t.Kind, text[t.Start:t.End])
+		s.space = uint64(min(max(t.Start-end, 0), 2))
+		out, end = append(out, s), t.End
 	}
 	step := stepOf(indentOf(text), next)
 	return append(out, symbol{class: step, text: step, space: uint64(min(max(len(text)-end, 0), 2))})
@@ -54,19 +54,22 @@ func symbolOf(kind lex.Kind, text []byte) symbol {
 		if s.spell = costNewWord + costLetter*float64(len(text)); text[0] >= 'A' && text[0] <= 'Z' {
 			s.class = capitalised
 		}
+	case kind == lex.String && len(text) > 2: // Hashed without its quotes, since it may name something.
+		s.text, s.spell = xxhash.Sum64(text[1:len(text)-1]), spellLiteral(text)
 	default:
 		s.spell = spellLiteral(text)
 	}
 	return s
 }
 
-var (
-	costNewWord   = 4.0
-	costLetter    = 0.6
-	costNewString = 3.0
+// The cost of spelling out a word or a literal that the file has not had before.
+const (
+	costNewWord   = 5.0
+	costLetter    = 0.9
+	costNewString = 5.0
 	costProse     = 0.8
-	costSign      = 4.0
-	costBlank     = 3.0
+	costSign      = 5.0
+	costBlank     = 5.0
 	costCodeLike  = 4.0
 )
 
@@ -87,7 +90,7 @@ func spellLiteral(text []byte) float64 {
 	if !isBalanced(string(body)) {
 		cost += costCodeLike
 	}
-	if n := len(body); n > 1 && (strings.IndexByte(",;+", body[n-1]) >= 0 || body[0] == ' ' && body[n-1] != ' ') {
+	if n := len(body); n > 0 && body[n-1] == ';' || n > 1 && (isOneOf(",+", body[n-1]) || body[0] == ' ' && body[n-1] != ' ') {
 		cost += costCodeLike
 	}
 	return cost

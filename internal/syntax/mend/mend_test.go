@@ -1,0 +1,189 @@
+package mend
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"mechanic/internal/syntax"
+)
+
+// versions reads a file in which «x» was lost and ‹x› was added.
+func versions(marked string) (original, broken []byte) {
+	lost, added := regexp.MustCompile(`(?s)«(.*?)»`), regexp.MustCompile(`(?s)‹(.*?)›`)
+	return []byte(added.ReplaceAllString(lost.ReplaceAllString(marked, "$1"), "")),
+		[]byte(lost.ReplaceAllString(added.ReplaceAllString(marked, "$1"), ""))
+}
+
+func TestEverydaySlipsAreSure(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.js", "function enrich(tool) {\n  return score(tool.name)‹)›;\n}\nmodule.exports = { enrich };\n", `extra ")" on line 2`},
+		{"a.js", "export const n = 1;\nlet q = (n + 2«)»;\n", `missing ")" on line 2`},
+		{"a.js", "function add(a, b) {\n  return a + b‹)›;\n}\n", `extra ")" on line 2`},
+		{"a.js", "function sum(xs) {\n  return xs.reduce((a, b) => a + b, 0)‹)›;\n}\n", `extra ")" on line 2`},
+		{"a.js", "const total = sum(1, 2«)»;\nconsole.log(total);\n", `missing ")" on line 1`},
+		{"a.js", "function f(a, b) {\n  console.log(a, b«)»;\n  return a;\n}\n", `missing ")" on line 2`},
+		{"a.js", "function f(items) {\n  return items.map((x) => x * 2«)»;\n}\n", `missing ")" on line 2`},
+		{"a.js", "function f(a, b«)» {\n  return a + b;\n}\n", `missing ")" on line 1`},
+		{"a.js", "function f(a) {\n  if (a > 1«)» {\n    return 1;\n  }\n  return 0;\n}\n", `missing ")" on line 2`},
+		{"a.js", "function f(a) {\n  if (a) «{»\n    return 1;\n  }\n  return 0;\n}\n", `missing "{" on line 2`},
+		{"a.js", "function f(a) {\n  if (a) {\n    g();\n  «}»\n  return 0;\n}\n", `missing "}" on line 4`},
+		{"a.js", "function f() {\n  return 1;\n}\n‹}›\nmodule.exports = f;\n", `extra "}" on line 4`},
+		{"a.js", "function f() {\n  return 1;\n}‹}›\n", `extra "}" on line 3`},
+		{"a.js", "const o = {\n  a: 1«,»\n  b: 2,\n};\n", `missing "," on line 2`},
+		{"a.js", "const o = {\n  a: 1‹;›«,»\n  b: 2,\n};\n", `";" for "," on line 2`},
+		{"a.js", "const o = { a: 1,‹,› b: 2 };\n", `extra "," on line 1`},
+		{"a.js", "const list = [1, 2, 3«]»;\nuse(list);\n", `missing "]" on line 1`},
+		{"a.js", "const list = [1, 2, 3«]»‹)›;\nuse(list);\n", `")" for "]" on line 1`},
+		{"a.js", "console.log('hello«'»);\nrun();\n", `missing "'" on line 1`},
+		{"a.js", "const name = \"some name«\"»;\nuse(name);\n", `missing '"' on line 1`},
+		{"a.js", "const url = 'https://example.com/a«'»;\nuse(url);\n", `missing "'" on line 1`},
+		{"a.js", "const s = `hello ${name}«`»;\nuse(s);\n", "missing \"`\" on line 1"},
+		{"a.js", "const key = make();\nconst value = load(key);\nconst other = load«(»key);\n", `missing "(" on line 3`},
+		{"a.js", "app.get('/', (req, res) => {\n  res.send('ok');\n}«)»;\n\napp.listen(port);\n", `missing ")" on line 3`},
+		{"a.js", "function f(a) {\n  const b = wrap(load(a)«)»\n  return b\n}\n", `missing ")" on line 2`},
+		{"a.js", "\ufeff// gr\xfc\xdfe\r\nconst é = f('ü'«)»;\nuse(é);\r\nuse(é);", `missing ")" on line 2`},
+		{"a.ts", "export function f(a: number«,» b: string): void {\n  use(a, b);\n}\n", `missing "," on line 1`},
+		{"a.tsx", "export const A = ({ b }: P) => (\n  <p title={b«}»>it's {b}</p>\n);\n", `missing "}" on line 2`},
+		{"package.json", "{\n  \"name\": \"a\"«,»\n  \"private\": true\n}\n", `missing "," on line 2`},
+		{"package.json", "{\n  \"name\": \"a\",\n  \"private\": true‹,›\n}\n", `extra "," on line 3`},
+		{"a.json", "{\"a\": 1«,» \"b\": 2}", `missing "," on line 1`},
+		{"a.json", "{\"a\": [1, 2‹,›]}\n", `extra "," on line 1`},
+		{"tsconfig.json", "{\n  // why\n  \"a\": \"b«\"»,\n  \"c\": 1,\n}\n", `missing '"' on line 3`},
+		{"a.go", "package a\n\nfunc f() {\n\tfmt.Println(\"a\"«)»\n}\n", `missing ")" on line 4`},
+		{"a.go", "package a\n\nvar v = []int{\n\t1,\n\t2«,»\n}\n", `missing "," on line 5`},
+	} {
+		original, broken := versions(c[1])
+		r := Repair(c[0], broken, nil)
+		if !r.Sure || string(r.Options[0].Content) != string(original) || r.Options[0].Summary != c[2] {
+			t.Errorf("%q: got %q, sure: %t", c[1], r.Options, r.Sure)
+		}
+	}
+}
+
+func TestAmbiguousSlipOffersEachProgramOnce(t *testing.T) {
+	r := Repair("a.js", []byte("const v = first(a + second(b) * c;\nuse(v);\n"), nil)
+	programs := map[string]bool{}
+	for _, option := range r.Options {
+		programs[syntax.Program("a.js", option.Content)] = true
+	}
+	if r.Sure || len(r.Options) < 2 || len(r.Options) > maxOptions || len(programs) != len(r.Options) {
+		t.Errorf("got %q, sure: %t", r.Options, r.Sure)
+	}
+}
+
+func TestLastGoodVersionSettlesItAndOtherEditsStay(t *testing.T) {
+	for _, marked := range []string{
+		"const v = first(a«)» + second(b) * c;\r\nuse(v, NEW);\r\n",
+		"const v = first(a + second(b)«)» * c;\r\nuse(v, NEW);\r\n",
+		"function f() {\r\n  if (NEW) {\r\n    g();\r\n«  }»\r\n  h();\r\n}\r\n",
+		"function f() {\r\n  g(NEW);\r\n«}»\r\n\r\nf();\r\n",
+	} {
+		original, broken := versions(marked)
+		lastGood := strings.NewReplacer("NEW", "old", "\r", "").Replace(string(original))
+		if r := Repair("a.js", broken, []byte(lastGood)); !r.Sure || string(r.Options[0].Content) != string(original) {
+			t.Errorf("%q: got %q, sure: %t", marked, r.Options, r.Sure)
+		}
+	}
+}
+
+const whole = `import { load } from './store.js';
+
+function first(list) {
+  for (const item of list) {
+    if (item.ready) {
+      return load(
+        item.id,
+        'fast'
+      );
+    }
+  }
+  return null;
+}
+
+// The second.
+function second(name) {
+  const options = {
+    name,
+    tags: ['a', 'b'],
+  };
+  try {
+    save(options);
+  } catch (error) {
+    report(error);
+  }
+}
+
+run(first, second);
+`
+
+func TestTruncatedFileIsNeverSure(t *testing.T) {
+	for end := range len(whole) - 1 {
+		for _, lastGood := range []string{"", whole} {
+			if r := Repair("a.js", []byte(whole[:end]), []byte(lastGood)); r.Sure {
+				t.Errorf("closed up …%q with %s", whole[max(0, end-30):end], r.Options[0].Summary)
+			}
+		}
+	}
+}
+
+func TestLostLineIsNeverSure(t *testing.T) {
+	at := 0
+	for line := range strings.Lines(whole) {
+		for _, lastGood := range []string{"", whole} {
+			if r := Repair("a.js", []byte(whole[:at]+whole[at+len(line):]), []byte(lastGood)); r.Sure {
+				t.Errorf("closed up the loss of %q with %s", line, r.Options[0].Summary)
+			}
+		}
+		at += len(line)
+	}
+}
+
+func TestLostClosingLineIsOfferedInTheFilesStyle(t *testing.T) {
+	original, broken := versions("function f(a) {\r\n\tif (a) {\r\n\t\tg();\r\n«\t}\r\n»\treturn 0;\r\n}\r\n")
+	if r := Repair("a.js", broken, nil); r.Sure || len(r.Options) == 0 || string(r.Options[0].Content) != string(original) {
+		t.Errorf("got %q, sure: %t", r.Options, r.Sure)
+	}
+}
+
+func TestSlipInOneVeryLongLineIsOfferedButNotSure(t *testing.T) {
+	items := strings.Repeat(`{"a":[1,"b"]},`, 20_000)
+	original, broken := versions("[" + items + `{"a":1«,»"b":2},` + items + "0]")
+	if r := Repair("a.json", broken, nil); r.Sure || len(r.Options) == 0 || string(r.Options[0].Content) != string(original) {
+		t.Errorf("got %d options, sure: %t", len(r.Options), r.Sure)
+	}
+}
+
+func TestNoOptions(t *testing.T) {
+	for _, c := range [][2]string{
+		{"a.js", "f();\n"},
+		{"a.js", "const s = `a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> theirs\n;\n"},
+		{"a.js", "f(1;\ng(2;\n"},
+		{"a.js", "const total = 1 +* 2;\n"},
+		{"a.js", "// @flow\nfunction f(a: string) {}\n"},
+		{"a.js", strings.Repeat("(", 1_000_000)},
+		{"a.json", ""},
+		{"a.py", "f(1\n"},
+	} {
+		if r := Repair(c[0], []byte(c[1]), nil); r.Sure || len(r.Options) > 0 {
+			t.Errorf("%.40q: got %q", c[1], r.Options)
+		}
+	}
+}
+
+func TestEveryOptionParsesWhateverTheInput(t *testing.T) {
+	pieces := rapid.SampledFrom(append(strings.Split(marks+"a1;:<>/\\ \t\n\r", ""), "${", "//", "/*", "*/", "é", "\xff", "\ufeff", "\r\n", "f(a)", "{\n  b\n}\n"))
+	rapid.Check(t, func(t *rapid.T) {
+		path := rapid.SampledFrom([]string{"a.js", "a.ts", "a.json", "tsconfig.json", "a.go"}).Draw(t, "path")
+		text := func(name string) []byte { return []byte(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, name), "")) }
+		src := text("src")
+		syntax.SurfaceOf(path, src)
+		for _, option := range Repair(path, src, text("lastGood")).Options {
+			if problem := syntax.Parse(path, option.Content); problem != nil {
+				t.Fatalf("%q: %v", option.Content, problem)
+			}
+		}
+	})
+}

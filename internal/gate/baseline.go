@@ -28,7 +28,11 @@ type baseline struct {
 	Checks    []task.Check         `json:"checks"`
 }
 
-const baselinesKey, baselinesKept = "gate/baselines", 8
+const (
+	baselinesKey  = "gate/baselines"
+	baselinesKept = 8
+	outputKept    = 4000 // bytes for each gate
+)
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest
 // first. The work is done once per commit, and shown on live, which may be nil.
@@ -87,14 +91,17 @@ func (g *Gates) prepare(ctx context.Context, held *worktree.Held, base string, l
 func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
 	b.Outcomes, b.Checks, b.Unsettled = map[string][]outcome{}, nil, false
 	for _, name := range names {
+		var parts []part
 		var checks []task.Check
 		for _, p := range b.Plan.Gates[name] {
-			o := g.runPart(ctx, p, live)
-			b.Unsettled = b.Unsettled || !o.Ended
-			b.Outcomes[name], checks = append(b.Outcomes[name], o), append(checks, o.check)
+			if o := g.runPart(ctx, p, live); !o.Missing || !p.Guessed {
+				b.Unsettled = b.Unsettled || !o.Ended
+				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.check)
+			}
 		}
-		check := combine(name, b.Plan.Gates[name], checks)
-		check.Summary, check.Output = g.masker().Mask(check.Summary), g.masker().Mask(check.Output)
+		b.Plan.Gates[name] = parts
+		check := combine(name, parts, checks)
+		check.Summary, check.Output = g.masker().Mask(check.Summary), shell.Digest(g.masker().Mask(check.Output), outputKept)
 		b.Checks = append(b.Checks, check)
 	}
 	return b

@@ -107,6 +107,9 @@ func (t *transcript) Write(p []byte) (int, error) {
 // judge blames a change only for failures that the base did not have.
 func judge(p part, was, now outcome) task.Check {
 	check := now.check
+	if now.Missing && !was.Missing {
+		check.Status = task.Fail // it ran on the base, so the change is to blame
+	}
 	if now.OK || was.OK || now.Missing {
 		return check
 	}
@@ -127,6 +130,8 @@ func judge(p part, was, now outcome) task.Check {
 		return unclear("its output does not tell old failures from new")
 	case now.Report.Passed < was.Report.Passed:
 		return unclear(fmt.Sprintf("only %d tests pass where %d did", now.Report.Passed, was.Report.Passed))
+	case now.Report.OfTests && now.Report.Passed == 0:
+		return unclear("no test passes")
 	case p.stopsEarly():
 		return unclear("what comes after that failure is never run")
 	}
@@ -167,7 +172,7 @@ func describe(parts []part) string {
 // combine gives a gate the worst result of its parts.
 func combine(name string, parts []part, checks []task.Check) task.Check {
 	if len(checks) == 0 {
-		lacks := map[string]string{Types: "tsconfig.json; set gates.types", Lint: "linter; set gates.lint", Tests: "test script; set gates.test"}
+		lacks := map[string]string{Types: "type checker; set gates.types", Lint: "linter; set gates.lint", Tests: "test script; set gates.test"}
 		return task.Check{Name: name, Status: task.Skip, Summary: "the project has no " + lacks[name] + " to add one"}
 	}
 	order := []task.CheckStatus{task.Pass, task.Unclear, task.Fail, task.Broken}

@@ -25,6 +25,8 @@ type part struct {
 	Line string `json:"line"`
 	// Script is the package script that Line runs, if it runs one.
 	Script string `json:"script,omitempty"`
+	// Guessed means that only a settings file speaks of the tool, which may not be installed.
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 func (p part) String() string {
@@ -39,6 +41,8 @@ type plan struct {
 	Setup    part              `json:"setup"`
 	SetupKey string            `json:"setupKey"`
 	Gates    map[string][]part `json:"gates"`
+	// Berry is Yarn 2 or later, under which a script's words mean nothing to a shell.
+	Berry bool `json:"berry,omitempty"`
 }
 
 type manifest struct {
@@ -78,7 +82,7 @@ func (g *Gates) detect(ctx context.Context, base string) (plan, error) {
 
 func (s *survey) plan(set config.Gates) plan {
 	s.findManager()
-	p := plan{Setup: part{Dir: ".", Line: set.Setup}, Gates: map[string][]part{}}
+	p := plan{Setup: part{Dir: ".", Line: set.Setup}, Gates: map[string][]part{}, Berry: s.berry()}
 	if set.Setup == "" {
 		p.Setup = part{Dir: s.top, Line: s.install()}
 	}
@@ -262,5 +266,5 @@ func (s *survey) tool(gate, dir string) (part, bool) {
 	if s.berry() { // which has no node_modules/.bin
 		line = "yarn run --top-level " + line
 	}
-	return part{Dir: dir, Line: line}, true
+	return part{Dir: dir, Line: line, Guessed: true}, true
 }

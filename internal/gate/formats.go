@@ -62,7 +62,7 @@ func readVitest(r *reading) {
 		case isFailure && failed:
 			r.add(strings.TrimSpace(name), r.block(i, rule), name)
 		case strings.HasPrefix(line, "      Tests  "):
-			r.Passed += count(line, "passed")
+			r.passed(count(line, "passed"))
 		case strings.HasPrefix(line, "     Errors  ") && unhandled:
 			r.counted += count(line, "error")
 		}
@@ -88,7 +88,8 @@ func readJest(r *reading) {
 				r.counted++
 			}
 		case strings.HasPrefix(line, "Tests: "):
-			repeating, r.counted, r.Passed = false, r.counted+count(line, "failed"), r.Passed+count(line, "passed")
+			repeating, r.counted = false, r.counted+count(line, "failed")
+			r.passed(count(line, "passed"))
 		}
 	}
 }
@@ -126,6 +127,10 @@ func readSpec(r *reading) {
 		}
 		listing = line == "✖ failing tests:" || listing && !strings.HasPrefix(line, "> ")
 	}
+	// The totals count a test whose subtest failed, and the list does not.
+	if len(r.Failures) > 0 {
+		r.counted = min(r.counted, len(r.Failures))
+	}
 }
 
 func (r *reading) nodeTotal(line, mark string) {
@@ -133,7 +138,7 @@ func (r *reading) nodeTotal(line, mark string) {
 	word, number, _ := strings.Cut(total, " ")
 	switch n, _ := strconv.Atoi(number); {
 	case ok && word == "pass":
-		r.Passed += n
+		r.passed(n)
 	case ok && (word == "fail" || word == "cancelled"):
 		r.counted += n
 	}

@@ -30,12 +30,15 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 		}
 		was := b.Outcomes[Tests][i]
 		only, narrowed := p.narrow(own)
-		now := g.runPart(ctx, only, live)
-		if narrowed {
-			was.Report.Passed = 0
+		if !narrowed || b.Plan.Berry && p.Script != "" {
+			parts, checks = append(parts, p), append(checks, judge(p, was, g.runPart(ctx, p, live)))
+			continue
 		}
+		// Fewer tests run, and a file that the base lacks has no old failures.
+		was.Report.Passed, was.OK = 0, was.OK || !g.hasAny(ctx, base, paths)
+		now := g.runPart(ctx, only, live)
 		check := judge(only, was, now)
-		if narrowed && now.Ended && !now.OK && len(now.Report.Failures) == 0 && !strings.Contains(check.Output, " failing") {
+		if mochaFailed := strings.Contains(check.Output, " failing"); now.Ended && !now.OK && len(now.Report.Failures) == 0 && !mochaFailed {
 			check.Status, check.Summary = task.Unclear, "no test ran: "+now.check.Summary
 		}
 		parts, checks = append(parts, only), append(checks, check)
@@ -44,6 +47,13 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 		return task.Check{Name: Tests, Status: task.Unclear, Summary: "no test ran: no workspace with tests holds " + strings.Join(paths, ", ")}
 	}
 	return combine(Tests, parts, checks)
+}
+
+func (g *Gates) hasAny(ctx context.Context, commit string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(name string) bool {
+		content, err := g.Tree.Read(ctx, commit, name)
+		return content != nil || err != nil
+	})
 }
 
 // own returns the paths in a part's folder, as its command would name them.
@@ -74,7 +84,7 @@ func (p part) narrow(paths []string) (part, bool) {
 	at := slices.IndexFunc(words, func(word string) bool {
 		return slices.Contains([]string{"vitest", "jest", "mocha"}, word) || (word == "node" || word == "tsx") && slices.Contains(words, "--test")
 	})
-	if at < 0 || strings.ContainsAny(line, "&|;<>`(") || strings.HasPrefix(p.Line, "yarn") && p.Script != "" {
+	if at < 0 || strings.ContainsAny(line, "&|;<>`(") {
 		return p, false
 	}
 	kept := slices.Clone(words[:at+1])
@@ -83,6 +93,8 @@ func (p part) narrow(paths []string) (part, bool) {
 	for i := at + 1; i < len(words); i++ {
 		switch word := words[i]; {
 		case among(dropped, word), word[0] != '-':
+		case strings.ContainsAny(word, `'"`):
+			return p, false
 		case among(valued, word) && i+1 < len(words):
 			kept, i = append(kept, word, words[i+1]), i+1
 		case among(harmless, word), strings.Contains(word, "="), strings.HasPrefix(word, "--experimental-"):

@@ -13,7 +13,8 @@ import (
 // report is what a tool's output says.
 type report struct {
 	Failures []failure `json:"failures,omitempty"`
-	Passed   int       `json:"passed,omitempty"` // tests
+	OfTests  bool      `json:"ofTests,omitempty"`
+	Passed   int       `json:"passed,omitempty"`
 	// Complete means that the tool ran to its end, and that Failures are all that it found.
 	Complete bool `json:"complete,omitempty"`
 }
@@ -53,6 +54,8 @@ func (r *reading) add(title, detail string, id ...string) {
 	r.Failures = append(r.Failures, failure{ID: fmt.Sprintf("%x", sum[:8]), title: ansi.Truncate(title, 200, "…"), detail: detail})
 }
 
+func (r *reading) passed(tests int) { r.OfTests, r.Passed = true, r.Passed+tests }
+
 // block is line i and what follows it, up to a line that matches end.
 func (r *reading) block(i int, end *regexp.Regexp) string {
 	const longest = 30
@@ -71,7 +74,7 @@ func parse(output string) report {
 		r := reading{lines: lines}
 		read(&r)
 		all.Failures, all.Passed = append(all.Failures, r.Failures...), all.Passed+r.Passed
-		all.Complete = all.Complete && r.counted == len(r.Failures)
+		all.OfTests, all.Complete = all.OfTests || r.OfTests, all.Complete && r.counted == len(r.Failures)
 	}
 	all.Complete = all.Complete && len(all.Failures) > 0
 	return all

@@ -27,7 +27,7 @@ const (
 	usualPrograms = "node npm npx corepack pnpm yarn bun deno git make python python3 go cargo ruby java"
 	// besideBin are the folders next to a toolchain's programs that it needs. Its whole
 	// prefix is not shown, since that may be ~/.local, or ~/.cargo with its token.
-	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg Cellar opt"
+	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg"
 )
 
 func (g *Gates) findToolchain() toolchain {
@@ -93,6 +93,7 @@ func installation(program, home string) []string {
 		return []string{modules + "/node_modules"}
 	case strings.Contains(program, "/Cellar/"): // Homebrew's packages load each other's libraries
 		prefix, _, _ = strings.Cut(program, "/Cellar/")
+		paths = []string{prefix + "/Cellar", prefix + "/opt"}
 	case dir == home, prefix == home && filepath.Base(dir) == "bin", prefix == filepath.Join(home, ".local"):
 		return []string{program} // among the user's own scripts
 	case filepath.Base(program) == "go" && isFile(filepath.Join(prefix, "VERSION")):

@@ -25,6 +25,9 @@ func mentionsIn(text string) (mentions []mention) {
 			mentions = append(mentions, found)
 		}
 	}
+	if strings.Contains(text, "(most recent call last)") {
+		slices.Reverse(mentions)
+	}
 	return mentions
 }
 
@@ -60,8 +63,8 @@ func (q *query) promoteNamed(sorted []*doc) (named []*doc) {
 	for _, d := range sorted {
 		byName[bare(d.Path)] = append(byName[bare(d.Path)], d)
 	}
-	const fading, withoutLine = 0.75, 0.5
-	lift := max(sorted[0].Score, 1) * 2
+	const fading, withoutLine = 0.6, 0.5
+	lift := max(sorted[0].Score, 1) * 3
 	for _, m := range q.mentions {
 		matches, built := m.resolve(byName[bare(m.path)])
 		for _, d := range matches {

@@ -39,8 +39,8 @@ const (
 func newQuery(issue Text) *query {
 	q := &query{byHash: map[uint64]int32{}, pairs: map[[2]int32]int32{}, languages: map[string]bool{}}
 	q.mentions = mentionsIn(issue.Title + "\n" + issue.Body)
-	// A template's comments, links, commits, ticket numbers and people say nothing about the code.
-	noise := regexp.MustCompile(`(?s:<!--.*?-->)|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[])@[\w-]+(?:$|[^\w/-])`)
+	// A template's comments, screenshots, links, commits, ticket numbers and people say nothing about the code.
+	noise := regexp.MustCompile(`(?s:<!--.*?-->)|<img [^>]*https://[^>]*>|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[*])@[\w-]+(?:$|[^\w/-])`)
 	q.aboutDocs = regexp.MustCompile(`(?i)\b(readme|docs?|documentation|typo)\b`).MatchString(issue.Title)
 	q.addLine(noise.ReplaceAllString(issue.Title, " "), titleWeight)
 	pasted := false

@@ -10,7 +10,7 @@ import (
 )
 
 // Content is scored by BM25, with these constants, and the other signs are weighed against it.
-var (
+const (
 	saturation, lengthMatters = 1.2, 0.4
 	nameWeight, folderWeight  = 1.0, 0.5
 	clusterWeight             = 0.5
@@ -84,7 +84,9 @@ func (q *query) examine(d *doc, dir string) {
 	})
 	if score, at := q.cluster(all); score > 0 {
 		d.Score += d.prior * clusterWeight * score
-		d.Lines = append(d.Lines, bytes.Count(text[:at], []byte("\n"))+1)
+		if line := bytes.Count(text[:at], []byte("\n")) + 1; !slices.Contains(d.Lines, line) {
+			d.Lines = append(d.Lines, line)
+		}
 	}
 
 	const mostTerms = 8

@@ -77,14 +77,27 @@ func (t *Tree) stage(ctx context.Context, parent string, changes []edit.File) (s
 }
 
 // admits reports whether a file can be put at name. Git would silently replace a
-// link on the way there, and silently leave out a path through ".git".
+// folder or a link on the way there, and silently leave out a path through ".git".
 func (l listing) admits(name string) bool {
+	if l.hasFolder(name) {
+		return false
+	}
 	for at := name; at != "."; at = path.Dir(at) {
 		if e, taken := l[at]; taken && (at != name || !e.regular()) || strings.EqualFold(path.Base(at), ".git") {
 			return false
 		}
 	}
 	return true
+}
+
+func (l listing) hasFolder(dir string) bool {
+	dir += "/"
+	for name := range l {
+		if strings.HasPrefix(name, dir) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Tree) store(ctx context.Context, old entry, f edit.File) (entry, error) {

@@ -75,6 +75,9 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 		return err
 	}
 	setup := t.Setup()
+	if dir := setup.clash(entries); dir != "" {
+		return fmt.Errorf("commit %.7s has files where %s is installed", commit, dir)
+	}
 	strays, err := t.strays(entries, setup.Dependencies)
 	if err != nil {
 		return err
@@ -86,6 +89,9 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 	}
 	if _, err := t.repo("GIT_WORK_TREE="+t.Top()).Run(ctx, "read-tree", "--reset", "-u", "--end-of-options", commit); err != nil {
 		return err
+	}
+	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
+		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.places().prefix)
 	}
 	return t.furnish(setup)
 }

@@ -39,6 +39,16 @@ func (s Setup) Caches() (caches []string) {
 	return caches
 }
 
+// clash names a dependency folder that checking out a commit would write into or replace.
+func (s Setup) clash(entries listing) string {
+	for _, dir := range s.Dependencies {
+		if _, taken := entries[dir]; taken || !entries.admits(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
 // Setup returns what is installed in the copy, which only its holder can rely on.
 func (t *Tree) Setup() Setup {
 	var s Setup
@@ -59,8 +69,9 @@ func (t *Tree) Setup() Setup {
 // so it gets a tree made anew from base, in which nothing that ran before has a byte.
 func (h *Held) Install(ctx context.Context, base, key string, run func() error) error {
 	t := h.t
-	if t.Setup().Key == key {
-		return nil
+	entries, err := t.list(ctx, base)
+	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(entries) == "" {
+		return err
 	}
 	for _, name := range []string{"setup.json", "index", "made", "tree"} {
 		if err := remove(t.path(name)); err != nil {
@@ -68,10 +79,6 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 		}
 	}
 	if err := h.Reset(ctx, base); err != nil {
-		return err
-	}
-	entries, err := t.list(ctx, base)
-	if err != nil {
 		return err
 	}
 	if err := run(); err != nil {

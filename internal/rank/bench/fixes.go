@@ -96,7 +96,7 @@ func (r registry) fixes(ctx context.Context, spec string) ([]fix, error) {
 		return nil, err
 	}
 	entries := slices.DeleteFunc(changelog(r.dir(spec)), func(e entry) bool {
-		return e.text == "" || !slices.Contains(published, e.version) || !slices.Contains(published, e.previous())
+		return e.text == "" || strings.Contains(e.version, "-") || !slices.Contains(published, e.version) || !slices.Contains(published, e.previous())
 	})
 	entries = entries[:min(len(entries), newest)]
 	var specs []string

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"mechanic/internal/files"
 	"mechanic/internal/rank"
 )
 
@@ -23,7 +24,7 @@ func main() {
 	only := flag.String("only", "", `"tuning" or "held-out", for that half of the packages alone`)
 	verbose := flag.Bool("v", false, "list each fix with the place of its best file")
 	flag.Parse()
-	if err := run(context.Background(), registry(*cache), *only, *verbose); err != nil {
+	if err := run(context.Background(), registry(files.Real(*cache)), *only, *verbose); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -1,0 +1,30 @@
+package gate
+
+import "testing"
+
+func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
+	const jest = "FAIL ./a.test.js (5.1 s)\n  ● Console\n\n  ● cart › adds\n\n    Expected: 2\n\nFAIL ./b.test.js\n  ● Test suite failed to run\n\n"
+	const jestTotals = "Test Suites: 2 failed, 2 total\nTests:       1 failed, 3 passed, 4 total\n"
+	const eslint = "\r\na.js\r\n  1:1  warning  No console  no-console\r\n\r\n✖ 1 problem (0 errors, 1 warning)\r\n"
+	const vitest = "⎯⎯⎯ Failed Suites 1 ⎯⎯⎯\n\n FAIL  a.test.ts [ a.test.ts ]\nError: x\n⎯⎯⎯ Unhandled Rejection ⎯⎯⎯\nError: late\n      Tests  2 passed (2)\n     Errors  1 error\n"
+	for _, c := range []struct {
+		output           string
+		failures, passed int
+		complete         bool
+	}{
+		{jest + jestTotals, 2, 3, true},
+		{jest + "Summary of all failing tests\n" + jest + jestTotals, 2, 3, true},
+		{jest, 2, 0, false},
+		{vitest, 2, 2, true},
+		{eslint, 0, 0, false},
+		{eslint + "ESLint found too many warnings (maximum: 0).\r\n", 1, 0, true},
+		{"\x1b[96ma (1).ts\x1b[0m:3:7 - \x1b[91merror\x1b[0m TS2322: wrong\n", 1, 0, true},
+		{"a.ts(3,7): error TS1005: ',' expected.\n", 1, 0, false},
+		{"error TS18003: No inputs were found\n", 1, 0, false},
+		{"Segmentation fault\n", 0, 0, false},
+	} {
+		if got := parse(c.output); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
+			t.Errorf("read %+v from\n%s", got, c.output)
+		}
+	}
+}

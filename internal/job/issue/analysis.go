@@ -114,8 +114,9 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 		if err != nil {
 			return err
 		}
-		if content != nil && (i < len(named) || len(p.Files) == 0 || size+len(content) <= room) {
-			p.Files, size = append(p.Files, w.focus(name)), size+len(content)
+		f := w.focus(name)
+		if spare := len(f.Terms) > 0 && size+len(content) <= room; content != nil && (i < len(named) || len(p.Files) == 0 || spare) {
+			p.Files, size = append(p.Files, f), size+len(content)
 		}
 	}
 	if len(p.Files) == 0 {

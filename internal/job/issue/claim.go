@@ -24,6 +24,9 @@ func (w *work) claim(ctx context.Context) engine.Step {
 			c.Unless = &Outcome{Version: w.Version, Command: w.Command}
 		}
 	}
+	if w.dry() {
+		return w.rehearsed(ctx, c)
+	}
 	err := w.Ledger.Take(ctx, w.Repo, c)
 	refusal, refused := errors.AsType[*Refusal](err)
 	switch {
@@ -43,6 +46,17 @@ func (w *work) claim(ctx context.Context) engine.Step {
 		return decline("%s; `mechanic issue %d --force` lifts it", refusal.Reason, w.Number)
 	}
 	return engine.Later{Reason: refusal.Reason, Until: refusal.Until}
+}
+
+// rehearsed declines a dry run that has been made already. A dry run takes no claim.
+func (w *work) rehearsed(ctx context.Context, c Claim) engine.Step {
+	if c.Unless == nil {
+		return nil
+	}
+	if outcomes, err := w.Ledger.Outcomes(ctx, w.Repo); err == nil && outcomes[w.Number].settles(*c.Unless) {
+		return decline(dealtWith)
+	}
+	return nil
 }
 
 // keepClaim renews a claim through a long step. ctx ends when the task stops running.
@@ -106,8 +120,10 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 func (w *work) answerCommand(ctx context.Context) string {
 	why := w.t.Reason
 	// A fault of this machine's is told in words that name its servers and folders.
-	if last := w.t.Last(); w.t.State == task.Failed && (last == nil || last.Reason != why) {
+	if last := w.t.Last(); (w.t.State == task.Failed || w.t.State == task.Reverted) && (last == nil || last.Reason != why) {
 		why = fmt.Sprintf("the step %q could not be carried out. Task %d in mechanic's history says why.", w.t.Steps[len(w.t.Steps)-1].Name, w.t.ID)
+	} else if w.t.State == task.Reverted && !w.mayQuoteGates() {
+		why = fmt.Sprintf("the fix did not pass its checks. Task %d in mechanic's history says why.", w.t.ID)
 	}
 	hub, err := w.connect(ctx)
 	if err == nil {

@@ -45,16 +45,17 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	} else if hub.anonymous { // whose sixty requests an hour a poll would use up
 		return nil, errNoToken
 	}
-	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
-	if err != nil {
-		return nil, err
-	}
-	entries, err := j.poll(ctx, hub, outcomes)
+	entries, err := j.poll(ctx, hub)
 	if err == nil {
 		err = j.notePulls(ctx, hub)
 	}
 	if err != nil {
 		return nil, j.noticing(err)
+	}
+	// These are read last, since a task may end during the poll.
+	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
+	if err != nil {
+		return nil, err
 	}
 
 	var commanded, others []task.Finding

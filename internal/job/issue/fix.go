@@ -74,10 +74,12 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	step := w.edit(ctx, stepFix, engine.Usual)
 	if w.dry() && step.DecideLast {
 		step.Approval = engine.Nobody
+	} else if !step.DecideLast {
+		step.Note += ", and opens the pull request if it passes"
 	}
 	step.Brief.Task = w.quoted() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
 	step.Brief.Files = slices.Clone(w.Plan.Files)
-	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: mayCreate}
+	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: visible}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
 	if test := w.test(); test != nil {
 		w.holdTo(&step, test.Changes[0].Path)
@@ -102,6 +104,9 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	} else if err == nil {
 		step.Note = v.String()
 	}
+	if a.Outcome == task.Undecided && !w.dry() {
+		step.Note += " · approving opens the pull request"
+	}
 	return step
 }
 
@@ -109,15 +114,12 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 func (w *work) holdTo(step *engine.Edit, test string) {
 	step.Brief.Task += " The test " + test + " fails now, and must pass."
 	step.Brief.Files = slices.Insert(step.Brief.Files, 1, prompt.File{Path: test, ReadOnly: true})
-	step.Rules.Create = func(path string) bool { return !strings.EqualFold(path, test) && mayCreate(path) }
+	step.Rules.Create = func(path string) bool { return !strings.EqualFold(path, test) && visible(path) }
 	// It is run by name, because the project's own command might not reach it.
 	step.Checks = slices.Insert(step.Checks, 0, engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
 		return w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
 	}})
 }
-
-// mayCreate keeps out hidden files and folders, which editors and services obey.
-func mayCreate(path string) bool { return !strings.Contains("/"+path, "/.") }
 
 // validate has the last word on the fix as it was kept, a person's own included.
 func (w *work) validate(context.Context, *engine.Run) (engine.Result, error) {

@@ -79,7 +79,9 @@ func (j *Job) Request(ctx context.Context, name string) (task.Finding, error) {
 		return task.Finding{}, err
 	}
 	issue, err := hub.Issue(ctx, number)
-	if err != nil {
+	if github.IsGone(err) && hub.anonymous {
+		return task.Finding{}, fmt.Errorf("issue %d of %s is not public, and %w", number, hub, errNoToken)
+	} else if err != nil {
 		return task.Finding{}, j.noticing(err)
 	}
 	return j.finding(hub.String(), j.entryOf(issue), Outcome{}), nil

@@ -36,7 +36,7 @@ type size struct {
 
 func sizeOf(files []edit.File) size {
 	sensitive := regexp.MustCompile(`(?i)(^|[/._-])(o?auth[nz]?|authenticat\w*|authori[sz]\w*|login|sessions?|security|crypto|passwords?|permissions?|` +
-		`payments?|billing|migrations?|deploy\w*|dockerfile|codeowners)([/._-]|$)|(^|/)\.|\.(sql|tf|sh)$`)
+		`payments?|billing|migrations?|deploy\w*|dockerfile|codeowners)([/._-]|$)|\.(sql|tf|sh)$`)
 	s, areas := size{files: len(files)}, map[string]bool{}
 	for _, f := range files {
 		for _, hunk := range f.Hunks() {

@@ -48,6 +48,8 @@ type Outcome struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
+const dealtWith = "it has been dealt with, and has not changed since"
+
 // settles reports whether work has been done already. A new command asks again.
 func (o Outcome) settles(work Outcome) bool {
 	if work.Command != 0 {
@@ -109,7 +111,7 @@ func (b Book) Take(owner string, now time.Time, c Claim) error {
 	case l.heldAgainst(owner, now):
 		return &Refusal{Reason: "another machine is working on it", Until: now.Add(askAgain)}
 	case c.Unless != nil && l.Outcome.settles(*c.Unless):
-		return &Refusal{Reason: "it has been dealt with, and has not changed since"}
+		return &Refusal{Reason: dealtWith}
 	case c.PerDay >= 0 && len(counted) >= c.PerDay && !now.Before(l.frees()):
 		// A place may be given back early, so the wait is an hour at most.
 		until := slices.MinFunc(append(counted, now.Add(claimLife)), time.Time.Compare)

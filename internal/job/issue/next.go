@@ -89,7 +89,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.State == task.Running && !w.dry() {
+	if t.State == task.Running {
 		if instead := w.claim(ctx); instead != nil {
 			return instead, nil
 		}

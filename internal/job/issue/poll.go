@@ -8,6 +8,7 @@ import (
 
 	"mechanic/internal/github"
 	"mechanic/internal/store"
+	"mechanic/internal/task"
 )
 
 const command = "/mechanic fix"
@@ -24,7 +25,7 @@ const (
 
 // picture is what the polls have learnt. It is stored, so that a restart costs one 304 too.
 type picture struct {
-	Repo   string       `json:"repo"`
+	Repo   task.Hash    `json:"repo"` // of its server and name
 	Labels []string     `json:"labels"`
 	Pulse  github.Pulse `json:"pulse"`
 	Listed time.Time    `json:"listed"` // when the open issues were last read whole
@@ -35,13 +36,13 @@ type picture struct {
 }
 
 // poll brings the picture up to date, and returns its issues.
-func (j *Job) poll(ctx context.Context, hub *hub, outcomes map[int]Outcome) ([]entry, error) {
+func (j *Job) poll(ctx context.Context, hub *hub) ([]entry, error) {
 	p, err := store.Recall[picture](j.Store, pollKey)
 	if err != nil {
 		return nil, err
 	}
-	if repo := github.API(j.Config) + " " + hub.String(); p.Repo != j.Masker.Mask(repo) {
-		p = picture{Repo: j.Masker.Mask(repo), Began: time.Now().Add(-grace)}
+	if repo := task.HashOf([]byte(github.API(j.Config) + " " + hub.String())); p.Repo != repo {
+		p = picture{Repo: repo, Began: time.Now().Add(-grace)}
 	}
 	if labels := j.Config.Issues.Labels; !slices.Equal(p.Labels, labels) {
 		p.Labels, p.Pulse.ETag, p.Listed = labels, "", time.Time{}
@@ -51,6 +52,10 @@ func (j *Job) poll(ctx context.Context, hub *hub, outcomes map[int]Outcome) ([]e
 		return p.Entries, err
 	}
 	if err := j.catchUp(ctx, hub, &p); err != nil {
+		return nil, err
+	}
+	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
+	if err != nil {
 		return nil, err
 	}
 	p.Pulse = pulse

@@ -145,8 +145,15 @@ func (w *work) rank(ctx context.Context, commit string, paths []string) (files [
 }
 
 func (w *work) forbids(path string) error {
-	return w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
+	err := w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
+	if err == nil && !visible(path) {
+		err = fmt.Errorf("%s is a hidden file, which no issue may change", path)
+	}
+	return err
 }
+
+// visible keeps an issue away from hidden files and folders, which editors and services obey.
+func visible(path string) bool { return !strings.Contains("/"+path, "/.") }
 
 func indexOf(files []prompt.File, path string) int {
 	return slices.IndexFunc(files, func(f prompt.File) bool { return f.Path == path })

@@ -1,12 +1,14 @@
 package issue
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"mechanic/internal/gate"
 	"mechanic/internal/github"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
@@ -66,8 +68,17 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	if checkNamed(fix, checkPasses).Status != task.Pass {
 		after = "could not be judged with this change"
 	}
-	fmt.Fprintf(out, "The new test %s fails on %s, and %s. On the base:\n\n%s", w.prose(test.Changes[0].Path), short(w.Base.Commit), after,
-		w.block(shell.Digest(checkNamed(test, checkFails).Output, longest)))
+	fmt.Fprintf(out, "The new test %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), short(w.Base.Commit), after)
+	if w.mayQuoteGates() {
+		out.WriteString("On the base:\n\n" + w.block(shell.Digest(checkNamed(test, checkFails).Output, longest)))
+	}
+}
+
+// mayQuoteGates reports whether the gates are given nothing private. A model's test
+// could print what they are given in a form that no mask would know.
+func (w *work) mayQuoteGates() bool {
+	settings := w.Config.Gates
+	return len(settings.Env)+len(settings.Copy) == 0 && settings.Sandbox != "off" && gate.Sandbox(context.Background()) == nil
 }
 
 func checkNamed(a *task.Attempt, name string) task.Check {

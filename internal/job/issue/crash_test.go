@@ -1,0 +1,118 @@
+package issue_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "mechanic/internal/e2e"
+	"mechanic/internal/github/githubtest"
+	"mechanic/internal/task"
+	"mechanic/internal/testenv"
+)
+
+// killAt starts on issue 1, and kills mechanic once it has got so far.
+func (s *shop) killAt(reach func()) {
+	s.configure(settings{"maxPerDay": 1}, settings{"test": "true"})
+	s.open("enhancement")
+	s.Model.Say(aFeature, goodFix)
+	run := s.Start("issue", "1", "--yes")
+	reach()
+	run.Kill()
+}
+
+func (s *shop) killHeld(hold githubtest.Hold) { s.killAt(func() { reached(s.T, hold) }) }
+
+// killInPush kills mechanic when origin has the branch, and git has yet to say so.
+func (s *shop) killInPush() {
+	hook, pushed := filepath.Join(s.origin, "hooks", "post-receive"), filepath.Join(s.origin, "pushed")
+	testenv.Write(s.T, s.origin, files{"hooks/post-receive": "#!/bin/sh\ntouch pushed\nwhile [ -e pushed ]; do sleep 0.05; done\n"})
+	if err := os.Chmod(hook, 0o755); err != nil {
+		s.T.Fatal(err)
+	}
+	s.killAt(func() {
+		testenv.Eventually(s.T, "the push", func() bool {
+			_, err := os.Stat(pushed)
+			return err == nil
+		})
+	})
+	os.Remove(hook)
+	os.Remove(pushed)
+}
+
+func TestKilledAndRunAgainEndsWithOneOfEach(t *testing.T) {
+	for name, kill := range map[string]func(*shop){
+		"in the push":            (*shop).killInPush,
+		"after the push":         func(s *shop) { s.killHeld(s.hub.HoldBefore(githubtest.CreatePull)) },
+		"after the pull request": func(s *shop) { s.killHeld(s.hub.HoldAfter(githubtest.CreatePull)) },
+		"after the comment":      func(s *shop) { s.killHeld(s.hub.HoldAfter(githubtest.CreateComment)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t, nil, nil)
+			kill(s)
+			s.issue(task.Applied, "pull request #2", "--yes")
+			Contains(t, s.oneOfEach(1).Body, "## Cause")
+		})
+		if name == "in the push" {
+			continue
+		}
+		t.Run(name+", on another machine", func(t *testing.T) {
+			s := newShop(t, nil, nil)
+			kill(s)
+			s.Env = append(s.Env, "MECHANIC_STATE_DIR="+t.TempDir())
+			if name == "after the comment" {
+				s.issue(task.Skipped, "#2 is open already", "--yes")
+			} else {
+				s.issue(task.Applied, "pull request #2", "--yes")
+			}
+			s.oneOfEach(1)
+		})
+	}
+}
+
+func TestPersonsCommitIsGatedAndNeverOverwritten(t *testing.T) {
+	for name, c := range map[string]struct {
+		arrange func(*shop) (commit string)
+		commits int
+	}{
+		"before mechanic starts": {func(s *shop) string {
+			s.open("bug")
+			return s.pushAsPerson(files{"src/cart.js": strings.Replace(cart, buggyLine, fixedLine, 1)})
+		}, 1},
+		"on a push that was cut short": {func(s *shop) string {
+			s.killInPush()
+			return s.pushAsPerson(files{"NOTES.md": "Mine\n"})
+		}, 2},
+		"before the pull request": {func(s *shop) string {
+			s.killHeld(s.hub.HoldBefore(githubtest.CreatePull))
+			return s.pushAsPerson(files{"NOTES.md": "Mine\n"})
+		}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t, nil, nil)
+			commit := c.arrange(s)
+			s.issue(task.Applied, "", "--yes")
+			Contains(t, s.oneOfEach(c.commits).Body, "A person's change", "Gates on "+commit[:7], "| tests | passed")
+			if tip := s.inOrigin("rev-parse", branch); tip != commit {
+				t.Errorf("the branch is at %s, want %s", tip, commit)
+			}
+		})
+	}
+}
+
+func TestBranchThatAppearsMeanwhileAndFailsIsLeftAlone(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.open("enhancement")
+	s.Model.Say(aFeature, goodFix)
+	s.hub.Before(githubtest.ListPulls, func() {})
+	hold := s.hub.HoldBefore(githubtest.ListPulls) // the last look before the push
+	run := s.Start("issue", "1", "--yes")
+	reached(t, hold)
+	commit := s.pushAsPerson(files{"src/cart.js": "exports.average = () => -1;\n"})
+	hold.Release()
+	run.Wait(1).Says("fails the tests gate")
+	if tip := s.inOrigin("rev-parse", branch); tip != commit || len(s.hub.Writes()) > 0 {
+		t.Errorf("the branch is at %s, want %s; GitHub was sent %v", tip, commit, s.hub.Writes())
+	}
+}

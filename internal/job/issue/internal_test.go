@@ -1,0 +1,131 @@
+package issue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"mechanic/internal/config"
+	"mechanic/internal/task"
+)
+
+func TestBook(t *testing.T) {
+	b, now := Book{}, time.Now()
+	take := func(owner string, c Claim, want string) {
+		t.Helper()
+		got := "given"
+		if refusal, ok := errors.AsType[*Refusal](b.Take(owner, now, c)); ok {
+			got = map[bool]string{true: "limit", false: "held"}[refusal.Limit]
+			if refusal.Until.IsZero() {
+				got = "done"
+			}
+		}
+		if got != want {
+			t.Fatalf("%s taking %+v: %s, want %s", owner, c, got, want)
+		}
+	}
+	one, two := Claim{Issue: 1, PerDay: 1}, Claim{Issue: 2, PerDay: 1}
+	take("a", one, "given")
+	take("a", one, "given")
+	take("b", one, "held")
+	b.Release("b", now, Report{Issue: 1})
+	take("b", two, "limit")
+
+	now = now.Add(claimLife)
+	take("b", two, "limit") // a may have opened its pull request before it died
+	take("b", one, "given")
+	b.Release("b", now, Report{Issue: 1, Outcome: &Outcome{Version: "v1", Command: 5}})
+	take("b", Claim{Issue: 1, PerDay: 1, Unless: &Outcome{Version: "v1"}}, "done")
+	take("b", Claim{Issue: 1, PerDay: 1, Unless: &Outcome{Version: "v2", Command: 5}}, "done")
+	take("b", two, "given")
+	b.Release("b", now, Report{Issue: 2, Spent: true})
+	take("a", one, "limit")
+
+	now = now.Add(day)
+	take("a", Claim{Issue: 1, PerDay: 1, Unless: &Outcome{Version: "v1", Command: 6}}, "given")
+	take("a", Claim{Issue: 2, PerDay: -1}, "given")
+	for n := range mostIssues + 10 {
+		b.Release("a", now.Add(time.Duration(n)), Report{Issue: 3 + n})
+	}
+	if take("b", one, "held"); len(b) != mostIssues {
+		t.Errorf("the book has %d lines", len(b))
+	}
+}
+
+type countingLedger struct {
+	Ledger
+	taken atomic.Int32
+}
+
+func (l *countingLedger) Take(context.Context, string, Claim) error {
+	l.taken.Add(1)
+	return nil
+}
+
+func TestClaimIsRenewedWhileTheTaskRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ledger := &countingLedger{}
+		running, stop := context.WithCancel(t.Context())
+		if _, err := New(Deps{Config: config.Default(), Ledger: ledger}).Next(running, task.Task{State: task.Running}); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(claimLife - time.Second)
+		stop()
+		if time.Sleep(day); ledger.taken.Load() != 6 {
+			t.Errorf("it was taken %d times", ledger.taken.Load())
+		}
+	})
+}
+
+func TestNothingIsPolledUnlessTheConfigSays(t *testing.T) {
+	j := New(Deps{Config: config.Default()})
+	if findings, err := j.Find(t.Context()); j.Enabled(t.Context()) || findings != nil || err != nil {
+		t.Errorf("found %v, %v", findings, err)
+	}
+	for _, name := range []string{"", "0", "-1", "seven", "1/comments"} {
+		if _, err := j.Request(t.Context(), name); err == nil {
+			t.Errorf("%q was taken for a number", name)
+		}
+	}
+}
+
+func TestReadAnalysis(t *testing.T) {
+	const want = "{a {b} bug simple [a.js]}"
+	for _, reply := range []string{
+		`{"cause": "a {b}", "kind": "bug", "complexity": "simple", "files": ["a.js"]}`,
+		"In `if (x) {` and {\"x\": 1}:\n```json\n{\"Cause\": \"a {b}\", \"kind\": \"Bug\", \"complexity\": \"SIMPLE\", \"files\": [{\"path\": \"a.js\"}]}\n```\nDone {",
+		`{"analysis": {"cause": "a {b}", "kind": "bug", "complexity": "simple", "files": ["a.js"], "more": 1}}`,
+	} {
+		if got, err := readAnalysis(reply); fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, %v", reply, got, err)
+		}
+	}
+	for _, reply := range []string{"", "simple", `{"complexity": "easy"}`, `{"complexity": "simple"`} {
+		if _, err := readAnalysis(reply); err == nil {
+			t.Errorf("%q was read", reply)
+		}
+	}
+}
+
+func TestPlaceTest(t *testing.T) {
+	for _, c := range []struct {
+		source string
+		tree   []string
+		want   string
+	}{
+		{"b/src/x.ts", []string{"a/src/x.test.ts", "b/test/fixtures/x.ts", "b/test/y.spec.ts"}, "b/test/issue-7.spec.ts"},
+		{"lib/x.js", []string{"test/a.js", "test/issue-7.js", "test/x.js"}, "test/issue-7b.js"},
+		{"src/x.mjs", nil, "src/issue-7.test.mjs"},
+		{"x.js", []string{"test.js"}, "issue-7.test.js"},
+		{"pkg/x.go", []string{"pkg/x_test.go"}, "pkg/issue_7_test.go"},
+		{"app/x.py", []string{"tests/test_x.py"}, "tests/test_issue_7.py"},
+	} {
+		if _, got := placeTest(c.source, c.tree, 7); got != c.want {
+			t.Errorf("for %s: got %s, want %s", c.source, got, c.want)
+		}
+	}
+}

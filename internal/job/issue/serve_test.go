@@ -1,0 +1,150 @@
+package issue_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "mechanic/internal/e2e"
+	"mechanic/internal/github/githubtest"
+	"mechanic/internal/task"
+	"mechanic/internal/testenv"
+)
+
+const fixIt = "/mechanic fix"
+
+// idle waits until three polls in a row have had nothing but a 304.
+func (s *shop) idle() {
+	s.T.Helper()
+	from := len(s.hub.Requests())
+	testenv.Eventually(s.T, "idle polls", func() bool {
+		quiet := 0
+		for _, r := range s.hub.Requests()[from:] {
+			if quiet++; r.Status != http.StatusNotModified || r.Route != githubtest.ListIssues {
+				quiet = 0
+			}
+		}
+		return quiet >= 3
+	})
+}
+
+func (s *shop) awaitReplies(number, n int) []string {
+	s.T.Helper()
+	testenv.Eventually(s.T, "a comment", func() bool { return len(s.repo.Replies(number)) >= n })
+	return s.repo.Replies(number)
+}
+
+func TestOnlyAWritersOwnCommandCountsAndOnlyOnce(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.repo.Backdate(48 * time.Hour)
+	s.open("enhancement")
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.repo.Backdate(0)
+	serve := s.Serve()
+	s.idle()
+	s.repo.EditComment(1, 0, fixIt+" please")
+	s.repo.Comment(1, githubtest.Reader, fixIt)
+	s.repo.Comment(1, githubtest.Bot, fixIt)
+	s.repo.Comment(1, githubtest.Maintainer, "> "+fixIt+"\n\nNot yet.")
+	s.repo.Comment(1, githubtest.Maintainer, "Type this:\n```\n"+fixIt+"\n```")
+	s.idle()
+	Ended(t, s.Tasks(0, "history"))
+	s.nothingLeft()
+
+	s.Model.Say(aFeature, goodFix)
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	done := s.AwaitTask(task.Applied)
+	pull := s.oneOfEach(1)
+	s.idle()
+	serve.Kill()
+
+	remaining := s.hub.Remaining()
+	s.Serve()
+	if s.idle(); s.hub.Remaining() != remaining {
+		t.Errorf("a restart used %d requests of the limit", remaining-s.hub.Remaining())
+	}
+	for _, c := range []struct {
+		closed, merged bool
+		note           string
+	}{{true, false, "closed without being merged"}, {false, false, "reopened"}, {true, true, "merged"}} {
+		s.repo.Change(pull.Number, func(i *githubtest.Item) { i.Closed, i.Merged = c.closed, c.merged })
+		testenv.Eventually(t, c.note, func() bool { return strings.Contains(s.record(done.ID), "#2 was "+c.note) })
+	}
+	Ended(t, s.Tasks(0, "history"), task.Applied)
+	s.oneOfEach(1)
+}
+
+func TestDeclinedCommandGetsOneComment(t *testing.T) {
+	s := newShop(t, settings{"maxAttempts": 1, "maxPerDay": 1}, nil)
+	s.open()
+	s.open("enhancement")
+	hold := s.hub.HoldAfter(githubtest.CreateComment)
+	serve := s.Serve()
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	reached(t, hold)
+	serve.Kill()
+	s.Serve()
+	s.AwaitTask(task.Skipped)
+
+	s.Model.Say(aFeature, Block("src/cart.js", buggyLine, "  return 0;"))
+	s.repo.Comment(2, githubtest.Maintainer, fixIt)
+	Contains(t, s.awaitReplies(2, 1)[0], "tests failed")
+	s.idle()
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.awaitReplies(1, 2)
+	s.idle()
+	replies := s.repo.Replies(1)
+	Contains(t, replies[0], "none of the labels")
+	if Contains(t, replies[1], "daily limit"); len(s.hub.Writes()) != 3 {
+		t.Errorf("GitHub was sent %v", s.hub.Writes())
+	}
+}
+
+func TestTriageRemembersAFailureUntilTheIssueChanges(t *testing.T) {
+	s := newShop(t, settings{"triage": true}, nil)
+	s.open("enhancement")
+	s.repo.Add(githubtest.Item{Title: "Labelled by a template", Author: "sample-stranger", Labels: []githubtest.Label{{Name: "bug", By: "sample-stranger"}}})
+	s.Model.Say(analysis("complex", "feature"))
+	serve := s.Serve()
+	testenv.Eventually(t, "both to be declined", func() bool {
+		history := s.Run(0, "history", "--json").Stdout()
+		return strings.Contains(history, "judges it complex") && strings.Contains(history, "nobody with write permission")
+	})
+	serve.Kill()
+	s.Serve()
+	s.repo.Comment(1, githubtest.Reader, "Any news?")
+	s.idle()
+	Ended(t, s.Tasks(0, "history"), task.Skipped, task.Skipped)
+	s.nothingLeft()
+
+	s.Model.Say(aFeature, goodFix)
+	s.repo.Change(1, func(i *githubtest.Item) { i.Body += " It is in average." })
+	s.AwaitTask(task.Applied)
+	s.oneOfEach(1)
+}
+
+func TestOutagePutsServedWorkOffAndLosesNone(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.open("enhancement")
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.Model.Say(aFeature, goodFix)
+	s.hub.Fail(githubtest.CreatePull, http.StatusBadGateway)
+	s.Serve()
+	testenv.Eventually(t, "the refusal", func() bool { return len(s.hub.Writes()) > 0 })
+	testenv.Eventually(t, "the task to wait", func() bool { return s.Tasks(0, "show", "1")[0].State == task.Queued })
+	s.issue(task.Applied, "", "--yes")
+	Contains(t, s.oneOfEach(1).Body, "## Cause")
+}
+
+func TestServedDryRunHappensOnce(t *testing.T) {
+	s := newShop(t, settings{"triage": true, "dryRun": true}, nil)
+	s.open("enhancement")
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.Model.Say(aFeature, goodFix)
+	s.Serve()
+	s.AwaitTask(task.Proposed)
+	s.idle()
+	Ended(t, s.Tasks(0, "history"), task.Proposed)
+	s.nothingLeft()
+}

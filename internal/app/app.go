@@ -11,6 +11,7 @@ import (
 	"mechanic/internal/board"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
+	"mechanic/internal/job/issue"
 	"mechanic/internal/notify"
 	"mechanic/internal/probe"
 	"mechanic/internal/task"
@@ -35,6 +36,10 @@ type Options struct {
 	// Dormant leaves the checkout unwatched until a client watches the project,
 	// unless its config has something to say about it.
 	Dormant bool
+	// Ledger, if set, is shared with other machines. Hand, if set, is given the
+	// issues that would have been started unattended here.
+	Ledger issue.Ledger
+	Hand   func(context.Context, *config.Config, task.Finding) error
 	// Pace gives the least time between polls for issues, and may be nil.
 	Pace func() time.Duration
 	// Log hears of each task's changes of state, and Warn of each new trouble. Both may be nil.

@@ -1,4 +1,71 @@
 package app
 
-// addBranchJobs adds the jobs that work on a git copy.
-func (a *App) addBranchJobs() {}
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"mechanic/internal/config"
+	"mechanic/internal/engine"
+	"mechanic/internal/gate"
+	"mechanic/internal/job/issue"
+	"mechanic/internal/task"
+)
+
+// addBranchJobs adds the jobs that work on a git copy, and starts polling for issues.
+func (a *App) addBranchJobs() {
+	gates := gate.New(a.Config, a.Store)
+	issues := issue.New(issue.Deps{
+		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
+		Note: a.engine.Note, Ledger: a.options.Ledger, Serving: a.options.Role == Server,
+	})
+	var issueJob engine.Job = issues
+	if a.options.Hand != nil {
+		issueJob = handing{issues, a.options.Hand}
+	}
+	a.engine.Add(issueJob)
+	if a.options.Role != Command && issues.Enabled(a.ctx) {
+		a.workers.Go(a.pollIssues)
+	}
+}
+
+func (a *App) pollIssues() {
+	pace := func() time.Duration { return 0 }
+	if a.options.Pace != nil {
+		pace = a.options.Pace
+	}
+	// Repositories that start together must not poll together.
+	for wait := rand.N(pace() + 1); a.sleep(wait); wait = max(a.Config.Issues.Every.Duration, pace()) {
+		if !a.Status().Paused {
+			a.engine.Poke(task.Issue)
+		}
+	}
+}
+
+// handing is the issue job of a machine that shares its work.
+type handing struct {
+	*issue.Job
+	hand func(context.Context, *config.Config, task.Finding) error
+}
+
+// Find hands over what would be started unattended, and only lists it here.
+func (h handing) Find(ctx context.Context) ([]task.Finding, error) {
+	findings, err := h.Job.Find(ctx)
+	for i, f := range findings {
+		if f.Start == task.Unattended && err == nil {
+			findings[i].Start, err = task.OnRequest, h.hand(ctx, h.Config, f)
+		}
+	}
+	return findings, err
+}
+
+// Named returns the finding for work that can be asked for by name.
+func (a *App) Named(ctx context.Context, kind task.Kind, name string) (task.Finding, error) {
+	return a.engine.Named(ctx, kind, name)
+}
+
+// Take runs what another machine found.
+func (a *App) Take(ctx context.Context, f task.Finding) (task.Task, error) {
+	t, err := a.engine.Take(ctx, f)
+	return t, a.masked(err)
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,12 +16,17 @@ func (e *env) serveCommand() *cobra.Command {
 	var options serve.Options
 	cmd := plainCommand("serve", "Run everything unattended: for the project named by -C, else the registered ones, else this one", cobra.NoArgs,
 		func(ctx context.Context, _ []string) (err error) {
+			if options.Lease < time.Second {
+				return usage("--lease must be 1s or more")
+			}
 			options.Log, options.Only = slog.New(slog.NewJSONHandler(e.log, nil)), e.dir != ""
 			if options.Root, err = config.FindRoot(e.dir); err != nil {
 				return err
 			}
 			return serve.Run(ctx, options)
 		})
+	cmd.Flags().StringVar(&options.Queue, "queue", "", "share issue and improvement work through this PostgreSQL `URL`")
+	cmd.Flags().DurationVar(&options.Lease, "lease", time.Minute, "with --queue, how long a silent machine keeps its work")
 	return cmd
 }
 

@@ -30,7 +30,7 @@ func load(root string, overrides []byte) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Files = append(slices.Clone(layers), c.overridesFile())
+	c.Files = append(slices.Clone(layers), overridesOf(c.Root))
 	if overrides == nil {
 		layers = c.Files
 	}
@@ -72,7 +72,7 @@ func (c *Config) withExtended(user, project string) ([]string, error) {
 
 func (c *Config) layFile(path string) error {
 	name := strings.TrimPrefix(path, c.Root+string(filepath.Separator))
-	if path == c.overridesFile() {
+	if path == overridesOf(c.Root) {
 		name = overridesName
 	}
 	text, err := os.ReadFile(path)

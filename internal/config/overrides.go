@@ -9,13 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 )
 
 // overridesName is how messages refer to the layer that `mechanic config set` writes.
 const overridesName = "config set"
 
-func (c *Config) overridesFile() string { return filepath.Join(c.StateDir, "overrides.json") }
+func overridesOf(root string) string { return filepath.Join(StateDir(root), "overrides.json") }
 
 // Setting is one value in force, and the layer it came from.
 type Setting struct {
@@ -69,7 +70,7 @@ func (p Producer) MarshalJSON() ([]byte, error) {
 // Set stores an override for the project at root, if the config is valid with it.
 // The value is JSON, or else a string. null removes the override.
 func Set(root, key, value string) error {
-	path := (&Config{StateDir: StateDir(root)}).overridesFile()
+	path := overridesOf(root)
 	stored, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -89,6 +90,24 @@ func Set(root, key, value string) error {
 		}
 	}
 	return firstErr
+}
+
+// Portable returns what another machine needs to work on this project's branches
+// by the same rules. Models and notifications are each machine's own, and ${VAR} stays unexpanded.
+func (c *Config) Portable() json.RawMessage {
+	portable := json.RawMessage("{}")
+	for _, s := range c.settings(reflect.ValueOf(c).Elem(), "") {
+		path := strings.Split(s.Key, ".")
+		if c.Sets(s.Key) && slices.Contains([]string{"issues", "improve", "gates", "protected"}, path[0]) && !slices.Contains(path, "model") {
+			portable = put(portable, path, s.Value)
+		}
+	}
+	return portable
+}
+
+// SetAll replaces the stored overrides of the project at root.
+func SetAll(root string, overrides json.RawMessage) error {
+	return WritePrivate(overridesOf(root), overrides)
 }
 
 func put(object json.RawMessage, path []string, value json.RawMessage) json.RawMessage {

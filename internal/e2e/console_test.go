@@ -47,7 +47,8 @@ func exampleModel(p *Project, fields *[][2]string) func(llmtest.Request) llmtest
 				record = append(record, fmt.Sprintf("%q: %s", field[0], map[string]string{"string": `"x"`, "number": "41", "boolean": "true"}[field[1]]))
 			}
 			if list.line == "" {
-				lines = "  { " + strings.Join(record, ", ") + " }\n"
+				one := "  { " + strings.Join(record, ", ") + " }"
+				lines = one + ",\n" + one + ",\n" + one + "\n"
 			}
 			old := regexp.MustCompile(list.old).FindString(p.Read(file))
 			return llmtest.Reply{Text: Block(file, strings.TrimSuffix(old, "\n"), strings.TrimSuffix(lines, "\n"))}

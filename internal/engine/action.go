@@ -127,7 +127,5 @@ func (r *Run) Child(ctx context.Context, f task.Finding) (task.Task, error) {
 	if err := run.start(store.Change{}); err != nil {
 		return child, err
 	}
-	defer context.AfterFunc(ctx, func() { run.cancel(context.Cause(ctx)) })()
-	<-run.done
-	return run.task, context.Cause(ctx)
+	return run.finish(ctx)
 }

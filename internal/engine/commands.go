@@ -27,11 +27,9 @@ func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err 
 	case api.Select:
 		return reply, e.selected(cmd.Task)
 	case api.Request:
-		if cmd.Task, err = e.request(ctx, cmd); err == nil {
-			r, err = e.begin(ctx, cmd)
-		}
+		r, err = e.request(ctx, cmd)
 	case api.Start:
-		r, err = e.begin(ctx, cmd)
+		r, err = e.begin(ctx, cmd, false)
 	default:
 		r, err = e.decide(ctx, cmd)
 	}
@@ -62,7 +60,7 @@ func Read(s *store.Store, cmd api.Command) (api.Reply, error) {
 }
 
 // begin starts a task, or joins it if it is running already.
-func (e *Engine) begin(ctx context.Context, cmd api.Command) (*Run, error) {
+func (e *Engine) begin(ctx context.Context, cmd api.Command, unasked bool) (*Run, error) {
 	e.mu.Lock()
 	r, err := e.claimLocked(cmd.Task)
 	other := e.runs[cmd.Task]
@@ -74,7 +72,7 @@ func (e *Engine) begin(ctx context.Context, cmd api.Command) (*Run, error) {
 		if err := other.wait(ctx); err != nil || !other.task.State.Open() {
 			return other, err
 		}
-		return e.begin(ctx, cmd)
+		return e.begin(ctx, cmd, unasked)
 	} else if err != nil {
 		return nil, err
 	}
@@ -97,7 +95,7 @@ func (e *Engine) begin(ctx context.Context, cmd api.Command) (*Run, error) {
 			return nil, err
 		}
 	}
-	r.task.Mode = cmd.Mode
+	r.task.Mode, r.unasked = cmd.Mode, unasked
 	return r, r.start(store.Change{})
 }
 
@@ -119,40 +117,6 @@ func (r *Run) successor() (*Run, error) {
 		return nil, err
 	}
 	return e.claimLocked(fresh.task.ID)
-}
-
-// request returns the task for work that was asked for by name, making one if need be.
-func (e *Engine) request(ctx context.Context, cmd api.Command) (int64, error) {
-	job, err := e.job(cmd.Kind)
-	if err != nil {
-		return 0, err
-	}
-	requester, ok := job.Job.(Requester)
-	if !ok {
-		return 0, fmt.Errorf("%s work is found, not asked for", cmd.Kind)
-	}
-	f, err := requester.Request(ctx, cmd.Name)
-	if err != nil {
-		return 0, err
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	fresh := e.newTask(f)
-	fresh.task.Asked, fresh.task.Mode = true, cmd.Mode
-	var change store.Change
-	for _, t := range e.Board.InView() {
-		switch {
-		case t.Kind != f.Kind || t.Key != f.Key || !t.State.Open():
-		case len(t.Steps) == 0 && e.runs[t.ID] == nil:
-			change.Delete = append(change.Delete, t.ID)
-		case t.Mode.DryRun == cmd.Mode.DryRun:
-			return t.ID, nil
-		}
-	}
-	if err := e.save(change, fresh); err != nil {
-		return 0, err
-	}
-	return fresh.task.ID, e.pruneLocked()
 }
 
 // selected starts a queued task that was only waiting its turn.

@@ -40,7 +40,11 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 	last, err := store.Recall[time.Time](project.Store, nightKey)
 	if err == nil && last.Before(start) {
 		// A crash between these two asks again, and gets the task that is already there.
-		_, err = repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}})
+		if s.worker != nil {
+			err = s.worker.handNight(ctx, project, start, end)
+		} else {
+			_, err = repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}})
+		}
 		if err == nil {
 			err = store.Remember(project.Store, nightKey, start)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,6 +23,10 @@ type Options struct {
 	Root string
 	Only bool
 	Log  *slog.Logger
+	// Queue is the URL of a PostgreSQL database through which machines share work, or empty.
+	Queue string
+	// Lease is how long a silent machine keeps its work from that queue.
+	Lease time.Duration
 }
 
 // server looks after a changing set of repositories.
@@ -28,6 +34,7 @@ type server struct {
 	Options
 	served map[string]*served
 	count  atomic.Int64
+	worker *worker // nil with no queue
 }
 
 type served struct {
@@ -49,14 +56,25 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	if s.Queue != "" {
+		if s.worker, err = newWorker(ctx, options); err != nil {
+			return err
+		}
+	}
 	// With one project there is nothing else to carry on with, so its trouble is the command's.
-	single := s.Only || len(registry) == 0
+	single := s.Only || len(registry) == 0 && (s.worker == nil || hasConfig(s.Root))
 	if single {
 		if err := s.open(s.entry(s.Root), s.Root); err != nil {
 			return err
 		}
 	}
-	s.Log.Info("serving")
+	s.follow(ctx, s.wanted(registry, single))
+	if s.worker != nil {
+		if err := s.worker.queue.Start(ctx); err != nil {
+			return err
+		}
+	}
+	s.Log.Info("serving", "repos", len(s.served))
 	for {
 		if registry, err = readRegistry(); err != nil {
 			s.Log.Error("cannot read the list of repositories", "error", err)
@@ -136,18 +154,36 @@ func (s *server) open(repo *served, root string) (err error) {
 	if _, err := config.FindRoot(root); err != nil {
 		return err
 	}
-	log := s.Log.With("repo", root)
-	repo.Host, err = NewHost(root, app.Options{
-		Role: app.Server, Paused: repo.paused, Dormant: root != s.Root && s.count.Load() > 1, Pace: s.pace,
+	options := logging(s.Log, root)
+	options.Role, options.Paused, options.Pace = app.Server, repo.paused, s.pace
+	options.Dormant = root != s.Root && s.count.Load() > 1
+	if s.worker != nil {
+		options.Ledger, options.Hand = s.worker.queue, s.worker.handIssue
+	}
+	if repo.Host, err = NewHost(root, options); errors.Is(err, ErrTaken) {
+		return errors.New("another mechanic is working on it; start `serve` first, and consoles attach to that")
+	}
+	if err == nil && s.worker != nil {
+		s.worker.offer(root, repo.Host)
+	}
+	return err
+}
+
+// logging returns options that log what happens in a project.
+func logging(log *slog.Logger, root string) app.Options {
+	log = log.With("repo", root)
+	return app.Options{
 		Log: func(t task.Task) {
 			log.Info("task", "id", t.ID, "kind", t.Kind, "state", t.State, "about", t.Message, "reason", t.Reason)
 		},
 		Warn: func(text string) { log.Warn(text) },
-	})
-	if errors.Is(err, ErrTaken) {
-		return errors.New("another mechanic is working on it; once `serve` is running, consoles attach to that")
 	}
-	return err
+}
+
+// hasConfig tells a project from whatever folder a worker happened to be started in.
+func hasConfig(root string) bool {
+	_, err := os.Stat(filepath.Join(root, config.FileName))
+	return err == nil
 }
 
 // pace spreads polling so that all the repositories together stay well inside GitHub's hourly limit.
@@ -160,12 +196,19 @@ func (s *server) drop(root string, repo *served) {
 	if repo.Host == nil {
 		return
 	}
+	if s.worker != nil {
+		s.worker.offer(root, nil)
+	}
 	if err := repo.Close(); err != nil {
 		s.Log.Error("cannot close it", "repo", root, "error", err)
 	}
 }
 
 func (s *server) close() {
+	if s.worker != nil {
+		s.worker.queue.Stop()
+		defer s.worker.queue.Close() // only once no task can need the ledger
+	}
 	var closing sync.WaitGroup
 	for root, repo := range s.served {
 		closing.Go(func() { s.drop(root, repo) })

@@ -94,6 +94,16 @@ func (r *Run) Undo(ctx context.Context, id int64) error {
 	return err
 }
 
+// Overrule gives another task a new outcome, when what it did on a branch has had to be left out.
+func (r *Run) Overrule(ctx context.Context, id int64, outcome End) error {
+	other, err := r.e.acquire(ctx, id, true)
+	if err != nil {
+		return err
+	}
+	defer other.release()
+	return outcome.take(ctx, other)
+}
+
 // Child runs a finding as a task under this one, in the same mode, until it ends
 // or needs a person. Asked for the same key again, it carries on with that task.
 func (r *Run) Child(ctx context.Context, f task.Finding) (task.Task, error) {

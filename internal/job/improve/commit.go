@@ -1,0 +1,126 @@
+package improve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/worktree"
+)
+
+func branchOn(day time.Time) string { return "optimized/" + day.Local().Format(time.DateOnly) }
+
+// unpushedKey lists the branches with commits that have yet to be gated and pushed.
+const unpushedKey = "improve/unpushed"
+
+func (j *Job) unpushed() ([]string, error) { return store.Recall[[]string](j.Store, unpushedKey) }
+
+func (j *Job) setUnpushed(branch string, waiting bool) error {
+	branches, err := j.unpushed()
+	if err != nil {
+		return err
+	}
+	if branches = slices.DeleteFunc(branches, func(b string) bool { return b == branch }); waiting {
+		branches = append(branches, branch)
+	}
+	return store.Remember(j.Store, unpushedKey, branches)
+}
+
+// trailer ends a commit's message. It finds the commit again after a crash, and its task from the commit.
+const trailer = "Mechanic-Task: %d %s"
+
+func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error) {
+	c.branching.Lock()
+	defer c.branching.Unlock()
+	tree := c.Gates.Tree
+	files, err := e.Load(c.task.Kept())
+	if err != nil {
+		return engine.Result{}, err
+	}
+	b, err := c.locate(ctx, c.Branch)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	head := cmp.Or(b.local, b.remote, b.base)
+	done := func(commit string) engine.Result {
+		return engine.Result{Note: fmt.Sprintf("committed to %s as %.7s", c.Branch, commit)}
+	}
+	log, err := tree.Log(ctx, b.base, head)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	mark := fmt.Sprintf(trailer, c.task.ID, c.ID)
+	if i := slices.IndexFunc(log, func(l worktree.Logged) bool { return strings.Contains(l.Message, mark) }); i >= 0 {
+		return done(log[i].Commit), nil
+	}
+	for _, commit := range []string{b.base, head} {
+		if err := c.stillIn(ctx, commit, files[0]); err != nil {
+			return engine.Result{}, err
+		}
+	}
+	commit, err := tree.Commit(ctx, head, c.message()+"\n"+mark, files)
+	if errors.Is(err, worktree.ErrConflict) {
+		return engine.Result{}, engine.End{State: task.Stale, Reason: err.Error()}
+	}
+	if err = cmp.Or(err, c.setUnpushed(c.Branch, true)); err != nil {
+		return engine.Result{}, err
+	}
+	return done(commit), tree.SetBranch(ctx, c.Branch, commit)
+}
+
+// stillIn ends the task if the function that was gated is not the one at a commit.
+func (c child) stillIn(ctx context.Context, commit string, file edit.File) error {
+	content, err := c.Gates.Tree.Read(ctx, commit, file.Path)
+	if err != nil {
+		return err
+	}
+	was, _ := c.find(file.Path, file.Before, c.Function)
+	if now, ok := c.find(file.Path, content, c.Function); !ok || now.id != was.id {
+		return engine.End{State: task.Stale, Reason: fmt.Sprintf("the original is gone: %s has changed since it was scanned", c.suggestion)}
+	}
+	return nil
+}
+
+func (c child) message() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n%s\n\n", oneLine("Improve "+c.suggestion.String(), 100), c.headline())
+	kept := c.task.Last()
+	for _, check := range kept.Checks {
+		fmt.Fprintln(&text, strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", check.Name, check.Status, oneLine(check.Summary, 200)), ", "))
+	}
+	for _, review := range kept.Reviews {
+		fmt.Fprintf(&text, "%s: %s, %s\n", review.Reviewer, review.Verdict, review.Reason)
+	}
+	if !approvedByReviewers(*kept) {
+		text.WriteString("Approved by a person.\n")
+	}
+	return c.Masker.Mask(text.String())
+}
+
+func approvedByReviewers(a task.Attempt) bool {
+	return len(a.Reviews) > 0 && !slices.ContainsFunc(a.Reviews, func(r task.Review) bool { return r.Verdict != task.Approve })
+}
+
+// place is where a branch is here and at origin, either of which may be "", and where its base is now.
+type place struct{ local, remote, base string }
+
+func (j *Job) locate(ctx context.Context, branch string) (p place, err error) {
+	base, err := j.Gates.Tree.Fetch(ctx)
+	if err != nil {
+		return p, err
+	}
+	if p.remote, err = j.Gates.Tree.RemoteBranch(ctx, branch); err != nil {
+		return p, err
+	}
+	p.base = base.Commit
+	p.local, err = j.Gates.Tree.Branch(ctx, branch)
+	return p, err
+}

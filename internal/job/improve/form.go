@@ -1,0 +1,78 @@
+package improve
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/guard"
+	"mechanic/internal/outline"
+	"mechanic/internal/syntax/lex"
+)
+
+func rulesFor(s suggestion) guard.Rules {
+	return guard.Rules{Editable: []string{s.File}, Conservative: true}
+}
+
+// form is the first gate. It returns the edit even when it refuses it, for the record.
+func (j *Job) form(ctx context.Context, s suggestion) (edit.File, error) {
+	content, err := j.dir().Read(s.File)
+	if err != nil {
+		return edit.File{}, err
+	}
+	file, err := j.editOf(s, content)
+	switch {
+	case err != nil:
+		return file, err
+	case s.Pass != "" && !slices.Contains(j.Config.Improve.Passes, s.Pass):
+		return file, fmt.Errorf("%q is not among improve.passes", s.Pass)
+	}
+	if err := j.guard().Check(ctx, rulesFor(s), []edit.File{file}, false); err != nil {
+		return file, err
+	}
+	return file, keepsToItself(s, file)
+}
+
+// silencers would get a change past the later gates without its being right.
+var silencers = []string{"@ts-ignore", "@ts-nocheck", "@ts-expect-error", "eslint-disable", "biome-ignore", "oxlint-disable", "as any"}
+
+// keepsToItself holds an edit to the one function that the gates and the commit will name. It may add helpers.
+func keepsToItself(s suggestion, file edit.File) error {
+	for _, word := range silencers {
+		if bytes.Count(file.After, []byte(word)) > bytes.Count(file.Before, []byte(word)) {
+			return fmt.Errorf("it adds %q, which silences a gate", word)
+		}
+	}
+	before, _ := outline.Of(file.Path, file.Before)
+	after, err := outline.Of(file.Path, file.After)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(before, func(f outline.Function) bool { return f.Name == s.Function })
+	k := slices.IndexFunc(after, func(f outline.Function) bool { return f.Name == s.Function })
+	if i < 0 || k < 0 {
+		return fmt.Errorf("it removes or renames %s", s.Function)
+	}
+	own := before[i]
+	for _, other := range before {
+		if apart := other.End <= own.Start || own.End <= other.Start; apart && !bytes.Contains(file.After, file.Before[other.Start:other.End]) {
+			return fmt.Errorf("it changes %s too", other.Name)
+		}
+	}
+	if slices.Equal(code(file.Path, own.In(file.Before)), code(file.Path, after[k].In(file.After))) {
+		return errors.New("it changes no code in " + s.Function)
+	}
+	return nil
+}
+
+func code(path, text string) (tokens []string) {
+	dialect, _ := outline.Dialect(path)
+	src := []byte(text)
+	for _, token := range lex.Code(src, dialect) {
+		tokens = append(tokens, token.In(src))
+	}
+	return tokens
+}

@@ -1,0 +1,279 @@
+package improve
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/engine"
+	"mechanic/internal/equiv"
+	"mechanic/internal/gate"
+	"mechanic/internal/guard"
+	"mechanic/internal/outline"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+)
+
+// The five gates, as places in a verdict's Checks.
+const (
+	formGate = iota
+	typesGate
+	lintGate
+	testsGate
+	equivalenceGate
+)
+
+var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, "equivalence"}
+
+// outcome is what the gates made of a suggestion. Those that survive sort best first.
+type outcome string
+
+const (
+	passed   outcome = "passed"
+	unclear  outcome = "unclear"
+	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
+	rejected outcome = "rejected"
+)
+
+// verdict is a suggestion with its gates' results, safe to show.
+type verdict struct {
+	suggestion
+	Diff    string       `json:"diff,omitempty"`
+	Checks  []task.Check `json:"checks"`
+	Outcome outcome      `json:"outcome"`
+}
+
+// gateResult is the record of a run's gates.
+type gateResult struct {
+	Verdicts []verdict `json:"verdicts"`
+}
+
+// stoppedAt returns the first gate with a status, or nil.
+func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
+	if i := slices.IndexFunc(v.Checks, func(c task.Check) bool { return c.Status == status }); i >= 0 {
+		return &v.Checks[i]
+	}
+	return nil
+}
+
+// entry is a suggestion on its way through the gates.
+type entry struct {
+	verdict
+	file edit.File
+}
+
+func (e *entry) set(gate int, check task.Check) {
+	check.Name = gateNames[gate]
+	e.Checks[gate] = check
+}
+
+func (e *entry) standing() bool { return e.stoppedAt(task.Fail) == nil }
+
+// batchSize bounds what a kill loses, and how far a run can go past its time.
+const batchSize = 40
+
+func (r *run) gate(ctx context.Context, e *engine.Run) (engine.Result, error) {
+	var waiting []suggestion
+	for _, s := range r.scanned.Suggestions {
+		if m, err := r.recall(s.ID); err == nil && m.Run == r.task.ID && m.Verdict != nil {
+			r.gated.Verdicts = append(r.gated.Verdicts, *m.Verdict)
+		} else {
+			waiting = append(waiting, s)
+		}
+	}
+	done, pace := 0, newPace(len(waiting))
+	for batch := range slices.Chunk(waiting, batchSize) {
+		if r.outOfTime(1) {
+			break
+		}
+		g := gating{Job: r.Job, base: r.scanned.Base, live: e.Output(), tell: func(gate int, sofar []verdict) {
+			e.Say(gateNames[gate])
+			progress := pace.at(done, r.funnelOf(slices.Concat(r.gated.Verdicts, sofar), nil))
+			e.Progress(pace.within(progress, len(batch), float64(gate)/float64(len(gateNames))))
+		}}
+		verdicts, err := g.judge(ctx, batch)
+		if err != nil {
+			return engine.Result{}, err
+		}
+		for _, v := range verdicts {
+			if err := r.remember(v.ID, memory{Asked: true, Reply: v.Reply, Verdict: &v, Run: r.task.ID}); err != nil {
+				return engine.Result{}, err
+			}
+		}
+		r.gated.Verdicts, done = append(r.gated.Verdicts, verdicts...), done+len(batch)
+	}
+	return engine.Result{Note: r.gated.String(), Detail: r.gated.rejections(), Data: task.Encode(r.gated)}, nil
+}
+
+// gating puts suggestions made on base through the gates.
+type gating struct {
+	*Job
+	base string
+	live io.Writer
+	// tell is called as each gate begins.
+	tell func(gate int, sofar []verdict)
+}
+
+// judge gives each suggestion the verdict that the five gates would give it alone,
+// in far fewer runs of them.
+func (g gating) judge(ctx context.Context, batch []suggestion) ([]verdict, error) {
+	entries, err := g.enter(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	confined := g.Gates.Confined(ctx)
+	if confined && len(standing(entries)) > 0 {
+		err = g.run(ctx, entries)
+	}
+	for _, e := range entries {
+		switch {
+		case !e.standing():
+			e.Outcome = rejected
+		case !confined:
+			e.Outcome = ungated
+		case e.stoppedAt(task.Unclear) != nil:
+			e.Outcome = unclear
+		default:
+			e.Outcome = passed
+		}
+	}
+	return g.verdicts(entries), err
+}
+
+// enter makes each edit, which is the first gate.
+func (g gating) enter(ctx context.Context, batch []suggestion) (entries []*entry, err error) {
+	g.tell(formGate, nil)
+	release, err := g.Gates.Tree.At(g.base).Hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	for _, s := range batch {
+		e := &entry{verdict: verdict{suggestion: s}}
+		for _, name := range gateNames {
+			e.Checks = append(e.Checks, task.Check{Name: name, Status: task.NotRun})
+		}
+		e.set(formGate, task.Check{Status: task.Pass})
+		if e.file, err = g.form(ctx, s); err != nil {
+			e.set(formGate, task.Check{Status: task.Fail, Summary: err.Error()})
+		}
+		entries = append(entries, e)
+	}
+	return entries, context.Cause(ctx)
+}
+
+func (g gating) run(ctx context.Context, entries []*entry) error {
+	if _, err := g.Gates.Baseline(ctx, g.base, g.live); err != nil {
+		return err
+	}
+	for _, gate := range []int{typesGate, lintGate} {
+		g.tell(gate, g.verdicts(entries))
+		if err := g.sieve(gate, unlimited).sift(ctx, standing(entries)); err != nil {
+			return err
+		}
+	}
+	// Equivalence goes ahead of the tests. It takes a moment each, and finds nearly all
+	// that would fail them, so the rest usually pass in one run.
+	g.tell(testsGate, g.verdicts(entries))
+	tested := standing(entries)
+	if err := g.compareAll(ctx, tested); err != nil {
+		return err
+	}
+	g.tell(equivalenceGate, g.verdicts(entries))
+	different := slices.DeleteFunc(slices.Clone(tested), (*entry).standing)
+	if err := g.sieve(testsGate, unlimited).sift(ctx, standing(tested)); err != nil {
+		return err
+	}
+	// These are rejected already. A few runs say whether the tests would have caught them.
+	const fewRuns = 4
+	return g.sieve(testsGate, fewRuns).sift(ctx, different)
+}
+
+func standing(entries []*entry) []*entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.standing() })
+}
+
+func (g gating) verdicts(entries []*entry) (verdicts []verdict) {
+	for _, e := range entries {
+		v := e.verdict
+		if v.Checks = g.fitToKeep(v.Checks); e.file.After != nil {
+			v.Diff = g.Masker.Mask(edit.Diff([]edit.File{e.file}))
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+// fitToKeep masks checks, and keeps of their output only what explains a doubt or a failure.
+func (j *Job) fitToKeep(checks []task.Check) (kept []task.Check) {
+	for _, c := range checks {
+		if c.Status == task.Pass {
+			c.Output = ""
+		}
+		c.Command, c.Summary, c.Output = j.Masker.Mask(c.Command), j.Masker.Mask(c.Summary), shell.Digest(j.Masker.Mask(c.Output), 2500)
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+func (g gating) compareAll(ctx context.Context, entries []*entry) error {
+	release, err := g.Gates.Copy(g.base, g.base).Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	tests := g.testFiles(ctx, g.base)
+	var group errgroup.Group
+	group.SetLimit(min(runtime.NumCPU(), 8))
+	for _, e := range entries {
+		group.Go(func() error {
+			e.set(equivalenceGate, g.compare(ctx, e.suggestion, e.file, tests))
+			return context.Cause(ctx)
+		})
+	}
+	return group.Wait()
+}
+
+// compare is the fifth gate. The caller holds the copy.
+func (j *Job) compare(ctx context.Context, s suggestion, file edit.File, tests map[string][]byte) task.Check {
+	started := time.Now()
+	check := equiv.Compare(ctx, equiv.Case{
+		Root: j.Gates.Tree.Root(), Path: file.Path, Before: file.Before, After: file.After,
+		Function: s.Function, Resilience: s.Pass == "resilience", Tests: tests,
+	}, j.Gates.Run).Check()
+	check.Took = time.Since(started)
+	return check
+}
+
+// testFiles reads the tests in the copy. One that cannot be read only makes for fewer inputs.
+func (j *Job) testFiles(ctx context.Context, base string) map[string][]byte {
+	tests := map[string][]byte{}
+	paths, _ := j.Gates.Tree.List(ctx, base)
+	for _, path := range paths {
+		if _, script := outline.Dialect(path); script && guard.IsTest(path) {
+			tests[path], _ = j.dir().Read(path)
+		}
+	}
+	return tests
+}
+
+func (r gateResult) String() string {
+	outcomes := map[outcome]int{}
+	for _, v := range r.Verdicts {
+		outcomes[v.Outcome]++
+	}
+	text := fmt.Sprintf("%d of %s passed", outcomes[passed], count(len(r.Verdicts), "suggestion"))
+	if n := outcomes[unclear]; n > 0 {
+		text += fmt.Sprintf(", and %d could not be judged", n)
+	}
+	if n := outcomes[ungated]; n > 0 {
+		text += fmt.Sprintf(", and %d cannot be run without a sandbox until approved", n)
+	}
+	return text
+}

@@ -1,0 +1,106 @@
+package improve
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mechanic/internal/edit"
+)
+
+// suggestion is what the model said about one function. Its text is masked: the
+// edit is made again from Reply whenever it is needed.
+type suggestion struct {
+	ID       string `json:"id"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Pass     string `json:"pass"`
+	Reason   string `json:"reason"`
+	Reply    string `json:"reply"`
+}
+
+func (j *Job) suggestionOf(at site, reply string) suggestion {
+	a := readAnswer(reply)
+	if passes := j.Config.Improve.Passes; len(passes) == 1 {
+		a.Pass = cmp.Or(a.Pass, passes[0])
+	}
+	return suggestion{at.id, at.path, at.Line, at.Name, a.Pass, cmp.Or(oneLine(a.Reason, 300), "the model gave no reason"), reply}
+}
+
+func (s suggestion) String() string { return s.Function + " in " + s.File }
+
+// answer is a reply, whether it came as blocks or as JSON.
+type answer struct {
+	Pass, Reason       string
+	Original, Improved string
+	blocks             string
+}
+
+var passLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)\b(resilience|efficiency|dry)\b[*\s]*:[*\s]*([^\n]*)`)
+})
+
+func readAnswer(reply string) answer {
+	if head, _, found := strings.Cut(reply, "<<<<<<<"); found {
+		a := answer{blocks: reply}
+		if match := passLine().FindStringSubmatch(head); match != nil {
+			a.Pass, a.Reason = strings.ToLower(match[1]), match[2]
+		} else {
+			a.Reason, _, _ = strings.Cut(strings.TrimSpace(head), "\n")
+		}
+		return a
+	}
+	// Small models often answer in JSON whatever they are asked for.
+	var a answer
+	if at := strings.Index(reply, "{"); at < 0 || json.NewDecoder(strings.NewReader(reply[at:])).Decode(&a) != nil || a.Original == "" {
+		return answer{blocks: reply}
+	}
+	a.Pass = strings.ToLower(a.Pass)
+	a.blocks = fmt.Sprintf("<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n", strings.TrimRight(a.Original, "\r\n"), strings.TrimRight(a.Improved, "\r\n"))
+	return a
+}
+
+var errNothing = errors.New("it suggests no change")
+
+// apply makes the edit in a reply. The function's own lines are searched first,
+// since the lines that it quotes may well occur elsewhere too.
+func (j *Job) apply(at site, reply string) (file edit.File, err error) {
+	a := readAnswer(reply)
+	if a.Original != "" && a.Original == a.Improved {
+		return file, errNothing
+	}
+	for _, around := range []int{0, contextLines} {
+		span := at.lines(around)
+		var changed []edit.File
+		changed, err = edit.Apply(a.blocks, edit.Target{
+			Editable: []string{at.path}, Unmask: j.Masker.Unmask, Exists: func(string) bool { return false },
+			Open: func(path string) ([]byte, error) {
+				if path != at.path {
+					return nil, fmt.Errorf("only %s may be edited", at.path)
+				}
+				return at.content[span.Start:span.End], nil
+			},
+		})
+		if err == nil && len(changed) == 0 {
+			return file, errNothing
+		} else if err == nil {
+			return edit.File{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}, nil
+		}
+	}
+	return file, err
+}
+
+// editOf makes a suggestion's edit in the file as it is given.
+func (j *Job) editOf(s suggestion, content []byte) (edit.File, error) {
+	at, ok := j.find(s.File, content, s.Function)
+	if !ok {
+		return edit.File{}, fmt.Errorf("%s is gone", s)
+	}
+	return j.apply(at, s.Reply)
+}

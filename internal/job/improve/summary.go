@@ -1,0 +1,138 @@
+package improve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
+	children, err := r.Store.Children(r.task.ID)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	title := fmt.Sprintf("%s: %s", filepath.Base(r.Config.Root), count(len(inState(children, task.Applied)), "improvement"))
+	r.Notify(title, r.Masker.Mask(r.summary(children)))
+	return engine.Result{Note: title}, nil
+}
+
+func (r *run) summary(children []task.Task) string {
+	const best = 10
+	var text strings.Builder
+	var stages []string
+	for _, c := range r.funnel(children) {
+		stages = append(stages, fmt.Sprintf("%s %d", c.Name, c.N))
+	}
+	for _, line := range []string{r.published.Trouble, r.scanned.Trouble, r.outcome(children), strings.Join(stages, " → ")} {
+		if line != "" {
+			text.WriteString(line + "\n")
+		}
+	}
+	if applied := inState(children, task.Applied); len(applied) > 0 {
+		text.WriteString("\nChanged\n")
+		for _, c := range applied {
+			fmt.Fprintf(&text, "• %s, %s\n", c.File, c.Message)
+		}
+	}
+	undecided := inState(children, task.Quarantined, task.Waiting)
+	slices.SortStableFunc(undecided, func(a, b task.Task) int { return cmp.Compare(promise(b), promise(a)) })
+	if len(undecided) > 0 {
+		text.WriteString("\nFor you to decide, with `mechanic show`, `approve` or `reject` and the number\n")
+	}
+	for _, c := range undecided[:min(len(undecided), best)] {
+		fmt.Fprintf(&text, "• %d: %s, %s\n    %s\n", c.ID, c.File, c.Message, c.Reason)
+	}
+	if more := len(undecided) - best; more > 0 {
+		fmt.Fprintf(&text, "and %d more\n", more)
+	}
+	return text.String()
+}
+
+// promise ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
+func promise(t task.Task) (score float64) {
+	a := t.Last()
+	if a == nil || slices.ContainsFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Unclear }) {
+		return -1
+	}
+	for _, review := range a.Reviews {
+		if review.Verdict == task.Approve {
+			score += 1 + review.Confidence
+		}
+	}
+	return score
+}
+
+// outcome is a run in one line.
+func (r *run) outcome(children []task.Task) string {
+	parts := []string{r.scanned.String()}
+	if len(r.scanned.Suggestions) > 0 {
+		parts = append(parts, r.gated.String())
+	}
+	if len(children) > 0 {
+		parts = append(parts, tally(children))
+	}
+	decided := len(children)
+	for _, v := range r.gated.Verdicts {
+		if v.Outcome == rejected {
+			decided++
+		}
+	}
+	if left := len(r.scanned.Suggestions) - decided; left > 0 {
+		parts = append(parts, count(left, "suggestion")+" kept for the next run")
+	}
+	if published := r.published.String(); published != "" {
+		parts = append(parts, published)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// tally counts suggestions by how they stand.
+func tally(children []task.Task) string {
+	var parts []string
+	for _, state := range []task.State{task.Applied, task.Proposed, task.Waiting, task.Quarantined, task.Rejected, task.Reverted, task.Stale, task.Failed} {
+		if n := len(inState(children, state)); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, state))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing to review")
+}
+
+// rejections lists, as Markdown, the first suggestions that a gate stopped.
+func (r gateResult) rejections() string {
+	const shown = 20
+	var lines []string
+	for _, v := range r.Verdicts {
+		if check := v.stoppedAt(task.Fail); check != nil {
+			lines = append(lines, fmt.Sprintf("%s\n  %s: %s", v.suggestion, check.Name, oneLine(check.Summary, 160)))
+		}
+	}
+	if len(lines) > shown {
+		lines = append(lines[:shown], fmt.Sprintf("and %d more, in `mechanic history --json`", len(lines)-shown))
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return prompt.Fence("", strings.Join(lines, "\n"))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// oneLine makes a model's words fit for a commit's message or a list.
+func oneLine(text string, limit int) string {
+	return ansi.Truncate(strings.Join(strings.FieldsFunc(ansi.Strip(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), limit, "…")
+}

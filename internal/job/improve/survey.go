@@ -1,0 +1,128 @@
+package improve
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"mechanic/internal/files"
+	"mechanic/internal/guard"
+	"mechanic/internal/outline"
+	"mechanic/internal/syntax"
+	"mechanic/internal/workspace"
+)
+
+// site is a function in its file.
+type site struct {
+	outline.Function
+	id, path string
+	content  []byte
+}
+
+// survey is every function that a run could ask about.
+type survey struct {
+	sites []site
+	// notScanned counts what was left out, by why.
+	notScanned map[string]int
+}
+
+// longestFunction is in bytes. Of a longer one, only the functions inside it are asked about.
+const longestFunction = 12_000
+
+var otherLanguages = strings.Fields(".liquid .vue .svelte .astro .py .go .rb .php .java .kt .swift .rs .c .cpp .cs .sh .sql")
+
+func (j *Job) survey(ctx context.Context, base string) (survey, error) {
+	found := survey{notScanned: map[string]int{}}
+	ignored, err := files.Compile(j.Config.Repair.Ignore)
+	if err != nil {
+		return found, err
+	}
+	paths, err := j.Gates.Tree.List(ctx, base)
+	if err != nil {
+		return found, err
+	}
+	release, err := j.Gates.Tree.At(base).Hold(ctx)
+	if err != nil {
+		return found, err
+	}
+	defer release()
+	for _, name := range paths {
+		_, script := outline.Dialect(name)
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case ctx.Err() != nil:
+			return found, context.Cause(ctx)
+		case ignored.Match(name) || guard.IsTest(name) || guard.IsCheckSetting(name):
+		case slices.Contains(otherLanguages, extension):
+			found.notScanned[extension+" files"]++
+		case !script:
+		case j.guard().Forbids(name, nil) != nil:
+			found.notScanned["protected files"]++
+		default:
+			j.surveyFile(&found, name)
+		}
+	}
+	return found, nil
+}
+
+func (j *Job) surveyFile(found *survey, name string) {
+	content, err := j.dir().Read(name)
+	if err != nil || len(content) > syntax.MaxSize {
+		found.notScanned["files over 5 MB"]++
+		return
+	}
+	if isGenerated(content) {
+		return
+	}
+	functions, err := outline.Of(name, content)
+	if err != nil {
+		found.notScanned["files that do not parse"]++
+	}
+	covered := 0
+	for _, f := range functions {
+		switch {
+		case f.Start < covered: // it is asked about as part of the one around it
+		case f.End-f.Start > longestFunction:
+			found.notScanned["very long functions"]++
+		default:
+			found.sites, covered = append(found.sites, site{f, j.idOf(f.In(content)), name, content}), f.End
+		}
+	}
+}
+
+// isGenerated recognises a tool's output, in which an improvement would be lost at the next build.
+func isGenerated(content []byte) bool {
+	const header, minified = 500, 500 // bytes, and bytes to a line
+	head := bytes.ToLower(content[:min(len(content), header)])
+	return bytes.Contains(head, []byte("@generated")) || bytes.Contains(head, []byte("do not edit")) ||
+		bytes.Contains(content, []byte("\n//# sourceMappingURL=")) || len(content) > minified*(bytes.Count(content, []byte("\n"))+1)
+}
+
+func (j *Job) dir() workspace.Dir { return workspace.Dir(j.Gates.Tree.Root()) }
+
+func (j *Job) guard() *guard.Guard { return j.Guard.In(j.Gates.Tree.Root()) }
+
+// find returns the function with a name in a file, if it parses and has one.
+func (j *Job) find(path string, content []byte, name string) (site, bool) {
+	functions, _ := outline.Of(path, content)
+	i := slices.IndexFunc(functions, func(f outline.Function) bool { return f.Name == name })
+	if i < 0 {
+		return site{}, false
+	}
+	return site{functions[i], j.idOf(functions[i].In(content)), path, content}, true
+}
+
+// lines is the span of the function's own lines and of some more on each side.
+func (s site) lines(around int) outline.Span {
+	span, number := outline.Span{}, 0
+	for line := range bytes.Lines(s.content) {
+		if number++; number < s.Line-around {
+			span.Start += len(line)
+		}
+		if number <= s.LastLine+around {
+			span.End += len(line)
+		}
+	}
+	return span
+}

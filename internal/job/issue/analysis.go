@@ -167,13 +167,14 @@ func (n *fileName) UnmarshalJSON(data []byte) error {
 
 // readAnalysis takes the first JSON object with a complexity, whatever is around it.
 func readAnalysis(reply string) (analysis, error) {
-	for rest := reply; strings.Contains(rest, "{"); rest = rest[1:] {
-		rest = rest[strings.Index(rest, "{"):]
+	const longest = 16000 // each brace is tried, so the time grows with the square
+	reply = github.Clip(reply, longest)
+	for at, r := range reply {
 		var said struct {
 			Cause, Kind, Complexity string
 			Files                   []fileName
 		}
-		if json.NewDecoder(strings.NewReader(rest)).Decode(&said) != nil {
+		if r != '{' || json.NewDecoder(strings.NewReader(reply[at:])).Decode(&said) != nil {
 			continue
 		}
 		a := analysis{Cause: said.Cause, Kind: strings.ToLower(said.Kind), Complexity: strings.ToLower(strings.TrimSpace(said.Complexity))}

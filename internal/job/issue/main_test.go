@@ -83,8 +83,8 @@ func (s *shop) configure(issues, gates settings) {
 	s.Save("contracts.config.json", string(config))
 }
 
-func (s *shop) open(labels ...string) int {
-	return s.repo.Open("The average of an empty cart is NaN", "`average([])` should be 0.", labels...)
+func (s *shop) open(labels ...string) {
+	s.repo.Open("The average of an empty cart is NaN", "`average([])` should be 0.", labels...)
 }
 
 // issue runs `mechanic issue` on issue 1, and checks how its task ends.

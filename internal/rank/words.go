@@ -78,7 +78,7 @@ func stem(text string) string {
 		if !ok || len(root) < 3 || len(root) < 4 && len(ending) > 1 && ending[1] != 'd' && ending != "ing" || ending == "s" && strings.HasSuffix(root, "s") {
 			continue
 		}
-		if n := len(root); n > 3 && root[n-1] == root[n-2] && !strings.Contains("ls", root[n-1:]) && ending != "s" {
+		if n := len(root); n > 3 && root[n-1] == root[n-2] && root[n-1] != 'l' && root[n-1] != 's' && ending != "s" {
 			return root[:n-1]
 		}
 		return root

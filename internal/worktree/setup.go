@@ -88,7 +88,8 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	if err != nil {
 		return err
 	}
-	return t.record(key, left)
+	// A submodule's empty folder is git's doing.
+	return t.record(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != entry{} }))
 }
 
 func (t *Tree) record(key string, left []string) error {

@@ -216,6 +216,8 @@ func TestAResetKeepsOnlyWhatSetupLeft(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
 	p := testenv.Repository(t, map[string]string{"src/a": "a", "lib/b": "b", "c": "c", ".gitignore": "local/\n"})
+	testenv.Git(t, p.Dir, "clone", "--quiet", p.Origin, "lib/vendor") // committed as a submodule
+	p.Push(nil)
 	testenv.Write(t, p.Dir, map[string]string{"local/settings": "admitted", "secret": "not admitted"})
 	tree, outside := open(t, p.Dir), t.TempDir()
 	tree.cfg.Gates.Copy = []string{"local"}

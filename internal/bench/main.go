@@ -30,7 +30,10 @@ type section struct {
 }
 
 var sections = []section{
+	{"check", (*bench).check},
+	{"console", (*bench).console},
 	{"repair", (*bench).repair},
+	{"valid", (*bench).valid},
 }
 
 func main() {

@@ -86,10 +86,7 @@ func (h history) restorations() (found []candidate) {
 		if (d.End-d.Start)*(d.ReplEnd-d.ReplStart) > reach*reach {
 			continue
 		}
-		for n := max(0, d.ReplStart-slide); n < min(len(h.lines), d.ReplEnd+slide); n++ {
-			if !h.changed[n] {
-				continue
-			}
+		for _, n := range h.linesAt(d) {
 			for _, was := range h.good[d.Start:d.End] {
 				if e, ok := slipBetween(string(h.text(n)), was); ok {
 					e.at += h.lines[n].start
@@ -99,6 +96,23 @@ func (h history) restorations() (found []candidate) {
 		}
 	}
 	return found
+}
+
+// linesAt lists the changed lines in and around d. One empty line is as good as another
+// to a diff, so if any of them is new, they all count.
+func (h history) linesAt(d lcs.Diff) (lines []int) {
+	var empty []int
+	for n := max(0, d.ReplStart-slide); n < min(len(h.lines), d.ReplEnd+slide); n++ {
+		if len(h.text(n)) == 0 {
+			empty = append(empty, n)
+		} else if h.changed[n] {
+			lines = append(lines, n)
+		}
+	}
+	if slices.ContainsFunc(empty, func(n int) bool { return h.changed[n] }) {
+		lines = append(lines, empty...)
+	}
+	return lines
 }
 
 // slipBetween returns the edit of one mark that turns now into was.

@@ -82,9 +82,14 @@ func (s *search) candidates(r repertoire) []candidate {
 		if len(byLine[n]) == 0 {
 			continue
 		}
-		s.style.price(n, byLine[n])
+		long := len(s.text(n)) > maxLine
+		if !long {
+			s.style.price(n, byLine[n])
+		}
 		for _, c := range byLine[n] {
-			c.cost += s.history.cost(n)
+			if c.cost += s.history.cost(n); long {
+				c.cost += min(math.Abs(float64(c.at-s.errorAt)), nearby) / 2
+			}
 			all = append(all, c)
 		}
 	}

@@ -120,6 +120,7 @@ run(first, second);
 `
 
 func TestTruncatedFileIsNeverSure(t *testing.T) {
+	t.Parallel()
 	for end := range len(whole) - 1 {
 		for _, lastGood := range []string{"", whole} {
 			if r := Repair("a.js", []byte(whole[:end]), []byte(lastGood)); r.Sure {

@@ -21,6 +21,9 @@ const (
 // isGap reports whether a mark may have stood at this offset. Losing one can join two
 // words, as "f(x" becomes "fx", but only into a word that the file has nowhere else.
 func (s *search) isGap(at int) bool {
+	if bytes.HasPrefix(s.src[max(0, at-1):], []byte("${")) {
+		return false // Anything there turns code into text, which always parses.
+	}
 	head, tail := s.wordsAround(at, at)
 	return len(head) == 0 || len(tail) == 0 || utf8.RuneStart(tail[0]) && s.style.uses(s.src[at-len(head):at+len(tail)]) < 2
 }

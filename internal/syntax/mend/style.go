@@ -176,9 +176,6 @@ func breakBetween(above, below []byte, was symbol) symbol {
 // price adds to each candidate on line n how much more surprising it makes the file.
 // The line is forgotten meanwhile, or the slip would vouch for itself.
 func (st *style) price(n int, candidates []candidate) {
-	if len(st.text(n)) > maxLine {
-		return
-	}
 	before, after := st.lead(n), []symbol(nil)
 	if next := st.codeAfter(n); next >= 0 {
 		after = symbols(nil, st.text(next), st.nextIndent(next), st.dialect)

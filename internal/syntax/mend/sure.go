@@ -54,7 +54,11 @@ func (s *search) removesTidyMark(best candidate) bool {
 	before, after := s.around(best)
 	switch mark := s.src[best.at]; {
 	case len(bytes.Trim(text, " \t,;")) == 1:
-		return max(indentOf(s.text(max(0, s.codeBefore(best.line)))), next) > indent
+		above := best.line - 1 // A comment counts: it may be all that the block held.
+		for above > 0 && isBlank(s.text(above)) {
+			above--
+		}
+		return max(indentOf(s.text(max(above, 0))), next) > indent
 	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
 		return false
 	case mark == ',':

@@ -1,6 +1,7 @@
 package mend
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -76,7 +77,7 @@ const (
 // spellLiteral prices a string, dearly if it looks as though it has swallowed code.
 func spellLiteral(text []byte) float64 {
 	cost := costNewString
-	body := text[1:max(1, len(text)-1)]
+	body := bytes.Trim(text, quotes)
 	for _, c := range body {
 		switch {
 		case c == ' ':

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,7 +60,7 @@ func (p *Project) StartProgram(name string, args ...string) *Process {
 		close(run.exited)
 	}()
 	p.T.Cleanup(func() {
-		if run.Kill(); strings.Contains(run.Stderr(), "DATA RACE") || strings.Contains(run.Stderr(), "goroutine ") {
+		if run.Kill(); strings.Contains(run.Stderr(), "DATA RACE") || strings.Contains("\n"+run.Stderr(), "\npanic: ") {
 			p.T.Errorf("%s crashed:\n%s", run.cmd, run.Stderr())
 		}
 	})
@@ -132,6 +133,13 @@ func (r *Process) Await(text string) {
 func (r *Process) Kill() {
 	r.Signal(os.Kill)
 	<-r.exited
+}
+
+// Quit ends a Go program with a dump of its goroutines, and returns that.
+func (r *Process) Quit() string {
+	r.Signal(syscall.SIGQUIT)
+	<-r.exited
+	return r.Stderr()
 }
 
 // Signal does nothing to a process that has ended.

@@ -186,10 +186,11 @@ func hasConfig(root string) bool {
 	return err == nil
 }
 
-// pace spreads polling so that all the repositories together stay well inside GitHub's hourly limit.
+// pace spreads polling over the repositories. An idle poll is answered 304, which
+// GitHub's hourly limit does not count; this keeps under its limit of 900 requests a minute.
 func (s *server) pace() time.Duration {
-	const perRepository = 3 * time.Second
-	return time.Duration(s.count.Load()-1) * perRepository
+	const perRepository = 300 * time.Millisecond
+	return time.Duration(max(s.count.Load()-1, 0)) * perRepository
 }
 
 func (s *server) drop(root string, repo *served) {

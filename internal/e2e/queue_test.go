@@ -1,0 +1,131 @@
+package e2e_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "mechanic/internal/e2e"
+	"mechanic/internal/github/githubtest"
+	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/testenv"
+)
+
+// agency is many repositories on one GitHub, of which one machine has checkouts.
+type agency struct {
+	t     testing.TB
+	hub   *githubtest.Server
+	repos []*githubtest.Repo
+	dirs  []string
+}
+
+func newAgency(t testing.TB, repos int, settings string) *agency {
+	a := &agency{t: t, hub: githubtest.New(t)}
+	for i := range repos {
+		name := fmt.Sprint("sample/shop-", i)
+		project := testenv.Repository(t, files{"greet.js": "exports.greet = () => 'helo';\n"})
+		// It is not committed, so the other machines must be sent it.
+		testenv.Write(t, project.Dir, files{configFile: fmt.Sprintf(`{"gates": {"test": "true"}, "issues": {"repo": %q, "api": %q, %s}}`, name, a.hub.URL, settings)})
+		a.repos, a.dirs = append(a.repos, a.hub.Repo(name, project.Origin)), append(a.dirs, project.Dir)
+	}
+	return a
+}
+
+func (a *agency) openIssues(each int) {
+	for _, repo := range a.repos {
+		for range each {
+			repo.Open("greet says helo", "`greet` in greet.js should say hello.", "enhancement")
+		}
+	}
+}
+
+// machine is a worker with its own state and model. think is called before each fix.
+func (a *agency) machine(think func()) *Project {
+	p := New(a.t, nil)
+	p.Env = append(p.Env, "GITHUB_TOKEN="+githubtest.Token)
+	p.UseModel(llmtest.Options{Answer: issueAnswers(think)})
+	return p
+}
+
+func issueAnswers(think func()) func(llmtest.Request) llmtest.Reply {
+	return func(r llmtest.Request) llmtest.Reply {
+		if !strings.Contains(r.Prompt, "SEARCH") {
+			return llmtest.Reply{Text: `{"cause": "A letter is missing.", "kind": "feature", "complexity": "trivial", "files": ["greet.js"]}`}
+		}
+		think()
+		return llmtest.Reply{Text: Block("greet.js", "exports.greet = () => 'helo';", "exports.greet = () => 'hello';")}
+	}
+}
+
+func (a *agency) pulls() (n int) {
+	for _, repo := range a.repos {
+		n += len(repo.Pulls())
+	}
+	return n
+}
+
+func within(t testing.TB, limit time.Duration, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
+	t.Parallel()
+	const repos, issues, perDay = 30, 2, 1
+	db := testenv.Postgres(t)
+	a := newAgency(t, repos, fmt.Sprintf(`"triage": true, "every": "1s", "maxPerDay": %d`, perDay))
+	a.openIssues(issues)
+
+	midTask, dead := make(chan struct{}), make(chan struct{})
+	first, second := a.machine(func() {}), a.machine(func() {})
+	doomed := a.machine(func() { close(midTask); <-dead })
+	first.Run(0, append([]string{"repo", "add"}, a.dirs...)...)
+	var workers []*Process
+	for _, p := range []*Project{doomed, second, first} {
+		workers = append(workers, p.Serve("--queue", db.URL, "--lease", "5s"))
+	}
+	defer func() {
+		if t.Failed() {
+			t.Log(db.SQL("SELECT state, attempt, args->>'name', errors FROM river_job WHERE state != 'completed'"), workers[1].Stderr(), workers[2].Stderr())
+		}
+	}()
+	<-midTask
+	workers[0].Kill()
+	close(dead)
+	within(t, 2*time.Minute, "the first pull requests", func() bool { return a.pulls() >= 5 })
+	db.Stop()
+	db.Start()
+
+	// What is left is each repository's other issue, put off until the limit allows it.
+	want := fmt.Sprintf("%d|%d", repos*perDay, repos*(issues-perDay))
+	within(t, 4*time.Minute, "every job to finish", func() bool {
+		time.Sleep(time.Second)
+		return db.SQL(`SELECT count(*) FILTER (WHERE state = 'completed'), count(*) FILTER (WHERE scheduled_at > now() + '30 minutes') FROM river_job`) == want
+	})
+	for i, repo := range a.repos {
+		if pulls, replies := len(repo.Pulls()), len(repo.Replies(1))+len(repo.Replies(2)); pulls != perDay || replies != perDay {
+			t.Errorf("repository %d has %d pull requests and %d comments", i, pulls, replies)
+		}
+	}
+	if len(second.Model.Requests()) == 0 {
+		t.Error("the machine with no checkout did nothing")
+	}
+	for _, worker := range workers[1:] {
+		worker.Signal(syscall.SIGTERM)
+		worker.Wait(0)
+	}
+}
+
+func TestQueueThatCannotBeReachedIsAClearErrorWithNoPassword(t *testing.T) {
+	t.Parallel()
+	run := New(t, nil).Run(1, "serve", "--queue", "postgres://app:its-password@127.0.0.1:"+closedPort(t)+"/jobs").Says("open the queue")
+	if strings.Contains(run.Stderr(), "its-password") {
+		t.Fatal(run.Stderr())
+	}
+}

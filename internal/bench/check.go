@@ -22,6 +22,7 @@ type contender struct {
 	command []string
 	before  func(round int) error
 	times   []time.Duration
+	cpu     []time.Duration
 	peak    int64 // bytes
 }
 
@@ -65,9 +66,9 @@ func (b *bench) check() error {
 
 	var rows [][]string
 	for _, c := range append(all, node) {
-		rows = append(rows, []string{c.name, millis(c.median()), millis(percentile(c.times, 1)), fmt.Sprintf("%d MB", c.peak/1e6)})
+		rows = append(rows, []string{c.name, millis(c.median()), millis(percentile(c.times, 1)), millis(percentile(c.cpu, 50)), fmt.Sprintf("%d MB", c.peak/1e6)})
 	}
-	printTable([]string{"whole process", "median", "best", "peak memory"}, rows)
+	printTable([]string{"whole process", "median", "best", "CPU", "peak memory"}, rows)
 	faster := func(ours, peer *contender, target string) []string {
 		return []string{ours.name, peer.name, fmt.Sprintf("%.2fx", peer.median().Seconds()/ours.median().Seconds()), target}
 	}
@@ -103,6 +104,7 @@ func (b *bench) time(c *contender, dir string, round int) error {
 		return fmt.Errorf("%s: %w\n%s", c.name, err, out)
 	}
 	c.times, c.peak = append(c.times, time.Since(start)), max(c.peak, peakMemory(cmd))
+	c.cpu = append(c.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	return nil
 }
 
@@ -128,5 +130,6 @@ func (b *bench) nodePerFile(dir string) (*contender, error) {
 		}
 	}
 	node.times = []time.Duration{node.median() * time.Duration(len(names))}
+	node.cpu = []time.Duration{percentile(node.cpu, 50) * time.Duration(len(names))}
 	return node, nil
 }

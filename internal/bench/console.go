@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +20,22 @@ const (
 	idleTime  = 20 * time.Second
 )
 
+// A setting is one run of the console.
+type setting struct {
+	name, target string
+	large, idle  bool
+	launcher     []string // a command that runs the one appended to it
+}
+
+// fewWatches starts a program that can watch only a few folders. On Linux the limit
+// belongs to a user namespace, so lowering it touches no other process.
+func fewWatches() []string {
+	if runtime.GOOS == "linux" {
+		return []string{"unshare", "--map-root-user", "sh", "-c", `echo 64 >/proc/sys/user/max_inotify_watches && exec "$0"`}
+	}
+	return []string{"sh", "-c", `ulimit -n 256 && exec "$0"`}
+}
+
 // console drives the real console in tmux, and times each save until its file is on screen.
 func (b *bench) console() error {
 	dir, err := b.project("console")
@@ -25,19 +43,16 @@ func (b *bench) console() error {
 		return err
 	}
 	var rows [][]string
-	measure := func(name, limits, target string, idle bool) error {
-		more, err := b.watchSaves(dir, name, limits, target, idle)
+	for _, s := range []setting{
+		{name: "the corpus", target: "100 ms", idle: true},
+		{name: "30,000 files", target: "100 ms", large: true},
+		{name: "30,000 files, polled", target: "2 s", large: true, launcher: fewWatches()},
+	} {
+		more, err := b.watchSaves(dir, s)
+		if err != nil {
+			more = [][]string{{s.name, "not measured: " + err.Error(), s.target}}
+		}
 		rows = append(rows, more...)
-		return err
-	}
-	if err := measure("the corpus", "", "100 ms", true); err != nil {
-		return err
-	}
-	if err := grow(dir); err != nil {
-		return err
-	}
-	if err := measure("30,000 files", "", "100 ms", false); err != nil {
-		return err
 	}
 	printTable([]string{"console", "figure", "target"}, rows)
 	return nil
@@ -51,10 +66,15 @@ func grow(dir string) error {
 	return err
 }
 
-func (b *bench) watchSaves(dir, name, limits, target string, idle bool) (rows [][]string, err error) {
+func (b *bench) watchSaves(dir string, s setting) (rows [][]string, err error) {
+	if s.large {
+		if err := grow(dir); err != nil {
+			return nil, err
+		}
+	}
 	settle()
 	pane := pane{b, dir}
-	if _, err := pane.tmux("new-session", "-d", "-x", "140", "-y", "40", "sh", "-c", limits+`exec "$0"`, b.binary); err != nil {
+	if _, err := pane.tmux(slices.Concat([]string{"new-session", "-d", "-x", "140", "-y", "40", "env"}, s.launcher, []string{b.binary})...); err != nil {
 		return nil, err
 	}
 	defer pane.close()
@@ -65,8 +85,8 @@ func (b *bench) watchSaves(dir, name, limits, target string, idle bool) (rows []
 	if _, err := pane.save(dir, 0); err != nil { // Its finding shows that the first check is over.
 		return nil, err
 	}
-	if idle {
-		if rows, err = pane.idle(name); err != nil {
+	if s.idle {
+		if rows, err = pane.idle(s.name); err != nil {
 			return nil, err
 		}
 	}
@@ -79,7 +99,7 @@ func (b *bench) watchSaves(dir, name, limits, target string, idle bool) (rows []
 		times = append(times, took)
 	}
 	figure := fmt.Sprintf("median %s, p95 %s", millis(percentile(times, 50)), millis(percentile(times, 95)))
-	return append(rows, []string{"save to finding on screen, " + name, figure, target}), nil
+	return append(rows, []string{"save to finding on screen, " + s.name, figure, s.target}), nil
 }
 
 // foldersOf has a folder once for each file in it, as a random edit would find them.
@@ -122,17 +142,17 @@ func (p pane) save(folder string, n int) (time.Duration, error) {
 	if err := writeFile(filepath.Join(folder, name), []byte("run(1;\n")); err != nil {
 		return 0, err
 	}
-	err := p.waitFor(func(screen string) bool { return strings.Contains(screen, name) })
+	err := p.waitFor(name)
 	took := time.Since(start)
 	err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
 	time.Sleep(time.Duration(300+n*7%50) * time.Millisecond) // A person's pace, out of step with any timer.
 	return took, err
 }
 
-func (p pane) waitFor(shown func(screen string) bool) error {
+func (p pane) waitFor(text string) error {
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(2 * time.Millisecond) {
 		screen, err := p.tmux("capture-pane", "-p")
-		if err != nil || shown(screen) {
+		if err != nil || strings.Contains(screen, text) {
 			return err
 		}
 		if time.Now().After(deadline) {

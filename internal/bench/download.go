@@ -103,7 +103,7 @@ func filesIn(dir string, endings ...string) (names []string, err error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{"testdata", "test", "site-packages", "node_modules"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{"testdata", "test", "lib2to3", "site-packages", "node_modules"}, entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasSuffix(name, ".min.js"):
 		case len(endings) == 0 || slices.Contains(endings, filepath.Ext(name)):

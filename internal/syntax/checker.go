@@ -64,6 +64,9 @@ func (c *Checker) Parse(ctx context.Context, path string, src []byte) *Problem {
 
 func (c *Checker) judge(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
 	problem, err := judge(ctx, c.python, path, src)
+	if problem != nil && c.isUnmarkedFlow(path, src, *problem) {
+		return nil, errFlowProject
+	}
 	if problem != nil || err != nil || languageOf(path) != javaScript || !thorough && !isDoubtful(src) {
 		return problem, err
 	}
@@ -172,6 +175,8 @@ func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
 	switch {
 	case errors.Is(err, errForeign):
 		return leftOut
+	case errors.Is(err, errFlowProject):
+		return recheck
 	case err != nil:
 		f.err = err
 		return recheck

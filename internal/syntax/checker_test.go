@@ -135,6 +135,7 @@ func TestNodeFindsWhatEsbuildMissesAndRunsNothing(t *testing.T) {
 		"#!/usr/bin/env node\nprocess.exit(); return;":       "<nil>",
 		"import 'missing'; const module = 1; for (;;);":      "<nil>",
 		"f(<a/>, `${<b/>}`); let {c = <d/>} = e;":            "<nil>",
+		"f(({a = 1, b = () => <c/>}) => a); ([d.e, <f/>]);":  "<nil>",
 		"@a class B { accessor c }":                          "<nil>",
 		"{ using a = b(); }":                                 "<nil>",
 		"a = /(?i:b)/; c = /(?<d>1)|(?<d>2)/; e = /[f&&g]/v": "<nil>",
@@ -155,6 +156,15 @@ func TestFirstCheckOfALargeTreeAgreesWithLaterOnes(t *testing.T) {
 	p.want(broken...)
 	p.write(map[string]string{"ok/1.js": "/a{2,1}/"})
 	p.want(append(broken, "ok/1.js:1:1")...)
+}
+
+func TestTypesInJavaScriptAreValidOnlyWhereFlowStripsThem(t *testing.T) {
+	p := newProject(t, map[string]string{"app/src/a.js": "function f(a: ?b) {}", "app/src/slip.js": "f(a: 1});"})
+	p.want("app/src/a.js:1:13", "app/src/slip.js:1:4")
+	p.write(map[string]string{"app/package.json": `{"dependencies": {"react-native": "1"}}`})
+	p.want("app/src/slip.js:1:4")
+	p.write(map[string]string{"app/package.json": `{}`})
+	p.want("app/src/a.js:1:13", "app/src/slip.js:1:4")
 }
 
 func TestCancelledCheckRemembersNothingWrong(t *testing.T) {

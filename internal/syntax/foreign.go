@@ -48,8 +48,10 @@ var foreignSigns = sync.OnceValue(func() signs {
 		flow        = `^\s*(//|/\*+|\*).*@(no)?flow\b|^import (typeof|type) [\w{*]|^(export |declare )+(opaque )?type \w+.*=|^declare (module|export) `
 		xml         = `\A\s*<(\?xml|!DOCTYPE)` // Qt's translations are .ts
 		// A value that opens with a tag, which YAML would read as a mapping.
-		yamlValue  = `^[\s-]*([^\s#"'][^#"'\n]*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`
-		otherShell = `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef|^\s*(setopt|autoload|zmodload|emulate) `
+		yamlValue = `^[\s-]*([^\s#"'][^#"'\n]*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`
+		// What sed, envsubst or Maven fills in, where it cannot pass for a plain value.
+		placeholder = `:\s+([@%][\w.-]+[@%]|\{[A-Z_]+\}\S|\[[^"'\n]*\$\{\w+\})|"\s*:\s*\$\{\w+\}`
+		otherShell  = `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef|^\s*(setopt|autoload|zmodload|emulate) `
 	)
 	re := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?m)` + pattern) }
 	typed := re(control + "|" + xml)
@@ -58,8 +60,8 @@ var foreignSigns = sync.OnceValue(func() signs {
 			javaScript:  re(control + "|" + frontMatter + "|" + flow),
 			typeScript:  typed,
 			tsx:         typed,
-			jsonData:    re(control + "|" + frontMatter),
-			yamlData:    re(control + "|" + yamlValue),
+			jsonData:    re(control + "|" + frontMatter + "|" + placeholder),
+			yamlData:    re(control + "|" + yamlValue + "|" + placeholder),
 			golang:      re(control),
 			shellScript: re(control + "|" + otherShell),
 			python:      re(control + `|\A#!.*python2`),

@@ -106,15 +106,16 @@ func (r reader) declaredNames(i int) (names []string) {
 		if depth == 0 && r.isAny(i, ";", "const", "let", "var") {
 			break
 		}
-		if depth += r.nesting(i); depth == 0 && r.are(i, ",") && r.at(i+1).Kind == lex.Word && r.are(i+2, "=") {
+		if depth += nesting(r.at(i)); depth == 0 && r.are(i, ",") && r.at(i+1).Kind == lex.Word && r.are(i+2, "=") {
 			names = append(names, r.text(i+1))
 		}
 	}
 	return names
 }
 
-func (r reader) nesting(i int) int {
-	switch r.at(i).Kind {
+// nesting is how t changes the depth of brackets.
+func nesting(t lex.Token) int {
+	switch t.Kind {
 	case lex.Open:
 		return 1
 	case lex.Close:
@@ -158,7 +159,7 @@ func (r reader) objectKeys(first int) (keys []string) {
 				keys = append(keys, r.name(key))
 			}
 		}
-		if depth += r.nesting(i); r.indent(first) > 0 {
+		if depth += nesting(r.at(i)); r.indent(first) > 0 {
 			depth = max(depth, 0)
 		}
 	}

@@ -5,7 +5,7 @@ GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 NODE_BIN := testdata/tools/node_modules/.bin
 PLATFORMS := darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 
-.PHONY: build install dist demo tools test lint lint-js live bench
+.PHONY: build install dist demo tools test lint lint-js live bench eval
 
 build:
 	$(BUILD) -o bin/mechanic ./cmd/mechanic
@@ -54,3 +54,6 @@ live: build
 
 bench: build
 	go run ./internal/bench $(SECTIONS)
+
+eval: build
+	go run ./internal/eval $(EVALFLAGS)

@@ -44,7 +44,11 @@ func (e *env) configCommand() *cobra.Command {
 			}
 			return config.Set(root, args[0], args[1])
 		})
-	return group("config", "Read settings, or override one", get, set)
+	schema := plainCommand("schema", "Print the config's JSON Schema, for an editor", cobra.NoArgs, func(context.Context, []string) error {
+		_, err := e.out.Write(config.Schema())
+		return err
+	})
+	return group("config", "Read settings, or override one", get, set, schema)
 }
 
 func (e *env) repoCommand() *cobra.Command {

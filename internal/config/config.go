@@ -197,6 +197,9 @@ func Default() *Config {
 	return c
 }
 
+// defaulted is an item of a list that has defaults of its own.
+type defaulted interface{ setDefaults() }
+
 func (m *Model) setDefaults() { m.Temperature, m.Timeout, m.Parallel = 0.1, minutes(2), 1 }
 func (n *Node) setDefaults()  { n.VerifyTimeout, n.MaxReconcileAttempts = minutes(2), 2 }
 

@@ -105,7 +105,7 @@ func (l layer) list(list *hujson.Array, into reflect.Value, key string) error {
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(list.Elements), len(list.Elements)))
 	for i, element := range list.Elements {
-		if item, ok := into.Index(i).Addr().Interface().(interface{ setDefaults() }); ok {
+		if item, ok := into.Index(i).Addr().Interface().(defaulted); ok {
 			item.setDefaults()
 		}
 		if err := l.decode(element, into.Index(i), fmt.Sprintf("%s[%d]", key, i)); err != nil {

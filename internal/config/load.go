@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/netip"
 	"net/url"
 	"os"
@@ -150,6 +151,12 @@ func (c *Config) inheritModels() {
 			m.Name, m.Key, m.Context = cmp.Or(m.Name, c.Model.Name), cmp.Or(m.Key, c.Model.Key), cmp.Or(m.Context, c.Model.Context)
 		}
 		c.secrets = append(c.secrets, m.Key.Value)
+	}
+	// A model's program starts in an empty folder, where a relative path would lead nowhere.
+	for _, m := range append(slices.Collect(maps.Values(others)), &c.Model) {
+		if len(m.Command) > 0 && strings.Contains(m.Command[0], "/") {
+			m.Command[0] = Resolve(c.Root, m.Command[0])
+		}
 	}
 }
 

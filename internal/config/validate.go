@@ -26,6 +26,14 @@ var probeKeys = map[string][]string{
 	"command":   {"command"},
 }
 
+// choices are the values that a key may have, by the key's last name.
+func choices(name string) []string {
+	return map[string][]string{
+		"api": {"ollama", "openai", "anthropic"}, "sandbox": {"on", "off"}, "minConfidence": {"low", "medium", "high"},
+		"passes": Default().Improve.Passes, "kind": slices.Sorted(maps.Keys(probeKeys)),
+	}[name]
+}
+
 // checker keeps the first complaint, so that the rules below read as a list.
 type checker struct {
 	*Config
@@ -46,7 +54,9 @@ func (v *checker) lasts(d Duration, key string) {
 	v.need(d.Duration > 0, key, "must be longer than 0", "")
 }
 
-func (v *checker) oneOf(value, key string, known ...string) {
+func (v *checker) oneOf(value, key string) {
+	name, _, _ := strings.Cut(key[strings.LastIndexByte(key, '.')+1:], "[")
+	known := choices(name)
 	v.need(slices.Contains(known, value), key, fmt.Sprintf("%q is not one of %s", value, strings.Join(known, ", ")),
 		fmt.Sprintf("did you mean %q?", nearest(value, known)))
 }
@@ -76,11 +86,11 @@ func (c *Config) validate() error {
 	}
 	v.patterns(c.Protected, "protected")
 	v.repair()
-	v.oneOf(c.Gates.Sandbox, "gates.sandbox", "on", "off")
+	v.oneOf(c.Gates.Sandbox, "gates.sandbox")
 	v.lasts(c.Gates.Timeout, "gates.timeout")
 	v.issues()
 	for i, pass := range c.Improve.Passes {
-		v.oneOf(pass, fmt.Sprintf("improve.passes[%d]", i), Default().Improve.Passes...)
+		v.oneOf(pass, fmt.Sprintf("improve.passes[%d]", i))
 	}
 	v.address(c.Notify.Slack, "notify.slack", "https", "http")
 	if email := c.Notify.Email; email.SMTP.Raw != "" {
@@ -92,7 +102,7 @@ func (c *Config) validate() error {
 
 func (v *checker) model(m Model, key string) {
 	if m.API != "" {
-		v.oneOf(m.API, key+".api", "ollama", "openai", "anthropic")
+		v.oneOf(m.API, key+".api")
 	}
 	if endpoint := m.Endpoint.Value; endpoint != "" && !strings.Contains(endpoint, "://") {
 		m.Endpoint.Value = "http://" + endpoint
@@ -123,7 +133,7 @@ func (v *checker) issues() {
 	owner, name, _ := strings.Cut(i.Repo, "/")
 	v.need(i.Repo == "" || owner != "" && name != "" && !strings.Contains(name, "/"), "issues.repo", `must be written "owner/name"`, "")
 	v.address(i.API, "issues.api", "https", "http")
-	v.oneOf(i.MinConfidence, "issues.minConfidence", "low", "medium", "high")
+	v.oneOf(i.MinConfidence, "issues.minConfidence")
 	v.atLeast(0, i.MaxPerDay, "issues.maxPerDay")
 	v.atLeast(1, i.MaxFiles, "issues.maxFiles")
 	v.atLeast(1, i.MaxAddedLines, "issues.maxAddedLines")
@@ -137,7 +147,7 @@ func (v *checker) probes() {
 		v.need(p.Name != "", key, `needs a "name"`, "")
 		first := slices.IndexFunc(v.Probes, func(other Probe) bool { return other.Name == p.Name })
 		v.need(first == i, key+".name", fmt.Sprintf("%q is already the name of probes[%d]", p.Name, first), "")
-		v.oneOf(p.Kind, key+".kind", slices.Sorted(maps.Keys(probeKeys))...)
+		v.oneOf(p.Kind, key+".kind")
 		own := append([]string{"name", "kind", "every", "timeout"}, probeKeys[p.Kind]...)
 		for _, set := range slices.Sorted(maps.Keys(v.places)) {
 			if name, ok := strings.CutPrefix(set, key+"."); ok && !strings.Contains(name, "[") {

@@ -120,13 +120,21 @@ func (r *Process) Wait(status int) *Process {
 func (r *Process) Await(text string) {
 	r.t.Helper()
 	testenv.Eventually(r.t, text, func() bool {
-		select {
-		case <-r.exited:
-			return r.Says(text) != nil
-		default:
-			return strings.Contains(r.Stdout()+r.Stderr(), text)
+		if r.Ended() {
+			r.Says(text)
 		}
+		return strings.Contains(r.Stdout()+r.Stderr(), text)
 	})
+}
+
+// Ended reports whether the process has exited.
+func (r *Process) Ended() bool {
+	select {
+	case <-r.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 // Kill is kill -9, and waits for the end.

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -61,7 +62,7 @@ const changeRoom, sectionRoom, codeRoom = 4000, 1200, 24000
 func (d *drift) brief(editable []string) prompt.Brief {
 	var text strings.Builder
 	fmt.Fprintf(&text, "The contract %s changed. Update the files below to match it.\n", d.group.consumes)
-	text.WriteString(d.goals("Goal: ") + "\nWhat changed (- before, + after):\n" + d.changes())
+	text.WriteString(d.goals("Goal of %s: %s\n") + "\nWhat changed (- before, + after):\n" + d.changes())
 	if section := d.contract.Section(d.group.nodes[0].ContractPath, sectionRoom); section != "" {
 		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
 	}
@@ -73,12 +74,12 @@ func (d *drift) brief(editable []string) prompt.Brief {
 }
 
 // detail is what a person is shown.
-func (d *drift) detail() string { return d.changes() + "\n" + d.goals("**Goal** ") }
+func (d *drift) detail() string { return d.changes() + "\n" + d.goals("**%s** · %s\n\n") }
 
-func (d *drift) goals(label string) (text string) {
+func (d *drift) goals(format string) (text string) {
 	for _, n := range d.group.nodes {
 		if n.Goal != "" {
-			text += label + n.Goal + "\n"
+			text += fmt.Sprintf(format, cmp.Or(n.Project, n.ID), n.Goal)
 		}
 	}
 	return text

@@ -47,7 +47,8 @@ async function test(name, problems) {
     found.push(`${error.name}: ${error.message}`);
   }
   console.log(found.length > 0 ? found.join('\n') : `ok: ${name}`);
-  process.exitCode = found.length > 0 ? 1 : 0;
+  // An idle keep-alive connection would hold the process for seconds.
+  process.exit(found.length > 0 ? 1 : 0);
 }
 
 module.exports = { samplePerson, wrongValue, strays, differences, listen, test };

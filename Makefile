@@ -1,4 +1,4 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := 2.12.2
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mechanic/internal/cli.version=$(VERSION)'
 GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
@@ -33,10 +33,12 @@ tools:
 test: tools
 	go test -count=1 -race -timeout 9m $(TESTFLAGS) ./...
 
-bin/golangci-lint:
-	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+GOLANGCI := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
-GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
+# conda-forge's build saves minutes of compiling.
+$(GOLANGCI):
+	if command -v micromamba >/dev/null; then micromamba create -q -y -p "$(abspath $(@D)/..)" -c conda-forge golangci-lint=$(GOLANGCI_VERSION); \
+	else GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); fi
 
 lint: $(GOLANGCI) lint-js
 	go vet ./...

@@ -8,7 +8,9 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/gate"
+	"mechanic/internal/job/improve"
 	"mechanic/internal/job/issue"
+	"mechanic/internal/notify"
 	"mechanic/internal/task"
 )
 
@@ -23,7 +25,10 @@ func (a *App) addBranchJobs() {
 	if a.options.Hand != nil {
 		issueJob = handing{issues, a.options.Hand}
 	}
-	a.engine.Add(issueJob)
+	a.engine.Add(issueJob, improve.New(improve.Deps{
+		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
+		Notify: func(title, body string) { a.post(notify.Message{Title: title, Body: body, To: notify.Remote}) },
+	}))
 	if a.options.Role != Command && issues.Enabled(a.ctx) {
 		a.workers.Go(a.pollIssues)
 	}

@@ -59,12 +59,13 @@ func (r Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }
 
-// Busy names the merge, rebase or the like that is under way, or returns "".
-func (r Repo) Busy(ctx context.Context) string {
-	dir, err := r.Run(ctx, "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return ""
-	}
+// GitDir returns the repository's own folder.
+func (r Repo) GitDir(ctx context.Context) (string, error) {
+	return r.Run(ctx, "rev-parse", "--absolute-git-dir")
+}
+
+// Busy names the merge, rebase or the like that is under way in a GitDir, or returns "".
+func Busy(dir string) string {
 	for _, sign := range []struct{ file, name string }{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"mechanic/internal/edit"
 	"mechanic/internal/git"
@@ -20,6 +21,7 @@ type Live struct {
 	store   *store.Store
 	backups string
 	held    chan struct{}
+	gitDir  atomic.Pointer[string]
 }
 
 // NewLive returns the tree at root. It saves what it cannot take back under stateDir.
@@ -44,7 +46,14 @@ func (l *Live) Hold(ctx context.Context) (release func(), err error) {
 
 // Busy returns an error while git is in the middle of something that owns the tree.
 func (l *Live) Busy(ctx context.Context) error {
-	if what := git.Open(l.Root()).Busy(ctx); what != "" {
+	if l.gitDir.Load() == nil {
+		dir, err := git.Open(l.Root()).GitDir(ctx)
+		if err != nil {
+			return nil // it is no repository, for now
+		}
+		l.gitDir.Store(&dir)
+	}
+	if what := git.Busy(*l.gitDir.Load()); what != "" {
 		return fmt.Errorf("a git %s is in progress; finish or abort it first", what)
 	}
 	return nil

@@ -35,7 +35,7 @@ type comparison struct{ first, operator, last int }
 func (s *subject) against(other *subject) version {
 	t := s.compiled
 	v := version{Changed: s.changedFrom(other), Boundaries: []boundary{}}
-	var insertions []outline.Insertion
+	insertions := countTurns(t)
 	for id, c := range comparisons(t) {
 		insertions = append(insertions,
 			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
@@ -96,6 +96,25 @@ func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
 		limits = append(limits, limit{boundary{id, t.Between(c.first, c.last)}, pattern.String()})
 	}
 	return limits
+}
+
+// countTurns makes every loop report each turn, so that one which never ends can be stopped.
+func countTurns(t *outline.Tokens) (insertions []outline.Insertion) {
+	const turn = "mechanic$turn()"
+	for i := range t.Len() {
+		closer := t.Partner(i + 1)
+		switch {
+		case !t.Is(i+1, "(") || t.Is(i-1, ".", "?."):
+		case t.Is(i, "while") && t.At(i).End < t.At(i+1).Start: // a method of that name has no space
+			insertions = append(insertions, outline.Insertion{At: t.At(i + 1).End, Text: turn + ", "})
+		case !t.Is(i, "for") || t.At(i).End == t.At(i+1).Start:
+		case t.Is(closer+1, "{"):
+			insertions = append(insertions, outline.Insertion{At: t.At(closer + 1).End, Text: turn + ";"})
+		default:
+			insertions = append(insertions, outline.Insertion{At: t.At(closer).End, Text: " if (" + turn + "); else"})
+		}
+	}
+	return insertions
 }
 
 // comparisons relies on how esbuild prints: a space on each side of an operator, and one statement to a line.

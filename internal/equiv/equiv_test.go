@@ -74,7 +74,7 @@ func TestValues(t *testing.T) {
 		example{name: "a boundary far from zero", want: Different, says: "f(4096)",
 			source: "const LIMIT = 64 * 64;\r\nexport const f = (n) => n «>¦>=» LIMIT ? 'big' : 'small'"},
 		example{name: "the length of a string", want: Different, source: `exports.f = function (s) { return s.trim().length «<¦<=» 280 }`},
-		example{name: "a type's fields", file: "a.ts", want: Different, says: `"gold"`,
+		example{name: "a type's fields", file: "a.ts", want: Different, says: "{tier: ",
 			source: `interface C { tier: "gold" | "basic"; years: number }
 				export function f(c: C): number { return c.tier === "gold" «&&¦||» c.years > 2 ? 1 : 0 }`},
 		example{name: "an argument is sorted in place", want: Different, says: "xs", source: `export const f = (xs) => «[...xs]¦xs».sort()[0]`},
@@ -96,7 +96,7 @@ func TestMethods(t *testing.T) {
 			source: cart + `total() { «let t = 0; for (const n of this.#items) t += n; return t¦return this.#items.reduce((t, n) => t + n, 0)» } }`},
 		example{name: "a private field", file: "a.ts", function: "Cart.drop", want: Different, says: "this.#items",
 			source: cart + `drop() { this.#items.«pop¦shift»() } }`},
-		example{name: "an object's method", function: "counter.next", want: Different, says: "leaves this",
+		example{name: "an object's method", function: "counter.next", want: Different, says: "{n: 1",
 			source: `const counter = { n: 0, next() { «return ++this.n¦return this.n + 1» } }`},
 	)
 }

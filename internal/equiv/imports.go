@@ -14,6 +14,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/outline"
+	"mechanic/internal/syntax/lex"
 )
 
 // These mark the imports that are left out of the bundle. harness/world.mjs reads them.
@@ -48,7 +49,7 @@ func bundleImports(root, file string, names set) (string, error) {
 	if len(safe) < len(names) {
 		code, _, err = b.build(safe)
 	}
-	return code, err
+	return outline.Insert(code, countTurns(outline.Split(code, lex.TS))), err
 }
 
 type bundler struct{ root, subject string }
@@ -68,7 +69,7 @@ func (g importGraph) reachesOutside(edge importEdge, visited set) bool {
 		slices.ContainsFunc(g.Inputs[edge.Path].Imports, func(next importEdge) bool { return g.reachesOutside(next, visited) })
 }
 
-func (b bundler) build(names set) (code string, graph importGraph, err error) {
+func (b bundler) build(names set) (code []byte, graph importGraph, err error) {
 	var entry strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		fmt.Fprintf(&entry, "exports[%s] = () => require(%[1]s);\n", strconv.Quote(name))
@@ -80,9 +81,9 @@ func (b bundler) build(names set) (code string, graph importGraph, err error) {
 		Loader: map[string]api.Loader{".js": api.LoaderJSX}, Define: map[string]string{"process.env.NODE_ENV": `"production"`},
 	})
 	if len(result.Errors) > 0 {
-		return "", graph, errors.New("its imports do not compile: " + result.Errors[0].Text)
+		return nil, graph, errors.New("its imports do not compile: " + result.Errors[0].Text)
 	}
-	return string(result.OutputFiles[0].Contents), graph, json.Unmarshal([]byte(result.Metafile), &graph)
+	return result.OutputFiles[0].Contents, graph, json.Unmarshal([]byte(result.Metafile), &graph)
 }
 
 func (b bundler) setup(build api.PluginBuild) {

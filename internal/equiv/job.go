@@ -14,28 +14,30 @@ import (
 
 // job is what the harness is told. harness/job.mjs explains each field.
 type job struct {
-	Before       version           `json:"before"`
-	After        version           `json:"after"`
-	Imports      string            `json:"imports"`
-	Name         string            `json:"name"`
-	Invoke       string            `json:"invoke"`
-	Receiver     string            `json:"receiver"`
-	Owner        string            `json:"owner"`
-	React        string            `json:"react"`
-	Parameters   []parameter       `json:"parameters"`
-	Fields       set               `json:"fields"`
-	Called       set               `json:"called"`
-	Classes      set               `json:"classes"`
-	Variables    set               `json:"variables"`
-	Near         set               `json:"near"`
-	Far          set               `json:"far"`
-	Seen         set               `json:"seen"`
-	Fixtures     map[string]string `json:"fixtures"`
-	Polymorphic  bool              `json:"polymorphic"`
-	MayHandle    bool              `json:"mayHandle"`
-	Catches      bool              `json:"catches"`
-	Seed         int               `json:"seed"`
-	Milliseconds int64             `json:"milliseconds"`
+	Before       version                `json:"before"`
+	After        version                `json:"after"`
+	Imports      string                 `json:"imports"`
+	Name         string                 `json:"name"`
+	Invoke       string                 `json:"invoke"`
+	Receiver     string                 `json:"receiver"`
+	Owner        string                 `json:"owner"`
+	React        string                 `json:"react"`
+	Parameters   []parameter            `json:"parameters"`
+	Fields       map[string]*valueType  `json:"fields"`
+	Methods      map[string][]parameter `json:"methods"`
+	Called       set                    `json:"called"`
+	Awaited      set                    `json:"awaited"`
+	Classes      set                    `json:"classes"`
+	Variables    set                    `json:"variables"`
+	Near         set                    `json:"near"`
+	Far          set                    `json:"far"`
+	Seen         set                    `json:"seen"`
+	Fixtures     map[string]string      `json:"fixtures"`
+	Polymorphic  bool                   `json:"polymorphic"`
+	MayHandle    bool                   `json:"mayHandle"`
+	Catches      bool                   `json:"catches"`
+	Seed         int                    `json:"seed"`
+	Milliseconds int64                  `json:"milliseconds"`
 }
 
 // set is sent sorted, so that a seed always gives the same inputs.
@@ -62,12 +64,12 @@ func newJob(c Case) (*job, error) {
 		return nil, fmt.Errorf("after the change, %w", err)
 	}
 	j := &job{
-		Name: c.Function, Parameters: before.parameters(), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
+		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
 		Before: before.against(after), After: after.against(before),
-		Fields: set{}, Called: set{}, Classes: set{}, Variables: set{}, Near: set{}, Far: set{}, Seen: set{}, Fixtures: map[string]string{},
+		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, Near: set{}, Far: set{}, Seen: set{}, Fixtures: map[string]string{},
 		Catches: after.count("catch") > before.count("catch"),
 	}
-	if extra := after.parameters(); len(extra) > len(j.Parameters) {
+	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
 		// Someone may pass it to map, which gives more arguments than it asks for.
 		j.Parameters = append(j.Parameters, extra[len(j.Parameters):]...)
 	}
@@ -85,21 +87,46 @@ func newJob(c Case) (*job, error) {
 	return j, err
 }
 
-// readFunction notes what the function itself mentions.
+// readFunction notes what the function mentions, and the literals around it.
 func (j *job) readFunction(s *subject, old bool) {
 	t := s.source
-	for i := t.Index(s.Start); i < t.Index(s.End); i++ {
+	for i := range t.Len() {
+		if t.Is(i, "this") && t.Is(i+1, ".", "?.") && s.sharesThis(t.At(i).Start) {
+			j.readField(s, i+2)
+		}
+		if t.IsWord(i) && t.Is(i+1, "(") && isAwaited(t, i) {
+			j.Awaited[t.Text(i)] = true
+		}
 		switch text := t.Text(i); {
+		case t.At(i).Start < s.Start || t.At(i).Start >= s.End:
+			if isLiteral(t, i) && !t.Is(i-1, "from", "import") && !t.Is(i-2, "require") {
+				j.Far.add(text)
+			}
 		case isLiteral(t, i):
 			j.Near.add(text)
-		case t.Is(i, "this") && t.Is(i+1, ".", "?.") && t.Is(i+2, "#"):
-			j.Fields.add("#" + t.Text(i+3))
-		case t.Is(i, "this") && t.Is(i+1, ".", "?."):
-			j.Fields.add(t.Text(i + 2))
 		case old && t.IsWord(i):
 			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(text, "_"), "is")
 		}
 	}
+}
+
+func (j *job) readField(s *subject, i int) {
+	prefix := ""
+	if s.source.Is(i, "#") {
+		prefix, i = "#", i+1
+	}
+	if _, known := j.Fields[prefix+s.source.Text(i)]; !known && s.source.IsWord(i) {
+		j.Fields[prefix+s.source.Text(i)] = s.fieldType(s.source.Text(i))
+	}
+}
+
+// isAwaited reports whether the call of the name at i gives a promise, to judge by what is done with it.
+func isAwaited(t *outline.Tokens, i int) bool {
+	first, after := i, t.Next(i+1)
+	for t.Is(first-1, ".", "?.") {
+		first -= 2
+	}
+	return t.Is(first-1, "await") && !t.Is(after, ".") || t.Is(after, ".") && t.Is(after+1, "then", "catch", "finally")
 }
 
 // readFile notes what the compiled file mentions, in which every import is a require.
@@ -109,8 +136,6 @@ func (j *job) readFile(t *outline.Tokens, imports set) {
 		case t.Is(i-2, "require") && t.Is(i-1, "(") && t.At(i).Kind == lex.String:
 			name, _ := strconv.Unquote(text) // one that cannot be read gets a stand-in
 			imports[name] = true
-		case isLiteral(t, i):
-			j.Far.add(text)
 		case !t.IsWord(i) || strings.HasPrefix(text, "__") || strings.HasPrefix(text, "import_"):
 		case t.Is(i+1, "(") || t.Is(i+1, "?.") && t.Is(i+2, "("):
 			j.Called[text] = true

@@ -2,9 +2,11 @@ package equiv
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -15,6 +17,7 @@ import (
 // subject is one version of the function, in its file.
 type subject struct {
 	outline.Function
+	all    []outline.Function // in its file
 	source *outline.Tokens
 	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
 	// Types, comments and formatting are gone from it, so they never count as changes.
@@ -31,7 +34,7 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 		return nil, fmt.Errorf("%s has no function %s", path, name)
 	}
 	dialect, _ := outline.Dialect(path)
-	s := &subject{Function: functions[i], source: outline.Split(src, dialect)}
+	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
 	result := api.Transform(outline.Insert(src, s.exposure()), api.TransformOptions{
 		Loader: outline.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
 		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
@@ -73,6 +76,12 @@ func (s *subject) exposure() []outline.Insertion {
 		end += ";"
 	}
 	return []outline.Insertion{{At: s.Start, Text: call}, {At: s.End, Text: end}}
+}
+
+// sharesThis reports whether "this" at a byte is likely to be the function's own. Its other methods read fields that it depends on.
+func (s *subject) sharesThis(at int) bool {
+	within := cmp.Or(s.Holder, s.Span)
+	return within.Start <= at && at < within.End || strings.Contains(s.Name, ".prototype.")
 }
 
 // count is how often a word occurs in the function.

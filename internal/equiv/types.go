@@ -1,6 +1,7 @@
 package equiv
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 	"strings"
@@ -30,9 +31,9 @@ func literal(source string) *valueType { return &valueType{Kind: "literal", Sour
 
 func optional(t *valueType) *valueType { return typeOf("union", t, t, literal("undefined")) }
 
-func (s *subject) parameters() []parameter {
+func (s *subject) parameters(f outline.Function) []parameter {
 	t, all := s.source, []parameter{}
-	for i, end := t.Index(s.Parameters.Start), t.Index(s.Parameters.End); i < end; i++ {
+	for i, end := t.Index(f.Parameters.Start), t.Index(f.Parameters.End); i < end; i++ {
 		for t.Is(i, "public", "private", "protected", "readonly") && t.IsWord(i+1) {
 			i++
 		}
@@ -52,10 +53,43 @@ func (s *subject) parameters() []parameter {
 			all = append(all, p)
 		}
 	}
-	if s.count("arguments") > 0 {
+	if f == s.Function && s.count("arguments") > 0 {
 		all = append(all, parameter{Name: "arguments", Rest: true})
 	}
 	return all
+}
+
+// siblings returns the parameters of each method of the function's class.
+func (s *subject) siblings() map[string][]parameter {
+	methods := map[string][]parameter{}
+	for _, f := range s.all {
+		if f.Form == outline.Method && f.Holder == s.Holder && f.Accessor == "" && !f.Static {
+			methods[f.Key] = s.parameters(f)
+		}
+	}
+	return methods
+}
+
+// fieldType returns the type that the function's class gives a field, in its body or its constructor, or nil.
+func (s *subject) fieldType(name string) *valueType {
+	if s.Form != outline.Method {
+		return nil
+	}
+	t := s.source
+	for i := t.Index(s.Holder.Start) + 1; i < t.Index(s.Holder.End); i = t.Next(i) {
+		if !t.Is(i, name) || t.Is(i-1, ".", ":") || !t.Is(i+1, ":", "?", "!", "=") {
+			continue
+		}
+		r := typeReader{Tokens: t, at: i + 1}
+		r.skip("!")
+		return cmp.Or(r.annotation(), kindOfValue(t, i+2))
+	}
+	for _, p := range s.siblings()["constructor"] {
+		if p.Name == name {
+			return p.Type
+		}
+	}
+	return nil
 }
 
 func kindOfValue(t *outline.Tokens, i int) *valueType {

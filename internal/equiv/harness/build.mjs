@@ -1,6 +1,6 @@
 import { Random } from "./random.mjs";
 import { primitive } from "./recipe.mjs";
-import { isObject, names, unprobed } from "./show.mjs";
+import { deliberate, isObject, names, unprobed } from "./show.mjs";
 import { trial } from "./trial.mjs";
 
 /** @import { Type, Value } from "./job.mjs" */
@@ -89,12 +89,23 @@ export function record(path, args) {
   trial.log(`calls ${path}(${args})`);
   if (trial.calls++ !== trial.input.fault) return undefined;
   trial.failed = path;
-  return Object.assign(new Error(`${path} failed`), { code: trial.generator.literals.code(new Random(trial.input.seed, "code")) });
+  return failure(`${path} failed`);
+}
+
+/** An error of a kind that the function may be looking for. @param {string} message */
+function failure(message) {
+  const { job, literals } = trial.generator;
+  const random = new Random(trial.input.seed, "failure");
+  const error = Object.assign(new Error(message), { code: literals.code(random) });
+  const name = random.pick(["", ...job.classes.filter((name) => name.endsWith("Error"))]);
+  deliberate.add(error);
+  return name ? Object.setPrototypeOf(error, trial.classNamed(name).prototype) : error;
 }
 
 /** Answers a call from the input. @param {string} path @param {Value[]} args @param {Shape} shape @param {Type} [type] */
 export function answer(path, args, shape, type) {
   const n = trial.count(path);
+  shape.awaited ||= trial.generator.job.awaited.includes(path.slice(path.lastIndexOf(".") + 1));
   const key = `${path}()${n > 0 ? `#${n + 1}` : ""}`;
   const fault = record(path, args.map((arg, i) => trial.handOut(arg, `argument ${i + 1} of ${key}`)).join(", "));
   if (!fault) return given(key, (random) => trial.generator.answer(random, shape, type));

@@ -40,6 +40,7 @@ export function standIn(path, own = {}) {
   }
   // An ES module's names are read from an object that inherits what this one does.
   const inherited = new Proxy({}, { get: (_, key) => get(Object, key) });
+  /** @type {Value} */
   const proxy = new Proxy(function () {}, {
     get,
     getPrototypeOf: () => inherited,
@@ -71,6 +72,7 @@ export function spy(real, path, watch) {
     const fault = record(name, showAll(args));
     if (fault) throw fault;
   }
+  /** @type {Value} */
   const proxy = new Proxy(real, {
     get(_, key) {
       const value = Reflect.get(real, key);

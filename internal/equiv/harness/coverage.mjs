@@ -4,15 +4,17 @@ import { Session } from "node:inspector";
 /** @import { Version } from "./job.mjs" */
 /** @import { Module } from "./world.mjs" */
 
+/** @typedef {Map<string, Profiler.CoverageRange[]>} Counts How often each block ran, by script. */
+
 /** Has V8 count every block that runs. It must be called before the code is compiled. */
 export function startCoverage() {
   const session = new Session();
   session.connect();
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-  /** The counts since it was last called, by script. */
+  /** The counts since it was last called. */
   return function take() {
-    /** @type {Map<string, Profiler.CoverageRange[]>} */
+    /** @type {Counts} */
     const counts = new Map();
     session.post("Profiler.takePreciseCoverage", (_, { result }) => {
       for (const { url, functions } of result) if (url.startsWith("mechanic:")) counts.set(url, functions.flatMap(({ ranges }) => ranges));
@@ -33,14 +35,18 @@ export class Reach {
     // A changed condition is tried only once the block that it opens has run.
     this.spots = changed.flatMap(({ line, text }) =>
       [...(lines[line + 1] ?? "").matchAll(/[\w$"'`]+|\{$/g)].map(({ index }) => ({ at: (starts[line + 1] ?? 0) + index, text })));
+    this.whole = { spots: this.spots, boundaries };
   }
 
-  /** @param {Map<string, Profiler.CoverageRange[]>} counts @param {Set<number>} equal */
+  /** Takes in one run, and says whether it was one that could show the change. @param {Counts} counts @param {Set<number>} equal */
   add(counts, equal) {
     const ranges = counts.get(this.filename) ?? [];
     // Ranges nest, and the innermost comes last.
-    this.spots = this.spots.filter(({ at }) => !ranges.findLast((range) => range.startOffset <= at && at < range.endOffset)?.count);
+    const ran = (/** @type {{at: number}} */ { at }) => Boolean(ranges.findLast((range) => range.startOffset <= at && at < range.endOffset)?.count);
+    this.spots = this.spots.filter((spot) => !ran(spot));
     this.boundaries = this.boundaries.filter(({ id }) => !equal.has(id));
+    const { spots, boundaries } = this.whole;
+    return boundaries.length > 0 ? boundaries.some(({ id }) => equal.has(id)) : spots.some(ran);
   }
 
   /** What is still missing, or "". */

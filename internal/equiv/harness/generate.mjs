@@ -19,6 +19,8 @@ export class Generator {
     this.root = new Shape("", new Set(job.called));
     /** @type {Map<string, number>} The other methods of its class, and how many arguments each takes. */
     this.methods = new Map();
+    /** @type {string[]} What is read from `this` and not inherited. */
+    this.fields = [];
     /** While this is set, a place that is new gets an object that notes what is asked of it. */
     this.learning = true;
   }
@@ -46,40 +48,42 @@ export class Generator {
   /** @param {Random} random */
   call(random) {
     const [method, count] = random.pick([["", 0], ...this.methods]);
-    return { method, args: method ? this.list(random, this.root.child(`${method}()`), count) : this.args(random) };
+    return { method, args: method ? this.argsOf(random, method, count, 0) : this.args(random) };
   }
 
   /** @param {Random} random */
-  args(random) {
-    const args = this.job.parameters.flatMap(({ name, type, initial, rest }) => {
-      const shape = this.root.child(name);
-      if (rest) return Array.from({ length: random.below(4) }, () => this.value(random, shape, type?.of?.[0]));
+  args(random, parameters = this.job.parameters, holder = this.root, depth = 0) {
+    const args = parameters.flatMap(({ name, type, initial, rest }) => {
+      const shape = holder.child(name);
+      if (rest) return Array.from({ length: random.below(4) }, () => this.value(random, shape, type?.of?.[0], depth));
       if (initial && random.chance(0.25)) return [primitive(undefined, shape)];
-      return [this.value(random, shape, type ?? (random.chance(0.8) ? initial : undefined))];
+      return [this.value(random, shape, type ?? (random.chance(0.8) ? initial : undefined), depth)];
     });
     return random.chance(0.1) ? args.slice(0, random.below(args.length + 1)) : args;
   }
 
-  /** @param {Random} random @param {Shape} shape @param {number} count */
-  list(random, shape, count, depth = 0) {
-    return Array.from({ length: count }, (_, i) => this.value(random, shape.child(`${i}`), undefined, depth));
+  /** Arguments for some other method or class. @param {Random} random @param {string} name @param {number} count If it is not known. @param {number} depth */
+  argsOf(random, name, count, depth) {
+    const known = Object.hasOwn(this.job.methods, name) ? this.job.methods[name] : undefined;
+    return this.args(random, known ?? Array.from({ length: count }, (_, i) => ({ name: `${i}` })), this.root.child(`${name}()`), depth);
   }
 
   /** @param {Random} random @returns {Recipe | undefined} */
   receiver(random) {
     const { receiver, fields } = this.job;
-    if (receiver !== "instance" && receiver !== "object") return undefined;
+    // An object that lacks what its methods read is a prototype for others.
+    if (receiver === "none" || (receiver === "exposed" && this.fields.every((key) => key.startsWith("#")))) return undefined;
     const shape = this.root.child("this");
-    const built = receiver === "instance" && random.chance(0.7);
-    const share = built ? random.pick([0, 0, 0.5]) : 0.95;
-    const set = fields.filter((key) => random.chance(built || !this.methods.has(key) ? share : 0) && !(built && this.methods.has(key)));
+    const built = receiver === "instance" && (random.chance(0.7) || Object.keys(fields).some((key) => key.startsWith("#")));
+    const share = built ? random.pick([0, 0.3, 0.9]) : 0.95;
+    const set = this.fields.filter(() => random.chance(share));
     const base = built ? this.instance(random, shape, "", 0) : { ...primitive(undefined, shape), kind: "object" };
-    return { ...base, type: { kind: "receiver" }, props: set.map((key) => [key, this.value(random, shape.child(key))]) };
+    return { ...base, type: { kind: "receiver" }, props: set.map((key) => [key, this.value(random, shape.child(key), fields[key] ?? undefined)]) };
   }
 
   /** @param {Random} random @param {Shape} shape @param {string} name @param {number} depth @returns {Recipe} */
   instance(random, shape, name, depth) {
-    return { ...primitive(name, shape), kind: "instance", items: this.list(random, this.root.child(`new ${name}`), random.below(4), depth + 1) };
+    return { ...primitive(name, shape), kind: "instance", items: this.argsOf(random, name || "constructor", random.below(4), depth + 1) };
   }
 
   /** What a collaborator returns. @param {Random} random @param {Shape} shape @param {Type} [type] @returns {Recipe} */

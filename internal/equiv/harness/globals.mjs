@@ -39,11 +39,12 @@ function timers() {
   };
 }
 
-/** The code is rewritten to pass both sides of each comparison through these. */
+/** The code is rewritten to report each turn of a loop, and both sides of each comparison, to these. */
 function comparisons() {
   /** @type {Value} */
   const lefts = [];
   return {
+    mechanic$turn: () => trial.spend(1),
     mechanic$left: (/** @type {Value} */ left) => (lefts.push(left), left),
     mechanic$right(/** @type {number} */ id, /** @type {Value} */ right) {
       const left = lefts.pop();
@@ -86,9 +87,14 @@ function logger() {
 function fakeProcess() {
   const text = { kind: "union", of: [{ kind: "string" }, { kind: "literal", source: "undefined" }] };
   const env = new Proxy({}, { get: (_, name) => (trial.loading || typeof name === "symbol" ? undefined : (constant(`process.env.${name}`, text) ?? undefined)) });
-  const { platform, arch, version, versions } = process;
+  const { version, versions } = process;
+  /** @param {string} name @param {string[]} choices */
+  const oneOf = (name, ...choices) =>
+    (!trial.loading && constant(`process.${name}`, { kind: "union", of: choices.map((choice) => ({ kind: "literal", source: `"${choice}"` })) })) || choices[0];
   return standIn("process", {
-    env, platform, arch, version, versions, argv: ["node", "main.js"], cwd: () => "/project", browser: undefined,
+    get platform() { return oneOf("platform", "linux", "darwin", "win32"); },
+    get arch() { return oneOf("arch", "x64", "arm64", "ia32"); },
+    env, version, versions, argv: ["node", "main.js"], cwd: () => "/project", browser: undefined,
     nextTick: (/** @type {Function} */ callback, /** @type {Value[]} */ ...args) => queueMicrotask(() => callback(...args)),
   });
 }

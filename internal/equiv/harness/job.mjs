@@ -33,8 +33,10 @@
  * @property {string} owner Code for the class of an instance, if that is not what is exposed.
  * @property {"" | "component" | "hook"} react
  * @property {Parameter[]} parameters
- * @property {string[]} fields What it reads from `this`.
+ * @property {Record<string, Type | null>} fields What it reads from `this`.
+ * @property {Record<string, Parameter[]>} methods The others of its class, the constructor among them.
  * @property {string[]} called Names that the file calls.
+ * @property {string[]} awaited Those whose result it waits for.
  * @property {string[]} classes Names that follow instanceof.
  * @property {string[]} variables Names that may hold the module's state.
  * @property {string[]} near Literals in the function, as code.

@@ -1,4 +1,4 @@
-import { clone, parts } from "./recipe.mjs";
+import { clone, parts, primitive } from "./recipe.mjs";
 
 /** @import { Generator } from "./generate.mjs" */
 /** @import { Value } from "./job.mjs" */
@@ -72,9 +72,25 @@ function alter(recipe, all, generator, random) {
   }
 }
 
+/** The input with each value of unknown use replaced, in turn, by an object that can find out. @param {Input} input */
+export function* lessons(input) {
+  const unknown = parts(input).flatMap(({ shape, type, seen }, i) => (type || seen || shape.kinds().length > 0 ? [] : [i]));
+  for (const i of unknown.slice(0, 30)) {
+    const copy = clone(input);
+    Object.assign(parts(copy)[i] ?? {}, { kind: "object", items: [], props: [] });
+    yield copy;
+  }
+}
+
 /** Each input that is one step simpler than this one. @param {Input} input */
 export function* simpler(input) {
-  if (input.earlier.length > 0) yield { ...input, earlier: [] };
+  for (const [i, { method, args }] of input.earlier.entries()) {
+    yield { ...input, earlier: input.earlier.toSpliced(i, 1) };
+    if (!method) yield { ...input, args, earlier: input.earlier.slice(0, i) };
+  }
+  for (const [key, { kind, shape }] of input.answers) {
+    if (kind !== "undefined" && kind !== "promise") yield { ...input, answers: new Map(input.answers).set(key, primitive(undefined, shape)) };
+  }
   if (input.fault >= 0) yield { ...input, fault: -1 };
   if (input.follow > 0) yield { ...input, follow: 0 };
   for (const [i, { items, props, type }] of parts(input).entries()) {

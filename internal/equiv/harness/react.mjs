@@ -37,9 +37,9 @@ class Screen {
       try {
         this.handlers.clear();
         const first = this.shown === "";
-        this.shown = trial.limit(() => `renders ${this.node(this.call(this.root, "")(), "")}`);
+        this.shown = `renders ${this.node(this.call(this.root, "")(), "")}`;
         if (first) trial.end(this.shown);
-        for (const effect of this.effects.splice(0)) trial.limit(effect);
+        for (const effect of this.effects.splice(0)) effect();
       } catch (error) {
         return trial.fail("rendering", "throws", error);
       }

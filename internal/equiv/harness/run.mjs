@@ -25,19 +25,19 @@ export async function run(world, other, input, limits) {
 }
 
 /** The class with a name, or with none the function's own. @param {World} world @param {string} name */
-export function classNamed(world, name) {
+function classNamed(world, name) {
   const code = name || world.generator.job.owner;
-  return code ? world.peek(code) : world.exposed;
+  return code ? world.peek(`typeof ${code} === "function" ? ${code} : Object`) : world.exposed;
 }
 
 /** @param {World} world @param {Trial} trial */
 async function exercise(world, trial) {
   const { job } = world.generator;
   const { input } = trial;
-  const receiver = job.receiver === "exposed" ? world.exposed : input.receiver && trial.limit(() => makeReceiver(world, trial));
+  const receiver = input.receiver ? makeReceiver(world, trial) : job.receiver === "exposed" ? world.exposed : undefined;
   const invoke = world.peek(job.invoke);
   /** @param {Recipe[]} recipes @param {string} prefix @returns {Value[]} */
-  const make = (recipes, prefix) => trial.limit(() => recipes.map((recipe, i) => build(recipe, prefix + (job.parameters[i]?.name ?? `argument ${i + 1}`))));
+  const make = (recipes, prefix) => recipes.map((recipe, i) => build(recipe, prefix + (job.parameters[i]?.name ?? `argument ${i + 1}`)));
 
   for (const [i, { method, args }] of job.react ? [] : input.earlier.entries()) {
     const values = make(args, `call ${i + 1}'s `);
@@ -54,19 +54,24 @@ async function exercise(world, trial) {
   }
   if (!input.receiver) return;
   trial.log(`leaves this as ${trial.show(receiver)}`);
-  for (const key of job.fields.filter((key) => key.startsWith("#"))) {
+  for (const key of Object.keys(job.fields).filter((key) => key.startsWith("#"))) {
     trial.log(`leaves this.${key} as ${trial.show(world.peek(`(o) => ${key} in o && o.${key}`)(receiver))}`);
   }
+}
+
+/** What `this` inherits from. @param {World} world @returns {object} */
+export function prototypeOf(world) {
+  const { receiver } = world.generator.job;
+  return receiver === "instance" ? classNamed(world, "").prototype : receiver === "exposed" ? world.exposed : Object.prototype;
 }
 
 /** An instance, built or bare, with some of its fields set. @param {World} world @param {Trial} trial */
 function makeReceiver(world, trial) {
   const recipe = /** @type {Recipe} */ (trial.input.receiver);
-  const prototype = world.generator.job.receiver === "instance" ? classNamed(world, "").prototype : Object.prototype;
-  const receiver = recipe.kind === "instance" ? build({ ...recipe, props: [] }, "this") : Object.create(prototype);
+  const receiver = recipe.kind === "instance" ? build({ ...recipe, props: [] }, "this") : Object.create(prototypeOf(world));
   for (const [key, field] of recipe.props) {
     const value = build(field, `this.${key}`);
-    if (key.startsWith("#")) world.peek(`(o, value) => { o.${key} = value }`)(receiver, value);
+    if (key.startsWith("#")) world.peek(`(o, value) => { if (${key} in o) o.${key} = value }`)(receiver, value);
     else Object.defineProperty(receiver, key, { value, writable: true, enumerable: true, configurable: true });
   }
   if (isObject(receiver)) trial.labels.set(receiver, "this");

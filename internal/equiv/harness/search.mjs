@@ -1,24 +1,25 @@
 import { hrtime } from "node:process";
+import { Corpus } from "./corpus.mjs";
 import { Reach, startCoverage } from "./coverage.mjs";
 import { Generator } from "./generate.mjs";
 import { BROWSER } from "./globals.mjs";
-import { mutate, simpler } from "./mutate.mjs";
+import { lessons, simpler } from "./mutate.mjs";
 import { Random } from "./random.mjs";
 import { describe, plausible } from "./recipe.mjs";
-import { classNamed, compare, run } from "./run.mjs";
+import { compare, prototypeOf, run } from "./run.mjs";
 import { seenArguments } from "./seen.mjs";
 import { World, compile } from "./world.mjs";
 
-/** @import { Job, Result, Value } from "./job.mjs" */
+/** @import { Job, Result } from "./job.mjs" */
 /** @import { Input } from "./recipe.mjs" */
 /** @import { Limits, Trial } from "./trial.mjs" */
 
-/** How many inputs only teach, how many a pass takes, and how many are tried to reach a change. */
-const LESSONS = 60, ENOUGH = 1500, MOST = 6000;
+/** How many inputs only teach, how many a pass takes, how many of those should run the change, and how many are tried to get there. */
+const LESSONS = 60, ENOUGH = 1000, ON_TARGET = 400, MOST = 6000;
 /** A pass on fewer inputs than this, for lack of time, would mean little. */
 const FEWEST = 300;
 /** @type {Limits} */
-const QUICK = { steps: 20_000, milliseconds: 250, probing: false };
+const QUICK = { steps: 20_000, probing: false };
 
 /** Looks for an input on which two versions of a function differ. */
 export class Search {
@@ -34,10 +35,7 @@ export class Search {
     this.reach = { before: new Reach(job.before, this.old), after: new Reach(job.after, this.new) };
     this.before = new World(this.old, this.imports, this.generator);
     this.after = new World(this.new, this.imports, this.generator);
-    /** @type {{input: Input, compared: [Value, Value][]}[]} Inputs that were the first to do something. */
-    this.corpus = [];
-    /** @type {Set<string>} */
-    this.features = new Set();
+    this.corpus = new Corpus(this.generator, this.random);
     this.inputs = 0;
     this.completed = 0;
     this.handled = 0;
@@ -51,17 +49,24 @@ export class Search {
     const counts = this.take();
     for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
     await this.learn();
+    this.take();
 
     const deadline = hrtime.bigint() + BigInt(this.job.milliseconds) * 1_000_000n;
     const seen = seenArguments(this.job).map((args) => this.generator.seen(this.random, args));
-    while (this.inputs < (this.missing() ? MOST : ENOUGH) && hrtime.bigint() < deadline) {
-      const found = await this.try(seen.shift() ?? this.next());
+    while (this.inputs < this.needed() && hrtime.bigint() < deadline) {
+      this.generator.learning = this.inputs % 4 === 0;
+      const found = await this.try(seen.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
     const tally = { inputs: this.inputs, handled: this.handled };
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
     if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
     return { verdict: this.missing() ? "unreached" : "same", reason: this.missing(), ...tally };
+  }
+
+  needed() {
+    if (this.completed === 0) return ENOUGH;
+    return this.missing() || this.corpus.onTarget < ON_TARGET ? MOST : ENOUGH;
   }
 
   missing() {
@@ -81,8 +86,10 @@ export class Search {
   async learn() {
     const { generator, job } = this;
     if (job.react && typeof this.before.require("react").version !== "string") throw new Error("react is not installed");
+    const prototype = prototypeOf(this.before);
+    generator.fields = Object.keys(job.fields).filter((key) => !(key in prototype) && !Object.hasOwn(job.methods, key));
     if (job.receiver === "instance") {
-      for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(classNamed(this.before, "").prototype))) {
+      for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
         if (typeof value === "function" && key !== "constructor" && !job.name.endsWith(`.${key}`)) generator.methods.set(key, Math.max(value.length, 1));
       }
     }
@@ -92,21 +99,11 @@ export class Search {
     for (let i = 0; i < LESSONS; i++) await this.both(generator.input(this.random), { ...QUICK, probing: true });
   }
 
-  next() {
-    this.generator.learning = this.inputs % 4 === 0;
-    if (this.corpus.length === 0 || this.random.chance(0.35)) return this.generator.input(this.random);
-    // The later an entry, the deeper it tends to go.
-    const { input, compared } = this.random.pick(this.random.chance(0.5) ? this.corpus : this.corpus.slice(-8));
-    return mutate(input, compared, this.generator, this.random);
-  }
-
   /** The new code gets more room, so that being a little slower is no difference. @param {Input} input @param {Limits} limits */
   async both(input, limits) {
-    await this.before.reset();
-    await this.after.reset();
-    this.take();
+    if ([await this.before.reset(), await this.after.reset()].includes(true)) this.take();
     const before = await run(this.before, this.after, input, limits);
-    const after = before.exhausted ? before : await run(this.after, this.before, input, { ...limits, steps: limits.steps * 20, milliseconds: limits.milliseconds * 4 });
+    const after = before.exhausted ? before : await run(this.after, this.before, input, { ...limits, steps: limits.steps * 20 });
     return { before, after, difference: before.exhausted ? undefined : compare(before, after) };
   }
 
@@ -116,15 +113,21 @@ export class Search {
     const { before, after, difference } = await this.both(input, { ...QUICK, probing: this.generator.learning });
     const counts = this.take();
     if (before.exhausted) return undefined;
-    if (difference && !this.excuses(difference, after)) return this.counts(input) ? this.confirm(input) : undefined;
+    if (difference && !this.excuses(difference, after)) {
+      const found = (await this.counts(input)) ? await this.confirm(input) : undefined;
+      this.take();
+      return found;
+    }
 
     this.mistake ||= before.mistake;
     if (difference) this.handled++;
     if (!before.threw) this.completed++;
     // V8 counts a block on entry, so a crash in it proves nothing, nor a throw that nothing gets past.
-    if (this.completed > 0 && !after.mistake) this.reach.after.add(counts, after.equal);
-    if (this.completed > 0 && !before.mistake) this.reach.before.add(counts, before.equal);
-    this.remember(input, before, counts);
+    const hits = [
+      this.completed > 0 && !after.mistake && this.reach.after.add(counts, after.equal),
+      this.completed > 0 && !before.mistake && this.reach.before.add(counts, before.equal),
+    ];
+    this.corpus.consider(input, before, counts, hits.includes(true));
     return undefined;
   }
 
@@ -136,53 +139,39 @@ export class Search {
     return this.job.mayHandle && difference.crashed && !after.exhausted && (!this.job.catches || after.threw);
   }
 
-  /** @param {Input} input */
-  counts(input) {
-    return this.job.polymorphic || plausible(input);
-  }
-
-  /** @param {Input} input @param {Trial} trial @param {ReturnType<Search["take"]>} counts */
-  remember(input, trial, counts) {
-    const known = this.features.size;
-    const ending = trial.mistake ? "crash" : trial.threw ? "throw" : "end";
-    for (const [script, ranges] of counts) {
-      for (const { startOffset, endOffset, count } of ranges) this.features.add(`${script} ${startOffset}-${endOffset} ${Math.min(count, 3)} ${ending}`);
-    }
-    for (const id of trial.equal) this.features.add(`${id} ${ending}`);
-    this.features.add(`${Math.min(trial.calls, 12)} calls ${ending}`);
-    if (this.features.size === known) return;
-    for (const value of trial.compared.slice(0, 10).flat()) this.generator.literals.learn(value);
-    const entry = { input, compared: trial.compared };
-    if (trial.mistake) this.corpus.unshift(entry);
-    else this.corpus.push(entry);
+  /** Whether a difference on an input matters. It may hold a value whose use is not known yet. @param {Input} input */
+  async counts(input) {
+    if (this.job.polymorphic) return true;
+    for (const lesson of plausible(input) ? lessons(input) : []) await this.both(lesson, { ...QUICK, probing: true });
+    return plausible(input);
   }
 
   /** Runs an input again from a fresh start, and makes it as simple as it can. @param {Input} input @returns {Promise<Result | undefined>} */
   async confirm(input) {
     await this.load();
-    let found = await this.differs(input, { ...QUICK, milliseconds: 1000 });
+    let found = await this.differs(input);
     if (!found) return undefined;
     const twin = new World(this.old, this.imports, this.generator);
     await twin.load();
-    if (compare(found.trial, await run(twin, this.after, input, { ...QUICK, milliseconds: 5000 }))) {
+    if (compare(found.trial, await run(twin, this.after, input, QUICK))) {
       return { verdict: "cannot run", reason: "the old code does not do the same thing twice" };
     }
     for (let tries = 0, shrunk = !found.after.includes("does not finish"); shrunk; ) {
       shrunk = false;
       for (const candidate of simpler(input)) {
-        const next = tries++ < 100 && (await this.differs(candidate, QUICK));
+        const next = tries++ < 100 && (await this.differs(candidate));
         if (next) [input, found, shrunk] = [candidate, next, true];
         if (next || tries >= 100) break;
       }
     }
-    const used = new Map([...input.answers].filter(([key]) => found?.trial.counts.has(`given ${key}`)));
+    const used = new Map([...input.answers].filter(([key, { kind }]) => found?.trial.counts.has(`given ${key}`) && (kind !== "undefined" || key.startsWith("the next"))));
     const reason = found.crashed && this.job.catches && !found.stillCrashes ? "it swallows the error" : "";
     return { verdict: "different", reason, input: describe({ ...input, answers: used }, this.job.name, found.trial.failed), before: found.before, after: found.after };
   }
 
-  /** @param {Input} input @param {Limits} limits */
-  async differs(input, limits) {
-    const { before, after, difference } = await this.both(input, limits);
+  /** @param {Input} input */
+  async differs(input) {
+    const { before, after, difference } = await this.both(input, QUICK);
     return difference && !this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
   }
 }

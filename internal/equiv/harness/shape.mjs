@@ -43,6 +43,9 @@ export class Shape {
     const kinds = new Set(this.callable ? ["function"] : []);
     if (keys.length === 0 || fitting.length === 0) {
       if (keys.length > 0 || this.enumerated) kinds.add("object");
+      // It may be one thing on one path and another on the next.
+      const telling = keys.filter((key) => !COMMON.has(key));
+      for (const kind of ["array", "string"]) if (telling.some((key) => key in (BUILT_IN[kind] ?? {}))) kinds.add(kind);
       return [...new Set([...kinds, ...this.uses])];
     }
     const iterated = this.uses.has("array") && fitting.includes("array");

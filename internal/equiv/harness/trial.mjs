@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { types } from "node:util";
-import { Script } from "node:vm";
 import { Random } from "./random.mjs";
 import { isCrash, show } from "./show.mjs";
 
@@ -14,16 +13,12 @@ const EXHAUSTED = new Error("it does not finish");
 
 /**
  * @typedef {object} Limits
- * @property {number} steps Comparisons, which every ordinary loop makes.
- * @property {number} milliseconds For any other loop.
+ * @property {number} steps Turns of a loop and comparisons. Counting those, and not time, gives the same verdict on a busy machine.
  * @property {boolean} probing Objects note what is asked of them.
  */
 
 /** @type {Trial} The one that is running, for the collaborators that report to it. */
 export let trial;
-
-// Only a script can be given a time limit, so this one calls whatever is put in its way.
-const limited = new Script("mechanic$limited()");
 
 /** One version's run on one input. Time in it is simulated, and all that happens is written down in order. */
 export class Trial {
@@ -112,21 +107,10 @@ export class Trial {
     return timer;
   }
 
-  /** @param {() => Value} run @returns {Value} */
-  limit(run) {
-    Object.assign(globalThis, { mechanic$limited: run });
-    try {
-      return limited.runInThisContext({ timeout: this.limits.milliseconds });
-    } catch (error) {
-      this.exhausted ||= /** @type {Value} */ (error)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-      throw error;
-    }
-  }
-
   /** Runs some of the code, and writes down how it ends, now or later. @param {string} what @param {() => Value} run */
   attempt(what, run) {
     try {
-      const result = this.limit(run);
+      const result = run();
       if (!types.isPromise(result)) return this.end(`${what} returns ${this.handOut(result, what)}`);
       result.then(
         (value) => this.end(`${what} resolves to ${this.handOut(value, what)}`),
@@ -160,7 +144,7 @@ export class Trial {
       if (!timer) return;
       this.now = timer.at;
       try {
-        this.limit(timer.run);
+        timer.run();
       } catch (error) {
         this.fail("a timer", "throws", error);
       }

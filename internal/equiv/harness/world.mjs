@@ -47,13 +47,13 @@ export class World {
   /** Runs the file's top level, and returns what happened meanwhile. */
   async load() {
     const input = { seed: 0, earlier: [], args: [], answers: new Map(), fault: -1, follow: 0 };
-    const loading = new Trial(input, this.generator, { steps: 1e8, milliseconds: 20_000, probing: false });
+    const loading = new Trial(input, this.generator, { steps: 1e8, probing: false });
     loading.loading = true;
     this.module = { exports: {} };
     this.exposed = undefined;
     /** @param {Value} value @param {(code: string) => Value} peek */
     const expose = (value, peek) => (this.exposed === undefined && Object.assign(this, { exposed: value, peek }), value);
-    loading.limit(() => start(this.subject, this.module, (name) => this.require(name), expose, ...BROWSER.map((name) => standIn(name))));
+    start(this.subject, this.module, (name) => this.require(name), expose, ...BROWSER.map((name) => standIn(name)));
     await loading.settle();
     if (this.exposed === undefined) throw new Error("loading its file does not create it");
     this.watchVariables();
@@ -65,13 +65,14 @@ export class World {
   require(name) {
     this.loaders ??= start(this.imports, { exports: {} }, (inner) => this.external(inner));
     const events = trial.events.length;
+    const label = name.replace(/^(node:|[./]+)|\.[cm]?[jt]sx?$/g, "") || name;
     try {
       const real = this.loaders?.[name]?.();
-      if (real === undefined) return standIn(name);
+      if (real === undefined) return standIn(label);
       const language = /^react($|\/)/.test(name) || pure.has(real);
-      return language ? real : spy(real, name, (state, path) => this.shared.set(path, state));
+      return language ? real : spy(real, label, (state, path) => this.shared.set(path, state));
     } catch {
-      return standIn(name); // It needs something that only the real application has.
+      return standIn(label); // It needs something that only the real application has.
     } finally {
       trial.events.length = events; // What an import does as it loads is not the file's doing.
     }
@@ -98,7 +99,7 @@ export class World {
         // It is some function's own variable.
       }
     }
-    if (receiver === "exposed") this.variables.set("this", () => ({ ...this.exposed }));
+    if (receiver === "exposed") this.variables.set("this", () => Object.defineProperties({}, Object.getOwnPropertyDescriptors(this.exposed)));
   }
 
   /** What the module's variables hold now. @param {World} [other] Only those that it has too. */
@@ -111,9 +112,11 @@ export class World {
     return [...this.shared].filter(([path]) => other.shared.has(path)).map(([path, value]) => `leaves ${path} as ${text(value)}`).sort();
   }
 
-  /** Starts the file again if a call has changed its variables. */
+  /** Starts the file again if a call has changed its variables, and says whether it had. */
   async reset() {
-    if (this.state().join() !== this.initial) await this.load();
+    const changed = this.state().join() !== this.initial;
+    if (changed) await this.load();
+    return changed;
   }
 }
 
@@ -122,7 +125,7 @@ const pure = new WeakSet();
 
 /** @param {Value} value */
 function text(value) {
-  return show(isObject(value) && value.$$typeof ? "React's own" : value, { labels: new Map() });
+  return show(isObject(value) && "$$typeof" in value ? "React's own" : value, { labels: new Map() });
 }
 
 /** @param {Module} compiled @param {{exports: Value}} module @param {(name: string) => Value} require @param {Value[]} more */

@@ -75,6 +75,18 @@ func (e *entry) set(gate int, check task.Check) {
 
 func (e *entry) standing() bool { return e.stoppedAt(task.Fail) == nil }
 
+func (e *entry) outcome() outcome {
+	switch {
+	case !e.standing():
+		return rejected
+	case e.stoppedAt(task.NotRun) != nil:
+		return ungated
+	case e.stoppedAt(task.Unclear) != nil:
+		return unclear
+	}
+	return passed
+}
+
 // batchSize bounds what a kill loses, and how far a run can go past its time.
 const batchSize = 40
 
@@ -127,21 +139,11 @@ func (g gating) judge(ctx context.Context, batch []suggestion) ([]verdict, error
 	if err != nil {
 		return nil, err
 	}
-	confined := g.Gates.Confined(ctx)
-	if confined && len(standing(entries)) > 0 {
+	if g.Gates.Confined(ctx) && len(standing(entries)) > 0 {
 		err = g.run(ctx, entries)
 	}
 	for _, e := range entries {
-		switch {
-		case !e.standing():
-			e.Outcome = rejected
-		case !confined:
-			e.Outcome = ungated
-		case e.stoppedAt(task.Unclear) != nil:
-			e.Outcome = unclear
-		default:
-			e.Outcome = passed
-		}
+		e.Outcome = e.outcome()
 	}
 	return g.verdicts(entries), err
 }

@@ -29,7 +29,9 @@ func (p pace) within(progress task.Progress, batch int, share float64) task.Prog
 	return progress
 }
 
-func (r *run) funnel(children []task.Task) []task.Count { return r.funnelOf(r.gated.Verdicts, children) }
+func (r *run) funnel(children []task.Task) []task.Count {
+	return r.funnelOf(r.gated.Verdicts, children)
+}
 
 // funnelOf counts what has got through each stage. What a gate could not judge has not got through it.
 func (r *run) funnelOf(verdicts []verdict, children []task.Task) []task.Count {

@@ -1,0 +1,234 @@
+package improve
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"mechanic/internal/e2e"
+	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/task"
+	"mechanic/internal/testenv"
+)
+
+const shop = `// Ask one@example.com, or see https://wiki.example.com/shop.
+export function broken(n: number): number {
+  return n + 1;
+}
+
+export function mistyped(n: number): number {
+  return n + 2;
+}
+
+export function loose(n: number): boolean {
+  return n === 3;
+}
+
+export function shipping(total: number): number {
+  return total >= 500 ? 0 : 5;
+}
+
+export function cheapest(prices: number[]): number {
+  return prices.filter((price) => price > 0).length > 0 ? 1 : 0;
+}
+`
+
+func TestARunFromScanToPush(t *testing.T) {
+	t.Parallel()
+	slack := make(chan string, 10)
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		slack <- string(body)
+	}))
+	defer hook.Close()
+	repo := testenv.Workspaces(t)
+	repo.Push(texts{"packages/core/src/shop.ts": shop, "theme/cart.liquid": "{{ cart }}"})
+	haiku := reviewerThat(t, llmtest.Anthropic, says(task.Approve, "it stops at the first"))
+	p := open(t, repo, fmt.Sprintf(`"gates": {"setup": %q}, "notify": {"desktop": false, "slack": %q}, "reviewers": [
+		{"api": "anthropic", "endpoint": %q, "name": %q, "key": "sample-key-1"}, {"name": "second", "command": ["echo", %q]}]`,
+		testenv.WorkspacesSetup, hook.URL, haiku.URL, llmtest.Model, says(task.Approve, "agreed").Text), texts{
+		"broken":   idea("dry", "return n + 1;", "return (n + 1;"),
+		"mistyped": idea("dry", "return n + 2;", "return `${n + 2}`;"),
+		"loose":    idea("dry", "n === 3", "n == 3"),
+		"sum":      idea("efficiency", "total += value;", "total = value;"), // only the other workspace tests it
+		"shipping": idea("efficiency", "total >= 500", "total > 500"),
+		"cheapest": idea("efficiency", "prices.filter((price) => price > 0).length > 0", "prices.some((price) => price > 0)"),
+	})
+	checkout := testenv.Fingerprint(t, p.Dir)
+
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied, task.Applied)
+	p.wasAsked("average sum broken mistyped loose shipping cheapest")
+	p.pushed("Improve cheapest in packages/core/src/shop.ts")
+	e2e.Contains(t, testenv.Git(t, repo.Origin, "show", today()), "+  return prices.some(", "second: APPROVE, agreed", "tests: passed")
+	if testenv.Fingerprint(t, p.Dir) != checkout {
+		t.Error("the checkout changed")
+	}
+
+	history := p.Tasks(0, "history")
+	fates := texts{}
+	for _, v := range verdictsOf(t, history[1]) {
+		fates[v.Function] = v.fate()
+		for _, check := range v.Checks {
+			if check.Status == task.Fail {
+				break
+			} else if check.Status != task.Pass {
+				t.Errorf("%s: the %s gate is %s", v.Function, check.Name, check.Status)
+			}
+		}
+	}
+	if want := (texts{"broken": "form", "mistyped": "types", "loose": "lint", "sum": "tests", "shipping": "equivalence", "cheapest": "passed"}); !maps.Equal(fates, want) {
+		t.Errorf("got %v, want %v", fates, want)
+	}
+	e2e.Contains(t, string(task.Encode(history)), "shipping(500)", "it stops at the first", ".liquid files (1)")
+	e2e.Contains(t, <-slack, "1 improvement", "cheapest: it is plainer", today())
+	if seen := haiku.Requests(); len(seen) != 1 || strings.Contains(seen[0].Prompt, "packages/") {
+		t.Errorf("the reviewer saw %+v", seen)
+	}
+
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged)
+	p.wasAsked("")
+	if len(slack) > 0 {
+		t.Errorf("a second message: %s", <-slack)
+	}
+}
+
+func TestOnlyWhatChangedIsAskedAbout(t *testing.T) {
+	p := openSmall(t, `"protected": ["core.js"]`, nil, texts{
+		"core.js": "const f = () => 1", "math.test.js": "const g = () => 2", "built.js": "// @generated\nconst h = () => 3", "half.js": "function k( {",
+	})
+	p.Run(0, "improve", "--yes").Says("protected files (1)", "files that do not parse (1)")
+	p.wasAsked("double triple")
+	p.repo.Push(texts{"math.js": "// moved down\r\n" + strings.ReplaceAll(strings.Replace(small, "n * 3", "3 * n", 1), "\n", "\r\n")})
+	p.Run(0, "improve", "--yes")
+	p.wasAsked("triple")
+}
+
+func TestAKilledRunResumes(t *testing.T) {
+	p := openSmall(t, approving(t), twoIdeas, nil)
+	held := llmtest.HoldAfter("")
+	p.Model.Queue(llmtest.Reply{Text: twoIdeas["double"]}, llmtest.Reply{Hold: held})
+	first := p.Start("improve", "--yes")
+	<-held.Reached
+	first.Kill()
+
+	tasks := p.Tasks(0, "improve", "--yes")
+	e2e.Ended(t, tasks, task.Applied, task.Applied, task.Applied)
+	if tasks[0].ID != "1" {
+		t.Errorf("task %s is a new run", tasks[0].ID)
+	}
+	p.wasAsked("triple")
+	p.pushed("Improve double in math.js", "Improve triple in math.js")
+}
+
+func TestADryRunUsesNothingUp(t *testing.T) {
+	p := openSmall(t, approving(t), oneIdea, nil)
+	e2e.Ended(t, p.Tasks(0, "improve", "--dry-run"), task.Proposed, task.Proposed)
+	p.pushed()
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied, task.Applied)
+	p.wasAsked("double triple")
+	p.pushed("Improve double in math.js")
+}
+
+func TestWithNoModelARunFailsAndForgetsNothing(t *testing.T) {
+	p := openSmall(t, `"reviewers": []`, nil, nil)
+	working := p.Env
+	p.Env = append(p.Env, "LLM_ENDPOINT=http://"+testenv.FreeAddress(t))
+	e2e.Ended(t, p.Tasks(1, "improve", "--yes"), task.Failed)
+	p.Env = working
+	p.Run(0, "improve", "--yes")
+	p.wasAsked("double triple")
+}
+
+func TestAQuarantineIsDecidedInTheConsole(t *testing.T) {
+	p := openSmall(t, pair(t, says(task.Quarantine, "a person should look")), oneIdea, nil)
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Quarantined)
+	p.pushed()
+
+	term := p.Terminal()
+	term.Await("double", "quarantined")
+	term.Press("G")
+	t.Log("\n" + term.Await("it is safe", "a person should look", "equivalence"))
+	term.Decide("y")
+	p.AwaitTask(task.Applied)
+	p.pushed("Improve double in math.js")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()), "Approved by a person")
+}
+
+func TestWithoutTwoReviewersAPersonReviews(t *testing.T) {
+	lone := reviewerThat(t, llmtest.Llama, says(task.Approve, "fine"))
+	p := openSmall(t, fmt.Sprintf(`"reviewers": [{"endpoint": %q}]`, lone.URL), twoIdeas, nil)
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Waiting, task.Waiting)
+	p.pushed()
+
+	p.repo.Push(texts{"math.js": strings.Replace(small, "function (n) {\n  return n * 3", "function (n = 0) {\n  return n * 3", 1)})
+	p.Run(1, "approve", "3").Says("stale", "the original is gone")
+	p.Run(0, "approve", "2").Says("pushed " + today())
+	p.pushed("Improve double in math.js")
+}
+
+func TestWhatCannotBeRunIsQuarantinedUnreviewed(t *testing.T) {
+	p := openSmall(t, pair(t, says(task.Reject, "never asked")), oneIdea, texts{"math.js": small + `throw new Error("no config");`})
+	tasks := p.Tasks(0, "improve", "--yes")
+	e2e.Ended(t, tasks, task.Unchanged, task.Quarantined)
+	e2e.Contains(t, tasks[1].Reason, "cannot run: no config")
+}
+
+func TestARejectedPushLosesNoCommit(t *testing.T) {
+	p := openSmall(t, approving(t), oneIdea, nil)
+	hook := filepath.Join(p.repo.Origin, "hooks", "pre-receive")
+	must(t, os.MkdirAll(filepath.Dir(hook), 0o755))
+	must(t, os.WriteFile(hook, []byte("#!/bin/sh\necho closed for the night\nexit 1\n"), 0o755))
+	p.Run(1, "improve", "--yes").Says("was not pushed", "git fetch")
+	p.pushed()
+
+	// Meanwhile someone else takes the branch's name.
+	must(t, os.Remove(hook))
+	p.Git("commit", "--quiet", "--allow-empty", "--message=Someone's own work")
+	p.Git("push", "--quiet", "origin", "HEAD:refs/heads/"+today())
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied)
+	p.wasAsked("double triple")
+	p.pushed("Someone's own work", "Improve double in math.js")
+}
+
+func TestTheHeadIsGatedAsAWhole(t *testing.T) {
+	// Either change passes alone.
+	p := openSmall(t, approving(t)+`, "gates": {"test": "grep -qF '* 1' math.js"}`, twoIdeas, nil)
+	tasks := p.Tasks(0, "improve", "--yes")
+	e2e.Ended(t, tasks, task.Applied, task.Applied, task.Reverted)
+	e2e.Contains(t, tasks[2].Reason, "together with the branch's other commits")
+	p.pushed("Improve double in math.js")
+}
+
+func TestWithPushOffTheBranchCanBeFetched(t *testing.T) {
+	p := openSmall(t, approving(t)+`, "improve": {"push": false}`, oneIdea, nil)
+	_, command, _ := strings.Cut(p.Tasks(0, "improve", "--yes")[0].Reason, "`")
+	command, _, _ = strings.Cut(command, "`")
+	p.pushed()
+	p.StartProgram("sh", "-c", command).Wait(0)
+	e2e.Contains(t, p.Git("show", today()), "+  return n * 2;")
+}
+
+func TestWithNoSandboxNothingUnapprovedIsRun(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only bubblewrap can be taken away")
+	}
+	ran := filepath.Join(t.TempDir(), "ran")
+	p := openSmall(t, approving(t)+fmt.Sprintf(`, "gates": {"test": "grep -qF '2 * 1' math.js || touch %s"}`, ran), oneIdea, nil)
+	must(t, os.WriteFile(filepath.Join(p.Home, "bwrap"), []byte("#!/bin/sh\necho no namespaces >&2\nexit 1\n"), 0o755))
+	p.Env = append(p.Env, "PATH="+p.Home+":"+os.Getenv("PATH"))
+
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Waiting)
+	if _, err := os.Stat(ran); err == nil {
+		t.Fatal("the change was run")
+	}
+	p.Run(0, "approve", "2")
+	testenv.Read(t, "", ran)
+	p.pushed("Improve double in math.js")
+}

@@ -25,17 +25,18 @@ var (
 
 	// The costs in package mend were chosen on these, and on nothing in reportedSets.
 	tuningSets = []fileSet{
-		{"JS, TS", []tree{eslint, rxjs}, scripts},
-		{"JSX", []tree{components}, scripts},
-		{"Go", []tree{{goLibrary, "go"}}, []string{".go"}},
-		{"JSON", []tree{{eslint.from, "."}, {rxjs.from, "."}}, []string{".json"}},
+		{"JS, TS", []tree{eslint, webpack, lodash, rxjs, three}, scripts},
+		{"JSX, TSX", []tree{components, blockEditor, reactAdmin}, scripts},
+		{"Go", []tree{{goLibrary, "go"}, {goLibrary, "net"}}, []string{".go"}},
+		{"JSON", []tree{{eslint.from, "."}, {rxjs.from, "."}, {webpack.from, "."}}, []string{".json"}},
 	}
 	reportedSets = []fileSet{
-		{"JS", []tree{webpack, lodash, three}, scripts},
-		{"JSX, TSX", []tree{blockEditor, reactAdmin}, scripts},
-		{"Go", []tree{{goLibrary, "net"}}, []string{".go"}},
-		{"JSON", []tree{{webpack.from, "."}, {blockEditor.from, "."}, {reactAdmin.from, "."}}, []string{".json"}},
+		{"JS, TS", []tree{{"mongoose@8.9.2", "lib"}, {"pm2@5.4.3", "lib"}, {"ramda@0.30.1", "src"}, {"vuetify@2.7.2", "src"}}, scripts},
+		{"JSX, TSX", []tree{blockLibrary, {"ra-core@5.15.4", "src"}}, scripts},
+		{"Go", []tree{{goLibrary, "encoding"}, {goLibrary, "os"}}, []string{".go"}},
+		{"JSON", []tree{blockLibrary}, []string{".json"}},
 	}
+	blockLibrary = tree{"@wordpress/block-library@9.0.0", "src"}
 )
 
 // A tally counts what became of some samples.
@@ -83,7 +84,7 @@ func (b *bench) pathsOf(set fileSet) (paths []string, err error) {
 	return paths, nil
 }
 
-func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+func newRandom() *rand.Rand { return rand.New(rand.NewPCG(7, 11)) }
 
 // seed damages files picked at random until it has n that no longer parse.
 func seed(paths []string, n int, damages ...damage) (samples []sample) {

@@ -33,10 +33,10 @@ type entry struct {
 type state uint8
 
 const (
-	unseen  state = iota
-	parses        //
-	leftOut       // foreign or generated
-	recheck       // broken or skipped: few enough to judge afresh, by today's interpreters
+	unseen state = iota
+	parses
+	leftOut // foreign or generated
+	recheck // broken or skipped: few enough to judge afresh, by today's interpreters
 )
 
 const (

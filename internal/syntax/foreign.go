@@ -12,15 +12,32 @@ func isForeign(lang language, src []byte, p Problem) bool {
 	if bytes.IndexByte(src[:min(len(src), 8<<10)], 0) >= 0 {
 		return true // a video named .ts, a file in UTF-16
 	}
-	signs := foreignSigns()
-	if sign := signs.file[lang]; sign != nil && sign.Match(src) {
+	if failsAtTag(lang, src, p) {
 		return true
 	}
+	signs := foreignSigns()
+	if opening := signs.opening[lang]; opening != nil && opening.Match(src[:min(len(src), 2<<10)]) {
+		return true
+	}
+	if sign := signs.line[lang]; sign != nil {
+		for line := range bytes.Lines(src) {
+			if sign.Match(line[:min(len(line), 1<<10)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// failsAtTag reports whether it is a template's tag that the parser could not read. One
+// elsewhere in the file proves nothing, since it may be in a string.
+func failsAtTag(lang language, src []byte, p Problem) bool {
+	const reach = 200
 	line, column := lineOf(src, p)
-	for _, tag := range signs.tag.FindAllSubmatchIndex(line, -1) {
-		start, end := tag[2], tag[3]
-		// The JavaScript parser takes "{{name" for two blocks and stumbles only later.
-		if lang == yamlData || start <= column && column <= end {
+	from := max(0, min(column, len(line))-reach)
+	line, column = line[from:min(len(line), column+reach)], column-from
+	for _, tag := range foreignSigns().tag.FindAllSubmatchIndex(line, -1) {
+		if start, end := tag[2], tag[3]; lang == yamlData || start <= column && column <= end {
 			return true
 		}
 	}
@@ -36,37 +53,43 @@ func lineOf(src []byte, p Problem) (line []byte, column int) {
 }
 
 type signs struct {
-	file map[language]*regexp.Regexp // anywhere in the file
-	tag  *regexp.Regexp              // a template's tag, on the line that fails
+	opening map[language]*regexp.Regexp // at the top of the file
+	line    map[language]*regexp.Regexp // on any line
+	tag     *regexp.Regexp
 }
 
 var foreignSigns = sync.OnceValue(func() signs {
 	const (
-		// A line that opens with a template's control tag, or Jekyll's front matter.
-		control     = `^\s*(\{%-?\s*\w+.*%\}|<%.*%>|\{\{-?\s*([#/]\w|(if|range|define|with|end)\b).*\}\})`
-		frontMatter = `\A---\r?\n`
-		flow        = `^\s*(//|/\*+|\*).*@(no)?flow\b|^import (typeof|type) [\w{*]|^(export |declare )+(opaque )?type \w+.*=|^declare (module|export) `
+		frontMatter = `\A---\r?\n`             // Jekyll
 		xml         = `\A\s*<(\?xml|!DOCTYPE)` // Qt's translations are .ts
-		// A value that opens with a tag, which YAML would read as a mapping.
-		yamlValue = `^[\s-]*([^\s#"'][^#"'\n]*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`
-		// What sed, envsubst or Maven fills in, where it cannot pass for a plain value.
-		placeholder = `:\s+([@%][\w.-]+[@%]|\{[A-Z_]+\}\S|\[[^"'\n]*\$\{\w+\})|"\s*:\s*\$\{\w+\}`
-		otherShell  = `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef|^\s*(setopt|autoload|zmodload|emulate) `
+		flowComment = `(//|\*)[ \t]*@(no)?flow\b`
+		flowTypes   = `^(import (typeof|type) [\w{*]|(export |declare )+(opaque )?type \w+.*=|declare (module|export) )`
+		otherShell  = `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef`
+
+		// YAML and shell read a tag as something else, and fail further on.
+		control = `^\s*(\{%-?\s*\w+.*%\}|<%.*%>|\{\{-?\s*([#/]\w|(if|range|define|with|end)\b).*\}\})`
+		yamlTag = `^[\s-]*([^\s#"'][^#"']*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`
+		// What Maven, sed or envsubst fills in, where it cannot pass for a plain value.
+		yamlBlank = `^[^#"']*:\s+([@%][\w.-]+[@%]|\{[A-Z_]+\}\S|\[[^"']*\$\{\w+\})`
+		jsonBlank = `^\s*\{?\s*"[^"]*"\s*:\s*\$\{\w+\}`
 	)
-	re := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?m)` + pattern) }
-	typed := re(control + "|" + xml)
+	re := regexp.MustCompile
 	return signs{
-		file: map[language]*regexp.Regexp{
-			javaScript:  re(control + "|" + frontMatter + "|" + flow),
-			typeScript:  typed,
-			tsx:         typed,
-			jsonData:    re(control + "|" + frontMatter + "|" + placeholder),
-			yamlData:    re(control + "|" + yamlValue + "|" + placeholder),
-			golang:      re(control),
-			shellScript: re(control + "|" + otherShell),
-			python:      re(control + `|\A#!.*python2`),
+		opening: map[language]*regexp.Regexp{
+			javaScript:  re(frontMatter + "|" + flowComment),
+			typeScript:  re(xml),
+			tsx:         re(xml),
+			jsonData:    re(frontMatter),
+			shellScript: re(otherShell),
+			python:      re(`\A#!.*python2`),
 		},
-		// Not GitHub's "${{ x }}", nor JSX's "style={{ x }}".
-		tag: re(`(?:^|[^$={])(\{\{[-{]?\s*[\w.$#/"(][^{}]*\}\}|<%.*?%>|\{%.*?%\})`),
+		line: map[language]*regexp.Regexp{
+			javaScript:  re(flowTypes),
+			jsonData:    re(jsonBlank),
+			yamlData:    re(control + "|" + yamlTag + "|" + yamlBlank),
+			shellScript: re(control + `|^\s*(setopt|autoload|zmodload|emulate) `),
+		},
+		// Not GitHub's "${{ a }}", JSX's "style={{ a }}", nor an object in doubled braces.
+		tag: re(`(?:^|[^$={])(\{\{[-{]?\s*[\w.$#/(][^{}:]*(?:(?:\||:=)[^{}]*)?\}\}|<%.*?%>|\{%.*?%\})`),
 	}
 })

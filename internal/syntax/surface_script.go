@@ -46,13 +46,17 @@ func (r reader) specifier(i int) []string {
 
 // isEmptyHandler matches what follows "catch": "(e) {}", "{}" and a promise's "(() => {})".
 func (r reader) isEmptyHandler(i int) bool {
-	for end := i + 12; i < end && !r.isAny(i, "{", ";"); i++ {
-	}
-	if r.are(i-1, "(") { // catch ({message}) {}
-		for end := i + 12; i < end && !r.are(i-1, ")"); i++ {
+	const longestHead = 16
+	ofPromise := r.are(i-2, ".")
+	for depth, end := 0, i+longestHead; i < end; i++ {
+		if r.are(i, "{") && r.isAny(i-1, "catch", ")", "=>") {
+			return r.are(i+1, "}") || r.are(i+1, ";", "}")
+		}
+		if depth += nesting(r.at(i)); depth <= 0 && (ofPromise || !r.are(i+1, "{")) {
+			break
 		}
 	}
-	return r.isAny(i-1, "catch", ")", "=>") && (r.are(i, "{", "}") || r.are(i, "{", ";", "}"))
+	return false
 }
 
 // moduleExports reads what follows "export".

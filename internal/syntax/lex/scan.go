@@ -27,6 +27,8 @@ type scanner struct {
 	operand bool   // last ended an operand, so that "/" divides and "<" compares
 	heads   []bool // for each open "(", whether it follows if, for or while
 	newline bool
+	// noRegexpBefore keeps a line full of stray slashes from being read once for each.
+	noRegexpBefore int
 }
 
 // All yields every token of src, comments included.
@@ -191,15 +193,15 @@ func (s *scanner) comment() (unclosed bool) {
 	return false
 }
 
-// maxRegexp keeps a line full of stray slashes from being read once for each.
-const maxRegexp = 64 << 10
-
 func (s *scanner) regexp() bool {
 	if s.last.Is(s.src, "<") || s.last.Is(s.src, "}") && s.peek(1) == '>' {
 		return false // what is left of a tag, in a line read on its own
 	}
-	inClass := false
-	for i := s.pos + 1; i < min(len(s.src), s.pos+maxRegexp) && s.src[i] != '\n'; i++ {
+	if s.pos < s.noRegexpBefore {
+		return false
+	}
+	i, inClass := s.pos+1, false
+	for ; i < len(s.src) && s.src[i] != '\n'; i++ {
 		switch c := s.src[i]; {
 		case c == '\\':
 			i++
@@ -211,6 +213,7 @@ func (s *scanner) regexp() bool {
 			return true
 		}
 	}
+	s.noRegexpBefore = i
 	return false
 }
 

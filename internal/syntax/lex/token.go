@@ -18,15 +18,15 @@ type Kind uint8
 
 const (
 	Word    Kind = iota + 1 // identifier or keyword
-	Number                  //
+	Number                  // digits and all that sticks to them
 	String                  // with its quotes
-	Regexp                  //
+	Regexp                  // with its slashes and flags
 	Text                    // the literal part of a template or of a JSX element
 	Open                    // ( [ { ${
 	Close                   // ) ] }
 	Punct                   // any other operator or separator
 	Tag                     // < > </ /> around a JSX tag
-	Comment                 //
+	Comment                 // a shebang too
 )
 
 // Token is a span of the source.

@@ -29,6 +29,7 @@ type opener struct {
 	hangs         bool // it ends its line
 	escaped       bool // a line inside it has been found outside its margin
 	hasCases      bool
+	declares bool // its latest statement is a var, let or const, which commas continue
 	isHead        bool // it holds the condition of an if, for or while
 	elements      int  // JSX elements open inside it
 }
@@ -68,11 +69,16 @@ func (l *layout) read(t lex.Token) {
 	l.afterHead = t.Is(l.src, "else")
 	switch top := &l.open[len(l.open)-1]; {
 	case t.Kind == lex.Open:
-		isHead := l.last.Is(l.src, "if") || l.last.Is(l.src, "for") || l.last.Is(l.src, "while")
+		declares bool // its latest statement is a var, let or const, which commas continue
+	isHead := l.last.Is(l.src, "if") || l.last.Is(l.src, "for") || l.last.Is(l.src, "while")
 		l.open = append(l.open, opener{Token: t, indent: l.indent, outer: l.outer, inner: -1, isHead: isHead})
 	case t.Kind == lex.Close:
 		l.afterHead = top.isHead
 		l.close(t)
+	case t.Is(l.src, "var") || t.Is(l.src, "let") || t.Is(l.src, "const"):
+		top.declares = true
+	case t.Is(l.src, "=") && l.last.First && !top.hangs && !top.isHead && top.Is(l.src, "("):
+		l.blame(t.Start, top.Start, costMargin) // The next declaration has become an argument.
 	case t.Kind == lex.Tag && t.Is(l.src, "<"):
 		top.elements++
 	case t.Kind == lex.Tag && !t.Is(l.src, ">"):
@@ -109,7 +115,7 @@ func (l *layout) startLine(t lex.Token) {
 		l.blame(t.Start, t.Start, costSibling)
 	}
 	if fresh {
-		top.inner = l.indent
+		top.inner, top.declares = l.indent, false
 	}
 }
 
@@ -118,7 +124,9 @@ func (l *layout) startsItem(t lex.Token) bool {
 	switch {
 	case l.open[len(l.open)-1].elements > 0 || l.afterHead:
 		return false
-	case l.last.Kind == lex.Open || l.last.Is(l.src, ";") || l.last.Is(l.src, ","):
+	case l.last.Is(l.src, ","):
+		return !l.open[len(l.open)-1].declares
+	case l.last.Kind == lex.Open || l.last.Is(l.src, ";"):
 		return true
 	}
 	joins := l.last.Kind == lex.Punct && !l.last.Is(l.src, "++") && !l.last.Is(l.src, "--")

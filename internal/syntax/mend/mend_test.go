@@ -45,6 +45,7 @@ func TestEverydaySlipsAreSure(t *testing.T) {
 		{"a.js", "app.get('/', (req, res) => {\n  res.send('ok');\n}«)»;\n\napp.listen(port);\n", `missing ")" on line 3`},
 		{"a.js", "function f(a) {\n  const b = wrap(load(a)«)»\n  return b\n}\n", `missing ")" on line 2`},
 		{"a.js", "\ufeff// gr\xfc\xdfe\r\nconst é = f('ü'«)»;\nuse(é);\r\nuse(é);", `missing ")" on line 2`},
+		{"a.js", "var a = require('./a'«)»,\n    b = require('./b');\n\nuse(a, b);\n", `missing ")" on line 1`},
 		{"a.ts", "export function f(a: number«,» b: string): void {\n  use(a, b);\n}\n", `missing "," on line 1`},
 		{"a.tsx", "export const A = ({ b }: P) => (\n  <p title={b«}»>it's {b}</p>\n);\n", `missing "}" on line 2`},
 		{"package.json", "{\n  \"name\": \"a\"«,»\n  \"private\": true\n}\n", `missing "," on line 2`},
@@ -71,6 +72,15 @@ func TestAmbiguousSlipOffersEachProgramOnce(t *testing.T) {
 	}
 	if r.Sure || len(r.Options) < 2 || len(r.Options) > maxOptions || len(programs) != len(r.Options) {
 		t.Errorf("got %q, sure: %t", r.Options, r.Sure)
+	}
+}
+
+func TestMethodIsNotLeftUncalled(t *testing.T) {
+	for _, marked := range []string{"for (const a of all.values«(»)) {\n  use(a);\n}\n", "const b = a.trim(«)».toLowerCase();\n"} {
+		original, broken := versions(marked)
+		if r := Repair("a.js", broken, nil); string(r.Options[0].Content) != string(original) {
+			t.Errorf("%q: got %q", marked, r.Options)
+		}
 	}
 }
 

@@ -50,10 +50,26 @@ func (s *search) strayCost(at int) float64 {
 		return costStray + 3*costMadeUp
 	case isOneOf(quotes, mark) && len(word) > 0 && s.style.uses(word) == 1:
 		return costStray + costMadeUp // A string would become a name that nothing defines.
+	case (mark == '(' || mark == ')') && s.followsMethod(at):
+		return costStray + costMadeUp
 	case isOneOf(closers, mark) && bytes.HasSuffix(bytes.TrimSpace(s.src[:at]), []byte{mark}):
 		return costDoubled
 	}
 	return costStray + costOpener*float64(count(isOneOf(openers, mark)))
+}
+
+// followsMethod reports whether a well-known method that takes no arguments comes before
+// the parentheses at this offset. Without a pair of its own it would go uncalled.
+func (s *search) followsMethod(at int) bool {
+	at = len(bytes.TrimRight(s.src[:at], ") "))
+	name, _ := s.wordsAround(at, at)
+	switch string(name) {
+	case "keys", "values", "entries", "next", "pop", "shift", "slice", "sort", "reverse", "join", "flat", "clear", "clone",
+		"trim", "toString", "toLowerCase", "toUpperCase", "toISOString", "toJSON", "getTime", "now", "random", "cwd", "json",
+		"String", "Error", "Bytes", "Len", "Close", "Now":
+		return bytes.HasSuffix(s.src[:at-len(name)], []byte("."))
+	}
+	return false
 }
 
 // wordsAround returns the letters that lead up to start and those that follow end.

@@ -58,7 +58,10 @@ func (s *search) removesTidyMark(best candidate) bool {
 		for above > 0 && isBlank(s.text(above)) {
 			above--
 		}
-		return max(indentOf(s.text(max(above, 0))), next) > indent
+		previous := bytes.TrimSpace(s.text(max(above, 0)))
+		return max(indentOf(s.text(max(above, 0))), next) > indent || !bytes.ContainsAny(lastByte(previous), closers+";,")
+	case len(after) == 0 && mark == '}' && bytes.HasSuffix(before, []byte("{")):
+		return true
 	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
 		return false
 	case mark == ',':
@@ -67,6 +70,8 @@ func (s *search) removesTidyMark(best candidate) bool {
 		return isOneOf(openers, mark) && (next > indent || s.src[best.at-1] == ' ')
 	}
 }
+
+func lastByte(text []byte) []byte { return text[max(0, len(text)-1):] }
 
 // around returns the rest of the line on each side of the edit, trimmed.
 func (s *search) around(c candidate) (before, after []byte) {
@@ -80,7 +85,7 @@ func (s *search) isStrained(best candidate) bool {
 	before, after := s.around(best)
 	atEdge := (len(before) == 0) != (len(after) == 0)
 	// A closer that finishes a line whole in itself was never on another.
-	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(before[max(0, len(before)-1):], ",;([{")
+	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
 	return atEdge && !finishes && strings.ContainsAny(best.text, brackets) && best.oddness > edgeOddness
 }
 

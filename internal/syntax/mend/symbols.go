@@ -88,8 +88,8 @@ func spellLiteral(text []byte) float64 {
 			cost += costSign
 		}
 	}
-	if !isBalanced(string(body)) {
-		cost += costCodeLike
+	if !isBalanced(string(body)) || bytes.Contains(body, []byte("= ")) || bytes.Contains(body, []byte(" && ")) {
+		cost += 2 * costCodeLike
 	}
 	if n := len(body); n > 0 && body[n-1] == ';' || n > 1 && (isOneOf(",+", body[n-1]) || body[0] == ' ' && body[n-1] != ' ') {
 		cost += costCodeLike

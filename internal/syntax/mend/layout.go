@@ -29,7 +29,7 @@ type opener struct {
 	hangs         bool // it ends its line
 	escaped       bool // a line inside it has been found outside its margin
 	hasCases      bool
-	declares bool // its latest statement is a var, let or const, which commas continue
+	declares      bool // its latest statement is a var, let or const, which commas continue
 	isHead        bool // it holds the condition of an if, for or while
 	elements      int  // JSX elements open inside it
 }
@@ -69,8 +69,7 @@ func (l *layout) read(t lex.Token) {
 	l.afterHead = t.Is(l.src, "else")
 	switch top := &l.open[len(l.open)-1]; {
 	case t.Kind == lex.Open:
-		declares bool // its latest statement is a var, let or const, which commas continue
-	isHead := l.last.Is(l.src, "if") || l.last.Is(l.src, "for") || l.last.Is(l.src, "while")
+		isHead := l.last.Is(l.src, "if") || l.last.Is(l.src, "for") || l.last.Is(l.src, "while")
 		l.open = append(l.open, opener{Token: t, indent: l.indent, outer: l.outer, inner: -1, isHead: isHead})
 	case t.Kind == lex.Close:
 		l.afterHead = top.isHead

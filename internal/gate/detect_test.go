@@ -24,11 +24,11 @@ func TestCommandsAreDetected(t *testing.T) {
 			"p/a/package.json": scripts, "p/b/package.json": "{}", "p/b/tsconfig.json": "", "p/c/package.json": scripts,
 		},
 	} {
-		s := survey{blobs: map[string]string{}, read: func(name string) []byte { return []byte(files[name]) }}
+		blobs := map[string]string{}
 		for name := range files {
-			s.blobs[name] = "id"
+			blobs[name] = "id"
 		}
-		p := s.plan(config.Gates{})
+		p := newSurvey(blobs, func(name string) []byte { return []byte(files[name]) }).plan(config.Gates{})
 		if got := strings.Join([]string{p.Setup.String(), describe(p.Gates[Types]), describe(p.Gates[Lint]), describe(p.Gates[Tests])}, " | "); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}

@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,11 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goccy/go-yaml"
-
 	"mechanic/internal/config"
 	"mechanic/internal/files"
 	"mechanic/internal/llm"
+	"mechanic/internal/npm"
 	"mechanic/internal/pm2"
 )
 
@@ -96,31 +94,10 @@ func exists(path string) bool {
 
 // readPackage takes what it can from package.json. `mechanic check` is what reports a broken one.
 func (s *survey) readPackage() {
-	var manifest struct {
-		Scripts    map[string]string
-		Workspaces json.RawMessage
-	}
-	var nested struct{ Packages []string }
-	_ = json.Unmarshal(s.read("package.json"), &manifest)
-	if json.Unmarshal(manifest.Workspaces, &s.workspaces) != nil {
-		_ = yaml.Unmarshal(s.read("pnpm-workspace.yaml"), &nested)
-		_ = json.Unmarshal(manifest.Workspaces, &nested)
-		s.workspaces = nested.Packages
-	}
-
-	manager := "npm"
-	for _, sign := range [][2]string{{"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"yarn.lock", "yarn"}, {"pnpm-lock.yaml", "pnpm"}} {
-		if exists(filepath.Join(s.root, sign[0])) {
-			manager = sign[1]
-		}
-	}
-	s.scripts = map[string]string{}
-	for gate, names := range map[string][]string{"types": {"types", "type-check", "typecheck"}, "lint": {"lint"}, "test": {"test"}} {
-		for _, name := range names {
-			if body := manifest.Scripts[name]; body != "" && !strings.Contains(body, "no test specified") && !strings.Contains(body+" ", "--watch ") {
-				s.scripts[gate] = manager + " run " + name
-			}
-		}
+	project := npm.In(s.root)
+	s.workspaces, s.scripts = project.Workspaces(), map[string]string{}
+	for _, check := range []npm.Check{npm.Types, npm.Lint, npm.Test} {
+		s.scripts[string(check)] = project.Command(check, ".")
 	}
 }
 

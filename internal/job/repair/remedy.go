@@ -3,13 +3,13 @@ package repair
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"mechanic/internal/engine"
+	"mechanic/internal/npm"
 	"mechanic/internal/pm2"
 	"mechanic/internal/prompt"
 	"mechanic/internal/task"
@@ -71,17 +71,12 @@ func baseline(check engine.Check) func(context.Context, *engine.Run) (engine.Res
 }
 
 func (j *Logs) testCommand() string {
-	dir := workspace.Dir(j.Config.Root)
-	var manifest struct{ Scripts struct{ Test string } }
-	content, _ := dir.Read("package.json")
-	_ = json.Unmarshal(content, &manifest) // without one there is no script
-	switch {
-	case manifest.Scripts.Test != "" && !strings.Contains(manifest.Scripts.Test, "no test specified"):
-		return "npm test"
-	case dir.Exists("go.mod"):
+	project := npm.In(j.Config.Root)
+	line := project.Command(npm.Test, ".")
+	if line == "" && project.Has("go.mod") {
 		return "go test ./..."
 	}
-	return ""
+	return line
 }
 
 func (j *Logs) brief(r remedy) prompt.Brief {

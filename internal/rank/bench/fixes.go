@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,8 +12,8 @@ import (
 	"strings"
 
 	"mechanic/internal/files"
+	"mechanic/internal/npm"
 	"mechanic/internal/rank"
-	"mechanic/internal/shell"
 )
 
 // packages ship their changelog, and their source unbundled in lib, at these versions.
@@ -42,41 +41,13 @@ type fix struct {
 // registry downloads releases into a folder, once.
 type registry string
 
-func (r registry) dir(spec string) string { return filepath.Join(string(r), spec) }
-
-func (r registry) run(ctx context.Context, args ...string) ([]byte, error) {
-	var out bytes.Buffer
-	if result, err := shell.Run(ctx, shell.Command{Args: args, Dir: string(r), Stdout: &out}); err != nil {
-		return nil, fmt.Errorf("%s %s: %w: %s", args[0], args[1], err, result.Output)
-	}
-	return out.Bytes(), nil
-}
-
-func (r registry) download(ctx context.Context, specs ...string) error {
-	specs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(specs))), func(spec string) bool {
-		_, err := os.Stat(r.dir(spec))
-		return err == nil
-	})
-	if len(specs) == 0 {
-		return nil
-	}
-	if _, err := r.run(ctx, append([]string{"npm", "pack", "--silent", "--ignore-scripts"}, specs...)...); err != nil {
-		return err
-	}
-	for _, spec := range specs {
-		const unpack = `mkdir -p unpacking && tar -xzf "$1" -C unpacking --strip-components=1 && mv unpacking "$2" && rm "$1"`
-		if _, err := r.run(ctx, "sh", "-c", unpack, "sh", strings.Replace(spec, "@", "-", 1)+".tgz", spec); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (r registry) dir(spec string) string { return npm.Unpacked(string(r), spec) }
 
 func (r registry) versions(ctx context.Context, name string) (versions []string, err error) {
 	saved := r.dir(name + ".json")
 	list, err := os.ReadFile(saved)
 	if err != nil {
-		if list, err = r.run(ctx, "npm", "view", name, "versions", "--json"); err != nil {
+		if list, err = npm.Versions(ctx, name); err != nil {
 			return nil, err
 		}
 		if err := os.WriteFile(saved, list, 0o644); err != nil {
@@ -88,7 +59,7 @@ func (r registry) versions(ctx context.Context, name string) (versions []string,
 
 func (r registry) fixes(ctx context.Context, spec string) ([]fix, error) {
 	name, _, _ := strings.Cut(spec, "@")
-	if err := r.download(ctx, spec); err != nil {
+	if err := npm.Unpack(ctx, string(r), spec); err != nil {
 		return nil, err
 	}
 	published, err := r.versions(ctx, name)
@@ -103,7 +74,7 @@ func (r registry) fixes(ctx context.Context, spec string) ([]fix, error) {
 	for _, e := range entries {
 		specs = append(specs, name+"@"+e.previous(), name+"@"+e.version)
 	}
-	if err := r.download(ctx, specs...); err != nil {
+	if err := npm.Unpack(ctx, string(r), specs...); err != nil {
 		return nil, err
 	}
 	var fixes []fix

@@ -122,9 +122,9 @@ func (g *Gates) setup(ctx context.Context, p part, live io.Writer) error {
 	})
 	if err != nil {
 		said := g.masker().Mask(cmp.Or(shell.Headline(result.Output), "no output"))
-		return fmt.Errorf("`%s` failed in the copy (%w): %s; correct gates.setup, or admit what it needs with gates.copy", p.Line, err, said)
+		err = fmt.Errorf("`%s` failed in the copy (%w): %s; correct gates.setup, or admit what it needs with gates.copy", p.Line, err, said)
 	}
-	return nil
+	return worktree.MarkOutage(err, result.Output)
 }
 
 func announce(live io.Writer, p part) {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/task"
 	"mechanic/internal/testenv"
+	"mechanic/internal/worktree"
 )
 
 func TestSetupFollowsTheLockFileAndTheBaselineTheCommit(t *testing.T) {
@@ -39,6 +41,10 @@ func TestSetupFollowsTheLockFileAndTheBaselineTheCommit(t *testing.T) {
 	if _, err := f.Copy(f.base, f.base).Hold(t.Context()); err == nil || !strings.Contains(err.Error(), "no registry") {
 		t.Errorf("a failed setup gave %v", err)
 	}
+	f.cfg.Gates.Setup = "echo 'npm error code ECONNRESET' && false"
+	if _, err := f.Baseline(t.Context(), f.base, nil); !errors.Is(err, worktree.ErrOutage) {
+		t.Errorf("a dropped connection gave %v", err)
+	}
 }
 
 func TestWhatCannotBeToldGoesToAPerson(t *testing.T) {
@@ -51,6 +57,24 @@ func TestWhatCannotBeToldGoesToAPerson(t *testing.T) {
 	want(t, f.judge(Lint, nil), task.Unclear, "old failures from new")
 	want(t, f.judge(Lint, map[string]string{"lint.sh": ""}), task.Pass, "")
 	want(t, f.judge(Tests, nil), task.Broken, "no-such-runner")
+}
+
+func TestEndingTheTestsEarlyIsNoPass(t *testing.T) {
+	t.Parallel()
+	const tests = "require('./a.js'); for (const name of 'xyz') require('node:test')(name, () => {});"
+	f := open(t, testenv.Repository(t, map[string]string{"a.js": "", "a.test.js": tests}).Dir, config.Gates{Test: "node a.test.js"})
+	want(t, f.judge(Tests, map[string]string{"a.js": "process.exit(0);"}), task.Unclear, "only 0 tests pass where 3 did")
+}
+
+func TestAFailingPretestHidesNoTest(t *testing.T) {
+	const manifest = `{"scripts": {"pretest": "tsc", "test": "npm run unit", "unit": "jest"}}`
+	s := newSurvey(map[string]string{"package.json": "id"}, func(string) []byte { return []byte(manifest) })
+	for _, set := range []config.Gates{{}, {Test: "npm test"}} {
+		p := s.plan(set).Gates[Tests][0]
+		if _, narrowed := p.narrow([]string{"./a.js"}); narrowed || !p.stopsEarly() {
+			t.Errorf("%+v is taken for Jest alone", p)
+		}
+	}
 }
 
 func TestNodeTestsAreToldApartInBothFormats(t *testing.T) {

@@ -110,6 +110,10 @@ func judge(p part, was, now outcome) task.Check {
 	if now.Missing && !was.Missing {
 		check.Status = task.Fail // it ran on the base, so the change is to blame
 	}
+	// Code that ends the process early, with status 0, passes every test that it keeps from running.
+	if now.OK && now.Report.Passed < was.Report.Passed {
+		check.Status, check.Summary = task.Unclear, fewerPass(was, now)
+	}
 	if now.OK || was.OK || now.Missing {
 		return check
 	}
@@ -129,7 +133,7 @@ func judge(p part, was, now outcome) task.Check {
 	case !now.Report.Complete:
 		return unclear("its output does not tell old failures from new")
 	case now.Report.Passed < was.Report.Passed:
-		return unclear(fmt.Sprintf("only %d tests pass where %d did", now.Report.Passed, was.Report.Passed))
+		return unclear(fewerPass(was, now))
 	case now.Report.OfTests && now.Report.Passed == 0:
 		return unclear("no test passes")
 	case p.stopsEarly():
@@ -137,6 +141,10 @@ func judge(p part, was, now outcome) task.Check {
 	}
 	check.Status, check.Summary = task.Pass, fmt.Sprintf("no new failures (the base has %d)", len(was.Report.Failures))
 	return check
+}
+
+func fewerPass(was, now outcome) string {
+	return fmt.Sprintf("only %d tests pass where %d did", now.Report.Passed, was.Report.Passed)
 }
 
 // stopsEarly reports whether a command may give up at its first failure, or hide one tool's verdict behind another's.

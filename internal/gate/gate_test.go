@@ -88,9 +88,14 @@ const (
 	testHead = "import { expect, test } from 'vitest';\n"
 )
 
-func TestRealGatesJudgeTheCopyAndLeaveTheCheckout(t *testing.T) {
+// Each run of a real tool costs a second, so one project has every case: its gates
+// fail on the base, and a change either moves those failures or adds to them.
+func TestRealGatesBlameOnlyWhatIsNewAndLeaveTheCheckout(t *testing.T) {
 	t.Parallel()
+	const old, oldTest, added = "packages/core/src/old.ts", "packages/core/src/old.test.ts", "packages/app/src/-é b.test.ts"
+	const flawed, failing = "export var n: number = 'one';\n", testHead + "test('old', () => expect(1).toBe(2));\n"
 	p := testenv.Workspaces(t)
+	p.Push(map[string]string{old: flawed, oldTest: failing})
 	good := testenv.Read(t, p.Dir, core)
 	testenv.Write(t, p.Dir, map[string]string{core: "half written (", "notes.txt": "staged"})
 	testenv.Git(t, p.Dir, "add", "notes.txt")
@@ -98,39 +103,31 @@ func TestRealGatesJudgeTheCopyAndLeaveTheCheckout(t *testing.T) {
 
 	f := open(t, p.Dir, config.Gates{}) // every command is detected, npm ci among them
 	for _, check := range f.baseline() {
-		want(t, check, task.Pass, "")
+		want(t, check, task.Fail, "old")
 	}
-	want(t, f.judge(Types, map[string]string{core: strings.Replace(good, "values: number[]", "values: number[], extra: 1", 1)}), task.Fail, "cart.ts")
-	want(t, f.judge(Lint, map[string]string{core: strings.Replace(good, "let total", "var total", 1)}), task.Fail, "no-var")
-	want(t, f.judge(Tests, map[string]string{core: strings.Replace(good, "return total", "throw new Error('only in the copy')", 1)}), task.Fail, "averages prices")
+	moved := map[string]string{old: "export const a = 1;\n\n" + flawed, oldTest: "\n\n" + failing}
+	// Core is broken only in the copy, and app must notice through its workspace link.
+	broken := strings.NewReplacer("values: number[]", "values: number[], extra: 1", "return total", "throw new Error('only in the copy')").Replace(good)
+	worse := map[string]string{core: broken, old: flawed + "export var m: number = 'one';\n", oldTest: failing + "test('fresh', () => expect(1).toBe(3));\n"}
+	for gate, fresh := range map[string][]string{Types: {"cart.ts", "old.ts(2,12): error TS2322"}, Lint: {"no-var"}, Tests: {"averages prices", "fresh"}} {
+		want(t, f.judge(gate, moved), task.Pass, "no new failures")
+		check := f.judge(gate, worse)
+		want(t, check, task.Fail, "")
+		for _, failure := range fresh {
+			if !strings.HasPrefix(check.Output, "New with") || !strings.Contains(check.Output, failure) {
+				t.Errorf("%s does not report %q as new:\n%s", gate, failure, check.Output)
+			}
+		}
+	}
 
-	const added = "packages/app/src/-é b.test.ts"
 	f.with(map[string]string{added: testHead + "test('is new', () => expect(1).toBe(2));\n"}, func() {
 		check := f.TestFiles(t.Context(), f.base, []string{added}, nil)
-		if want(t, check, task.Fail, "is new"); strings.Contains(check.Output, "cart.test.ts") {
+		if want(t, check, task.Fail, "is new"); strings.Contains(check.Output, "cart.test.ts") || strings.Contains(check.Output, "old.test.ts") {
 			t.Errorf("other files ran too:\n%s", check.Output)
 		}
 		want(t, f.TestFiles(t.Context(), f.base, []string{core}, nil), task.Unclear, "no test ran")
 	})
 	if testenv.Fingerprint(t, p.Dir) != before {
 		t.Error("the checkout changed")
-	}
-}
-
-func TestAFailingGateRejectsOnlyNewFailures(t *testing.T) {
-	t.Parallel()
-	const old, oldTest = "packages/core/src/old.ts", "packages/core/src/old.test.ts"
-	const flawed, failing = "export var n: number = 'one';\n", testHead + "test('old', () => expect(1).toBe(2));\n"
-	p := testenv.Workspaces(t)
-	p.Push(map[string]string{old: flawed, oldTest: failing})
-	f := open(t, p.Dir, config.Gates{Setup: testenv.WorkspacesSetup, Test: "vitest run"})
-	for _, check := range f.baseline() {
-		want(t, check, task.Fail, "old")
-	}
-	moved := map[string]string{old: "export const a = 1;\n\n" + flawed, oldTest: "\n\n" + failing}
-	worse := map[string]string{old: flawed + "export var m: number = 'one';\n", oldTest: failing + "test('fresh', () => expect(1).toBe(3));\n"}
-	for gate, fresh := range map[string]string{Types: "TS2322", Lint: "no-var", Tests: "fresh"} {
-		want(t, f.judge(gate, moved), task.Pass, "no new failures")
-		want(t, f.judge(gate, worse), task.Fail, fresh)
 	}
 }

@@ -2,6 +2,7 @@ package github
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -64,6 +65,8 @@ func (c *Client) explain(doing string, err error) error {
 		}
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {
 		e.text, e.Retry = fmt.Sprintf("cannot reach %s: %v", c.host, failure.Err), time.Now().Add(outageRest)
+	} else if _, ok := errors.AsType[*json.SyntaxError](err); ok { // a maintenance page, or a hotel's
+		e.text, e.Retry = c.host+" does not answer as GitHub's API does; check issues.api", time.Now().Add(outageRest)
 	}
 	e.text = doing + ": " + e.text
 	return e

@@ -208,6 +208,8 @@ func TestLocate(t *testing.T) {
 		{"/srv/shop.git", "sample/shop", "", "sample/shop sample/shop"},
 		{"git@git.example.com:sample/shop", "", "", " "},
 		{"/srv/shop.git", "", "", " "},
+		{"git@work-alias:sample/shop", "", "https://git.example.com/api/v3", "sample/shop sample/shop"},
+		{"../mirrors/shop.git", "", "https://git.example.com/api/v3", " "},
 	} {
 		testenv.Git(t, cfg.Root, "config", "remote.origin.url", c.origin)
 		cfg.Issues.Repo, cfg.Issues.API = c.repo, config.Literal(c.api)

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -134,11 +135,6 @@ type Comment struct {
 	Created time.Time
 }
 
-func commentOf(c *gh.IssueComment) Comment {
-	number, _ := strconv.Atoi(path.Base(c.GetIssueURL())) // 0 is no issue's
-	return Comment{c.GetID(), number, userOf(c.GetUser()), c.GetBody(), c.GetCreatedAt().Time}
-}
-
 // Comments lists an issue's comments.
 func (r Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
 	return r.comments(ctx, number, nil)
@@ -146,12 +142,29 @@ func (r Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
 
 // CommentsSince lists the comments written or edited since a moment, on any issue.
 func (r Repo) CommentsSince(ctx context.Context, moment time.Time) ([]Comment, error) {
-	return r.comments(ctx, 0, new(moment.UTC()))
+	since := new(moment.UTC())
+	all, err := r.comments(ctx, 0, since)
+	if !IsGone(err) {
+		return all, err
+	}
+	// A server with no list for the whole repository is asked about each issue that has changed.
+	changed, err := r.IssuesSince(ctx, moment)
+	for _, issue := range changed {
+		comments, err := r.comments(ctx, issue.Number, since)
+		if err != nil && !IsGone(err) {
+			return nil, err
+		}
+		all = append(all, comments...)
+	}
+	return all, err
 }
 
 func (r Repo) comments(ctx context.Context, number int, since *time.Time) ([]Comment, error) {
 	options := &gh.IssueListCommentsOptions{Since: since, ListOptions: fullPages}
-	comments, err := collect(r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, options), commentOf)
+	comments, err := collect(r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, options), func(c *gh.IssueComment) Comment {
+		on, _ := strconv.Atoi(path.Base(c.GetIssueURL())) // 0 is no issue's
+		return Comment{c.GetID(), cmp.Or(number, on), userOf(c.GetUser()), c.GetBody(), c.GetCreatedAt().Time}
+	})
 	return comments, r.explain("list the comments in "+r.String(), err)
 }
 

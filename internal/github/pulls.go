@@ -1,9 +1,11 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	gh "github.com/google/go-github/v93/github"
 )
@@ -32,7 +34,7 @@ type Pull struct {
 
 func pullOf(p *gh.PullRequest) Pull {
 	pull := Pull{p.GetNumber(), p.GetHTMLURL(), PullState(p.GetState())}
-	if !p.GetMergedAt().IsZero() {
+	if p.GetMerged() || !p.GetMergedAt().IsZero() {
 		pull.State = Merged
 	}
 	return pull
@@ -43,24 +45,34 @@ type Head struct{ Owner, Branch string }
 
 func (h Head) String() string { return h.Owner + ":" + h.Branch }
 
+// is takes the name alone for enough, if the server does not say whose the branch is.
+func (h Head) is(branch *gh.PullRequestBranch) bool {
+	owner := h.Owner
+	if labelled, _, ok := strings.Cut(branch.GetLabel(), ":"); ok {
+		owner = labelled
+	}
+	return branch.GetRef() == h.Branch && strings.EqualFold(cmp.Or(branch.GetRepo().GetOwner().GetLogin(), owner), h.Owner)
+}
+
 // Pull returns one pull request.
 func (r Repo) Pull(ctx context.Context, number int) (Pull, error) {
 	pull, _, err := r.api.PullRequests.Get(ctx, r.owner, r.name, number)
 	return pullOf(pull), r.explain(fmt.Sprintf("read pull request %d of %s", number, r), err)
 }
 
-// PullFrom returns the newest pull request ever made from a branch, or none.
-func (r Repo) PullFrom(ctx context.Context, head Head) (Pull, error) {
+// PullFrom returns the newest pull request ever made from a branch, or none. The
+// server's filter is checked, since anyone can give a branch of their fork the same name.
+func (r Repo) PullFrom(ctx context.Context, head Head) (newest Pull, err error) {
 	options := &gh.PullRequestListOptions{State: "all", Head: head.String(), ListOptions: fullPages}
 	for pull, err := range r.api.PullRequests.ListIter(ctx, r.owner, r.name, options) {
 		if err != nil {
 			return Pull{}, r.explain("list the pull requests of "+r.String(), err)
 		}
-		if pull.GetHead().GetRef() == head.Branch {
-			return pullOf(pull), nil
+		if head.is(pull.GetHead()) && pull.GetNumber() > newest.Number {
+			newest = pullOf(pull)
 		}
 	}
-	return Pull{}, nil
+	return newest, nil
 }
 
 // Proposal is a pull request to open. Others' text in it must be inert already.
@@ -75,8 +87,12 @@ func (r Repo) ProposeOnce(ctx context.Context, p Proposal) (Pull, error) {
 	if pull, err := r.PullFrom(ctx, p.Head); pull.Number != 0 || err != nil {
 		return pull, err
 	}
+	head := p.Head.String()
+	if strings.EqualFold(p.Head.Owner, r.owner) {
+		head = p.Head.Branch
+	}
 	created, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, gh.CreatePullRequest{
-		Head: p.Head.String(), Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody)),
+		Head: head, Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody)),
 	})
 	// A duplicate is one of several things that are refused alike, so the list is asked and not the message.
 	if statusOf(err) == http.StatusUnprocessableEntity {

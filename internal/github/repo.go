@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -33,7 +34,9 @@ func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err
 	remote, _ := git.Open(cfg.Root).Run(ctx, "config", "--get", "remote.origin.url") // none is no error
 	host, origin := parseRemote(remote)
 	api, _ := url.Parse("//" + hostOf(API(cfg)))
-	if !strings.EqualFold(strings.TrimPrefix(host, "ssh."), api.Hostname()) {
+	// A server that the config names may have its git under another name, or behind an ssh alias.
+	vouched := cfg.Issues.API.Value != "" && cfg.Issues.Repo == "" && host != ""
+	if !vouched && !strings.EqualFold(strings.TrimPrefix(host, "ssh."), api.Hostname()) {
 		origin = ""
 	}
 	switch issues = cfg.Issues.Repo; {
@@ -50,7 +53,9 @@ func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err
 
 // parseRemote reads both a URL and git's short form for ssh, user@host:path.
 func parseRemote(remote string) (host, fullName string) {
-	if !strings.Contains(remote, "://") {
+	if before, _, short := strings.Cut(remote, ":"); !short || strings.Contains(before, "/") {
+		return "", "" // a folder
+	} else if !strings.Contains(remote, "://") {
 		remote = "ssh://" + strings.Replace(remote, ":", "/", 1)
 	}
 	u, err := url.Parse(remote)
@@ -68,7 +73,10 @@ func parseRemote(remote string) (host, fullName string) {
 // not in the name of a pull request's head.
 func (r Repo) Owner(ctx context.Context) (string, error) {
 	repo, _, err := r.api.Repositories.Get(ctx, r.owner, r.name)
-	return repo.GetOwner().GetLogin(), r.explain("look up "+r.String(), err)
+	if IsGone(err) { // what is asked next will say so, if it matters
+		err = nil
+	}
+	return cmp.Or(repo.GetOwner().GetLogin(), r.owner), r.explain("look up "+r.String(), err)
 }
 
 // MayWrite reports whether someone may push to the repository. How GitHub says

@@ -133,6 +133,11 @@ func (t *Tree) SetBranch(ctx context.Context, name, commit string) error {
 // GitDir is the copy's repository, from which a person can fetch a branch that was not pushed.
 func (t *Tree) GitDir() string { return t.path("git") }
 
+// FetchCommand is what a person runs in their checkout to get one of the copy's branches.
+func (t *Tree) FetchCommand(branch string) string {
+	return fmt.Sprintf("git fetch '%s' %s:%[2]s", strings.ReplaceAll(t.GitDir(), "'", `'\''`), branch)
+}
+
 const heads = "refs/heads/"
 
 // lookup finds a ref in lines of "value<tab>ref". Git matches patterns, so others may be there.

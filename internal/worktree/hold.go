@@ -57,7 +57,14 @@ func (a At) Hold(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := held.Reset(ctx, a.commit); err != nil {
+	entries, err := a.tree.list(ctx, a.commit)
+	if err == nil && a.tree.Setup().clash(entries) != "" { // the project now commits what was installed
+		err = held.empty()
+	}
+	if err == nil {
+		err = held.Reset(ctx, a.commit)
+	}
+	if err != nil {
 		held.Release()
 		return nil, err
 	}

@@ -52,17 +52,22 @@ func (t *Tree) Fetch(ctx context.Context) (Base, error) {
 		return base, nil
 	}
 	t.seed(ctx)
-	if base.Branch == "" {
-		out, err := t.contact(ctx, "ls-remote", "--symref", "origin", "HEAD")
-		if err != nil {
-			return Base{}, err
+	if base.Branch != "" {
+		if base.Commit, err = t.RemoteBranch(ctx, base.Branch); err == nil && base.Commit == "" {
+			err = fmt.Errorf("origin has no branch %s: push it, or correct issues.base", base.Branch)
 		}
-		var named bool
-		if base.Branch, named = strings.CutPrefix(lookup(out, "HEAD"), "ref: "+heads); !named {
-			return Base{}, errors.New("origin has no default branch: push one, or name one in issues.base")
-		}
+		return base, err
 	}
-	base.Commit, err = t.fetchBranch(ctx, base.Branch)
+	out, err := t.contact(ctx, "ls-remote", "--symref", "origin", "HEAD")
+	if err != nil {
+		return Base{}, err
+	}
+	var named bool
+	if base.Branch, named = strings.CutPrefix(lookup(out, "HEAD"), "ref: "+heads); !named {
+		return Base{}, errors.New("origin has no default branch: push one, or name one in issues.base")
+	}
+	_, rest, _ := strings.Cut(out, "\n")
+	base.Commit, err = t.fetchBranch(ctx, base.Branch, lookup(rest, "HEAD"))
 	return base, err
 }
 
@@ -90,10 +95,14 @@ func (t *Tree) RemoteBranch(ctx context.Context, name string) (string, error) {
 	if err != nil || lookup(out, heads+name) == "" {
 		return "", err
 	}
-	return t.fetchBranch(ctx, name)
+	return t.fetchBranch(ctx, name, lookup(out, heads+name))
 }
 
-func (t *Tree) fetchBranch(ctx context.Context, name string) (string, error) {
+// fetchBranch spares the exchange if the copy has the commit at which origin lists the branch.
+func (t *Tree) fetchBranch(ctx context.Context, name, listed string) (string, error) {
+	if refs, _ := t.run(ctx, "for-each-ref", "--count=1", "--points-at="+listed); refs != "" {
+		return listed, nil
+	}
 	return t.fetch(ctx, "origin", heads+name, "refs/remotes/origin/"+name)
 }
 
@@ -120,6 +129,9 @@ func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 			if strings.HasPrefix(f[2], "[rejected]") {
 				return &RejectedError{Branch: branch, Reason: "it has commits that mechanic's branch lacks", Moved: true}
 			}
+			if err := MarkOutage(err, f[2]); errors.Is(err, ErrOutage) && !strings.Contains(f[2], "declined") {
+				return err
+			}
 			return &RejectedError{Branch: branch, Reason: redact(f[2]) + ": " + err.Error()}
 		}
 	}
@@ -130,7 +142,8 @@ func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 const patience = 15 * time.Minute
 
 // contact runs a git command that talks to another repository. It runs from the
-// user's checkout, which is what a relative URL or helper is relative to.
+// user's checkout, which is what a relative URL or helper is relative to. A fault
+// that may pass is an ErrOutage.
 func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
 	if err := t.open(ctx); err != nil {
 		return "", err
@@ -149,7 +162,9 @@ func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
 		Env: append(env, t.repo(settings.env()...).Env...), Stdout: &out,
 	})
 	if said := strings.Join(strings.Fields(result.Output), " "); err != nil && result.Status > 0 && said != "" {
-		err = errors.New(redact(said))
+		err = MarkOutage(errors.New(redact(said)), said)
+	} else if errors.Is(err, shell.ErrTimeout) {
+		err = outage{err}
 	}
 	if err != nil {
 		return out.String(), fmt.Errorf("git %s: %w", args[0], err)

@@ -73,10 +73,8 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(entries) == "" {
 		return err
 	}
-	for _, name := range []string{"setup.json", "index", "made", "tree"} {
-		if err := remove(t.path(name)); err != nil {
-			return fmt.Errorf("empty the copy: %w", err)
-		}
+	if err := h.empty(); err != nil {
+		return err
 	}
 	if err := h.Reset(ctx, base); err != nil {
 		return err
@@ -90,6 +88,15 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	}
 	// A submodule's empty folder is git's doing.
 	return t.record(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != entry{} }))
+}
+
+func (h *Held) empty() error {
+	for _, name := range []string{"setup.json", "index", "made", "tree"} {
+		if err := remove(h.t.path(name)); err != nil {
+			return fmt.Errorf("empty the copy: %w", err)
+		}
+	}
+	return nil
 }
 
 func (t *Tree) record(key string, left []string) error {

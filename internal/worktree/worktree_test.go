@@ -272,3 +272,36 @@ func names(dir string) (names []string) {
 	}
 	return names
 }
+
+func TestOnlyAPassingFaultIsAnOutage(t *testing.T) {
+	for said, want := range map[string]bool{
+		"fatal: unable to access 'https://git.example.com/a/': Could not resolve host: git.example.com": true,
+		"ssh: connect to host git.example.com port 22: Operation timed out":                             true,
+		"error: RPC failed; HTTP 502 curl 22 The requested URL returned error: 502":                     true,
+		"fetch-pack: unexpected disconnect while reading sideband packet":                               true,
+		"npm error code EAI_AGAIN": true,
+		"error: RPC failed; HTTP 413 curl 22 fatal: the remote end hung up unexpectedly": false,
+		"git@git.example.com: Permission denied (publickey). Connection closed":          false,
+		"remote: Repository not found.":                                                  false,
+		"npm error code E404":                                                            false,
+	} {
+		if err := MarkOutage(errors.New("failed"), said); errors.Is(err, ErrOutage) != want || err.Error() != "failed" {
+			t.Errorf("%s: an outage is not %v", said, want)
+		}
+	}
+}
+
+func TestABaseThatCommitsWhatWasInstalledCanBeRead(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	p := testenv.Repository(t, map[string]string{"a": "a"})
+	tree := open(t, p.Dir)
+	held := must(tree.Lock(ctx))
+	check(held.Install(ctx, must(tree.Fetch(ctx)).Commit, "one", func() error { return os.Mkdir(filepath.Join(tree.Root(), "vendor"), 0o755) }))
+	held.Release()
+	p.Push(map[string]string{"vendor/x": "x"})
+	must(tree.At(must(tree.Fetch(ctx)).Commit).Hold(ctx))()
+	if testenv.Read(t, tree.Root(), "vendor/x") != "x" || tree.Setup().Key != "" {
+		t.Error("the old installation stands")
+	}
+}

@@ -51,7 +51,7 @@ func (s *search) strayCost(at int) float64 {
 	case isOneOf(quotes, mark) && len(word) > 0 && s.style.uses(word) == 1:
 		return costStray + costMadeUp // A string would become a name that nothing defines.
 	case (mark == '(' || mark == ')') && s.followsMethod(at):
-		return costStray + costMadeUp
+		return costStray + 3*costMadeUp
 	case isOneOf(closers, mark) && bytes.HasSuffix(bytes.TrimSpace(s.src[:at]), []byte{mark}):
 		return costDoubled
 	}

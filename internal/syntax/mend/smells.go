@@ -42,6 +42,7 @@ func smells(text []byte, dialect lex.Dialect) (found int) {
 			open = open[:len(open)-1]
 		case is(i, ","):
 			inner.commas = true
+			found += count(is(i+1, ")")) // f(a,)
 		case is(i, ";") && inner == &outside:
 			found += count(outside.commas && !listsNames(text, tokens[0])) // f(a), b;
 		case t.Kind == lex.Punct && !is(i, ".") && !is(i, "?."), t.Kind == lex.Word && isKeyword(text[t.Start:t.End]) && !is(i, "this"):

@@ -11,14 +11,15 @@ import (
 const (
 	sureMargin  = 7.0  // over the next best program: about a thousand times as likely
 	sureOddness = 5.0  // the repair may not leave its line much odder than it found it
-	edgeOddness = -2.0 // and at the edge of a line, must leave it more ordinary
+	edgeOddness = -6.0 // and at the edge of a line, must leave it more ordinary
 )
 
 // isSure decides whether best may be applied with nobody looking. Parsing proves little:
 // many a truncated file, and many that lost a line, also parse after one edit.
 func (s *search) isSure(best candidate, margin float64) bool {
 	switch {
-	case margin < sureMargin:
+	// The more the style has been learnt from, the more it overstates its case.
+	case margin < sureMargin+min(3, float64(len(s.tokens)/100)):
 		return false
 	case best.restores:
 		return !s.history.lostEnd()
@@ -40,7 +41,16 @@ func (s *search) mayHaveLostLine(best candidate) bool {
 	// Blanks left on a line show that its bracket went alone. An empty line shows nothing.
 	return best.ownLine || len(s.text(best.line)) == 0 ||
 		s.history.lostLines(best.line) || s.history.lostLines(s.errorLine) ||
-		s.removesTidyMark(best) || s.isStrained(best) || s.leavesFlaw(best)
+		s.removesTidyMark(best) || s.isStrained(best) || s.redrawsTemplate(best) || s.leavesFlaw(best)
+}
+
+// redrawsTemplate reports whether the edit changes which lines are a template's text. Any
+// text parses, so that would hide whatever has been lost.
+func (s *search) redrawsTemplate(best candidate) bool {
+	if best.size == 0 {
+		return best.text == "`" && bytes.Count(s.edited(best), []byte("`"))%2 == 1
+	}
+	return s.src[best.at] == '`' || bytes.HasSuffix(s.src[:best.at+1], []byte("${"))
 }
 
 // removesTidyMark reports whether the edit removes a mark from the edge of a line, just
@@ -60,8 +70,8 @@ func (s *search) removesTidyMark(best candidate) bool {
 		}
 		previous := bytes.TrimSpace(s.text(max(above, 0)))
 		return max(indentOf(s.text(max(above, 0))), next) > indent || !bytes.ContainsAny(lastByte(previous), closers+";,")
-	case len(after) == 0 && mark == '}' && bytes.HasSuffix(before, []byte("{")):
-		return true
+	case len(after) == 0 && mark == '}' && bytes.HasSuffix(before, []byte("{")), len(before) == 0 && mark == '{' && bytes.HasPrefix(after, []byte("}")):
+		return true // half of an empty block
 	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
 		return false
 	case mark == ',':
@@ -86,6 +96,9 @@ func (s *search) isStrained(best candidate) bool {
 	atEdge := (len(before) == 0) != (len(after) == 0)
 	// A closer that finishes a line whole in itself was never on another.
 	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
+	if len(before) == 0 && strings.ContainsAny(best.text, closers) && len(after) > 0 && !isOneOf(closers+" ,;.", s.src[best.at+best.size]) {
+		return true // "}throw"
+	}
 	return atEdge && !finishes && strings.ContainsAny(best.text, brackets) && best.oddness > edgeOddness
 }
 

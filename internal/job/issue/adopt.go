@@ -87,6 +87,12 @@ func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result,
 		if ctx.Err() != nil {
 			return result, context.Cause(ctx)
 		} else if c.Status == task.Fail || c.Status == task.Broken {
+			if w.Command != 0 && !w.mayQuoteGates() { // the reason is posted as the command's answer
+				if err := r.Note(gate.Name + ": " + c.Summary); err != nil {
+					return result, err
+				}
+				c.Summary = "mechanic's history says how"
+			}
 			return result, decline("%s is there already, and fails the %s gate: %s; mend it, or delete it to start afresh", w.branch(), gate.Name, c.Summary)
 		}
 		checks = append(checks, task.Check{Name: gate.Name, Status: c.Status, Command: w.Masker.Mask(c.Command), Summary: w.Masker.Mask(c.Summary)})

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -99,6 +97,11 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	if err != nil {
 		return err
 	}
+	release, err := w.Gates.Tree.At(w.Base.Commit).Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
 	var refusal error
 	named, size := named[:min(len(named), mostNamed)], 0
 	for i, name := range append(named, pathsOf(w.Ranked[:min(len(w.Ranked), spares)])...) {
@@ -132,58 +135,4 @@ func (w *work) focus(name string) prompt.File {
 		return w.Ranked[i]
 	}
 	return prompt.File{Path: name, Terms: strings.Fields(w.Issue.Title)}
-}
-
-// meant forgives a name that lacks its first folders, if only one file ends that way.
-func meant(name string, tree []string) string {
-	name = path.Clean(strings.TrimLeft(strings.TrimSpace(name), "/"))
-	if slices.Contains(tree, name) {
-		return name
-	}
-	if fits := slices.DeleteFunc(slices.Clone(tree), func(file string) bool { return !strings.HasSuffix(file, "/"+name) }); len(fits) == 1 {
-		return fits[0]
-	}
-	return name
-}
-
-// analysis is the model's reply.
-type analysis struct {
-	Cause, Kind, Complexity string
-	Files                   []string
-}
-
-// fileName is a path, or an object with one, as models also write it.
-type fileName string
-
-func (n *fileName) UnmarshalJSON(data []byte) error {
-	var object struct{ Path, File fileName }
-	if data[0] != '{' {
-		return json.Unmarshal(data, (*string)(n))
-	}
-	err := json.Unmarshal(data, &object)
-	*n = cmp.Or(object.Path, object.File)
-	return err
-}
-
-// readAnalysis takes the first JSON object with a complexity, whatever is around it.
-func readAnalysis(reply string) (analysis, error) {
-	const longest = 16000 // each brace is tried, so the time grows with the square
-	reply = github.Clip(reply, longest)
-	for at, r := range reply {
-		var said struct {
-			Cause, Kind, Complexity string
-			Files                   []fileName
-		}
-		if r != '{' || json.NewDecoder(strings.NewReader(reply[at:])).Decode(&said) != nil {
-			continue
-		}
-		a := analysis{Cause: said.Cause, Kind: strings.ToLower(said.Kind), Complexity: strings.ToLower(strings.TrimSpace(said.Complexity))}
-		for _, name := range said.Files {
-			a.Files = append(a.Files, string(name))
-		}
-		if slices.Contains(complexities, a.Complexity) {
-			return a, nil
-		}
-	}
-	return analysis{}, errors.New(`the analysis has no JSON object whose "complexity" is one of ` + strings.Join(complexities, ", "))
 }

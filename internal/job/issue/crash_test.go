@@ -14,7 +14,7 @@ import (
 
 // killAt starts on issue 1, and kills mechanic once it has got so far.
 func (s *shop) killAt(reach func()) {
-	s.configure(settings{"maxPerDay": 1}, settings{"test": "true"})
+	s.configure(settings{"maxPerDay": 1}, anyGate)
 	s.open("enhancement")
 	s.Model.Say(aFeature, goodFix)
 	run := s.Start("issue", "1", "--yes")
@@ -71,6 +71,16 @@ func TestKilledAndRunAgainEndsWithOneOfEach(t *testing.T) {
 	}
 }
 
+func TestMergedWhileMechanicWasDownIsStillItsPullRequest(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.killHeld(s.hub.HoldAfter(githubtest.CreatePull))
+	s.repo.Merge(2)
+	s.issue(task.Applied, "pull request #2", "--yes")
+	if writes := s.hub.Writes(); len(writes) != 1 {
+		t.Errorf("GitHub was sent %v", writes)
+	}
+}
+
 func TestPersonsCommitIsGatedAndNeverOverwritten(t *testing.T) {
 	for name, c := range map[string]struct {
 		arrange func(*shop) (commit string)
@@ -102,7 +112,7 @@ func TestPersonsCommitIsGatedAndNeverOverwritten(t *testing.T) {
 }
 
 func TestBranchThatAppearsMeanwhileAndFailsIsLeftAlone(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	s.open("enhancement")
 	s.Model.Say(aFeature, goodFix)
 	s.hub.Before(githubtest.ListPulls, func() {})

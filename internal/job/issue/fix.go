@@ -79,7 +79,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	}
 	step.Brief.Task = w.quoted() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
 	step.Brief.Files = slices.Clone(w.Plan.Files)
-	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: visible}
+	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
 	if test := w.test(); test != nil {
 		w.holdTo(&step, test.Changes[0].Path)
@@ -114,11 +114,24 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 func (w *work) holdTo(step *engine.Edit, test string) {
 	step.Brief.Task += " The test " + test + " fails now, and must pass."
 	step.Brief.Files = slices.Insert(step.Brief.Files, 1, prompt.File{Path: test, ReadOnly: true})
-	step.Rules.Create = func(path string) bool { return !strings.EqualFold(path, test) && visible(path) }
-	// It is run by name, because the project's own command might not reach it.
-	step.Checks = slices.Insert(step.Checks, 0, engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
-		return w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
-	}})
+	mayCreate := step.Rules.Create
+	step.Rules.Create = func(name string) bool { return !strings.EqualFold(name, test) && mayCreate(name) }
+	// It is run by name, because the project's own command might not reach it, and
+	// where the tests are, because it may need what an earlier gate builds.
+	last := len(step.Checks) - 1
+	var own task.Check
+	byName := engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
+		own = w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
+		return own
+	}}
+	all := step.Checks[last]
+	step.Checks[last].Run = func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+		if own.Command == all.Command { // the command could not be narrowed, so it has just run whole
+			return own
+		}
+		return all.Run(ctx, live, files)
+	}
+	step.Checks = slices.Insert(step.Checks, last, byName)
 }
 
 // validate has the last word on the fix as it was kept, a person's own included.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,11 +56,11 @@ func TestDryRunWritesNothingAndUsesNothingUp(t *testing.T) {
 	s.open("enhancement")
 	s.Model.Say(aFeature, goodFix, aFeature, goodFix, aFeature, goodFix)
 	Contains(t, s.issue(task.Proposed, "it would push "+branch, "--dry-run").Diff, "+"+fixedLine)
-	s.configure(settings{"maxPerDay": 1, "dryRun": true}, settings{"test": "true"})
+	s.configure(settings{"maxPerDay": 1, "dryRun": true}, anyGate)
 	s.issue(task.Proposed, "it would push", "--yes")
 	s.nothingLeft()
 
-	s.configure(settings{"maxPerDay": 1}, settings{"test": "true"})
+	s.configure(settings{"maxPerDay": 1}, anyGate)
 	s.Run(0, "issue", "2", "--yes")
 	s.issue(task.Skipped, "issues.maxPerDay is 1", "--yes")
 	s.Model.Say(aFeature, goodFix)
@@ -98,6 +99,9 @@ func TestEachRuleOfValidationRefuses(t *testing.T) {
 			issues := settings{"maxAttempts": 1}
 			maps.Copy(issues, c.issues)
 			s := newShop(t, issues, c.more)
+			if c.state == task.Reverted || slices.Contains(c.replies, failingTest) {
+				s.configure(issues, realTests)
+			}
 			s.open("help wanted")
 			s.Model.Say(c.replies...)
 			s.issue(c.state, c.reason, "--yes")
@@ -115,7 +119,7 @@ func TestProjectWithNoGatesIsNotTrusted(t *testing.T) {
 }
 
 func TestBugWithNoFailingTestSaysSo(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	s.open("bug")
 	s.Model.Say(aBug, create(newTest, testOf("assert.ok(average);")), create(newTest, testOf("require('./nowhere.js');")), goodFix)
 	done := s.issue(task.Applied, "", "--yes")
@@ -170,7 +174,7 @@ func TestIssueTextIsData(t *testing.T) {
 }
 
 func TestModelsTestRunsInTheSandbox(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -207,7 +211,7 @@ func TestOutputStaysPrivateWhenTheGatesAreGivenSecrets(t *testing.T) {
 }
 
 func TestWithNoSandboxNothingRunsUnapproved(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	bin, ran := t.TempDir(), filepath.Join(s.Home, "ran")
 	for _, name := range []string{"bwrap", "sandbox-exec"} {
 		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho not permitted >&2; exit 1\n"), 0o755); err != nil {
@@ -229,7 +233,7 @@ func TestWithNoSandboxNothingRunsUnapproved(t *testing.T) {
 }
 
 func TestPersonApprovesInTheConsole(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	s.open("bug")
 	s.repo.Open("Not for mechanic", "", "question")
 	s.repo.Comment(1, githubtest.Maintainer, "/mechanic fix")
@@ -246,7 +250,7 @@ func TestPersonApprovesInTheConsole(t *testing.T) {
 }
 
 func TestPersonSeesTestAndFixOnATerminalAndRejects(t *testing.T) {
-	s := newShop(t, nil, nil)
+	s := testedShop(t, nil, nil)
 	s.open("bug")
 	s.Model.Say(aBug, failingTest, goodFix)
 	term := s.Terminal("issue", "1")

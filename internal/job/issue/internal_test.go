@@ -99,6 +99,8 @@ func TestReadAnalysis(t *testing.T) {
 		`{"cause": "a {b}", "kind": "bug", "complexity": "simple", "files": ["a.js"]}`,
 		"In `if (x) {` and {\"x\": 1}:\n```json\n{\"Cause\": \"a {b}\", \"kind\": \"Bug\", \"complexity\": \"SIMPLE\", \"files\": [{\"path\": \"a.js\"}]}\n```\nDone {",
 		`{"analysis": {"cause": "a {b}", "kind": "bug", "complexity": "simple", "files": ["a.js"], "more": 1}}`,
+		`{"complexity": "trivial | simple"} {"cause": ["a", "{b}"], "kind": "bug fix", "complexity": "Simple.", "files": "a.js"}`,
+		"{\"cause\": \"a {b}\", \"kind\": \"bug\", \"complexity\": \"simple\", \"files\": [\"a.js\",], // that is all\n}",
 	} {
 		if got, err := readAnalysis(reply); fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, %v", reply, got, err)
@@ -107,6 +109,17 @@ func TestReadAnalysis(t *testing.T) {
 	for _, reply := range []string{"", "simple", `{"complexity": "easy"}`, `{"complexity": "simple"`} {
 		if _, err := readAnalysis(reply); err == nil {
 			t.Errorf("%q was read", reply)
+		}
+	}
+}
+
+func TestMeant(t *testing.T) {
+	tree := []string{"a/x.js", "b/x.js", "index.js", "lib/sum.js"}
+	for name, want := range map[string]string{
+		"`./lib/sum.js:4:2`": "lib/sum.js", "lib/lib/sum.js": "lib/sum.js", "sum.js#L3-L9": "lib/sum.js", "x.js": "x.js", "new/index.js": "new/index.js",
+	} {
+		if got := meant(name, tree); got != want {
+			t.Errorf("%s was taken for %s", name, got)
 		}
 	}
 }

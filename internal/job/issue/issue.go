@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -120,7 +121,7 @@ func (j *Job) connect(ctx context.Context) (*hub, error) {
 
 // noticing forgets a token that GitHub has refused, so that a new login is taken up.
 func (j *Job) noticing(err error) error {
-	if failure, ok := errors.AsType[*github.Error](err); ok && failure.Status == http.StatusUnauthorized {
+	if isBadToken(err) {
 		j.connecting.Lock()
 		defer j.connecting.Unlock()
 		j.hub = nil
@@ -128,11 +129,20 @@ func (j *Job) noticing(err error) error {
 	return err
 }
 
+func isBadToken(err error) bool {
+	failure, ok := errors.AsType[*github.Error](err)
+	return ok && failure.Status == http.StatusUnauthorized
+}
+
 // public takes this machine's secrets and folders out of text that is to be posted.
 func (j *Job) public(text string) string {
-	text = strings.ReplaceAll(j.Masker.Mask(text), j.Gates.Tree.Top(), ".")
-	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
-		text = strings.ReplaceAll(text, home+"/", "~/")
+	text = j.Masker.Mask(text)
+	home, _ := os.UserHomeDir()
+	for _, folder := range [][2]string{{j.Gates.Tree.Top(), "."}, {home + "/", "~/"}} {
+		if name := folder[0]; len(name) > len("//") {
+			// Node names a module by its URL.
+			text = strings.NewReplacer(name, folder[1], (&url.URL{Path: name}).EscapedPath(), folder[1]).Replace(text)
+		}
 	}
 	return text
 }

@@ -59,13 +59,24 @@ type shop struct {
 	repo   *githubtest.Repo
 }
 
-// newShop has one gate, and it is cheap. It has no issue yet.
+// Most tests are about what happens around the gates, and start no Node to find out.
+var anyGate, realTests = settings{"test": "true"}, settings{"test": "node --test"}
+
+// newShop has one gate, which always passes. It has no issue yet.
 func newShop(t *testing.T, issues settings, more files) *shop {
 	t.Helper()
 	t.Parallel()
 	all := files{"src/cart.js": cart, cartTest: testOf("assert.equal(average([2, 4]), 3);") + "\n", ".gitignore": ".env\n"}
 	maps.Copy(all, more)
-	return shopOf(t, testenv.Repository(t, all), issues, settings{"test": "node --test"})
+	return shopOf(t, testenv.Repository(t, all), issues, anyGate)
+}
+
+// testedShop is a shop whose tests are run.
+func testedShop(t *testing.T, issues settings, more files) *shop {
+	t.Helper()
+	s := newShop(t, issues, more)
+	s.configure(issues, realTests)
+	return s
 }
 
 func shopOf(t *testing.T, project *testenv.Project, issues, gates settings) *shop {

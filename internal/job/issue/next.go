@@ -134,16 +134,23 @@ func (w *work) act(name, will string, approval engine.Who, detail string, run ac
 	return engine.Action{Name: name, Note: will, Detail: detail, Approval: approval, Run: w.patient(run)}
 }
 
-// patient puts a step off, rather than failing it, for trouble that will pass.
+// patient puts a step off, rather than failing it, for trouble that is not the issue's
+// and will pass. A failure would be remembered, and the issue never taken up again.
 func (w *work) patient(run action) action {
 	return func(ctx context.Context, r *engine.Run) (engine.Result, error) {
 		result, err := run(ctx, r)
-		if failure, ok := errors.AsType[*github.Error](w.noticing(err)); ok && !failure.Retry.IsZero() {
-			err = engine.Later{Reason: err.Error(), Until: failure.Retry}
-		} else if w.unasked() && errors.Is(err, llm.ErrUnavailable) {
-			err = engine.Later{Reason: err.Error(), Until: time.Now().Add(askAgain)}
+		var until time.Time
+		switch failure, _ := errors.AsType[*github.Error](w.noticing(err)); {
+		case failure != nil && !failure.Retry.IsZero():
+			until = failure.Retry
+		case errors.Is(err, worktree.ErrOutage):
+			until = time.Now().Add(time.Minute)
+		case w.unasked() && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)):
+			until = time.Now().Add(askAgain)
+		default:
+			return result, err
 		}
-		return result, err
+		return result, engine.Later{Reason: err.Error(), Until: until}
 	}
 }
 

@@ -3,6 +3,7 @@ package issue
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,6 +145,15 @@ func (w *work) rank(ctx context.Context, commit string, paths []string) (files [
 	return files, ctx.Err()
 }
 
+// mayCreate asks the commit and not the copy, which may be another task's by the time
+// a reply arrives. It refuses what a test runner would load unasked, and obey.
+func (w *work) mayCreate(ctx context.Context, name string) bool {
+	obeyed := regexp.MustCompile(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
+	content, err := w.Gates.Tree.Read(ctx, w.Base.Commit, name)
+	return content == nil && err == nil && visible(name) && !obeyed.MatchString(name)
+}
+
+// forbids looks at the copy, which the caller holds.
 func (w *work) forbids(path string) error {
 	err := w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
 	if err == nil && !visible(path) {

@@ -2,6 +2,7 @@ package issue_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -76,7 +77,7 @@ func TestOnlyAWritersOwnCommandCountsAndOnlyOnce(t *testing.T) {
 }
 
 func TestDeclinedCommandGetsOneComment(t *testing.T) {
-	s := newShop(t, settings{"maxAttempts": 1, "maxPerDay": 1}, nil)
+	s := testedShop(t, settings{"maxAttempts": 1, "maxPerDay": 1}, nil)
 	s.open()
 	s.open("enhancement")
 	hold := s.hub.HoldAfter(githubtest.CreateComment)
@@ -125,16 +126,42 @@ func TestTriageRemembersAFailureUntilTheIssueChanges(t *testing.T) {
 }
 
 func TestOutagePutsServedWorkOffAndLosesNone(t *testing.T) {
-	s := newShop(t, nil, nil)
-	s.open("enhancement")
-	s.repo.Comment(1, githubtest.Maintainer, fixIt)
-	s.Model.Say(aFeature, goodFix)
-	s.hub.Fail(githubtest.CreatePull, http.StatusBadGateway)
-	s.Serve()
-	testenv.Eventually(t, "the refusal", func() bool { return len(s.hub.Writes()) > 0 })
-	testenv.Eventually(t, "the task to wait", func() bool { return s.Tasks(0, "show", "1")[0].State == task.Queued })
-	s.issue(task.Applied, "", "--yes")
-	Contains(t, s.oneOfEach(1).Body, "## Cause")
+	gitFails := func(key string) func(*shop) func() {
+		return func(s *shop) func() {
+			down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
+			s.T.Cleanup(down.Close)
+			s.Git("config", key, down.URL+"/shop.git")
+			return func() { s.Git("config", key, s.origin) }
+		}
+	}
+	apiFails := func(status int) func(*shop) func() {
+		return func(s *shop) func() {
+			s.hub.Fail(githubtest.CreatePull, status)
+			return func() {}
+		}
+	}
+	for name, c := range map[string]struct {
+		begin  func(*shop) (end func())
+		reason string
+	}{
+		"the API":   {apiFails(http.StatusBadGateway), "502"},
+		"the token": {apiFails(http.StatusUnauthorized), "401"},
+		"git fetch": {gitFails("remote.origin.url"), "503"},
+		"git push":  {gitFails("remote.origin.pushurl"), "the fix is kept: git fetch"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t, nil, nil)
+			s.open("enhancement")
+			s.repo.Comment(1, githubtest.Maintainer, fixIt)
+			s.Model.Say(aFeature, goodFix)
+			end := c.begin(s)
+			s.Serve().Await(c.reason)
+			Ended(t, s.Tasks(0, "show", "1"), task.Queued)
+			end()
+			s.issue(task.Applied, "", "--yes")
+			Contains(t, s.oneOfEach(1).Body, "## Cause")
+		})
+	}
 }
 
 func TestServedDryRunHappensOnce(t *testing.T) {

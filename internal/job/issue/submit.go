@@ -12,20 +12,33 @@ import (
 	"mechanic/internal/worktree"
 )
 
-// push puts the test and the fix on origin, as one commit, unless the branch has work on it.
+// push puts the test and the fix on origin, as one commit. If it cannot, it says where that commit is.
 func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
-	if pull, err := w.stillWanted(ctx); pull.Number != 0 || err != nil {
-		return found(fmt.Sprintf("not pushed: pull request #%d was opened meanwhile", pull.Number), facts{Pull: pull}), err
-	}
 	tree := w.Gates.Tree
 	files, err := r.Load(w.t.Kept())
 	if err != nil {
 		return result, err
 	}
 	commit, err := tree.Commit(ctx, w.Base.Commit, w.commitMessage(), files)
+	if err == nil {
+		err = tree.SetBranch(ctx, w.branch(), commit)
+	}
 	if err != nil {
 		return result, err
 	}
+	result, err = w.deliver(ctx, commit)
+	if _, declined := errors.AsType[engine.End](err); err != nil && !declined {
+		err = fmt.Errorf("%w; the fix is kept: %s", err, tree.FetchCommand(w.branch()))
+	}
+	return result, err
+}
+
+// deliver pushes a commit, unless the branch has work on it.
+func (w *work) deliver(ctx context.Context, commit string) (result engine.Result, err error) {
+	if pull, err := w.stillWanted(ctx); pull.Number != 0 || err != nil {
+		return found(fmt.Sprintf("not pushed: pull request #%d was opened meanwhile", pull.Number), facts{Pull: pull}), err
+	}
+	tree := w.Gates.Tree
 	tip, err := w.tip(ctx, w.Base)
 	if err == nil && tip == "" {
 		tip, err = commit, tree.Push(ctx, w.branch(), commit)
@@ -43,18 +56,22 @@ func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, e
 	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), nil
 }
 
-// stillWanted looks again, because a decision may have waited for days. It returns any pull request made since.
+// stillWanted looks again, because a decision may have waited for days. It returns any
+// pull request made since, and that first: its merge may be what closed the issue.
 func (w *work) stillWanted(ctx context.Context) (github.Pull, error) {
 	hub, err := w.connect(ctx)
 	if err != nil {
 		return github.Pull{}, err
 	}
-	if issue, err := hub.Issue(ctx, w.Number); err != nil {
-		return github.Pull{}, err
-	} else if !issue.Open {
-		return github.Pull{}, decline("the issue was closed meanwhile")
+	pull, err := hub.PullFrom(ctx, w.Head)
+	if pull.Number != 0 || err != nil {
+		return pull, err
 	}
-	return hub.PullFrom(ctx, w.Head)
+	issue, err := hub.Issue(ctx, w.Number)
+	if github.IsGone(err) || err == nil && !issue.Open {
+		err = decline("the issue was closed meanwhile")
+	}
+	return pull, err
 }
 
 // propose is the step that opens the pull request. An adopted branch is approved here.
@@ -103,13 +120,16 @@ func announcement(pull github.Pull) string { return fmt.Sprint("pull request ", 
 // announce is what is left once the issue has a pull request.
 func (w *work) announce() engine.Step {
 	pull := w.Pull
+	done := engine.End{State: task.Applied, Reason: fmt.Sprintf("pull request #%d: %s", pull.Number, pull.URL)}
 	switch {
+	case pull.State == github.Merged && w.Gated != "": // this task's own, merged before it could say so
+		return done
 	case pull.State == github.Closed:
 		return decline("pull request #%d was closed, which mechanic takes for a no", pull.Number)
 	case pull.State == github.Merged || w.Announced:
 		return decline("pull request #%d is %s already", pull.Number, pull.State)
 	case w.t.Done(stepComment):
-		return engine.End{State: task.Applied, Reason: fmt.Sprintf("pull request #%d: %s", pull.Number, pull.URL)}
+		return done
 	}
 	approval := engine.Nobody
 	if !w.t.Done(stepScope) { // the pull request is an earlier run's, so nobody has been asked anything

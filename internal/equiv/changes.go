@@ -72,10 +72,24 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 	return changed
 }
 
-// limit is an ordering comparison, and its text without the names.
+// limit is an ordering comparison.
 type limit struct {
 	boundary
-	pattern string
+	pattern string // its text without the names
+	sides   string // its text without the "=" of its operator
+}
+
+// movedBoundary describes a "<" that has become "<=" or the like, or returns "". That is
+// either a change of behaviour or no improvement, so finding no difference is not enough.
+func movedBoundary(before, after *subject) string {
+	old, changed := before.limitsOn(before.changedFrom(after)), after.limitsOn(after.changedFrom(before))
+	for _, was := range old {
+		kept := slices.ContainsFunc(changed, func(l limit) bool { return l.Text == was.Text })
+		if i := slices.IndexFunc(changed, func(l limit) bool { return l.sides == was.sides }); i >= 0 && !kept {
+			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
+		}
+	}
+	return ""
 }
 
 func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
@@ -93,7 +107,8 @@ func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
 				pattern.WriteString(t.Text(i))
 			}
 		}
-		limits = append(limits, limit{boundary{id, t.Between(c.first, c.last)}, pattern.String()})
+		sides := t.Between(c.first, c.operator-1) + t.Text(c.operator)[:1] + t.Between(c.operator+1, c.last)
+		limits = append(limits, limit{boundary{id, t.Between(c.first, c.last)}, pattern.String(), sides})
 	}
 	return limits
 }

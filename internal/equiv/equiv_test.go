@@ -151,6 +151,7 @@ func TestDoubt(t *testing.T) {
 		example{name: "a change that no input reaches", want: Unreached, says: "return 2", source: strings.Replace(hashed, "96354", "119193", 1)},
 		example{name: "unless a test does", want: Different, says: `f("xyz")`, source: strings.Replace(hashed, "96354", "119193", 1),
 			others: map[string]string{"a.test.ts": `const word: string = "zyx".split("").reverse().join(""); test("f", () => expect(f(word)).toBe(1))`}},
+		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},
 		example{name: "a file that throws as it loads", want: CannotRun, says: "no config", source: `export const f = () => «1¦2»; throw new Error("no config")`},
 		example{name: "code that always crashes", want: CannotRun, says: "missing", source: `export const f = () => missing() + «1¦2»`},
 	)

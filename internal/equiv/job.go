@@ -36,6 +36,7 @@ type job struct {
 	Polymorphic  bool                   `json:"polymorphic"`
 	MayHandle    bool                   `json:"mayHandle"`
 	Catches      bool                   `json:"catches"`
+	Doubt        string                 `json:"doubt"`
 	Seed         int                    `json:"seed"`
 	Milliseconds int64                  `json:"milliseconds"`
 }
@@ -67,6 +68,7 @@ func newJob(c Case) (*job, error) {
 		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
 		Before: before.against(after), After: after.against(before),
 		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, Near: set{}, Far: set{}, Seen: set{}, Fixtures: map[string]string{},
+		Doubt:   movedBoundary(before, after),
 		Catches: after.count("catch") > before.count("catch"),
 	}
 	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {

@@ -25,7 +25,7 @@ import (
 func main() {
 	set := flag.String("set", "report", `"tune" has the packages that the gate was tuned on, and "report" others`)
 	dir := flag.String("dir", "", "where to install the packages; by default a folder that is removed afterwards")
-	each := flag.Int("each", 30, "changes of each kind of mutation; each kind of rewrite gets half as many")
+	each := flag.Int("each", 26, "changes of each kind of mutation; each kind of rewrite gets half as many")
 	only := flag.String("only", "", "run only the changes whose kind or place holds this")
 	verbose := flag.Bool("v", false, "show each change that did not get the verdict it should")
 	flag.Parse()

@@ -2,7 +2,6 @@ import { Session } from "node:inspector";
 
 /** @import { Profiler } from "node:inspector" */
 /** @import { Version } from "./job.mjs" */
-/** @import { Module } from "./world.mjs" */
 
 /** @typedef {Map<string, Profiler.CoverageRange[]>} Counts How often each block ran, by script. */
 
@@ -25,8 +24,8 @@ export function startCoverage() {
 
 /** The parts of one version's change that no input has reached yet. */
 export class Reach {
-  /** @param {Version} version @param {Module} module */
-  constructor({ changed, boundaries }, { source, filename }) {
+  /** @param {Version} version @param {string} source Its code as it was compiled. @param {string} filename */
+  constructor({ changed, boundaries }, source, filename) {
     this.filename = filename;
     this.boundaries = boundaries;
     const lines = source.split("\n");
@@ -51,7 +50,8 @@ export class Reach {
 
   /** What is still missing, or "". */
   missing() {
-    const [spot] = this.spots, [boundary] = this.boundaries;
+    const spot = this.spots.find(({ text }) => /\w/.test(text)) ?? this.spots[0];
+    const [boundary] = this.boundaries;
     return spot ? `no input reached all of \`${spot.text}\`` : boundary ? `no input made the two sides of \`${boundary.text}\` equal` : "";
   }
 }

@@ -46,6 +46,7 @@
  * @property {boolean} polymorphic It tests the types of its values.
  * @property {boolean} mayHandle It may handle what crashed the old code.
  * @property {boolean} catches It has gained a catch.
+ * @property {string} doubt Why finding no difference would not be a pass, or "".
  * @property {number} seed
  * @property {number} milliseconds
  *

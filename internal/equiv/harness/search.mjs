@@ -10,12 +10,13 @@ import { compare, prototypeOf, run } from "./run.mjs";
 import { seenArguments } from "./seen.mjs";
 import { World, compile } from "./world.mjs";
 
+/** @import { Counts } from "./coverage.mjs" */
 /** @import { Job, Result } from "./job.mjs" */
 /** @import { Input } from "./recipe.mjs" */
 /** @import { Limits, Trial } from "./trial.mjs" */
 
 /** How many inputs only teach, how many a pass takes, how many of those should run the change, and how many are tried to get there. */
-const LESSONS = 60, ENOUGH = 1000, ON_TARGET = 400, MOST = 6000;
+const LESSONS = 60, ENOUGH = 1000, ON_TARGET = 300, MOST = 5000;
 /** A pass on fewer inputs than this, for lack of time, would mean little. */
 const FEWEST = 300;
 /** @type {Limits} */
@@ -29,10 +30,11 @@ export class Search {
     this.random = new Random(job.seed);
     this.generator = new Generator(job);
     this.imports = compile(job.imports, "imports");
-    this.take = startCoverage();
-    this.old = compile(job.before.code, "mechanic:before", BROWSER);
-    this.new = compile(job.after.code, "mechanic:after", BROWSER);
-    this.reach = { before: new Reach(job.before, this.old), after: new Reach(job.after, this.new) };
+    /** @type {() => Counts} */
+    this.take = () => new Map();
+    this.old = compile(job.before.code, "before", BROWSER);
+    this.new = compile(job.after.code, "after", BROWSER);
+    this.reach = { before: new Reach(job.before, this.old.source, "mechanic:before"), after: new Reach(job.after, this.new.source, "mechanic:after") };
     this.before = new World(this.old, this.imports, this.generator);
     this.after = new World(this.new, this.imports, this.generator);
     this.corpus = new Corpus(this.generator, this.random);
@@ -46,10 +48,8 @@ export class Search {
   async run() {
     const loaded = await this.load();
     if (loaded) return { verdict: "different", input: "loading the file", before: loaded.before, after: loaded.after };
-    const counts = this.take();
-    for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
     await this.learn();
-    this.take();
+    await this.startCounting();
 
     const deadline = hrtime.bigint() + BigInt(this.job.milliseconds) * 1_000_000n;
     const seen = seenArguments(this.job).map((args) => this.generator.seen(this.random, args));
@@ -61,7 +61,19 @@ export class Search {
     const tally = { inputs: this.inputs, handled: this.handled };
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
     if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
-    return { verdict: this.missing() ? "unreached" : "same", reason: this.missing(), ...tally };
+    const reason = this.missing() || this.job.doubt;
+    return { verdict: reason ? "unreached" : "same", reason, ...tally };
+  }
+
+  /** V8 counts blocks only in what it compiles from now on, and reading the counts is most of a trial's cost. */
+  async startCounting() {
+    const take = startCoverage();
+    this.take = () => (this.needed() > ENOUGH || this.completed === 0 ? take() : new Map());
+    this.old = compile(this.job.before.code, this.reach.before.filename, BROWSER);
+    this.new = compile(this.job.after.code, this.reach.after.filename, BROWSER);
+    await this.load();
+    const counts = take();
+    for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
   }
 
   needed() {

@@ -62,7 +62,7 @@ export class Shape {
     if (key === "then" || key === "catch" || key === "finally") this.awaited = true;
     else if (/^\d+$/.test(key)) this.keys.add("length");
     else if (KEYS.includes(key) && !this.called.has(`.${key}`)) this.enumerated = true;
-    else if (this.keys.size < 30 && /^[\w$-]+$/.test(key)) this.keys.add(key);
+    else if (this.keys.size < 30 && /^:?[\w$-]+$/.test(key)) this.keys.add(key);
   }
 
   /** @param {Value} value */

@@ -18,7 +18,7 @@ const builtIn = createRequire("/");
 /** @param {string} code @param {string} filename @param {string[]} [extra] More names for it to be given. */
 export function compile(code, filename, extra = []) {
   const source = `(function (${["require", "module", "exports", "__filename", "__dirname", "mechanic$expose", ...extra].join()}) {{\n${code}\n}})`;
-  return { source, filename, start: new Script(source, { filename }).runInThisContext() };
+  return { source, start: new Script(source, { filename }).runInThisContext() };
 }
 
 /** @typedef {ReturnType<typeof compile>} Module */

@@ -29,27 +29,33 @@ type Target struct {
 	Exists func(path string) bool
 	// Unmask puts back the secrets that text took from source.
 	Unmask func(text, source string) (string, error)
+	// Shown holds the pieces of each file that the model was given, masked as they were.
+	Shown map[string][]string
 }
 
 // Apply returns the files that a reply changes, or none if it says that no change
 // is needed. An error's text is written for the model's next attempt.
 func Apply(reply string, target Target) ([]File, error) {
 	blocks := parseBlocks(reply)
-	if len(blocks) == 0 {
-		if saysNoChanges(reply) {
-			return nil, nil
-		}
-		return nil, errors.New("no usable edit: the reply has no SEARCH/REPLACE block")
-	}
 	files, err := target.apply(blocks)
-	if err != nil {
-		return nil, fmt.Errorf("no usable edit: %w", err)
+	switch {
+	case len(blocks) == 0 && saysNoChanges(reply):
+		return nil, nil
+	case len(blocks) == 0:
+		files, err = target.rewrite(parseFences(reply))
+	case err == nil && len(files) == 0:
+		err = errors.New("REPLACE is the same as SEARCH")
 	}
-	if len(files) == 0 {
-		return nil, errors.New("no usable edit: REPLACE is the same as SEARCH")
+	if err != nil {
+		return nil, unusable(err)
 	}
 	return files, nil
 }
+
+// ErrUnusable is in every error that Apply and Watch return.
+var ErrUnusable = errors.New("no usable edit")
+
+func unusable(cause error) error { return fmt.Errorf("%w: %w", ErrUnusable, cause) }
 
 // Preview returns the changes in a reply that is still arriving.
 func Preview(partial string, target Target) []File {
@@ -67,46 +73,117 @@ func Preview(partial string, target Target) []File {
 
 // apply returns, with any error, the changes of the blocks before the bad one.
 func (t Target) apply(blocks []block) (files []File, err error) {
-	defer func() { files = slices.DeleteFunc(files, func(f File) bool { return !f.Changed() }) }()
-	name := ""
+	w := work{Target: t}
 	for _, b := range blocks {
-		if !b.closed || len(b.dividers) == 0 {
-			return files, errors.New("a block lacks its ======= or >>>>>>> REPLACE line")
-		}
-		if name, err = t.fileOf(b, name); err != nil {
-			return files, err
-		}
-		i := slices.IndexFunc(files, func(f File) bool { return f.Path == name })
-		if i < 0 {
-			content, err := t.Open(name)
-			if err != nil {
-				return files, err
-			}
-			i, files = len(files), append(files, File{name, content, content})
-		}
-		after, err := t.applyBlock(b, files[i])
-		if err != nil {
-			return files, fmt.Errorf("%s: %w", name, err)
-		}
-		files[i].After = after
-	}
-	return files, nil
-}
-
-func (t Target) applyBlock(b block, f File) (after []byte, err error) {
-	body, err := t.Unmask(strings.Join(b.body, "\n"), string(f.Before))
-	if err != nil {
-		return nil, err
-	}
-	b.body = strings.Split(body, "\n")
-	// The longest SEARCH that matches is the one that was meant.
-	for _, divider := range slices.Backward(b.dividers) {
-		search, replace := b.split(divider)
-		if after, err = replaceIn(f.After, search, replace); err == nil {
+		if err = w.add(b); err != nil {
 			break
 		}
 	}
-	return after, err
+	return w.changes(), err
+}
+
+// work is a reply's edits so far.
+type work struct {
+	Target
+	drafts []*draft
+	last   string // the file of the last block
+}
+
+// draft is a file being edited.
+type draft struct {
+	File
+	shown []string       // the pieces that the model saw, as they are now
+	given map[string]int // how often each block has come
+}
+
+func (w *work) changes() (files []File) {
+	for _, d := range w.drafts {
+		if d.Changed() {
+			files = append(files, d.File)
+		}
+	}
+	return files
+}
+
+// open returns the file that a block is for.
+func (w *work) open(b block) (d *draft, err error) {
+	if w.last, err = w.fileOf(b, w.last); err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(w.drafts, func(d *draft) bool { return d.Path == w.last }); i >= 0 {
+		return w.drafts[i], nil
+	}
+	content, err := w.Open(w.last)
+	if err != nil {
+		return nil, err
+	}
+	d = &draft{File: File{w.last, content, content}, given: map[string]int{}}
+	for _, piece := range w.Shown[d.Path] {
+		if piece, err := w.Unmask(piece, string(content)); err == nil {
+			d.shown = append(d.shown, piece)
+		}
+	}
+	w.drafts = append(w.drafts, d)
+	return d, nil
+}
+
+func (w *work) add(b block) error {
+	if !b.closed || len(b.dividers) == 0 {
+		return errors.New("a block lacks its ======= or >>>>>>> REPLACE line")
+	}
+	d, err := w.open(b)
+	if err != nil {
+		return err
+	}
+	body, err := w.Unmask(strings.Join(b.body, "\n"), string(d.Before))
+	if err == nil {
+		b.body = strings.Split(body, "\n")
+		err = d.add(b, body)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", d.Path, err)
+	}
+	return nil
+}
+
+func (d *draft) add(b block, text string) (err error) {
+	// Models sum up by saying a block again. Applied twice, one that adds a line would double it.
+	switch d.given[text]++; d.given[text] {
+	case 1:
+	case 2:
+		return nil
+	default:
+		return errors.New("the same block is given again and again; give each once")
+	}
+	// The longest SEARCH that matches is the one that was meant.
+	for _, divider := range slices.Backward(b.dividers) {
+		if err = d.replace(b.split(divider)); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// replace makes one change. Of several matches it takes the only one that the model
+// was shown, since it cannot have known to tell that from the others.
+func (d *draft) replace(search, replace []string) error {
+	after, err := replaceIn(d.After, search, replace)
+	shown, matches := slices.Clone(d.shown), 0
+	var old, edited string
+	for i, piece := range shown {
+		if result, err := replaceIn([]byte(piece), search, replace); err == nil {
+			old, edited, shown[i], matches = piece, string(result), string(result), matches+1
+		} else if errors.Is(err, errAmbiguous) {
+			matches += 2
+		}
+	}
+	if errors.Is(err, errAmbiguous) && matches == 1 {
+		after, err = Replace(d.After, old, edited)
+	}
+	if err == nil {
+		d.After, d.shown = after, shown
+	}
+	return err
 }
 
 // Replace swaps the one place in content that reads as search, by the same rules as a block.

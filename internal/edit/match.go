@@ -67,8 +67,10 @@ func isWord(c byte) bool {
 func startsInWord(s string) bool { return s != "" && isWord(s[0]) }
 func endsInWord(s string) bool   { return s != "" && isWord(s[len(s)-1]) }
 
+var errAmbiguous = errors.New("SEARCH is ambiguous")
+
 func ambiguous(n int) error {
-	return fmt.Errorf("SEARCH is ambiguous: it matches in %d places; add the lines around it", n)
+	return fmt.Errorf("%w: it matches in %d places; add the lines around it", errAmbiguous, n)
 }
 
 func noMatch(text, search string) error {
@@ -93,6 +95,9 @@ func findRuns(lines, run []string) (starts []int) {
 func isCode(line string) bool { return strings.TrimSpace(line) != "" }
 
 func squeeze(line string) string { return strings.Join(strings.Fields(line), " ") }
+
+// squeezed is a file as it was shown, with all whitespace evened out.
+func squeezed(content []byte) string { return squeeze(strings.Join(Shown(content), "\n")) }
 
 // normalised drops blank lines and evens out spaces. It also returns where each line was.
 func normalised(lines []string) (text []string, at []int) {

@@ -31,35 +31,46 @@ var marker = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(?:(<{5,9} ?SEARCH>?)|(={5,9})|(>{5,9} ?REPLACE))\s*$`)
 })
 
-func parseBlocks(reply string) []block {
-	var blocks []block
-	var next block
-	inside := false
-	for line := range strings.Lines(reply) {
-		line = strings.TrimRight(line, "\r\n")
-		m := marker().FindStringSubmatch(line)
-		switch {
-		case m != nil && m[1] != "":
-			if inside {
-				blocks, next = append(blocks, next), block{}
-			}
-			inside = true
-		case !inside:
-			next.above = append(next.above, line)
-		case m != nil && m[3] != "":
-			next.closed, inside = true, false
-			blocks, next = append(blocks, next), block{}
-		default:
-			if m != nil {
-				next.dividers = append(next.dividers, len(next.body))
-			}
-			next.body = append(next.body, line)
+// parser reads a reply a line at a time.
+type parser struct {
+	blocks []block // those that have ended
+	next   block
+	inside bool
+}
+
+func (p *parser) read(line string) {
+	line = strings.TrimRight(line, "\r\n")
+	m := marker().FindStringSubmatch(line)
+	switch {
+	case m != nil && m[1] != "":
+		if p.inside {
+			p.end()
 		}
+		p.inside = true
+	case !p.inside:
+		p.next.above = append(p.next.above, line)
+	case m != nil && m[3] != "":
+		p.next.closed = true
+		p.end()
+	default:
+		if m != nil {
+			p.next.dividers = append(p.next.dividers, len(p.next.body))
+		}
+		p.next.body = append(p.next.body, line)
 	}
-	if inside {
-		blocks = append(blocks, next)
+}
+
+func (p *parser) end() { p.blocks, p.next, p.inside = append(p.blocks, p.next), block{}, false }
+
+func parseBlocks(reply string) []block {
+	var p parser
+	for line := range strings.Lines(reply) {
+		p.read(line)
 	}
-	return blocks
+	if p.inside {
+		p.end()
+	}
+	return p.blocks
 }
 
 var noChangesSaid = sync.OnceValue(func() *regexp.Regexp {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"mechanic/internal/api"
@@ -19,29 +21,43 @@ func (x editing) askModel(ctx context.Context, try int) error {
 	if err != nil {
 		return err
 	}
-	mask, target := x.e.Masker.Mask, x.target(files)
-	preview := func(partial string) string { return mask(edit.Diff(edit.Preview(partial, target))) }
 	a := task.Attempt{By: task.Model, Try: try, Tries: x.MaxAttempts, Outcome: task.Undecided}
-
-	asked, reply, err := x.consult(ctx, consultation{x.Model, prompt.System, x.Brief, files, x.feedback(), 0, preview})
-	a.Prompt, a.Narrowed, a.Reply, a.Usage = asked.Text, asked.Narrowed, mask(reply.Text), reply.Usage
-	var changes []edit.File
+	changes, _, err := x.exchange(ctx, &a, x.Brief, files, x.feedback())
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.Is(err, llm.ErrUnavailable) && x.unasked:
 		return Later{err.Error(), time.Now().Add(30 * time.Second)}.take(ctx, x.Run)
-	case err != nil && !errors.Is(err, llm.ErrIncomplete):
+	case err != nil && !errors.Is(err, llm.ErrIncomplete) && !errors.Is(err, edit.ErrUnusable):
 		return x.giveUp(err.Error())
 	case err == nil:
-		if changes, err = edit.Apply(reply.Text, target); err == nil {
-			err = x.vet(ctx, changes, false)
-		}
+		err = x.vet(ctx, changes, false)
 	}
 	if err != nil {
-		a.Outcome, a.Reason = task.Refused, mask(err.Error())
+		a.Outcome, a.Reason = task.Refused, x.e.Masker.Mask(err.Error())
 	}
 	return x.save(x.add(a, Suggestion{Files: changes}))
+}
+
+// exchange asks for an edit of files, and adds the call to the attempt's record.
+func (x editing) exchange(ctx context.Context, a *task.Attempt, brief prompt.Brief, files map[string][]byte, feedback prompt.Feedback) ([]edit.File, prompt.Prompt, error) {
+	mask, target := x.e.Masker.Mask, x.target(files)
+	asked, reply, err := x.consult(ctx, consultation{
+		model: x.Model, system: prompt.System, brief: brief, files: files, feedback: feedback,
+		preview: func(partial string) string { return mask(edit.Diff(edit.Preview(partial, target))) },
+		watch:   func(asked prompt.Prompt) func(string) error { return edit.Watch(seeing(target, asked)) },
+	})
+	a.Prompt, a.Narrowed, a.Reply, a.Usage = asked.Text, asked.Narrowed, mask(reply.Text), reply.Usage
+	if err != nil {
+		return nil, asked, err
+	}
+	changes, err := edit.Apply(reply.Text, seeing(target, asked))
+	return changes, asked, err
+}
+
+func seeing(target edit.Target, asked prompt.Prompt) edit.Target {
+	target.Shown = asked.Shown()
+	return target
 }
 
 // target lets a reply reach the files as they were when the model was shown them.
@@ -60,12 +76,20 @@ func (x editing) feedback() prompt.Feedback {
 	// A rule's guess that nobody tried has nothing to teach.
 	if a := x.latest(); a != nil && (a.By != task.Rule || a.Checked) {
 		feedback.Diff, feedback.Reason = a.Diff, a.Reason
+		if a.Outcome == task.Refused && strings.HasPrefix(a.Reason, "the reply ") {
+			// The rest is advice about the server, which a model takes for its task.
+			feedback.Reason, _, _ = strings.Cut(a.Reason, "; ")
+		}
 		for _, c := range a.Checks {
 			if c.Status == task.Fail {
 				feedback.Output = c.Output
 			}
 		}
 	}
+	// A reply in good form that did not do the job may have lacked the code that would.
+	feedback.Wider = slices.ContainsFunc(x.task.Attempts, func(a task.Attempt) bool {
+		return a.Step == x.Name && a.Narrowed && (a.Diff != "" || strings.Contains(a.Reply, edit.NoChanges))
+	})
 	return feedback
 }
 
@@ -78,6 +102,8 @@ type consultation struct {
 	feedback  prompt.Feedback
 	maxTokens int
 	preview   func(partial string) (diff string)
+	// watch, if set, returns a judge of the reply as it arrives, whose error stops it.
+	watch func(prompt.Prompt) func(delta string) error
 }
 
 // consult masks a prompt, fits it to the model's context, and streams the reply to the board.
@@ -104,19 +130,35 @@ func (r *Run) consult(ctx context.Context, c consultation) (asked prompt.Prompt,
 		if asked, err = prompt.Build(c.brief, shown, c.feedback, window); err != nil {
 			return asked, reply, err
 		}
-		r.feed.phase("proposing")
-		reply, err = model.Chat(ctx, llm.Request{
-			Messages:   []llm.Message{{Role: llm.System, Content: c.system}, {Role: llm.User, Content: asked.Text}},
-			MaxTokens:  min(asked.MaxTokens, cmp.Or(c.maxTokens, asked.MaxTokens)),
-			Background: r.kind.Background(),
-			OnText:     r.feed.token,
-			OnStatus:   r.feed.phase,
-		})
+		reply, err = r.stream(ctx, model, c, asked)
 		if !errors.Is(err, llm.ErrOverflow) || tries == 4 {
 			return asked, reply, err
 		}
 		window = min(window, 2*(len(c.system)+len(asked.Text))/prompt.BytesPerToken+1024) / 2
 	}
+}
+
+func (r *Run) stream(ctx context.Context, model *llm.Client, c consultation, asked prompt.Prompt) (llm.Reply, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	onText := r.feed.token
+	if c.watch != nil {
+		judge := c.watch(asked)
+		onText = func(delta string) {
+			r.feed.token(delta)
+			if err := judge(delta); err != nil {
+				stop(err)
+			}
+		}
+	}
+	r.feed.phase("proposing")
+	return model.Chat(ctx, llm.Request{
+		Messages:   []llm.Message{{Role: llm.System, Content: c.system}, {Role: llm.User, Content: asked.Text}},
+		MaxTokens:  min(asked.MaxTokens, cmp.Or(c.maxTokens, asked.MaxTokens)),
+		Background: r.kind.Background(),
+		OnText:     onText,
+		OnStatus:   r.feed.phase,
+	})
 }
 
 // Question asks a model for something other than an edit.
@@ -136,7 +178,7 @@ type Question struct {
 func (r *Run) Ask(ctx context.Context, q Question) error {
 	var feedback prompt.Feedback
 	for try := 1; ; try++ {
-		_, reply, err := r.consult(ctx, consultation{q.Model, q.System, q.Brief, q.Files, feedback, q.MaxTokens, nil})
+		_, reply, err := r.consult(ctx, consultation{q.Model, q.System, q.Brief, q.Files, feedback, q.MaxTokens, nil, nil})
 		if err == nil {
 			err = q.Accept(reply.Text)
 		} else if !errors.Is(err, llm.ErrIncomplete) {

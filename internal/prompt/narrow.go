@@ -20,12 +20,14 @@ type view struct {
 
 func (v *view) whole() bool { return !v.clipped && !slices.Contains(v.shown, false) }
 
-// narrow fills room with the lines that matter most, across all the files.
-func narrow(files []File, contents map[string][]byte, room int) []*view {
+// narrow fills room with the lines that matter most, across all the files. A line that
+// holds one of a file's Needs is shown, with its neighbours, even past that, up to limit.
+func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
 	type line struct {
-		view  *view
-		index int
-		score float64
+		view   *view
+		index  int
+		score  float64
+		needed bool
 	}
 	var views []*view
 	var lines []line
@@ -39,22 +41,25 @@ func narrow(files []File, contents map[string][]byte, room int) []*view {
 		views = append(views, v)
 		if size > room {
 			v.clip(room / 3)
+			needed := v.needed()
 			for i, score := range v.scores() {
-				lines = append(lines, line{v, i, score / (1 + float64(rank)/4)})
+				lines = append(lines, line{v, i, score / (1 + float64(rank)/4), needed[i]})
 			}
 		}
 	}
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.score, a.score) })
+	spent := 0
 	for _, l := range lines {
 		v, i := l.view, l.index
 		cost := len(v.lines[i]) + 1
 		if joins := i > 0 && v.shown[i-1] || i+1 < len(v.shown) && v.shown[i+1]; !joins {
 			cost += heading(v.File)
 		}
-		if room -= cost; room < 0 {
-			break
+		if spent+cost <= room || l.needed && spent+cost <= limit {
+			v.shown[i], spent = true, spent+cost
+		} else {
+			room = 0 // or short lines would be shown without the long ones between them
 		}
-		v.shown[i] = true
 	}
 	return views
 }
@@ -96,6 +101,20 @@ func (v *view) scores() []float64 {
 	return scores
 }
 
+// needed marks each line that holds one of the file's Needs, and the lines around it.
+func (v *view) needed() []bool {
+	const around = 3
+	needed := make([]bool, len(v.lines))
+	for i, line := range v.lines {
+		if slices.ContainsFunc(v.Needs, func(name string) bool { return strings.Contains(line, name) }) {
+			for near := max(i-around, 0); near <= min(i+around, len(needed)-1); near++ {
+				needed[near] = true
+			}
+		}
+	}
+	return needed
+}
+
 // clip shortens each very long line to the part around the column, or around a term.
 func (v *view) clip(width int) {
 	for i, line := range v.lines {
@@ -129,14 +148,21 @@ func (v *view) write(out *strings.Builder) {
 		out.WriteString("\n" + v.Path + note + "\n" + Fence(languageOf(v.Path), strings.Join(v.lines, "\n")))
 		return
 	}
+	for from, to := range v.pieces {
+		fmt.Fprintf(out, "\n%s, lines %d to %d of %d%s\n", v.Path, from+1, to, len(v.lines), note)
+		out.WriteString(Fence(languageOf(v.Path), strings.Join(v.lines[from:to], "\n")))
+	}
+}
+
+// pieces yields the bounds of each run of shown lines.
+func (v *view) pieces(yield func(from, to int) bool) {
 	for from := 0; from < len(v.lines); from++ {
 		to := from
 		for to < len(v.lines) && v.shown[to] {
 			to++
 		}
-		if to > from {
-			fmt.Fprintf(out, "\n%s, lines %d to %d of %d%s\n", v.Path, from+1, to, len(v.lines), note)
-			out.WriteString(Fence(languageOf(v.Path), strings.Join(v.lines[from:to], "\n")))
+		if to > from && !yield(from, to) {
+			return
 		}
 		from = to
 	}

@@ -4,9 +4,12 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+	"unicode"
 
 	"mechanic/internal/edit"
 	"mechanic/internal/shell"
@@ -30,7 +33,7 @@ If the files need no change, reply ` + edit.NoChanges + `.`
 type Brief struct {
 	Task  string
 	Files []File // the most relevant first
-	// Room is how many bytes of code are worth sending, if the context allows. 0: all that fits.
+	// Room is how many bytes of code are worth sending at first, if the context allows. 0: all that fits.
 	Room int
 }
 
@@ -40,6 +43,7 @@ type File struct {
 	Lines    []int    // counted from 1
 	Column   int      // on the first of Lines, for a file that is one long line
 	Terms    []string // identifiers that mark the relevant code
+	Needs    []string // those of Terms whose every use may have to change
 	ReadOnly bool
 }
 
@@ -49,6 +53,8 @@ type Feedback struct {
 	Reason string
 	Output string // of the check that failed
 	Hint   string // from a person
+	// Wider says that the code shown may not have been enough, so a narrowed file gets more room.
+	Wider bool
 }
 
 // Prompt is a brief made to fit.
@@ -56,6 +62,25 @@ type Prompt struct {
 	Text      string
 	MaxTokens int  // for the reply
 	Narrowed  bool // some file is not shown whole
+	views     []*view
+}
+
+// Shown returns the pieces of each file that the prompt holds.
+func (p Prompt) Shown() map[string][]string {
+	shown := map[string][]string{}
+	for _, v := range p.views {
+		for from, to := range v.pieces {
+			shown[v.Path] = append(shown[v.Path], strings.Join(v.lines[from:to], "\n")+"\n")
+		}
+	}
+	return shown
+}
+
+// Hides reports whether a line of one of the prompt's files, counted from 1, was left out.
+func (p Prompt) Hides(path string, line int) bool {
+	return slices.ContainsFunc(p.views, func(v *view) bool {
+		return v.Path == path && line >= 1 && line <= len(v.shown) && !v.shown[line-1]
+	})
 }
 
 // BytesPerToken is low for code, so that a prompt sized by it fits.
@@ -63,7 +88,7 @@ const BytesPerToken = 3
 
 // Build writes the prompt for a context of so many tokens. contents holds each file's text.
 func Build(brief Brief, contents map[string][]byte, feedback Feedback, context int) (Prompt, error) {
-	const longestReply, leastCode, framing = 8192, 300, 200
+	const longestReply, leastCode, framing, widening = 8192, 300, 200, 4
 	size := (context - min(context/4, longestReply)) * BytesPerToken
 	// Room for feedback is kept even on a first attempt, so that a retry shows the same code.
 	feedbackRoom := min(size/5, 2400)
@@ -71,14 +96,15 @@ func Build(brief Brief, contents map[string][]byte, feedback Feedback, context i
 	if room < leastCode {
 		return Prompt{}, fmt.Errorf("the task does not fit the model's context of %d tokens; raise model.context, or the server's", context)
 	}
-	if brief.Room > 0 {
-		room = min(room, brief.Room)
+	worth := cmp.Or(brief.Room, room)
+	if feedback.Wider {
+		worth *= widening
 	}
 
 	var out strings.Builder
-	var result Prompt
+	result := Prompt{views: narrow(brief.Files, contents, min(worth, room), min(brief.Room*widening, room))}
 	out.WriteString(strings.TrimSpace(brief.Task) + "\n")
-	for _, v := range narrow(brief.Files, contents, room) {
+	for _, v := range result.views {
 		result.Narrowed = result.Narrowed || !v.whole()
 		v.write(&out)
 	}
@@ -102,6 +128,12 @@ func (f Feedback) write(out *strings.Builder, room int) {
 	if f.Hint != "" {
 		out.WriteString("\nThe developer says: " + f.Hint + "\n")
 	}
+}
+
+// Names returns the words in text that are worth looking for in code.
+func Names(text string) []string {
+	words := strings.FieldsFunc(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) })
+	return slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 })
 }
 
 // Fence puts text in a Markdown code block that the text cannot close.

@@ -6,6 +6,31 @@ import (
 	"testing"
 )
 
+func TestRoomGrowsOnlyForNeededLinesAndForARetry(t *testing.T) {
+	var long strings.Builder
+	for i := 1; i <= 2000; i++ {
+		fmt.Fprintf(&long, "const filler%d = %s;\n", i, map[bool]string{true: "email", false: "0"}[i%100 == 0])
+	}
+	build := func(f File, feedback Feedback) Prompt {
+		p, err := Build(Brief{Task: "Do it.", Files: []File{f}, Room: 2000}, map[string][]byte{"a.js": []byte(long.String())}, feedback, 32768)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	if p := build(File{Path: "a.js", Terms: []string{"filler7 ", "email"}, Needs: []string{"email"}}, Feedback{}); strings.Count(p.Text, "email") != 20 || len(p.Text) > 8000 {
+		t.Errorf("not every use is in, or too much else:\n%s", p.Text)
+	}
+	around := File{Path: "a.js", Lines: []int{1000}}
+	first, retry := build(around, Feedback{}), build(around, Feedback{Wider: true})
+	if first.Hides("a.js", 1000) || !first.Hides("a.js", 900) || retry.Hides("a.js", 900) {
+		t.Errorf("at first:\n%s\nthen:\n%s", first.Text, retry.Text)
+	}
+	if pieces := first.Shown()["a.js"]; len(pieces) != 1 || !strings.Contains(first.Text, "```js\n"+pieces[0]+"```") {
+		t.Errorf("it claims to have shown %q", pieces)
+	}
+}
+
 func TestNarrowing(t *testing.T) {
 	var long strings.Builder
 	for i := range 3000 {

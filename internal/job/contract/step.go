@@ -57,7 +57,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 }
 
 // What is worth a model's time, in bytes: of the change, of the contract around it, and of code.
-const changeRoom, sectionRoom, codeRoom = 4000, 1200, 24000
+const changeRoom, sectionRoom, codeRoom = 4000, 1200, 6000
 
 func (d *drift) brief(editable []string) prompt.Brief {
 	var text strings.Builder
@@ -67,10 +67,26 @@ func (d *drift) brief(editable []string) prompt.Brief {
 		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
 	}
 	brief := prompt.Brief{Task: text.String(), Room: codeRoom}
+	terms, changed := d.names()
 	for _, path := range editable {
-		brief.Files = append(brief.Files, prompt.File{Path: path, Terms: d.Terms})
+		brief.Files = append(brief.Files, prompt.File{Path: path, Terms: terms, Needs: changed})
 	}
 	return brief
+}
+
+// names returns what to look for in the code, and which of those have themselves changed.
+// The words of the change come last: for a new value in an enum, they are all there is to go on.
+func (d *drift) names() (terms, changed []string) {
+	const most = 32
+	lines := strings.Join(d.Lines[:min(len(d.Lines), most)], " ")
+	changed = slices.DeleteFunc(slices.Clone(d.Terms), func(term string) bool { return !strings.Contains(lines, term) })
+	terms = slices.Clone(d.Terms)
+	for _, word := range prompt.Names(lines) {
+		if len(terms) < most && !slices.Contains(terms, word) {
+			terms = append(terms, word)
+		}
+	}
+	return terms, changed
 }
 
 // detail is what a person is shown.

@@ -5,10 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"mechanic/internal/edit"
 	"mechanic/internal/engine"
+	"mechanic/internal/logs"
 	"mechanic/internal/npm"
 	"mechanic/internal/pm2"
 	"mechanic/internal/prompt"
@@ -80,20 +84,50 @@ func (j *Logs) testCommand() string {
 }
 
 func (j *Logs) brief(r remedy) prompt.Brief {
-	const traceRoom, codeRoom, mostFiles = 1500, 5000, 3
+	const traceRoom, codeRoom, mostFiles = 1500, 4000, 3
 	f := r.Failure
 	brief := prompt.Brief{Room: codeRoom}
-	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, f.Trace)))
+	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
+	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, trace)))
 	brief.Task += strings.TrimSpace(f.Hint + " Fix the cause with the smallest change. Do not hide the error, and do not add a dependency.")
-	for _, frame := range f.Frames {
+	for depth, frame := range f.Frames {
 		i := slices.IndexFunc(brief.Files, func(shown prompt.File) bool { return shown.Path == frame.File })
-		if i >= 0 {
+		switch {
+		case i >= 0 && depth == 1: // callers further out would take the room of the cause
 			brief.Files[i].Lines = append(brief.Files[i].Lines, frame.Line)
-		} else if len(brief.Files) < mostFiles && j.Guard.Forbids(frame.File, []string{frame.File}) == nil {
-			brief.Files = append(brief.Files, prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: frame.File != f.File})
+		case i < 0 && len(brief.Files) < mostFiles && j.Guard.Forbids(frame.File, []string{frame.File}) == nil:
+			shown := prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: frame.File != f.File}
+			if !shown.ReadOnly {
+				shown.Terms = j.suspects(f)
+			}
+			if !shown.ReadOnly && strings.Contains(f.Message, "is not defined") {
+				shown.Lines = append(shown.Lines, 1) // the imports
+			}
+			brief.Files = append(brief.Files, shown)
 		}
 	}
 	return brief
+}
+
+var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })
+
+// suspects are the names on the line that failed, those in the message first. The
+// cause is often where one of them is declared or set, which may be far away.
+func (j *Logs) suspects(f logs.Failure) []string {
+	content, _ := workspace.Dir(j.Config.Root).Read(f.File) // without it, only the line's place counts
+	lines := edit.Shown(content)
+	if f.Line < 1 || f.Line > len(lines) {
+		return nil
+	}
+	var named, others []string
+	for _, name := range prompt.Names(fmt.Sprintf("%.200s", lines[f.Line-1])) {
+		if strings.Contains(f.Message, name) {
+			named = append(named, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return append(named, others...)
 }
 
 func (j *Logs) restartStep(t task.Task, app string) engine.Step {

@@ -47,13 +47,16 @@ func (o *oracle) reply(asked string) string {
 		}
 	}
 	o.held = o.held || first && len(found) == len(changes)
-	switch {
-	case len(found) == 0:
+	if len(found) == 0 {
 		return edit.NoChanges
-	case o.form == fencedBlocks:
-		return o.file + "\n" + prompt.Fence("", strings.Join(found, "```\n"+o.file+"\n```\n"))
 	}
-	return o.file + "\n" + strings.Join(found, "")
+	if o.form == blocks {
+		return o.file + "\n" + strings.Join(found, "")
+	}
+	for i, block := range found {
+		found[i] = o.file + "\n" + prompt.Fence("", block)
+	}
+	return strings.Join(found, "")
 }
 
 // shown returns the pieces of the file in a prompt: the fences that follow its path.

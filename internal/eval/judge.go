@@ -20,7 +20,7 @@ const sh = (line) => execSync(line + ' 2>&1 || exit 1', { encoding: 'utf8' });
 
 // stopwatch makes each run of verify note its own time, whichever tool started it.
 const stopwatch = `import { appendFileSync } from 'node:fs';
-process.on('exit', () => appendFileSync('../verify-ms', performance.now() + '\n'));
+process.on('exit', (status) => appendFileSync('../verify-ms', performance.now() + (status ? ' failed\n' : ' passed\n')));
 process.on('uncaughtException', (error) => { console.error(error.stdout ?? error); process.exit(1); });
 `
 
@@ -31,12 +31,15 @@ func (s *stage) assertions() string {
 // verifyTime returns the time spent in verify since it was last asked.
 func (s *stage) verifyTime() (total time.Duration) {
 	for _, field := range strings.Fields(s.read("../verify-ms")) {
-		ms, _ := strconv.ParseFloat(field, 64)
+		ms, _ := strconv.ParseFloat(field, 64) // a word counts for nothing
 		total += time.Duration(ms * float64(time.Millisecond))
 	}
 	_ = os.Remove(filepath.Join(s.home, "verify-ms"))
 	return total
 }
+
+// verified reports whether the last run of verify passed.
+func (s *stage) verified() bool { return strings.HasSuffix(s.read("../verify-ms"), "passed\n") }
 
 // observe runs the hidden test, which is in the project only while no tool is.
 // It returns what the project's expressions gave, or an error if an assertion failed.

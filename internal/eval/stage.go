@@ -30,8 +30,7 @@ type stage struct {
 	home, dir     string
 	broken, fixed string // the file's text
 	// task is what a peer is told. mechanic has to find it out.
-	task     string
-	verified bool // by a peer
+	task string
 }
 
 // setUp builds a case from its project's source.

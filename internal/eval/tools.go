@@ -86,7 +86,7 @@ func (e *eval) baseline(ctx context.Context, s *stage, p *proxy) error {
 		}
 		return nil
 	})
-	if !s.verified {
+	if !s.verified() {
 		err = errors.Join(err, s.write(s.File, s.broken))
 	}
 	return err
@@ -96,11 +96,11 @@ func (e *eval) baseline(ctx context.Context, s *stage, p *proxy) error {
 func (e *eval) attempt(ctx context.Context, s *stage, p *proxy, ask func(task string) error) error {
 	task := s.task
 	for range e.attempts {
-		if err := ask(task); err != nil {
+		if err := ask(task); err != nil || s.verified() {
 			return err
 		}
 		failure, err := s.run(ctx, verifyCommand)
-		if s.verified = err == nil; s.verified || p.spent().Calls >= e.attempts {
+		if err == nil || p.spent().Calls >= e.attempts {
 			break
 		}
 		task = s.task + "\nThe test still fails:\n" + prompt.Fence("", shell.Digest(failure, 1500))

@@ -1,10 +1,8 @@
 package issue
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"mechanic/internal/engine"
@@ -101,37 +99,20 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 	defer cancel()
 
 	note, report := "", Report{Issue: w.Number, Spent: !w.dry() && (len(t.Attempts) > 0 || w.Gated != "")}
+	// A task that opened its pull request may still fail, if the issue is locked against its comment.
+	opened := t.State.Succeeded() || w.Gated != "" && w.Pull.State == github.Open
 	if putOff := !t.RetryAt.IsZero(); !putOff {
 		const longest = 200
 		report.Outcome = &Outcome{w.Version, w.Command, w.Pull.Number, github.Clip(t.Reason, longest)}
-		if w.Command != 0 && !t.State.Succeeded() && !w.dry() {
+		if w.Command != 0 && !opened && !w.dry() {
 			note = w.answerCommand(ctx)
 		}
 	}
-	if t.State.Succeeded() {
+	if opened {
 		err = j.follow(followed{Task: t.ID, Repo: w.Repo, Pull: w.Pull.Number, State: github.Open, Due: true})
 	}
 	if err = errors.Join(err, j.Ledger.Release(ctx, w.Repo, report)); err != nil {
 		return "the outcome could not be remembered: " + err.Error()
 	}
 	return note
-}
-
-func (w *work) answerCommand(ctx context.Context) string {
-	why := w.t.Reason
-	// A fault of this machine's is told in words that name its servers and folders.
-	if last := w.t.Last(); (w.t.State == task.Failed || w.t.State == task.Reverted) && (last == nil || last.Reason != why) {
-		why = fmt.Sprintf("the step %q could not be carried out. Task %d in mechanic's history says why.", w.t.Steps[len(w.t.Steps)-1].Name, w.t.ID)
-	} else if w.t.State == task.Reverted && !w.mayQuoteGates() {
-		why = fmt.Sprintf("the fix did not pass its checks. Task %d in mechanic's history says why.", w.t.ID)
-	}
-	hub, err := w.connect(ctx)
-	if err == nil {
-		body := "mechanic did not open a pull request: " + w.prose(cmp.Or(why, string(w.t.State)))
-		err = hub.SayOnce(ctx, w.Number, fmt.Sprint("answer to ", w.Command), body)
-	}
-	if err != nil {
-		return "the command could not be answered: " + err.Error()
-	}
-	return "answered " + w.By + " on the issue"
 }

@@ -3,6 +3,7 @@ package issue
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,7 +48,7 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	}
 	entries, err := j.poll(ctx, hub)
 	if err == nil {
-		err = j.notePulls(ctx, hub)
+		err = errors.Join(j.notePulls(ctx, hub), j.postOwed(ctx, hub))
 	}
 	if err != nil {
 		return nil, j.noticing(err)

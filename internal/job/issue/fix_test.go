@@ -31,7 +31,6 @@ func TestBugInWorkspacesBecomesATestedPullRequest(t *testing.T) {
 	s.Model.Say(
 		"Here it is:\n```json\n"+analysis("simple", "bug", "src/cart.ts")+"\n```",
 		create(test, "import { expect, test } from \"vitest\";\nimport { average } from \"./cart\";\n\ntest(\"empty\", () => {\n  expect(average([])).toBe(0);\n});"),
-		Block(source, line, "  return prices.length == 0 ? 0 : sum(prices) / prices.length;"),
 		Block(source, line, "  return prices.length === 0 ? 0 : sum(prices) / prices.length;"),
 	)
 	done := s.issue(task.Applied, "pull request #2", "--yes")
@@ -43,9 +42,7 @@ func TestBugInWorkspacesBecomesATestedPullRequest(t *testing.T) {
 	if changed := s.inOrigin("diff", "--name-only", "main", branch); changed != source+"\n"+test {
 		t.Errorf("the branch changes %q", changed)
 	}
-	prompts := s.Model.Requests()
-	Contains(t, prompts[3].Prompt, "eqeqeq")
-	lacks(t, prompts[2].Prompt, "half done")
+	lacks(t, s.Model.Requests()[2].Prompt, "half done")
 	Contains(t, s.record(done.ID), "context", "scope", "analysis", "risk low", "confidence high", "push", "comment")
 	s.issue(task.Skipped, "#2 is open already", "--yes")
 }
@@ -108,6 +105,24 @@ func TestEachRuleOfValidationRefuses(t *testing.T) {
 			s.nothingLeft()
 		})
 	}
+}
+
+func TestAGatesFailureGoesIntoTheRetry(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.configure(nil, settings{"lint": "if grep -q ' == ' src/cart.js; then echo 'error: eqeqeq'; exit 1; fi"})
+	s.open("enhancement")
+	s.Model.Say(aFeature, Block("src/cart.js", buggyLine, "  return prices.length == 0 ? 0 : sum / prices.length;"), goodFix)
+	s.issue(task.Applied, "", "--yes")
+	Contains(t, s.Model.Requests()[2].Prompt, "eqeqeq")
+}
+
+func TestOutputStaysPrivateWhenSetupLeavesSecrets(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.configure(nil, settings{"setup": "echo from-setup > .env", "test": "[ ! -e " + newTest + " ] || grep -q ': 0' src/cart.js || ! tr a-z A-Z < .env"})
+	s.open("bug")
+	s.Model.Say(aBug, failingTest, goodFix)
+	Contains(t, fmt.Sprint(s.issue(task.Applied, "", "--yes").Log), "FROM-SETUP")
+	lacks(t, s.oneOfEach(1).Body, "FROM-SETUP")
 }
 
 func TestProjectWithNoGatesIsNotTrusted(t *testing.T) {

@@ -21,19 +21,20 @@ type followed struct {
 	Due   bool             `json:"due,omitempty"` // it may have changed since State was read
 }
 
-func (j *Job) updateFollowed(change func([]followed) []followed) error {
+// revise changes a stored list, which both a poll and an ending task may do.
+func revise[T any](j *Job, key string, change func([]T) []T) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	pulls, err := store.Recall[[]followed](j.Store, followedKey)
+	list, err := store.Recall[[]T](j.Store, key)
 	if err != nil {
 		return err
 	}
-	return store.Remember(j.Store, followedKey, change(pulls))
+	return store.Remember(j.Store, key, change(list))
 }
 
 // follow records a pull request's state, in place of what was known of it.
 func (j *Job) follow(pull followed) error {
-	return j.updateFollowed(func(pulls []followed) []followed {
+	return revise(j, followedKey, func(pulls []followed) []followed {
 		pulls = slices.DeleteFunc(pulls, func(p followed) bool { return p.Task == pull.Task })
 		if pull.State != github.Merged {
 			pulls = append(pulls, pull)
@@ -43,7 +44,7 @@ func (j *Job) follow(pull followed) error {
 }
 
 func (j *Job) markDue(changed []github.Issue) error {
-	return j.updateFollowed(func(pulls []followed) []followed {
+	return revise(j, followedKey, func(pulls []followed) []followed {
 		for i, p := range pulls {
 			pulls[i].Due = p.Due || slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == p.Pull })
 		}

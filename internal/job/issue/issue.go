@@ -47,7 +47,7 @@ type Job struct {
 	connecting sync.Mutex
 	hub        *hub
 
-	// mu guards renewals, and the memo of followed pull requests.
+	// mu guards renewals, and the memos of followed pull requests and owed answers.
 	mu       sync.Mutex
 	renewals map[int64]context.CancelFunc
 }

@@ -89,6 +89,7 @@ func TestDeclinedCommandGetsOneComment(t *testing.T) {
 	s.AwaitTask(task.Skipped)
 
 	s.Model.Say(aFeature, Block("src/cart.js", buggyLine, "  return 0;"))
+	s.hub.Fail(githubtest.CreateComment, http.StatusBadGateway)
 	s.repo.Comment(2, githubtest.Maintainer, fixIt)
 	Contains(t, s.awaitReplies(2, 1)[0], "tests failed")
 	s.idle()
@@ -97,7 +98,7 @@ func TestDeclinedCommandGetsOneComment(t *testing.T) {
 	s.idle()
 	replies := s.repo.Replies(1)
 	Contains(t, replies[0], "none of the labels")
-	if Contains(t, replies[1], "daily limit"); len(s.hub.Writes()) != 3 {
+	if Contains(t, replies[1], "daily limit"); len(s.hub.Writes()) != 4 || len(s.repo.Replies(2)) != 1 {
 		t.Errorf("GitHub was sent %v", s.hub.Writes())
 	}
 }
@@ -161,6 +162,20 @@ func TestOutagePutsServedWorkOffAndLosesNone(t *testing.T) {
 			s.issue(task.Applied, "", "--yes")
 			Contains(t, s.oneOfEach(1).Body, "## Cause")
 		})
+	}
+}
+
+func TestRefusedCommentDoesNotDisownThePullRequest(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.open("enhancement")
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.Model.Say(aFeature, goodFix)
+	s.hub.Fail(githubtest.CreateComment, http.StatusForbidden)
+	s.Serve().Await(`"state":"failed"`)
+	s.repo.Merge(2)
+	testenv.Eventually(t, "the note", func() bool { return strings.Contains(s.record("1"), "#2 was merged") })
+	if replies := s.repo.Replies(1); len(replies) > 0 {
+		t.Errorf("the issue was told %q", replies)
 	}
 }
 

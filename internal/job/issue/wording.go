@@ -78,7 +78,8 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 // could print what they are given in a form that no mask would know.
 func (w *work) mayQuoteGates() bool {
 	settings := w.Config.Gates
-	return len(settings.Env)+len(settings.Copy) == 0 && settings.Sandbox != "off" && gate.Sandbox(context.Background()) == nil
+	madeHidden := slices.ContainsFunc(w.Gates.Tree.Setup().Made, func(name string) bool { return !visible(name) }) // such as .env or .npmrc
+	return len(settings.Env)+len(settings.Copy) == 0 && !madeHidden && settings.Sandbox != "off" && gate.Sandbox(context.Background()) == nil
 }
 
 func checkNamed(a *task.Attempt, name string) task.Check {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ func (x editing) askModel(ctx context.Context, try int) error {
 		return err
 	}
 	a := task.Attempt{By: task.Model, Try: try, Tries: x.MaxAttempts, Outcome: task.Undecided}
-	changes, _, err := x.exchange(ctx, &a, x.Brief, files, x.feedback())
+	changes, err := x.converse(ctx, &a, files)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -39,6 +40,41 @@ func (x editing) askModel(ctx context.Context, try int) error {
 	return x.save(x.add(a, Suggestion{Files: changes}))
 }
 
+// converse gets an attempt's changes: in one call, unless Rebrief finds faults that were out of view.
+func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string][]byte) ([]edit.File, error) {
+	const mostCalls = 8
+	rebrief := x.Rebrief
+	if rebrief == nil {
+		rebrief = func(context.Context, map[string][]byte) *prompt.Brief { return nil }
+	}
+	var all []edit.File
+	draft, brief, feedback := maps.Clone(files), cmp.Or(rebrief(ctx, files), &x.Brief), x.feedback()
+	for call := 1; ; call++ {
+		changes, asked, err := x.exchange(ctx, a, *brief, draft, feedback)
+		if err != nil {
+			return nil, err
+		}
+		draft = maps.Clone(draft) // the preview may still be reading the last one
+		for _, f := range changes {
+			all = slices.DeleteFunc(all, func(earlier edit.File) bool { return earlier.Path == f.Path })
+			all, draft[f.Path] = append(all, edit.File{Path: f.Path, Before: files[f.Path], After: f.After}), f.After
+		}
+		if brief = rebrief(ctx, draft); brief == nil || call == mostCalls || !outOfView(brief.Files[0], changes, asked) {
+			return all, nil
+		}
+		feedback = prompt.Feedback{Hint: feedback.Hint}
+	}
+}
+
+// outOfView reports whether a fault that is left after changes is on a line that the prompt left out.
+// One at the very end does not count: that is where a bracket that the changes left open is reported.
+func outOfView(fault prompt.File, changes []edit.File, asked prompt.Prompt) bool {
+	return slices.ContainsFunc(changes, func(f edit.File) bool {
+		before, after := len(edit.Shown(f.Before)), len(edit.Shown(f.After))
+		return f.Path == fault.Path && fault.Lines[0] < after && asked.Hides(f.Path, fault.Lines[0]+before-after)
+	})
+}
+
 // exchange asks for an edit of files, and adds the call to the attempt's record.
 func (x editing) exchange(ctx context.Context, a *task.Attempt, brief prompt.Brief, files map[string][]byte, feedback prompt.Feedback) ([]edit.File, prompt.Prompt, error) {
 	mask, target := x.e.Masker.Mask, x.target(files)
@@ -47,12 +83,23 @@ func (x editing) exchange(ctx context.Context, a *task.Attempt, brief prompt.Bri
 		preview: func(partial string) string { return mask(edit.Diff(edit.Preview(partial, target))) },
 		watch:   func(asked prompt.Prompt) func(string) error { return edit.Watch(seeing(target, asked)) },
 	})
-	a.Prompt, a.Narrowed, a.Reply, a.Usage = asked.Text, asked.Narrowed, mask(reply.Text), reply.Usage
+	record(a, asked, mask(reply.Text), reply.Usage)
 	if err != nil {
 		return nil, asked, err
 	}
 	changes, err := edit.Apply(reply.Text, seeing(target, asked))
 	return changes, asked, err
+}
+
+func record(a *task.Attempt, asked prompt.Prompt, reply string, usage task.Usage) {
+	if a.Prompt != "" {
+		a.Prompt, a.Reply = a.Prompt+"\n\n", a.Reply+"\n\n"
+	}
+	a.Prompt, a.Reply, a.Narrowed = a.Prompt+asked.Text, a.Reply+reply, a.Narrowed || asked.Narrowed
+	a.Usage = task.Usage{
+		Model: usage.Model, Took: a.Usage.Took + usage.Took,
+		PromptTokens: a.Usage.PromptTokens + usage.PromptTokens, OutputTokens: a.Usage.OutputTokens + usage.OutputTokens,
+	}
 }
 
 func seeing(target edit.Target, asked prompt.Prompt) edit.Target {

@@ -67,7 +67,11 @@ type Edit struct {
 	// Suggest offers diffs that need no model. It is given the editable files, and may be nil.
 	Suggest func(ctx context.Context, files map[string][]byte) (Suggestions, error)
 	// Brief is what the model is told. With no Task in it, the model is never asked.
-	Brief       prompt.Brief
+	Brief prompt.Brief
+	// Rebrief, if set, takes Brief's place whenever the model is asked. It describes the first fault in
+	// files, at the first of its first file's Lines, or returns nil if there is none to point to. When
+	// a fix uncovers a fault that the model was not shown, the same attempt goes on to that one.
+	Rebrief     func(ctx context.Context, files map[string][]byte) *prompt.Brief
 	Model       *llm.Client // nil is the main model
 	MaxAttempts int
 	// Optional lets the task go on, with nothing kept, when the attempts run out.

@@ -38,6 +38,9 @@ type Case struct {
 // DefaultLimit is ample: most functions take a second or two.
 const DefaultLimit = 20 * time.Second
 
+// Endless is what Result.After says of new code that loops where the old did not.
+const Endless = "it does not finish"
+
 // Runner runs a command wherever a model's code may be run.
 type Runner func(context.Context, shell.Command) (shell.Result, error)
 

@@ -142,5 +142,18 @@ func (c child) publish(ctx context.Context, e *engine.Run) (engine.Result, error
 	if i := slices.IndexFunc(published.Dropped, func(d dropped) bool { return d.Task == c.task.ID }); i >= 0 && err == nil {
 		return engine.Result{}, published.Dropped[i].end()
 	}
+	if err != nil {
+		return engine.Result{}, err
+	}
+	// Its run may have left it out, and a person then started it again.
+	branch, _ := task.Decode[string](c.task.Step(stepCommit).Data)
+	head, err := c.Gates.Tree.Branch(ctx, branch)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	log, err := c.Gates.Tree.Log(ctx, c.Base, head)
+	if err == nil && !slices.ContainsFunc(log, c.made) {
+		err = engine.End{State: task.Reverted, Reason: "its commit was left out of " + branch}
+	}
 	return published.result(), err
 }

@@ -38,8 +38,10 @@ func (j *Job) setUnpushed(branch string, waiting bool) error {
 const trailer = "Mechanic-Task: %d %s"
 
 func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error) {
-	c.branching.Lock()
-	defer c.branching.Unlock()
+	if err := c.branching.Acquire(ctx, 1); err != nil {
+		return engine.Result{}, err
+	}
+	defer c.branching.Release(1)
 	tree := c.Gates.Tree
 	files, err := e.Load(c.task.Kept())
 	if err != nil {
@@ -51,30 +53,36 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 	}
 	head := cmp.Or(b.local, b.remote, b.base)
 	done := func(commit string) engine.Result {
-		return engine.Result{Note: fmt.Sprintf("committed to %s as %.7s", c.Branch, commit)}
+		return engine.Result{Note: fmt.Sprintf("committed to %s as %.7s", c.Branch, commit), Data: task.Encode(c.Branch)}
 	}
 	log, err := tree.Log(ctx, b.base, head)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	mark := fmt.Sprintf(trailer, c.task.ID, c.ID)
-	if i := slices.IndexFunc(log, func(l worktree.Logged) bool { return strings.Contains(l.Message, mark) }); i >= 0 {
-		return done(log[i].Commit), nil
+	if i := slices.IndexFunc(log, c.made); i >= 0 {
+		return done(log[i].Commit), c.setUnpushed(c.Branch, true)
 	}
 	for _, commit := range []string{b.base, head} {
 		if err := c.stillIn(ctx, commit, files[0]); err != nil {
 			return engine.Result{}, err
 		}
 	}
-	commit, err := tree.Commit(ctx, head, c.message()+"\n"+mark, files)
+	commit, err := tree.Commit(ctx, head, c.message()+"\n"+c.mark(), files)
 	if errors.Is(err, worktree.ErrConflict) {
 		return engine.Result{}, engine.End{State: task.Stale, Reason: err.Error()}
 	}
-	if err = cmp.Or(err, c.setUnpushed(c.Branch, true)); err != nil {
+	if err == nil {
+		err = tree.SetBranch(ctx, c.Branch, commit)
+	}
+	if err != nil {
 		return engine.Result{}, err
 	}
-	return done(commit), tree.SetBranch(ctx, c.Branch, commit)
+	return done(commit), c.setUnpushed(c.Branch, true)
 }
+
+func (c child) mark() string { return fmt.Sprintf(trailer, c.task.ID, c.ID) }
+
+func (c child) made(commit worktree.Logged) bool { return strings.Contains(commit.Message, c.mark()) }
 
 // stillIn ends the task if the function that was gated is not the one at a commit.
 func (c child) stillIn(ctx context.Context, commit string, file edit.File) error {
@@ -121,6 +129,14 @@ func (j *Job) locate(ctx context.Context, branch string) (p place, err error) {
 		return p, err
 	}
 	p.base = base.Commit
-	p.local, err = j.Gates.Tree.Branch(ctx, branch)
+	// Once a branch is pushed, origin's is the truth: a commit that someone has taken off it stays off.
+	unpushed, err := j.unpushed()
+	if err == nil && (slices.Contains(unpushed, branch) || !j.pushes(ctx)) {
+		p.local, err = j.Gates.Tree.Branch(ctx, branch)
+	}
 	return p, err
+}
+
+func (j *Job) pushes(ctx context.Context) bool {
+	return j.Config.Improve.Push && j.Gates.Tree.HasRemote(ctx)
 }

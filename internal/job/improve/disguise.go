@@ -2,7 +2,6 @@ package improve
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -68,7 +67,9 @@ func (d *disguise) code(path string, src []byte) []byte {
 func (d *disguise) prose(text string) string {
 	pattern := private()
 	return pattern.ReplaceAllStringFunc(d.mask(text), func(found string) string {
-		if d.names[found] == "" && !strings.Contains(d.bare.String(), found) {
+		if d.names[found] == "" && strings.Contains(d.bare.String(), found) {
+			d.names[found] = found
+		} else if d.names[found] == "" {
 			kind := "HOST"
 			for i, part := range pattern.FindStringSubmatch(found) {
 				if i > 0 && part != "" {
@@ -77,6 +78,6 @@ func (d *disguise) prose(text string) string {
 			}
 			d.names[found] = fmt.Sprintf("%s_%d", kind, len(d.names)+1)
 		}
-		return cmp.Or(d.names[found], found)
+		return d.names[found]
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -30,6 +31,10 @@ const (
 )
 
 var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, "equivalence"}
+
+// runOrder has equivalence ahead of the tests. It takes a moment each, and finds nearly
+// all that would fail them, so the rest usually pass in one run.
+var runOrder = []int{formGate, typesGate, lintGate, equivalenceGate, testsGate}
 
 // outcome is what the gates made of a suggestion. Those that survive sort best first.
 type outcome string
@@ -106,8 +111,9 @@ func (r *run) gate(ctx context.Context, e *engine.Run) (engine.Result, error) {
 		}
 		g := gating{Job: r.Job, base: r.scanned.Base, live: e.Output(), tell: func(gate int, sofar []verdict) {
 			e.Say(gateNames[gate])
+			begun := slices.Index(runOrder, gate)
 			progress := pace.at(done, r.funnelOf(slices.Concat(r.gated.Verdicts, sofar), nil))
-			e.Progress(pace.within(progress, len(batch), float64(gate)/float64(len(gateNames))))
+			e.Progress(pace.within(progress, len(batch), float64(begun)/float64(len(runOrder))))
 		}}
 		verdicts, err := g.judge(ctx, batch)
 		if err != nil {
@@ -180,15 +186,15 @@ func (g gating) run(ctx context.Context, entries []*entry) error {
 			return err
 		}
 	}
-	// Equivalence goes ahead of the tests. It takes a moment each, and finds nearly all
-	// that would fail them, so the rest usually pass in one run.
-	g.tell(testsGate, g.verdicts(entries))
+	g.tell(equivalenceGate, g.verdicts(entries))
 	tested := standing(entries)
 	if err := g.compareAll(ctx, tested); err != nil {
 		return err
 	}
-	g.tell(equivalenceGate, g.verdicts(entries))
-	different := slices.DeleteFunc(slices.Clone(tested), (*entry).standing)
+	g.tell(testsGate, g.verdicts(entries))
+	different, _ := partition(tested, func(e *entry) bool {
+		return !e.standing() && !strings.Contains(e.Checks[equivalenceGate].Output, equiv.Endless)
+	})
 	if err := g.sieve(testsGate, unlimited).sift(ctx, standing(tested)); err != nil {
 		return err
 	}
@@ -198,7 +204,8 @@ func (g gating) run(ctx context.Context, entries []*entry) error {
 }
 
 func standing(entries []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.standing() })
+	yes, _ := partition(entries, (*entry).standing)
+	return yes
 }
 
 func (g gating) verdicts(entries []*entry) (verdicts []verdict) {

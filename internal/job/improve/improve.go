@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/gate"
@@ -40,7 +42,7 @@ type Job struct {
 	reviewers []reviewer
 
 	// branching is held while a branch is added to, or gated and pushed.
-	branching sync.Mutex
+	branching *semaphore.Weighted
 	// shepherded holds the key of each suggestion that its run is waiting on. The
 	// run publishes those together; any other has to publish itself.
 	shepherded sync.Map
@@ -48,7 +50,7 @@ type Job struct {
 
 // New returns the job. It does no work.
 func New(deps Deps) *Job {
-	j := &Job{Deps: deps, model: llm.New(deps.Config.Improve.Model)}
+	j := &Job{Deps: deps, model: llm.New(deps.Config.Improve.Model), branching: semaphore.NewWeighted(1)}
 	for i, m := range deps.Config.Reviewers {
 		j.reviewers = append(j.reviewers, newReviewer(m, i))
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -204,6 +205,26 @@ func TestTheHeadIsGatedAsAWhole(t *testing.T) {
 	e2e.Ended(t, tasks, task.Applied, task.Applied, task.Reverted)
 	e2e.Contains(t, tasks[2].Reason, "together with the branch's other commits")
 	p.pushed("Improve double in math.js")
+}
+
+func TestACommitTakenOffTheBranchStaysOff(t *testing.T) {
+	p := openSmall(t, `"reviewers": []`, twoIdeas, nil)
+	p.Run(0, "improve", "--yes")
+	p.Run(0, "approve", "2")
+	testenv.Git(t, p.repo.Origin, "branch", "-D", today())
+	p.Run(0, "approve", "3")
+	p.pushed("Improve triple in math.js")
+}
+
+func TestAFailingServerDoesNotUseUpTheProject(t *testing.T) {
+	var many string
+	for i := range 2 * mostFailures {
+		many += fmt.Sprintf("function f%d() { return %[1]d }\n", i)
+	}
+	p := openSmall(t, `"reviewers": []`, nil, texts{"math.js": many})
+	p.Model.Queue(slices.Repeat([]llmtest.Reply{{Text: "effic", Cut: true}}, 2*mostFailures)...)
+	e2e.Ended(t, p.Tasks(1, "improve", "--yes"), task.Failed)
+	p.Run(0, "improve", "--yes").Says("asked about 10 of 10")
 }
 
 func TestWithPushOffTheBranchCanBeFetched(t *testing.T) {

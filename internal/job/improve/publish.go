@@ -43,8 +43,10 @@ func (d dropped) end() engine.End { return engine.End{State: d.State, Reason: d.
 
 // publishAll deals with every branch that waits, so one whose push was refused is tried again.
 func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result publishResult, err error) {
-	j.branching.Lock()
-	defer j.branching.Unlock()
+	if err := j.branching.Acquire(ctx, 1); err != nil {
+		return result, err
+	}
+	defer j.branching.Release(1)
 	branches, err := j.unpushed()
 	if err != nil {
 		return result, err
@@ -110,7 +112,7 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	switch done = (published{Branch: branch, Head: head, Checks: p.fitToKeep(p.checks)}); {
 	case head == p.tip && at.local != at.remote:
 		done = published{}
-	case !p.Config.Improve.Push || !tree.HasRemote(ctx):
+	case !p.pushes(ctx):
 		done.Fetch = p.fetchCommand(branch)
 	default:
 		if err := tree.Push(ctx, branch, head); err != nil {

@@ -33,6 +33,8 @@ const (
 	contextLines = 30
 	// scanShare is the part of a night that may go on asking. The rest is kept for the gates.
 	scanShare = 0.75
+	// mostFailures in a row mean that the fault is the server's, and not the functions'.
+	mostFailures = 5
 )
 
 func (r *run) scan(ctx context.Context, e *engine.Run) (engine.Result, error) {
@@ -51,13 +53,18 @@ func (r *run) scan(ctx context.Context, e *engine.Run) (engine.Result, error) {
 		return engine.Result{}, err
 	}
 	s.Left = len(fresh)
+	failures := 0
 	for pace := newPace(len(fresh)); s.Left > 0 && len(s.Suggestions) < mostGated && !r.outOfTime(scanShare); s.Asked, s.Left = s.Asked+1, s.Left-1 {
 		e.Progress(pace.at(s.Asked, r.funnel(nil)))
-		if err := r.ask(ctx, e, fresh[s.Asked]); errors.Is(err, llm.ErrUnavailable) {
-			s.Trouble = r.Masker.Mask(err.Error()) // what it has suggested so far is still worth gating
-			break
-		} else if err != nil {
+		failure, err := r.ask(ctx, e, fresh[s.Asked])
+		if err != nil {
 			return engine.Result{}, err
+		}
+		if failures++; failure == nil {
+			failures = 0
+		} else if failures == mostFailures || errors.Is(failure, llm.ErrUnavailable) {
+			s.Trouble = r.Masker.Mask(failure.Error()) // what it has suggested so far is still worth gating
+			break
 		}
 	}
 	return engine.Result{Note: s.String(), Data: task.Encode(s)}, nil
@@ -83,13 +90,13 @@ func (r *run) unasked(sites []site) (fresh []site, err error) {
 	return fresh, r.forgetOthers(slices.Collect(maps.Keys(seen)))
 }
 
-// ask puts one function to the model, and remembers the answer at once.
-func (r *run) ask(ctx context.Context, e *engine.Run, at site) error {
+// ask puts one function to the model, and remembers the answer at once. failure is why there was none.
+func (r *run) ask(ctx context.Context, e *engine.Run, at site) (failure, err error) {
 	const mostCuts = 2
 	var reply string
 	var unusable error
 	first := min(at.Line, contextLines+1)
-	err := e.Ask(ctx, engine.Question{
+	failure = e.Ask(ctx, engine.Question{
 		Model: r.model, System: r.instructions(), Tries: 2,
 		Brief: prompt.Brief{
 			Task:  fmt.Sprintf("Improve the function %s, which begins:\n%.200s", at.Name, strings.TrimSpace(edit.Shown([]byte(at.In(at.content)))[0])),
@@ -105,21 +112,17 @@ func (r *run) ask(ctx context.Context, e *engine.Run, at site) error {
 			return unusable
 		},
 	})
-	m := memory{Asked: true, Reply: reply}
 	switch {
-	case ctx.Err() != nil || errors.Is(err, llm.ErrUnavailable):
-		return cmp.Or(context.Cause(ctx), err)
-	case err != nil && unusable == nil: // it was cut short or did not fit, which may be the server's fault
-		if m, err = r.recall(at.id); err != nil {
-			return err
-		}
-		m.Cut++
-		m.Asked = m.Cut >= mostCuts
+	case ctx.Err() != nil || errors.Is(failure, llm.ErrUnavailable):
+		return failure, context.Cause(ctx)
+	case failure != nil && unusable == nil: // it was cut short or did not fit, which may be the server's fault
+		m, err := r.recall(at.id)
 		r.scanned.NotScanned["functions with no whole reply"]++
+		return failure, cmp.Or(err, r.remember(at.id, memory{Cut: m.Cut + 1, Asked: m.Cut+1 >= mostCuts}))
 	case reply != "":
 		r.scanned.Suggestions = append(r.scanned.Suggestions, r.suggestionOf(at, reply))
 	}
-	return r.remember(at.id, m)
+	return nil, r.remember(at.id, memory{Asked: true, Reply: reply})
 }
 
 var passHelp = map[string]string{
@@ -138,13 +141,14 @@ func (j *Job) instructions() string {
 Most functions need nothing: then reply only %s.
 Otherwise reply with your one best change, in this form:
 
-%s: one sentence that says why
+KIND: one sentence that says why
 <<<<<<< SEARCH
 the original lines, copied exactly from the function
 =======
 the improved lines
 >>>>>>> REPLACE
 
+In place of KIND, write %s.
 Both versions will be run. For every input that works today, the result, the errors thrown, and the calls to other modules and their order must stay the same.
 Keep the function's name and parameters. Change no other function, add no dependency, and never catch an error to hide it. Keep any word that starts with MASKED_ as it is.`,
 		edit.NoChanges, strings.Join(j.Config.Improve.Passes, " or "))

@@ -43,12 +43,12 @@ type answer struct {
 }
 
 var passLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)\b(resilience|efficiency|dry)\b[*\s]*:[*\s]*([^\n]*)`)
+	return regexp.MustCompile(`(?i)\b(resilience|efficiency|dry)\b[\s*:-]*(?:reason[\s*:]*)?(.*)`)
 })
 
 func readAnswer(reply string) answer {
 	if head, _, found := strings.Cut(reply, "<<<<<<<"); found {
-		a := answer{blocks: reply}
+		a := answer{blocks: reply[len(head):]} // the reason may read like a file's name
 		if match := passLine().FindStringSubmatch(head); match != nil {
 			a.Pass, a.Reason = strings.ToLower(match[1]), match[2]
 		} else {

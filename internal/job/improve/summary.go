@@ -26,6 +26,14 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 	return engine.Result{Note: title}, nil
 }
 
+// Ending tells of a run that failed before its summary, since at night nobody is watching.
+func (j *Job) Ending(_ context.Context, t task.Task) string {
+	if t.Key == runKey && t.State == task.Failed && !t.Mode.DryRun && !t.Done(stepSummary) {
+		j.Notify(filepath.Base(j.Config.Root)+": the improvement run failed", t.Reason)
+	}
+	return ""
+}
+
 func (r *run) summary(children []task.Task) string {
 	const best = 10
 	var text strings.Builder

@@ -112,7 +112,7 @@ func TestPersonsCommitIsGatedAndNeverOverwritten(t *testing.T) {
 }
 
 func TestBranchThatAppearsMeanwhileAndFailsIsLeftAlone(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	s.open("enhancement")
 	s.Model.Say(aFeature, goodFix)
 	s.hub.Before(githubtest.ListPulls, func() {})

@@ -114,6 +114,7 @@ func TestAGatesFailureGoesIntoTheRetry(t *testing.T) {
 	s.Model.Say(aFeature, Block("src/cart.js", buggyLine, "  return prices.length == 0 ? 0 : sum / prices.length;"), goodFix)
 	s.issue(task.Applied, "", "--yes")
 	Contains(t, s.Model.Requests()[2].Prompt, "eqeqeq")
+	Contains(t, s.oneOfEach(1).Body, "No failing test was looked for")
 }
 
 func TestOutputStaysPrivateWhenSetupLeavesSecrets(t *testing.T) {
@@ -134,7 +135,7 @@ func TestProjectWithNoGatesIsNotTrusted(t *testing.T) {
 }
 
 func TestBugWithNoFailingTestSaysSo(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	s.open("bug")
 	s.Model.Say(aBug, create(newTest, testOf("assert.ok(average);")), create(newTest, testOf("require('./nowhere.js');")), goodFix)
 	done := s.issue(task.Applied, "", "--yes")
@@ -189,7 +190,7 @@ func TestIssueTextIsData(t *testing.T) {
 }
 
 func TestModelsTestRunsInTheSandbox(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -226,7 +227,7 @@ func TestOutputStaysPrivateWhenTheGatesAreGivenSecrets(t *testing.T) {
 }
 
 func TestWithNoSandboxNothingRunsUnapproved(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	bin, ran := t.TempDir(), filepath.Join(s.Home, "ran")
 	for _, name := range []string{"bwrap", "sandbox-exec"} {
 		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho not permitted >&2; exit 1\n"), 0o755); err != nil {
@@ -248,7 +249,7 @@ func TestWithNoSandboxNothingRunsUnapproved(t *testing.T) {
 }
 
 func TestPersonApprovesInTheConsole(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	s.open("bug")
 	s.repo.Open("Not for mechanic", "", "question")
 	s.repo.Comment(1, githubtest.Maintainer, "/mechanic fix")
@@ -265,7 +266,7 @@ func TestPersonApprovesInTheConsole(t *testing.T) {
 }
 
 func TestPersonSeesTestAndFixOnATerminalAndRejects(t *testing.T) {
-	s := testedShop(t, nil, nil)
+	s := testedShop(t, nil)
 	s.open("bug")
 	s.Model.Say(aBug, failingTest, goodFix)
 	term := s.Terminal("issue", "1")

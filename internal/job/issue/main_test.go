@@ -72,9 +72,9 @@ func newShop(t *testing.T, issues settings, more files) *shop {
 }
 
 // testedShop is a shop whose tests are run.
-func testedShop(t *testing.T, issues settings, more files) *shop {
+func testedShop(t *testing.T, issues settings) *shop {
 	t.Helper()
-	s := newShop(t, issues, more)
+	s := newShop(t, issues, nil)
 	s.configure(issues, realTests)
 	return s
 }

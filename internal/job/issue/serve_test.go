@@ -77,7 +77,7 @@ func TestOnlyAWritersOwnCommandCountsAndOnlyOnce(t *testing.T) {
 }
 
 func TestDeclinedCommandGetsOneComment(t *testing.T) {
-	s := testedShop(t, settings{"maxAttempts": 1, "maxPerDay": 1}, nil)
+	s := testedShop(t, settings{"maxAttempts": 1, "maxPerDay": 1})
 	s.open()
 	s.open("enhancement")
 	hold := s.hub.HoldAfter(githubtest.CreateComment)

@@ -60,7 +60,10 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	const longest = 3000
 	out.WriteString("\n## Evidence\n\n")
 	test := w.test()
-	if test == nil {
+	if !w.Plan.Bug {
+		out.WriteString("No failing test was looked for, since the issue is not a bug. Only the gates speak for this change.\n")
+		return
+	} else if test == nil {
 		out.WriteString("No test was found that fails without this change, so only the gates speak for it.\n")
 		return
 	}

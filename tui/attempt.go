@@ -29,7 +29,8 @@ func (s *story) attempt(a *task.Attempt) {
 	s.outcome(a, whole)
 	s.exchange(a)
 	s.problems(a, whole)
-	if whole || a == s.task.LastFailed() && s.task.Standing {
+	mayRecheck := a == s.task.LastFailed() && s.task.Standing && s.task.State != task.Undone
+	if whole || mayRecheck {
 		s.space()
 		s.diff(a.Diff, diffview.Marks{})
 		s.space()
@@ -89,6 +90,9 @@ func (s *story) diff(unified string, marks diffview.Marks) *diffview.View {
 }
 
 func authorOf(a *task.Attempt) styled.Line {
+	if a.Repeats > 0 {
+		return styled.Muted(fmt.Sprintf("attempt %d again", a.Repeats))
+	}
 	switch a.By {
 	case task.Rule:
 		return styled.Muted(task.ByRule)
@@ -141,7 +145,7 @@ func failure(a *task.Attempt) string {
 	text := "a check failed"
 	if i := slices.IndexFunc(a.Checks, troubled); i >= 0 {
 		c := a.Checks[i]
-		if text = c.Name + " " + checkMark(c.Status).word; c.Took > 0 {
+		if text = c.Name + " " + checkMark(c.Status).word; c.Took > 0 && c.Status != task.Broken {
 			text += " in " + brief(c.Took)
 		}
 	}
@@ -206,14 +210,14 @@ func (s *story) reviews(a *task.Attempt) {
 func checkRows(checks []task.Check, width int) []styled.Line {
 	var items []styled.Line
 	for _, c := range checks {
-		m, name := checkMark(c.Status), c.Name
+		m, name := checkMark(c.Status), styled.Muted(oneLine(c.Name))
 		switch c.Status {
 		case task.NotRun:
-			name = cmp.Or(c.Command, c.Name)
+			name = styled.Muted(oneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
 		case task.Skip:
 			m.word = strings.TrimSuffix("skipped: "+oneLine(c.Summary), ": ")
 		}
-		items = append(items, styled.Join(" ", m.glyph(), styled.Muted(oneLine(name)), m.label()))
+		items = append(items, styled.Join(" ", m.glyph(), name, m.label()))
 	}
 	return styled.Flow(items, "  ", width)
 }

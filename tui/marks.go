@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"mechanic/internal/task"
 	"mechanic/themes"
@@ -70,8 +71,10 @@ func successMark(t *task.Task) mark {
 			return mark{"✓", label, themes.Warn}
 		}
 	}
-	if slices.Contains(t.Labels, task.ByRule) {
-		return good(task.ByRule)
+	for _, label := range []string{task.ByHand, task.ByRule} {
+		if slices.Contains(t.Labels, label) {
+			return good(label)
+		}
 	}
 	return good(string(t.State))
 }
@@ -128,4 +131,16 @@ func healthMark(h task.Health) mark {
 	return ahead("unknown")
 }
 
-func titleOf(t *task.Task) string { return oneLine(cmp.Or(t.Title, t.Node, t.Message)) }
+// titleOf prefers a rule's name for a slip to the parser's message, which is longer and says less.
+func titleOf(t *task.Task) string {
+	if a := t.Last(); t.Kind == task.Syntax && a != nil && a.By == task.Rule && a.Summary != "" {
+		slip, _, _ := strings.Cut(a.Summary, " on line ")
+		return oneLine(slip)
+	}
+	return oneLine(cmp.Or(t.Title, t.Node, t.Message))
+}
+
+// bygone reports whether a task in the checkout failed, and its finding is no longer its to fix.
+func bygone(t *task.Task) bool {
+	return (t.State == task.Reverted || t.State == task.Failed) && !t.InView() && !t.Kind.Background()
+}

@@ -136,5 +136,9 @@ func margin(rows []styled.Line) []styled.Line {
 // panel draws a page in a box.
 func (p *pager) panel(pg *page, b box) []styled.Line {
 	rows := p.draw(pg, b.innerHeight())
-	return b.draw(pg.title, pg.note, overflow(p.top, p.height, p.total), rows)
+	more := overflow(p.top, p.height, p.total)
+	if p.top+p.height < p.total && !b.bare { // The arrows move the list, so say what moves this.
+		more = styled.Cat(more, styled.Muted(" · pgdn"))
+	}
+	return b.draw(pg.title, pg.note, more, rows)
 }

@@ -51,7 +51,7 @@ func (s *story) heading() {
 	}
 	if whole.Width()+s.note.Width()+6 <= s.width {
 		s.title = whole
-	} else {
+	} else if t.Kind != task.Log || !strings.Contains(t.Detail, message) { // A trace opens with it.
 		s.say(styled.Text(message))
 	}
 }
@@ -66,7 +66,8 @@ func (s *story) finding() {
 		s.say(styled.Muted(place))
 	}
 	s.add(s.canvas.markdown(t.Detail, s.width)...)
-	if t.Kind == task.Log && t.InView() {
+	// A probe can explain an outage. Beside a fault in the code it would mislead.
+	if t.Kind == task.Log && t.InView() && t.Blocked != "" {
 		s.space()
 		for _, p := range explaining(s.board.status.Probes, t.Address) {
 			mark := healthMark(p.State)
@@ -154,6 +155,9 @@ func (s *story) standing() {
 	}
 	if a := t.Last(); s.review != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
 		s.foot = append(s.foot, styled.Cat(styled.Space(2), hint("e", "carries on from your draft")))
+	}
+	if s.review != nil && bygone(t) {
+		s.foot = append(s.foot, styled.Muted("  Nothing is left to decide here."))
 	}
 	if t.Backup != "" && !strings.Contains(t.Reason, t.Backup) {
 		s.foot = append(s.foot, styled.Hang(styled.Space(2), styled.Text("The originals are in "+t.Backup), s.width)...)

@@ -67,10 +67,11 @@ func (p *tasksPane) advance(b *board) {
 		return func(other *task.Task) bool { return b.group(other) == b.group(t) && wanted(other) }
 	}
 	unfinished := func(t *task.Task) bool { return t.State.Open() || t.Standing && t.State == task.Failed }
+	leads := len(t.Then) > 0 || t.Kind == task.Log // to the rest of a cascade, or to a restart
 	switch {
 	case p.seek(b, related(awaitsDecision)), p.seek(b, related(unfinished)):
 	case justEnded && p.seek(b, awaitsDecision):
-	case t.State.Succeeded() && len(t.Then) > 0 && len(b.children[t.ID]) == 0:
+	case t.State.Succeeded() && leads && len(b.children[t.ID]) == 0:
 		p.leader = t.ID
 	}
 }

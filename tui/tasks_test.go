@@ -130,7 +130,7 @@ func TestTheBellRingsOnceTheFileHasSettled(t *testing.T) {
 
 func TestALogFailureShowsTheProbeThatExplainsIt(t *testing.T) {
 	outage := node(1, "ECONNREFUSED", task.Queued)
-	outage.Kind, outage.Address = task.Log, "127.0.0.1:5432"
+	outage.Kind, outage.Address, outage.Blocked = task.Log, "127.0.0.1:5432", "this is an outage"
 	u := boardOf(outage)
 	u.Status.Probes = []task.Probe{{Name: "neon", State: task.Down, Address: outage.Address}, {Name: "disk", State: task.Degraded}}
 	withConsole(t, u, func(c *console) {
@@ -139,6 +139,20 @@ func TestALogFailureShowsTheProbeThatExplainsIt(t *testing.T) {
 		outage.Address = ""
 		c.change(outage)
 		c.sees("probe neon is down", "probe disk is degraded")
+		outage.Blocked = "" // a fault in the code
+		c.change(outage)
+		c.lacks("probe neon")
+	})
+}
+
+func TestAnApprovedLogFixLeadsToItsRestart(t *testing.T) {
+	fix, restart := waiting(1, "TypeError", personsDiff), node(2, "restart shop", task.Queued)
+	fix.Kind, restart.Kind, restart.Parent = task.Log, task.Log, 1
+	withConsole(t, boardOf(fix), func(c *console) {
+		c.press("y")
+		c.change(ended(fix, task.Applied))
+		c.change(restart)
+		c.isOn(2)
 	})
 }
 

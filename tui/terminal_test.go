@@ -36,20 +36,37 @@ func runSample() int {
 	return 0
 }
 
-func TestARealTerminalIsLeftAsItWas(t *testing.T) {
+// realTerminal starts a script in tmux, with the test binary as $0.
+func realTerminal(t *testing.T, script string, args ...string) (tmux func(...string) string, shows func(string)) {
 	program, socket := testenv.Tool(t, "tmux"), filepath.Join(t.TempDir(), "s")
-	tmux := func(args ...string) string {
+	tmux = func(args ...string) string {
 		out, err := exec.Command(program, append([]string{"-u", "-f", os.DevNull, "-S", socket}, args...)...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("tmux %s: %v: %s", args[0], err, out)
 		}
 		return string(out)
 	}
-	shows := func(text string) {
+	shows = func(text string) {
 		testenv.Eventually(t, "the screen shows "+text, func() bool { return strings.Contains(tmux("capture-pane", "-p"), text) })
 	}
+	tmux(append([]string{"new-session", "-d", "-x", "160", "-y", "50", "sh", "-c", script, os.Args[0]}, args...)...)
+	return tmux, shows
+}
+
+func TestTheConsoleEndsWithItsTerminal(t *testing.T) {
+	status := filepath.Join(t.TempDir(), "status")
+	tmux, shows := realTerminal(t, `trap '' HUP; `+asConsole+`=1 "$0"; echo $? >"$1"`, status)
+	shows("y approve")
+	tmux("kill-server")
+	testenv.Eventually(t, "the console has ended well", func() bool {
+		written, _ := os.ReadFile(status)
+		return string(written) == "0\n"
+	})
+}
+
+func TestARealTerminalIsLeftAsItWas(t *testing.T) {
 	script := `before=$(stty -g); VISUAL='sh -c "stty raw; exit 9"' NO_COLOR=yes ` + asConsole + `=1 "$0" && [ "$(stty -g)" = "$before" ] && echo restored; read -r _`
-	tmux("new-session", "-d", "-x", "160", "-y", "50", "sh", "-c", script, os.Args[0])
+	tmux, shows := realTerminal(t, script)
 	defer tmux("kill-server")
 
 	shows("y approve")

@@ -44,6 +44,9 @@ func tree(b *board, matches func(...string) bool) []entry {
 // branchOf reports false if neither the task nor any below it matches the filter.
 func branchOf(b *board, t *task.Task, matches func(...string) bool) (branch, bool) {
 	br := branch{key: keyOf(t.ID), title: titleOf(t), mark: taskMark(t)}
+	if bygone(t) {
+		br.mark = passed(br.mark.word)
+	}
 	for _, child := range b.children[t.ID] {
 		if below, ok := branchOf(b, child, matches); ok {
 			br.below = append(br.below, below)

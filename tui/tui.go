@@ -1,8 +1,8 @@
 // Package tui is mechanic's console. It knows the engine only through api, so it
 // is the same beside the engine and attached to one over a socket.
 //
-// Nothing here ticks. A frame is drawn after a key or an update, or at a moment
-// that the last frame asked for, and anything slow runs in a tea.Cmd.
+// No clock draws the screen. A frame is drawn after a key or an update, or at a
+// moment that the last frame asked for, and anything slow runs in a tea.Cmd.
 package tui
 
 import (
@@ -13,7 +13,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
-	"golang.org/x/term"
 
 	"mechanic/internal/api"
 	"mechanic/themes"
@@ -27,7 +26,7 @@ type Options struct {
 	Open func(root string) (api.Client, error)
 }
 
-// Run shows the console until the person quits or ctx ends. Neither is an error.
+// Run shows the console until the person quits, the terminal goes or ctx ends. None is an error.
 func Run(ctx context.Context, client api.Client, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -38,25 +37,14 @@ func Run(ctx context.Context, client api.Client, opts Options) error {
 	}
 	m := newModel(ctx, client, opts)
 	restore := keepTerminal()
+	go whenTerminalGoes(ctx, cancel)
 	_, err := tea.NewProgram(m, options...).Run()
 	restore()
 	for _, notice := range m.drafts.left() {
 		fmt.Fprintln(os.Stderr, plain.Text(notice))
 	}
-	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
+	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) || !hasTerminal() {
 		return nil
 	}
 	return err
-}
-
-// keepTerminal returns a way back to the terminal's present mode. Bubble Tea
-// restores the mode that the last editor left, which is raw if that was killed.
-func keepTerminal() (restore func()) {
-	input := int(os.Stdin.Fd())
-	mode, err := term.GetState(input)
-	return func() {
-		if err == nil {
-			_ = term.Restore(input, mode) // It fails only if the terminal has gone.
-		}
-	}
 }

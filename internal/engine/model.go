@@ -177,6 +177,9 @@ func (r *Run) consult(ctx context.Context, c consultation) (asked prompt.Prompt,
 		if asked, err = prompt.Build(c.brief, shown, c.feedback, window); err != nil {
 			return asked, reply, err
 		}
+		if c.system == prompt.System {
+			asked.Text += prompt.Reminder
+		}
 		reply, err = r.stream(ctx, model, c, asked)
 		if !errors.Is(err, llm.ErrOverflow) || tries == 4 {
 			return asked, reply, err

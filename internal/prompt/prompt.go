@@ -29,6 +29,9 @@ Each SEARCH must match one place, and be no longer than that needs. Use several 
 Change only what the task needs, and never write a placeholder for code. Keep any word that starts with MASKED_ as it is.
 If the files need no change, reply ` + edit.NoChanges + `.`
 
+// Reminder closes a request for an edit. Without it a small model explains before it edits.
+const Reminder = "\nReply with SEARCH/REPLACE blocks only, and no explanation.\n"
+
 // Brief is what a job has to say to the model.
 type Brief struct {
 	Task  string

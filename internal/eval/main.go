@@ -78,6 +78,9 @@ func (e *eval) run(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}
+		if err := e.keep(c.Name+".reference", reference); err != nil {
+			return err
+		}
 		for _, t := range contestants {
 			r, err := e.trial(ctx, c, t, reference)
 			if err != nil {
@@ -177,15 +180,15 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if !maps.Equal(before, after) {
 		r.Verdict = s.judge(ctx, reference)
 	}
-	return r, e.keep(r, p.transcript.String())
+	return r, e.keep(c.Name+"."+t.name, encode(r)+"\n"+p.transcript.String())
 }
 
-func (e *eval) keep(r result, transcript string) error {
+func (e *eval) keep(name, transcript string) error {
 	if e.transcripts == "" {
 		return nil
 	}
-	name := filepath.Join(e.transcripts, r.Case+"."+r.Tool+".txt")
-	return errors.Join(os.MkdirAll(e.transcripts, 0o755), os.WriteFile(name, []byte(encode(r)+"\n"+transcript), 0o644))
+	path := filepath.Join(e.transcripts, name+".txt")
+	return errors.Join(os.MkdirAll(e.transcripts, 0o755), os.WriteFile(path, []byte(transcript), 0o644))
 }
 
 func (e *eval) describe(out io.Writer, cases int, results []result) {

@@ -72,9 +72,12 @@ func (b *bench) watchSaves(dir string, s setting) (rows [][]string, err error) {
 			return nil, err
 		}
 	}
+	if err := os.RemoveAll(b.stateDir()); err != nil {
+		return nil, err
+	}
 	settle()
 	pane := pane{b, dir}
-	if _, err := pane.tmux(slices.Concat([]string{"new-session", "-d", "-x", "140", "-y", "40", "env"}, s.launcher, []string{b.binary})...); err != nil {
+	if _, err := pane.tmux(slices.Concat([]string{"new-session", "-d", "-x", "200", "-y", "120", "env"}, s.launcher, []string{b.binary})...); err != nil {
 		return nil, err
 	}
 	defer pane.close()
@@ -135,28 +138,28 @@ func (p pane) close() {
 	}
 }
 
-// save writes a broken file, waits to see it, and takes it away again.
+// save writes a broken file, waits to see it, and mends it.
 func (p pane) save(folder string, n int) (time.Duration, error) {
-	name := fmt.Sprintf("slip%d.js", n)
+	name := fmt.Sprintf("s%d.js", n)
 	start := time.Now()
 	if err := writeFile(filepath.Join(folder, name), []byte("run(1;\n")); err != nil {
 		return 0, err
 	}
 	err := p.waitFor(name)
 	took := time.Since(start)
-	err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
+	err = errors.Join(err, writeFile(filepath.Join(folder, name), []byte("run(1);\n")))
 	time.Sleep(time.Duration(300+n*7%50) * time.Millisecond) // A person's pace, out of step with any timer.
 	return took, err
 }
 
 func (p pane) waitFor(text string) error {
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(2 * time.Millisecond) {
 		screen, err := p.tmux("capture-pane", "-p")
 		if err != nil || strings.Contains(screen, text) {
 			return err
 		}
 		if time.Now().After(deadline) {
-			return fmt.Errorf("the finding never showed:\n%s", screen)
+			return fmt.Errorf("%s never showed", text)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -133,13 +134,15 @@ func (c *check) lookUp(f *file, path string) {
 }
 
 // ballastSize is address space that is never touched. Parsing makes much garbage and keeps
-// none, so without it the collector would run every few files, and take a third of the time.
+// none, so without it the collector would run every few files.
 const ballastSize = 24 << 20
 
 func (c *check) examineAll(ctx context.Context, stale []*file) {
 	var ballast []byte
 	if c.few = len(stale) <= fewFiles; !c.few {
 		ballast = make([]byte, ballastSize)
+		// A console then sits idle, and should not hold that memory. A command has exited by then.
+		defer time.AfterFunc(time.Second, debug.FreeOSMemory)
 	}
 	inParallel(ctx, len(stale), func(i int) { c.examine(ctx, stale[i]) })
 	runtime.KeepAlive(ballast)

@@ -30,11 +30,32 @@ const longest = 64 << 10
 // Render lays source out in width columns. It can take many milliseconds.
 func Render(source string, width int) []styled.Line {
 	if len(source) <= longest {
-		if out, err := layOut(reveal(source), width); err == nil {
+		revealed := reveal(source)
+		if out, err := layOut(revealed, roomFor(revealed, width)); err == nil {
 			return readBack(out, width)
 		}
 	}
 	return styled.Style{}.Paragraphs(source, width)
+}
+
+// roomFor gives a lone table no more than its cells need, since Glamour would stretch
+// it until a figure stood a screen away from its name.
+func roomFor(source string, width int) int {
+	const padding = 4 // a cell's margins and rule
+	widest := map[int]int{}
+	for row := range strings.Lines(strings.TrimSpace(source)) {
+		if !strings.HasPrefix(row, "|") {
+			return width
+		}
+		for i, cell := range strings.Split(strings.Trim(row, "|\n"), "|") {
+			widest[i] = max(widest[i], ansi.StringWidth(cell)+padding)
+		}
+	}
+	need := 0
+	for _, w := range widest {
+		need += w
+	}
+	return min(need, width)
 }
 
 func layOut(source string, width int) (string, error) {

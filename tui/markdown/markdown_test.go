@@ -29,3 +29,10 @@ func TestNothingIsHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestATableIsNotStretched(t *testing.T) {
+	rows := Render("| Stage | Through |\n|---|--:|\n| equivalence | 3 |\n", 200)
+	if len(rows) != 3 || rows[2].Width() > 40 || !strings.Contains(rows[2].String(), "equivalence") {
+		t.Errorf("the table renders as %q", rows)
+	}
+}

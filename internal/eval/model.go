@@ -21,7 +21,11 @@ type model struct {
 	estimated bool
 }
 
-type request = openai.ChatCompletionRequest
+// request is all that is kept of a tool's call.
+type request struct {
+	Messages  []openai.ChatCompletionMessage
+	MaxTokens int `json:"max_tokens"`
+}
 
 func rootOf(endpoint string) string {
 	if !strings.Contains(endpoint, "://") {
@@ -45,7 +49,7 @@ func (m *model) post(ctx context.Context, route, body string) (*http.Response, e
 // relay streams the model's answer to w, and records it in c. A prompt that is
 // too long is the tool's to deal with. Any other refusal would spoil the results.
 func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter, c *call) error {
-	response, err := m.post(ctx, "/v1/chat/completions", encode(request{
+	response, err := m.post(ctx, "/v1/chat/completions", encode(openai.ChatCompletionRequest{
 		Model: m.name, Messages: asked.Messages, Temperature: 0.1, MaxTokens: min(cmp.Or(asked.MaxTokens, m.maxTokens), m.maxTokens),
 		Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true},
 		ReasoningEffort: openai.ReasoningEffortNone, ChatTemplateKwargs: map[string]any{"enable_thinking": false},

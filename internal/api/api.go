@@ -53,7 +53,7 @@ type Status struct {
 type Op string
 
 const (
-	// Look searches for work now, and replies with the Tasks that need attention.
+	// Look searches for work now, in Paths too, and replies with the Tasks that need attention.
 	Look Op = "look"
 	// Start runs a queued Task in Mode. For an ended task whose finding still
 	// stands, it starts a new one. It replies with the Task.
@@ -110,6 +110,7 @@ type Command struct {
 	// Drop lists hunks to leave out, counted from 0 through the whole diff.
 	Drop  []int     `json:"drop,omitempty"`
 	Hint  string    `json:"hint,omitempty"`
+	Paths []string  `json:"paths,omitempty"`
 	Files []File    `json:"files,omitempty"`
 	Mode  task.Mode `json:"mode,omitzero"`
 	Kind  task.Kind `json:"kind,omitempty"`

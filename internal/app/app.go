@@ -29,9 +29,7 @@ const (
 
 // Options say how a project is run.
 type Options struct {
-	Role Role
-	// Also are files or folders to check besides repair.roots.
-	Also   []string
+	Role   Role
 	Paused bool
 	// Dormant leaves the checkout unwatched until a client watches the project,
 	// unless its config has something to say about it.
@@ -65,7 +63,7 @@ type App struct {
 
 // Open starts mechanic on a project, first rolling back any step that was interrupted.
 func Open(cfg *config.Config, options Options) (*App, error) {
-	p, err := Load(cfg, append(options.Also, cfg.Repair.Roots...))
+	p, err := Load(cfg, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +77,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: workspace.NewLive(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
 		Model: p.model, Board: a.board, OnState: a.announce, OnLook: a.looked,
+		OnRecover: func(news string) { a.notice("recovery", news) },
 	})
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -98,6 +97,9 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 
 // Close stops everything, taking back any write that is not yet verified.
 func (a *App) Close() error {
+	if a.ctx.Err() != nil {
+		return nil
+	}
 	a.awake.Do(func() {})
 	a.stop()
 	if a.engine != nil {
@@ -131,9 +133,11 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 		}
 		err = a.probes.RunNow(cmd.Name)
 	case api.Look:
-		a.syntax.Touch() // whoever asks must not be told about the tree as the watcher last saw it
+		a.syntax.Widen(cmd.Paths) // and afresh: whoever asks must not be told what the watcher last saw
 		reply, err = a.engine.Do(ctx, cmd)
-		reply.Notices = a.Gaps()
+		if reply.Notices = a.Gaps(); a.Status().ConfigChanged {
+			reply.Notices = append(reply.Notices, configChanged)
+		}
 	default:
 		reply, err = a.engine.Do(ctx, cmd)
 	}

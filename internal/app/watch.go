@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mechanic/internal/api"
+	"mechanic/internal/config"
 	"mechanic/internal/files"
 	"mechanic/internal/llm"
 	"mechanic/internal/notify"
@@ -27,7 +28,7 @@ func (a *App) wake() {
 		})
 		// The repair cycle: whatever a limit put off, or an event failed to tell, is found here.
 		a.every(a.Config.Repair.Interval.Duration, func() {
-			a.syntax.Touch()
+			a.syntax.Widen(nil)
 			a.engine.Poke()
 		})
 	})
@@ -73,13 +74,28 @@ func (a *App) watchFiles() {
 			a.syntax.Touch(batch.Paths...)
 		}
 		a.engine.Poke(task.Syntax, task.Log)
-		if batch.All || touches(contracts) {
+		drifted := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
+		if batch.All || drifted || touches(contracts) {
 			a.engine.Poke(task.Contract)
 		}
 		if touches(configs) {
-			a.board.SetStatus(func(s *api.Status) { s.ConfigChanged = true })
+			a.configChanged()
 		}
 	}
+}
+
+const configChanged = "the config has changed since the running mechanic read it; `mechanic config reload` takes it up"
+
+// configChanged takes up nothing but new protections, which can only hold mechanic back.
+func (a *App) configChanged() {
+	if cfg, err := config.Load(a.Config.Root); err == nil {
+		_ = a.guard.Protect(cfg.Protected) // a reload reports a bad pattern
+	}
+	if a.options.Warn != nil && !a.Status().ConfigChanged {
+		a.options.Warn(configChanged)
+	}
+	a.board.SetStatus(func(s *api.Status) { s.ConfigChanged = true })
+	a.engine.Poke()
 }
 
 // probeModel names the model in the status as soon as the probe has found it.

@@ -12,6 +12,7 @@ import (
 
 	"mechanic/internal/app"
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/task"
 	"mechanic/tui/plain"
 )
@@ -84,7 +85,7 @@ type selection []string
 func (e *env) paths(root string, args []string) (selection, error) {
 	var paths selection
 	for _, arg := range args {
-		path, err := filepath.Abs(config.Resolve(e.dir, arg))
+		path, err := filepath.Abs(files.Abs(e.dir, arg))
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {
 			return nil, usage("%s: no such file or folder", arg)
 		}

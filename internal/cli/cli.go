@@ -48,6 +48,8 @@ func Main() int {
 	// A closed tmux pane sends SIGHUP, and must take back an unverified write like any other stop.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// Nor may a reader that goes away, as `head` does, kill mechanic in the middle of a step.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	e := &env{in: os.Stdin, out: os.Stdout, log: os.Stderr}
 	return e.status(ctx, e.command().ExecuteContext(ctx))
 }
@@ -133,16 +135,18 @@ func (e *env) config() (*config.Config, error) {
 }
 
 // connected runs a command against the project's writer, becoming it if there is none.
-func (e *env) connected(ctx context.Context, also []string, run func(*session) error) error {
+func (e *env) connected(ctx context.Context, run func(*session) error) error {
 	root, err := config.FindRoot(e.dir)
 	if err != nil {
 		return err
 	}
-	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command, Also: also})
+	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command})
 	if err != nil {
 		return err
 	}
-	err = run(&session{env: e, client: c})
+	if err = run(&session{env: e, client: c}); ctx.Err() != nil && c.Attached() {
+		e.say("the running mechanic carries on with what it was asked; `mechanic reject ID` stops a task")
+	}
 	notices, closeErr := c.Close()
 	e.warn(notices)
 	return cmp.Or(err, closeErr)

@@ -18,7 +18,7 @@ func (e *env) deciding(use, short string, args cobra.PositionalArgs, run func(co
 				return err
 			}
 		}
-		return e.connected(ctx, nil, func(s *session) error { return run(ctx, s, id) })
+		return e.connected(ctx, func(s *session) error { return run(ctx, s, id) })
 	})
 }
 

@@ -49,7 +49,7 @@ func (e *env) fix(ctx context.Context, args []string, mode task.Mode) error {
 	if err != nil {
 		return err
 	}
-	return e.connected(ctx, only, func(s *session) error {
+	return e.connected(ctx, func(s *session) error {
 		tasks, err := s.pass(ctx, only, mode)
 		if len(tasks) == 0 && err == nil {
 			e.say("nothing to fix")
@@ -60,37 +60,34 @@ func (e *env) fix(ctx context.Context, args []string, mode task.Mode) error {
 
 // pass takes each finding once, looking again after every task that changed something.
 func (s *session) pass(ctx context.Context, only selection, mode task.Mode) (done []task.Task, err error) {
-	var inView []task.Task
-	wanted := func(t task.Task) bool {
-		taken := slices.ContainsFunc(done, func(d task.Task) bool { return d.Kind == t.Kind && d.Key == t.Key })
-		follows := slices.ContainsFunc(done, func(d task.Task) bool { return d.ID == t.Parent })
-		return !t.Kind.Background() && !taken && (follows || only.cover(t.Finding))
+	taken, ids := map[string]bool{}, map[int64]bool{}
+	unwanted := func(t task.Task) bool {
+		return t.Kind.Background() || !t.Current() || taken[string(t.Kind)+t.Key] || !ids[t.Parent] && !only.cover(t.Finding)
 	}
-	for look := true; !s.quit; {
-		if look {
-			reply, err := s.client.Do(ctx, api.Command{Op: api.Look})
-			if err != nil {
-				return done, err
-			}
-			if inView = reply.Tasks; len(done) == 0 {
-				s.warn(reply.Notices)
-			}
-		}
-		if inView = slices.DeleteFunc(inView, func(t task.Task) bool { return !wanted(t) }); len(inView) == 0 {
+	found, err := s.client.Do(ctx, api.Command{Op: api.Look, Paths: only})
+	s.warn(found.Notices)
+	for err == nil && !s.quit {
+		if found.Tasks = slices.DeleteFunc(found.Tasks, unwanted); len(found.Tasks) == 0 {
 			break
 		}
-		next := slices.MinFunc(inView, byUrgency)
+		next := slices.MinFunc(found.Tasks, byUrgency)
 		if next.Blocked == "" {
 			s.say("%s: %s", subject(next), next.Message)
 		}
-		t, err := s.drive(ctx, api.Command{Op: api.Start, Task: next.ID, Mode: mode})
-		if err != nil {
-			return done, err
+		t, failure := s.drive(ctx, api.Command{Op: api.Start, Task: next.ID, Mode: mode})
+		if failure == nil {
+			s.report(t)
+			done, taken[string(t.Kind)+t.Key], ids[t.ID] = append(done, t), true, true
 		}
-		s.report(t)
-		done, look = append(done, t), t.State != task.Skipped && t.State != task.Proposed
+		if t.State != task.Skipped && t.State != task.Proposed {
+			found, err = s.client.Do(ctx, api.Command{Op: api.Look, Paths: only})
+		}
+		// A running mechanic may have withdrawn it in the meantime, which is no failure.
+		if failure != nil && (err != nil || slices.ContainsFunc(found.Tasks, func(t task.Task) bool { return t.ID == next.ID && t.Current() })) {
+			return done, failure
+		}
 	}
-	return done, nil
+	return done, err
 }
 
 // byUrgency puts syntax first, since a file that does not parse fails every other
@@ -128,7 +125,7 @@ func (e *env) improveCommand() *cobra.Command {
 
 // request runs work that is asked for by name, and then the tasks it left waiting.
 func (e *env) request(ctx context.Context, cmd api.Command) error {
-	return e.connected(ctx, nil, func(s *session) error {
+	return e.connected(ctx, func(s *session) error {
 		t, err := s.drive(ctx, cmd)
 		if err != nil {
 			return err

@@ -48,7 +48,13 @@ func (e *env) configCommand() *cobra.Command {
 		_, err := e.out.Write(config.Schema())
 		return err
 	})
-	return group("config", "Read settings, or override one", get, set, schema)
+	reload := plainCommand("reload", "Have a running mechanic take up the config as it is now", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		return e.connected(ctx, func(s *session) error {
+			_, err := s.client.Do(ctx, api.Command{Op: api.Reload})
+			return err
+		})
+	})
+	return group("config", "Read settings, or override one", get, set, reload, schema)
 }
 
 func (e *env) repoCommand() *cobra.Command {

@@ -58,6 +58,16 @@ func TestLaterLayersWinAndSayWhereTheyAre(t *testing.T) {
 	}
 }
 
+func TestAnExtendsThatWouldBeIgnoredIsAnError(t *testing.T) {
+	root := project(t, map[string]string{FileName: `{"extends": "team.json"}`, "team.json": `{"extends": "org.json"}`, "org.json": "{}"})
+	if _, err := Load(root); err == nil || !strings.Contains(err.Error(), "team.json:1:13: extends") {
+		t.Error(err)
+	}
+	if err := Set(project(t, nil), "extends", "org.json"); err == nil {
+		t.Error("it was stored")
+	}
+}
+
 func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 	node := func(id, more string) string { return `{"id": "` + id + `", "owns": ["x"], ` + more + `}` }
 	for text, want := range map[string]string{

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/files"
 	"mechanic/internal/secret"
 )
 
@@ -39,16 +40,29 @@ func load(root string, overrides []byte) (*Config, error) {
 		if err := c.layFile(path); err != nil {
 			return nil, err
 		}
+		if path != user && path != project && c.Extends != "" {
+			return nil, c.badExtends()
+		}
+		c.Extends = ""
 	}
 	if overrides != nil {
 		if err := c.lay(overridesName, overrides); err != nil {
 			return nil, err
+		} else if c.Extends != "" {
+			return nil, c.badExtends()
 		}
+	}
+	if c.Files[1] != project {
+		c.Extends = c.Files[1]
 	}
 	c.layEnvironment()
 	c.inheritModels()
 	c.cleanPaths()
 	return c, c.validate()
+}
+
+func (c *Config) badExtends() error {
+	return c.Wrong("extends", "only your own config or the project's may extend another", "copy that file's settings here")
 }
 
 // withExtended puts the file that either layer extends between the two.
@@ -63,7 +77,7 @@ func (c *Config) withExtended(user, project string) ([]string, error) {
 		if one.Extends == "" {
 			continue
 		}
-		extended = Resolve(filepath.Dir(path), one.Extends)
+		extended = files.Abs(filepath.Dir(path), one.Extends)
 		if _, err := os.Stat(extended); err != nil {
 			return nil, one.Wrong("extends", fmt.Sprintf("cannot read %s", extended), "the path is relative to this file")
 		}
@@ -155,7 +169,7 @@ func (c *Config) inheritModels() {
 	// A model's program starts in an empty folder, where a relative path would lead nowhere.
 	for _, m := range append(slices.Collect(maps.Values(others)), &c.Model) {
 		if len(m.Command) > 0 && strings.Contains(m.Command[0], "/") {
-			m.Command[0] = Resolve(c.Root, m.Command[0])
+			m.Command[0] = files.Abs(c.Root, m.Command[0])
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // FindRoot returns the project's folder: dir if one is named, else the nearest
@@ -34,17 +33,6 @@ func upward(dir, name string) string {
 			return ""
 		}
 	}
-}
-
-// Resolve makes a path from the config absolute. It may start with ~/.
-func Resolve(dir, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(home(), rest)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // UserDir holds the user's own settings and themes.

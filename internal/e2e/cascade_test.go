@@ -56,6 +56,7 @@ func TestFailedProducerRevertsTheStep(t *testing.T) {
 		"throws":        `exports.make = () => { require("fs").writeFileSync("spec.json", "[1]"); throw new Error("no") };`,
 		"writes junk":   `exports.make = () => require("fs").writeFileSync("spec.json", "[");`,
 		"never settles": `exports.make = () => new Promise(() => {});`,
+		"only returns":  `exports.make = () => ["name", "age"];`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -188,3 +188,15 @@ func FuzzReply(f *testing.F) {
 		}
 	})
 }
+
+func TestAFormatterNeitherHidesAnEditNorPassesForOne(t *testing.T) {
+	f := File{Before: []byte("a(\"x\")\nb(\"y\")\n"), After: []byte("a(\"x\")\nb(\"z\")\n")}
+	formatted := []byte("a('x');\nb('z');\n")
+	if back, ok := Merge(f.After, formatted, f.Before); !f.InPlace(formatted) || !ok || string(back) != "a('x');\nb(\"y\")\n" {
+		t.Errorf("taken back as %q", back)
+	}
+	indent := File{Before: []byte("if a:\nb()\n"), After: []byte("if a:\n  b()\n")}
+	if indent.InPlace([]byte("if a:\nb()\n\n")) {
+		t.Error("a fix of whitespace that was overwritten counts as in place")
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"mechanic/internal/secret"
 )
 
 // replaceIn matches exactly, then with whitespace normalised, then as part of a
@@ -51,8 +53,8 @@ func replacePart(doc document, seen []string, search, replace string) ([]byte, e
 		return nil, ambiguous(max(2, strings.Count(text, search)))
 	}
 	before, after := text[:at], text[at+len(search):]
-	// "count = 1" is not a match for "discount = 10".
-	if endsInWord(before) && startsInWord(search) || endsInWord(search) && startsInWord(after) {
+	// "count = 1" is not a match for "discount = 10", nor "log()" for "audit.log()".
+	if (endsInWord(before) || strings.HasSuffix(before, ".")) && startsInWord(search) || endsInWord(search) && startsInWord(after) {
 		return nil, noMatch("", search)
 	}
 	first := strings.Count(before, "\n")
@@ -76,7 +78,7 @@ func ambiguous(n int) error {
 func noMatch(text, search string) error {
 	for line := range strings.Lines(search) {
 		if line = strings.TrimSpace(line); !strings.Contains(text, line) {
-			return fmt.Errorf("no match for SEARCH: the file has no line %.200q; copy lines exactly", line)
+			return fmt.Errorf("no match for SEARCH: the file has no line %q; copy lines exactly", secret.Cut(line, 200))
 		}
 	}
 	return errors.New("no match for SEARCH: the file does not have those lines together; copy them exactly, leaving none out")

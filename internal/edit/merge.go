@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -33,7 +32,8 @@ func patch(base []string, changes []change) []byte {
 }
 
 // Merge combines what two sides did to base. It reports false if both changed the
-// same lines in different ways. Changes to neighbouring lines do not conflict.
+// same lines in different ways. Changes to neighbouring lines do not conflict, and
+// nor does our reformatting of lines that they changed: their version stands.
 func Merge(base, ours, theirs []byte) ([]byte, bool) {
 	switch {
 	case Same(base, ours), Same(ours, theirs):
@@ -52,23 +52,56 @@ func Merge(base, ours, theirs []byte) ([]byte, bool) {
 }
 
 // InPlace reports whether a file that now holds other content still has the change
-// in it: someone has edited other lines, or a formatter has moved only whitespace.
+// in it: someone has edited other lines, or a formatter has been over it.
 func (f File) InPlace(now []byte) bool {
 	if now == nil || Same(now, f.Before) || Same(now, f.After) {
 		return Same(now, f.After)
 	}
-	squeezed := func(content []byte) []byte { return bytes.Join(bytes.Fields(content), nil) }
-	return bytes.Equal(squeezed(now), squeezed(f.After)) || !collide(bothSides(splitLines(string(f.After)), now, f.Before))
+	return !collide(bothSides(splitLines(string(f.After)), now, f.Before))
 }
 
-// bothSides returns the changes that lead from base to either side, in order.
-func bothSides(base []string, ours, theirs []byte) (changes []change) {
-	for _, side := range [][]byte{ours, theirs} {
+// bothSides returns the changes that lead from base to either side, in order, less
+// those of ours that only reformat what one of theirs really changes.
+func bothSides(base []string, ours, theirs []byte) []change {
+	changesTo := func(side []byte) []change {
 		b := splitLines(string(side))
-		changes = append(changes, changesOf(diffLines(base, b), b)...)
+		return changesOf(diffLines(base, b), b)
 	}
-	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	return changes
+	reformats := func(c change) bool { return unformatted(c.text) == unformatted(strings.Join(base[c.start:c.end], "")) }
+	theirChanges := changesTo(theirs)
+	all, real := slices.Clone(theirChanges), slices.DeleteFunc(slices.Clone(theirChanges), reformats)
+	for _, whole := range changesTo(ours) {
+		if slices.Contains(theirChanges, whole) {
+			all = append(all, whole)
+			continue
+		}
+		for _, c := range whole.byLine() {
+			overlaps := func(other change) bool { return c.start < other.end && other.start < c.end }
+			if !reformats(c) || !slices.ContainsFunc(real, overlaps) {
+				all = append(all, c)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b change) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	return all
+}
+
+// byLine parts a change that replaces lines one for one.
+func (c change) byLine() (each []change) {
+	lines := splitLines(c.text)
+	if len(lines) != c.end-c.start {
+		return []change{c}
+	}
+	for i, line := range lines {
+		each = append(each, change{c.start + i, c.start + i + 1, line})
+	}
+	return each
+}
+
+// unformatted drops what formatters change: spacing, quotes, semicolons and trailing commas.
+func unformatted(text string) string {
+	text = strings.NewReplacer(";", "", `"`, "'").Replace(strings.Join(strings.Fields(text), ""))
+	return strings.TrimSuffix(strings.NewReplacer(",)", ")", ",]", "]", ",}", "}").Replace(text), ",")
 }
 
 func collide(changes []change) bool {

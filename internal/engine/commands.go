@@ -83,7 +83,7 @@ func (e *Engine) begin(ctx context.Context, cmd api.Command, unasked bool) (*Run
 	case t.State == task.Waiting && cmd.Mode.DryRun: // a dry run must not use up a waiting decision
 		return r.answer(task.Proposed, t.Reason), nil
 	case t.State.Open():
-	case t.Backup != "" || t.Standing && t.Blocked != "" || t.State == task.Quarantined:
+	case t.Standing && t.Blocked != "" || t.State == task.Quarantined:
 		return r.answer(t.State, t.Reason), nil
 	case !t.Standing:
 		r.release()

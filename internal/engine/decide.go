@@ -89,7 +89,7 @@ func (r *Run) reclaim(ctx context.Context) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	tasks := e.Board.InView()
-	i := slices.IndexFunc(tasks, func(t task.Task) bool { return t.Key == r.task.Key && t.Kind == r.kind })
+	i := slices.IndexFunc(tasks, func(t task.Task) bool { return t.Key == r.task.Key && t.Kind == r.kind && t.Current() })
 	switch {
 	case i < 0 && r.task.Asked:
 		return nil
@@ -171,7 +171,7 @@ func (r *Run) reject(_ context.Context, cmd api.Command) (store.Change, error) {
 	case t.Backup != "":
 		r.event("dismissed; the originals stay in " + t.Backup)
 		t.Backup = ""
-	case t.InView() && t.State != task.Rejected, t.State == task.Proposed:
+	case t.Current() && t.State != task.Rejected, t.State == task.Proposed:
 		r.end(task.Rejected, "a person rejected it")
 	default:
 		return store.Change{}, fmt.Errorf("task %d is %s already", t.ID, t.State)

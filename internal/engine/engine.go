@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"mechanic/internal/board"
 	"mechanic/internal/guard"
@@ -30,6 +31,8 @@ type Parts struct {
 	OnState func(task.Task)
 	// OnLook is told how each unasked search for work went.
 	OnLook func(task.Kind, error)
+	// OnRecover is told, in words for a person, of a write that a crash had left.
+	OnRecover func(string)
 }
 
 // Engine runs one project's tasks.
@@ -41,6 +44,8 @@ type Engine struct {
 	stop    context.CancelCauseFunc
 	workers sync.WaitGroup
 	wake    chan struct{} // for the pilot
+	// unrecovered means that a crash left a write which could not yet be rolled back.
+	unrecovered atomic.Bool
 
 	// mu guards what follows, and every change to a task that no Run has claimed.
 	// It is never held while waiting for a tree.
@@ -87,10 +92,10 @@ func New(parts Parts) (*Engine, error) {
 	return e, nil
 }
 
-// recover rolls back the write in the journal, if there is one.
+// recover rolls back the write in the journal, if there is one and git is not in the way.
 func (e *Engine) recover() error {
 	journal, err := e.Store.Journal()
-	if journal == nil {
+	if e.unrecovered.Store(journal != nil); journal == nil || e.Live.Busy(e.ctx) != nil {
 		return err
 	}
 	t, err := e.Store.Task(journal.Task)
@@ -101,8 +106,22 @@ func (e *Engine) recover() error {
 	if !journal.Undo && t.State == task.Running {
 		r.pause(errShutdown)
 	}
-	if err := r.takeBack(); err != nil {
+	news := fmt.Sprintf("task %d was interrupted, and its write has been rolled back", t.ID)
+	aside, err := e.Live.SetAside(journal)
+	if aside != "" {
+		news += "; what its generated files held is in " + aside
+	}
+	if err == nil {
+		err = r.takeBack()
+	}
+	if err != nil {
 		return fmt.Errorf("roll back task %d, which was interrupted: %w", t.ID, err)
+	}
+	if e.unrecovered.Store(false); r.task.Backup != "" {
+		news = r.task.Reason
+	}
+	if e.OnRecover != nil {
+		e.OnRecover(news)
 	}
 	return nil
 }

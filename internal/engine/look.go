@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -42,6 +44,11 @@ func (e *Engine) look(ctx context.Context, job *jobState) error {
 		return err
 	}
 	defer release()
+	if e.unrecovered.Load() && !job.Kind().Background() {
+		if err := e.recover(); err != nil {
+			return err
+		}
+	}
 	findings, err := job.Find(ctx)
 	if err != nil {
 		return err
@@ -69,7 +76,7 @@ func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
 	sum := &tally{e: e}
 	covered := map[string]bool{}
 	for _, t := range e.Board.InView() {
-		if t.Kind != kind {
+		if t.Kind != kind || !t.Current() {
 			continue
 		}
 		covers, err := sum.compare(t, found[t.Key])
@@ -127,8 +134,6 @@ func (sum *tally) compare(t task.Task, f *task.Finding) (covers bool, err error)
 				r.task.Reason = "withdrawn: it is no longer needed"
 			}
 		})
-	case !t.Standing:
-		return same, nil
 	case same && f.Blocked == t.Blocked && (t.RetryAt.IsZero() || time.Now().Before(t.RetryAt)):
 		return true, nil
 	}
@@ -154,6 +159,11 @@ func (e *Engine) newTask(f task.Finding) *Run {
 func (e *Engine) safe(f task.Finding) task.Finding {
 	for _, text := range []*string{&f.Message, &f.Group, &f.Title, &f.Detail, &f.Blocked} {
 		*text = e.Masker.Mask(*text)
+	}
+	// Stored as JSON, such a name would no longer be the file's.
+	if !utf8.ValidString(f.Key + f.File + strings.Join(f.Files, "")) {
+		f.Key, f.File, f.Files = strings.ToValidUTF8(f.Key, "?"), strings.ToValidUTF8(f.File, "?"), nil
+		f.Group, f.Blocked = f.File, "a file's name is not UTF-8: rename it"
 	}
 	return f
 }

@@ -28,7 +28,7 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 	defer os.RemoveAll(temp)
 	temp = files.Real(temp)
 
-	cmd.Dir, cmd.Timeout = config.Resolve(g.Tree.Root(), cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
+	cmd.Dir, cmd.Timeout = files.Abs(g.Tree.Root(), cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
 	cmd.Env = append(g.env(cmd.Dir, temp), cmd.Env...)
 	// The shell finds the program on the command's PATH, and reports a missing one in the usual way.
 	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, cmd.Argv()...)
@@ -70,7 +70,7 @@ func (g *Gates) admits(name string) bool {
 
 // private are the folders that a gate must not see, wherever they lie.
 func (g *Gates) private() []string {
-	dirs := []string{config.Resolve("", "~/"), config.StateRoot(), g.cfg.StateDir, config.UserDir(), g.Tree.Checkout()}
+	dirs := []string{files.Abs("", "~/"), config.StateRoot(), g.cfg.StateDir, config.UserDir(), g.Tree.Checkout()}
 	for i, dir := range dirs {
 		dirs[i] = files.Real(dir)
 	}

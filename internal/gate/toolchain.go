@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/config"
 	"mechanic/internal/files"
 	"mechanic/internal/gate/sandbox"
 	"mechanic/internal/shell"
@@ -32,7 +31,7 @@ const (
 
 func (g *Gates) findToolchain() toolchain {
 	var t toolchain
-	home, private := files.Real(config.Resolve("", "~/")), g.private()
+	home, private := files.Real(files.Abs("", "~/")), g.private()
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	if node := g.realNode(); node != "" {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(node))

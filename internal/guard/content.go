@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"mechanic/internal/edit"
+	"mechanic/internal/secret"
 	"mechanic/internal/syntax"
 )
 
@@ -31,7 +32,7 @@ func (g *Guard) content(ctx context.Context, rules Rules, f edit.File, trusted b
 		return errors.New("would lose over 80% of its content")
 	}
 	if line := placeholder(f); line != "" {
-		return fmt.Errorf("would have a placeholder in place of code: %.100q; write the code out", line)
+		return fmt.Errorf("would have a placeholder in place of code: %q; write the code out", secret.Cut(line, 100))
 	}
 	if rules.Conservative {
 		return g.conserves(f)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"mechanic/internal/config"
 	"mechanic/internal/edit"
@@ -34,6 +35,7 @@ type Parser func(ctx context.Context, path string, content []byte) *syntax.Probl
 type Guard struct {
 	root      string
 	protected files.Patterns
+	newer     *atomic.Pointer[files.Patterns] // those of a config that is not yet in force
 	contracts []string
 	configs   []string
 	parse     Parser
@@ -45,7 +47,8 @@ func New(cfg *config.Config, parse Parser) (*Guard, error) {
 	if err != nil {
 		return nil, cfg.Wrong("protected", err.Error(), "")
 	}
-	g := &Guard{root: cfg.Root, protected: protected, parse: parse}
+	g := &Guard{root: cfg.Root, protected: protected, newer: new(atomic.Pointer[files.Patterns]), parse: parse}
+	g.newer.Store(&files.Patterns{})
 	for _, node := range cfg.Nodes {
 		g.contracts = append(g.contracts, g.names(node.Consumes)...)
 	}
@@ -53,6 +56,15 @@ func New(cfg *config.Config, parse Parser) (*Guard, error) {
 		g.configs = append(g.configs, g.names(files.Rel(cfg.Root, path))...)
 	}
 	return g, nil
+}
+
+// Protect protects more files than the config did, in place of any earlier call's.
+func (g *Guard) Protect(patterns []string) error {
+	compiled, err := files.Compile(patterns)
+	if err == nil {
+		g.newer.Store(&compiled)
+	}
+	return err
 }
 
 // names returns a path and, if it leads to another file in the project, that file's.
@@ -85,7 +97,7 @@ func (g *Guard) Forbids(path string, about []string) error {
 }
 
 func (g *Guard) whyNot(name string, about bool) string {
-	if g.protected.MatchFold(name) {
+	if g.protected.MatchFold(name) || g.newer.Load().MatchFold(name) {
 		return "is protected"
 	}
 	if slices.Contains(g.configs, name) {

@@ -15,7 +15,9 @@ import (
 func (q *Queue) hold(job int64, held bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.inHand[job] = true; !held {
+	if held {
+		q.inHand[job] = true
+	} else {
 		delete(q.inHand, job)
 	}
 }

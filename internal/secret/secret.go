@@ -14,12 +14,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Masker knows one project's secrets. It is safe for concurrent use.
 type Masker struct {
 	root string
 	key  []byte // random, so that a mask cannot be used to confirm a guess
+
+	walking sync.Mutex
+	walked  time.Time
 
 	mu       sync.RWMutex
 	known    map[string]bool
@@ -34,7 +38,7 @@ func New(root string, env []string) *Masker {
 		name, value, _ := strings.Cut(entry, "=")
 		m.LearnVariable(name, value)
 	}
-	m.Refresh()
+	m.learnFolder(root, nearby)
 	return m
 }
 
@@ -46,7 +50,7 @@ func (m *Masker) Learn(values ...string) {
 	for _, value := range values {
 		// Line by line, so that masking never changes a line number.
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= shortest {
+			if line = strings.TrimSpace(line); len(line) >= shortest && !stock(line) {
 				m.known[line] = true
 			}
 		}
@@ -110,4 +114,12 @@ func (m *Masker) replacerFor(values []string) *strings.Replacer {
 		pairs = append(pairs, value, m.maskOf(value))
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+// Cut shortens text that has yet to be masked. It cuts between words, because half a secret would get past the mask.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return text[:strings.LastIndexAny(text[:limit], " \t\n\"',")+1] + "…"
 }

@@ -12,15 +12,19 @@ func maskerOf(t *testing.T) *Masker {
 	testenv.Write(t, root, map[string]string{
 		".env":                "\uFEFFexport DB_PASS='hunter two'\r\nthis line is no variable\r\nWIDGET=a8Hk2mQ9xL0pZr7Tv4Bn1c\r\nNODE_ENV=production\r\n",
 		"apps/web/.env.local": "DATABASE_URL=postgres://app:p%40ssword@db/x\n",
+		"a/b/c/d/.env":        "DB_PASSWORD=Zq7$K9mW2xLp4v\nPOSTGRES_PASSWORD=password\n",
 		".env.example":        "API_KEY=change-me\n",
 	})
-	return New(root, []string{"VENDOR_TOKEN=from-the-environment", "PWD=/home/project", "MAX_TOKENS=1000000", "SSH_AUTH_SOCK=/run/agent"})
+	m := New(root, []string{"VENDOR_TOKEN=from-the-environment", "PWD=/home/project", "MAX_TOKENS=1000000", "SSH_AUTH_SOCK=/run/agent"})
+	m.Refresh()
+	return m
 }
 
 func TestSecretsAreMasked(t *testing.T) {
 	m := maskerOf(t)
 	keyLine := strings.Repeat("Ab1+", 16)
 	for secret, text := range map[string]string{
+		"K9mW2xLp4v": "tried Zq7$K9mW2xLp4v",
 		"hunter two": "login with hunter two", "a8Hk2mQ9xL0pZr7Tv4Bn1c": "a8Hk2mQ9xL0pZr7Tv4Bn1c", "p@ssword": "bad password p@ssword",
 		"from-the-environment": `{"t":"from-the-environment"}`, "abc123": "redis://:abc123@cache", "x9y8z7w6v5": "GET /?api_key=x9y8z7w6v5&page=2",
 		"aaaaaaaaaaaaaaaaaaaaaa": "sk-ant-" + "aaaaaaaaaaaaaaaaaaaaaa", "T0k3nT0k3nT0k3n": "Authorization: Bearer T0k3nT0k3nT0k3n",
@@ -50,5 +54,11 @@ func TestASecretFromElsewhereIsNotPutIntoAFile(t *testing.T) {
 	m := maskerOf(t)
 	if text, err := m.Unmask(m.Mask("key = from-the-environment"), "key = process.env.KEY"); err == nil || strings.Contains(text, "from-the") {
 		t.Fatal(text, err)
+	}
+}
+
+func TestCuttingLeavesNoHalfOfASecret(t *testing.T) {
+	if got := maskerOf(t).Mask(Cut("denied for from-the-environment", 25)); got != "denied for …" {
+		t.Fatal(got)
 	}
 }

@@ -64,7 +64,7 @@ func (s shape) find(line, lower string) (found []string) {
 			continue
 		}
 		for _, match := range s.pattern.FindAllStringSubmatch(line, -1) {
-			if value := match[1]; !strings.Contains(value, maskPrefix) && (!s.guessed || looksRandom(value)) {
+			if value := match[1]; !strings.Contains(value, maskPrefix) && !stock(value) && (!s.guessed || looksRandom(value)) {
 				found = append(found, value)
 			}
 		}

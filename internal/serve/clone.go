@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/git"
 	"mechanic/internal/queue"
 	"mechanic/internal/task"
@@ -29,7 +30,7 @@ func sourceOf(ctx context.Context, root string) (queue.Source, error) {
 		u.User = nil
 		origin = u.String()
 	} else if !strings.Contains(origin, ":") {
-		origin = config.Resolve(strings.TrimSuffix(root+"/", folder), origin)
+		origin = files.Abs(strings.TrimSuffix(root+"/", folder), origin)
 	}
 	return queue.Source{Origin: origin, Folder: strings.TrimSuffix(folder, "/")}, nil
 }

@@ -73,6 +73,13 @@ func (c *Connection) Do(ctx context.Context, cmd api.Command) (api.Reply, error)
 	return client.Do(ctx, cmd)
 }
 
+// Attached reports whether the writer is another process.
+func (c *Connection) Attached() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.host == nil
+}
+
 // Close stops the writer if it is this process's, and returns the troubles it was left with.
 func (c *Connection) Close() (notices []string, err error) {
 	c.mu.Lock()

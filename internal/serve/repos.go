@@ -13,6 +13,7 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )
@@ -91,7 +92,7 @@ func ChangeRepos(op api.Op, name string) error {
 
 // locate finds a repository by its folder, which may have gone, or by its name if no other has it.
 func locate(repos []registered, name string) (index int, root string, err error) {
-	if root, err = config.FindRoot(config.Resolve(".", name)); err != nil {
+	if root, err = config.FindRoot(files.Abs(".", name)); err != nil {
 		root, _ = filepath.Abs(name)
 	}
 	index = slices.IndexFunc(repos, func(r registered) bool { return r.Root == root })

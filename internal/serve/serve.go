@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/api"
 	"mechanic/internal/app"
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/task"
 )
 
@@ -62,7 +63,7 @@ func Run(ctx context.Context, options Options) error {
 		}
 	}
 	// With one project there is nothing else to carry on with, so its trouble is the command's.
-	single := s.Only || len(registry) == 0 && (s.worker == nil || hasConfig(s.Root))
+	single := s.Only || len(registry) == 0 && s.meant()
 	if single {
 		if err := s.open(s.entry(s.Root), s.Root); err != nil {
 			return err
@@ -180,10 +181,13 @@ func logging(log *slog.Logger, root string) app.Options {
 	}
 }
 
-// hasConfig tells a project from whatever folder a worker happened to be started in.
-func hasConfig(root string) bool {
-	_, err := os.Stat(filepath.Join(root, config.FileName))
-	return err == nil
+// meant tells a project from whatever folder a service or a worker happened to be started in.
+func (s *server) meant() bool {
+	if _, err := os.Stat(filepath.Join(s.Root, config.FileName)); err == nil {
+		return true
+	}
+	home, _ := filepath.EvalSymlinks(files.Abs("/", "~/"))
+	return s.worker == nil && s.Root != home && s.Root != "/"
 }
 
 // pace spreads polling over the repositories. An idle poll is answered 304, which

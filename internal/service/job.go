@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/secret"
 )
 
@@ -41,7 +42,7 @@ func describe(args []string) (job, error) {
 	words := append([]string{dir, j.env[0].value}, j.argv...)
 	for _, name := range places {
 		if value := os.Getenv(name); value != "" {
-			value = config.Resolve(dir, value)
+			value = files.Abs(dir, value)
 			j.env, words = append(j.env, variable{name, value}), append(words, value)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"mechanic/internal/secret"
 )
 
 type kind byte
@@ -29,6 +31,8 @@ type value struct {
 	items []*value
 	// sum is equal for equal values, so that a comparison skips what has not changed.
 	sum uint64
+	// index finds a key in a large object. It is made when first needed.
+	index map[string]int
 }
 
 func scalar(k kind, s string) *value {
@@ -89,7 +93,7 @@ func (v *value) at(path []string) *value {
 		if v == nil {
 			return nil
 		}
-		i := slices.Index(v.keys, key)
+		i := v.find(key)
 		if n, err := strconv.Atoi(key); v.kind == list && err == nil && n < len(v.items) {
 			i = n
 		}
@@ -101,11 +105,25 @@ func (v *value) at(path []string) *value {
 	return v
 }
 
+func (v *value) find(key string) int {
+	const large = 32
+	if len(v.keys) < large {
+		return slices.Index(v.keys, key)
+	}
+	if v.index == nil {
+		v.index = make(map[string]int, len(v.keys))
+		for i, key := range v.keys {
+			v.index[key] = i + 1
+		}
+	}
+	return v.index[key] - 1
+}
+
 // render writes the value as JSON on one line, cut short at about limit bytes.
 func (v *value) render(limit int) (json string, whole bool) {
 	var out strings.Builder
 	if v.write(&out, limit); out.Len() > limit {
-		return strings.ToValidUTF8(out.String()[:limit], "") + " …", false
+		return secret.Cut(out.String(), limit), false
 	}
 	return out.String(), true
 }

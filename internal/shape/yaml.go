@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"sync"
 
 	"github.com/goccy/go-yaml/ast"
@@ -94,10 +93,14 @@ func (a anchors) mapping(pairs []*ast.MappingValueNode) *value {
 			merged = append(merged, item)
 		}
 	}
+	if merged == nil {
+		return container(keys, items)
+	}
+	have := index(keys, items)
 	for _, source := range merged {
 		for i, key := range source.keys {
-			if !slices.Contains(keys, key) {
-				keys, items = append(keys, key), append(items, source.items[i])
+			if have[key] == nil {
+				keys, items, have[key] = append(keys, key), append(items, source.items[i]), source.items[i]
 			}
 		}
 	}

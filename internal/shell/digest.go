@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/secret"
 )
 
 var (
@@ -49,7 +51,7 @@ func cause(lines []string) (int, string) {
 // Headline is the one line of a failed command's output that a person would read first.
 func Headline(output string) string {
 	_, text := cause(signal(output))
-	return ansi.Truncate(strings.TrimSpace(text), 200, "…")
+	return secret.Cut(strings.TrimSpace(text), 200)
 }
 
 // Digest is the part of a failed command's output that explains it, in about limit bytes.

@@ -106,7 +106,12 @@ func explain(ctx context.Context, result Result, err error) error {
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, os.ErrNotExist):
 		return fmt.Errorf("%w: %w", ErrNotFound, err)
 	case result.Status == notFound, result.Status == notExecutable:
-		return fmt.Errorf("%w: %s", ErrNotFound, LastLine(result.Output))
+		// A script that lacks a program names itself, and has a fault like any other.
+		for line := range strings.Lines(result.Output) {
+			if strings.HasPrefix(strings.TrimPrefix(line, "/bin/"), "sh: ") {
+				return fmt.Errorf("%w: %s", ErrNotFound, strings.TrimSpace(line))
+			}
+		}
 	}
 	return err
 }

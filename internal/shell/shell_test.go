@@ -16,6 +16,9 @@ func TestOutcomes(t *testing.T) {
 			t.Errorf("%v: %v", cmd, err)
 		}
 	}
+	if _, err := Run(t.Context(), Command{Args: []string{"sh", "-c", "no-such-program", "job.sh"}}); err == nil || errors.Is(err, ErrNotFound) {
+		t.Errorf("a script's own fault: %v", err)
+	}
 	if _, err := Run(t.Context(), Command{Line: "trap '' TERM; sleep 600 & wait", Timeout: 50 * time.Millisecond}); !errors.Is(err, ErrTimeout) {
 		t.Error(err)
 	}

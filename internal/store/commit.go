@@ -92,6 +92,9 @@ func (w *writer) change(c Change) {
 	}
 	for _, id := range c.Restore {
 		w.exec("REPLACE INTO memos SELECT key, value, hash FROM replaced_memos WHERE task = ?", id)
+		// Later tasks that still stand replaced what this one set, which is now gone.
+		w.exec(`UPDATE replaced_memos AS later SET value = own.value, hash = own.hash FROM replaced_memos AS own
+			WHERE own.task = ? AND later.key = own.key AND later.rowid > own.rowid`, id)
 	}
 	if c.Closes {
 		w.exec("DELETE FROM journal")
@@ -103,14 +106,14 @@ func (w *writer) change(c Change) {
 
 func (w *writer) task(t *task.Task) {
 	if t.ID == 0 && w.err == nil {
-		w.err = w.tx.QueryRow("INSERT INTO tasks VALUES (NULL, ?, 0, 0, 0, '') RETURNING id", t.Kind).Scan(&t.ID)
+		w.err = w.tx.QueryRow("INSERT INTO tasks VALUES (NULL, ?, 0, 0, 0, 0, '') RETURNING id", t.Kind).Scan(&t.ID)
 	}
 	body, err := json.Marshal(t)
 	if w.err == nil {
 		w.err = err
 	}
-	w.exec("UPDATE tasks SET parent = ?, in_view = ?, updated = ?, body = ? WHERE id = ?",
-		t.Parent, t.InView(), t.Updated.UnixNano(), string(body), t.ID)
+	w.exec("UPDATE tasks SET parent = ?, in_view = ?, begun = ?, updated = ?, body = ? WHERE id = ?",
+		t.Parent, t.InView(), len(t.Steps) > 0, t.Updated.UnixNano(), string(body), t.ID)
 }
 
 func (w *writer) memo(m Memo) {

@@ -15,7 +15,7 @@ func (s *Store) Task(id int64) (task.Task, error) {
 		return task.Task{}, err
 	}
 	if len(tasks) == 0 {
-		return task.Task{}, fmt.Errorf("there is no task %d, or it was withdrawn because its file changed; `mechanic history` lists the tasks", id)
+		return task.Task{}, fmt.Errorf("there is no task %d; it may have been withdrawn because its file changed, or be older than `mechanic history` goes", id)
 	}
 	return tasks[0], nil
 }
@@ -36,9 +36,9 @@ func (s *Store) InView() ([]task.Task, error) {
 const needed = `WITH RECURSIVE needed(id) AS (
 	SELECT id FROM tasks WHERE in_view = 1 UNION SELECT parent FROM tasks JOIN needed USING (id)) SELECT id FROM needed`
 
-// Since returns the tasks of a kind that changed after a moment, oldest first.
+// Since returns the tasks of a kind that got as far as a step and changed after a moment, oldest first.
 func (s *Store) Since(kind task.Kind, moment time.Time) ([]task.Task, error) {
-	return s.tasks("WHERE kind = ? AND updated > ? ORDER BY id", kind, max(moment.Unix(), 0)*int64(time.Second))
+	return s.tasks("WHERE kind = ? AND begun = 1 AND updated > ? ORDER BY id", kind, max(moment.Unix(), 0)*int64(time.Second))
 }
 
 // Children returns the tasks that followed from one, oldest first.
@@ -72,14 +72,16 @@ func (s *Store) tasks(clause string, args ...any) ([]task.Task, error) {
 	return tasks, s.explain(rows.Err())
 }
 
-// Kept is how many ended tasks the history holds.
+// Kept is how many ended tasks the history holds of those that got as far as a step, and again of those
+// that did not, so that a run which skips hundreds of files cannot push out a fix and its undo.
 const Kept = 500
 
 // Prune drops the oldest ended tasks, and the contents that nothing refers to any more.
 func (s *Store) Prune() error {
 	_, err := s.db.Exec(`
-		DELETE FROM tasks WHERE id NOT IN (`+needed+`) AND id NOT IN (SELECT body ->> 'task' FROM journal)
-			AND id < (SELECT id FROM tasks WHERE in_view = 0 ORDER BY id DESC LIMIT 1 OFFSET ?)`, Kept-1)
+		DELETE FROM tasks WHERE id NOT IN (`+needed+`) AND id NOT IN (SELECT body ->> 'task' FROM journal) AND id IN (
+			SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY begun ORDER BY updated DESC, id DESC) AS age FROM tasks WHERE in_view = 0)
+			WHERE age > ?)`, Kept)
 	if err == nil {
 		_, err = s.db.Exec(`DELETE FROM blobs WHERE hash NOT IN (
 			SELECT hash FROM task_blobs UNION ALL SELECT hash FROM memos UNION ALL SELECT hash FROM replaced_memos)`)

@@ -135,8 +135,11 @@ type Event struct {
 
 // InView reports whether the task still needs attention.
 func (t *Task) InView() bool {
-	return t.State.Open() || t.Standing || t.Backup != "" || t.State == Quarantined
+	return t.Current() || t.Backup != ""
 }
+
+// Current reports whether the task stands for its finding, so that no other need be made for it.
+func (t *Task) Current() bool { return t.State.Open() || t.Standing || t.State == Quarantined }
 
 // Last returns the newest attempt, or nil.
 func (t *Task) Last() *Attempt { return t.Attempt(len(t.Attempts)) }

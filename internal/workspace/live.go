@@ -105,10 +105,12 @@ func (l *Live) Write(w Write) error {
 type ConflictError struct {
 	Path   string
 	Backup string // a folder with the originals
+	Task   int64
 }
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("%s was edited where mechanic had changed it, so nothing was taken back; the originals are in %s", e.Path, e.Backup)
+	return fmt.Sprintf("%s was edited where mechanic had changed it, so nothing was taken back; the originals are in %s (`mechanic reject %d` dismisses this)",
+		e.Path, e.Backup, e.Task)
 }
 
 // TakeBack reverses the write in the journal, if there is one, keeping whatever
@@ -182,13 +184,32 @@ func (l *Live) Reverse(id int64, changes []edit.File) ([]edit.File, error) {
 func (l *Live) conflict(id int64, path string, changes []edit.File) error {
 	backup := filepath.Join(l.backups, fmt.Sprint(id))
 	for _, c := range slices.Backward(changes) { // so that the oldest version of a file stays
-		if c.Before == nil {
-			continue
-		}
-		file := filepath.Join(backup, c.Path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, c.Before, 0o600)); err != nil {
-			return fmt.Errorf("back up %s: %w", c.Path, err)
+		if err := backUp(backup, c.Path, c.Before); err != nil {
+			return err
 		}
 	}
-	return &ConflictError{Path: path, Backup: backup}
+	return &ConflictError{Path: path, Backup: backup, Task: id}
+}
+
+// SetAside copies the generated files that TakeBack is about to overwrite, and returns
+// their folder, or "". Long after a crash, they may hold more than the step's own doing.
+func (l *Live) SetAside(journal *store.Journal) (folder string, err error) {
+	for _, c := range journal.Generated {
+		if now, _ := l.Read(c.Path); now != nil && task.HashOf(now) != c.Before { // TakeBack reports one that cannot be read
+			folder = filepath.Join(l.backups, fmt.Sprint(journal.Task, "-replaced"))
+			err = errors.Join(err, backUp(folder, c.Path, now))
+		}
+	}
+	return folder, err
+}
+
+func backUp(folder, path string, content []byte) error {
+	if content == nil {
+		return nil
+	}
+	file := filepath.Join(folder, path)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600)); err != nil {
+		return fmt.Errorf("back up %s: %w", path, err)
+	}
+	return nil
 }

@@ -98,7 +98,10 @@ func (j *Job) finding(d *drift) (task.Finding, error) {
 	f.Fingerprint, f.Origin = d.contract.Fingerprint(), task.HashOf(d.content)
 	f.Group += "  " + d.Summary
 	f.Message = fmt.Sprintf("%s changed: %s", g.consumes, d.Summary)
-	f.Detail, f.Files, f.Then, f.Blocked = d.detail(), owned.Editable, j.followers(g), owned.blocked
+	f.Detail, f.Files, f.Then = d.detail(), owned.Editable, j.followers(g)
+	if !owned.touched || g.nodes[0].Verify == "" {
+		f.Blocked = owned.blocked
+	}
 	return f, err
 }
 

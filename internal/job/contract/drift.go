@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/shape"
 	"mechanic/internal/store"
 	"mechanic/internal/syntax"
@@ -36,7 +37,7 @@ func memoOf(n config.Node, content []byte) store.Memo {
 func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
 	d := &drift{group: g, Difference: shape.Difference{Outside: true}}
 	var err error
-	if d.content, err = workspace.ReadFile(config.Resolve(j.cfg.Root, g.consumes)); err != nil {
+	if d.content, err = workspace.ReadFile(files.Abs(j.cfg.Root, g.consumes)); err != nil {
 		return d.unreadable(err.Error()), nil
 	} else if d.content == nil {
 		return d.unreadable("the contract is missing"), nil

@@ -18,6 +18,7 @@ import (
 type owned struct {
 	guard.Rules
 	blocked string // why that is nothing
+	touched bool   // some file that it owns is newer than its contract
 }
 
 func (j *Job) owned(g *group) (o owned, err error) {
@@ -46,14 +47,17 @@ func (j *Job) owned(g *group) (o owned, err error) {
 
 	why := "no file matches " + strings.Join(patterns, ", ")
 	seen := map[string]bool{}
+	contract, _ := os.Stat(files.Abs(j.cfg.Root, g.consumes))
 	for _, path := range paths {
 		if seen[path] || slices.Contains(generated, path) {
 			continue
 		}
 		seen[path] = true
+		info, _ := os.Stat(filepath.Join(j.cfg.Root, path))
+		o.touched = o.touched || info != nil && contract != nil && info.ModTime().After(contract.ModTime())
 		if err := j.guard.Forbids(path, o.About); err != nil {
 			why = err.Error()
-		} else if info, err := os.Stat(filepath.Join(j.cfg.Root, path)); err == nil && info.Size() > syntax.MaxSize {
+		} else if info != nil && info.Size() > syntax.MaxSize {
 			why = path + " is over the limit of 5 MB"
 		} else {
 			o.Editable = append(o.Editable, path)

@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
+	"mechanic/internal/files"
 	"mechanic/internal/shape"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
@@ -28,7 +29,7 @@ func (j *Job) producer(n config.Node) engine.Check {
 	if cmd.Line == "" {
 		// Not as arguments: a module may compare those with its own name to see if it is the program.
 		cmd.Args = []string{"node", "-e", producerScript}
-		cmd.Env = append(os.Environ(), "MECHANIC_MODULE="+config.Resolve(j.cfg.Root, n.Producer.Module), "MECHANIC_EXPORT="+export)
+		cmd.Env = append(os.Environ(), "MECHANIC_MODULE="+files.Abs(j.cfg.Root, n.Producer.Module), "MECHANIC_EXPORT="+export, "MECHANIC_PRODUCES="+n.Produces)
 	}
 	command := engine.Command("producer", cmd)
 	return engine.Check{

@@ -40,7 +40,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	for _, n := range g.nodes {
 		step.MaxAttempts, verify.Timeout = max(step.MaxAttempts, n.MaxReconcileAttempts), max(verify.Timeout, n.VerifyTimeout.Duration)
 		step.Memos = append(step.Memos, memoOf(n, d.content))
-		if n.Produces != "" {
+		if n.Produces != "" && !slices.Contains(owned.Editable, n.Produces) {
 			step.Generated = append(step.Generated, n.Produces)
 		}
 		if hasProducer(n) {
@@ -52,7 +52,12 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		check, step.Labels = engine.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
 	}
 	step.Checks = append([]engine.Check{check}, producers...)
-	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && j.broughtTogether(ctx, d, owned.Editable)
+	// With nobody to propose an edit, a change made by hand must still be able to end the drift.
+	byHand := owned.touched && (t.Mode.NoModel || owned.blocked != "")
+	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && (byHand || j.broughtTogether(ctx, d, owned.Editable))
+	if owned.blocked != "" {
+		step.Brief = prompt.Brief{}
+	}
 	return step, nil
 }
 

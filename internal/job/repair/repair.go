@@ -35,7 +35,11 @@ func (p Project) finding(f task.Finding, modified time.Time) task.Finding {
 	if p.Config.Repair.Auto {
 		f.Start = task.Unattended
 	}
-	if err := p.Guard.Forbids(f.File, f.Files); err != nil {
+	about := f.Files
+	if p.Guard.IsContract(f.File) {
+		about = nil // whatever fails in a contract, it is its author's
+	}
+	if err := p.Guard.Forbids(f.File, about); err != nil {
 		f.Blocked = err.Error() + ": fix it by hand"
 	}
 	return f

@@ -37,6 +37,13 @@ func NewSyntax(p Project, checker *syntax.Checker, set files.Set) *Syntax {
 
 func (j *Syntax) Kind() task.Kind { return task.Syntax }
 
+// Widen has searches cover some files or folders besides the usual roots, until it is called again.
+func (j *Syntax) Widen(paths []string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.set.Roots, j.touched = slices.Concat(j.Config.Repair.Roots, paths), nil
+}
+
 // Touch says which files the next search must look at again. With none, it is all of them.
 func (j *Syntax) Touch(paths ...string) {
 	j.mu.Lock()
@@ -89,8 +96,7 @@ func (j *Syntax) scan(ctx context.Context) ([]syntax.Broken, error) {
 	if whole {
 		j.checked = report.Checked
 	}
-	// A broken contract is its own job's finding, and never the model's to mend.
-	j.broken = slices.DeleteFunc(report.Broken, func(b syntax.Broken) bool { return j.Guard.IsContract(b.Path) })
+	j.broken = report.Broken
 	j.touched = map[string]bool{}
 	return j.broken, nil
 }
@@ -99,6 +105,9 @@ func (j *Syntax) Find(ctx context.Context) ([]task.Finding, error) {
 	broken, err := j.scan(ctx)
 	var findings []task.Finding
 	for _, b := range broken {
+		if j.Guard.IsContract(b.Path) { // it is its own job's finding
+			continue
+		}
 		findings = append(findings, j.finding(task.Finding{
 			Kind: task.Syntax, Key: b.Path, Fingerprint: b.Hash,
 			File: b.Path, Line: b.Line, Column: b.Column, Message: b.Message, Title: b.Message,

@@ -4,10 +4,11 @@ CREATE TABLE tasks (
     kind    TEXT    NOT NULL,
     parent  INTEGER NOT NULL,
     in_view INTEGER NOT NULL,
+    begun   INTEGER NOT NULL,                  -- it has a step
     updated INTEGER NOT NULL,
     body    TEXT    NOT NULL                   -- task.Task as JSON
 );
-CREATE INDEX tasks_by_kind ON tasks (kind, updated);
+CREATE INDEX tasks_by_kind ON tasks (kind, begun, updated);
 CREATE INDEX tasks_by_parent ON tasks (parent);
 CREATE INDEX tasks_by_view ON tasks (in_view, id);
 

@@ -77,6 +77,20 @@ func TestWithoutInterpretersPythonIsSkippedAndJavaScriptChecked(t *testing.T) {
 	}
 }
 
+func TestInterpreterThatFailsIsTreatedLikeAMissingOne(t *testing.T) {
+	bin := t.TempDir()
+	for _, name := range []string{"node", "python3"} { // as a version manager's shim with no version set
+		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\nexit 1\n"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	report := newProject(t, map[string]string{"a.py": "(", "a.js": "a"}).want()
+	if report.Checked != 1 || len(report.Skipped) != 1 || !strings.HasPrefix(report.Skipped[0].Reason, "python3 gave no answer") {
+		t.Errorf("checked %d, skipped %v", report.Checked, report.Skipped)
+	}
+}
+
 func TestSameSizeEditWithTheSameTimeIsSeen(t *testing.T) {
 	p := newProject(t, nil)
 	save := func(content string) {

@@ -3,7 +3,6 @@ package syntax
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -30,8 +29,6 @@ type interpreter struct {
 	answers *json.Decoder
 	idle    *time.Timer
 }
-
-var errNotInstalled = errors.New("not installed")
 
 // An answer with no Message means that the source compiles.
 type answer struct {
@@ -73,7 +70,7 @@ func (i *interpreter) start() error {
 	// These would make Node load code or certificates as it starts.
 	cmd.Env = append(os.Environ(), "NODE_OPTIONS=", "NODE_EXTRA_CA_CERTS=", "NODE_V8_COVERAGE=")
 	if cmd.Err != nil {
-		return fmt.Errorf("%s is %w", i.program, errNotInstalled)
+		return fmt.Errorf("%s is not installed", i.program)
 	}
 	in, err := cmd.StdinPipe()
 	if err != nil {

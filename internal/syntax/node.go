@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"errors"
 	"regexp"
 	"sync"
 )
@@ -21,10 +20,8 @@ func newNode() *interpreter {
 func askNode(ctx context.Context, node *interpreter, src []byte) (*Problem, error) {
 	a, err := node.ask(ctx, bytes.TrimPrefix(src, bom))
 	switch {
-	case errors.Is(err, errNotInstalled):
-		return nil, nil
 	case err != nil:
-		return nil, err
+		return nil, ctx.Err() // With no Node that works, esbuild's verdict stands.
 	case a.Message == "" || newerThanNode().MatchString(a.Message):
 		return nil, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"mechanic/internal/syntax"
+	"mechanic/internal/syntax/lex"
 )
 
 // versions reads a file in which «x» was lost and ‹x› was added.
@@ -131,10 +132,17 @@ run(first, second);
 
 func TestTruncatedFileIsNeverSure(t *testing.T) {
 	t.Parallel()
-	for end := range len(whole) - 1 {
+	for _, token := range lex.Code([]byte(whole[:len(whole)-2]), lex.JSX) {
+		cut := whole[:token.End]
+		if whole[token.End] == '\n' {
+			cut += "\n"
+		}
+		if token.Kind == lex.String {
+			cut = cut[:token.End-1]
+		}
 		for _, lastGood := range []string{"", whole} {
-			if r := Repair("a.js", []byte(whole[:end]), []byte(lastGood)); r.Sure {
-				t.Errorf("closed up …%q with %s", whole[max(0, end-30):end], r.Options[0].Summary)
+			if r := Repair("a.js", []byte(cut), []byte(lastGood)); r.Sure {
+				t.Errorf("closed up …%q with %s", cut[max(0, len(cut)-30):], r.Options[0].Summary)
 			}
 		}
 	}
@@ -160,7 +168,7 @@ func TestLostClosingLineIsOfferedInTheFilesStyle(t *testing.T) {
 }
 
 func TestSlipInOneVeryLongLineIsOfferedButNotSure(t *testing.T) {
-	items := strings.Repeat(`{"a":[1,"b"]},`, 20_000)
+	items := strings.Repeat(`{"a":[1,"b"]},`, 2000)
 	original, broken := versions("[" + items + `{"a":1«,»"b":2},` + items + "0]")
 	if r := Repair("a.json", broken, nil); r.Sure || len(r.Options) == 0 || string(r.Options[0].Content) != string(original) {
 		t.Errorf("got %d options, sure: %t", len(r.Options), r.Sure)

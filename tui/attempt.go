@@ -34,7 +34,7 @@ func (s *story) attempt(a *task.Attempt) {
 		s.space()
 		s.diff(a.Diff, diffview.Marks{})
 		s.space()
-		s.add(checkRows(a.Checks, s.width)...)
+		s.add(s.checks(a)...)
 		s.reviews(a)
 		s.space()
 	}
@@ -65,7 +65,7 @@ func (s *story) offer(a *task.Attempt) {
 		s.aim(view)
 	}
 	s.askedTo = s.rows
-	s.foot = checkRows(a.Checks, s.width)
+	s.foot = s.checks(a)
 	if n := len(r.skipped); n > 0 {
 		s.foot = append(s.foot, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, r.hunks)))
 	}
@@ -206,15 +206,23 @@ func (s *story) reviews(a *task.Attempt) {
 	}
 }
 
+// checks leaves why a check was skipped to the full record, if that would crowd the diff.
+func (s *story) checks(a *task.Attempt) []styled.Line {
+	if rows := checkRows(a.Checks, s.width, true); len(rows) <= 3 || s.full != nil {
+		return rows
+	}
+	return checkRows(a.Checks, s.width, false)
+}
+
 // checkRows lists checks across the page. One that has yet to run shows what it will run.
-func checkRows(checks []task.Check, width int) []styled.Line {
+func checkRows(checks []task.Check, width int, reasons bool) []styled.Line {
 	var items []styled.Line
 	for _, c := range checks {
 		m, name := checkMark(c.Status), styled.Muted(oneLine(c.Name))
-		switch c.Status {
-		case task.NotRun:
+		switch {
+		case c.Status == task.NotRun:
 			name = styled.Muted(oneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
-		case task.Skip:
+		case c.Status == task.Skip && reasons:
 			m.word = strings.TrimSuffix("skipped: "+oneLine(c.Summary), ": ")
 		}
 		items = append(items, styled.Join(" ", m.glyph(), name, m.label()))

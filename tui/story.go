@@ -170,9 +170,10 @@ func (s *story) standing() {
 // untold is a task's reason, unless its last attempt has just said the same.
 func untold(t *task.Task) string {
 	a := t.Last()
-	if a != nil && (t.Reason == a.Summary || slices.ContainsFunc(a.Checks, func(c task.Check) bool {
-		return troubled(c) && c.Summary != "" && strings.HasSuffix(t.Reason, ": "+c.Summary)
-	})) {
+	quotes := func(text string) bool { return text != "" && strings.HasSuffix(t.Reason, ": "+text) }
+	if a != nil && (t.Reason == a.Summary ||
+		slices.ContainsFunc(a.Checks, func(c task.Check) bool { return troubled(c) && quotes(c.Summary) }) ||
+		slices.ContainsFunc(a.Reviews, func(r task.Review) bool { return quotes(r.Reason) })) {
 		return ""
 	}
 	return t.Reason

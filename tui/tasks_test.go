@@ -190,3 +190,18 @@ func TestADraftThatIsNotTakenIsKept(t *testing.T) {
 		}
 	})
 }
+
+func TestSkippedGatesLeaveRoomForTheDiff(t *testing.T) {
+	doubtful := waiting(1, "create", personsDiff)
+	doubtful.State, doubtful.Reason = task.Quarantined, "first: it is **odd**"
+	doubtful.Last().Reviews = []task.Review{{Reviewer: "first", Verdict: task.Quarantine, Reason: "it is **odd**"}}
+	for _, name := range []string{"types", "lint", "tests"} {
+		doubtful.Last().Checks = append(doubtful.Last().Checks, task.Check{Name: name, Status: task.Skip, Summary: "the project has none; set one under gates to add it"})
+	}
+	withConsole(t, boardOf(doubtful), func(c *console) {
+		c.resize(80, 24)
+		c.sees("email, age }", "lint skipped", "it is odd")
+		c.lacks("the project has none")
+		c.lacks("**odd**")
+	})
+}

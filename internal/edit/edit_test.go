@@ -200,3 +200,11 @@ func TestAFormatterNeitherHidesAnEditNorPassesForOne(t *testing.T) {
 		t.Error("a fix of whitespace that was overwritten counts as in place")
 	}
 }
+
+func TestAFenceCreatesTheFileThatIsAskedFor(t *testing.T) {
+	target := targetOf(nil)
+	target.Editable = []string{"test/new.js"}
+	if files, err := Apply("test/new.js\n```js\ncheck();\n```\n", target); err != nil || string(files[0].After) != "check();\n" {
+		t.Fatalf("%q, %v", files, err)
+	}
+}

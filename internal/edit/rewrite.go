@@ -71,6 +71,10 @@ func (t Target) rewrite(fences []block) ([]File, error) {
 }
 
 func (d *draft) rewrite(lines []string) error {
+	if d.After == nil && !slices.ContainsFunc(lines, isDiffLine) { // a new file has nothing to lose
+		d.After = document{}.splice(0, 0, lines)
+		return nil
+	}
 	if text := squeeze(strings.Join(lines, "\n")); strings.Contains(squeezed(d.Before), text) || strings.Contains(squeezed(d.After), text) {
 		return nil // it only quotes the file, or itself
 	}

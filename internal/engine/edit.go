@@ -133,6 +133,18 @@ func (x editing) hold(ctx context.Context) (func(), error) {
 	return release, nil
 }
 
+// withOwnCopy keeps another task's files out of the copy while look consults it.
+func (x editing) withOwnCopy(ctx context.Context, look func() error) error {
+	if x.Copy != nil {
+		release, err := x.hold(ctx)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	return look()
+}
+
 func (x editing) swap(files []edit.File) error {
 	for _, f := range files {
 		if err := x.dir().Swap(f); err != nil {

@@ -87,7 +87,11 @@ func (x editing) exchange(ctx context.Context, a *task.Attempt, brief prompt.Bri
 	if err != nil {
 		return nil, asked, err
 	}
-	changes, err := edit.Apply(reply.Text, seeing(target, asked))
+	var changes []edit.File
+	err = x.withOwnCopy(ctx, func() (err error) {
+		changes, err = edit.Apply(reply.Text, seeing(target, asked))
+		return err
+	})
 	return changes, asked, err
 }
 

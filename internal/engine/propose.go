@@ -120,7 +120,8 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 
 // vet is the guard, and then the job's own.
 func (x editing) vet(ctx context.Context, files []edit.File, trusted bool) error {
-	if err := x.guard().Check(ctx, x.Rules, files, trusted); err != nil || x.Vet == nil {
+	err := x.withOwnCopy(ctx, func() error { return x.guard().Check(ctx, x.Rules, files, trusted) })
+	if err != nil || x.Vet == nil {
 		return errors.Join(err, ctx.Err())
 	}
 	return x.Vet(files)

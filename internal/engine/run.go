@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/worktree"
 )
 
 // Run is the sole right to change one task, for as long as it moves. An action is
@@ -144,7 +144,10 @@ func (r *Run) move(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return step.take(ctx, r)
+	if err = step.take(ctx, r); errors.Is(err, worktree.ErrOutage) && r.unasked && ctx.Err() == nil {
+		return Later{err.Error(), time.Now().Add(time.Minute)}.take(ctx, r)
+	}
+	return err
 }
 
 func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {
@@ -186,129 +189,4 @@ func (r *Run) halt(err error) {
 		r.end(task.Failed, err.Error())
 		r.e.Board.Put([]task.Task{r.task})
 	}
-}
-
-// pause leaves a cancelled task where it can be picked up again.
-func (r *Run) pause(cause error) {
-	t := &r.task
-	switch last := t.Last(); {
-	case errors.Is(cause, errSuperseded):
-		r.end(task.Stale, cause.Error())
-	case last != nil && last.Outcome == task.Approved && !t.Kind.Background():
-		last.Outcome, last.Reason = task.CheckFailed, "interrupted: "+cause.Error()
-		r.end(task.Reverted, last.Reason)
-		t.RetryAt = time.Now()
-	case last != nil && last.Outcome == task.Undecided && !t.Kind.Background():
-		t.State = task.Waiting
-	default:
-		t.State = task.Queued
-	}
-}
-
-// end gives the task its outcome. The caller saves it.
-func (r *Run) end(state task.State, reason string) {
-	t := &r.task
-	t.State, t.Reason, t.RetryAt = state, r.e.Masker.Mask(reason), time.Time{}
-	// An outcome that leaves the finding in place is remembered, so that it is not tried again at once.
-	t.Standing = !t.Asked && !state.Succeeded() && state != task.Stale && state != task.Proposed
-	if state != task.Proposed && state != task.Quarantined {
-		r.drop(t.Reason)
-	}
-	if n := len(t.Steps); n > 0 && t.Steps[n-1].Status != task.StepDone {
-		t.Steps[n-1].Status = task.StepFailed
-		if state == task.Proposed || state == task.Quarantined {
-			t.Steps[n-1].Status = task.StepWaiting
-		}
-	}
-}
-
-// drop sets aside the attempt on offer, if there is one.
-func (r *Run) drop(reason string) {
-	if a := r.task.Last(); a != nil && (a.Outcome == task.Undecided || a.Outcome == task.Approved) {
-		a.Outcome, a.Reason = task.Dropped, reason
-	}
-}
-
-func (r *Run) event(text string) {
-	r.task.Events = append(r.task.Events, task.Event{At: time.Now(), Text: r.e.Masker.Mask(text)})
-}
-
-func (r *Run) label(labels ...string) {
-	for _, label := range labels {
-		if !slices.Contains(r.task.Labels, label) {
-			r.task.Labels = append(r.task.Labels, label)
-		}
-	}
-}
-
-// enter returns the record of the step being taken, making one if it is new.
-func (r *Run) enter(name string) *task.Step {
-	if r.task.Step(name) == nil {
-		r.task.Steps = append(r.task.Steps, task.Step{Name: name})
-	}
-	return r.task.Step(name)
-}
-
-// save stores the task along with change, and then shows it.
-func (r *Run) save(change store.Change) error {
-	if r.saved.Open() && !r.task.State.Open() {
-		r.ending()
-	}
-	return r.e.save(change, r)
-}
-
-func (r *Run) ending() {
-	job, err := r.e.job(r.kind)
-	if err != nil {
-		return // recovery comes before the jobs
-	}
-	if ender, ok := job.Job.(Ender); ok {
-		if note := ender.Ending(r.e.ctx, r.task.Clone()); note != "" {
-			r.event(note)
-		}
-	}
-}
-
-func (e *Engine) save(change store.Change, runs ...*Run) error {
-	for _, r := range runs {
-		r.task.Updated = time.Now()
-		if r.task.State != r.saved && !r.task.State.Open() {
-			r.event(string(r.task.State))
-		}
-		change.Tasks = append(change.Tasks, &r.task)
-	}
-	if err := e.Store.Commit(change); err != nil {
-		return err
-	}
-	var tasks []task.Task
-	for _, r := range runs {
-		tasks = append(tasks, r.task)
-	}
-	e.Board.Put(tasks, change.Delete...)
-	for _, r := range runs {
-		if r.task.State != r.saved && e.OnState != nil {
-			e.OnState(r.task.Brief())
-		}
-		r.saved = r.task.State
-	}
-	return nil
-}
-
-func (s End) take(_ context.Context, r *Run) error {
-	r.end(s.State, s.Reason)
-	return r.save(store.Change{})
-}
-
-func (s Later) take(_ context.Context, r *Run) error {
-	t := &r.task
-	if r.unasked {
-		t.State, t.Reason, t.RetryAt = task.Queued, r.e.Masker.Mask(s.Reason), s.Until
-		if t.Pending() != nil {
-			t.State = task.Waiting
-		}
-	} else {
-		r.end(task.Skipped, s.Reason)
-		t.Standing, t.RetryAt = false, s.Until
-	}
-	return r.save(store.Change{})
 }

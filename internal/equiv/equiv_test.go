@@ -114,6 +114,10 @@ func TestCollaborators(t *testing.T) {
 		example{name: "sync becomes async", want: Different, says: "resolves to", source: `export «¦async» function f(x) { return x }`},
 		example{name: "a route's handler", function: "app.get(/a)", want: Different, says: "status(",
 			source: `const app = require("express")(); app.get("/a", (req, res) => { if (!req.query.id) return res.status(«400¦404»).end(); res.json({}) })`},
+		example{name: "an instance of an import", want: Different, says: "Cache.clear()", others: map[string]string{"c.js": `export class Cache { #m = []; each(f) { this.#m.forEach(f) } clear() { this.#m = [] } }`},
+			source: `import { Cache } from "./c.js"; const cache = new Cache(); export function f(g) { «cache.each(g); cache.clear()¦cache.clear(); cache.each(g)» }`},
+		example{name: "an event", function: "Job.end", want: Different, says: `emits ["done"`,
+			source: `class Job extends require("events") { end(n) { this.emit("done", n«¦ + 1») } }`},
 		example{name: "an import that only computes is run", want: Same, others: map[string]string{"n.ts": `export const twice = (n: number) => n * 2`},
 			source: `import { twice } from "./n"; export const f = (n) => twice(n) === 14 ? «"a" + "b"¦["a", "b"].join("")» : ""`},
 	)
@@ -152,6 +156,8 @@ func TestDoubt(t *testing.T) {
 		example{name: "unless a test does", want: Different, says: `f("xyz")`, source: strings.Replace(hashed, "96354", "119193", 1),
 			others: map[string]string{"a.test.ts": `const word: string = "zyx".split("").reverse().join(""); test("f", () => expect(f(word)).toBe(1))`}},
 		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},
+		example{name: "a test that is never met", want: Unreached, says: "on every input it returns false",
+			source: `export const f = (s) => s.length «>¦<» 2 && Buffer.from(s).toString("hex").slice(3).startsWith("1e7c9d")`},
 		example{name: "a file that throws as it loads", want: CannotRun, says: "no config", source: `export const f = () => «1¦2»; throw new Error("no config")`},
 		example{name: "code that always crashes", want: CannotRun, says: "missing", source: `export const f = () => missing() + «1¦2»`},
 	)

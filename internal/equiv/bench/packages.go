@@ -26,8 +26,6 @@ var sets = map[string][]source{
 		{"koa", "2.15.3", "lib/*.js"},
 		{"p-retry", "6.2.1", "index.js"},
 		{"lilconfig", "3.1.3", "src/index.js"},
-	},
-	"report": {
 		{"validator", "13.12.0", "es/lib/*.js"},
 		{"ramda", "0.30.1", "es/internal/*.js"},
 		{"query-string", "9.1.1", "base.js"},
@@ -37,6 +35,17 @@ var sets = map[string][]source{
 		{"@tanstack/query-core", "5.62.0", "src/*.ts"},
 		{"del", "7.1.0", "index.js"},
 		{"bin-links", "4.0.4", "lib/*.js"},
+	},
+	"report": {
+		{"axios", "1.7.9", "lib/{core,helpers}/*.js"},
+		{"date-fns", "3.6.0", "{add,differenceIn,each,get,is}*.mjs"},
+		{"rxjs", "7.8.1", "src/internal/{*,util/*}.ts"},
+		{"@npmcli/fs", "3.1.1", "lib/**/*.js"},
+		{"@npmcli/git", "5.0.8", "lib/*.js"},
+		{"libnpmversion", "6.0.3", "lib/*.js"},
+		{"npm-package-arg", "11.0.3", "lib/npa.js"},
+		{"ssri", "10.0.6", "lib/index.js"},
+		{"p-queue", "8.0.1", "dist/*.js"},
 	},
 }
 

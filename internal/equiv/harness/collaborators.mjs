@@ -58,6 +58,11 @@ export function standIn(path, own = {}) {
 /** @type {WeakMap<object, object>} */
 const spied = new WeakMap();
 
+/** @param {Value} value @returns {Value} */
+function unwrap(value) {
+  return spied.get(value) ?? value;
+}
+
 /**
  * Wraps an import that is safe to run, so that calls to it are written down and can be made to fail.
  * @param {Value} real @param {string} path @param {(state: object, path: string) => void} watch Told of the data that it shares.
@@ -65,7 +70,7 @@ const spied = new WeakMap();
  */
 export function spy(real, path, watch) {
   if (!isObject(real) || names.has(real)) return real;
-  if (typeof real !== "function" && !/Object|Module/.test(Object.prototype.toString.call(real))) return watch(real, path), real;
+  if (isData(real)) return watch(real, path), real;
   const members = new Map();
   /** @param {string} name @param {Value[]} args */
   function enter(name, args) {
@@ -75,9 +80,10 @@ export function spy(real, path, watch) {
   /** @type {Value} */
   const proxy = new Proxy(real, {
     get(_, key) {
-      const value = Reflect.get(real, key);
+      const value = /** @type {Value} */ (real)[key];
       const field = Object.getOwnPropertyDescriptor(real, key);
       const fixed = field?.writable === false && !field.configurable;
+      if (key === Symbol.iterator || key === Symbol.asyncIterator) return value?.bind(real);
       if (fixed || typeof key === "symbol" || key === "prototype" || (!field && key in Function.prototype) || !isObject(value)) return value;
       if (!members.has(value)) members.set(value, spy(value, key === "default" ? path : `${path}.${key}`, watch));
       return members.get(value);
@@ -86,16 +92,23 @@ export function spy(real, path, watch) {
     apply(_, receiver, args) {
       if (isHook(path)) return scriptedCall(path, args); // It would need its provider.
       enter(path, args);
-      return watched(Reflect.apply(/** @type {Function} */ (real), spied.get(receiver) ?? receiver, args), path);
+      return watched(Reflect.apply(/** @type {Function} */ (real), unwrap(receiver), args.map(unwrap)), path);
     },
     construct(_, args, subclass) {
       enter(`new ${path}`, args);
-      return Reflect.construct(/** @type {Function} */ (real), args, subclass === proxy ? /** @type {Function} */ (real) : subclass);
+      const made = Reflect.construct(/** @type {Function} */ (real), args.map(unwrap), subclass === proxy ? /** @type {Function} */ (real) : subclass);
+      const n = trial.count(`new ${path}`);
+      return subclass === proxy ? spy(made, `new ${path}${n > 0 ? `#${n + 1}` : ""}`, () => {}) : made;
     },
   });
   names.set(proxy, path);
   spied.set(proxy, real);
   return proxy;
+}
+
+/** Whether a value is one of the language's own, whose methods are no collaborators. @param {object} value */
+function isData(value) {
+  return [Array, Map, Set, WeakMap, WeakSet, Date, RegExp, Error, Promise, URL, URLSearchParams].some((type) => value instanceof type) || ArrayBuffer.isView(value);
 }
 
 /** Makes a real promise take a moment too. @param {Value} result @param {string} path */

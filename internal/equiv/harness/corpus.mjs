@@ -35,7 +35,7 @@ export class Corpus {
     const entry = { input, compared: trial.compared };
     if (hit) this.hits[this.onTarget++ % 40] = entry;
     const known = this.features.size;
-    const ending = trial.mistake ? "crash" : trial.threw ? "throw" : "end";
+    const ending = trial.mistake ? "crash" : trial.threw ? "throw" : trial.events.includes("it returns true") ? "true" : "end";
     for (const [script, ranges] of counts) {
       for (const { startOffset, endOffset, count } of ranges) this.features.add(`${script} ${startOffset}-${endOffset} ${Math.min(count, 3)} ${ending}`);
     }

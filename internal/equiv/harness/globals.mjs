@@ -1,3 +1,5 @@
+import { EventEmitter } from "node:events";
+import { Session } from "node:inspector";
 import process from "node:process";
 import { constant } from "./build.mjs";
 import { standIn } from "./collaborators.mjs";
@@ -14,9 +16,21 @@ export function replaceGlobals() {
   const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch: standIn("fetch"), crypto: standIn("crypto") };
   for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
   Math.random = () => trial.random.next();
+  overhearEvents();
   performance.now = () => trial.now;
   process.on("unhandledRejection", (error) => trial.fail("a promise that nobody waits for", "rejects with", error));
   process.on("uncaughtException", (error) => trial.fail("a microtask", "throws", error));
+}
+
+/** An event is a call to whoever listens, even if nobody does here. */
+function overhearEvents() {
+  const { emit } = EventEmitter.prototype;
+  const { stdin } = process;
+  /** @param {string | symbol} name @param {Value[]} args */
+  EventEmitter.prototype.emit = function (name, ...args) {
+    if (this !== process && this !== stdin && !(this instanceof Session)) trial.log(`emits ${trial.show([name, ...args])}`);
+    return emit.call(this, name, ...args);
+  };
 }
 
 function timers() {

@@ -38,6 +38,8 @@ export class Search {
     this.before = new World(this.old, this.imports, this.generator);
     this.after = new World(this.new, this.imports, this.generator);
     this.corpus = new Corpus(this.generator, this.random);
+    /** @type {Set<string>} Some of the ways in which the old code has ended. */
+    this.results = new Set();
     this.inputs = 0;
     this.completed = 0;
     this.handled = 0;
@@ -82,7 +84,10 @@ export class Search {
   }
 
   missing() {
-    return this.reach.after.missing() || this.reach.before.missing();
+    // A test that is never met hides whatever has changed in it.
+    const [only = ""] = this.results.size === 1 && this.job.parameters.length > 0 ? this.results : [];
+    const constant = /^it returns (true|false)$/.test(only) ? `on every input ${only}` : "";
+    return this.reach.after.missing() || this.reach.before.missing() || constant;
   }
 
   /** Loads both versions afresh, and compares what they do as they load. */
@@ -134,6 +139,7 @@ export class Search {
     this.mistake ||= before.mistake;
     if (difference) this.handled++;
     if (!before.threw) this.completed++;
+    if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
     // V8 counts a block on entry, so a crash in it proves nothing, nor a throw that nothing gets past.
     const hits = [
       this.completed > 0 && !after.mistake && this.reach.after.add(counts, after.equal),

@@ -23,7 +23,7 @@ type fileSet struct {
 var (
 	scripts = []string{".js", ".ts", ".tsx"}
 
-	// The costs in package mend were chosen on these, and on nothing in reportedSets.
+	// The costs in package mend were chosen on these, and not on reportedSets.
 	tuningSets = []fileSet{
 		{"JS, TS", []tree{eslint, webpack, lodash, rxjs, three}, scripts},
 		{"JSX, TSX", []tree{components, blockEditor, reactAdmin}, scripts},

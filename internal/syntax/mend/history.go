@@ -148,11 +148,9 @@ func (h history) lostLines(n int) bool {
 	})
 }
 
-// lostEnd reports whether the file now stops short of where it did.
-func (h history) lostEnd() bool {
+// lostEnd reports whether the file stops short of where it did, even with line n restored.
+func (h history) lostEnd(n int) bool {
 	last := h.hunks[len(h.hunks)-1]
-	if last.End < len(h.good)-1 {
-		return false
-	}
-	return last.End-last.Start > last.ReplEnd-last.ReplStart
+	lostFinalNewline := n == len(h.lines)-1 && h.good[len(h.good)-1] == ""
+	return lostFinalNewline || last.End >= len(h.good)-1 && last.End-last.Start > last.ReplEnd-last.ReplStart
 }

@@ -160,6 +160,20 @@ func TestLostLineIsNeverSure(t *testing.T) {
 	}
 }
 
+func TestLookAlikesOfASlipAreNotSure(t *testing.T) {
+	for _, c := range [][2]string{
+		{"function f() {\n  a();\n  b();\n", "function f() {\n  old();\n}\n"},
+		{"const a = [\n  {\n    b: 1,\n  },\n    b: 2,\n  },\n];\n"},
+		{"function f() {\n  if (a) {\n    return 1;\n  throw new Error('b');\n}\n"},
+		{"function f() {\n  return 1;\n}\n\n  return 2;\n}\n"},
+		{"export const a = `\nb\n`;\n\nexport const c = `\nd\n"},
+	} {
+		if r := Repair("a.js", []byte(c[0]), []byte(c[1])); r.Sure {
+			t.Errorf("closed up %q with %s", c[0], r.Options[0].Summary)
+		}
+	}
+}
+
 func TestLostClosingLineIsOfferedInTheFilesStyle(t *testing.T) {
 	original, broken := versions("function f(a) {\r\n\tif (a) {\r\n\t\tg();\r\n«\t}\r\n»\treturn 0;\r\n}\r\n")
 	if r := Repair("a.js", broken, nil); r.Sure || len(r.Options) == 0 || string(r.Options[0].Content) != string(original) {

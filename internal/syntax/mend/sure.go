@@ -22,7 +22,7 @@ func (s *search) isSure(best candidate, margin float64) bool {
 	case margin < sureMargin+min(3, float64(len(s.tokens)/100)):
 		return false
 	case best.restores:
-		return !s.history.lostEnd()
+		return !s.history.lostEnd(best.line)
 	}
 	return len(s.text(best.line)) <= maxLine && best.oddness <= sureOddness && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best)
 }
@@ -96,10 +96,15 @@ func (s *search) isStrained(best candidate) bool {
 	atEdge := (len(before) == 0) != (len(after) == 0)
 	// A closer that finishes a line whole in itself was never on another.
 	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
-	if len(before) == 0 && strings.ContainsAny(best.text, closers) && len(after) > 0 && !isOneOf(closers+" ,;.", s.src[best.at+best.size]) {
-		return true // "}throw"
+	switch {
+	case !atEdge || finishes || !strings.ContainsAny(best.text, brackets):
+		return false
+	case len(before) == 0 && strings.ContainsAny(best.text, closers) && !isOneOf(closers+" ,;.", s.src[best.at+best.size]):
+		return true // }throw
+	case len(after) == 0 && strings.ContainsAny(best.text, openers) && isOneOf("},;", s.src[best.at-1]):
+		return true // },{
 	}
-	return atEdge && !finishes && strings.ContainsAny(best.text, brackets) && best.oddness > edgeOddness
+	return best.oddness > edgeOddness
 }
 
 // leavesFlaw reports whether the layout is still wrong around the edit, as it is when

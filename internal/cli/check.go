@@ -105,7 +105,7 @@ func (e *env) paths(root string, args []string) (selection, error) {
 }
 
 func (s selection) cover(f task.Finding) bool {
-	return len(s) == 0 || slices.ContainsFunc(append([]string{f.File}, f.Files...), func(file string) bool {
+	return len(s) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
 		return slices.ContainsFunc(s, func(path string) bool { return path == "." || strings.HasPrefix(file+"/", path+"/") })
 	})
 }

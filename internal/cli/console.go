@@ -18,6 +18,7 @@ import (
 
 func (e *env) addConsole(root *cobra.Command) {
 	theme := root.Flags().String("theme", "", "dark, light, high-contrast, or a theme `file`")
+	_ = root.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions(themes.Names(), cobra.ShellCompDirectiveDefault)) // the flag exists
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return e.console(cmd.Context(), *theme) }
 }
 

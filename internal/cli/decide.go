@@ -11,7 +11,7 @@ import (
 
 // deciding makes a command about one task. Its id is 0 if none was given.
 func (e *env) deciding(use, short string, args cobra.PositionalArgs, run func(context.Context, *session, int64) error) *cobra.Command {
-	return e.reporting(use, short, args, func(ctx context.Context, args []string) (err error) {
+	cmd := e.reporting(use, short, args, func(ctx context.Context, args []string) (err error) {
 		var id int64
 		if len(args) > 0 {
 			if id, err = taskID(args[0]); err != nil {
@@ -20,6 +20,8 @@ func (e *env) deciding(use, short string, args cobra.PositionalArgs, run func(co
 		}
 		return e.connected(ctx, func(s *session) error { return run(ctx, s, id) })
 	})
+	cmd.ValidArgsFunction = e.completeTask
+	return cmd
 }
 
 func (e *env) approveCommand() *cobra.Command {

@@ -61,7 +61,7 @@ func (e *env) historyCommand() *cobra.Command {
 }
 
 func (e *env) showCommand() *cobra.Command {
-	return e.reporting("show ID", "Show a task with its prompts, replies, diffs and check output", cobra.ExactArgs(1),
+	cmd := e.reporting("show ID", "Show a task with its prompts, replies, diffs and check output", cobra.ExactArgs(1),
 		func(_ context.Context, args []string) error {
 			id, err := taskID(args[0])
 			if err != nil {
@@ -77,6 +77,8 @@ func (e *env) showCommand() *cobra.Command {
 			e.printStory(*reply.Task)
 			return nil
 		})
+	cmd.ValidArgsFunction = e.completeTask
+	return cmd
 }
 
 func (e *env) printStory(t task.Task) {

@@ -44,6 +44,7 @@ func (e *env) configCommand() *cobra.Command {
 			}
 			return config.Set(root, args[0], args[1])
 		})
+	get.ValidArgsFunction, set.ValidArgsFunction = completeKey, completeKey
 	schema := plainCommand("schema", "Print the config's JSON Schema, for an editor", cobra.NoArgs, func(context.Context, []string) error {
 		_, err := e.out.Write(config.Schema())
 		return err

@@ -25,6 +25,9 @@ func (c *Config) lay(name string, text []byte) error {
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		return &Error{Place: Place{Source: name}, Text: "the file is UTF-16", Hint: "save it as UTF-8"}
 	}
+	if len(bytes.TrimSpace(l.text)) == 0 {
+		return &Error{Place: Place{Source: name}, Text: "the file is empty", Hint: "write {} for no settings"}
+	}
 	// The newline ends a comment on the last line.
 	root, err := hujson.Parse(append(bytes.Clone(l.text), '\n'))
 	if err != nil {
@@ -85,7 +88,7 @@ func (l layer) object(object *hujson.Object, into reflect.Value, key string) err
 		index, known := fields[name]
 		switch {
 		case !known:
-			return &Error{Place: l.place(member.Name), At: at, Text: "unknown key", Hint: fmt.Sprintf("did you mean %q?", nearest(name, names))}
+			return &Error{Place: l.place(member.Name), At: at, Text: "unknown key", Hint: meant(name, names)}
 		case seen[name]:
 			return &Error{Place: l.place(member.Name), At: at, Text: "set twice", Hint: "keep one"}
 		}

@@ -63,7 +63,8 @@ func (c *Config) Wrong(key, text, hint string) error {
 	return &Error{Place: c.PlaceOf(key), At: key, Text: text, Hint: hint}
 }
 
-func nearest(word string, known []string) string {
+// meant is a hint that names the nearest known word.
+func meant(word string, known []string) string {
 	best, least := "", 0
 	for _, candidate := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
@@ -71,5 +72,8 @@ func nearest(word string, known []string) string {
 			best, least = candidate, distance
 		}
 	}
-	return best
+	if least > len(word)/2 {
+		return fmt.Sprintf("the nearest is %q", best)
+	}
+	return fmt.Sprintf("did you mean %q?", best)
 }

@@ -1,10 +1,10 @@
 package config
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,7 +36,7 @@ func (c *Config) Get(key string) ([]Setting, error) {
 		}
 	}
 	if found == nil {
-		return nil, &Error{At: key, Text: "unknown key", Hint: fmt.Sprintf("did you mean %q?", nearest(key, keys))}
+		return nil, &Error{At: key, Text: "unknown key", Hint: meant(key, keys)}
 	}
 	return found, nil
 }
@@ -47,8 +47,11 @@ func (c *Config) settings(v reflect.Value, key string) []Setting {
 		if place, ok := c.places[key]; ok {
 			layer = place.Source
 		}
-		value, _ := json.Marshal(v.Interface()) // every setting came from JSON
-		return []Setting{{key, value, layer}}
+		var value bytes.Buffer
+		encoder := json.NewEncoder(&value)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(v.Interface()) // every setting came from JSON
+		return []Setting{{key, bytes.TrimSpace(value.Bytes()), layer}}
 	}
 	var all []Setting
 	fields, names := fieldsOf(v.Type())

@@ -58,7 +58,7 @@ func (v *checker) oneOf(value, key string) {
 	name, _, _ := strings.Cut(key[strings.LastIndexByte(key, '.')+1:], "[")
 	known := choices(name)
 	v.need(slices.Contains(known, value), key, fmt.Sprintf("%q is not one of %s", value, strings.Join(known, ", ")),
-		fmt.Sprintf("did you mean %q?", nearest(value, known)))
+		meant(value, known))
 }
 
 func (v *checker) patterns(patterns []string, key string) {

@@ -113,3 +113,12 @@ func sizeOf(t testing.TB, dir string) (bytes int64) {
 	}))
 	return bytes
 }
+
+func TestShellCompletionOffersTasksKeysAndThemes(t *testing.T) {
+	t.Parallel()
+	p := New(t, files{"a.js": slip})
+	p.Run(0, "fix", "--yes")
+	p.Run(0, "__complete", "undo", "").Says("1\tapplied a.js")
+	p.Run(0, "__complete", "config", "set", "").Says("repair.auto")
+	p.Run(0, "__complete", "--theme", "").Says("high-contrast")
+}

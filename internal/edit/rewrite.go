@@ -55,8 +55,12 @@ func (t Target) rewrite(fences []block) ([]File, error) {
 			return nil, errNoBlock
 		}
 		text, err := t.Unmask(strings.Join(fence.body, "\n"), string(d.Before))
-		if err == nil {
-			err = d.rewrite(strings.Split(text, "\n"))
+		switch lines := strings.Split(text, "\n"); {
+		case err != nil:
+		case d.After == nil && slices.Contains(t.Editable, d.Path) && !slices.ContainsFunc(lines, isDiffLine):
+			d.After = document{}.splice(0, 0, lines) // a file that was asked for, and has nothing to lose
+		default:
+			err = d.rewrite(lines)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%w, and its code %w", errNoBlock, err)
@@ -71,10 +75,6 @@ func (t Target) rewrite(fences []block) ([]File, error) {
 }
 
 func (d *draft) rewrite(lines []string) error {
-	if d.After == nil && !slices.ContainsFunc(lines, isDiffLine) { // a new file has nothing to lose
-		d.After = document{}.splice(0, 0, lines)
-		return nil
-	}
 	if text := squeeze(strings.Join(lines, "\n")); strings.Contains(squeezed(d.Before), text) || strings.Contains(squeezed(d.After), text) {
 		return nil // it only quotes the file, or itself
 	}

@@ -47,7 +47,7 @@ func needed(reliedOn bool) State {
 // It runs no configured command, sends no notification and changes nothing.
 func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	exams := []func(context.Context, *config.Config) []Item{
-		examineConfig, examineTools, examineModels, examineNodes, examineRepair,
+		examineConfig, examineTools, examineModels, examineNodes, examineRepair, examinePackages,
 		examineState, examinePM2, examineVariables, examineNotify, examineBranchWork,
 	}
 	found := make([][]Item, len(exams))

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"mechanic/internal/config"
 	"mechanic/internal/files"
+	"mechanic/internal/npm"
 	"mechanic/internal/syntax"
 )
 
@@ -75,6 +77,22 @@ func examineRepair(_ context.Context, cfg *config.Config) (items []Item) {
 		items = append(items, examineCommand(cfg.Root, "probe "+p.Name, indexed("probes", i)+".command", p.Command)...)
 	}
 	return items
+}
+
+// examinePackages catches the usual reason that a verify command which exists cannot run.
+func examinePackages(_ context.Context, cfg *config.Config) []Item {
+	project := npm.In(cfg.Root)
+	manifest := project.Manifest(".")
+	if len(manifest.Dependencies)+len(manifest.DevDependencies) == 0 || project.Has(".pnp.cjs") {
+		return nil
+	}
+	for dir := cfg.Root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, "node_modules")) {
+			return nil
+		}
+	}
+	verifies := cfg.Repair.Verify != "" || len(cfg.Nodes) > 0
+	return []Item{item(needed(verifies), "packages", "the project's dependencies are not installed, so its checks cannot run").fix("%s install", project.Manager().Name)}
 }
 
 func examineVariables(_ context.Context, cfg *config.Config) (items []Item) {

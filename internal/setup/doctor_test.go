@@ -121,3 +121,8 @@ func TestDoctorOnBranchWork(t *testing.T) {
 	testenv.Write(t, root, map[string]string{config.FileName: `{"gates": {"sandbox": "off"}}`})
 	diagnose(t, root, "warning sandbox: off")
 }
+
+func TestDoctorSeesThatPackagesAreNotInstalled(t *testing.T) {
+	root := project(t, map[string]string{config.FileName: `{"repair": {"verify": "npm test"}}`, "package.json": `{"devDependencies": {"mocha": "10"}}`})
+	diagnose(t, root, "missing packages")
+}

@@ -1,26 +1,26 @@
 package shape
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
-	"sync"
+	"io"
+	"strconv"
+	"strings"
 
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
 )
 
 func parseYAML(content []byte) (*value, error) {
-	file, err := parser.ParseBytes(content, 0)
-	if err != nil {
-		return nil, err
-	}
 	var documents []*value
-	for _, document := range file.Docs {
-		if _, directive := document.Body.(*ast.DirectiveNode); document.Body != nil && !directive {
-			documents = append(documents, anchors{}.convert(document.Body))
+	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
 		}
+		documents = append(documents, anchors{}.convert(document.Content[0]))
 	}
 	switch len(documents) {
 	case 0:
@@ -32,61 +32,60 @@ func parseYAML(content []byte) (*value, error) {
 }
 
 // anchors are shared, not copied, so that aliases of aliases cost no more than their text.
-type anchors map[string]*value
+type anchors map[*yaml.Node]*value
 
-var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`) })
-
-func (a anchors) convert(node ast.Node) *value {
-	switch n := node.(type) {
-	case *ast.MappingNode:
-		return a.mapping(n.Values)
-	case *ast.MappingValueNode:
-		return a.mapping([]*ast.MappingValueNode{n})
-	case *ast.SequenceNode:
-		items := make([]*value, len(n.Values))
-		for i, item := range n.Values {
+func (a anchors) convert(node *yaml.Node) (v *value) {
+	switch node.Kind {
+	case yaml.AliasNode:
+		if v = a[node.Alias]; v == nil { // it is inside its own anchor
+			v = scalar(literal, "*"+node.Value)
+		}
+	case yaml.MappingNode:
+		v = a.mapping(node.Content)
+	case yaml.SequenceNode:
+		items := make([]*value, len(node.Content))
+		for i, item := range node.Content {
 			items[i] = a.convert(item)
 		}
-		return container(nil, items)
-	case *ast.AnchorNode:
-		a[n.Name.String()] = a.convert(n.Value)
-		return a[n.Name.String()]
-	case *ast.AliasNode:
-		if v, ok := a[n.Value.String()]; ok {
-			return v
-		}
-	case *ast.TagNode:
-		return container([]string{n.Start.Value}, []*value{a.convert(n.Value)})
-	case *ast.MappingKeyNode:
-		return a.convert(n.Value)
-	case *ast.LiteralNode:
-		return scalar(text, n.Value.Value)
-	case *ast.StringNode:
-		// The parser takes a number too large for 64 bits for a string.
-		if n.Token.Type == token.StringType && decimal().MatchString(n.Value) {
-			return scalar(number, n.Value)
-		}
-		return scalar(text, n.Value)
-	case *ast.IntegerNode:
-		return scalar(number, fmt.Sprint(n.Value))
-	case *ast.FloatNode:
-		return scalar(number, n.Token.Value)
-	case *ast.BoolNode:
-		return scalar(literal, fmt.Sprint(n.Value))
-	case *ast.NullNode, nil:
-		return scalar(literal, "null")
+		v = container(nil, items)
+	default:
+		v = yamlScalar(node)
 	}
-	return scalar(text, node.String())
+	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
+		v = container([]string{node.Tag}, []*value{v})
+	}
+	if node.Anchor != "" {
+		a[node] = v
+	}
+	return v
 }
 
-func (a anchors) mapping(pairs []*ast.MappingValueNode) *value {
+func yamlScalar(node *yaml.Node) *value {
+	switch node.ShortTag() {
+	case "!!int":
+		if n, err := strconv.ParseInt(node.Value, 0, 64); err == nil {
+			return scalar(number, fmt.Sprint(n))
+		}
+		fallthrough
+	case "!!float":
+		return scalar(number, node.Value)
+	case "!!bool":
+		return scalar(literal, strings.ToLower(node.Value))
+	case "!!null":
+		return scalar(literal, "null")
+	}
+	return scalar(text, node.Value)
+}
+
+// mapping converts keys and values, which alternate. A key of its own outranks one that is merged in with <<.
+func (a anchors) mapping(nodes []*yaml.Node) *value {
 	keys, items := []string{}, []*value{}
 	var merged []*value
-	for _, pair := range pairs {
-		item := a.convert(pair.Value)
+	for i := 0; i < len(nodes); i += 2 {
+		key, item := a.convert(nodes[i]), a.convert(nodes[i+1])
 		switch {
-		case !pair.Key.IsMergeKey():
-			keys, items = append(keys, a.convert(pair.Key).text), append(items, item)
+		case nodes[i].ShortTag() != "!!merge":
+			keys, items = append(keys, key.text), append(items, item)
 		case item.kind == list:
 			merged = append(merged, item.items...)
 		default:

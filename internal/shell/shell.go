@@ -109,7 +109,8 @@ func explain(ctx context.Context, result Result, err error) error {
 		// A script that lacks a program names itself, and has a fault like any other.
 		for line := range strings.Lines(result.Output) {
 			if strings.HasPrefix(strings.TrimPrefix(line, "/bin/"), "sh: ") {
-				return fmt.Errorf("%w: %s", ErrNotFound, strings.TrimSpace(line))
+				parts := strings.Split(line, ": ") // sh: 1: mocha: not found
+				return fmt.Errorf("%w: %s", ErrNotFound, parts[max(len(parts)-2, 0)])
 			}
 		}
 	}

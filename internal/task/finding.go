@@ -24,6 +24,8 @@ type Finding struct {
 	Detail string     `json:"detail,omitempty"` // Markdown: what changed, the trace, the issue
 	Files  []string   `json:"files,omitempty"`  // what the task is about
 	Then   []Follower `json:"then,omitempty"`   // the work that will follow from this
+	// Log is the log that it was read from, if any.
+	Log string `json:"log,omitempty"`
 	// Address is the host:port of a failed connection, to match with a probe.
 	Address string `json:"address,omitempty"`
 

@@ -67,7 +67,7 @@ const changeRoom, sectionRoom, codeRoom = 4000, 1200, 6000
 func (d *drift) brief(editable []string) prompt.Brief {
 	var text strings.Builder
 	fmt.Fprintf(&text, "The contract %s changed. Update the files below to match it.\n", d.group.consumes)
-	text.WriteString(d.goals("Goal of %s: %s\n") + "\nWhat changed (- before, + after):\n" + d.changes())
+	text.WriteString(d.goals(false) + "\nWhat changed (- before, + after):\n" + d.changes())
 	if section := d.contract.Section(d.group.nodes[0].ContractPath, sectionRoom); section != "" {
 		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
 	}
@@ -95,12 +95,14 @@ func (d *drift) names() (terms, changed []string) {
 }
 
 // detail is what a person is shown.
-func (d *drift) detail() string { return d.changes() + "\n" + d.goals("**%s** · %s\n\n") }
+func (d *drift) detail() string { return d.changes() + "\n" + d.goals(true) }
 
-func (d *drift) goals(format string) (text string) {
+func (d *drift) goals(markdown bool) (text string) {
 	for _, n := range d.group.nodes {
-		if n.Goal != "" {
-			text += fmt.Sprintf(format, cmp.Or(n.Project, n.ID), n.Goal)
+		if n.Goal != "" && markdown {
+			text += fmt.Sprintf("**%s** · %s\n\n", cmp.Or(n.Project, "Goal"), n.Goal)
+		} else if n.Goal != "" {
+			text += fmt.Sprintf("Goal of %s: %s\n", cmp.Or(n.Project, n.ID), n.Goal)
 		}
 	}
 	return text

@@ -102,7 +102,7 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	f := task.Finding{
 		Kind: task.Log, Key: s.Signature, Fingerprint: string(s.Code), File: s.File, Line: s.Line, Column: s.Column,
-		Message: s.Message, Title: s.Message, Address: s.Address, Detail: prompt.Fence("", s.Trace),
+		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: prompt.Fence("", s.Trace),
 	}
 	if s.Outage != "" || s.File == "" {
 		return j.report(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration

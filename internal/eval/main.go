@@ -155,7 +155,7 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if err != nil {
 		return r, err
 	}
-	p, answers := newProxy(&e.model), &oracle{file: c.File, broken: s.broken, fixed: s.fixed, form: t.form}
+	p, answers := newProxy(&e.model), &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
 	if e.ideal {
 		p.ideal = answers.reply
 	}

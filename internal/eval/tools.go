@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -17,14 +18,16 @@ import (
 type tool struct {
 	name string
 	form form
-	run  func(e *eval, ctx context.Context, s *stage, p *proxy) error
+	// fileName is what the tool calls a file in its prompts.
+	fileName func(path string) string
+	run      func(e *eval, ctx context.Context, s *stage, p *proxy) error
 }
 
 var tools = []tool{
-	{"mechanic", blocks, (*eval).mechanic},
-	{"aider-diff", fencedBlocks, aider("diff")},
-	{"aider-whole", wholeFile, aider("whole")},
-	{"whole-file", wholeFile, (*eval).baseline},
+	{"mechanic", blocks, path.Clean, (*eval).mechanic},
+	{"aider-diff", fencedBlocks, path.Base, aider("diff")},
+	{"aider-whole", wholeFile, path.Base, aider("whole")},
+	{"whole-file", wholeFile, path.Clean, (*eval).baseline},
 }
 
 func (e *eval) mechanic(ctx context.Context, s *stage, p *proxy) error {
@@ -38,7 +41,8 @@ func (e *eval) mechanic(ctx context.Context, s *stage, p *proxy) error {
 }
 
 // aider is given the file to fix, and is spared everything that would only slow it:
-// git, the map of the repository, linting and colour.
+// git, the map of the repository, linting and colour. Without git it takes the
+// file's folder for the project's, so it knows the file by its bare name.
 func aider(format string) func(*eval, context.Context, *stage, *proxy) error {
 	return func(e *eval, ctx context.Context, s *stage, p *proxy) error {
 		const model, metadata = "openai/model", "../metadata.json"
@@ -49,14 +53,14 @@ func aider(format string) func(*eval, context.Context, *stage, *proxy) error {
 		}
 		// Any other call that it makes comes to the proxy too, which refuses and counts it.
 		cmd := s.command("OPENAI_API_BASE="+p.url+"/v1", "OPENAI_API_KEY=none", "LITELLM_LOCAL_MODEL_COST_MAP=True",
-			"HTTP_PROXY="+p.url, "HTTPS_PROXY="+p.url, "NO_PROXY=127.0.0.1")
+			"HTTP_PROXY="+p.url, "HTTPS_PROXY="+p.url, "NO_PROXY=127.0.0.1", "PROJECT="+s.dir)
 		flags := strings.Fields(`--yes-always --auto-test --no-auto-lint --no-git --map-tokens 0 --no-pretty --no-fancy-input
 			--no-analytics --no-check-update --no-show-release-notes --no-show-model-warnings --no-detect-urls
 			--no-suggest-shell-commands --disable-playwright --max-chat-history-tokens 1000000`)
 		p.mostCalls = e.attempts // aider has no setting for it
 		return e.attempt(ctx, s, p, func(task string) error {
 			cmd.Args = append([]string{e.aider, "--model", model, "--model-metadata-file", filepath.Join(s.dir, metadata),
-				"--edit-format", format, "--test-cmd", verifyCommand, "--message", task, s.File}, flags...)
+				"--edit-format", format, "--test-cmd", `cd "$PROJECT" && ` + verifyCommand, "--message", task, s.File}, flags...)
 			result, err := shell.Run(ctx, cmd)
 			if p.note("aider", result.Output); err != nil {
 				return fmt.Errorf("%w\n%s", err, result.Output)

@@ -126,7 +126,7 @@ func (s *stage) commit(ctx context.Context) error {
 
 // command runs in the project, with none of the user's settings or keys.
 func (s *stage) command(env ...string) shell.Command {
-	env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+s.home, "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1")
+	env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+s.home, "TMPDIR="+s.home, "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1")
 	return shell.Command{Dir: s.dir, Env: env}
 }
 

@@ -3,8 +3,10 @@ package equiv
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -66,11 +68,18 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 	lines, changed := s.lines(), []changedLine{}
 	for _, d := range lcs.DiffLines(lines, other.lines()) {
 		for i := d.Start; i < d.End; i++ {
-			changed = append(changed, changedLine{i, lines[i]})
+			changed = append(changed, changedLine{i, asWritten(lines[i])})
 		}
 	}
 	return changed
 }
+
+var compiledImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(0, import_(?:(\w+)\.default|\w+\.(\w+))\)|import_(?:(\w+)\.default|\w+\.(\w+))|/\* @__PURE__ \*/ `)
+})
+
+// asWritten gives imports their names back, for a person to read.
+func asWritten(code string) string { return compiledImport().ReplaceAllString(code, "$1$2$3$4") }
 
 // limit is an ordering comparison.
 type limit struct {
@@ -108,7 +117,7 @@ func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
 			}
 		}
 		sides := t.Between(c.first, c.operator-1) + t.Text(c.operator)[:1] + t.Between(c.operator+1, c.last)
-		limits = append(limits, limit{boundary{id, t.Between(c.first, c.last)}, pattern.String(), sides})
+		limits = append(limits, limit{boundary{id, asWritten(t.Between(c.first, c.last))}, pattern.String(), sides})
 	}
 	return limits
 }

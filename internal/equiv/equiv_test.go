@@ -116,6 +116,8 @@ func TestCollaborators(t *testing.T) {
 			source: `const app = require("express")(); app.get("/a", (req, res) => { if (!req.query.id) return res.status(«400¦404»).end(); res.json({}) })`},
 		example{name: "an instance of an import", want: Different, says: "Cache.clear()", others: map[string]string{"c.js": `export class Cache { #m = []; each(f) { this.#m.forEach(f) } clear() { this.#m = [] } }`},
 			source: `import { Cache } from "./c.js"; const cache = new Cache(); export function f(g) { «cache.each(g); cache.clear()¦cache.clear(); cache.each(g)» }`},
+		example{name: "an inherited method", function: "Job.end", want: Different, says: "Base.tell(", others: map[string]string{"b.js": `export class Base { tell() {} }`},
+			source: `import { Base } from "./b.js"; class Job extends Base { end(f) { «this.tell(1); f()¦f(); this.tell(1)» } }`},
 		example{name: "an event", function: "Job.end", want: Different, says: `emits ["done"`,
 			source: `class Job extends require("events") { end(n) { this.emit("done", n«¦ + 1») } }`},
 		example{name: "an import that only computes is run", want: Same, others: map[string]string{"n.ts": `export const twice = (n: number) => n * 2`},

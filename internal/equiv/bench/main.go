@@ -56,7 +56,7 @@ func run(ctx context.Context, set, dir string, each int, only string, verbose bo
 		group.Go(func() error {
 			started := time.Now()
 			c.result = equiv.Compare(ctx, c.Case, shell.Run)
-			if c.took = time.Since(started); (c.result.Verdict == equiv.Same) != c.kind.keeps && (verbose || !c.kind.keeps) {
+			if c.took = time.Since(started); (c.result.Verdict == equiv.Same) != c.kind.keeps && (verbose || !c.kind.keeps && harmless[c.String()] == "") {
 				c.show()
 			}
 			return nil
@@ -92,10 +92,11 @@ func report(all []*change) {
 	}
 	fmt.Println("| Change | Made | Passed | Told apart | Not reached | Could not run |\n|---|--:|--:|--:|--:|--:|")
 	for _, k := range kinds {
-		row(k.name, func(c *change) bool { return c.kind.name == k.name })
+		row(k.name, func(c *change) bool { return c.kind.name == k.name && harmless[c.String()] == "" })
 	}
-	row("**all mutations**", func(c *change) bool { return !c.kind.keeps })
+	row("**all mutations**", func(c *change) bool { return !c.kind.keeps && harmless[c.String()] == "" })
 	row("**all rewrites**", func(c *change) bool { return c.kind.keeps })
+	row("mutations that change nothing", func(c *change) bool { return harmless[c.String()] != "" })
 	slices.SortFunc(all, func(a, b *change) int { return int(a.took - b.took) })
 	if n := len(all); n > 0 {
 		fmt.Printf("\nTime for one change: median %s, longest %s\n", all[n/2].took.Round(time.Millisecond), all[n-1].took.Round(time.Millisecond))

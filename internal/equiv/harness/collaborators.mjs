@@ -97,8 +97,7 @@ export function spy(real, path, watch) {
     construct(_, args, subclass) {
       enter(`new ${path}`, args);
       const made = Reflect.construct(/** @type {Function} */ (real), args.map(unwrap), subclass === proxy ? /** @type {Function} */ (real) : subclass);
-      const n = trial.count(`new ${path}`);
-      return subclass === proxy ? spy(made, `new ${path}${n > 0 ? `#${n + 1}` : ""}`, () => {}) : made;
+      return subclass === proxy ? spyOnInstance(made, `new ${path}`) : spyOnInherited(made, /** @type {Function} */ (real).prototype, path);
     },
   });
   names.set(proxy, path);
@@ -106,14 +105,35 @@ export function spy(real, path, watch) {
   return proxy;
 }
 
+/** @type {WeakMap<object, object>} */
+const instances = new WeakMap();
+
+/** An object that an import's class made is a collaborator too. @param {Value} made @param {string} path @returns {Value} */
+function spyOnInstance(made, path) {
+  const plain = typeof made !== "object" || made === null || [null, Object.prototype].includes(Object.getPrototypeOf(made));
+  if (plain || isData(made) || "next" in made || trial.labels.has(made)) return made;
+  if (instances.has(made)) return instances.get(made);
+  const n = trial.count(`instance ${path}`);
+  return instances.set(made, spy(made, n > 0 ? `${path}#${n + 1}` : path, () => {})).get(made);
+}
+
+/** So is each method that a class in the file inherits from one. @param {Value} made @param {Value} prototype @param {string} path */
+function spyOnInherited(made, prototype, path) {
+  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (typeof value !== "function" || made[key] !== value) continue;
+    Object.defineProperty(made, key, { value: spy(value, `${path}.${key}`, () => {}), writable: true, configurable: true });
+  }
+  return made;
+}
+
 /** Whether a value is one of the language's own, whose methods are no collaborators. @param {object} value */
 function isData(value) {
   return [Array, Map, Set, WeakMap, WeakSet, Date, RegExp, Error, Promise, URL, URLSearchParams].some((type) => value instanceof type) || ArrayBuffer.isView(value);
 }
 
-/** Makes a real promise take a moment too. @param {Value} result @param {string} path */
+/** What an import returned. A real promise is made to take a moment too. @param {Value} result @param {string} path */
 function watched(result, path) {
-  if (!(result instanceof Promise)) return result;
+  if (!(result instanceof Promise)) return spyOnInstance(result, `${path}()`);
   const running = trial;
   return result.finally(() => new Promise((resolve) => running.after(1, () => resolve(running.log(`${path}() settles`)))));
 }

@@ -13,6 +13,9 @@ const PURE = "mechanic:pure:", OUTSIDE = "mechanic:outside:", SUBJECT = "mechani
 /** A table this large is taken to be constant, since it would be read after every call. */
 const LARGEST_STATE = 3000;
 
+/** Files make paths of these as they load, and Node's path functions take only real strings. */
+const OS = { homedir: () => "/home/sample", tmpdir: () => "/tmp", EOL: "\n" };
+
 const builtIn = createRequire("/");
 
 /** @param {string} code @param {string} filename @param {string[]} [extra] More names for it to be given. */
@@ -68,7 +71,7 @@ export class World {
     const label = name.replace(/^(node:|[./]+)|\.[cm]?[jt]sx?$/g, "") || name;
     try {
       const real = this.loaders?.[name]?.();
-      if (real === undefined) return standIn(label);
+      if (real === undefined) return standIn(label, label === "os" ? OS : {});
       const language = /^react($|\/)/.test(name) || pure.has(real);
       return language ? real : spy(real, label, (state, path) => this.shared.set(path, state));
     } catch {

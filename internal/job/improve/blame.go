@@ -80,10 +80,14 @@ func failure(check task.Check, own []complaint) task.Check {
 	return check
 }
 
-// mentions reports whether a failure names a suggestion's function, or a test named for its file.
-// It is only a guess at where to look first.
-func mentions(output string, s suggestion) bool {
+// callsFunction reports whether a failure shows a call of a suggestion's function.
+func callsFunction(output string, s suggestion) bool {
 	name := s.Function[strings.LastIndexByte(s.Function, '.')+1:]
+	return regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\(`).MatchString(output)
+}
+
+// testsFile reports whether a test that failed is named for a suggestion's file.
+func testsFile(output string, s suggestion) bool {
 	stem := strings.TrimSuffix(path.Base(s.File), path.Ext(s.File))
-	return regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\(|FAIL.*\b` + regexp.QuoteMeta(stem) + `\.(test|spec)\.`).MatchString(ansi.Strip(output))
+	return regexp.MustCompile(`FAIL.*\b` + regexp.QuoteMeta(stem) + `\.(test|spec)\.`).MatchString(output)
 }

@@ -99,7 +99,7 @@ func (c child) stillIn(ctx context.Context, commit string, file edit.File) error
 
 func (c child) message() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n%s\n\n", oneLine("Improve "+c.suggestion.String(), 100), c.headline())
+	fmt.Fprintf(&text, "%s\n\n%s\n\n", oneLine("Improve "+c.String(), 100), c.headline())
 	kept := c.task.Last()
 	for _, check := range kept.Checks {
 		fmt.Fprintln(&text, strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", check.Name, check.Status, oneLine(check.Summary, 200)), ", "))

@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"mechanic/internal/api"
-	"mechanic/internal/board"
 	"mechanic/internal/config"
 	"mechanic/internal/e2e"
-	"mechanic/internal/engine"
 	"mechanic/internal/llm/llmtest"
 	"mechanic/internal/task"
 	"mechanic/internal/testenv"
@@ -64,14 +62,9 @@ func TestARunOutOfTimeLeavesTheRestForTheNext(t *testing.T) {
 	t.Parallel()
 	model := llmtest.New(t, llmtest.Options{})
 	j := jobIn(t, testenv.Repository(t, texts{"math.js": small}).Dir, func(c *config.Config) { c.Improve.Model = model.Config() })
-	e, err := engine.New(engine.Parts{Store: j.Store, Guard: j.Guard, Masker: j.Masker, Board: board.New()})
-	must(t, err)
-	defer e.Close()
-	e.Add(j)
+	do := engineFor(t, j)
 	until := func(end time.Time) string {
-		reply, err := e.Do(t.Context(), api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}, Wait: true})
-		must(t, err)
-		return reply.Task.Reason
+		return do(api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}}).Task.Reason
 	}
 	e2e.Contains(t, until(time.Now().Add(-time.Second)), "2 left for the next run")
 	model.Say("NO_CHANGES_NEEDED", "NO_CHANGES_NEEDED")
@@ -99,10 +92,8 @@ func BenchmarkGating(b *testing.B) {
 			started := time.Now()
 			alone := g.alone(b, s)
 			singly += time.Since(started)
-			if fates[alone.fate()]++; alone.Outcome != verdicts[i].Outcome {
+			if fates[alone.fate()]++; alone.fate() != verdicts[i].fate() {
 				b.Errorf("%s: %s alone, and %s in the batch", s, alone.fate(), verdicts[i].fate())
-			} else if alone.fate() != verdicts[i].fate() {
-				b.Logf("%s: rejected by %s alone, and by %s in the batch", s, alone.fate(), verdicts[i].fate())
 			}
 		}
 		b.Log(fates)

@@ -147,15 +147,23 @@ func TestWithNoModelARunFailsAndForgetsNothing(t *testing.T) {
 	p.wasAsked("double triple")
 }
 
-func TestAQuarantineIsDecidedInTheConsole(t *testing.T) {
-	p := openSmall(t, pair(t, says(task.Quarantine, "a person should look")), oneIdea, nil)
-	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Quarantined)
-	p.pushed()
-
+func TestARunInTheConsole(t *testing.T) {
+	p := openSmall(t, pair(t, says(task.Quarantine, "a person should look")), nil, nil)
+	held := llmtest.HoldAfter("dry: ")
+	p.Model.Queue(llmtest.Reply{Text: oneIdea["double"]}, llmtest.Reply{Text: idea("dry", "n * 3 * 1", "n * 4"), Hold: held})
 	term := p.Terminal()
-	term.Await("double", "quarantined")
+	term.Await("Tasks")
+	term.Press("I")
+	term.Await("Start an improvement run?")
+	term.Decide("y")
+	term.Await("1/2", "scanned", "suggested", "equivalence", "committed")
+	held.Release()
+	p.AwaitTask(task.Unchanged)
+	p.pushed()
+	term.Await("quarantined", "it differs on triple(", "types (skipped)")
+
 	term.Press("G")
-	t.Log("\n" + term.Await("it is safe", "a person should look", "equivalence"))
+	term.Await("it is safe", "a person should look")
 	term.Decide("y")
 	p.AwaitTask(task.Applied)
 	p.pushed("Improve double in math.js")

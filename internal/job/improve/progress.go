@@ -24,7 +24,7 @@ func (p pace) at(done int, funnel []task.Count) task.Progress {
 // within allows for a batch of which a share is done.
 func (p pace) within(progress task.Progress, batch int, share float64) task.Progress {
 	if done := float64(progress.Done) + share*float64(batch); done > 0 {
-		progress.Left = time.Duration(float64(time.Since(p.started)) * (float64(p.total) - done) / done)
+		progress.Left = time.Duration(float64(time.Since(p.started)) * (float64(p.total) - done) / done).Round(time.Second)
 	}
 	return progress
 }
@@ -43,6 +43,9 @@ func (r *run) funnelOf(verdicts []verdict, children []task.Task) []task.Count {
 			spared := status == task.NotRun && v.Checks[equivalenceGate].Status == task.Fail // the tests, which it did not need
 			return status != task.Pass && status != task.Skip && !spared
 		})
+		if slices.ContainsFunc(verdicts, func(v verdict) bool { return v.Checks[gate].Status == task.Skip }) {
+			name += " (skipped)"
+		}
 		funnel = append(funnel, task.Count{Name: name, N: len(verdicts)})
 	}
 	reviewed := 0

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"mechanic/internal/edit"
 	"mechanic/internal/task"
 )
@@ -114,14 +116,23 @@ func (s *sieve) divide(ctx context.Context, group []*entry, files []edit.File, c
 	if blamed := s.blame(group, files, check); s.gate != testsGate && len(blamed) > 0 {
 		return s.convict(ctx, group, blamed, check)
 	}
-	suspects, others := group[:len(group)/2], group[len(group)/2:]
-	if named, rest := partition(group, func(e *entry) bool { return mentions(check.Output, e.suggestion) }); len(named) > 0 && len(rest) > 0 {
-		suspects, others = named, rest
+	for _, part := range split(group, ansi.Strip(check.Output)) {
+		if err := s.sift(ctx, part); err != nil {
+			return err
+		}
 	}
-	if err := s.sift(ctx, others); err != nil {
-		return err
+	return nil
+}
+
+// split parts a group by what its failure mentions, or else in half. That only decides where to look first.
+func split(group []*entry, output string) [][]*entry {
+	if called, rest := partition(group, func(e *entry) bool { return callsFunction(output, e.suggestion) }); len(called) > 0 {
+		return append(slices.Collect(slices.Chunk(called, 1)), rest)
 	}
-	return s.sift(ctx, suspects)
+	if tested, rest := partition(group, func(e *entry) bool { return testsFile(output, e.suggestion) }); len(tested) > 0 && len(rest) > 0 {
+		return [][]*entry{rest, tested}
+	}
+	return [][]*entry{group[:len(group)/2], group[len(group)/2:]}
 }
 
 // convict fails those with a complaint in their own lines, without running them alone.

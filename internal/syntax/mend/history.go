@@ -148,9 +148,8 @@ func (h history) lostLines(n int) bool {
 	})
 }
 
-// lostEnd reports whether the file stops short of where it did, even with line n restored.
-func (h history) lostEnd(n int) bool {
+// lostEnd reports whether the file stops short of where it did.
+func (h history) lostEnd() bool {
 	last := h.hunks[len(h.hunks)-1]
-	lostFinalNewline := n == len(h.lines)-1 && h.good[len(h.good)-1] == ""
-	return lostFinalNewline || last.End >= len(h.good)-1 && last.End-last.Start > last.ReplEnd-last.ReplStart
+	return last.End >= len(h.good)-1 && last.End-last.Start > last.ReplEnd-last.ReplStart
 }

@@ -163,6 +163,7 @@ func TestLostLineIsNeverSure(t *testing.T) {
 func TestLookAlikesOfASlipAreNotSure(t *testing.T) {
 	for _, c := range [][2]string{
 		{"function f() {\n  a();\n  b();\n", "function f() {\n  old();\n}\n"},
+		{"function f() {\n  a();\n", "function f() {\n  a();\n}"},
 		{"const a = [\n  {\n    b: 1,\n  },\n    b: 2,\n  },\n];\n"},
 		{"function f() {\n  if (a) {\n    return 1;\n  throw new Error('b');\n}\n"},
 		{"function f() {\n  return 1;\n}\n\n  return 2;\n}\n"},

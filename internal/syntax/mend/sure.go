@@ -22,7 +22,7 @@ func (s *search) isSure(best candidate, margin float64) bool {
 	case margin < sureMargin+min(3, float64(len(s.tokens)/100)):
 		return false
 	case best.restores:
-		return !s.history.lostEnd(best.line)
+		return best.at < len(s.src) && !s.history.lostEnd()
 	}
 	return len(s.text(best.line)) <= maxLine && best.oddness <= sureOddness && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best)
 }
@@ -95,7 +95,8 @@ func (s *search) isStrained(best candidate) bool {
 	before, after := s.around(best)
 	atEdge := (len(before) == 0) != (len(after) == 0)
 	// A closer that finishes a line whole in itself was never on another.
-	finishes := len(after) == 0 && isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
+	finishes := len(after) == 0 && strings.ContainsAny(best.text, closers) &&
+		isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
 	switch {
 	case !atEdge || finishes || !strings.ContainsAny(best.text, brackets):
 		return false

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -56,13 +57,7 @@ func (b *bench) top(from string) (string, error) {
 		}
 		return downloaded.Dir, err
 	}
-	return b.once(from, func(dir string) error {
-		archive, err := output(b.scratch, "npm", "pack", "--silent", from)
-		if err == nil {
-			_, err = output(b.scratch, "tar", "-xzf", archive, "-C", dir, "--strip-components=1")
-		}
-		return err
-	})
+	return npm.Unpacked(b.cache, from), npm.Unpack(context.Background(), b.cache, from)
 }
 
 // once returns a folder in the cache, which fill has filled now or in an earlier run.

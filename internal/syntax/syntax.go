@@ -162,6 +162,7 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 	if at := conflictMarker(src); at >= 0 {
 		return problemAt(src, at, "unresolved merge conflict"), nil
 	}
+	problem.Message += cause(lang, src, *problem)
 	return problem, nil
 }
 

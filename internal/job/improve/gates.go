@@ -199,7 +199,7 @@ func (g gating) run(ctx context.Context, entries []*entry) error {
 		return err
 	}
 	// These are rejected already. A few runs say whether the tests would have caught them.
-	const fewRuns = 8
+	const fewRuns = 4
 	return g.sieve(testsGate, fewRuns).sift(ctx, different)
 }
 

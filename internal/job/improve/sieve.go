@@ -116,7 +116,16 @@ func (s *sieve) divide(ctx context.Context, group []*entry, files []edit.File, c
 	if blamed := s.blame(group, files, check); s.gate != testsGate && len(blamed) > 0 {
 		return s.convict(ctx, group, blamed, check)
 	}
-	for _, part := range split(group, ansi.Strip(check.Output)) {
+	output := ansi.Strip(check.Output)
+	// For one that is rejected already, only the record is at stake, and that is not worth a run each.
+	if called, rest := partition(group, func(e *entry) bool { return !e.standing() && callsFunction(output, e.suggestion) }); len(called) > 0 {
+		check.Summary = "a test that calls it failed, in a run with other suggestions"
+		for _, e := range called {
+			e.set(s.gate, check)
+		}
+		return s.sift(ctx, rest)
+	}
+	for _, part := range split(group, output) {
 		if err := s.sift(ctx, part); err != nil {
 			return err
 		}

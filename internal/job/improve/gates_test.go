@@ -84,7 +84,9 @@ func BenchmarkGating(b *testing.B) {
 	var together, singly time.Duration
 	for b.Loop() {
 		started := time.Now()
-		verdicts, err := g.judge(b.Context(), batch)
+		timed := g
+		timed.tell = func(gate int, _ []verdict) { b.Logf("%s begins after %s", gateNames[gate], time.Since(started)) }
+		verdicts, err := timed.judge(b.Context(), batch)
 		must(b, err)
 		together += time.Since(started)
 		fates := map[string]int{}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/task"
 	"mechanic/themes"
 	"mechanic/tui/diffview"
@@ -176,8 +178,8 @@ func (s *story) exchange(a *task.Attempt) {
 	whole, u := s.full.Attempt(a.Number), a.Usage
 	prompt, reply := "prompt", "reply"
 	if u.OutputTokens > 0 {
-		prompt += " · " + count(u.PromptTokens, "token")
-		reply += fmt.Sprintf(" · %s in %s · %s", count(u.OutputTokens, "token"), brief(u.Took), u.Model)
+		prompt += " · " + english.Plural(u.PromptTokens, "token", "")
+		reply += fmt.Sprintf(" · %s in %s · %s", english.Plural(u.OutputTokens, "token", ""), brief(u.Took), u.Model)
 	}
 	s.quote(prompt, s.canvas.output(whole.Prompt, s.width-4))
 	s.quote(reply, s.canvas.output(whole.Reply, s.width-4))

@@ -12,13 +12,6 @@ func oneLine(text string) string {
 	return strings.NewReplacer("\r\n", " ", "\n", " ").Replace(strings.TrimSpace(text))
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // brief writes a duration to about two figures.
 func brief(d time.Duration) string {
 	switch {

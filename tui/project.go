@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
@@ -32,7 +33,7 @@ func (m *model) noReload() string {
 func (m *model) look() tea.Cmd {
 	m.flash.say("looking…")
 	return m.do(api.Command{Op: api.Look}, func(reply api.Reply) {
-		m.flash.say(strings.Join(append([]string{"looked: " + count(len(reply.Tasks), "task") + " to see to"}, reply.Notices...), "; "))
+		m.flash.say(strings.Join(append([]string{"looked: " + english.Plural(len(reply.Tasks), "task", "") + " to see to"}, reply.Notices...), "; "))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/api"
 	"mechanic/themes"
@@ -84,7 +85,7 @@ func (p *reposPane) draw(m *model, width, height int) []styled.Line {
 			if !r.LastRun.IsZero() {
 				pg.fact("last run", styled.Join(", ", styled.Text(clock(r.LastRun, m.canvas.now)), styled.Text(oneLine(r.Last))))
 			}
-			pg.fact("waiting", styled.Text(count(r.Waiting, "decision")))
+			pg.fact("waiting", styled.Text(english.Plural(r.Waiting, "decision", "")))
 		},
 	}, width, height)
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/api"
 	"mechanic/internal/notify"
 	"mechanic/internal/task"
@@ -64,13 +66,10 @@ func (a *App) looked(kind task.Kind, err error) {
 }
 
 func count(n int, noun string) []string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return nil
-	case 1:
-		return []string{"1 " + noun}
 	}
-	return []string{fmt.Sprintf("%d %ss", n, noun)}
+	return []string{english.Plural(n, noun, "")}
 }
 
 // announce tells of a decision that waits, and of an outcome that nobody was there to see.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/net"
 
@@ -121,4 +122,25 @@ func TestShellCompletionOffersTasksKeysAndThemes(t *testing.T) {
 	p.Run(0, "__complete", "undo", "").Says("1\tapplied a.js")
 	p.Run(0, "__complete", "config", "set", "").Says("repair.auto")
 	p.Run(0, "__complete", "--theme", "").Says("high-contrast")
+}
+
+func TestServeStartedDuringTheNightBeginsThatNightsRunOnce(t *testing.T) {
+	t.Parallel()
+	now := time.Now().UTC()
+	p := New(t, files{
+		"sum.js":   "exports.sum = function (a, b) {\n  const total = a + b;\n  return total;\n};\n",
+		configFile: fmt.Sprintf(`{"probes": [], "improve": {"enabled": true, "at": %q, "until": %q}}`, now.Add(-time.Hour).Format("15:04"), now.Add(5*time.Hour).Format("15:04")),
+	})
+	p.Commit()
+	p.Env = append(p.Env, "TZ=UTC")
+	p.Model.Say("NO_CHANGES_NEEDED")
+	server := p.Serve()
+	p.AwaitTask(task.Unchanged)
+	server.Kill()
+
+	// It looks at the clock before it first waits, so by the time it stops it has decided.
+	server = p.Serve()
+	server.Signal(syscall.SIGTERM)
+	server.Wait(0)
+	Ended(t, p.Tasks(0, "history"), task.Unchanged)
 }

@@ -1,6 +1,10 @@
 package probe
 
-import "context"
+import (
+	"context"
+
+	"github.com/dustin/go-humanize/english"
+)
 
 func checkModel(ctx context.Context, v *visit) result {
 	model := v.config.Model
@@ -11,7 +15,7 @@ func checkModel(ctx context.Context, v *visit) result {
 		return unset(model.Key)
 	}
 	info, err := v.Model(ctx)
-	address, models := addressOf(info.Endpoint), plural(len(info.Models), "model")
+	address, models := addressOf(info.Endpoint), english.Plural(len(info.Models), "model", "")
 	named := model.Endpoint.Raw != "" || model.API != "" || model.Name != "" || model.Command != nil
 	switch {
 	case err != nil && !named && !v.listed():

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -77,7 +78,7 @@ func (v *visit) judgeValue(value string) result {
 	}
 	short := humanize.Commaf(math.Round(100*number) / 100)
 	if strings.Contains(strings.ToLower(v.Query), "count(") && number == math.Trunc(number) {
-		short = plural(int(number), "row")
+		short = english.Plural(int(number), "row", "")
 	}
 	if v.Min == 0 {
 		return ok(short, "the query gave %s", short)

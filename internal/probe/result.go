@@ -107,13 +107,6 @@ func rough(d time.Duration) string {
 
 func count(n int) string { return humanize.Comma(int64(n)) }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
-}
-
 func percent(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) + "%" }
 
 // judge is ok if all is as wanted, and otherwise degraded. Both say the same.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
 
 	"mechanic/internal/edit"
@@ -277,7 +278,7 @@ func (r gateResult) String() string {
 	for _, v := range r.Verdicts {
 		outcomes[v.Outcome]++
 	}
-	text := fmt.Sprintf("%d of %s passed", outcomes[passed], count(len(r.Verdicts), "suggestion"))
+	text := fmt.Sprintf("%d of %s passed", outcomes[passed], english.Plural(len(r.Verdicts), "suggestion", ""))
 	if n := outcomes[unclear]; n > 0 {
 		text += fmt.Sprintf(", and %d could not be judged", n)
 	}

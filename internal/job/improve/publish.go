@@ -63,16 +63,12 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 		case ctx.Err() != nil:
 			return result, context.Cause(ctx)
 		case err != nil:
-			result.Trouble = j.Masker.Mask(fmt.Sprintf("%s was not pushed: %v. Its commits are kept, and the next run tries again; `%s` gets them now", branch, err, j.fetchCommand(branch)))
+			result.Trouble = j.Masker.Mask(fmt.Sprintf("%s was not pushed: %v. Its commits are kept, and the next run tries again; `%s` gets them now", branch, err, j.Gates.Tree.FetchCommand(branch)))
 		case done.Head != "":
 			result.Branches = append(result.Branches, done)
 		}
 	}
 	return result, nil
-}
-
-func (j *Job) fetchCommand(branch string) string {
-	return fmt.Sprintf("git fetch '%s' %s:%[2]s", strings.ReplaceAll(j.Gates.Tree.GitDir(), "'", `'\''`), branch)
 }
 
 // publishing is one branch on its way to origin.
@@ -113,7 +109,7 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	case head == p.tip && at.local != at.remote:
 		done = published{}
 	case !p.pushes(ctx):
-		done.Fetch = p.fetchCommand(branch)
+		done.Fetch = p.Gates.Tree.FetchCommand(branch)
 	default:
 		if err := tree.Push(ctx, branch, head); err != nil {
 			return done, err

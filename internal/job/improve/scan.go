@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
 	"mechanic/internal/llm"
@@ -156,7 +158,7 @@ Keep the function's name and parameters. Change no other function, add no depend
 }
 
 func (s scanResult) String() string {
-	text := fmt.Sprintf("asked about %d of %s", s.Asked, count(s.Functions, "function"))
+	text := fmt.Sprintf("asked about %d of %s", s.Asked, english.Plural(s.Functions, "function", ""))
 	if s.Asked+s.Left == 0 && s.Functions > 0 {
 		text = "no function has changed since the last scan"
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
 	"mechanic/internal/prompt"
@@ -21,7 +22,7 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
-	title := fmt.Sprintf("%s: %s", filepath.Base(r.Config.Root), count(len(inState(children, task.Applied)), "improvement"))
+	title := fmt.Sprintf("%s: %s", filepath.Base(r.Config.Root), english.Plural(len(inState(children, task.Applied)), "improvement", ""))
 	r.Notify(title, r.Masker.Mask(r.summary(children)))
 	return engine.Result{Note: title}, nil
 }
@@ -96,7 +97,7 @@ func (r *run) outcome(children []task.Task) string {
 		}
 	}
 	if left := len(r.scanned.Suggestions) - decided; left > 0 {
-		parts = append(parts, count(left, "suggestion")+" kept for the next run")
+		parts = append(parts, english.Plural(left, "suggestion", "")+" kept for the next run")
 	}
 	if published := r.published.String(); published != "" {
 		parts = append(parts, published)
@@ -131,13 +132,6 @@ func (r gateResult) rejections() string {
 		return ""
 	}
 	return prompt.Fence("", strings.Join(lines, "\n"))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // oneLine makes a model's words fit for a commit's message or a list.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
 	"mechanic/internal/github"
@@ -63,7 +65,7 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 	}
 	a.Log = github.Clip(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
 	a.Diff = prompt.Fence("diff", github.Clip(w.Masker.Mask(edit.Diff(files)), longestDiff))
-	result = found(fmt.Sprintf("%s on %s: %s", count(len(commits), "commit"), w.branch(), sizeOf(files)), facts{Adopted: a})
+	result = found(fmt.Sprintf("%s on %s: %s", english.Plural(len(commits), "commit", ""), w.branch(), sizeOf(files)), facts{Adopted: a})
 	for _, f := range files {
 		result.Files = append(result.Files, f.Path)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/edit"
 	"mechanic/internal/gate"
 	"mechanic/internal/guard"
@@ -68,7 +70,7 @@ func (s size) risk() (int, level) {
 }
 
 func (s size) String() string {
-	text := fmt.Sprintf("%s, +%d −%d", count(s.files, "file"), s.added, s.removed)
+	text := fmt.Sprintf("%s, +%d −%d", english.Plural(s.files, "file", ""), s.added, s.removed)
 	if len(s.sensitive) > 0 {
 		text += ", touching " + strings.Join(s.sensitive, ", ")
 	}
@@ -80,9 +82,9 @@ func (w *work) withinLimits(files []edit.File) error {
 	s, limits := sizeOf(files), w.Config.Issues
 	switch score, risk := s.risk(); {
 	case s.files > limits.MaxFiles:
-		return fmt.Errorf("the change touches %s, and issues.maxFiles is %d", count(s.files, "file"), limits.MaxFiles)
+		return fmt.Errorf("the change touches %s, and issues.maxFiles is %d", english.Plural(s.files, "file", ""), limits.MaxFiles)
 	case s.added > limits.MaxAddedLines:
-		return fmt.Errorf("the change adds %s, and issues.maxAddedLines is %d", count(s.added, "line"), limits.MaxAddedLines)
+		return fmt.Errorf("the change adds %s, and issues.maxAddedLines is %d", english.Plural(s.added, "line", ""), limits.MaxAddedLines)
 	case risk == high:
 		return fmt.Errorf("the change is too risky: it scores %d, and must stay under %d (%s)", score, highRisk, s)
 	}

@@ -163,10 +163,3 @@ func found(note string, f facts) engine.Result {
 }
 
 func short(commit string) string { return fmt.Sprintf("%.7s", commit) }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

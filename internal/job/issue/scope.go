@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/engine"
 	"mechanic/internal/github"
 	"mechanic/internal/prompt"
@@ -69,7 +71,7 @@ func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, 
 		return result, err
 	}
 	f.Ranked, err = w.rank(ctx, f.Base.Commit, paths)
-	return found(from+", "+count(len(paths), "file"), f), err
+	return found(from+", "+english.Plural(len(paths), "file", ""), f), err
 }
 
 func (w *work) eligible(ctx context.Context) error {

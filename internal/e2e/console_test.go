@@ -158,7 +158,7 @@ func TestFailedVerifyIsShownInlineAndCanBeKeptUnverified(t *testing.T) {
 func TestConsoleClosedMidStreamLosesNothingUnderServe(t *testing.T) {
 	t.Parallel()
 	p := stack(t, checkAPI, nil)
-	hold := llmtest.HoldAfter(addAge[:strings.Index(addAge, ">>>")])
+	hold := llmtest.HoldAfter(strings.TrimSuffix(addAge, ">>>>>>> REPLACE\n"))
 	p.Model.Queue(llmtest.Reply{Text: addAge, Hold: hold}, llmtest.Reply{Text: addAge})
 	p.Serve()
 	first := p.Terminal()

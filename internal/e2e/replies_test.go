@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -172,7 +173,7 @@ func TestSecretsStayOutOfPromptsAndHistoryAndInTheCode(t *testing.T) {
 	code := "const keys = ['" + inEnv + "', '" + shaped + "'], total = 1 +* 2;"
 	p := New(t, files{"sum.js": code + "\n", ".env": "API_TOKEN=" + inEnv, configFile: `{"repair": {"verify": "cat .env sum.js"}}`})
 	p.UseModel(llmtest.Options{Answer: func(r llmtest.Request) llmtest.Reply {
-		line, _, _ := strings.Cut(r.Prompt[strings.Index(r.Prompt, "const keys"):], "\n")
+		line := regexp.MustCompile("const keys.*").FindString(r.Prompt)
 		return llmtest.Reply{Text: Block("", line, strings.Replace(line, "+*", "+", 1))}
 	}})
 	shown := p.Run(0, "fix", "--yes", "--json").Stdout() + p.Run(0, "show", "1").Says("API_TOKEN=MASKED_").Stdout() + p.Model.Requests()[0].Body

@@ -37,7 +37,7 @@ func (s Action) take(ctx context.Context, r *Run) error {
 	result, err := s.run(ctx, r)
 	if err != nil {
 		r.event(s.Name + ": " + err.Error())
-		if next, ok := err.(Step); ok && ctx.Err() == nil { //nolint:errorlint // a step is returned bare
+		if next, ok := err.(Step); ok && ctx.Err() == nil { // a step is returned bare
 			return next.take(ctx, r)
 		}
 		return err

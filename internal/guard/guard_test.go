@@ -62,7 +62,7 @@ func TestContent(t *testing.T) {
 	for after, why := range map[string]string{
 		first + rest + "// the same as before, for old callers\n":                                    "",
 		"import fs from 'fs';\nimport axios from 'axios';\nimport c from './c.js';\n" + first + rest: "",
-		" \n":                         "empty",
+		"\n":                          "empty",
 		first + "b(":                  "not parse",
 		"a();\n":                      "80%",
 		first + "// b is unchanged\n": "placeholder",

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mechanic/internal/api"
 	"mechanic/internal/config"
 	"mechanic/internal/files"
@@ -63,6 +65,9 @@ func (a *App) watchFiles() {
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
 	if err != nil {
 		return
+	}
+	if polled := watcher.Status().Polled; polled > 0 {
+		a.notice("watch", english.Plural(polled, "folder is", "folders are")+" past the system's limit on watches, so a save there may take 2 s to show")
 	}
 	for batch := range watcher.Changes() {
 		touches := func(paths []string) bool {

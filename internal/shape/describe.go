@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"mechanic/internal/edit"
+	"mechanic/internal/prompt"
 )
 
 // Difference is what changed between two versions.
@@ -103,16 +103,11 @@ func compareText(before, after []byte) (d Difference) {
 	for _, h := range file.Hunks() {
 		removed, added := h.Lines()
 		gone, come = gone+len(removed), come+len(added)
-		d.Terms = append(d.Terms, words(slices.Concat(removed, added))...)
+		d.Terms = append(d.Terms, prompt.Names(strings.Join(slices.Concat(removed, added), ""))...)
 	}
 	d.Summary = fmt.Sprintf("+%d −%d lines", come, gone)
-	d.Terms = distinct(append(d.Terms, words(d.Lines[:min(len(d.Lines), 50)])...), mostTerms)
+	d.Terms = distinct(append(d.Terms, prompt.Names(strings.Join(d.Lines[:min(len(d.Lines), 50)], " "))...), mostTerms)
 	return d
-}
-
-func words(lines []string) []string {
-	all := strings.FieldsFunc(strings.Join(lines, " "), func(c rune) bool { return c != '_' && !unicode.IsLetter(c) })
-	return slices.DeleteFunc(all, func(word string) bool { return len(word) < 3 })
 }
 
 func summarise(marks []string) string {

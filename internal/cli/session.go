@@ -33,13 +33,13 @@ func (s *session) drive(ctx context.Context, cmd api.Command) (task.Task, error)
 
 // run sends a command, and shows progress until its task stops.
 func (s *session) run(ctx context.Context, cmd api.Command) (task.Task, error) {
+	cmd.Wait = true
 	watching, stop := context.WithCancel(ctx)
 	shown := make(chan struct{})
 	go func() {
 		defer close(shown)
 		s.showProgress(watching, cmd)
 	}()
-	cmd.Wait = true
 	reply, err := s.client.Do(ctx, cmd)
 	stop()
 	<-shown

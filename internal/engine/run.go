@@ -135,7 +135,7 @@ func (r *Run) start(change store.Change) error {
 			}
 		}
 		// A slip that its author mended first is no part of the history.
-		if r.unasked && r.task.State == task.Stale && !r.task.Tried() && r.kind == task.Syntax {
+		if r.peeking && r.task.State == task.Stale {
 			_ = r.e.save(store.Change{Delete: []int64{r.id}}) // or else it stays, as stale
 		}
 	}()

@@ -29,9 +29,9 @@ demo: build
 tools:
 	@testdata/scripts/tools.sh
 
-# Tests of the binary build it themselves, which the test cache cannot see.
+# Tests of the binary build it themselves, which the test cache cannot see. They mostly wait, so several run at once.
 test: tools
-	go test -count=1 -race -timeout 9m $(TESTFLAGS) ./...
+	go test -count=1 -race -parallel 5 -timeout 9m $(TESTFLAGS) ./...
 
 GOLANGCI := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 

@@ -155,10 +155,11 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if err != nil {
 		return r, err
 	}
-	p, answers := newProxy(&e.model), &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
+	p, answers := &proxy{model: &e.model}, &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
 	if e.ideal {
 		p.ideal = answers.reply
 	}
+	p.start()
 	r = result{Case: c.Name, Kind: c.kind, Tool: t.name, Lines: strings.Count(s.fixed, "\n"), Verdict: untouched}
 
 	s.verifyTime() // that of setting up

@@ -51,11 +51,9 @@ func (s *spending) add(more spending) {
 	s.Model += more.Model
 }
 
-func newProxy(m *model) *proxy {
-	p := &proxy{model: m}
+func (p *proxy) start() {
 	p.server = httptest.NewServer(p)
 	p.url = p.server.URL
-	return p
 }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -57,7 +57,9 @@ func aider(format string) func(*eval, context.Context, *stage, *proxy) error {
 		flags := strings.Fields(`--yes-always --auto-test --no-auto-lint --no-git --map-tokens 0 --no-pretty --no-fancy-input
 			--no-analytics --no-check-update --no-show-release-notes --no-show-model-warnings --no-detect-urls
 			--no-suggest-shell-commands --disable-playwright --max-chat-history-tokens 1000000`)
+		p.mu.Lock()
 		p.mostCalls = e.attempts // aider has no setting for it
+		p.mu.Unlock()
 		return e.attempt(ctx, s, p, func(task string) error {
 			cmd.Args = append([]string{e.aider, "--model", model, "--model-metadata-file", filepath.Join(s.dir, metadata),
 				"--edit-format", format, "--test-cmd", `cd "$PROJECT" && ` + verifyCommand, "--message", task, s.File}, flags...)

@@ -170,3 +170,20 @@ func BenchmarkLargeContract(b *testing.B) {
 	b.ReportMetric(float64(len(spec))/1e6, "MB-contract")
 	b.ReportMetric(float64(len(p.Model.Requests()[0].Prompt)), "B-prompt")
 }
+
+// BenchmarkFirstFrame is from asking tmux for a window to the console's frame in it.
+func BenchmarkFirstFrame(b *testing.B) {
+	p := New(b, files{"a.js": mended, configFile: `{"probes": []}`})
+	term := p.Terminal("--version")
+	term.Await("exit status 0")
+	for b.Loop() {
+		term.Tmux("new-window", "-c", p.Dir, Binary(b), "-C", p.Dir)
+		for !strings.Contains(term.Screen(), "Tasks") {
+			time.Sleep(time.Millisecond)
+		}
+		b.StopTimer()
+		term.Press("q")
+		term.Await("exit status 0")
+		b.StartTimer()
+	}
+}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// isBundle recognises a build's output, which nobody should repair by hand.
-func isBundle(name string, src []byte) bool {
+// IsBundle recognises a build's output, which nobody should edit by hand.
+func IsBundle(name string, src []byte) bool {
 	if !languageOf(name).isScript() {
 		return false
 	}

@@ -170,7 +170,7 @@ func (c *check) examine(ctx context.Context, f *file) {
 }
 
 func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
-	if isBundle(f.path, src) {
+	if IsBundle(f.path, src) {
 		return leftOut
 	}
 	edited := c.few || f.before.state != unseen

@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
+	"mechanic/internal/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/worktree"
@@ -110,7 +111,12 @@ func (c child) message() string {
 	if !approvedByReviewers(*kept) {
 		text.WriteString("Approved by a person.\n")
 	}
-	return c.Masker.Mask(text.String())
+	// Once merged, a model's "fixes #7" would close that issue.
+	lines := strings.Split(c.Masker.Mask(text.String()), "\n")
+	for i, line := range lines {
+		lines[i] = github.Line(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func approvedByReviewers(a task.Attempt) bool {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mechanic/internal/edit"
 	"mechanic/internal/guard"
@@ -39,7 +40,7 @@ func (j *Job) form(ctx context.Context, s suggestion) (edit.File, error) {
 // silencers would get a change past the later gates without its being right.
 var silencers = []string{"@ts-ignore", "@ts-nocheck", "@ts-expect-error", "eslint-disable", "biome-ignore", "oxlint-disable", "as any"}
 
-// keepsToItself holds an edit to the one function that the gates and the commit will name. It may add helpers.
+// keepsToItself holds an edit to the one function that the gates and the commit will name. Around it, it may only add.
 func keepsToItself(s suggestion, file edit.File) error {
 	for _, word := range silencers {
 		if bytes.Count(file.After, []byte(word)) > bytes.Count(file.Before, []byte(word)) {
@@ -62,10 +63,37 @@ func keepsToItself(s suggestion, file edit.File) error {
 			return fmt.Errorf("it changes %s too", other.Name)
 		}
 	}
+	kept := linesAround(file.Path, file.After, after[k].Span)
+	for _, line := range linesAround(file.Path, file.Before, own.Span) {
+		at := slices.Index(kept, line)
+		if at < 0 {
+			return fmt.Errorf("it changes code outside %s, where it may only add lines", s.Function)
+		}
+		kept = kept[at+1:]
+	}
 	if slices.Equal(code(file.Path, own.In(file.Before)), code(file.Path, after[k].In(file.After))) {
 		return errors.New("it changes no code in " + s.Function)
 	}
 	return nil
+}
+
+// linesAround lists the lines of code that hold no part of a function. Equivalence
+// would miss a change to one that only other code reads.
+func linesAround(path string, src []byte, function outline.Span) (lines []string) {
+	dialect, _ := outline.Dialect(path)
+	var line []string
+	shared := false
+	for tokens := lex.Code(src, dialect); len(tokens) > 0; {
+		line = append(line, tokens[0].In(src))
+		shared = shared || function.Start <= tokens[0].Start && tokens[0].Start < function.End
+		if tokens = tokens[1:]; len(tokens) == 0 || tokens[0].First {
+			if !shared {
+				lines = append(lines, strings.Join(line, " "))
+			}
+			line, shared = nil, false
+		}
+	}
+	return lines
 }
 
 func code(path, text string) (tokens []string) {

@@ -253,10 +253,15 @@ func (g gating) compareAll(ctx context.Context, entries []*entry) error {
 // compare is the fifth gate. The caller holds the copy.
 func (j *Job) compare(ctx context.Context, s suggestion, file edit.File, tests map[string][]byte) task.Check {
 	started := time.Now()
-	check := equiv.Compare(ctx, equiv.Case{
+	result := equiv.Compare(ctx, equiv.Case{
 		Root: j.Gates.Tree.Root(), Path: file.Path, Before: file.Before, After: file.After,
 		Function: s.Function, Resilience: s.Pass == "resilience", Tests: tests,
-	}, j.Gates.Run).Check()
+	}, j.Gates.Run)
+	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
+	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {
+		*text = j.Masker.Mask(*text)
+	}
+	check := result.Check()
 	check.Took = time.Since(started)
 	return check
 }

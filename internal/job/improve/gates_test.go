@@ -46,6 +46,38 @@ func TestForm(t *testing.T) {
 	}
 }
 
+func TestAnEditMayAddCodeAroundItsFunctionButChangeNone(t *testing.T) {
+	t.Parallel()
+	// No input of the function's would show a change to the limit.
+	const file = "/** Doubles. */\nexports.double = function (n) {\n  return n * 2 * 1;\n};\nexports.limit = 5;\n"
+	g, one := gatingOf(t, jobIn(t, testenv.Repository(t, texts{"math.js": file}).Dir, func(*config.Config) {}), oneIdea)
+	for also, want := range (texts{
+		e2e.Block("", "exports.limit = 5;", "exports.limit = 50;"):    "form",
+		e2e.Block("", "exports.limit = 5;", "exports.limit = 5 + 1;"): "form",
+		e2e.Block("", "/** Doubles. */", "const two = 2;\n// Twice."): "passed",
+	}) {
+		s := one[0]
+		s.Reply += also
+		verdicts, err := g.judge(t.Context(), []suggestion{s})
+		must(t, err)
+		if got := verdicts[0].fate(); got != want {
+			t.Errorf("%s\ngot %s, want %s: %+v", also, got, want, verdicts[0].Checks)
+		}
+	}
+}
+
+func TestASecretIsMaskedBeforeAnInputIsCut(t *testing.T) {
+	t.Parallel()
+	file := `exports.known = (key) => key === "` + strings.Repeat("x", 90) + " " + sampleToken + `" ? 1 : 0;`
+	j := jobIn(t, testenv.Repository(t, texts{"keys.js": file}).Dir, func(*config.Config) {})
+	g, batch := gatingOf(t, j, texts{"known": idea("dry", "? 1 : 0", "? 2 : 0")})
+	verdicts, err := g.judge(t.Context(), batch)
+	must(t, err)
+	if record := string(task.Encode(verdicts)); verdicts[0].fate() != "equivalence" || strings.Contains(record, sampleToken[:10]) {
+		t.Errorf("got %s", record)
+	}
+}
+
 func TestAComplaintInTheWrongPlaceConvictsNobody(t *testing.T) {
 	t.Parallel()
 	// As when a changed return type shows as an error in a caller.

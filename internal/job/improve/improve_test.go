@@ -8,11 +8,14 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"mechanic/internal/api"
+	"mechanic/internal/config"
 	"mechanic/internal/e2e"
 	"mechanic/internal/llm/llmtest"
 	"mechanic/internal/task"
@@ -103,8 +106,9 @@ func TestARunFromScanToPush(t *testing.T) {
 func TestOnlyWhatChangedIsAskedAbout(t *testing.T) {
 	p := openSmall(t, `"protected": ["core.js"]`, nil, texts{
 		"core.js": "const f = () => 1", "math.test.js": "const g = () => 2", "built.js": "// @generated\nconst h = () => 3", "half.js": "function k( {",
+		"app.bundle.js": "const m = () => 4",
 	})
-	p.Run(0, "improve", "--yes").Says("protected files (1)", "files that do not parse (1)")
+	p.Run(0, "improve", "--yes").Says("protected files (1)", "files that do not parse (1)", "generated files (2)")
 	p.wasAsked("double triple")
 	p.repo.Push(texts{"math.js": "// moved down\r\n" + strings.ReplaceAll(strings.Replace(small, "n * 3", "3 * n", 1), "\n", "\r\n")})
 	p.Run(0, "improve", "--yes")
@@ -260,4 +264,38 @@ func TestWithNoSandboxNothingUnapprovedIsRun(t *testing.T) {
 	p.Run(0, "approve", "2")
 	testenv.Read(t, "", ran)
 	p.pushed("Improve double in math.js")
+}
+
+func TestACommitMessageClosesNoIssueAndSkipsNoCI(t *testing.T) {
+	p := openSmall(t, pair(t, says(task.Approve, "tell @sample-one")), texts{
+		"double": "efficiency: fixes #7 [skip ci]\n" + e2e.Block("", "n * 2 * 1", "n * 2"),
+	}, nil)
+	p.Run(0, "improve", "--yes")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()), "fixes issue #7 (skip ci)", "tell @\u200bsample-one")
+}
+
+// sampleToken is known by its shape alone, so a part of it would not be masked.
+const sampleToken = "ghp_" + "0123456789abcdefghijABCDEFGHIJ012345"
+
+func TestASuggestionThatQuotesASecretOutlivesARestart(t *testing.T) {
+	p := openSmall(t, approving(t), nil, texts{"math.js": `exports.size = (n) => "` + sampleToken + `".length * n * 1;` + "\n"})
+	p.UseModel(llmtest.Options{Answer: func(r llmtest.Request) llmtest.Reply {
+		quoted := regexp.MustCompile(`"MASKED_\w+"`).FindString(r.Prompt)
+		return llmtest.Reply{Text: idea("efficiency", quoted+".length * n * 1", quoted+".length * n")}
+	}})
+	p.Run(0, "improve", "--dry-run")
+	p.Run(0, "improve", "--yes")
+	p.pushed("Improve size in math.js")
+}
+
+func TestASecretIsMaskedBeforeItsLineIsCut(t *testing.T) {
+	t.Parallel()
+	model := llmtest.New(t, llmtest.Options{})
+	model.Say("NO_CHANGES_NEEDED")
+	source := `exports.f = () => "` + strings.Repeat("x", 170) + " " + sampleToken + `";` + "\n"
+	do := engineFor(t, jobIn(t, testenv.Repository(t, texts{"a.js": source}).Dir, func(c *config.Config) { c.Improve.Model = model.Config() }))
+	do(api.Command{Op: api.Request, Kind: task.Improve})
+	if asked := model.Requests()[0].Prompt; strings.Contains(asked, sampleToken[:10]) {
+		t.Errorf("the model saw\n%s", asked)
+	}
 }

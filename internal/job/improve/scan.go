@@ -83,7 +83,7 @@ func (r *run) unasked(sites []site) (fresh []site, err error) {
 		switch m, err := r.recall(at.id); {
 		case err != nil:
 			return nil, err
-		case !m.Asked:
+		case !m.Asked || !r.canUnmask(m.Reply, at):
 			fresh = append(fresh, at)
 		case m.Reply != "" && len(r.scanned.Suggestions) < mostGated:
 			r.scanned.Suggestions = append(r.scanned.Suggestions, r.suggestionOf(at, m.Reply))
@@ -92,16 +92,26 @@ func (r *run) unasked(sites []site) (fresh []site, err error) {
 	return fresh, r.forgetOthers(slices.Collect(maps.Keys(seen)))
 }
 
+// canUnmask is false for a reply that quotes a secret and is from before a restart: masks do not outlive the process.
+func (j *Job) canUnmask(reply string, at site) bool {
+	if reply == "" {
+		return true
+	}
+	_, err := j.Masker.Unmask(reply, string(at.content))
+	return err == nil
+}
+
 // ask puts one function to the model, and remembers the answer at once. failure is why there was none.
 func (r *run) ask(ctx context.Context, e *engine.Run, at site) (failure, err error) {
 	const mostCuts = 2
 	var reply string
 	var unusable error
 	first := min(at.Line, contextLines+1)
+	opening := r.Masker.Mask(strings.TrimSpace(edit.Shown([]byte(at.In(at.content)))[0])) // before it is cut
 	failure = e.Ask(ctx, engine.Question{
 		Model: r.model, System: r.instructions(), Tries: 2,
 		Brief: prompt.Brief{
-			Task:  fmt.Sprintf("Improve the function %s, which begins:\n%.200s", at.Name, strings.TrimSpace(edit.Shown([]byte(at.In(at.content)))[0])),
+			Task:  fmt.Sprintf("Improve the function %s, which begins:\n%.200s", at.Name, opening),
 			Files: []prompt.File{{Path: at.path, Lines: []int{first, first + (at.LastLine-at.Line)/2, first + at.LastLine - at.Line}}},
 		},
 		Files: map[string][]byte{at.path: []byte(at.lines(contextLines).In(at.content))},

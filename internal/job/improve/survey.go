@@ -72,7 +72,8 @@ func (j *Job) surveyFile(found *survey, name string) {
 		found.notScanned["files over 5 MB"]++
 		return
 	}
-	if isGenerated(content) {
+	if syntax.IsBundle(name, content) || saysGenerated(content) { // an improvement would be lost at the next build
+		found.notScanned["generated files"]++
 		return
 	}
 	functions, err := outline.Of(name, content)
@@ -91,12 +92,11 @@ func (j *Job) surveyFile(found *survey, name string) {
 	}
 }
 
-// isGenerated recognises a tool's output, in which an improvement would be lost at the next build.
-func isGenerated(content []byte) bool {
-	const header, minified = 500, 500 // bytes, and bytes to a line
+// saysGenerated reports whether a file's header marks it as a tool's output.
+func saysGenerated(content []byte) bool {
+	const header = 500 // bytes
 	head := bytes.ToLower(content[:min(len(content), header)])
-	return bytes.Contains(head, []byte("@generated")) || bytes.Contains(head, []byte("do not edit")) ||
-		bytes.Contains(content, []byte("\n//# sourceMappingURL=")) || len(content) > minified*(bytes.Count(content, []byte("\n"))+1)
+	return bytes.Contains(head, []byte("@generated")) || bytes.Contains(head, []byte("do not edit"))
 }
 
 func (j *Job) dir() workspace.Dir { return workspace.Dir(j.Gates.Tree.Root()) }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"mechanic/internal/config"
 )
 
 // usualEndpoints are the ports of Ollama, llama.cpp (new, then old, which MLX-LM shares), LM Studio and vLLM.
@@ -21,16 +23,16 @@ func (c *Client) find(ctx context.Context) (*server, error) {
 	case m.Endpoint.Unset != "":
 		return nil, unavailable("set it, or change the endpoint", "the model's endpoint needs %s, which is not set", m.Endpoint.Unset)
 	case m.API == "anthropic":
-		return c.identify(ctx, cmp.Or(m.Endpoint.Value, "https://"+anthropicHost))
+		return c.identify(ctx, cmp.Or(m.Endpoint.Value, "https://"+anthropicHost), m.Key)
 	case m.Endpoint.Value != "":
-		return c.identify(ctx, m.Endpoint.Value)
+		return c.identify(ctx, m.Endpoint.Value, m.Key)
 	}
 	return c.discover(ctx)
 }
 
-func (c *Client) identify(ctx context.Context, address string) (*server, error) {
+func (c *Client) identify(ctx context.Context, address string, key config.Expanded) (*server, error) {
 	m := c.model
-	e, err := parseEndpoint(address, m.Key)
+	e, err := parseEndpoint(address, key)
 	if err != nil {
 		return nil, unavailable("write it like http://127.0.0.1:11434", "the model's endpoint is %v", err)
 	}
@@ -52,7 +54,7 @@ func (c *Client) identify(ctx context.Context, address string) (*server, error) 
 }
 
 // discover looks on the usual ports. Anything may be listening there, so only a
-// server that shows itself to be a model server is ever sent a prompt.
+// server that shows itself to be a model server is ever sent a prompt, or the key.
 func (c *Client) discover(ctx context.Context) (*server, error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
@@ -60,7 +62,14 @@ func (c *Client) discover(ctx context.Context) (*server, error) {
 	var all sync.WaitGroup
 	for i, address := range c.usual {
 		all.Go(func() {
-			if s, err := c.identify(ctx, address); err == nil && (s.Models != nil || s.Loading) {
+			s, err := c.identify(ctx, address, config.Expanded{})
+			if err != nil || s.Models == nil && !s.Loading {
+				return
+			}
+			if c.model.Key.Raw != "" {
+				s, err = c.identify(ctx, address, c.model.Key)
+			}
+			if err == nil {
 				found[i] = s
 			}
 		})

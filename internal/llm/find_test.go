@@ -64,6 +64,18 @@ func TestDiscoveryPassesOverWhatIsNoModelServer(t *testing.T) {
 	}
 }
 
+func TestDiscoveryShowsTheKeyOnlyToAModelServer(t *testing.T) {
+	app := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if key := r.Header.Get("Authorization"); key != "" {
+			t.Errorf("a dev server was sent %q", key)
+		}
+	}))
+	defer app.Close()
+	llama := llmtest.New(t, llmtest.Options{Dialect: llmtest.Llama})
+	llama.Say("ok")
+	mustChat(t, lookingAt(config.Model{Key: config.Literal("the-key")}, app.URL, llama.URL), asking("a("))
+}
+
 func TestDiscoveryPrefersTheServerWithTheNamedModel(t *testing.T) {
 	llama := llmtest.New(t, llmtest.Options{Dialect: llmtest.Llama})
 	ollama := llmtest.New(t, llmtest.Options{Models: []string{"wanted"}})

@@ -150,8 +150,11 @@ func (a *App) pause(paused bool) {
 }
 
 func (a *App) masked(err error) error {
-	if err != nil && a.masker.Mask(err.Error()) != err.Error() {
-		return errors.New(a.masker.Mask(err.Error()))
+	if err == nil {
+		return nil
+	}
+	if text := a.masker.Mask(err.Error()); text != err.Error() {
+		return errors.New(text)
 	}
 	return err
 }

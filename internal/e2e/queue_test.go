@@ -66,15 +66,6 @@ func (a *agency) pulls() (n int) {
 	return n
 }
 
-func within(t testing.TB, limit time.Duration, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(limit); !holds(); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
 func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
 	t.Parallel()
 	const repos, issues, perDay = 30, 2, 1
@@ -98,13 +89,13 @@ func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
 	<-midTask
 	workers[0].Kill()
 	close(dead)
-	within(t, 2*time.Minute, "the first pull requests", func() bool { return a.pulls() >= 5 })
+	testenv.Within(t, 2*time.Minute, "the first pull requests", func() bool { return a.pulls() >= 5 })
 	db.Stop()
 	db.Start()
 
 	// What is left is each repository's other issue, put off until the limit allows it.
 	want := fmt.Sprintf("%d|%d", repos*perDay, repos*(issues-perDay))
-	within(t, 4*time.Minute, "every job to finish", func() bool {
+	testenv.Within(t, 4*time.Minute, "every job to finish", func() bool {
 		time.Sleep(time.Second)
 		return db.SQL(`SELECT count(*) FILTER (WHERE state = 'completed'), count(*) FILTER (WHERE scheduled_at > now() + '30 minutes') FROM river_job`) == want
 	})

@@ -33,7 +33,7 @@ func BenchmarkWorkers(b *testing.B) {
 		}
 		started := time.Now()
 		a.openIssues(issues)
-		within(b, 10*time.Minute, "every pull request", func() bool { return a.pulls() == repos*issues })
+		testenv.Within(b, 10*time.Minute, "every pull request", func() bool { return a.pulls() == repos*issues })
 		return time.Since(started)
 	}
 	one, three := finish(1), finish(3)

@@ -178,7 +178,7 @@ func (d *draft) replace(search, replace []string) error {
 		}
 	}
 	if errors.Is(err, errAmbiguous) && matches == 1 {
-		after, err = Replace(d.After, old, edited)
+		after, err = replaceText(d.After, old, edited)
 	}
 	if err == nil {
 		d.After, d.shown = after, shown
@@ -186,8 +186,8 @@ func (d *draft) replace(search, replace []string) error {
 	return err
 }
 
-// Replace swaps the one place in content that reads as search, by the same rules as a block.
-func Replace(content []byte, search, replace string) ([]byte, error) {
+// replaceText swaps the one place in content that reads as search, by the same rules as a block.
+func replaceText(content []byte, search, replace string) ([]byte, error) {
 	lines := func(text string) []string {
 		return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 	}

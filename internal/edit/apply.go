@@ -23,6 +23,8 @@ func Same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, 
 // Target is what a reply may be applied to.
 type Target struct {
 	Editable []string
+	// Main, if it is editable, takes the blocks that name no file.
+	Main string
 	// Open returns a file as the model saw it, nil for one that may be created,
 	// or the reason that it may not be edited.
 	Open   func(path string) ([]byte, error)

@@ -30,6 +30,8 @@ func (t Target) fileOf(b block, last string) (string, error) {
 	switch {
 	case last != "":
 		return last, nil
+	case slices.Contains(t.Editable, t.Main):
+		return t.Main, nil
 	case len(t.Editable) == 1:
 		return t.Editable[0], nil
 	}

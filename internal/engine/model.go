@@ -116,6 +116,7 @@ func (x editing) target(files map[string][]byte) edit.Target {
 	guard, dir := x.guard(), x.dir()
 	return edit.Target{
 		Editable: x.Rules.Editable,
+		Main:     x.task.File,
 		Open:     func(path string) ([]byte, error) { return files[path], guard.Path(x.Rules, path) },
 		Exists:   dir.Exists,
 		Unmask:   x.e.Masker.Unmask,

@@ -29,7 +29,7 @@ const memoryKey = "logs"
 type sighting struct {
 	logs.Failure
 	Log string `json:"log"`
-	// Code is File's content when the failure happened, or empty if File has changed since.
+	// Code is the suspects' content when the failure happened, or empty if they have changed since.
 	// It is a hash and not a time because a reverted attempt changes the time and not the code.
 	Code task.Hash `json:"code"`
 	// Written is when that code reached the disk.
@@ -107,10 +107,9 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 
 func (j *Logs) sight(f logs.Failure, log string) {
 	const mostFailures = 100
-	code, written := j.code(f)
-	// One line of code that fails is one failure, whichever user or record the message names.
+	// One line of code that fails is one failure, whichever user, record or caller the trace names.
 	for signature, other := range j.memory.Failures {
-		if code != "" && other.Code == code && other.File == f.File && other.Line == f.Line && other.Outage == f.Outage {
+		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && other.Code != "" && other.Code == j.code(other.Failure).hash {
 			f.Signature = signature
 		}
 	}
@@ -119,16 +118,17 @@ func (j *Logs) sight(f logs.Failure, log string) {
 		oldest := slices.MinFunc(slices.Collect(maps.Values(j.memory.Failures)), func(a, b *sighting) int { return a.At.Compare(b.At) })
 		delete(j.memory.Failures, oldest.Signature)
 	}
-	if known != nil && known.Code == code {
+	if known != nil && known.Code == j.code(known.Failure).hash {
 		known.At, known.Log = f.At, log
 		return
 	}
 	j.Masker.Refresh()
 	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
-	if written.After(f.At) {
-		code = ""
+	now := j.code(f)
+	if now.written.After(f.At) {
+		now.hash = ""
 	}
-	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: code, Written: written}
+	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: now.hash, Written: now.written}
 }
 
 // save stores the memory, less the logs that have gone.

@@ -107,19 +107,21 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	if s.Outage != "" || s.File == "" {
 		return j.report(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
 	}
-	code, written := j.code(s.Failure)
-	if code == s.Code {
-		written = s.Written
+	now := j.code(s.Failure)
+	same := now.hash != "" && now.hash == s.Code
+	if same {
+		now.written = s.Written
 	}
-	fix, settled := lastFix(past, s.Signature, code)
+	fix, settled := lastFix(past, s.Signature, now)
 	process := j.followed[s.Log].process
-	if built := s.Frames[0].Built; code == s.Code && built != "" && j.modified(built).Before(written) && fix != nil {
-		return j.unbuilt(f, built), true
+	if frame, found := j.unbuilt(s.Frames, fix); same && found {
+		f.Group, f.Blocked = frame.File, fmt.Sprintf("%s was built before %s was fixed: build it again", frame.Built, frame.File)
+		return f, true
 	}
 	switch {
-	case code != "" && runsOldCode(process, written, s.At):
-		return j.restart(f, process, code, fix), true
-	case code != s.Code || code == "", fix != nil && !s.At.After(settled):
+	case now.hash != "" && runsOldCode(process, now.written, s.At):
+		return j.restart(f, process, now, fix), true
+	case !same, fix != nil && !s.At.After(settled):
 		return f, false // it is older than the code
 	case j.unparsable(s.File):
 		return f, false // it is a syntax finding already
@@ -128,10 +130,10 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 		f.Start, f.Data = task.Unattended, task.Encode(remedy{Undo: fix.ID})
 		return f, true
 	}
-	f = j.finding(f, written)
+	f = j.finding(f, now.written)
 	failure := s.Failure
 	failure.At, failure.Count = time.Time{}, 0 // a repeat must not make it a different finding
-	f.Data = task.Encode(remedy{Failure: failure, Code: code})
+	f.Data = task.Encode(remedy{Failure: failure, Code: now.hash})
 	// The same failure after a fix, or after a person said no, is theirs to take up.
 	if fix != nil || slices.ContainsFunc(past, func(t task.Task) bool {
 		return t.Key == f.Key && t.Fingerprint == f.Fingerprint && (t.State == task.Rejected || t.State == task.Undone)
@@ -153,13 +155,26 @@ func (j *Logs) report(f task.Finding, s *sighting) task.Finding {
 	return f
 }
 
-func (j *Logs) unbuilt(f task.Finding, built string) task.Finding {
-	f.Group, f.Blocked = f.File, fmt.Sprintf("%s was built before %s was fixed: build it again", built, f.File)
-	return f
+// unbuilt returns a frame that ran from a build older than the fix to its source.
+func (j *Logs) unbuilt(frames []logs.Frame, fix *task.Task) (logs.Frame, bool) {
+	for _, frame := range frames {
+		fixed := func(c task.Change) bool { return c.Path == frame.File }
+		if fix != nil && frame.Built != "" && slices.ContainsFunc(fix.Kept(), fixed) && j.modified(frame.Built).Before(j.modified(frame.File)) {
+			return frame, true
+		}
+	}
+	return logs.Frame{}, false
 }
 
-func (j *Logs) restart(f task.Finding, p *pm2.Process, code task.Hash, fix *task.Task) task.Finding {
-	f.Key, f.Fingerprint, f.Origin = "restart:"+p.Name, string(code), code
+func (j *Logs) restart(f task.Finding, p *pm2.Process, now code, fix *task.Task) task.Finding {
+	changed := now.newest
+	if fix != nil {
+		changed = fix.Kept()[0].Path
+	}
+	if changed != f.File {
+		f.File, f.Line, f.Column = changed, 0, 0
+	}
+	f.Key, f.Fingerprint, f.Origin = "restart:"+p.Name, string(now.hash), now.files[changed]
 	f.Group, f.Title = p.Name, "restart "+p.Name
 	f.Message = fmt.Sprintf("%s runs older code than %s holds, and needs a restart", p.Name, f.File)
 	f.Data = task.Encode(remedy{Restart: p.Name})
@@ -176,12 +191,12 @@ func runsOldCode(p *pm2.Process, written, failed time.Time) bool {
 
 // lastFix returns the task whose fix for a failure is the code now on disk, and the
 // time before which a repeat of that failure may still have come from the old code.
-func lastFix(past []task.Task, key string, code task.Hash) (fix *task.Task, settled time.Time) {
+func lastFix(past []task.Task, key string, now code) (fix *task.Task, settled time.Time) {
 	const lastGasp = time.Second
 	for i, t := range past {
-		switch kept := t.Kept(); {
+		switch {
 		case t.State != task.Applied:
-		case t.Key == key && len(kept) > 0 && kept[0].After == code:
+		case t.Key == key && now.holds(t.Kept()):
 			fix, settled = &past[i], t.KeptAt.Add(lastGasp)
 		case fix != nil && t.Parent == fix.ID && t.Updated.After(settled): // its restart
 			settled = t.Updated
@@ -190,24 +205,7 @@ func lastFix(past []task.Task, key string, code task.Hash) (fix *task.Task, sett
 	return fix, settled
 }
 
-// code returns the content of the file that a failure points to, and when that was written.
-func (j *Logs) code(f logs.Failure) (task.Hash, time.Time) {
-	if f.File == "" {
-		return "", time.Time{}
-	}
-	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, f.File)) // unreadable is as good as gone
-	return task.HashOf(content), j.modified(f.File)
-}
-
 func (j *Logs) unparsable(path string) bool {
 	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path))
 	return syntax.Parse(path, content) != nil
-}
-
-func (j *Logs) modified(path string) time.Time {
-	info, err := os.Stat(files.Abs(j.Config.Root, path))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -30,17 +30,21 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	case r.Undo != 0:
 		return undoStep(t, r.Undo), nil
 	}
-	if code, _ := j.code(r.Failure); code != r.Code {
-		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
+	if now := j.code(r.Failure); now.hash != r.Code {
+		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: now.newest}).Error()}, nil
 	}
-	if later, err := j.limited(t); later != nil || err != nil {
+	limits, err := j.limits(t)
+	if later := limits.later(t); later != nil || err != nil {
 		return later, err
 	}
 	// The app's secrets may be in its source or its tests' output, and no search may have run.
 	_, _ = j.PM2.List(ctx, j.Masker.LearnVariable)
 
 	step := j.edit(t)
-	step.Brief = j.brief(r)
+	step.Rules.Editable = slices.DeleteFunc(suspects(r.Failure), func(path string) bool {
+		return path != t.File && (limits.rests(path) || j.Guard.Forbids(path, nil) != nil)
+	})
+	step.Brief = j.brief(r.Failure, step.Rules.Editable)
 	line := cmp.Or(j.Config.Repair.Verify, j.testCommand())
 	if line == "" {
 		step.Approval, step.Labels = engine.Person, []string{task.Unverified}
@@ -83,9 +87,8 @@ func (j *Logs) testCommand() string {
 	return line
 }
 
-func (j *Logs) brief(r remedy) prompt.Brief {
-	const traceRoom, codeRoom, mostFiles = 1500, 4000, 3
-	f := r.Failure
+func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
+	const traceRoom, codeRoom = 1500, 4000
 	brief := prompt.Brief{Room: codeRoom}
 	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
 	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, trace)))
@@ -95,12 +98,12 @@ func (j *Logs) brief(r remedy) prompt.Brief {
 		switch {
 		case i >= 0 && depth == 1: // callers further out would take the room of the cause
 			brief.Files[i].Lines = append(brief.Files[i].Lines, frame.Line)
-		case i < 0 && len(brief.Files) < mostFiles && j.Guard.Forbids(frame.File, []string{frame.File}) == nil:
-			shown := prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: frame.File != f.File}
-			if !shown.ReadOnly {
-				shown.Terms = j.suspects(f)
+		case i < 0 && slices.Contains(suspects(f), frame.File) && j.Guard.Forbids(frame.File, []string{frame.File}) == nil:
+			shown := prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: !slices.Contains(editable, frame.File)}
+			if depth == 0 {
+				shown.Terms = j.names(f)
 			}
-			if !shown.ReadOnly && strings.Contains(f.Message, "is not defined") {
+			if depth == 0 && strings.Contains(f.Message, "is not defined") {
 				shown.Lines = append(shown.Lines, 1) // the imports
 			}
 			brief.Files = append(brief.Files, shown)
@@ -111,9 +114,9 @@ func (j *Logs) brief(r remedy) prompt.Brief {
 
 var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })
 
-// suspects are the names on the line that failed, those in the message first. The
+// names are those on the line that failed, those in the message first. The
 // cause is often where one of them is declared or set, which may be far away.
-func (j *Logs) suspects(f logs.Failure) []string {
+func (j *Logs) names(f logs.Failure) []string {
 	content, _ := workspace.Dir(j.Config.Root).Read(f.File) // without it, only the line's place counts
 	lines := edit.Shown(content)
 	if f.Line < 1 || f.Line > len(lines) {

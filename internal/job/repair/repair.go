@@ -4,7 +4,6 @@
 package repair
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -65,45 +64,4 @@ func (p Project) edit(t task.Task) engine.Edit {
 
 func (p Project) verify(line string) engine.Check {
 	return engine.Command("verify", shell.Command{Line: line, Dir: p.Config.Root, Timeout: p.Config.Repair.VerifyTimeout.Duration})
-}
-
-// limited returns the step that puts off an unattended repair, or nil if it may go
-// ahead. The limits are read from the history, so they survive a restart.
-func (p Project) limited(t task.Task) (engine.Step, error) {
-	if !t.Mode.Yes || t.Mode.Force || t.Mode.DryRun || t.Tried() {
-		return nil, nil
-	}
-	limits, now := p.Config.Repair, time.Now()
-	const longestRun = 24 * time.Hour
-	since := now.Add(-max(limits.FileCooldown.Duration, limits.Interval.Duration, longestRun))
-	syntax, errSyntax := p.Store.Since(task.Syntax, since)
-	logs, errLogs := p.Store.Since(task.Log, since)
-	if err := errors.Join(errSyntax, errLogs); err != nil {
-		return nil, err
-	}
-	fixes := 0
-	var rested, nextRun time.Time
-	for _, other := range append(syntax, logs...) {
-		if other.ID == t.ID || !other.Tried() || other.Mode.DryRun {
-			continue
-		}
-		at := other.Last().At
-		if until := at.Add(limits.FileCooldown.Duration); other.File == t.File && until.After(rested) {
-			rested = until
-		}
-		// mechanic's own cycle has no start or end: its run is the last interval.
-		ends := at.Add(limits.Interval.Duration)
-		if other.Mode.Yes && other.Mode.Run == t.Mode.Run && (t.Mode.Run != task.Cycle || ends.After(now)) {
-			fixes, nextRun = fixes+1, cmp.Or(nextRun, ends)
-		}
-	}
-	switch {
-	case rested.After(now):
-		reason := fmt.Sprintf("cooldown: %s rests until %s after its last attempt; --force lifts this", t.File, rested.Local().Format("Mon 15:04"))
-		return engine.Later{Reason: reason, Until: rested}, nil
-	case fixes >= limits.MaxFixesPerRun:
-		reason := fmt.Sprintf("this run has reached repair.maxFixesPerRun (%d); --force lifts this", limits.MaxFixesPerRun)
-		return engine.Later{Reason: reason, Until: cmp.Or(nextRun, now.Add(limits.Interval.Duration))}, nil
-	}
-	return nil, nil
 }

@@ -124,7 +124,8 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if string(task.HashOf(content)) != t.Fingerprint {
 		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
 	}
-	if later, err := j.limited(t); later != nil || err != nil {
+	limits, err := j.limits(t)
+	if later := limits.later(t); later != nil || err != nil {
 		return later, err
 	}
 

@@ -1,0 +1,81 @@
+package repair
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"mechanic/internal/engine"
+	"mechanic/internal/task"
+)
+
+// limits are what other repairs have left of an unattended one's allowance. The zero value holds nothing back.
+type limits struct {
+	resting map[string]time.Time // until when, by file
+	full    *engine.Later        // set if the run has made all its fixes
+}
+
+// limits reads them from the history, so that they survive a restart.
+func (p Project) limits(t task.Task) (limits, error) {
+	if !t.Mode.Yes || t.Mode.Force || t.Mode.DryRun {
+		return limits{}, nil
+	}
+	set, now := p.Config.Repair, time.Now()
+	const longestRun = 24 * time.Hour
+	since := now.Add(-max(set.FileCooldown.Duration, set.Interval.Duration, longestRun))
+	syntax, errSyntax := p.Store.Since(task.Syntax, since)
+	logs, errLogs := p.Store.Since(task.Log, since)
+	if err := errors.Join(errSyntax, errLogs); err != nil {
+		return limits{}, err
+	}
+	l, fixes := limits{resting: map[string]time.Time{}}, 0
+	var nextRun time.Time
+	for _, other := range append(syntax, logs...) {
+		if other.ID == t.ID || !other.Tried() || other.Mode.DryRun {
+			continue
+		}
+		at := other.Last().At
+		for _, path := range attempted(other) {
+			if until := at.Add(set.FileCooldown.Duration); until.After(l.resting[path]) {
+				l.resting[path] = until
+			}
+		}
+		// mechanic's own cycle has no start or end: its run is the last interval.
+		ends := at.Add(set.Interval.Duration)
+		if other.Mode.Yes && other.Mode.Run == t.Mode.Run && (t.Mode.Run != task.Cycle || ends.After(now)) {
+			fixes, nextRun = fixes+1, cmp.Or(nextRun, ends)
+		}
+	}
+	if fixes >= set.MaxFixesPerRun {
+		reason := fmt.Sprintf("this run has reached repair.maxFixesPerRun (%d); --force lifts this", set.MaxFixesPerRun)
+		l.full = &engine.Later{Reason: reason, Until: cmp.Or(nextRun, now.Add(set.Interval.Duration))}
+	}
+	return l, nil
+}
+
+// attempted lists a task's own file, and any other that one of its diffs changed.
+func attempted(t task.Task) []string {
+	paths := []string{t.File}
+	for _, a := range t.Attempts {
+		for _, c := range a.Changes {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths
+}
+
+func (l limits) rests(path string) bool { return l.resting[path].After(time.Now()) }
+
+// later returns the step that puts a task off, or nil if it may go ahead.
+func (l limits) later(t task.Task) engine.Step {
+	switch until := l.resting[t.File]; {
+	case t.Tried():
+	case l.rests(t.File):
+		reason := fmt.Sprintf("cooldown: %s rests until %s after its last attempt; --force lifts this", t.File, until.Local().Format("Mon 15:04"))
+		return engine.Later{Reason: reason, Until: until}
+	case l.full != nil:
+		return *l.full
+	}
+	return nil
+}

@@ -37,7 +37,8 @@ const (
 	Comment
 	Function
 
-	// The rest are backgrounds.
+	// The rest are backgrounds. All but the first are tints, under a part of the screen.
+	Background
 	Selected
 	AddedLine
 	AddedWord
@@ -52,7 +53,7 @@ const (
 var roleNames = [Roles]string{
 	"text", "muted", "border", "accent", "good", "warn", "bad",
 	"keyword", "string", "number", "comment", "function",
-	"selected", "addedLine", "addedWord", "removedLine", "removedWord",
+	"background", "selected", "addedLine", "addedWord", "removedLine", "removedWord",
 }
 
 // Theme is a colour for each role. The zero Theme uses the terminal's own colours throughout.

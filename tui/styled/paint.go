@@ -1,6 +1,7 @@
 package styled
 
 import (
+	"image/color"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -59,15 +60,21 @@ func (p *Painter) code(s Style) string {
 
 func (p *Painter) resolve(s Style) ansi.Style {
 	var style ansi.Style
-	trueColor := p.profile == colorprofile.TrueColor
-	if fg := p.theme.Color(s.Fg, trueColor); fg != nil && p.profile >= colorprofile.ANSI {
+	changed := s.Bg == themes.AddedWord || s.Bg == themes.RemovedWord
+	fg, bg := p.color(s.Fg, colorprofile.ANSI), p.color(themes.Background, colorprofile.ANSI)
+	// Sixteen colours have no tints, so there a changed word is reversed instead.
+	if tint := p.color(s.Bg, colorprofile.ANSI256); s.Bg != 0 && tint != nil {
+		if bg = tint; fg == nil || changed {
+			fg = inkOn(tint)
+		}
+	} else if changed {
+		style = style.Reverse(true)
+	}
+	if fg != nil {
 		style = style.ForegroundColor(fg)
 	}
-	// Sixteen colours have no tints, so there a changed word is underlined instead.
-	if bg := p.theme.Color(s.Bg, trueColor); s.Bg != 0 && bg != nil && p.profile >= colorprofile.ANSI256 {
+	if bg != nil {
 		style = style.BackgroundColor(bg)
-	} else if s.Bg == themes.AddedWord || s.Bg == themes.RemovedWord {
-		s.Underline = true
 	}
 	if s.Bold {
 		style = style.Bold()
@@ -79,4 +86,21 @@ func (p *Painter) resolve(s Style) ansi.Style {
 		style = style.Underline(true)
 	}
 	return style
+}
+
+// color returns a role's colour, or nil on a terminal with less than the profile that it needs.
+func (p *Painter) color(role themes.Role, needs colorprofile.Profile) color.Color {
+	if p.profile < needs {
+		return nil
+	}
+	return p.theme.Color(role, p.profile == colorprofile.TrueColor)
+}
+
+// inkOn is a text colour that shows on a tint. The terminal's own may not: a light
+// terminal that does not say so would have its black text on the dark theme's green.
+func inkOn(tint color.Color) color.Color {
+	if color.GrayModel.Convert(tint).(color.Gray).Y < 128 {
+		return ansi.IndexedColor(231)
+	}
+	return ansi.IndexedColor(234)
 }

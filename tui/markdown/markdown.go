@@ -6,33 +6,26 @@
 package markdown
 
 import (
-	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"charm.land/glamour/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
 	"mechanic/themes"
-	"mechanic/tui/plain"
 	"mechanic/tui/styled"
 )
 
-// longest is GitHub's limit for an issue. Longer text is shown as it is.
-const longest = 64 << 10
-
-// Render lays source out in width columns. It can take many milliseconds.
+// Render lays source out in width columns. It can take many milliseconds. What
+// Glamour would choke on, or would show only in part, is shown as it was written.
 func Render(source string, width int) []styled.Line {
 	if len(source) <= longest {
-		revealed := reveal(source)
-		if out, err := layOut(revealed, roomFor(revealed, width)); err == nil {
-			return readBack(out, width)
+		if revealed := reveal(source); tame(revealed, width) {
+			out, err := layOut(revealed, roomFor(revealed, width))
+			if lines := readBack(out, width); err == nil && showsAll(lines, revealed) {
+				return lines
+			}
 		}
 	}
 	return styled.Style{}.Paragraphs(source, width)
@@ -66,49 +59,6 @@ func layOut(source string, width int) (string, error) {
 		return "", err
 	}
 	return renderer.Render(source)
-}
-
-var entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?\w+;?`) })
-
-// reveal rewrites what rendering would hide, or would turn into a control character.
-func reveal(source string) string {
-	source = strings.ReplaceAll(plain.Text(source), "\t", "    ")
-	source = entity().ReplaceAllStringFunc(source, func(name string) string {
-		if char := html.UnescapeString(name); plain.Line(char) != char {
-			return plain.Line(char)
-		}
-		return name
-	})
-	var out strings.Builder
-	copied := 0
-	for _, s := range htmlIn([]byte(source)) {
-		out.WriteString(source[copied:s.Start])
-		out.WriteString(strings.ReplaceAll(source[s.Start:s.Stop], "<", "&lt;"))
-		copied = s.Stop
-	}
-	return out.String() + source[copied:]
-}
-
-// htmlIn finds the HTML in a document, in order. A stack trace's <anonymous> is some.
-func htmlIn(source []byte) []text.Segment {
-	var found []text.Segment
-	// The walk fails only if its callback does.
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch n := n.(type) {
-		case *ast.RawHTML:
-			found = append(found, n.Segments.Sliced(0, n.Segments.Len())...)
-		case *ast.HTMLBlock:
-			found = append(found, n.Lines().Sliced(0, n.Lines().Len())...)
-			if n.HasClosure() {
-				found = append(found, n.ClosureLine)
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	return found
 }
 
 // readBack turns Glamour's output into lines, without its padding or doubled blank lines.
@@ -151,7 +101,7 @@ func styleOf(pen uv.Style) styled.Style {
 		Italic:    pen.Attrs&uv.AttrItalic != 0,
 		Underline: pen.Underline != uv.UnderlineNone,
 	}
-	if n, ok := pen.Fg.(ansi.IndexedColor); ok && n >= firstRole && themes.Role(n-firstRole) < themes.Selected {
+	if n, ok := pen.Fg.(ansi.IndexedColor); ok && n >= firstRole && themes.Role(n-firstRole) < themes.Background {
 		s.Fg = themes.Role(n - firstRole)
 	}
 	return s

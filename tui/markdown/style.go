@@ -9,6 +9,7 @@ import (
 	glamour "charm.land/glamour/v2/ansi"
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/formatters"
+	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/themes"
@@ -44,8 +45,12 @@ func style() glamour.StyleConfig {
 }
 
 // formatter registers the way that code blocks are coloured, and returns its name.
+// A block that names no language gets no colours: chroma would guess one, even for a stack trace.
 var formatter = sync.OnceValue(func() string {
 	const name = "mechanic"
+	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+		lexer.SetAnalyser(func(string) float32 { return 0 })
+	}
 	formatters.Register(name, chroma.FormatterFunc(writeRoles))
 	return name
 })

@@ -62,5 +62,5 @@ func invisible(r rune) bool {
 // ⚠ to colour it. A run of selectors can carry hidden data, so any other is shown.
 func stylesEmoji(r rune, before string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
-	return r == '\ufe0f' && unicode.Is(unicode.So, last)
+	return r == '\ufe0f' && last != utf8.RuneError && unicode.Is(unicode.So, last)
 }

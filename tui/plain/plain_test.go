@@ -3,8 +3,8 @@ package plain
 import (
 	"strings"
 	"testing"
-	"unicode"
-	"unicode/utf8"
+
+	"mechanic/tui/plain/plaintest"
 )
 
 func TestText(t *testing.T) {
@@ -23,10 +23,15 @@ func TestText(t *testing.T) {
 
 func FuzzLineIsPrintableAndStable(f *testing.F) {
 	f.Add("a\tb\r\n\x1b\xff\u2066")
+	f.Add("\r\r\n⚠\ufe0f\ufe0f\xc2\x9b\u061c\u2028")
+	f.Add("\xa0\ufe0f")
 	f.Fuzz(func(t *testing.T, text string) {
-		got := Line(text)
-		if !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) || Line(got) != got {
-			t.Fatalf("Line(%q) = %q", text, got)
+		line, whole := Line(text), Text(text)
+		if !plaintest.Safe(line) || Line(line) != line {
+			t.Fatalf("Line(%q) = %q", text, line)
+		}
+		if !plaintest.Safe(strings.NewReplacer("\n", "", "\t", "").Replace(whole)) || Text(whole) != whole {
+			t.Fatalf("Text(%q) = %q", text, whole)
 		}
 	})
 }

@@ -1,10 +1,8 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,9 +11,6 @@ import (
 	"mechanic/tui/diffview"
 	"mechanic/tui/styled"
 )
-
-// outputRows is how much of a failed check's output shows outside the full record.
-const outputRows = 8
 
 // attempt shows the latest attempt whole, and an earlier one as a line or two unless it was kept.
 func (s *story) attempt(a *task.Attempt) {
@@ -42,52 +37,9 @@ func (s *story) attempt(a *task.Attempt) {
 	}
 }
 
-// offer shows the attempt that waits for a decision, as the person has chosen it so far.
-func (s *story) offer(a *task.Attempt) {
-	option, r := s.review.chosen(a), s.review
-	s.space()
-	s.exchange(a)
-	s.focus = s.next()
-	s.reviews(a)
-	s.problems(a, true)
-	about := styled.Join(" · ", authorOf(a), styled.Text(oneLine(option.Summary)))
-	if a.Number > 1 && len(about) > 0 {
-		about = styled.Join("  ", styled.Cat(asking("").glyph(), styled.Text(fmt.Sprint(" attempt ", a.Number))), about)
-	}
-	if len(a.Others) > 0 {
-		about = styled.Join(" · ", about, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", r.option+1, len(a.Others)+1)))
-	}
-	s.say(about)
-	s.say(styled.Muted(oneLine(a.Reason)))
-	s.askedFrom, s.crux = s.next(), s.next()
-	if option.Diff == "" {
-		s.say(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
-	} else {
-		view := s.diff(option.Diff, diffview.Marks{Choosing: true, Current: r.hunk, Skipped: r.skipped})
-		s.aim(view)
-	}
-	s.askedTo = s.rows
-	s.foot = s.checks(a)
-	if n := len(r.skipped); n > 0 {
-		s.foot = append(s.foot, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, r.hunks)))
-	}
-}
-
-// aim keeps the marked hunk's change in sight. Context alone is not what a decision is about.
-func (s *story) aim(view *diffview.View) {
-	r, top := s.review, s.askedFrom
-	if r.hunks = view.Hunks(); r.hunks == 0 {
-		return
-	}
-	if r.hunk > 0 {
-		s.focus = top + view.HunkRow(r.hunk)
-	}
-	s.askedFrom, s.crux = top+view.ChangeRow(0), top+view.ChangeRow(r.hunk)
-}
-
 func (s *story) diff(unified string, marks diffview.Marks) *diffview.View {
 	view := s.canvas.diff(unified, s.width)
-	s.addBlock(block{view.Len(), func(i int) styled.Line { return view.Row(i, marks, &s.canvas.colours) }})
+	s.addBlock(block{view.Len(), func(i int) styled.Line { return view.Row(i, marks, &s.canvas.colours) }, view.FileAt})
 	return view
 }
 
@@ -139,37 +91,6 @@ func (s *story) outcome(a *task.Attempt, whole bool) {
 	}
 }
 
-func troubled(c task.Check) bool {
-	return c.Status == task.Fail || c.Status == task.Broken || c.Status == task.Unclear
-}
-
-func failure(a *task.Attempt) string {
-	text := "a check failed"
-	if i := slices.IndexFunc(a.Checks, troubled); i >= 0 {
-		c := a.Checks[i]
-		if text = c.Name + " " + checkMark(c.Status).word; c.Took > 0 && c.Status != task.Broken {
-			text += " in " + brief(c.Took)
-		}
-	}
-	return text
-}
-
-// problems says why checks did not pass, with the end of their output if whole.
-func (s *story) problems(a *task.Attempt, whole bool) {
-	for _, c := range a.Checks {
-		output := strings.TrimSpace(c.Output)
-		if troubled(c) {
-			s.indent(2, s.canvas.output(c.Summary, s.width-2))
-		}
-		if s.full != nil {
-			s.quote(cmp.Or(c.Command, c.Name), s.canvas.output(output, s.width-4))
-		} else if troubled(c) && (whole || c.Summary == "") && output != c.Summary {
-			rows := s.canvas.output(output, s.width-4)
-			s.quote("", rows[max(0, len(rows)-outputRows):])
-		}
-	}
-}
-
 // exchange shows what the model was asked and what it said, in the full record.
 func (s *story) exchange(a *task.Attempt) {
 	if s.full == nil || s.full.Attempt(a.Number) == nil {
@@ -190,7 +111,7 @@ func (s *story) quote(label string, rows []styled.Line) {
 	if len(rows) > 0 && label != "" {
 		s.indent(2, styled.Muted(oneLine(label)).Wrap(s.width-2))
 	}
-	s.addBlock(block{len(rows), func(i int) styled.Line { return styled.Cat(styled.As(themes.Border, "  │ "), rows[i]) }})
+	s.addBlock(block{rows: len(rows), row: func(i int) styled.Line { return styled.Cat(styled.As(themes.Border, "  │ "), rows[i]) }})
 }
 
 func (s *story) reviews(a *task.Attempt) {
@@ -206,28 +127,4 @@ func (s *story) reviews(a *task.Attempt) {
 	if len(a.Reviews) > 0 {
 		s.space()
 	}
-}
-
-// checks leaves why a check was skipped to the full record, if that would crowd the diff.
-func (s *story) checks(a *task.Attempt) []styled.Line {
-	if rows := checkRows(a.Checks, s.width, true); len(rows) <= 3 || s.full != nil {
-		return rows
-	}
-	return checkRows(a.Checks, s.width, false)
-}
-
-// checkRows lists checks across the page. One that has yet to run shows what it will run.
-func checkRows(checks []task.Check, width int, reasons bool) []styled.Line {
-	var items []styled.Line
-	for _, c := range checks {
-		m, name := checkMark(c.Status), styled.Muted(oneLine(c.Name))
-		switch {
-		case c.Status == task.NotRun:
-			name = styled.Muted(oneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
-		case c.Status == task.Skip && reasons:
-			m.word = strings.TrimSuffix("skipped: "+oneLine(c.Summary), ": ")
-		}
-		items = append(items, styled.Join(" ", m.glyph(), name, m.label()))
-	}
-	return styled.Flow(items, "  ", width)
 }

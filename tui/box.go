@@ -41,6 +41,14 @@ func (b box) page(title styled.Line) *page {
 	return &page{width: max(1, b.innerWidth()-2), title: title}
 }
 
+// titleWidth is the room that the top border has left for a title.
+func (b box) titleWidth(note, more styled.Line) int {
+	if b.bare {
+		note = styled.Join("  ", note, more)
+	}
+	return max(b.innerWidth()-note.Width()-7, b.width/4)
+}
+
 func (b box) draw(title, note, more styled.Line, rows []styled.Line) []styled.Line {
 	rows = fill(rows, b.innerHeight())
 	if b.bare {

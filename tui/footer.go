@@ -43,13 +43,16 @@ func hint(key, text string) styled.Line {
 func (m *model) footer() styled.Line {
 	var hints []styled.Line
 	for _, b := range m.bindings() {
-		switch {
-		case b.brief == "" || b.refusal(m) != "":
+		if b.label == nil || b.refusal(m) != "" {
+			continue
+		}
+		switch label := b.label(m); {
+		case label == "":
 		case b.use == decides && !m.gate.open(m.canvas.now):
-			hints = append(hints, styled.Muted("· "+b.brief))
+			hints = append(hints, styled.Muted("· "+label))
 			m.canvas.redrawAt(m.gate.opens())
 		default:
-			hints = append(hints, hint(b.keys[0], b.brief))
+			hints = append(hints, hint(b.keys[0], label))
 		}
 	}
 	for {

@@ -89,7 +89,7 @@ func TestASmallTerminalOpensAtTheChange(t *testing.T) {
 	diff := "--- a/a.js\n+++ b/a.js\n@@ -1,9 +1,10 @@\n" + strings.Repeat(" context();\n", 9) + "+added();\n"
 	withConsole(t, boardOf(waiting(1, "api", diff)), func(c *console) {
 		c.resize(50, 12)
-		c.sees("+ added();")
+		c.sees("+ added();", "─ a.js ─")
 	})
 }
 
@@ -113,5 +113,15 @@ func TestScrollingDoesNotDelayApproval(t *testing.T) {
 		c.sees("value199")
 		c.tap("y")
 		c.sent(approval(1, 1))
+	})
+}
+
+func TestStrayTypingDoesNotAgreeToAQuestion(t *testing.T) {
+	withConsole(t, boardOf(ended(waiting(1, "api", personsDiff), task.Applied)), func(c *console) {
+		for _, key := range strings.Split("buy Iy ", "") {
+			c.tap(key)
+			c.wait(150 * time.Millisecond)
+		}
+		c.sent(api.Command{Op: api.History, Limit: historyLength})
 	})
 }

@@ -2,16 +2,31 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"mechanic/themes"
 	"mechanic/tui/styled"
 )
 
-// header names the project, the tabs and the model. It gives up its least useful words first.
+// header names the project, the tabs and the model. Its left side depends on the
+// width alone, so that the tabs stay where they are while the work goes on.
 func (m *model) header() styled.Line {
-	name, project := styled.Bold(themes.Accent, "mechanic"), styled.Bold(themes.Text, m.board.status.Project).Cut(max(12, m.width/5))
-	var paused, speed styled.Line
+	name := styled.Bold(themes.Text, m.board.status.Project).Cut(max(12, m.width/5))
+	if m.width >= 100 {
+		name = styled.Join("  ", styled.Bold(themes.Accent, "mechanic"), name)
+	}
+	left := styled.Cat(styled.Space(1), styled.Join(gap, name, m.tabs(m.width >= 72)))
+	if m.width < 48 {
+		left = styled.Cat(styled.Space(1), m.tabs(false))
+	}
+	return styled.Spread(left, m.activity(m.width-left.Width()-3), m.width-1)
+}
+
+// activity says what is going on, in as many of its words as fit, the most pressing first.
+func (m *model) activity(width int) styled.Line {
+	var waiting, paused, speed styled.Line
+	if m.board.waiting > 0 {
+		waiting = styled.Bold(themes.Warn, fmt.Sprintf("▸ %d waiting", m.board.waiting))
+	}
 	if m.board.status.Paused {
 		paused = styled.Bold(themes.Warn, "‖ paused")
 	}
@@ -20,22 +35,12 @@ func (m *model) header() styled.Line {
 			speed = styled.Muted(fmt.Sprintf("%.0f tok/s", l.TokensPerSecond))
 		}
 	}
-	both, model := styled.Join("  ", name, project), styled.Muted(m.board.status.Model)
-	var left, right styled.Line
-	for _, form := range [][3]styled.Line{
-		{both, m.tabs(true), styled.Join(" · ", paused, model, speed)},
-		{project, m.tabs(true), styled.Join(" · ", paused, model, speed)},
-		{both, m.tabs(true), styled.Join(" · ", paused, speed)},
-		{project, m.tabs(true), styled.Join(" · ", paused, speed)},
-		{project, m.tabs(false), styled.Join(" · ", paused, speed)},
-		{nil, m.tabs(false), paused},
-	} {
-		left, right = styled.Cat(styled.Space(1), styled.Join(gap, form[0], form[1])), form[2]
-		if left.Width()+right.Width()+2 <= m.width {
-			break
+	for _, words := range [][]styled.Line{{waiting, paused, styled.Muted(m.board.status.Model), speed}, {waiting, paused, speed}} {
+		if row := styled.Join(" · ", words...); row.Width() <= width {
+			return row
 		}
 	}
-	return styled.Spread(left, right, m.width-1)
+	return styled.Join(" · ", waiting, paused)
 }
 
 func (m *model) tabs(named bool) styled.Line {
@@ -49,37 +54,7 @@ func (m *model) tabs(named bool) styled.Line {
 		case named:
 			label = styled.Muted(number + " " + t.String())
 		}
-		if t == tasksTab && m.board.waiting > 0 {
-			label = styled.Cat(label, styled.Bold(themes.Warn, fmt.Sprint(" ▸", m.board.waiting)))
-		}
 		tabs = append(tabs, label)
 	}
 	return styled.Join("  ", tabs...)
-}
-
-// notices lists the standing troubles, the most pressing first.
-func (m *model) notices() []string {
-	var own []string
-	if m.link.lost != "" {
-		own = append(own, "Not connected, trying again: "+m.link.lost)
-	}
-	if m.board.status.ConfigChanged {
-		own = append(own, "The config has changed. R takes it up.")
-	}
-	return slices.Concat(own, m.drafts.kept[m.drafts.read:], m.board.status.Notices)
-}
-
-func (m *model) noticeRow() []styled.Line {
-	notices := m.notices()
-	if len(notices) == 0 {
-		return nil
-	}
-	first := styled.As(themes.Warn, " ⚑ "+oneLine(notices[0]))
-	var more styled.Line
-	if len(notices) > 1 {
-		more = hint("!", fmt.Sprint(len(notices)-1, " more"))
-	} else if first.Width() >= m.width {
-		more = hint("!", "more")
-	}
-	return []styled.Line{styled.Spread(first, more, m.width-1)}
 }

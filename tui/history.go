@@ -37,8 +37,9 @@ func (p *historyPane) list(m *model) {
 		}
 		entries = append(entries, entry{keyOf(t.ID), func(width int) styled.Line {
 			left := styled.Join(" ", styled.Muted(clock(t.Updated, m.canvas.now)), mark.glyph(), styled.Text(titleOf(t)))
-			if left.Width()+mark.label().Width()+10 < width {
-				left = styled.Join("  ", left, styled.Muted(oneLine(t.Group)))
+			// A stump of the group's name would say nothing.
+			if group := styled.Muted(oneLine(t.Group)); left.Width()+min(group.Width(), 16)+mark.label().Width()+3 <= width {
+				left = styled.Join("  ", left, group)
 			}
 			return styled.Spread(left, mark.label(), width)
 		}})

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
 )
 
 func TestKeysPageIsCurrent(t *testing.T) {
@@ -27,7 +30,7 @@ func TestKeysPageIsCurrent(t *testing.T) {
 
 const aboutThemes = "## Themes\n\n" +
 	"`mechanic --theme` takes `dark`, `light`, `high-contrast` or the path of a file. With none chosen, the console is dark unless the terminal reports a light background. " +
-	"`NO_COLOR` turns colour off: every state has a glyph and a word, and changed words are underlined.\n\n" +
+	"`NO_COLOR` turns colour off: every state has a glyph and a word, and changed words are in reverse video. `high-contrast` brings its own black background.\n\n" +
 	"A theme of your own is a JSON file with a `base` and the roles that differ from it. [themes/dark.json](../themes/dark.json) lists every role. " +
 	"A colour is `\"#rrggbb\"`, a palette number from `\"0\"` to `\"255\"`, or `\"\"` for the terminal's own. " +
 	"With both, as in `\"#14301f 235\"`, the number is used where the terminal has only 256 colours.\n\n" +
@@ -58,4 +61,24 @@ func TestEveryKeyIsSafeOnEveryScreen(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheFooterSaysWhatAKeyWouldDoNow(t *testing.T) {
+	u := cascade()
+	u.Tasks[3].Last().Diff = twoHunks
+	withConsole(t, u, func(c *console) {
+		c.resize(200, 30)
+		c.press("space", "v")
+		c.wait(settleTime)
+		c.sees("n reject", "space take back", "c recheck attempt 1", "K keep attempt 1", "v short record")
+		c.change(ended(u.Tasks[3], task.Reverted))
+		c.wait(settleTime)
+		c.sees("s start again", "c recheck   K keep   ")
+		c.change(node(4, "api", task.Running))
+		c.update(api.Update{Status: &api.Status{Paused: true}})
+		c.wait(settleTime)
+		c.sees("n stop", "p resume", "q quit")
+		c.press("?")
+		c.sees("q close")
+	})
 }

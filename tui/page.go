@@ -23,6 +23,8 @@ type page struct {
 type block struct {
 	rows int
 	row  func(i int) styled.Line
+	// under names the heading that a row stands under, if the block has headings.
+	under func(i int) string
 }
 
 func (p *page) addBlock(b block) {
@@ -30,7 +32,7 @@ func (p *page) addBlock(b block) {
 		return
 	}
 	if p.next() > p.rows {
-		p.blocks, p.rows = append(p.blocks, block{1, func(int) styled.Line { return nil }}), p.rows+1
+		p.blocks, p.rows = append(p.blocks, block{rows: 1, row: func(int) styled.Line { return nil }}), p.rows+1
 	}
 	p.blocks, p.rows, p.gap = append(p.blocks, b), p.rows+b.rows, false
 }
@@ -48,7 +50,7 @@ func (p *page) space() { p.gap = true }
 func (p *page) add(rows ...styled.Line) { p.indent(0, rows) }
 
 func (p *page) indent(by int, rows []styled.Line) {
-	p.addBlock(block{len(rows), func(i int) styled.Line { return styled.Cat(styled.Space(by), rows[i]) }})
+	p.addBlock(block{rows: len(rows), row: func(i int) styled.Line { return styled.Cat(styled.Space(by), rows[i]) }})
 }
 
 // say adds text, wrapped.
@@ -83,62 +85,13 @@ func (p *page) window(top, height int) []styled.Line {
 	return rows
 }
 
-// pager is a person's place in a page.
-type pager struct {
-	top, height, total int  // as last drawn
-	held               bool // the person has scrolled
-	about              question
-}
-
-func (p *pager) scroll(by int) {
-	p.top, p.held = max(0, min(p.top+by, p.total-p.height)), true
-}
-
-// follow goes back to the page's focus.
-func (p *pager) follow() { p.held = false }
-
-// turnTo follows the page afresh when it has come to be about something else.
-func (p *pager) turnTo(q question) {
-	if q != p.about {
-		p.about, p.held = q, false
+// under names the heading that has scrolled off when the page is shown from a row.
+func (p *page) under(row int) string {
+	for _, b := range p.blocks {
+		if 0 <= row && row < b.rows && b.under != nil {
+			return b.under(row)
+		}
+		row -= b.rows
 	}
-}
-
-func (p *pager) shows(from, to int) bool { return p.height > 0 && from < p.top+p.height && to > p.top }
-
-// draw returns the rows in sight, with a margin on the left.
-func (p *pager) draw(pg *page, height int) []styled.Line {
-	foot := pg.foot
-	if len(foot) > 0 && pg.rows > 0 && (height > 10 || pg.rows+len(foot) < height) {
-		foot = append([]styled.Line{nil}, foot...)
-	}
-	if len(foot) > max(height/2, height-pg.rows) { // It would crowd out the text, so it scrolls too.
-		pg.add(foot...)
-		foot = nil
-	}
-	p.height, p.total = height-len(foot), pg.rows
-	// Whoever has scrolled to the end of a growing page wants to go on seeing its end.
-	if p.held = p.held && (pg.focus != far || p.top < p.total-p.height); !p.held {
-		p.top = max(pg.focus, pg.crux-max(0, p.height-3))
-	}
-	p.top = max(0, min(p.top, p.total-p.height))
-	return margin(append(pg.window(p.top, p.height), foot...))
-}
-
-// margin moves rows one column in.
-func margin(rows []styled.Line) []styled.Line {
-	for i := range rows {
-		rows[i] = styled.Cat(styled.Space(1), rows[i])
-	}
-	return rows
-}
-
-// panel draws a page in a box.
-func (p *pager) panel(pg *page, b box) []styled.Line {
-	rows := p.draw(pg, b.innerHeight())
-	more := overflow(p.top, p.height, p.total)
-	if p.top+p.height < p.total && !b.bare { // The arrows move the list, so say what moves this.
-		more = styled.Cat(more, styled.Muted(" · pgdn"))
-	}
-	return b.draw(pg.title, pg.note, more, rows)
+	return ""
 }

@@ -31,19 +31,20 @@ func (p *probesPane) list(m *model) {
 }
 
 func probeRow(p task.Probe, names, width int) styled.Line {
-	mark, latency := healthMark(p.State), ""
+	mark, short, latency := healthMark(p.State), oneLine(p.Short), ""
+	if short == mark.word {
+		short = ""
+	}
 	if p.Running {
 		latency = "…"
 	} else if !p.At.IsZero() && p.State != task.Off {
 		latency = brief(p.Latency)
 	}
 	row := styled.Join(" ", mark.glyph(), styled.Text(p.Name).Fit(names), mark.label().Fit(8))
-	if short := oneLine(p.Short); width >= 50 {
-		if short == mark.word {
-			short = ""
-		}
-		row = styled.Join(" ", row, styled.Text(short).Fit(12))
+	if width < 50 { // What it saw says more than how long that took.
+		return styled.Join(" ", row, styled.Text(short)).Cut(width)
 	}
+	row = styled.Join(" ", row, styled.Text(short).Fit(12))
 	return styled.Spread(row, styled.Cat(sparkline(p.History, width-row.Width()-7), styled.Muted(fmt.Sprintf(" %5s", latency))), width)
 }
 
@@ -103,6 +104,18 @@ func writeProbe(pg *page, p task.Probe, now time.Time) {
 		ok := len(slices.DeleteFunc(slices.Clone(p.History), func(s task.Sample) bool { return s.State != task.OK }))
 		pg.fact("ok", styled.Text(fmt.Sprintf("%d of the last %d", ok, n)))
 		pg.fact("latency", sparkline(p.History, pg.width-factWidth))
+	}
+}
+
+func badProbes(probes []task.Probe) []task.Probe {
+	return slices.DeleteFunc(slices.Clone(probes), func(p task.Probe) bool { return !p.State.Bad() })
+}
+
+// writeTrouble says what is wrong with each of some bad probes.
+func writeTrouble(pg *page, bad []task.Probe) {
+	for _, p := range bad {
+		mark := healthMark(p.State)
+		pg.item(mark, styled.Join("  ", styled.As(mark.role, "probe "+p.Name+" is "+mark.word), styled.Muted(oneLine(p.Detail))))
 	}
 }
 

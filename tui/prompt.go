@@ -2,6 +2,7 @@ package tui
 
 import (
 	"strings"
+	"time"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -10,10 +11,15 @@ import (
 	"mechanic/tui/styled"
 )
 
+// readingTime is the least that a question is on screen before y answers it, so that
+// typing meant for another pane, such as "buy", cannot both ask for an undo and agree to it.
+const readingTime = 400 * time.Millisecond
+
 // prompt is a question that takes every key until it is answered.
 type prompt struct {
 	question string
 	yes      then // set for a question of yes or no
+	asked    time.Time
 
 	input  textinput.Model
 	submit func(text string) tea.Cmd
@@ -21,7 +27,7 @@ type prompt struct {
 }
 
 func (m *model) confirm(question string, yes then) {
-	m.prompt, m.flash = &prompt{question: question, yes: yes}, flash{}
+	m.prompt, m.flash = &prompt{question: question, yes: yes, asked: time.Now()}, flash{}
 }
 
 func (m *model) ask(question string, submit func(text string) tea.Cmd) {
@@ -32,9 +38,11 @@ func (m *model) ask(question string, submit func(text string) tea.Cmd) {
 
 func (m *model) answer(key tea.KeyPressMsg) tea.Cmd {
 	switch p, name := m.prompt, key.String(); {
-	case p.yes != nil && name == "y" && !key.IsRepeat:
-		m.prompt = nil
-		return p.yes()
+	case p.yes != nil && name == "y":
+		if !key.IsRepeat && time.Since(p.asked) >= readingTime {
+			m.prompt = nil
+			return p.yes()
+		}
 	case p.yes != nil:
 		m.prompt = nil
 	case name == "esc":

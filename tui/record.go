@@ -13,11 +13,15 @@ type record struct {
 	task *task.Task
 }
 
-func showRecord(m *model, t *task.Task) tea.Cmd {
-	r := &m.tasks.record
+func (m *model) record() *record {
 	if m.tab == historyTab {
-		r = &m.history.record
+		return &m.history.record
 	}
+	return &m.tasks.record
+}
+
+func showRecord(m *model, t *task.Task) tea.Cmd {
+	r := m.record()
 	if r.id == t.ID {
 		r.id = 0
 	} else {

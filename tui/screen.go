@@ -29,7 +29,7 @@ func (m *model) draw() tea.Cmd {
 	bottom = bottom[max(0, len(bottom)-m.height):]
 	copy(rows[m.height-len(bottom):], bottom)
 	for i := range rows {
-		rows[i] = rows[i].Cut(m.width)
+		rows[i] = rows[i].Fit(m.width) // A theme may have a background of its own.
 	}
 	m.view.Content, m.view.WindowTitle = m.painter.Paint(rows), m.title()
 	return m.canvas.end()

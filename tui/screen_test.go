@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -17,6 +16,7 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
+	"mechanic/tui/plain/plaintest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
@@ -146,8 +146,8 @@ func TestStrangersTextStaysText(t *testing.T) {
 			c.sees("a^[[2J^[]8;;http://x^G^Mb<U+202E>c<U+009B>d")
 			view := c.m.View()
 			text := regexp.MustCompile(`\x1b\[[\d;]*m|\n`).ReplaceAllString(view.Content, "") + view.WindowTitle
-			if i := strings.IndexFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }); i >= 0 {
-				c.Fatalf("after %s, the terminal is sent %q", key, text[i:])
+			if !plaintest.Safe(text) {
+				c.Fatalf("after %s, the terminal is sent %q", key, text)
 			}
 		}
 	})
@@ -161,8 +161,8 @@ func TestWithoutColourEverythingStillShows(t *testing.T) {
 		if code := regexp.MustCompile(`\x1b\[[\d;]*\d\d[\d;]*m`).FindString(content); code != "" {
 			c.Fatalf("a colour was sent: %q", code)
 		}
-		if c.screen() != coloured || !strings.Contains(content, "\x1b[4m, age") {
-			c.Fatalf("want the same text, with the changed words underlined:\n%q", content)
+		if c.screen() != coloured || !strings.Contains(content, "\x1b[7m, age") {
+			c.Fatalf("want the same text, with the changed words reversed:\n%q", content)
 		}
 		c.sees("▌└─ ▸ api", "needs you")
 	})
@@ -185,4 +185,26 @@ func TestTheStripGivesUpTroubleLast(t *testing.T) {
 			c.sees("◐ content stalled 40m", "✕ similarity 3d", "9/11 healthy")
 		}
 	})
+}
+
+func TestTheTabsStayWhereTheyAre(t *testing.T) {
+	withConsole(t, cascade(), func(c *console) {
+		for width := 50; width <= 130; width += 10 {
+			c.resize(width, 24)
+			c.update(api.Update{Snapshot: true})
+			idle := strings.Index(c.screen(), "  4")
+			busy := cascade()
+			busy.Live = []task.Live{{Task: 1, TokensPerSecond: 41}}
+			c.update(busy)
+			if c.sees("▸ 1 waiting"); strings.Index(c.screen(), "  4") != idle {
+				c.Fatalf("the tabs moved:\n%s", c.screen())
+			}
+		}
+	})
+}
+
+func TestTheEmptyScreenSaysWhatIsWrongWithAProbe(t *testing.T) {
+	u := boardOf()
+	u.Status.Probes = sampleProbes()
+	withConsole(t, u, func(c *console) { c.sees("No fix is waiting.", "probe similarity is down  saw 3d") })
 }

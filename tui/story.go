@@ -56,37 +56,6 @@ func (s *story) heading() {
 	}
 }
 
-func (s *story) finding() {
-	t := s.task
-	if t.File != "" && t.Line > 0 {
-		place := fmt.Sprint(t.File, ":", t.Line)
-		if t.Column > 0 {
-			place += fmt.Sprint(":", t.Column)
-		}
-		s.say(styled.Muted(place))
-	}
-	s.add(s.canvas.markdown(t.Detail, s.width)...)
-	// A probe can explain an outage. Beside a fault in the code it would mislead.
-	if t.Kind == task.Log && t.InView() && t.Blocked != "" {
-		s.space()
-		for _, p := range explaining(s.board.status.Probes, t.Address) {
-			mark := healthMark(p.State)
-			s.item(mark, styled.Join("  ", styled.As(mark.role, "probe "+p.Name+" is "+mark.word), styled.Muted(oneLine(p.Detail))))
-		}
-	}
-	s.space()
-}
-
-// explaining returns the bad probes of an address, else all the bad ones.
-func explaining(probes []task.Probe, address string) []task.Probe {
-	bad := slices.DeleteFunc(slices.Clone(probes), func(p task.Probe) bool { return !p.State.Bad() })
-	same := slices.DeleteFunc(slices.Clone(bad), func(p task.Probe) bool { return address == "" || p.Address != address })
-	if len(same) > 0 {
-		return same
-	}
-	return bad
-}
-
 // steps shows each stage with its attempts. A task of one step needs no heading for it.
 func (s *story) steps() {
 	t := s.task
@@ -153,8 +122,17 @@ func (s *story) standing() {
 		mark.word = strings.Join(words, ", ")
 		s.footnote(mark, untold(t))
 	}
+	s.aftermath()
+}
+
+// aftermath adds what a person would ask next about a task that did not succeed.
+func (s *story) aftermath() {
+	t := s.task
 	if a := t.Last(); s.review != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
 		s.foot = append(s.foot, styled.Cat(styled.Space(2), hint("e", "carries on from your draft")))
+	}
+	if t.State == task.Reverted && t.Standing && t.Backup == "" && !t.Kind.Background() {
+		s.foot = append(s.foot, styled.Muted("  The files are as they were."))
 	}
 	if s.review != nil && bygone(t) {
 		s.foot = append(s.foot, styled.Muted("  Nothing is left to decide here."))

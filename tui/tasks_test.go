@@ -14,12 +14,13 @@ import (
 
 func TestSkippedHunksAndAlternativesAreSent(t *testing.T) {
 	slip := waiting(1, "slip", twoHunks)
+	slip.Last().By = task.Rule
 	slip.Last().Others = []task.Option{{Summary: "close it on line 40", Diff: twoHunks}}
 	withConsole(t, boardOf(slip), func(c *console) {
 		c.press("space", "]", "space", "y")
 		c.sees("every hunk is skipped")
 		c.press("a")
-		c.sees("close it on line 40", "alternative 2 of 2")
+		c.sees("close it on line 40", "unsure", "alternative 2 of 2")
 		c.wait(100 * time.Millisecond)
 		c.tap("y")
 		c.sent()
@@ -203,5 +204,18 @@ func TestSkippedGatesLeaveRoomForTheDiff(t *testing.T) {
 		c.sees("email, age }", "lint skipped", "it is odd")
 		c.lacks("the project has none")
 		c.lacks("**odd**")
+	})
+}
+
+func TestATraceIsWholeOnlyInTheFullRecord(t *testing.T) {
+	crash := node(1, "TypeError", task.Queued)
+	crash.Kind, crash.Detail = task.Log, "```\nTypeError: no age\n    at enrich (/srv/people/jobs/a.js:6:3)\n" +
+		"    at Module.load (node:internal/modules:1:2)\n    at node:internal/main:3:4\n```"
+	withConsole(t, boardOf(crash), func(c *console) {
+		c.sees("TypeError: no age", "at enrich (jobs/a.js:6:3)", "… inside Node")
+		c.lacks("node:internal")
+		c.replies[api.Show] = api.Reply{Task: &crash}
+		c.press("v")
+		c.sees("/srv/people/jobs/a.js:6:3", "node:internal/main")
 	})
 }

@@ -3,6 +3,10 @@ package diffview
 import (
 	"strings"
 	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/tui/plain/plaintest"
 )
 
 func drawn(v *View, colours *Colours) string {
@@ -19,6 +23,9 @@ func TestDiffsAsTheyCome(t *testing.T) {
 		"lines that look like a header": {head + "@@ -1 +1 @@\n--- old\n+++ new\n", " 1 - -- old\n 1 + ++ new"},
 		"CRLF throughout":               {head + "@@ -1 +1 @@\n-a\r\n+b\r\n", " 1 - a\n 1 + b"},
 		"only the line ending changes":  {head + "@@ -1 +1 @@\n-a\r\n+a\n", " 1 - a^M\n 1 + a"},
+		"only the indent changes":       {head + "@@ -1 +1 @@\n-\ta\n+    a\n", " 1 - →   a\n 1 +     a"},
+		"tabs throughout":               {head + "@@ -1 +1 @@\n-\ta\n+\tb\n", " 1 -     a\n 1 +     b"},
+		"long context in a narrow pane": {head + "@@ -1 +1,2 @@\n " + strings.Repeat("a", 50) + "\n+b\n", "aa…\n 2 + b"},
 		"no final newline":              {head + "@@ -1 +1 @@\n-a\n+b\n\\ No newline at end of file\n", `\ No newline at end of file`},
 		"still arriving":                {head + "@@ -0,0 +0,0 @@\n-a\n+b", "   - a\n   + b"},
 		"a new file with a quoted name": {"--- /dev/null\n+++ \"b/caf\\303\\251.js\"\n@@ -0,0 +1 @@\n+a\n", "café.js"},
@@ -52,9 +59,17 @@ func TestColoursChangeNoTextAndAreAskedForOnce(t *testing.T) {
 func FuzzAnyTextCanBeDrawn(f *testing.F) {
 	f.Add("--- a/x\n+++ b/x\n@@ -1,2 +1 @@\n-a b\n\n+a 界\n\\ x\n@@\n+", uint8(150))
 	f.Add("@@ -1 +1 @@\n-\n+\xff", uint8(0))
+	f.Add("--- \"a/\\033[2J\"\n+++ \"b/\\u202e.js\"\n@@ -9999999999 +1 @@\n-⚠ a\n+⚠\ufe0f\te\u0301\n@@ -1 +1 @@\n \x1b[8m", uint8(12))
 	f.Fuzz(func(t *testing.T, diff string, width uint8) {
-		if text := drawn(New(diff, int(width)), &Colours{}); strings.ContainsAny(text, "\x1b\r") {
-			t.Fatalf("drew %q", text)
+		v, colours := New(diff, int(width)), &Colours{}
+		if drawn(v, colours); colours.wanted != nil {
+			colours.Learn(colours.Job()())
+		}
+		for i := range v.Len() {
+			row := v.Row(i, Marks{Choosing: true, Skipped: map[int]bool{1: true}}, colours).String()
+			if !plaintest.Safe(row) || ansi.StringWidth(row) > int(width) {
+				t.Fatalf("drew %q in %d columns", row, width)
+			}
 		}
 	})
 }

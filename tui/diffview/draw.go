@@ -25,7 +25,7 @@ func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
 	case fileRow:
 		return v.fileRow(v.files[r.index])
 	case hunkRow:
-		return v.hunkRow(int(r.index), marks)
+		return v.hunkRow(int(r.index), marks).Cut(v.width)
 	}
 	hunk, skipped := v.hunks[r.index], marks.Skipped[int(r.index)]
 	left := v.cell(r.left, hunk, false, skipped, colours)

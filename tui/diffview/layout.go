@@ -6,8 +6,12 @@ import (
 	"mechanic/tui/styled"
 )
 
-// splitFrom is the width at which old and new fit side by side.
-const splitFrom = 140
+const (
+	// splitFrom is the width at which old and new fit side by side.
+	splitFrom = 140
+	// roomyFrom is the width that can spare two line numbers, and a second row for an unchanged line.
+	roomyFrom = 64
+)
 
 // View is a diff laid out for one width.
 type View struct {
@@ -78,6 +82,14 @@ func (v *View) ChangeRow(hunk int) int {
 	return v.hunkRows[hunk]
 }
 
+// FileAt names the file that a row belongs to, unless that row is its heading.
+func (v *View) FileAt(i int) string {
+	if r := v.rows[i]; r.kind == codeRow || r.kind == hunkRow {
+		return v.files[v.hunks[r.index].file].path
+	}
+	return ""
+}
+
 // replaces reports whether there are two sides to compare. Without them, half the screen would be blank.
 func (v *View) replaces() bool {
 	for _, l := range v.lines {
@@ -121,7 +133,8 @@ func (v *View) pieceAt(line, from int32) piece {
 		return noPiece
 	}
 	rest, room := v.lines[line].text[from:], v.cellWidth()-v.gutterWidth()
-	if len(rest) <= room { // No character has more columns than bytes.
+	cut := v.width < roomyFrom && v.lines[line].sign == ' ' && len(rest) <= longLine
+	if cut || len(rest) <= room { // No character has more columns than bytes.
 		return piece{line, from, from + int32(len(rest))}
 	}
 	return piece{line, from, from + int32(styled.Break(rest, room))}
@@ -145,7 +158,7 @@ func (v *View) cellWidth() int {
 }
 
 // bothNumbers reports whether there is room for the old line number beside the new.
-func (v *View) bothNumbers() bool { return !v.split && v.width >= 64 }
+func (v *View) bothNumbers() bool { return !v.split && v.width >= roomyFrom }
 
 func (v *View) gutterWidth() int {
 	if v.bothNumbers() {

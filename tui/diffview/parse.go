@@ -1,4 +1,4 @@
-// Package diffview shows a unified diff. Long lines wrap, so nothing that would be
+// Package diffview shows a unified diff. Changed lines wrap, so nothing that would be
 // written is out of sight, and only the rows on screen are ever styled, so a frame
 // costs the same for ten lines as for ten thousand.
 package diffview
@@ -70,7 +70,8 @@ func parse(text string) *diff {
 		}
 	}
 	for _, h := range d.hunks {
-		d.tidy(h)
+		reveal(d.lines[h.first:h.end])
+		d.pair(h)
 	}
 	return d
 }
@@ -132,21 +133,28 @@ func (d *diff) add(row string, before, after *side) {
 	d.hunks[len(d.hunks)-1].end++
 }
 
-// tidy makes a hunk's text safe and pairs its changed lines. A line's CR is shown
-// only where the hunk mixes line endings, since then it may be the whole change.
-func (d *diff) tidy(h hunk) {
-	lines := d.lines[h.first:h.end]
-	crlf := true
+// reveal makes a hunk's text safe. A CR shows only where the hunk mixes line endings,
+// and a tab where it mixes indents, since then that may be the whole change.
+func reveal(lines []line) {
+	crlf, tabs, spaces := true, false, false
 	for i, l := range lines {
 		unended := i+1 < len(lines) && lines[i+1].sign == '\\'
 		crlf = crlf && (l.sign == '\\' || unended || strings.HasSuffix(l.text, "\r"))
+		tabs, spaces = tabs || strings.HasPrefix(l.text, "\t"), spaces || strings.HasPrefix(l.text, "  ")
 	}
 	for i := range lines {
 		if crlf {
 			lines[i].text = strings.TrimSuffix(lines[i].text, "\r")
 		}
+		if tabs && spaces {
+			lines[i].text = strings.ReplaceAll(lines[i].text, "\t", "→   ")
+		}
 		lines[i].text = plain.Line(lines[i].text)
 	}
+}
+
+// pair matches each removed line of a hunk with the one that replaces it.
+func (d *diff) pair(h hunk) {
 	for i := h.first; i < h.end; {
 		added := d.skip(i, h.end, '-')
 		end := d.skip(added, h.end, '+')

@@ -8,23 +8,21 @@ import "time"
 // FileName is the project's own config.
 const FileName = "contracts.config.json"
 
-// Config is the settings in force for one project.
+// Config is the settings in force for one project. Each key's help is what an editor shows for it.
 type Config struct {
-	Schema    string   `json:"$schema"`
-	Extends   string   `json:"extends"`
-	Nodes     []Node   `json:"nodes"`
-	Model     Model    `json:"model"`
-	Protected []string `json:"protected"`
-	Repair    Repair   `json:"repair"`
-	// Probes is nil when no layer has the key, which stands for the usual eleven.
-	Probes    []Probe `json:"probes"`
-	Gates     Gates   `json:"gates"`
-	Reviewers []Model `json:"reviewers"`
-	Issues    Issues  `json:"issues"`
-	Improve   Improve `json:"improve"`
-	Notify    Notify  `json:"notify"`
-	// Theme is a built-in theme's name or a theme file's path.
-	Theme string `json:"theme"`
+	Schema    string   `json:"$schema" help:"Where an editor finds this schema."`
+	Extends   string   `json:"extends" help:"An organisation's config, relative to this file. The project's own settings win over it."`
+	Nodes     []Node   `json:"nodes" help:"Each keeps the files it owns true to a contract."`
+	Model     Model    `json:"model" help:"The model that proposes fixes."`
+	Protected []string `json:"protected" help:"Gitignore-style patterns of files that are reported and never edited."`
+	Repair    Repair   `json:"repair" help:"Syntax errors, and failures in logs."`
+	Probes    []Probe  `json:"probes" help:"Health probes. Without this key, the usual eleven."` // Then it is nil.
+	Gates     Gates    `json:"gates" help:"The checks for work on a branch."`
+	Reviewers []Model  `json:"reviewers" help:"Two or more different models, which must all approve an improvement."`
+	Issues    Issues   `json:"issues" help:"GitHub issues into pull requests."`
+	Improve   Improve  `json:"improve" help:"Improvement runs."`
+	Notify    Notify   `json:"notify" help:"Where notifications go."`
+	Theme     string   `json:"theme" help:"The console's colours: dark, light, high-contrast, or a theme file's path."`
 
 	// Root is the project's folder, with symbolic links resolved.
 	Root string `json:"-"`
@@ -35,141 +33,135 @@ type Config struct {
 	// Notes tell of settings that were passed over, and why.
 	Notes []string `json:"-"`
 
-	places  map[string]Place
-	secrets []string
-	dotenv  map[string]string
+	places map[string]Place
+	dotenv map[string]string
 }
 
 // Node keeps the files it owns true to the contract it consumes.
 type Node struct {
-	ID                   string   `json:"id"`
-	Project              string   `json:"project"`
-	Consumes             string   `json:"consumes"`
-	ContractPath         []string `json:"contractPath"`
-	Owns                 []string `json:"owns"`
-	Goal                 string   `json:"goal"`
-	Verify               string   `json:"verify"`
-	VerifyTimeout        Duration `json:"verifyTimeout"`
-	MaxReconcileAttempts int      `json:"maxReconcileAttempts"`
-	Producer             Producer `json:"producer"`
-	Produces             string   `json:"produces"`
+	ID                   string   `json:"id" help:"The node's name. Its history is kept under it."`
+	Project              string   `json:"project" help:"A name to show in place of the id."`
+	Consumes             string   `json:"consumes" help:"The contract file that it follows."`
+	ContractPath         []string `json:"contractPath" help:"The keys that lead to its part of the contract. With none, all of it."`
+	Owns                 []string `json:"owns" help:"Paths or globs that it may edit or create."`
+	Goal                 string   `json:"goal" help:"What the model is told the files are for."`
+	Verify               string   `json:"verify" help:"A shell command that fails until the files match the contract."`
+	VerifyTimeout        Duration `json:"verifyTimeout" help:"The time limit for verify, and for the producer."`
+	MaxReconcileAttempts int      `json:"maxReconcileAttempts" help:"The most calls to the model in one step."`
+	Producer             Producer `json:"producer" help:"A shell command or a Node function, run after verify passes."`
+	Produces             string   `json:"produces" help:"The file that it produces, which another node may consume."`
 }
 
 // Producer is a Node function or, written as a string, a shell command.
 type Producer struct {
-	Module  string `json:"module"`
-	Export  string `json:"export"`
+	Module  string `json:"module" help:"A CommonJS or ES module."`
+	Export  string `json:"export" help:"Its function, which is called with no arguments and writes the file itself."`
 	Command string `json:"-"`
 }
 
 // Model says how to reach a model.
 type Model struct {
-	// API is "ollama", "openai" or "anthropic". Empty means ask the server which it is.
-	API         string   `json:"api"`
-	Endpoint    Expanded `json:"endpoint"`
-	Name        string   `json:"name"`
-	Key         Expanded `json:"key"`
-	Command     []string `json:"command"` // a program to ask, in place of a server
-	Temperature float64  `json:"temperature"`
-	Timeout     Duration `json:"timeout"`
-	Context     int      `json:"context"`
-	// Parallel is how many calls the server takes at once.
-	Parallel int `json:"parallel"`
+	API         string   `json:"api" help:"The kind of server. With none, the server is asked."`
+	Endpoint    Expanded `json:"endpoint" help:"A host and port, or a URL. With none, the usual local ports are tried."`
+	Name        string   `json:"name" help:"The model to ask. With none, the loaded one."`
+	Key         Expanded `json:"key" help:"The server's key, usually written ${VARIABLE}."`
+	Command     []string `json:"command" help:"A program and its arguments, to ask in place of a server."`
+	Temperature float64  `json:"temperature" help:"How varied its replies are, from 0 to 2."`
+	Timeout     Duration `json:"timeout" help:"The time limit for a reply, from its first token."`
+	Context     int      `json:"context" help:"The context's size in tokens. With 0, the server is asked."`
+	Parallel    int      `json:"parallel" help:"How many calls the server takes at once."`
 }
 
 // Repair is the settings for syntax errors and failures in logs.
 type Repair struct {
-	Roots          []string `json:"roots"`
-	Ignore         []string `json:"ignore"`
-	Logs           []string `json:"logs"`
-	Verify         string   `json:"verify"`
-	VerifyTimeout  Duration `json:"verifyTimeout"`
-	Auto           bool     `json:"auto"`
-	Restart        bool     `json:"restart"`
-	Interval       Duration `json:"interval"`
-	MaxFixesPerRun int      `json:"maxFixesPerRun"`
-	FileCooldown   Duration `json:"fileCooldown"`
-	MaxAttempts    int      `json:"maxAttempts"`
-	// Settle is how long a file must be still before it is touched unasked.
-	Settle Duration `json:"settle"`
+	Roots          []string `json:"roots" help:"The folders or files to check."`
+	Ignore         []string `json:"ignore" help:"Gitignore-style patterns of files to leave out."`
+	Logs           []string `json:"logs" help:"Paths or globs of logs to follow, besides PM2's."`
+	Verify         string   `json:"verify" help:"A shell command that must pass after a repair."`
+	VerifyTimeout  Duration `json:"verifyTimeout" help:"The time limit for verify."`
+	Auto           bool     `json:"auto" help:"Repair without asking, in the console and in serve."`
+	Restart        bool     `json:"restart" help:"Restart a PM2 app after a verified fix."`
+	Interval       Duration `json:"interval" help:"The time between repair cycles."`
+	MaxFixesPerRun int      `json:"maxFixesPerRun" help:"The most unattended repairs in one run."`
+	FileCooldown   Duration `json:"fileCooldown" help:"How long a file is spared unattended repairs after an attempt."`
+	MaxAttempts    int      `json:"maxAttempts" help:"The most calls to the model in one repair."`
+	Settle         Duration `json:"settle" help:"How long a file must be still before it is touched unasked."`
 }
 
 // Probe is one health probe. Each kind reads its own keys; a zero value means the kind's default.
 type Probe struct {
-	Name    string   `json:"name"`
-	Kind    string   `json:"kind"`
-	Every   Duration `json:"every"`
-	Timeout Duration `json:"timeout"`
+	Name    string   `json:"name" help:"The name to show. Its past is kept under it."`
+	Kind    string   `json:"kind" help:"What it looks at, which decides the other keys it takes."`
+	Every   Duration `json:"every" help:"The time between runs."`
+	Timeout Duration `json:"timeout" help:"How long to wait for an answer."`
 
-	URL          Expanded `json:"url"`
-	Query        string   `json:"query"`
-	Min          float64  `json:"min"`
-	Path         Expanded `json:"path"`
-	MaxAge       Duration `json:"maxAge"`
-	Command      string   `json:"command"`
-	StallAfter   Duration `json:"stallAfter"`
-	Max          int      `json:"max"`
-	MinRemaining int      `json:"minRemaining"`
-	Apps         []string `json:"apps"`
-	MaxPercent   float64  `json:"maxPercent"`
-	Status       int      `json:"status"`
-	Contains     string   `json:"contains"`
-	MaxLatency   Duration `json:"maxLatency"`
+	URL          Expanded `json:"url" help:"For http, postgres and github: where to ask."`
+	Query        string   `json:"query" help:"For postgres: one statement, run read-only."`
+	Min          float64  `json:"min" help:"For postgres: the least that the query's first value may be."`
+	Path         Expanded `json:"path" help:"For freshness, queue and disk: the file or folder. Freshness takes a glob too."`
+	MaxAge       Duration `json:"maxAge" help:"For freshness: how old the newest file may be."`
+	Command      string   `json:"command" help:"A shell command that exits 0 when all is well or, for queue, prints the depth."`
+	StallAfter   Duration `json:"stallAfter" help:"For queue: how long items may wait with none leaving."`
+	Max          int      `json:"max" help:"For queue: the most items that may wait."`
+	MinRemaining int      `json:"minRemaining" help:"For github: the fewest requests that may be left."`
+	Apps         []string `json:"apps" help:"For pm2: the apps that must be running. With none, all of them."`
+	MaxPercent   float64  `json:"maxPercent" help:"For disk and memory: how full it may be."`
+	Status       int      `json:"status" help:"For http: the status to expect. With none, any 2xx."`
+	Contains     string   `json:"contains" help:"For http: text that the answer must hold."`
+	MaxLatency   Duration `json:"maxLatency" help:"For http: how long the answer may take."`
 }
 
-// Gates are the checks for work on a branch. An absent command is detected.
+// Gates are the checks for work on a branch.
 type Gates struct {
-	Setup   string   `json:"setup"`
-	Types   string   `json:"types"`
-	Lint    string   `json:"lint"`
-	Test    string   `json:"test"`
-	Timeout Duration `json:"timeout"`
-	Sandbox string   `json:"sandbox"`
-	Env     []string `json:"env"`
-	Copy    []string `json:"copy"`
+	Setup   string   `json:"setup" help:"The command that installs dependencies. Detected if absent."`
+	Types   string   `json:"types" help:"The command that checks types. Detected if absent."`
+	Lint    string   `json:"lint" help:"The command that lints. Detected if absent."`
+	Test    string   `json:"test" help:"The command that runs the tests. Detected if absent."`
+	Timeout Duration `json:"timeout" help:"The time limit for each command."`
+	Sandbox string   `json:"sandbox" help:"Whether model-written code is kept from the network and your files."`
+	Env     []string `json:"env" help:"The names of variables that the gates may see."`
+	Copy    []string `json:"copy" help:"Ignored files, folders or globs to copy from your checkout."`
 }
 
 // Issues is the settings for turning issues into pull requests.
 type Issues struct {
-	Repo          string   `json:"repo"`
-	API           Expanded `json:"api"`
-	Base          string   `json:"base"`
-	Triage        bool     `json:"triage"`
-	DryRun        bool     `json:"dryRun"`
-	MaxPerDay     int      `json:"maxPerDay"`
-	MaxFiles      int      `json:"maxFiles"`
-	MaxAddedLines int      `json:"maxAddedLines"`
-	MaxAttempts   int      `json:"maxAttempts"`
-	MinConfidence string   `json:"minConfidence"`
-	Labels        []string `json:"labels"`
-	Every         Duration `json:"every"` // between polls
-	// Model is the main model unless the config names another.
-	Model Model `json:"model"`
+	Repo          string   `json:"repo" help:"The repository, written owner/name. With none, origin's."`
+	API           Expanded `json:"api" help:"The URL of GitHub's API, for GitHub Enterprise."`
+	Base          string   `json:"base" help:"The branch that pull requests go into. With none, origin's default."`
+	Triage        bool     `json:"triage" help:"Have serve take up labelled issues unasked."`
+	DryRun        bool     `json:"dryRun" help:"Make every run a dry run."`
+	MaxPerDay     int      `json:"maxPerDay" help:"The most issues to work on in any 24 hours."`
+	MaxFiles      int      `json:"maxFiles" help:"The most files that a fix may change."`
+	MaxAddedLines int      `json:"maxAddedLines" help:"The most lines that a fix may add."`
+	MaxAttempts   int      `json:"maxAttempts" help:"The most tries at the test, and again at the fix."`
+	MinConfidence string   `json:"minConfidence" help:"The least confidence at which a pull request is opened."`
+	Labels        []string `json:"labels" help:"An issue needs one of these, in any letter case."`
+	Every         Duration `json:"every" help:"The time between polls."`
+	Model         Model    `json:"model" help:"The model for issues, if not the main one."`
 }
 
 // Improve is the settings for improvement runs.
 type Improve struct {
-	Enabled bool     `json:"enabled"`
-	At      Clock    `json:"at"`
-	Until   Clock    `json:"until"`
-	Passes  []string `json:"passes"`
-	Push    bool     `json:"push"`
-	// Model is the main model unless the config names another.
-	Model Model `json:"model"`
+	Enabled bool     `json:"enabled" help:"Have serve start a run each night."`
+	At      Clock    `json:"at" help:"When the night begins, in local time."`
+	Until   Clock    `json:"until" help:"When it ends."`
+	Passes  []string `json:"passes" help:"What the model looks for."`
+	Push    bool     `json:"push" help:"Push the branch to origin."`
+	Model   Model    `json:"model" help:"The model that scans, if not the main one."`
 }
 
 // Notify says where notifications go.
 type Notify struct {
-	Desktop bool     `json:"desktop"`
-	Slack   Expanded `json:"slack"`
-	Email   Email    `json:"email"`
+	Desktop bool     `json:"desktop" help:"Show notifications on the desktop."`
+	Slack   Expanded `json:"slack" help:"The URL of an incoming webhook, usually written ${SLACK_WEBHOOK}."`
+	Email   Email    `json:"email" help:"Send notifications by mail."`
 }
 
 // Email is an SMTP account and its recipients.
 type Email struct {
-	SMTP Expanded `json:"smtp"`
-	From string   `json:"from"`
-	To   []string `json:"to"`
+	SMTP Expanded `json:"smtp" help:"The server and its login, as an smtp:// or smtps:// URL."`
+	From string   `json:"from" help:"The sender's address."`
+	To   []string `json:"to" help:"The recipients' addresses."`
 }
 
 // Default is the lowest layer.

@@ -1,8 +1,12 @@
 package config
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -10,7 +14,7 @@ import (
 )
 
 // project writes files into a scratch project. The user's folder is its "user".
-func project(t *testing.T, files map[string]string) string {
+func project(t testing.TB, files map[string]string) string {
 	root := t.TempDir()
 	testenv.Write(t, root, files)
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(root, "user"))
@@ -84,6 +88,12 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		`{"nodes": [` + node("a", `"consumes": "s"`) + `,` + node("a", `"consumes": "s"`) + `]}`:                                     `nodes[1].id: "a" is already the id of nodes[0]`,
 		`{"nodes": [` + node("a", `"consumes": "s", "produces": "./t"`) + `,` + node("b", `"consumes": "t", "produces": "s"`) + `]}`: `cycle: a → b → a`,
 		`{"nodes": [` + node("a", `"consumes": "s", "producer": "make"`) + `]}`:                                                      `needs "produces"`,
+		"\n[]":                               ":2:1: the settings must be an object",
+		`{"extends": "."}`:                   `:1:13: extends: cannot read`,
+		`{"repair": {"settle": "1h2d"}}`:     `not a length of time`,
+		`{"repair": {"settle": "300000d"}}`:  `not a length of time`,
+		`{"model": {"key": "${KEY:-none}"}}`: `model.key: a variable is written`,
+		`{"probes": [{"name": "a", "kind": "queue", "path": "q", "command": "true"}]}`: `probes[0].path: cannot go with "command"`,
 		"\xff\xfe{\x00}\x00": "UTF-16",
 	} {
 		if _, err := Load(project(t, map[string]string{FileName: text})); err == nil || !strings.Contains(err.Error(), want) {
@@ -118,4 +128,117 @@ func TestVariablesAndInheritedModels(t *testing.T) {
 	if r := c.Reviewers[0]; r.Key.Value != "" || r.Endpoint.Value != "" || r.Timeout.Duration != 2*time.Minute {
 		t.Errorf("another service was given the main model's settings: %+v", r)
 	}
+}
+
+func TestReviewersMustDiffer(t *testing.T) {
+	for pair, same := range map[string]bool{
+		`{"api": "anthropic", "name": "a"}, {"api": "anthropic", "name": "a", "temperature": 1}`:               true,
+		`{"endpoint": "localhost:1", "name": "a"}, {"endpoint": "http://127.0.0.1:1/v1/", "name": "a:latest"}`: true,
+		`{"endpoint": "localhost:1"}, {"endpoint": "localhost:1", "name": "default"}`:                          true,
+		`{"name": "a", "command": ["ask"]}, {"name": "b", "command": ["ask"]}`:                                 true,
+		`{}, {"name": "main"}`:  true,
+		`{}, {"name": "other"}`: false,
+		`{"api": "anthropic", "name": "a"}, {"api": "anthropic", "name": "b"}`: false,
+		`{"endpoint": "localhost:1"}, {"endpoint": "localhost:2"}`:             false,
+		`{"endpoint": "${NOT_SET_ONE}"}, {"endpoint": "${NOT_SET_TWO}"}`:       false,
+		`{"command": ["ask", "a"]}, {"command": ["ask", "b"]}`:                 false,
+	} {
+		_, err := Load(project(t, map[string]string{FileName: `{"model": {"name": "main"},` + "\n" + `"reviewers": [` + pair + `]}`}))
+		if wrong, ok := errors.AsType[*Error](err); ok != same || ok && (wrong.At != "reviewers[1]" || wrong.Place.Line != 2 || wrong.Hint == "") {
+			t.Errorf("%s: %v", pair, err)
+		}
+	}
+}
+
+func TestAModelInheritsOnlyFromItsOwnServer(t *testing.T) {
+	with := func(main, other string) Model {
+		return loaded(t, project(t, map[string]string{FileName: `{"model": ` + main + `, "improve": {"model": ` + other + `}}`})).Improve.Model
+	}
+	if m := with(`{"timeout": "9m", "temperature": 1}`, `{"name": "big", "temperature": 0}`); m.Timeout != minutes(9) || m.Temperature != 0 {
+		t.Errorf("%+v", m)
+	}
+	for _, main := range []string{`{"api": "anthropic", "name": "hosted", "key": "sample-key-1"}`, `{"name": "hosted", "command": ["ask"]}`} {
+		if m := with(main, `{"api": "ollama"}`); m.Command != nil || m.Key.Value != "" || m.Name != "" {
+			t.Errorf("a local model was given %+v", m)
+		}
+	}
+}
+
+func TestALaterEndpointWinsOverACommand(t *testing.T) {
+	root := project(t, map[string]string{"user/mechanic/config.json": `{"model": {"command": ["ask"]}}`, ".env": "LLM_ENDPOINT=localhost:1"})
+	if m := loaded(t, root).Model; m.Command == nil || m.Endpoint.Raw != "" {
+		t.Errorf(".env changed the server: %+v", m)
+	}
+	t.Setenv("LLM_ENDPOINT", "localhost:2")
+	if c := loaded(t, root); c.Model.Command != nil || c.Issues.Model.Command != nil {
+		t.Errorf("the environment lost: %+v", c.Model)
+	}
+	t.Setenv("LLM_ENDPOINT", "")
+	testenv.Write(t, root, map[string]string{FileName: `{"model": {"endpoint": "localhost:3"}}`})
+	if m := loaded(t, root).Model; m.Command != nil {
+		t.Errorf("the project lost: %+v", m)
+	}
+}
+
+func TestValuesAsPeopleWriteThem(t *testing.T) {
+	root := project(t, nil)
+	testenv.Write(t, root, map[string]string{FileName: `{"protected": ["` + root + `/core.js"], "repair": {"roots": ["` + root + `/src"], "interval": "1d12h"}}`})
+	if c := loaded(t, root); !slices.Contains(c.Protected, "/core.js") || c.Repair.Roots[0] != "src" || c.Repair.Interval != minutes(36*60) {
+		t.Errorf("%v and %+v", c.Protected, c.Repair)
+	}
+}
+
+func TestOverridesSetAtOnceAllStayAndLeaveNoTrace(t *testing.T) {
+	root := project(t, nil)
+	keys := []string{"repair.verify", "gates.setup", "gates.types", "gates.lint", "gates.test", "issues.model.name", "theme"}
+	for _, value := range []string{"x", "null"} {
+		var setting sync.WaitGroup
+		for _, key := range keys {
+			setting.Go(func() {
+				if err := Set(root, key, value); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		setting.Wait()
+		c := loaded(t, root)
+		for _, key := range append(keys, "repair", "issues.model") {
+			if c.Sets(key) != (value == "x") {
+				t.Errorf("after %s, %s is set: %t", value, key, c.Sets(key))
+			}
+		}
+	}
+}
+
+// Any file loads, or is refused with its place; and what loads can be shown and sent to another machine.
+func FuzzLoad(f *testing.F) {
+	f.Add(testenv.Read(f, testenv.Root(), FileName))
+	f.Add("\uFEFF{\r\n// a\r\n" + `"reviewers": [{"command": ["./a"]}, {"endpoint": "${A}:1/v1"}], "improve": {"at": "1:05", "model": {"name": null}},}`)
+	f.Add(`{"issues": {"every": "1.5d", "labels": ["\u00e9"]}, "gates": {"env": []}, "notify": {"email": {"smtp": "smtp://a:b@c", "from": "a", "to": ["b"]}}}`)
+	root := project(f, nil)
+	none, _ := parseLayer("", overridesName, []byte("{}"))
+	f.Fuzz(func(t *testing.T, text string) {
+		if l, err := parseLayer("", FileName, []byte(text)); err == nil {
+			if path, _ := l.extends(); path != "" {
+				return // It could name any file on this machine.
+			}
+		}
+		if err := os.WriteFile(filepath.Join(root, FileName), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		c, err := load(root, none)
+		if err != nil {
+			if wrong, ok := errors.AsType[*Error](err); !ok || wrong.Place.Source != FileName || wrong.Text == "" {
+				t.Fatalf("refused with no place: %v", err)
+			}
+			return
+		}
+		portable, err := parseLayer("", overridesName, c.Portable())
+		if err == nil {
+			_, err = load(root, portable)
+		}
+		if _, getErr := c.Get(""); err != nil || getErr != nil {
+			t.Fatal(err, getErr)
+		}
+	})
 }

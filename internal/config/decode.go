@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -12,42 +11,22 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// layer lays one file over a config: objects merge and lists replace. It walks
+// decoder lays one layer over a config: objects merge and lists replace. It walks
 // the syntax tree itself because encoding/json forgets where a value was.
-type layer struct {
+type decoder struct {
+	*layer
 	config *Config
-	name   string
-	text   []byte
 }
 
-func (c *Config) lay(name string, text []byte) error {
-	l := layer{c, name, bytes.TrimPrefix(text, []byte("\uFEFF"))}
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-		return &Error{Place: Place{Source: name}, Text: "the file is UTF-16", Hint: "save it as UTF-8"}
-	}
-	if len(bytes.TrimSpace(l.text)) == 0 {
-		return &Error{Place: Place{Source: name}, Text: "the file is empty", Hint: "write {} for no settings"}
-	}
-	// The newline ends a comment on the last line.
-	root, err := hujson.Parse(append(bytes.Clone(l.text), '\n'))
-	if err != nil {
-		place := Place{Source: name}
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &place.Line, &place.Column)
-		return &Error{Place: place, Text: "not valid JSON: " + errors.Unwrap(err).Error()}
-	}
-	return l.decode(root, reflect.ValueOf(c).Elem(), "")
+func (c *Config) lay(l *layer) error {
+	return decoder{l, c}.decode(l.tree, reflect.ValueOf(c).Elem(), "")
 }
 
-func (l layer) place(v hujson.Value) Place {
-	before := l.text[:min(v.StartOffset, len(l.text))]
-	return Place{l.name, bytes.Count(before, []byte("\n")) + 1, len(before) - bytes.LastIndexByte(before, '\n')}
-}
-
-func (l layer) decode(v hujson.Value, into reflect.Value, key string) error {
+func (d decoder) decode(v hujson.Value, into reflect.Value, key string) error {
 	if v.Value.Kind() == 'n' { // null leaves the layer below in force
 		return nil
 	}
-	l.config.places[key] = l.place(v)
+	d.config.places[key] = d.place(v)
 	target := into.Addr().Interface()
 	if producer, ok := target.(*Producer); ok && v.Value.Kind() == '"' {
 		target, into = &producer.Command, reflect.ValueOf(&producer.Command).Elem()
@@ -56,16 +35,16 @@ func (l layer) decode(v hujson.Value, into reflect.Value, key string) error {
 	switch value := v.Value.(type) {
 	case *hujson.Object:
 		if into.Kind() == reflect.Struct && !isText {
-			return l.object(value, into, key)
+			return d.object(value, into, key)
 		}
 	case *hujson.Array:
 		if into.Kind() == reflect.Slice {
-			return l.list(value, into, key)
+			return d.list(value, into, key)
 		}
 	case hujson.Literal:
 		var err error
 		if expanded, ok := target.(*Expanded); ok && value.Kind() == '"' {
-			*expanded, err = expand(value.String(), l.config.Lookup)
+			*expanded, err = expand(value.String(), d.config.Lookup)
 		} else {
 			err = json.Unmarshal(value, target)
 		}
@@ -73,13 +52,13 @@ func (l layer) decode(v hujson.Value, into reflect.Value, key string) error {
 			return nil
 		}
 		if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); !mismatch {
-			return l.config.Wrong(key, err.Error(), "")
+			return d.config.Wrong(key, err.Error(), "")
 		}
 	}
-	return l.config.Wrong(key, "must be "+describe(into.Type()), "")
+	return d.config.Wrong(key, "must be "+describe(into.Type()), "")
 }
 
-func (l layer) object(object *hujson.Object, into reflect.Value, key string) error {
+func (d decoder) object(object *hujson.Object, into reflect.Value, key string) error {
 	fields, names := fieldsOf(into.Type())
 	seen := map[string]bool{}
 	for _, member := range object.Members {
@@ -88,22 +67,22 @@ func (l layer) object(object *hujson.Object, into reflect.Value, key string) err
 		index, known := fields[name]
 		switch {
 		case !known:
-			return &Error{Place: l.place(member.Name), At: at, Text: "unknown key", Hint: meant(name, names)}
+			return &Error{Place: d.place(member.Name), At: at, Text: "unknown key", Hint: meant(name, names)}
 		case seen[name]:
-			return &Error{Place: l.place(member.Name), At: at, Text: "set twice", Hint: "keep one"}
+			return &Error{Place: d.place(member.Name), At: at, Text: "set twice", Hint: "keep one"}
 		}
 		seen[name] = true
-		if err := l.decode(member.Value, into.Field(index), at); err != nil {
+		if err := d.decode(member.Value, into.Field(index), at); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l layer) list(list *hujson.Array, into reflect.Value, key string) error {
-	for old := range l.config.places {
+func (d decoder) list(list *hujson.Array, into reflect.Value, key string) error {
+	for old := range d.config.places {
 		if strings.HasPrefix(old, key+"[") {
-			delete(l.config.places, old)
+			delete(d.config.places, old)
 		}
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(list.Elements), len(list.Elements)))
@@ -111,7 +90,7 @@ func (l layer) list(list *hujson.Array, into reflect.Value, key string) error {
 		if item, ok := into.Index(i).Addr().Interface().(defaulted); ok {
 			item.setDefaults()
 		}
-		if err := l.decode(element, into.Index(i), fmt.Sprintf("%s[%d]", key, i)); err != nil {
+		if err := d.decode(element, into.Index(i), fmt.Sprintf("%s[%d]", key, i)); err != nil {
 			return err
 		}
 	}

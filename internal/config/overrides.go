@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/flock"
 )
 
 // overridesName is how messages refer to the layer that `mechanic config set` writes.
@@ -74,6 +77,14 @@ func (p Producer) MarshalJSON() ([]byte, error) {
 // The value is JSON, or else a string. null removes the override.
 func Set(root, key, value string) error {
 	path := overridesOf(root)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
 	stored, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -86,13 +97,33 @@ func Set(root, key, value string) error {
 			continue
 		}
 		overrides := put(stored, strings.Split(key, "."), raw)
-		if _, err = load(root, overrides); err == nil {
-			return WritePrivate(path, overrides)
-		} else if firstErr == nil {
-			firstErr = err
+		l, err := parseLayer(path, overridesName, overrides)
+		if err == nil {
+			_, err = load(root, l)
+		}
+		if err == nil {
+			return WritePrivate(path, pruned(overrides))
+		}
+		if firstErr = cmp.Or(firstErr, err); value == "null" {
+			break
 		}
 	}
 	return firstErr
+}
+
+// pruned leaves out nulls and the objects that they leave empty, which would still count as set.
+func pruned(value json.RawMessage) json.RawMessage {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(value, &members) != nil || members == nil {
+		return value
+	}
+	for name, member := range members {
+		if members[name] = pruned(member); string(members[name]) == "null" || string(members[name]) == "{}" {
+			delete(members, name)
+		}
+	}
+	text, _ := json.MarshalIndent(members, "", "  ")
+	return text
 }
 
 // Portable returns what another machine needs to work on this project's branches
@@ -124,15 +155,4 @@ func put(object json.RawMessage, path []string, value json.RawMessage) json.RawM
 	members[path[0]] = put(members[path[0]], path[1:], value)
 	text, _ := json.MarshalIndent(members, "", "  ")
 	return text
-}
-
-// WritePrivate replaces a file of mechanic's own in one step, for its owner alone.
-func WritePrivate(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".new", content, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,4 +58,22 @@ func StateDir(root string) string {
 func home() string {
 	dir, _ := os.UserHomeDir() // without one, the error comes from the path that needed it
 	return cmp.Or(dir, "/")
+}
+
+// WritePrivate replaces a file of mechanic's own in one step, for its owner alone.
+func WritePrivate(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	// Without the sync, a power cut could leave an empty file, which would stop every command.
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
 }

@@ -6,16 +6,17 @@ import (
 )
 
 type schema struct {
-	Dialect    string             `json:"$schema,omitempty"`
-	Type       string             `json:"type,omitempty"`
-	Pattern    string             `json:"pattern,omitempty"`
-	Enum       []string           `json:"enum,omitempty"`
-	Default    json.RawMessage    `json:"default,omitempty"`
-	Items      *schema            `json:"items,omitempty"`
-	AnyOf      []*schema          `json:"anyOf,omitempty"`
-	Required   []string           `json:"required,omitempty"`
-	Properties map[string]*schema `json:"properties,omitempty"`
-	Additional *bool              `json:"additionalProperties,omitempty"`
+	Dialect     string             `json:"$schema,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        string             `json:"type,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Default     json.RawMessage    `json:"default,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	AnyOf       []*schema          `json:"anyOf,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Additional  *bool              `json:"additionalProperties,omitempty"`
 }
 
 // Schema is the config's JSON Schema, made from its types and defaults.
@@ -31,7 +32,7 @@ func schemaOf(v reflect.Value, name string) *schema {
 	s := &schema{Type: "string"}
 	switch v.Interface().(type) {
 	case Duration:
-		s.Pattern = `^(0|([0-9.]+(ms|s|m|h))+|[0-9.]+d)$`
+		s.Pattern = `^(0|([0-9.]+(ms|s|m|h|d))+)$`
 	case Clock:
 		s.Pattern = `^[0-9]{1,2}:[0-9]{2}$`
 	case Expanded:
@@ -66,6 +67,7 @@ func objectSchema(v reflect.Value) *schema {
 	fields, names := fieldsOf(v.Type())
 	for _, name := range names {
 		s.Properties[name] = schemaOf(v.Field(fields[name]), name)
+		s.Properties[name].Description = v.Type().Field(fields[name]).Tag.Get("help")
 	}
 	switch v.Interface().(type) {
 	case Node:

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,18 +37,40 @@ func TestTheManualNamesEveryKey(t *testing.T) {
 	for _, page := range []string{"configuration", "cascades", "repair", "probes", "models", "gates", "issues", "improve"} {
 		manual += testenv.Read(t, testenv.Root(), "docs/"+page+".md")
 	}
-	var root schema
-	_ = json.Unmarshal(Schema(), &root)
-	var visit func(s *schema)
-	visit = func(s *schema) {
+	eachKey(func(name string, _ *schema) {
+		if !strings.Contains(manual, name+"`") && !strings.Contains(manual, `"`+name+`"`) {
+			t.Errorf("no page names the key %q", name)
+		}
+	})
+}
+
+func TestEveryKeyHasHelp(t *testing.T) {
+	var names []string
+	eachKey(func(name string, s *schema) {
+		if names = append(names, name); !strings.HasSuffix(s.Description, ".") {
+			t.Errorf("%q is described as %q", name, s.Description)
+		}
+	})
+	if !slices.Contains(names, "export") {
+		t.Errorf("the walk missed the deepest keys: %v", names)
+	}
+}
+
+// eachKey visits every property of the schema as it is printed.
+func eachKey(visit func(name string, s *schema)) {
+	var walk func(s *schema)
+	walk = func(s *schema) {
 		for name, property := range s.Properties {
-			if visit(property); !strings.Contains(manual, name+"`") && !strings.Contains(manual, `"`+name+`"`) {
-				t.Errorf("no page names the key %q", name)
+			visit(name, property)
+			walk(property)
+		}
+		for _, inner := range append(s.AnyOf, s.Items) {
+			if inner != nil {
+				walk(inner)
 			}
 		}
-		if s.Items != nil {
-			visit(s.Items)
-		}
 	}
-	visit(&root)
+	var root schema
+	_ = json.Unmarshal(Schema(), &root)
+	walk(&root)
 }

@@ -78,12 +78,10 @@ func (c *Config) validate() error {
 	v := &checker{Config: c}
 	v.nodes()
 	v.probes()
-	v.model(c.Model, "model")
-	v.model(c.Issues.Model, "issues.model")
-	v.model(c.Improve.Model, "improve.model")
-	for i, reviewer := range c.Reviewers {
-		v.model(reviewer, fmt.Sprintf("reviewers[%d]", i))
+	for key, m := range c.Models() {
+		v.model(*m, key)
 	}
+	v.reviewers()
 	v.patterns(c.Protected, "protected")
 	v.repair()
 	v.oneOf(c.Gates.Sandbox, "gates.sandbox")
@@ -104,15 +102,21 @@ func (v *checker) model(m Model, key string) {
 	if m.API != "" {
 		v.oneOf(m.API, key+".api")
 	}
-	if endpoint := m.Endpoint.Value; endpoint != "" && !strings.Contains(endpoint, "://") {
-		m.Endpoint.Value = "http://" + endpoint
-	}
+	m.Endpoint.Value = withScheme(m.Endpoint.Value)
 	v.address(m.Endpoint, key+".endpoint", "http", "https")
 	v.need(m.Temperature >= 0 && m.Temperature <= 2, key+".temperature", "must be from 0 to 2", "")
-	v.need(m.Command == nil || len(m.Command) > 0, key+".command", "must name a program", "")
+	v.need(m.Command == nil || len(m.Command) > 0 && m.Command[0] != "", key+".command", "must name a program", "")
 	v.lasts(m.Timeout, key+".timeout")
 	v.atLeast(0, m.Context, key+".context")
 	v.atLeast(1, m.Parallel, key+".parallel")
+}
+
+func (v *checker) reviewers() {
+	for i, reviewer := range v.Reviewers {
+		first := slices.IndexFunc(v.Reviewers, func(other Model) bool { return other.identity() == reviewer.identity() })
+		v.need(first == i, fmt.Sprintf("reviewers[%d]", i), fmt.Sprintf("is the same reviewer as reviewers[%d]", first),
+			"one opinion would count twice: name another model or command")
+	}
 }
 
 func (v *checker) repair() {
@@ -154,6 +158,7 @@ func (v *checker) probes() {
 				v.need(slices.Contains(own, name), set, "is not a key of a "+p.Kind+" probe", "it takes "+strings.Join(own, ", "))
 			}
 		}
+		v.need(p.Command == "" || p.Path.Raw == "", key+".path", `cannot go with "command"`, "keep the one that gives the queue's depth")
 		v.need(p.MaxPercent >= 0 && p.MaxPercent <= 100, key+".maxPercent", "must be from 0 to 100", "")
 	}
 }

@@ -12,11 +12,13 @@ import (
 type Duration struct{ time.Duration }
 
 func (d *Duration) UnmarshalText(text []byte) error {
-	value, err := time.ParseDuration(string(text))
-	if days, ok := strings.CutSuffix(string(text), "d"); ok {
-		value, err = time.ParseDuration(days + "h")
-		value *= 24
+	spelled := string(text)
+	if days, rest, found := strings.Cut(spelled, "d"); found {
+		if count, err := strconv.ParseFloat(days, 64); err == nil {
+			spelled = strconv.FormatFloat(24*count, 'f', -1, 64) + "h" + rest
+		}
 	}
+	value, err := time.ParseDuration(spelled)
 	if err != nil || value < 0 {
 		return fmt.Errorf(`%q is not a length of time such as "30s", "2m", "6h" or "3d"`, text)
 	}
@@ -73,7 +75,7 @@ func expand(raw string, lookup func(string) string) (Expanded, error) {
 			break
 		}
 		name, tail, closed := strings.Cut(after, "}")
-		if !closed || name == "" {
+		if !closed || name == "" || strings.ContainsAny(name, " :$/{") { // A shell's ${NAME:-default} would pass for unset.
 			return e, errors.New("a variable is written " + strconv.Quote("${NAME}"))
 		}
 		value := lookup(name)

@@ -9,7 +9,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,15 +24,14 @@ type Masker struct {
 	walking sync.Mutex
 	walked  time.Time
 
-	mu       sync.RWMutex
-	known    map[string]bool
-	replacer *strings.Replacer
+	mu    sync.RWMutex
+	known dictionary
 }
 
 // New returns a masker that knows the credentials in env (as NAME=value) and in
 // the .env files of the project at root.
 func New(root string, env []string) *Masker {
-	m := &Masker{root: root, key: []byte(rand.Text()), known: map[string]bool{}, replacer: strings.NewReplacer()}
+	m := &Masker{root: root, key: []byte(rand.Text())}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		m.LearnVariable(name, value)
@@ -46,29 +44,46 @@ func New(root string, env []string) *Masker {
 func (m *Masker) Learn(values ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	before := len(m.known)
 	for _, value := range values {
 		// Line by line, so that masking never changes a line number.
 		for line := range strings.Lines(value) {
 			if line = strings.TrimSpace(line); len(line) >= shortest && !stock(line) {
-				m.known[line] = true
+				m.known.add(line)
 			}
 		}
 	}
-	if len(m.known) != before {
-		m.replacer = m.replacerFor(slices.Collect(maps.Keys(m.known)))
-	}
 }
 
-// Mask replaces each secret in text. Masking twice is the same as masking once.
+// Mask replaces each secret in text. Secrets that overlap get one mask, so that no end of either shows.
 func (m *Masker) Mask(text string) string {
-	// Shapes go first: a known value inside a longer token would break its shape.
-	if found := findShapes(text); len(found) > 0 {
-		text = m.replacerFor(found).Replace(text)
+	var out strings.Builder
+	done := 0
+	for _, s := range joined(m.find(text)) {
+		out.WriteString(text[done:s.start] + m.maskOf(text[s.start:s.end]))
+		done = s.end
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// find returns every secret in text, in order of where it starts. The masks that text already has are left as they are.
+func (m *Masker) find(text string) []span {
+	var shaped dictionary
+	for _, value := range findShapes(text) {
+		shaped.add(value)
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.replacer.Replace(text)
+	var found []span
+	from := 0
+	for _, mask := range append(maskPattern().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		found = append(append(found, m.known.find(text[:mask[0]], from)...), shaped.find(text[:mask[0]], from)...)
+		from = mask[1]
+	}
+	slices.SortFunc(found, func(a, b span) int { return a.start - b.start })
+	return found
 }
 
 var maskPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(maskPrefix + `[0-9a-f]{8}`) })
@@ -81,39 +96,31 @@ func (m *Masker) Unmask(text, source string) (string, error) {
 	if !strings.Contains(text, maskPrefix) {
 		return text, nil
 	}
-	m.mu.RLock()
-	candidates := slices.AppendSeq(findShapes(source), maps.Keys(m.known))
-	m.mu.RUnlock()
+	found := m.find(source)
 	values := map[string]string{}
-	for _, value := range candidates {
-		if strings.Contains(source, value) {
-			values[m.maskOf(value)] = value
+	for _, s := range append(joined(found), found...) { // Each alone too, in case one was learned after the masking.
+		value := source[s.start:s.end]
+		mask := m.maskOf(value)
+		if other, seen := values[mask]; seen && other != value && strings.Contains(text, mask) {
+			return text, fmt.Errorf("%s stands for two secrets in this file, so its line cannot be edited", mask)
 		}
+		values[mask] = value
 	}
 	var err error
-	return maskPattern().ReplaceAllStringFunc(text, func(mask string) string {
+	restored := maskPattern().ReplaceAllStringFunc(text, func(mask string) string {
 		value, ok := values[mask]
 		if !ok && !strings.Contains(source, mask) {
 			err = fmt.Errorf("%s stands for a secret that is not in this file, and may not be added to it", mask)
 		}
 		return cmp.Or(value, mask)
-	}), err
+	})
+	return restored, err
 }
 
 func (m *Masker) maskOf(value string) string {
 	mac := hmac.New(sha256.New, m.key)
 	mac.Write([]byte(value))
 	return fmt.Sprintf("%s%x", maskPrefix, mac.Sum(nil)[:4])
-}
-
-func (m *Masker) replacerFor(values []string) *strings.Replacer {
-	// Longest first, so that a secret which contains another is hidden whole.
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	var pairs []string
-	for _, value := range slices.Compact(values) {
-		pairs = append(pairs, value, m.maskOf(value))
-	}
-	return strings.NewReplacer(pairs...)
 }
 
 // Cut shortens text that has yet to be masked. It cuts between words, because half a secret would get past the mask.

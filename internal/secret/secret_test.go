@@ -7,12 +7,13 @@ import (
 	"mechanic/internal/testenv"
 )
 
-func maskerOf(t *testing.T) *Masker {
+func maskerOf(t testing.TB) *Masker {
 	root := t.TempDir()
 	testenv.Write(t, root, map[string]string{
 		".env":                "\uFEFFexport DB_PASS='hunter two'\r\nthis line is no variable\r\nWIDGET=a8Hk2mQ9xL0pZr7Tv4Bn1c\r\nNODE_ENV=production\r\n",
 		"apps/web/.env.local": "DATABASE_URL=postgres://app:p%40ssword@db/x\n",
 		"a/b/c/d/.env":        "DB_PASSWORD=Zq7$K9mW2xLp4v\nPOSTGRES_PASSWORD=password\n",
+		"api/.env":            "ADMIN_PASSWORD='Rb4nX8wq&tail.End9'\nMAIL_URL=smtp://app:front@back-half@mail\n",
 		".env.example":        "API_KEY=change-me\n",
 	})
 	m := New(root, []string{"VENDOR_TOKEN=from-the-environment", "PWD=/home/project", "MAX_TOKENS=1000000", "SSH_AUTH_SOCK=/run/agent"})
@@ -24,6 +25,7 @@ func TestSecretsAreMasked(t *testing.T) {
 	m := maskerOf(t)
 	keyLine := strings.Repeat("Ab1+", 16)
 	for secret, text := range map[string]string{
+		"tail.End9": "password=Rb4nX8wq&tail.End9", "back-half": "smtp://app:front@back-half@mail",
 		"K9mW2xLp4v": "tried Zq7$K9mW2xLp4v",
 		"hunter two": "login with hunter two", "a8Hk2mQ9xL0pZr7Tv4Bn1c": "a8Hk2mQ9xL0pZr7Tv4Bn1c", "p@ssword": "bad password p@ssword",
 		"from-the-environment": `{"t":"from-the-environment"}`, "abc123": "redis://:abc123@cache", "x9y8z7w6v5": "GET /?api_key=x9y8z7w6v5&page=2",
@@ -60,5 +62,36 @@ func TestASecretFromElsewhereIsNotPutIntoAFile(t *testing.T) {
 func TestCuttingLeavesNoHalfOfASecret(t *testing.T) {
 	if got := maskerOf(t).Mask(Cut("denied for from-the-environment", 25)); got != "denied for …" {
 		t.Fatal(got)
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for _, seed := range []string{
+		"password=Rb4nX8wq&tail.End9 hunter two\r\n", "redis://:abc123@cache abc123\xff", "Bearer T0k3nT0k3nT0k3nfrom-the-environment", "MASKED_0123abcd token: 'a1b2c3d4e5'",
+		"-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("Ab1+", 16) + "\n-----END", "ghp_" + strings.Repeat("a1", 12) + " ?api_key=x9y8z7w6v5",
+	} {
+		f.Add(seed)
+	}
+	m := maskerOf(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		masked := m.Mask(text)
+		for _, shown := range []string{masked, m.Mask(masked)} {
+			if back, err := m.Unmask(shown, text); back != text || err != nil {
+				t.Fatalf("%q became %q and came back as %q, %v", text, shown, back, err)
+			}
+		}
+		for value := range m.known.values {
+			if strings.Contains(maskPattern().ReplaceAllString(masked, "\n"), value) || strings.Count(masked, "\n") != strings.Count(text, "\n") {
+				t.Fatalf("%q became %q", text, masked)
+			}
+		}
+	})
+}
+
+func BenchmarkMask(b *testing.B) {
+	m, text := maskerOf(b), strings.Repeat("const total = items.reduce((sum, item) => sum + item.price, 0);\n", 16<<10)+"hunter two"
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		m.Mask(text)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"mechanic/internal/secret"
 )
 
 const (
@@ -86,7 +88,7 @@ func headline(message string) string {
 		second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 		first += " " + second
 	}
-	return clip(strings.TrimSpace(first), 500)
+	return secret.Cut(strings.TrimSpace(first), 500)
 }
 
 // plainName drops what depends on the caller: "Timeout.tick [as _onTimeout]" is "tick".
@@ -115,7 +117,7 @@ func excerpt(lines []string) string {
 	const eachEnd, widest, longest = 30, 500, 4 << 10
 	take := func(lines []string) (kept []string) {
 		for size := 0; len(kept) < min(len(lines), eachEnd) && size < longest; size += len(kept[len(kept)-1]) {
-			kept = append(kept, clip(lines[len(kept)], widest))
+			kept = append(kept, secret.Cut(lines[len(kept)], widest))
 		}
 		return kept
 	}

@@ -16,6 +16,7 @@ const (
 	tailSize   = 256 << 10 // What counts of a log on first sight.
 	burstSize  = 1 << 20   // What counts at each end of a larger burst.
 	overlap    = 4 << 10   // Read again next time, since it may be the start of a trace.
+	oneRun     = 64 << 10
 	markSize   = 1 << 10
 	settleTime = time.Second
 )
@@ -37,6 +38,12 @@ func (p Position) current(info os.FileInfo) bool {
 	return p.Seen && !p.Held && p.Inode == inode(info) && p.Size == info.Size() && p.Modified == info.ModTime().UnixNano()
 }
 
+// rewritten sees a job run with "2> job.log" that has failed again in the very same words.
+// A log that was only touched looks the same, so a long one, which no single run wrote, is left alone.
+func (p Position) rewritten(info os.FileInfo) bool {
+	return p.Size == info.Size() && p.Size <= oneRun && time.Duration(info.ModTime().UnixNano()-p.Modified) > settleTime
+}
+
 // fits reports whether the file at path still holds what was read up to p.
 func (p Position) fits(path string) (bool, error) {
 	file, err := os.Open(path)
@@ -47,6 +54,8 @@ func (p Position) fits(path string) (bool, error) {
 	mark, err := markAt(file, p.Size)
 	return mark == p.Mark, err
 }
+
+func unsettled(written time.Time) bool { return time.Since(written).Abs() < settleTime }
 
 func inode(info os.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
@@ -71,6 +80,12 @@ func (r *reading) follow(path string, info os.FileInfo, from Position, eager boo
 		if fits, err := from.fits(path); err != nil {
 			return from, err
 		} else if fits {
+			if from.rewritten(info) {
+				if !eager && unsettled(info.ModTime()) { // An append, too, changes the time before the size.
+					return from, nil
+				}
+				from = Position{Seen: true}
+			}
 			return r.readFile(path, from, eager)
 		}
 	}
@@ -142,7 +157,7 @@ func (r *reading) readFile(path string, at Position, eager bool) (Position, erro
 	if cut := size - window; cut > at.Resume {
 		at.Resume, at.Done, at.Last = cut, cut+overlap, "" // A trace that was cut in two would mislead.
 	}
-	at, err = r.readPart(file, at, size, written, !eager && time.Since(written).Abs() < settleTime)
+	at, err = r.readPart(file, at, size, written, !eager && unsettled(written))
 	at.Seen, at.Inode, at.Size, at.Modified, at.Mark = true, inode(info), size, written.UnixNano(), mark
 	return at, err
 }

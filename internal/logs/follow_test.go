@@ -103,6 +103,16 @@ func TestCopyAndTruncate(t *testing.T) {
 	}
 }
 
+func TestLogOverwrittenWithTheSameFailure(t *testing.T) {
+	f := follow(t)
+	for _, age := range []time.Duration{time.Hour, time.Minute} {
+		must(t, os.WriteFile(f.Path, nil, 0o600))
+		f.write(f.Path, nodeTrace, age)
+		f.expect("a.js×1")
+		f.expect("")
+	}
+}
+
 func TestHalfWrittenTraceIsReadWholeAndOnce(t *testing.T) {
 	l := newLog(t, sampleFiles)
 	withCause := "Error: no\n    at f (a.js:3:7) {\n  [cause]: Error: connect ECONNREFUSED 127.0.0.1:5432\n}\n"

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/secret"
 )
 
 const longestLine = 2000
@@ -55,7 +57,7 @@ func splitLines(text string, offset int64) []line {
 		lines = appendRecord(lines, whole, rec.text)
 		if glued = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n"); glued {
 			last := &lines[len(lines)-1]
-			last.text, last.partial = clean(clip(rec.text[strings.LastIndexByte(rec.text, '\n')+1:], longestLine)), true
+			last.text, last.partial = clean(secret.Cut(rec.text[strings.LastIndexByte(rec.text, '\n')+1:], longestLine)), true
 		}
 	}
 	for i := len(lines) - 2; i >= 0; i-- {
@@ -78,7 +80,7 @@ func appendRecord(lines []line, whole line, text string) []line {
 }
 
 func appendLine(lines []line, l line) []line {
-	l.text = strings.TrimRight(clean(clip(l.text, longestLine)), " \t")
+	l.text = strings.TrimRight(clean(secret.Cut(l.text, longestLine)), " \t")
 	return append(lines, l)
 }
 
@@ -117,14 +119,6 @@ func clean(s string) string {
 		}
 		return r
 	}, s)
-}
-
-// clip cuts between words, because half of a secret would no longer be recognised and masked.
-func clip(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	return s[:max(0, strings.LastIndexAny(s[:limit], " \t\n"))] + " …"
 }
 
 func indentOf(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -67,16 +68,17 @@ func (f *fields) trace() string {
 	if f.Stack == "" {
 		return cmp.Or(f.Err.trace(), f.Error.trace(), string(f.ExcInfo))
 	}
-	text := strings.TrimRight(string(f.Stack), "\n") + "\n"
-	for _, cause := range append(append([]*fields{f.Cause}, f.Errors...), f.AggregateErrors...) {
+	var text strings.Builder
+	text.WriteString(strings.TrimRight(string(f.Stack), "\n") + "\n")
+	for _, cause := range slices.Concat([]*fields{f.Cause}, f.Errors, f.AggregateErrors) {
 		if cause != nil {
-			text += "caused by: " + cmp.Or(cause.trace(), cause.summary()+"\n")
+			text.WriteString("caused by: " + cmp.Or(cause.trace(), cause.summary()+"\n"))
 		}
 	}
-	if f.Code != "" && !strings.Contains(text, string(f.Code)) {
-		text += fmt.Sprintf("caused by: code %s\n", f.Code)
+	if f.Code != "" && !strings.Contains(text.String(), string(f.Code)) {
+		fmt.Fprintf(&text, "caused by: code %s\n", f.Code)
 	}
-	return text
+	return text.String()
 }
 
 func (f *fields) summary() string {

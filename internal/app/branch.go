@@ -27,7 +27,9 @@ func (a *App) addBranchJobs() {
 	}
 	a.engine.Add(issueJob, improve.New(improve.Deps{
 		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
-		Notify: func(title, body string) { a.post(notify.Message{Title: title, Body: body, To: notify.Remote}) },
+		Notify: func(title, body string) {
+			a.post(notify.Message{Title: title, Body: body, To: notify.Remote, Awaited: true})
+		},
 	}))
 	if a.options.Role != Command && issues.Enabled(a.ctx) {
 		a.workers.Go(a.pollIssues)

@@ -118,14 +118,13 @@ func (p *Project) Interrupted() error {
 func (p *Project) Probes() *probe.Set { return p.probesOf(p.model.Probe) }
 
 func (p *Project) probesOf(model func(context.Context) (llm.Info, error)) *probe.Set {
-	const key = "probes"
 	// Without their memory, probes only lose their past.
 	return probe.New(p.Config, probe.Deps{
 		Masker: p.masker, Model: model, PM2: p.pm2,
-		Load: func() []byte {
+		Load: func(key string) []byte {
 			saved, _ := store.Recall[[]byte](p.Store, key)
 			return saved
 		},
-		Save: func(memory []byte) { _ = store.Remember(p.Store, key, memory) },
+		Save: func(key string, memory []byte) { _ = store.Remember(p.Store, key, memory) },
 	})
 }

@@ -105,11 +105,11 @@ func byUrgency(a, b task.Task) int {
 func (e *env) issueCommand() *cobra.Command {
 	cmd, mode := e.working("issue NUMBER", "Turn a GitHub issue into a tested pull request", cobra.ExactArgs(1),
 		func(ctx context.Context, args []string, mode task.Mode) error {
-			number := strings.TrimPrefix(args[0], "#")
-			if n, err := strconv.Atoi(number); err != nil || n < 1 {
+			number, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
+			if err != nil || number < 1 {
 				return usage("%q is not an issue's number", args[0])
 			}
-			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Issue, Name: number, Mode: mode})
+			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Issue, Name: strconv.Itoa(number), Mode: mode})
 		})
 	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the label rule and the daily limit")
 	return cmd

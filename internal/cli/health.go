@@ -39,6 +39,9 @@ func (e *env) probesCommand() *cobra.Command {
 		for _, p := range project.Probes().RunAll(ctx) {
 			rows = append(rows, probeJSON{p.Name, p.Kind, p.State, p.Detail, p.Latency.Milliseconds()})
 		}
+		if ctx.Err() != nil { // A probe that was cut short is not a well one.
+			return ctx.Err()
+		}
 		err = printRows(e, "probes", rows, func(p probeJSON) []string { return []string{string(p.State), p.Name, p.Detail} })
 		return unwellIf(slices.ContainsFunc(rows, func(p probeJSON) bool { return p.State.Bad() }), err)
 	})
@@ -51,6 +54,9 @@ func (e *env) doctorCommand() *cobra.Command {
 			return err
 		}
 		items := setup.Doctor(ctx, cfg)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		err = printRows(e, "checks", items, func(item setup.Item) []string {
 			return []string{string(item.State), item.Name, strings.TrimSuffix(item.Detail+" → "+item.Fix, " → ")}
 		})
@@ -65,7 +71,7 @@ func (e *env) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, found, err := setup.Init(ctx, root)
+			found, err := setup.Init(ctx, root)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -42,6 +43,9 @@ func (e *env) serviceCommand() *cobra.Command {
 	}
 	install := plainCommand("install [-- FLAGS OF SERVE]", "Have launchd or systemd keep `serve` running", nil,
 		func(ctx context.Context, args []string) error {
+			if err := checkServeFlags(args); err != nil {
+				return usageError{err}
+			}
 			if e.dir != "" {
 				root, err := config.FindRoot(e.dir)
 				if err != nil {
@@ -58,4 +62,13 @@ func (e *env) serviceCommand() *cobra.Command {
 			return tell("removed", outcome, err)
 		})
 	return group("service", "Run `serve` as a service of this user", install, remove)
+}
+
+// checkServeFlags catches a mistake that would have a service fail again and again, out of sight.
+func checkServeFlags(args []string) error {
+	cmd, _, _ := new(env).command().Find([]string{"serve"}) // it is there
+	if err := cmd.ParseFlags(args); err != nil {
+		return fmt.Errorf("serve: %w", err)
+	}
+	return cmd.ValidateArgs(cmd.Flags().Args())
 }

@@ -42,7 +42,13 @@ func (e *env) configCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return config.Set(root, args[0], args[1])
+			if err := config.Set(root, args[0], args[1]); err != nil {
+				return err
+			}
+			if cfg, err := config.Load(root); err == nil && args[1] != "null" && cfg.FromEnvironment(args[0]) {
+				e.say("note: it is stored, but %s wins while it is set", cfg.PlaceOf(args[0]))
+			}
+			return nil
 		})
 	get.ValidArgsFunction, set.ValidArgsFunction = completeKey, completeKey
 	schema := plainCommand("schema", "Print the config's JSON Schema, for an editor", cobra.NoArgs, func(context.Context, []string) error {

@@ -58,6 +58,11 @@ func (c *Config) Sets(key string) bool {
 	return set
 }
 
+// FromEnvironment reports whether key was set by a variable, and not by a file of settings.
+func (c *Config) FromEnvironment(key string) bool {
+	return strings.HasPrefix(c.places[key].Source, "LLM_")
+}
+
 // Wrong reports a bad value at key.
 func (c *Config) Wrong(key, text, hint string) error {
 	return &Error{Place: c.PlaceOf(key), At: key, Text: text, Hint: hint}

@@ -148,6 +148,12 @@ func Real(name string) string {
 	return name
 }
 
+// Within reports whether a path exists and, with its links resolved, is root or lies under it.
+func Within(root, name string) bool {
+	resolved, err := filepath.EvalSymlinks(name)
+	return name != "" && err == nil && !filepath.IsAbs(Rel(root, resolved))
+}
+
 func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {
 	if info, err := os.Lstat(name); err == nil {
 		return info.Mode().Type()

@@ -80,7 +80,7 @@ func (b *mailbox) Data(r io.Reader) error {
 func TestEmailTextStaysText(t *testing.T) {
 	for kind, scheme := range map[security]string{plain: "smtp", startTLS: "smtp", implicitTLS: "smtps"} {
 		box := startMailbox(t, kind)
-		if err := notifier(t, config.Notify{Email: account(scheme + "://key:p%40ss@" + box.address)}).Send(t.Context(), awkward); err != nil {
+		if err := notifier(t, config.Notify{Email: account(scheme + "://key:p%40ss@" + box.address)}).deliver(awkward); err != nil {
 			t.Fatalf("%s: %v", kind, err)
 		}
 		letter, err := mail.ReadMessage(bytes.NewReader(<-box.letters))
@@ -108,7 +108,7 @@ func TestPasswordLeavesTheMachineOnlyUnderTrustedTLS(t *testing.T) {
 			}
 			return net.Dial(network, box.address)
 		}
-		if err := n.Send(t.Context(), awkward); !strings.Contains(fmt.Sprint(err), c.want) || len(box.logins) > 0 {
+		if err := n.deliver(awkward); !strings.Contains(fmt.Sprint(err), c.want) || len(box.logins) > 0 {
 			t.Errorf("%s: got %v and %d logins", c.kind, err, len(box.logins))
 		}
 	}
@@ -116,7 +116,7 @@ func TestPasswordLeavesTheMachineOnlyUnderTrustedTLS(t *testing.T) {
 
 func TestRefusedPasswordIsNotRepeated(t *testing.T) {
 	box := startMailbox(t, plain)
-	text := fmt.Sprint(notifier(t, config.Notify{Email: account("smtp://key:pw9@" + box.address)}).Send(t.Context(), awkward))
+	text := fmt.Sprint(notifier(t, config.Notify{Email: account("smtp://key:pw9@" + box.address)}).deliver(awkward))
 	if !strings.Contains(text, "is wrong") || strings.Contains(text, "pw9") {
 		t.Errorf("got %s", text)
 	}

@@ -10,7 +10,6 @@ import (
 	"net"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -38,6 +37,8 @@ func (c Channel) String() string {
 type Message struct {
 	Title, Body string
 	To          Channel // 0 means all
+	// Awaited is for a message that is a run's result, and is worth holding up the exit for.
+	Awaited bool
 }
 
 // timeout bounds one message on one channel.
@@ -56,19 +57,7 @@ func New(cfg config.Notify, mask func(string) string) *Notifier {
 	return &Notifier{config: cfg, mask: mask, goos: runtime.GOOS, dial: new(net.Dialer).DialContext}
 }
 
-// Send sends m on its channels at once, and joins their errors. A channel that is
-// not configured, or whose variable is unset, is passed over.
-func (n *Notifier) Send(ctx context.Context, m Message) error {
-	channels := n.channels(m.To)
-	errs := make([]error, len(channels))
-	var sending sync.WaitGroup
-	for i, channel := range channels {
-		sending.Go(func() { errs[i] = n.send(ctx, channel, m) })
-	}
-	sending.Wait()
-	return errors.Join(errs...)
-}
-
+// channels passes over one that is not configured, or whose variable is unset.
 func (n *Notifier) channels(wanted Channel) (channels []Channel) {
 	on := map[Channel]bool{Desktop: n.config.Desktop, Slack: n.config.Slack.Value != "", Email: n.config.Email.SMTP.Value != ""}
 	for _, channel := range []Channel{Desktop, Slack, Email} {

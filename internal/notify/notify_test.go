@@ -3,14 +3,18 @@ package notify
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"mechanic/internal/config"
 	"mechanic/internal/secret"
@@ -33,6 +37,16 @@ func notifier(t *testing.T, cfg config.Notify) *Notifier {
 	})
 }
 
+// deliver passes one message through a queue, and joins its channels' errors.
+func (n *Notifier) deliver(m Message) error {
+	var errs [Email + 1]error
+	q := n.Queue(func(c Channel, err error) { errs[c] = err })
+	m.Awaited = true
+	q.Post(m)
+	q.Close(context.Background())
+	return errors.Join(errs[:]...)
+}
+
 func slackAt(t *testing.T, handle http.HandlerFunc) config.Expanded {
 	server := httptest.NewServer(handle)
 	t.Cleanup(server.Close)
@@ -48,10 +62,10 @@ func TestDesktopTextStaysText(t *testing.T) {
 		calls := testenv.StandIn(t, desktopProgram(goos), "")
 		n := notifier(t, config.Notify{Desktop: true})
 		n.goos = goos
-		if err := n.Send(t.Context(), awkward); err != nil {
+		if err := n.deliver(awkward); err != nil {
 			t.Fatal(err)
 		}
-		if err := n.Send(t.Context(), Message{Title: "summary", To: Remote}); err != nil {
+		if err := n.deliver(Message{Title: "summary", To: Remote}); err != nil {
 			t.Fatal(err)
 		}
 		if got := calls(); len(got) != 1 || !slices.Equal(got[0][len(got[0])-3:], want) {
@@ -67,11 +81,11 @@ func TestDesktopFailsOnlyWithASession(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	for _, want := range []string{"not on PATH", "no daemon"} {
 		t.Setenv("DISPLAY", "")
-		if err := n.Send(t.Context(), awkward); err != nil {
+		if err := n.deliver(awkward); err != nil {
 			t.Errorf("with no session: %v", err)
 		}
 		t.Setenv("DISPLAY", ":99")
-		if err := n.Send(t.Context(), awkward); !strings.Contains(fmt.Sprint(err), want) {
+		if err := n.deliver(awkward); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		testenv.StandIn(t, "notify-send", "echo no daemon; exit 1")
@@ -91,7 +105,7 @@ func TestSlackWaitsOutItsRateLimit(t *testing.T) {
 		_ = json.NewDecoder(r.Body).Decode(&m)
 		got <- m
 	})})
-	if err := n.Send(t.Context(), awkward); err != nil {
+	if err := n.deliver(awkward); err != nil {
 		t.Fatal(err)
 	}
 	if m := <-got; m != (slackMessage{Text: awkwardTitle + "\n&lt;!channel&gt; a &amp; b \\n $(id) MASK\n.\ncafé"}) {
@@ -106,7 +120,7 @@ func TestErrorsNameTheChannelAndNoCredential(t *testing.T) {
 		"404":     slackAt(t, func(w http.ResponseWriter, r *http.Request) { http.Error(w, "no "+r.URL.Path, http.StatusNotFound) }),
 		"302":     slackAt(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/", http.StatusFound) }),
 	} {
-		text := fmt.Sprint(notifier(t, config.Notify{Slack: webhook, Email: account("smtp://user:pw9@" + closed)}).Send(t.Context(), awkward))
+		text := fmt.Sprint(notifier(t, config.Notify{Slack: webhook, Email: account("smtp://user:pw9@" + closed)}).deliver(awkward))
 		slack, email, _ := strings.Cut(text, "\n")
 		if !strings.HasPrefix(slack, "Slack notification:") || !strings.Contains(slack, want) || !strings.HasPrefix(email, "email notification:") ||
 			strings.Contains(text, "B0") || strings.Contains(text, "pw9") {
@@ -157,4 +171,21 @@ func TestHungChannelBlocksNothing(t *testing.T) {
 	if len(results[Slack]) != posts {
 		t.Errorf("%d of %d lost messages were reported", len(results[Slack]), posts)
 	}
+}
+
+func TestAnAwaitedMessageOutlastsASlowServer(t *testing.T) {
+	n := notifier(t, config.Notify{Email: account("smtp://" + testenv.FreeAddress(t))})
+	n.dial = func(ctx context.Context, _, _ string) (net.Conn, error) {
+		select {
+		case <-time.After(3 * flush):
+			return nil, errors.New("the server answered")
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	synctest.Test(t, func(t *testing.T) {
+		if err := n.deliver(awkward); !strings.Contains(fmt.Sprint(err), "the server answered") {
+			t.Errorf("got %v", err)
+		}
+	})
 }

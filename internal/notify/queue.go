@@ -20,15 +20,16 @@ type Queue struct {
 	abandon  context.CancelFunc
 	sending  sync.WaitGroup
 
-	mu    sync.Mutex
-	lines map[Channel]chan Message // nil once closed
+	mu       sync.Mutex
+	lines    map[Channel]chan Message // nil once closed
+	patience time.Duration            // at Close
 }
 
 // Queue starts a queue. onResult hears how each message fared on each channel, so a
 // failure can be shown until the channel's next success. It is called from any goroutine.
 func (n *Notifier) Queue(onResult func(Channel, error)) *Queue {
 	ctx, abandon := context.WithCancel(context.Background())
-	q := &Queue{notifier: n, onResult: onResult, abandon: abandon, lines: map[Channel]chan Message{}}
+	q := &Queue{notifier: n, onResult: onResult, abandon: abandon, lines: map[Channel]chan Message{}, patience: flush}
 	for _, channel := range n.channels(0) {
 		line := make(chan Message, backlog)
 		q.lines[channel] = line
@@ -48,6 +49,9 @@ func (q *Queue) Post(m Message) {
 	if q.lines == nil {
 		return
 	}
+	if m.Awaited {
+		q.patience = timeout
+	}
 	for _, channel := range q.notifier.channels(m.To) {
 		select {
 		case q.lines[channel] <- m:
@@ -60,7 +64,8 @@ func (q *Queue) Post(m Message) {
 	}
 }
 
-// Close sends what is waiting, for a few seconds or until ctx ends. Later posts are ignored.
+// Close sends what is waiting, for a few seconds (longer after an Awaited message) or until ctx ends.
+// Later posts are ignored.
 func (q *Queue) Close(ctx context.Context) {
 	q.mu.Lock()
 	for _, line := range q.lines {
@@ -69,7 +74,7 @@ func (q *Queue) Close(ctx context.Context) {
 	q.lines = nil
 	q.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(ctx, flush)
+	ctx, cancel := context.WithTimeout(ctx, q.patience)
 	defer cancel()
 	context.AfterFunc(ctx, q.abandon)
 	q.sending.Wait()

@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// cacheFor bounds how long a change that leaves no trace, such as deleting a stopped app, goes unseen.
-const cacheFor = 5 * time.Minute
+const (
+	// cacheFor bounds how long a change that leaves no trace, such as deleting a stopped app, goes unseen.
+	cacheFor = 5 * time.Minute
+	// retryAfter keeps a pm2 that fails, as it does after a reboot, from being run at every poll.
+	retryAfter = 20 * time.Second
+)
 
 // Cache is for callers that poll. Running pm2 takes a fifth of a second of CPU, so it is
 // run only when the daemon's files show a change. The zero value is ready, and safe for concurrent use.
@@ -20,6 +24,7 @@ type Cache struct {
 	stamp     string
 	expires   time.Time
 	processes []Process
+	err       error
 }
 
 // List is the package's List, or its last answer if that still holds. learn
@@ -28,15 +33,19 @@ func (c *Cache) List(ctx context.Context, learn func(name, value string)) ([]Pro
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Taken first, so that a change during the call is seen by the next.
-	stamp, now := stamp(), time.Now().Round(0)
-	if stamp != c.stamp || now.After(c.expires) || slices.ContainsFunc(c.processes, passing) {
+	before := stamp()
+	if before != c.stamp || time.Now().Round(0).After(c.expires) || slices.ContainsFunc(c.processes, passing) {
 		processes, err := List(ctx, learn)
-		if err != nil {
-			return nil, err
+		if ctx.Err() != nil {
+			return processes, err
 		}
-		c.stamp, c.expires, c.processes = stamp, now.Add(cacheFor), processes
+		lasts := cacheFor
+		if err != nil { // A pm2 that finds no daemon behind the pid writes to the daemon's log itself.
+			before, lasts = stamp(), retryAfter
+		}
+		c.stamp, c.expires, c.processes, c.err = before, time.Now().Round(0).Add(lasts), processes, err
 	}
-	return slices.Clone(c.processes), nil
+	return slices.Clone(c.processes), c.err
 }
 
 // Forget makes the next List ask PM2.

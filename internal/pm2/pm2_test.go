@@ -96,3 +96,20 @@ func TestNoticesBeforeTheList(t *testing.T) {
 		t.Errorf("half a list gave %v", err)
 	}
 }
+
+func TestAFailingPM2IsNotRunAtEveryPoll(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("PM2_HOME", home)
+	testenv.Write(t, home, map[string]string{"pm2.pid": strconv.Itoa(os.Getpid())})
+	calls := testenv.StandIn(t, "pm2", `echo starting >> "$PM2_HOME/pm2.log"`)
+	var cache Cache
+	for range 3 {
+		if _, err := cache.List(t.Context(), nil); !errors.Is(err, ErrNotRunning) {
+			t.Errorf("got %v", err)
+		}
+	}
+	testenv.Write(t, home, map[string]string{"pm2.pid": strconv.Itoa(os.Getppid())})
+	if _, _ = cache.List(t.Context(), nil); len(calls()) != 2 {
+		t.Errorf("want one call for each daemon, got %q", calls())
+	}
+}

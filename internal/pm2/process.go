@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+
+	"mechanic/internal/files"
 )
 
 // The statuses that callers tell apart. The others are passing ones, such as "launching".
@@ -31,6 +33,11 @@ type Process struct {
 	Resting bool
 	// Cycles reports that it is meant to restart: on a schedule, after a delay, or when its files change.
 	Cycles bool
+}
+
+// In reports whether the process runs in the project at root, or runs a script from it.
+func (p Process) In(root string) bool {
+	return files.Within(root, p.Dir) || files.Within(root, p.Script)
 }
 
 type listed struct {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ import (
 type project struct {
 	t      testing.TB
 	root   string
-	stored atomic.Pointer[[]byte]
+	stored sync.Map
 	saves  atomic.Int32
 	ahead  atomic.Int64 // of the real clock
 	model  func(context.Context) (llm.Info, error)
@@ -40,7 +41,6 @@ func newProject(t testing.TB) *project {
 	t.Setenv("LLM_ENDPOINT", testenv.FreeAddress(t))
 	t.Setenv("API_TOKEN", "sample-token-1")
 	p := &project{t: t, root: t.TempDir()}
-	p.stored.Store(new([]byte))
 	return p
 }
 
@@ -61,6 +61,12 @@ func (p *project) probe(kind, keys string, args ...any) {
 
 func (p *project) pass(d time.Duration) { p.ahead.Add(int64(d)) }
 
+func (p *project) load(key string) []byte {
+	stored, _ := p.stored.Load(key)
+	text, _ := stored.([]byte)
+	return text
+}
+
 func (p *project) set() *Set {
 	cfg, err := config.Load(p.root)
 	if err != nil {
@@ -68,8 +74,8 @@ func (p *project) set() *Set {
 	}
 	s := New(cfg, Deps{
 		Masker: cfg.Masker(), Model: p.model,
-		Load: func() []byte { return *p.stored.Load() },
-		Save: func(text []byte) { p.stored.Store(&text); p.saves.Add(1) },
+		Load: p.load,
+		Save: func(key string, text []byte) { p.stored.Store(key, text); p.saves.Add(1) },
 	})
 	s.now = func() time.Time { return time.Now().Round(0).Add(time.Duration(p.ahead.Load())) }
 	return s
@@ -82,7 +88,7 @@ func (p *project) want(state task.Health, words string) task.Probe {
 	if got.State != state || !strings.Contains(got.Short+" | "+got.Detail, words) {
 		p.t.Errorf("got %s %q | %q, want %s with %q", got.State, got.Short, got.Detail, state, words)
 	}
-	if stored := string(*p.stored.Load()); strings.Contains(stored, "sample-token") || strings.Contains(stored, "sample-password") {
+	if stored := string(p.load(onceKey)); strings.Contains(stored, "sample-token") || strings.Contains(stored, "sample-password") {
 		p.t.Errorf("a secret is in %s", stored)
 	}
 	return got

@@ -29,7 +29,7 @@ func TestPM2(t *testing.T) {
 	daemon.Run(p.root, "restart", "worker")
 	testenv.Eventually(t, "a few crashes", func() bool { return len(testenv.Read(t, p.root, "worker.runs")) > 5 })
 	p.want(task.Degraded, "2/3 | worker is restarting in a loop")
-	p.stored.Store(new([]byte))
+	p.stored.Clear()
 	p.want(task.Degraded, "2/3 | worker is") // with no earlier count to go by, it may be caught between runs
 	daemon.Run(p.root, "stop", "worker")
 	p.probe("pm2", `"apps": ["worker", "absent"]`)

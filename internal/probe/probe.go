@@ -23,10 +23,10 @@ type Deps struct {
 	Model func(context.Context) (llm.Info, error)
 	// PM2 may be nil, for a cache of the Set's own.
 	PM2 *pm2.Cache
-	// Load and Save keep a few kilobytes of JSON between runs, and may be nil. They
-	// report their own trouble: without a memory, probes only lose their past.
-	Load func() []byte
-	Save func([]byte)
+	// Load and Save keep a few kilobytes of JSON under a key between runs, and may be nil.
+	// They report their own trouble: without a memory, probes only lose their past.
+	Load func(key string) []byte
+	Save func(key string, text []byte)
 }
 
 // kind is a way of looking, and its usual pace.
@@ -136,6 +136,6 @@ func (s *Set) RunAll(ctx context.Context) []task.Probe {
 		running.Go(func() { s.run(ctx, p, s.now(), true) })
 	}
 	running.Wait()
-	s.save()
+	s.save(onceKey)
 	return s.Probes()
 }

@@ -28,22 +28,36 @@ type notes struct {
 	Restarts map[int]restartNotes `json:"restarts,omitempty"` // by PM2's id
 }
 
+// Watch and RunAll each write a memory of their own, since two processes may run them at once.
+const watchKey, onceKey = "probes", "probes once"
+
+// load takes the later of the two memories, but incidents only from Watch, which announces them.
 func (s *Set) load() {
-	var stored map[string]memory
-	if s.deps.Load != nil && json.Unmarshal(s.deps.Load(), &stored) != nil {
-		stored = nil // the first run, or a memory not worth stopping for
-	}
+	watched, once := s.recall(watchKey), s.recall(onceKey)
 	for _, p := range s.probes {
-		p.memory = stored[p.settings.Name]
+		w, o := watched[p.settings.Name], once[p.settings.Name]
+		p.memory = memory{Settings: crc32.ChecksumIEEE(fmt.Append(nil, p.settings)), Last: task.Probe{State: task.Unknown}}
+		for _, m := range []memory{w, o} {
+			if m.Settings == p.Settings && m.Last.At.After(p.Last.At) {
+				p.memory = m
+			}
+		}
 		// An incident outlasts a change of settings, so that correcting them is announced as the recovery.
-		if sum := crc32.ChecksumIEEE(fmt.Append(nil, p.settings)); p.Settings != sum {
-			p.memory = memory{Settings: sum, Last: task.Probe{State: task.Unknown}, Open: p.Open, BadSince: p.BadSince}
+		if p.Open = w.Open; p.Open {
+			p.BadSince = w.BadSince
 		}
 		p.Last.Name, p.Last.Kind, p.Last.Every = p.settings.Name, p.settings.Kind, p.every
 	}
 }
 
-func (s *Set) save() {
+func (s *Set) recall(key string) (stored map[string]memory) {
+	if s.deps.Load == nil || json.Unmarshal(s.deps.Load(key), &stored) != nil {
+		return nil // the first run, or a memory not worth stopping for
+	}
+	return stored
+}
+
+func (s *Set) save(key string) {
 	if s.deps.Save == nil {
 		return
 	}
@@ -54,6 +68,6 @@ func (s *Set) save() {
 	}
 	s.mu.Unlock()
 	if text, err := json.Marshal(stored); err == nil {
-		s.deps.Save(text)
+		s.deps.Save(key, text)
 	}
 }

@@ -25,7 +25,7 @@ func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident
 	var running sync.WaitGroup
 	finished := make(chan *probe, len(s.probes))
 	s.forgetStale()
-	defer s.save()
+	defer s.save(watchKey)
 	defer running.Wait()
 
 	for saved, changed := s.now(), true; ctx.Err() == nil; {
@@ -55,7 +55,7 @@ func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident
 				onIncident(incident)
 			}
 			if changed = true; urgent || s.now().Sub(saved).Abs() >= saveEvery {
-				s.save()
+				s.save(watchKey)
 				saved = s.now()
 			}
 		}

@@ -94,6 +94,30 @@ func TestIncidentIsAnnouncedOnceAcrossRestarts(t *testing.T) {
 	})
 }
 
+func TestOneRunBesideAWatchLeavesItsIncidentAlone(t *testing.T) {
+	p := newProject(t)
+	p.probe("http", `"every": "10s"`)
+	synctest.Test(t, func(t *testing.T) {
+		var s service
+		s.broken.Store(true)
+		once := p.set() // It starts before the incident opens, and ends after.
+		once.probes[0].check = s.check
+		w := p.watch(s.check)
+		news := w.after(time.Minute)
+		w.stop()
+		w.after(time.Second)
+		once.RunAll(t.Context())
+
+		w = p.watch(s.check)
+		defer w.stop()
+		news += w.after(time.Minute)
+		s.broken.Store(false)
+		if news += w.after(time.Minute); news != "it is down.it recovered after 2m." {
+			t.Errorf("got %q", news)
+		}
+	})
+}
+
 func TestDatabaseIsLeftToSleep(t *testing.T) {
 	p := newProject(t)
 	p.probe("postgres", "")
@@ -107,9 +131,9 @@ func TestDatabaseIsLeftToSleep(t *testing.T) {
 		}
 		w := p.watch(s.check)
 		w.after(20 * time.Minute)
-		killed := p.stored.Load() // what a kill -9 would leave
+		killed := p.load(watchKey) // what a kill -9 would leave
 		w.stop()
-		p.stored.Store(killed)
+		p.stored.Store(watchKey, killed)
 		w = p.watch(s.check)
 		defer w.stop()
 		w.after(9 * time.Minute)
@@ -175,7 +199,7 @@ func TestInterruptedRunShowsNoOldResult(t *testing.T) {
 
 func TestCycleTakesItsSlowestProbe(t *testing.T) {
 	p := newProject(t)
-	p.stored.Store(new([]byte("{not JSON")))
+	p.stored.Store(watchKey, []byte("{not JSON"))
 	synctest.Test(t, func(t *testing.T) {
 		s, started := p.set(), time.Now()
 		for i, member := range s.probes {

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"encoding/json"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"mechanic/internal/files"
+	"mechanic/internal/npm"
 )
 
 var (
@@ -24,7 +24,7 @@ func examineCommand(root, name, key, line string) (troubles []Item) {
 	if err != nil {
 		return []Item{item(Missing, name, "%v", err).fix("correct %s", key)}
 	}
-	sure := true
+	sure, first := true, true
 	syntax.Walk(parsed, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.DeclClause, *syntax.FuncDecl:
@@ -38,9 +38,10 @@ func examineCommand(root, name, key, line string) (troubles []Item) {
 			}
 			setsPath := slices.ContainsFunc(node.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == "PATH" })
 			if sure = sure && !setsPath && (words == nil || !slices.Contains(relocating, words[0])); sure && words != nil {
-				if lack := lacks(root, words); lack != "" {
+				if lack := lacks(root, words, first); lack != "" {
 					troubles = append(troubles, item(Missing, name, "%s runs %s", key, lack).fix("add it, or correct %s", key))
 				}
+				first = first && slices.Contains(builtins, words[0])
 			}
 		}
 		return sure && troubles == nil
@@ -48,14 +49,15 @@ func examineCommand(root, name, key, line string) (troubles []Item) {
 	return troubles
 }
 
-// lacks describes what a call needs and does not have, or returns "".
-func lacks(root string, words []string) string {
+// lacks describes what a call needs and does not have, or returns "". Only the first program's
+// files must be there already: a later one's may be built on the way.
+func lacks(root string, words []string, first bool) string {
 	program := words[0]
 	if program == "" || slices.Contains(builtins, program) || strings.ContainsAny(program, `*?\`) {
 		return ""
 	}
 	if strings.Contains(program, "/") {
-		if _, err := exec.LookPath(files.Abs(root, program)); err != nil {
+		if _, err := exec.LookPath(files.Abs(root, program)); err != nil && first {
 			return program + ", which is not an executable file"
 		}
 		return ""
@@ -66,13 +68,11 @@ func lacks(root string, words []string) string {
 		}
 		return program + ", which is not on PATH"
 	}
-	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal(head(filepath.Join(root, "package.json"), 1<<20), &manifest)
 	switch last := words[len(words)-1]; {
 	case last == "" || last[0] == '-':
-	case program == "npm" && (slices.Equal(words[1:], []string{"test"}) || slices.Equal(words[1:], []string{"run", last})) && manifest.Scripts[last] == "":
+	case program == "npm" && (slices.Equal(words[1:], []string{"test"}) || slices.Equal(words[1:], []string{"run", last})) && npm.In(root).Manifest(".").Scripts[last] == "":
 		return "the script " + last + ", which package.json does not have"
-	case len(words) == 2 && slices.Contains([]string{"node", "sh", "bash", "python3"}, program) && !moduleExists(files.Abs(root, last)):
+	case first && len(words) == 2 && slices.Contains([]string{"node", "sh", "bash", "python3"}, program) && !moduleExists(files.Abs(root, last)):
 		return last + ", which is not there"
 	}
 	return ""

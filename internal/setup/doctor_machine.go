@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,26 +41,23 @@ func version(ctx context.Context, program string, absent State, neededFor string
 	return item(OK, program, "%s", strings.TrimPrefix(shell.LastLine(ran.Output), "git version "))
 }
 
-func examineModels(ctx context.Context, cfg *config.Config) []Item {
-	items := []Item{examineModel(ctx, "model", cfg.Model, needed(len(cfg.Nodes) > 0 || cfg.Model.Endpoint.Raw != ""))}
-	for _, other := range otherModels(cfg) {
-		items = append(items, examineModel(ctx, other.key, other.model, Missing))
+func examineModels(ctx context.Context, cfg *config.Config) (items []Item) {
+	for key, model := range distinctModels(cfg) {
+		reliedOn := key != "model" || len(cfg.Nodes) > 0 || model.Endpoint.Raw != ""
+		items = append(items, examineModel(ctx, key, model, needed(reliedOn)))
 	}
 	return items
 }
 
-type keyedModel struct {
-	key   string
-	model config.Model
-}
-
-// otherModels lists those that differ from the main one.
-func otherModels(cfg *config.Config) []keyedModel {
-	all := []keyedModel{{"issues.model", cfg.Issues.Model}, {"improve.model", cfg.Improve.Model}}
-	for i, reviewer := range cfg.Reviewers {
-		all = append(all, keyedModel{indexed("reviewers", i), reviewer})
+// distinctModels yields the main model and those that differ from it.
+func distinctModels(cfg *config.Config) iter.Seq2[string, config.Model] {
+	return func(yield func(string, config.Model) bool) {
+		for key, model := range cfg.Models() {
+			if (key == "model" || !reflect.DeepEqual(*model, cfg.Model)) && !yield(key, *model) {
+				return
+			}
+		}
 	}
-	return slices.DeleteFunc(all, func(m keyedModel) bool { return reflect.DeepEqual(m.model, cfg.Model) })
 }
 
 func examineModel(ctx context.Context, key string, model config.Model, absent State) Item {
@@ -91,7 +89,7 @@ func examineState(_ context.Context, cfg *config.Config) []Item {
 	switch {
 	case err != nil || !info.IsDir() || unix.Access(nearest, unix.W_OK|unix.X_OK) != nil:
 		return []Item{item(Missing, name, "%s is not a folder that can be written", nearest).fix(move)}
-	case inside(cfg.Root, nearest):
+	case files.Within(cfg.Root, nearest):
 		return []Item{item(Warning, name, "%s is inside the project, where writes restart dev servers", cfg.StateDir).fix(move)}
 	case nearest != cfg.StateDir:
 		return []Item{item(OK, name, "will be kept in %s", cfg.StateDir)}
@@ -116,7 +114,7 @@ func examinePM2(ctx context.Context, cfg *config.Config) []Item {
 		return []Item{item(needed(reliedOn), name, "%v", err).fix("see that pm2 list works")}
 	}
 	total := len(processes)
-	processes = slices.DeleteFunc(processes, func(p pm2.Process) bool { return !inside(cfg.Root, p.Dir) && !inside(cfg.Root, p.Script) })
+	processes = slices.DeleteFunc(processes, func(p pm2.Process) bool { return !p.In(cfg.Root) })
 	return []Item{item(OK, name, "running; processes from this project: %d of %d", len(processes), total)}
 }
 

@@ -105,9 +105,9 @@ func examineVariables(_ context.Context, cfg *config.Config) (items []Item) {
 			}
 		}
 	}
-	for _, m := range append([]keyedModel{{"model", cfg.Model}}, otherModels(cfg)...) {
-		note(m.key+".endpoint", m.model.Endpoint)
-		note(m.key+".key", m.model.Key)
+	for key, model := range distinctModels(cfg) {
+		note(key+".endpoint", model.Endpoint)
+		note(key+".key", model.Key)
 	}
 	for _, p := range cfg.Probes {
 		note("probe "+p.Name, cmp.Or(p.URL, p.Path))

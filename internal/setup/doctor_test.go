@@ -84,14 +84,15 @@ func TestDoctorWithNoConfig(t *testing.T) {
 func TestCommandsAreReadNotRun(t *testing.T) {
 	root := project(t, map[string]string{"package.json": `{"scripts": {"check": "true"}}`, "plain.sh": "", "node_modules/.bin/sample-tool": ""})
 	for line, want := range map[string]string{
-		"":                               "",
-		"CI=1 node --test api | cat":     "",
-		"npm run check":                  "",
-		"cd api && ./check":              "",
-		"PATH=bin:$PATH sample-tool":     "",
-		"export PATH=bin; sample-tool":   "",
-		"command -v absent && absent":    "",
-		`"$RUNNER" all`:                  "",
+		"":                             "",
+		"CI=1 node --test api | cat":   "",
+		"npm run check":                "",
+		"cd api && ./check":            "",
+		"PATH=bin:$PATH sample-tool":   "",
+		"export PATH=bin; sample-tool": "",
+		"command -v absent && absent":  "",
+		`"$RUNNER" all`:                "",
+		"node -v && node dist/built.js && ./built": "",
 		"npm test":                       "the script test",
 		"true && absent --all":           "absent, which is not on PATH",
 		"sample-tool":                    "npx sample-tool",

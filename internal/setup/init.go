@@ -15,30 +15,29 @@ import (
 )
 
 // ErrExists is Init's error for a project that has a config.
-var ErrExists = errors.New(config.FileName + " is there already, and was left as it is")
+var ErrExists = errors.New("is there already, and was left as it is")
 
-// Init writes a config for the project at root, and returns it with a line for each thing it found.
-func Init(ctx context.Context, root string) (text []byte, found []string, err error) {
+// Init writes a config for the project at root, and returns a line for each thing it found.
+func Init(ctx context.Context, root string) (found []string, err error) {
 	path := filepath.Join(root, config.FileName)
 	if _, err := os.Lstat(path); err == nil {
-		return nil, nil, ErrExists
+		return nil, fmt.Errorf("%s %w", path, ErrExists)
 	}
 	cfg, err := config.Load(root) // the user's layer and the environment
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s, err := explore(ctx, cfg)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	text = s.draft()
-	return text, s.found(), create(path, text)
+	return s.found(), create(path, s.draft())
 }
 
 func create(path string, text []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return ErrExists
+		return fmt.Errorf("%s %w", path, ErrExists)
 	} else if err != nil {
 		return err
 	}

@@ -40,16 +40,17 @@ func load(t *testing.T, root string) *config.Config {
 // drafted returns the config as Init wrote it, and with every example switched on.
 func drafted(t *testing.T, root string) (found string, written, uncommented *config.Config) {
 	t.Helper()
-	text, lines, err := Init(t.Context(), root)
-	if err != nil || string(text) != testenv.Read(t, root, config.FileName) {
-		t.Fatalf("%v\n%s", err, text)
+	lines, err := Init(t.Context(), root)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if t.Logf("%s", text); strings.Contains(string(text), "sample-secret") {
+	text := testenv.Read(t, root, config.FileName)
+	if t.Logf("%s", text); strings.Contains(text, "sample-secret") {
 		t.Error("the config holds a secret")
 	}
 	t.Setenv("LLM_ENDPOINT", "")
 	written = load(t, root)
-	testenv.Write(t, root, map[string]string{config.FileName: regexp.MustCompile(`(?m)^ *// +(["{])`).ReplaceAllString(string(text), "$1")})
+	testenv.Write(t, root, map[string]string{config.FileName: regexp.MustCompile(`(?m)^ *// +(["{])`).ReplaceAllString(text, "$1")})
 	return strings.Join(lines, "\n"), written, load(t, root)
 }
 
@@ -132,7 +133,7 @@ func TestInitTakesThisProjectsApps(t *testing.T) {
 
 func TestInitOverwritesNothing(t *testing.T) {
 	root := project(t, map[string]string{config.FileName: "half-written"})
-	if _, _, err := Init(t.Context(), root); !errors.Is(err, ErrExists) {
+	if _, err := Init(t.Context(), root); !errors.Is(err, ErrExists) {
 		t.Errorf("got %v", err)
 	}
 	// One that appears while Init is looking round.
@@ -143,7 +144,7 @@ func TestInitOverwritesNothing(t *testing.T) {
 	if err := os.Symlink("target", filepath.Join(root, config.FileName)); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := Init(t.Context(), root); !errors.Is(err, ErrExists) || exists(filepath.Join(root, "target")) {
+	if _, err := Init(t.Context(), root); !errors.Is(err, ErrExists) || exists(filepath.Join(root, "target")) {
 		t.Errorf("through a link, got %v", err)
 	}
 }

@@ -51,7 +51,7 @@ func explore(ctx context.Context, cfg *config.Config) (*survey, error) {
 	}
 	if info, err := askModel(ctx, cfg.Model); err == nil {
 		// A project's config is shared. It must not send a colleague's code to a service, or override the user's own file.
-		usersOwn := cfg.PlaceOf("model.endpoint").Line > 0 || cfg.Model.Command != nil
+		usersOwn := cfg.Sets("model.endpoint") && !cfg.FromEnvironment("model.endpoint") || cfg.Model.Command != nil
 		s.model, s.pinModel = info, !usersOwn && config.Private(info.Endpoint) && cfg.Masker().Mask(info.Endpoint) == info.Endpoint
 	}
 	return s, ctx.Err()
@@ -106,7 +106,7 @@ func (s *survey) readPackage() {
 func (s *survey) findApps(ctx context.Context) {
 	processes, _ := pm2.List(ctx, nil)
 	for _, p := range processes {
-		if inside(s.root, p.Dir) || inside(s.root, p.Script) {
+		if p.In(s.root) {
 			s.apps = append(s.apps, p.Name)
 		}
 	}
@@ -129,11 +129,6 @@ func (s *survey) findApps(ctx context.Context) {
 	}
 	slices.Sort(s.apps)
 	s.apps = slices.Compact(s.apps)
-}
-
-func inside(root, path string) bool {
-	path, err := filepath.EvalSymlinks(path)
-	return err == nil && !filepath.IsAbs(files.Rel(root, path))
 }
 
 func (s *survey) found() (lines []string) {

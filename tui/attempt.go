@@ -29,7 +29,10 @@ func (s *story) attempt(a *task.Attempt) {
 	mayRecheck := a == s.task.LastFailed() && s.task.Standing && s.task.State != task.Undone
 	if whole || mayRecheck {
 		s.space()
-		s.diff(a.Diff, diffview.Marks{})
+		top := s.next()
+		if view := s.diff(a.Diff, diffview.Marks{}); latest && a.Outcome == task.Kept && view.Hunks() > 0 {
+			s.crux = changeOf(view, 0, top)
+		}
 		s.space()
 		s.add(s.checks(a)...)
 		s.reviews(a)
@@ -41,6 +44,12 @@ func (s *story) diff(unified string, marks diffview.Marks) *diffview.View {
 	view := s.canvas.diff(unified, s.width)
 	s.addBlock(block{view.Len(), func(i int) styled.Line { return view.Row(i, marks, &s.canvas.colours) }, view.FileAt})
 	return view
+}
+
+// changeOf finds a hunk's changed rows on a page where its diff begins at top.
+func changeOf(view *diffview.View, hunk, top int) span {
+	from, to := view.ChangeRows(hunk)
+	return span{top + from, top + to}
 }
 
 func authorOf(a *task.Attempt) styled.Line {

@@ -38,15 +38,12 @@ func (b box) innerHeight() int {
 
 // page starts a page that fits the box, between margins.
 func (b box) page(title styled.Line) *page {
-	return &page{width: max(1, b.innerWidth()-2), title: title}
-}
-
-// titleWidth is the room that the top border has left for a title.
-func (b box) titleWidth(note, more styled.Line) int {
+	const trim, scrollNote = 8, 14 // a bare box has no bottom border to hold the second
+	pg := &page{width: max(1, b.innerWidth()-2), title: title, titleRoom: b.innerWidth() - trim}
 	if b.bare {
-		note = styled.Join("  ", note, more)
+		pg.titleRoom -= scrollNote
 	}
-	return max(b.innerWidth()-note.Width()-7, b.width/4)
+	return pg
 }
 
 func (b box) draw(title, note, more styled.Line, rows []styled.Line) []styled.Line {

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mechanic/internal/task"
 	"mechanic/tui/styled"
@@ -11,6 +13,14 @@ import (
 
 // outputRows is how much of a failed check's output shows outside the full record.
 const outputRows = 8
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;:]*m`) })
+
+// printed drops a program's colours, and gives each state of a redrawn line its own row.
+// No text is lost that way. Any other control character is still shown.
+func printed(output string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode().ReplaceAllString(output, ""))
+}
 
 func troubled(c task.Check) bool {
 	return c.Status == task.Fail || c.Status == task.Broken || c.Status == task.Unclear
@@ -30,7 +40,7 @@ func failure(a *task.Attempt) string {
 // problems says why checks did not pass, with the end of their output if whole.
 func (s *story) problems(a *task.Attempt, whole bool) {
 	for _, c := range a.Checks {
-		output := strings.TrimSpace(c.Output)
+		output := printed(strings.TrimSpace(c.Output))
 		if troubled(c) {
 			s.indent(2, s.canvas.output(c.Summary, s.width-2))
 		}

@@ -12,16 +12,15 @@ import (
 // finding says what was found, and where.
 func (s *story) finding() {
 	t := s.task
-	if t.File != "" && t.Line > 0 {
-		place := fmt.Sprint(t.File, ":", t.Line)
+	detail, place := t.Detail, fmt.Sprint(t.File, ":", t.Line)
+	if t.Kind == task.Log && s.full == nil {
+		detail = shortTrace(detail, s.board.status.Root)
+	}
+	if t.File != "" && t.Line > 0 && !strings.Contains(detail, "\n"+place+"\n") { // Node's trace opens with it.
 		if t.Column > 0 {
 			place += fmt.Sprint(":", t.Column)
 		}
 		s.say(styled.Muted(place))
-	}
-	detail := t.Detail
-	if t.Kind == task.Log && s.full == nil {
-		detail = shortTrace(detail, s.board.status.Root)
 	}
 	s.add(s.canvas.markdown(detail, s.width)...)
 	// A probe can explain an outage. Beside a fault in the code it would mislead.

@@ -86,10 +86,12 @@ func TestADiffOutOfSightIsNotApproved(t *testing.T) {
 }
 
 func TestASmallTerminalOpensAtTheChange(t *testing.T) {
-	diff := "--- a/a.js\n+++ b/a.js\n@@ -1,9 +1,10 @@\n" + strings.Repeat(" context();\n", 9) + "+added();\n"
+	diff := "--- a/a.js\n+++ b/a.js\n@@ -1,9 +1,13 @@\n" + strings.Repeat(" context();\n", 9) + strings.Repeat("+added();\n", 3) + "+last();\n"
 	withConsole(t, boardOf(waiting(1, "api", diff)), func(c *console) {
 		c.resize(50, 12)
-		c.sees("+ added();", "─ a.js ─")
+		c.sees("10 + added();", "+ last();", "─ a.js ─")
+		c.change(ended(waiting(1, "api", diff), task.Applied))
+		c.sees("10 + added();")
 	})
 }
 

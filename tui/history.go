@@ -12,7 +12,7 @@ import (
 
 const historyLength = 500
 
-// historyPane is the record of past tasks, newest first.
+// historyPane is the record of past tasks, the latest to change first.
 type historyPane struct {
 	browser
 	record record
@@ -23,6 +23,7 @@ type historyPane struct {
 func (p *historyPane) fetch(m *model) tea.Cmd {
 	return tea.Batch(p.record.refresh(m), p.query.send(m, api.Command{Op: api.History, Limit: historyLength}, func(reply api.Reply) {
 		p.past = reply.Tasks
+		slices.SortStableFunc(p.past, func(a, b task.Task) int { return b.Updated.Compare(a.Updated) })
 		p.list(m)
 	}))
 }

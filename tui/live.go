@@ -25,7 +25,7 @@ func (s *story) live(l *task.Live) {
 		text = strings.ToValidUTF8(text[len(text)-liveBytes:], "")
 	}
 	s.space()
-	s.quote("", s.canvas.output(strings.TrimRight(text, "\n"), s.width-4))
+	s.quote("", s.canvas.output(strings.TrimRight(printed(text), "\n"), s.width-4))
 }
 
 func (s *story) progress(p task.Progress) {

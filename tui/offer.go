@@ -21,14 +21,14 @@ func (s *story) offer(a *task.Attempt) {
 	s.problems(a, true)
 	s.add(styled.Flow(aboutOffer(a, r), " · ", s.width)...)
 	s.say(styled.Muted(oneLine(a.Reason)))
-	s.askedFrom, s.crux = s.next(), s.next()
+	s.asked.from, s.crux = s.next(), span{s.next(), s.next() + 1}
 	if option.Diff == "" {
 		s.say(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
 	} else {
 		view := s.diff(option.Diff, diffview.Marks{Choosing: true, Current: r.hunk, Skipped: r.skipped})
 		s.aim(view)
 	}
-	s.askedTo = s.rows
+	s.asked.to = s.rows
 	s.foot = s.checks(a)
 	if n := len(r.skipped); n > 0 {
 		s.foot = append(s.foot, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, r.hunks)))
@@ -53,12 +53,12 @@ func aboutOffer(a *task.Attempt, r *review) []styled.Line {
 
 // aim keeps the marked hunk's change in sight. Context alone is not what a decision is about.
 func (s *story) aim(view *diffview.View) {
-	r, top := s.review, s.askedFrom
+	r, top := s.review, s.asked.from
 	if r.hunks = view.Hunks(); r.hunks == 0 {
 		return
 	}
 	if r.hunk > 0 {
 		s.focus = top + view.HunkRow(r.hunk)
 	}
-	s.askedFrom, s.crux = top+view.ChangeRow(0), top+view.ChangeRow(r.hunk)
+	s.asked.from, s.crux = changeOf(view, 0, top).from, changeOf(view, r.hunk, top)
 }

@@ -8,17 +8,21 @@ import (
 type page struct {
 	width       int
 	title, note styled.Line // for the top border
+	titleRoom   int         // how many columns those two can share
 	blocks      []block
 	rows        int
 	// focus is the row to show at the top, until the person scrolls.
 	focus int
-	// crux is a later row that must be in sight too, if need be at the cost of focus.
-	crux int
+	// crux is later rows to show as many of as fit, if need be at the cost of focus.
+	crux span
 	// foot follows the text, and stays in sight when the text scrolls.
 	foot []styled.Line
 	// gap means that a blank row is due before the next block.
 	gap bool
 }
+
+// span is the rows from one up to another.
+type span struct{ from, to int }
 
 type block struct {
 	rows int

@@ -26,7 +26,9 @@ func (p *pager) turnTo(q question) {
 	}
 }
 
-func (p *pager) shows(from, to int) bool { return p.height > 0 && from < p.top+p.height && to > p.top }
+func (p *pager) shows(rows span) bool {
+	return p.height > 0 && rows.from < p.top+p.height && rows.to > p.top
+}
 
 // draw returns the rows in sight, with a margin on the left.
 func (p *pager) draw(pg *page, height int) []styled.Line {
@@ -41,7 +43,7 @@ func (p *pager) draw(pg *page, height int) []styled.Line {
 	p.height, p.total = height-len(foot), pg.rows
 	// Whoever has scrolled to the end of a growing page wants to go on seeing its end.
 	if p.held = p.held && (pg.focus != far || p.top < p.total-p.height); !p.held {
-		p.top = max(pg.focus, pg.crux-max(0, p.height-3))
+		p.top = max(pg.focus, min(pg.crux.from, pg.crux.to+1-p.height))
 	}
 	p.top = max(0, min(p.top, p.total-p.height))
 	return margin(append(pg.window(p.top, p.height), foot...))
@@ -63,7 +65,9 @@ func (p *pager) panel(pg *page, b box) []styled.Line {
 		more = styled.Cat(more, styled.Muted(" · pgdn"))
 	}
 	if file := pg.under(p.top); file != "" {
-		pg.title = styled.Bold(themes.Text, file).CutLeft(b.titleWidth(pg.note, more))
+		if pg.title = styled.Bold(themes.Text, file).CutLeft(pg.titleRoom); pg.title.Width()+pg.note.Width() > pg.titleRoom {
+			pg.note = nil
+		}
 	}
 	return b.draw(pg.title, pg.note, more, rows)
 }

@@ -16,7 +16,7 @@ func (m *model) pause() tea.Cmd {
 	if m.board.status.Paused {
 		return m.do(api.Command{Op: api.Resume}, m.saying("resumed"))
 	}
-	return m.do(api.Command{Op: api.Pause}, m.saying("paused: nothing new starts unless you ask; p resumes"))
+	return m.do(api.Command{Op: api.Pause}, m.saying("paused: nothing new starts unless you ask"))
 }
 
 func (m *model) reload() tea.Cmd {

@@ -87,3 +87,14 @@ func TestRepositories(t *testing.T) {
 		c.sent(approval(4, 1))
 	})
 }
+
+func TestHistoryFollowsTheTimesThatItShows(t *testing.T) {
+	undone := ended(waiting(1, "api", personsDiff), task.Undone)
+	undone.Updated, undone.Labels = epoch.Add(time.Hour), []string{task.ByHand}
+	withConsole(t, boardOf(), func(c *console) {
+		c.replies[api.History] = api.Reply{Tasks: []task.Task{node(2, "ui", task.Failed), undone}}
+		c.press("3")
+		c.isOn(1)
+		c.lacks("undone, by hand")
+	})
+}

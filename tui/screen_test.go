@@ -184,6 +184,8 @@ func TestTheStripGivesUpTroubleLast(t *testing.T) {
 			c.resize(width, 15+width%30)
 			c.sees("◐ content stalled 40m", "✕ similarity 3d", "9/11 healthy")
 		}
+		c.resize(30, 15)
+		c.sees("✕ similarity")
 	})
 }
 

@@ -21,7 +21,7 @@ type story struct {
 	review *review    // nil where nothing can be decided
 	full   *task.Task // set to show prompts, replies and all output
 
-	askedFrom, askedTo int // the rows that a decision is about
+	asked span // the rows that a decision is about
 }
 
 func (s *story) write() {
@@ -41,7 +41,8 @@ func (s *story) heading() {
 	t := s.task
 	s.title, s.note = styled.Bold(themes.Text, titleOf(t)), styled.Muted(fmt.Sprint("#", t.ID))
 	if a := t.Last(); a != nil && a.Tries > 1 && t.State == task.Waiting {
-		s.note = styled.Muted(fmt.Sprintf("attempt %d of %d", a.Try, a.Tries))
+		// Asking again renews the allowance, and the attempts go on counting.
+		s.note = styled.Muted(fmt.Sprintf("attempt %d of %d", a.Number, a.Number+a.Tries-a.Try))
 	}
 	// The message goes in the border if it fits there, and otherwise opens the text.
 	message := oneLine(t.Message)
@@ -49,7 +50,7 @@ func (s *story) heading() {
 	if strings.HasPrefix(message, titleOf(t)) {
 		whole = styled.Bold(themes.Text, message)
 	}
-	if whole.Width()+s.note.Width()+6 <= s.width {
+	if whole.Width()+s.note.Width() <= s.titleRoom {
 		s.title = whole
 	} else if t.Kind != task.Log || !strings.Contains(t.Detail, message) { // A trace opens with it.
 		s.say(styled.Text(message))
@@ -90,7 +91,7 @@ func (s *story) step(step *task.Step) {
 	s.item(mark, styled.Join("  ", styled.Bold(themes.Text, step.Name), styled.Text(oneLine(step.Note))))
 	s.indent(2, s.canvas.markdown(step.Detail, s.width-2))
 	if step == s.task.PendingAction() {
-		s.focus, s.askedFrom, s.askedTo = from, from, s.rows
+		s.focus, s.asked = from, span{from, s.rows}
 	} else if step.Status == task.StepFailed && len(s.task.Attempts) == 0 {
 		s.focus = from
 	}
@@ -117,10 +118,12 @@ func (s *story) standing() {
 	case t.State == task.Waiting:
 	case t.State == task.Queued:
 		s.footnote(mark, cmp.Or(t.Blocked, t.Reason, s.whyQueued()))
+	case t.State == task.Undone: // Its labels were about the change, and would seem to be about the undoing.
+		s.footnote(mark, untold(t))
 	default:
 		words := append([]string{string(t.State)}, t.Labels...)
 		mark.word = strings.Join(words, ", ")
-		s.footnote(mark, untold(t))
+		s.footnote(mark, cmp.Or(untold(t), reassurance(t)))
 	}
 	s.aftermath()
 }
@@ -130,9 +133,6 @@ func (s *story) aftermath() {
 	t := s.task
 	if a := t.Last(); s.review != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
 		s.foot = append(s.foot, styled.Cat(styled.Space(2), hint("e", "carries on from your draft")))
-	}
-	if t.State == task.Reverted && t.Standing && t.Backup == "" && !t.Kind.Background() {
-		s.foot = append(s.foot, styled.Muted("  The files are as they were."))
 	}
 	if s.review != nil && bygone(t) {
 		s.foot = append(s.foot, styled.Muted("  Nothing is left to decide here."))
@@ -155,6 +155,13 @@ func untold(t *task.Task) string {
 		return ""
 	}
 	return t.Reason
+}
+
+func reassurance(t *task.Task) string {
+	if t.State == task.Reverted && t.Standing && t.Backup == "" && !t.Kind.Background() {
+		return "The files are as they were."
+	}
+	return ""
 }
 
 func (s *story) whyQueued() string {

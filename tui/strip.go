@@ -70,7 +70,9 @@ func probeName(p task.Probe) styled.Line {
 
 func troubleOnly(probes []task.Probe, tally styled.Line, width int) styled.Line {
 	var full, named, dots styled.Line
-	for _, p := range probes {
+	rank := func(p task.Probe) int { return slices.Index([]task.Health{task.Degraded, task.Down}, p.State) }
+	// What is down goes first, in case the row is cut.
+	for _, p := range slices.SortedStableFunc(slices.Values(probes), func(a, b task.Probe) int { return cmp.Compare(rank(b), rank(a)) }) {
 		if glyph := healthMark(p.State).glyph(); p.State.Bad() {
 			full, named = styled.Join("  ", full, everyProbe(p)), styled.Join("  ", named, styled.Join(" ", glyph, styled.Text(p.Name)))
 		} else if p.State != task.Off {

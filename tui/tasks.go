@@ -130,6 +130,6 @@ func (p *tasksPane) draw(m *model, width, height int) []styled.Line {
 			s.write()
 		},
 	}, width, height)
-	m.canvas.inSight = s != nil && (!awaitsDecision(s.task) || p.pager.shows(s.askedFrom, s.askedTo))
+	m.canvas.inSight = s != nil && (!awaitsDecision(s.task) || p.pager.shows(s.asked))
 	return rows
 }

@@ -50,7 +50,7 @@ func TestAfterAFailedCheck(t *testing.T) {
 	reverted := ended(waiting(1, "api", personsDiff), task.Reverted)
 	reverted.Then = []task.Follower{{Node: "ui"}}
 	withConsole(t, boardOf(reverted), func(c *console) {
-		c.sees("stopped", "reverted")
+		c.sees("stopped", "reverted  The files are as they were.")
 		c.press("c", "K", "enter", "K", "y", "s", "r")
 		c.write("use_age")
 		c.tap("enter")
@@ -209,7 +209,7 @@ func TestSkippedGatesLeaveRoomForTheDiff(t *testing.T) {
 
 func TestATraceIsWholeOnlyInTheFullRecord(t *testing.T) {
 	crash := node(1, "TypeError", task.Queued)
-	crash.Kind, crash.Detail = task.Log, "```\nTypeError: no age\n    at enrich (/srv/people/jobs/a.js:6:3)\n" +
+	crash.Kind, crash.Detail = task.Log, "```\nTypeError: no age\n    at enrich (/srv/people/jobs/a.js:6:3)\n"+
 		"    at Module.load (node:internal/modules:1:2)\n    at node:internal/main:3:4\n```"
 	withConsole(t, boardOf(crash), func(c *console) {
 		c.sees("TypeError: no age", "at enrich (jobs/a.js:6:3)", "… inside Node")
@@ -218,4 +218,16 @@ func TestATraceIsWholeOnlyInTheFullRecord(t *testing.T) {
 		c.press("v")
 		c.sees("/srv/people/jobs/a.js:6:3", "node:internal/main")
 	})
+}
+
+func TestStreamingOutputLosesItsColoursAndNoText(t *testing.T) {
+	u := boardOf(node(1, "api", task.Running))
+	u.Live = []task.Live{{Task: 1, Phase: "verify", Text: "10%\r\x1b[32m✓\x1b[0m one\r\n\x1b[8mtwo\x1b[2K"}}
+	withConsole(t, u, func(c *console) { c.sees("│ 10% ", "│ ✓ one ", "│ two^[[2K") })
+}
+
+func TestAttemptsGoOnCountingAfterAskingAgain(t *testing.T) {
+	u := cascade()
+	u.Tasks[3].Last().Try = 1
+	withConsole(t, u, func(c *console) { c.sees("attempt 2 of 3") })
 }

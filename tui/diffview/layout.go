@@ -71,15 +71,19 @@ func (v *View) Hunks() int { return len(v.hunks) }
 // HunkRow returns the row at which a hunk begins.
 func (v *View) HunkRow(hunk int) int { return v.hunkRows[hunk] }
 
-// ChangeRow returns the first row of a hunk that adds or removes something.
-func (v *View) ChangeRow(hunk int) int {
+// ChangeRows returns a hunk's rows without the context before and after them.
+func (v *View) ChangeRows(hunk int) (from, to int) {
 	changed := func(p piece) bool { return p != noPiece && v.lines[p.line].sign != ' ' }
-	for i := v.hunkRows[hunk]; i < len(v.rows); i++ {
+	from, to = v.hunkRows[hunk], v.hunkRows[hunk]
+	found := false
+	for i := from; i < len(v.rows) && v.rows[i].kind != blankRow && int(v.rows[i].index) == hunk; i++ {
 		if r := v.rows[i]; r.kind == codeRow && (changed(r.left) || changed(r.right)) {
-			return i
+			if to = i + 1; !found {
+				from, found = i, true
+			}
 		}
 	}
-	return v.hunkRows[hunk]
+	return from, to
 }
 
 // FileAt names the file that a row belongs to, unless that row is its heading.

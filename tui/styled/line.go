@@ -85,14 +85,8 @@ func (l Line) String() string {
 	return text.String()
 }
 
-// Width counts the line's columns.
-func (l Line) Width() int {
-	width := 0
-	for _, s := range l {
-		width += ansi.StringWidth(s.text)
-	}
-	return width
-}
+// Width counts the line's columns. It measures the text whole, since a lexer may split one character between spans.
+func (l Line) Width() int { return ansi.StringWidth(l.String()) }
 
 // Cut shortens the line to width columns, and shows that it did.
 func (l Line) Cut(width int) Line {

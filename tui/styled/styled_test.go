@@ -4,15 +4,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"mechanic/themes"
 )
 
 func TestLinesKeepToTheirWidth(t *testing.T) {
-	line := Cat(Text("wide 世界 and e\u0301 "), Bold(themes.Bad, "unbrokenunbrokenunbroken"), Muted(" end"))
+	line := Cat(Text("wide 世界 and e\u0301 ⚠"), Line{{"\ufe0f ", Style{Bold: true}}}, Bold(themes.Bad, "unbrokenunbrokenunbroken"), Muted(" end"))
 	squeeze := func(text string) string { return strings.ReplaceAll(text, " ", "") }
 	for width := 2; width < 50; width++ {
 		for _, exact := range []Line{line.Fit(width), Spread(line, Text("right"), width)} {
-			if exact.Width() != width {
+			if ansi.StringWidth(exact.String()) != width {
 				t.Errorf("%q is not %d wide", exact, width)
 			}
 		}

@@ -2,6 +2,7 @@ package equiv
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,6 +83,8 @@ func TestValues(t *testing.T) {
 		example{name: "the module's own state", want: Different, says: "leaves hits", source: `let hits = 0; export function f(a) { «hits++;¦» return a }`},
 		example{name: "a returned closure", want: Different, source: `export default function f(a) { return (b) => a «+¦-» b }`},
 		example{name: "a generator", want: Different, source: `export function* f(n) { for (let i = «0¦1»; ; i++) yield i }`},
+		example{name: "a result that is no longer frozen", want: Different, says: "frozen", source: `export const f = (a) => «Object.freeze¦Object»({ a })`},
+		example{name: "the bytes of a buffer", want: Different, says: "ArrayBuffer [", source: `export const f = (n) => Uint8Array.of(n «+¦-» 1).buffer`},
 		example{name: "time and chance", want: Same, source: `export const f = () => «Date.now() + Math.random()¦Math.random() + new Date().getTime()»`},
 		example{name: "a loop that never ends", want: Different, says: "does not finish", source: `export function f(n) { let i = 0; while (i < 3) «i++¦n++»; return i }`},
 	)
@@ -163,6 +166,18 @@ func TestDoubt(t *testing.T) {
 		example{name: "a file that throws as it loads", want: CannotRun, says: "no config", source: `export const f = () => «1¦2»; throw new Error("no config")`},
 		example{name: "code that always crashes", want: CannotRun, says: "missing", source: `export const f = () => missing() + «1¦2»`},
 	)
+}
+
+func TestTypesThatNameEachOtherStaySmall(t *testing.T) {
+	var members strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&members, "m%d?: Node; ", i)
+	}
+	src := []byte("interface Node { " + members.String() + "}\nexport function f(a: Node, b: " + strings.Repeat("{ c?: ", 40) + "1" + strings.Repeat("}", 40) + ") {}")
+	j, err := newJob(Case{Root: t.TempDir(), Path: "a.ts", Before: src, After: src, Function: "f"})
+	if err != nil || len(task.Encode(j)) > 2<<20 {
+		t.Errorf("%d bytes, %v", len(task.Encode(j)), err)
+	}
 }
 
 func TestTimeLimit(t *testing.T) {

@@ -118,7 +118,7 @@ func (j *job) readField(s *subject, i int) {
 		prefix, i = "#", i+1
 	}
 	if _, known := j.Fields[prefix+s.source.Text(i)]; !known && s.source.IsWord(i) {
-		j.Fields[prefix+s.source.Text(i)] = s.fieldType(s.source.Text(i))
+		j.Fields[prefix+s.source.Text(i)] = s.fieldType(s.source.Text(i), j.Methods["constructor"])
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/outline"
+	"mechanic/internal/syntax"
 	"mechanic/internal/syntax/lex"
 )
 
@@ -22,7 +23,7 @@ func (j *job) readTests(tests map[string][]byte, f outline.Function) {
 		}
 		read++
 		// An element becomes a call whose second argument is its props.
-		code := api.Transform(string(tests[path]), api.TransformOptions{Loader: outline.Loader(path), JSX: api.JSXAutomatic, TsconfigRaw: tsconfig}).Code
+		code := api.Transform(string(tests[path]), api.TransformOptions{Loader: syntax.Loader(path), JSX: api.JSXAutomatic, TsconfigRaw: syntax.TSConfig}).Code
 		j.readTest(outline.Split(code, lex.TS), f.Key)
 	}
 }

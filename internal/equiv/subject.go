@@ -11,6 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/outline"
+	"mechanic/internal/syntax"
 	"mechanic/internal/syntax/lex"
 )
 
@@ -36,9 +37,9 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	dialect, _ := outline.Dialect(path)
 	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
 	result := api.Transform(outline.Insert(src, s.exposure()), api.TransformOptions{
-		Loader: outline.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
+		Loader: syntax.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
 		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
-		TsconfigRaw: tsconfig, LegalComments: api.LegalCommentsNone,
+		TsconfigRaw: syntax.TSConfig, LegalComments: api.LegalCommentsNone,
 	})
 	if len(result.Errors) > 0 {
 		return nil, errors.New(result.Errors[0].Text)
@@ -53,8 +54,6 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	s.compiled = outline.Split(code, lex.TS)
 	return s, nil
 }
-
-const tsconfig = `{"compilerOptions":{"experimentalDecorators":true}}`
 
 // compileAway makes every import a require, which the harness supplies.
 var compileAway = map[string]bool{"dynamic-import": false}

@@ -29,8 +29,6 @@ func typeOf(kind string, of ...*valueType) *valueType { return &valueType{Kind: 
 
 func literal(source string) *valueType { return &valueType{Kind: "literal", Source: source} }
 
-func optional(t *valueType) *valueType { return typeOf("union", t, t, literal("undefined")) }
-
 func (s *subject) parameters(f outline.Function) []parameter {
 	t, all := s.source, []parameter{}
 	for i, end := t.Index(f.Parameters.Start), t.Index(f.Parameters.End); i < end; i++ {
@@ -44,7 +42,7 @@ func (s *subject) parameters(f outline.Function) []parameter {
 		if t.IsWord(i) {
 			p.Name = t.Text(i)
 		}
-		r := typeReader{Tokens: t, at: t.Next(i)}
+		r := readTypes(t, t.Next(i))
 		p.Type = r.annotation()
 		if t.Is(r.at, "=") {
 			p.Initial = kindOfValue(t, r.at+1)
@@ -71,7 +69,7 @@ func (s *subject) siblings() map[string][]parameter {
 }
 
 // fieldType returns the type that the function's class gives a field, in its body or its constructor, or nil.
-func (s *subject) fieldType(name string) *valueType {
+func (s *subject) fieldType(name string, constructor []parameter) *valueType {
 	if s.Form != outline.Method {
 		return nil
 	}
@@ -80,11 +78,11 @@ func (s *subject) fieldType(name string) *valueType {
 		if !t.Is(i, name) || t.Is(i-1, ".", ":") || !t.Is(i+1, ":", "?", "!", "=") {
 			continue
 		}
-		r := typeReader{Tokens: t, at: i + 1}
+		r := readTypes(t, i+1)
 		r.skip("!")
 		return cmp.Or(r.annotation(), kindOfValue(t, i+2))
 	}
-	for _, p := range s.siblings()["constructor"] {
+	for _, p := range constructor {
 		if p.Name == name {
 			return p.Type
 		}
@@ -110,7 +108,10 @@ func kindOfValue(t *outline.Tokens, i int) *valueType {
 type typeReader struct {
 	*outline.Tokens
 	at, depth int
+	lookups   *int // how many more names may be followed: types that name each other multiply
 }
+
+func readTypes(t *outline.Tokens, at int) typeReader { return typeReader{t, at, 0, new(300)} }
 
 func (r *typeReader) skip(texts ...string) bool {
 	found := r.Is(r.at, texts...)
@@ -127,7 +128,7 @@ func (r *typeReader) annotation() *valueType {
 	case !r.skip(":"):
 		return nil
 	case maybe:
-		return optional(r.union())
+		return typeOf("optional", r.union())
 	}
 	return r.union()
 }
@@ -164,7 +165,7 @@ func (r *typeReader) single() *valueType {
 	r.skip("readonly")
 	start := r.at
 	r.at = r.Next(start)
-	inner := typeReader{r.Tokens, start + 1, r.depth}
+	inner := typeReader{r.Tokens, start + 1, r.depth, r.lookups}
 	switch kind := r.At(start).Kind; {
 	case kind == lex.String, kind == lex.Number, r.Is(start, "true", "false", "null", "undefined"):
 		return literal(r.Text(start))
@@ -244,11 +245,15 @@ func (r *typeReader) named(name int) *valueType {
 
 func (r *typeReader) declared(name string) *valueType {
 	const deepest = 3 // a type may hold itself
-	for i := 0; r.depth < deepest && i < r.Len(); i = r.Next(i) {
+	if r.depth == deepest || *r.lookups == 0 {
+		return typeOf("any")
+	}
+	*r.lookups--
+	for i := 0; i < r.Len(); i = r.Next(i) {
 		if !r.Is(i, "type", "interface") || !r.Is(i+1, name) {
 			continue
 		}
-		body := typeReader{r.Tokens, r.AfterAngles(i + 2), r.depth + 1}
+		body := typeReader{r.Tokens, r.AfterAngles(i + 2), r.depth + 1, r.lookups}
 		if body.skip("=") || body.Is(body.at, "{") {
 			return body.union()
 		}

@@ -1,6 +1,9 @@
 package outline
 
-import "mechanic/internal/syntax/lex"
+import (
+	"mechanic/internal/syntax"
+	"mechanic/internal/syntax/lex"
+)
 
 // candidate is what looks like a function.
 type candidate struct {
@@ -9,45 +12,46 @@ type candidate struct {
 	bare  bool // an arrow's one parameter has no brackets
 }
 
-// mark adds a name in a way that is valid in a function and in a function type alike.
-func (c candidate) mark(name string) []Insertion {
-	switch {
-	case c.block > 0:
-		return []Insertion{{c.block, name + "();"}}
-	case c.bare:
-		return []Insertion{{c.Parameters.Start, "(" + name + ","}, {c.Parameters.End, ")"}}
-	}
-	return []Insertion{{c.Parameters.Start, name + ","}}
-}
-
-func (t *Tokens) candidates() (all []candidate) {
+// candidates refuses arrows past the limit, which nest with no brackets. Each is read to its end.
+func (t *Tokens) candidates() (all []candidate, err error) {
 	taken := map[int]bool{} // arrows whose parameters have been found
+	var ends []int          // of the candidates around the latest
 	for i := range t.list {
-		if t.Is(i, "=>") && !taken[i] && t.IsWord(i-1) {
-			c := t.arrow(i-1, i)
-			c.Parameters, c.bare = t.span(i-1, i-1), true
-			all = append(all, c)
-		}
-		if !t.Is(i, "(") || t.Partner(i) == i {
+		c := t.candidateAt(i, taken)
+		if c.Form == "" {
 			continue
 		}
-		after := t.Next(i)
-		if t.Is(after, ":") {
-			after = t.afterType(after + 1)
+		for len(ends) > 0 && ends[len(ends)-1] <= c.Start {
+			ends = ends[:len(ends)-1]
 		}
-		var c candidate
-		switch head := t.beforeAngles(i - 1); {
-		case t.Is(after, "=>") && !taken[after] && !t.isCall(head):
-			c, taken[after] = t.arrow(head+1, after), true
-		case t.Is(after, "{") && t.Partner(after) > after:
-			c = t.withBlock(head, after)
-		}
-		if c.Form != "" {
-			c.Parameters = Span{t.At(i).End, t.At(t.Partner(i)).Start}
-			all = append(all, c)
+		if all, ends = append(all, c), append(ends, c.End); len(ends) > syntax.MaxNesting {
+			return nil, syntax.ErrNesting
 		}
 	}
-	return all
+	return all, nil
+}
+
+// candidateAt reads the function whose parameters open at token i, or whose one parameter comes before it.
+func (t *Tokens) candidateAt(i int, taken map[int]bool) (c candidate) {
+	if t.Is(i, "=>") && !taken[i] && t.IsWord(i-1) {
+		c = t.arrow(i-1, i)
+		c.Parameters, c.bare = t.span(i-1, i-1), true
+	}
+	if !t.Is(i, "(") || t.Partner(i) == i {
+		return c
+	}
+	after := t.Next(i)
+	if t.Is(after, ":") {
+		after = t.afterType(after + 1)
+	}
+	switch head := t.beforeAngles(i - 1); {
+	case t.Is(after, "=>") && !taken[after] && !t.isCall(head):
+		c, taken[after] = t.arrow(head+1, after), true
+	case t.Is(after, "{") && t.Partner(after) > after:
+		c = t.withBlock(head, after)
+	}
+	c.Parameters = Span{t.At(i).End, t.At(t.Partner(i)).Start}
+	return c
 }
 
 func (t *Tokens) span(first, last int) Span { return Span{t.At(first).Start, t.At(last).End} }

@@ -5,16 +5,10 @@ package outline
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/syntax"
 	"mechanic/internal/syntax/lex"
@@ -60,58 +54,29 @@ func Dialect(name string) (lex.Dialect, bool) {
 	return d, ok && (d == lex.JSX || d == lex.TS)
 }
 
-// Loader is how esbuild should read a script.
-func Loader(name string) api.Loader {
-	switch d, _ := Dialect(name); {
-	case d == lex.TS:
-		return api.LoaderTS
-	case strings.EqualFold(path.Ext(name), ".tsx"):
-		return api.LoaderTSX
-	}
-	return api.LoaderJSX
-}
-
 // Of lists a file's functions in the order they start. The error says why it does not parse.
 func Of(name string, src []byte) ([]Function, error) {
 	d, ok := Dialect(name)
 	if !ok {
 		return nil, fmt.Errorf("%s is not JavaScript or TypeScript", name)
 	}
-	if p := cmp.Or(syntax.Parse(name, src), syntax.Strict(name, src)); p != nil {
+	p := syntax.Parse(name, src)
+	if p == nil { // It may still be Flow or a template. Strict must not see what nests too deeply.
+		p = syntax.Strict(name, src)
+	}
+	if p != nil {
 		return nil, fmt.Errorf("%s:%s", name, p)
 	}
 	t := Split(src, d)
-	found := confirm(name, src, t.candidates())
+	found, err := t.candidates()
+	if err == nil {
+		found, err = confirm(name, src, found)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.Start - b.Start })
 	return t.describe(found), nil
-}
-
-const markerPrefix = "mechanic$function"
-
-var markers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `(\d+)`) })
-
-// confirm puts a marker in each candidate and keeps those whose marker is in the
-// compiled code. A function type looks like an arrow, and is erased with its marker.
-func confirm(name string, src []byte, candidates []candidate) (kept []candidate) {
-	if len(candidates) == 0 {
-		return nil
-	}
-	var marks []Insertion
-	for i, c := range candidates {
-		marks = append(marks, c.mark(markerPrefix+strconv.Itoa(i))...)
-	}
-	result := api.Transform(Insert(src, marks), api.TransformOptions{
-		Loader: Loader(name), JSX: api.JSXPreserve, TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
-	})
-	if half := len(candidates) / 2; len(result.Errors) > 0 && half > 0 {
-		return append(confirm(name, src, candidates[:half]), confirm(name, src, candidates[half:])...)
-	}
-	for _, match := range markers().FindAllSubmatch(result.Code, -1) {
-		if i, _ := strconv.Atoi(string(match[1])); i < len(candidates) {
-			kept = append(kept, candidates[i])
-		}
-	}
-	return kept
 }
 
 // Insertion is text to put before a byte.

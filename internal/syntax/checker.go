@@ -65,6 +65,7 @@ func (c *Checker) Parse(ctx context.Context, path string, src []byte) *Problem {
 
 func (c *Checker) judge(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
 	problem, err := judge(ctx, c.python, path, src)
+	src = WithLF(src)
 	if problem != nil && c.isUnmarkedFlow(path, src, *problem) {
 		return nil, errFlowProject
 	}

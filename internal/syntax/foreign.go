@@ -44,14 +44,6 @@ func failsAtTag(lang language, src []byte, p Problem) bool {
 	return false
 }
 
-// lineOf returns the problem's line and its place there in bytes.
-func lineOf(src []byte, p Problem) (line []byte, column int) {
-	at := p.Offset(src)
-	start := bytes.LastIndexByte(src[:at], '\n') + 1
-	line, _, _ = bytes.Cut(src[start:], []byte("\n"))
-	return bytes.TrimSuffix(line, []byte("\r")), at - start
-}
-
 type signs struct {
 	opening map[language]*regexp.Regexp // at the top of the file
 	line    map[language]*regexp.Regexp // on any line

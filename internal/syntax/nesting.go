@@ -2,22 +2,30 @@ package syntax
 
 import (
 	"bytes"
+	"errors"
 
 	"mechanic/internal/syntax/lex"
 )
 
+// MaxNesting is how deep a file may nest.
+const MaxNesting = 1000
+
 const (
-	maxNesting = 1000
 	// Parsers also recurse on chains with no brackets: "!!!x", "a = b = c", "else if".
 	// Real code has long ones, so they are refused only where the stack is at risk.
-	maxChain = 20 * maxNesting
+	maxChain = 20 * MaxNesting
+	// In a script, "a, b, c" is such a chain unless it is an array, though its links cost little.
+	maxCommas = 1 << 20
 	// A smaller file cannot overflow the stack, whatever is in it.
 	stackSafeSize = 64 << 10
 )
 
+// ErrNesting refuses what is past MaxNesting.
+var ErrNesting = errors.New("nesting is deeper than the limit of 1,000")
+
 type nestingError struct{ offset int }
 
-func (*nestingError) Error() string { return "nesting is deeper than the limit of 1,000" }
+func (*nestingError) Error() string { return ErrNesting.Error() }
 
 // checkNesting runs before a recursive parser does, since Go cannot recover from a
 // stack overflow. YAML's and Python's parsers have limits of their own.
@@ -41,46 +49,93 @@ func mayNestDeeply(src []byte) bool {
 	for _, open := range []string{"(", "[", "{", "<"} {
 		opened += bytes.Count(src, []byte(open))
 	}
-	return opened > maxNesting
+	return opened > MaxNesting
+}
+
+// A level is the inside of one bracket or element, or the file. Its lengths count from the top of the file.
+type level struct {
+	base, chain int // the length of the chain where it opened, and now
+	atIf        int // and at its latest "if", which an "else" goes on from
+	angles      int // each "<" still open may hold type arguments, which a comma does not leave
+	commas      int
+	isList      bool // its commas part items, and are no operators
+	isHead      bool // it is the condition of an if or a loop, whose body comes next
 }
 
 // deepToken returns the offset at which src nests too deeply, or -1.
 func deepToken(src []byte, dialect lex.Dialect) int {
-	var outer []int // the chain's length at each open bracket or element
+	script := dialect == lex.JSX || dialect == lex.TS
+	levels := []level{{}}
 	var last lex.Token
-	chain, base := 0, 0
+	unfinished := false // last cannot end a statement
 	for t := range lex.All(src, dialect) {
+		top, afterHead := &levels[len(levels)-1], false
 		switch {
 		case t.Kind == lex.Comment:
 			continue
 		case t.Kind == lex.Open, t.Kind == lex.Tag && t.Is(src, "<"):
-			outer, base = append(outer, chain), chain
-		case len(outer) > 0 && (t.Kind == lex.Close || t.Kind == lex.Tag && !t.Is(src, ">")):
-			chain, outer, base = outer[len(outer)-1], outer[:len(outer)-1], 0
-			if len(outer) > 0 {
-				base = outer[len(outer)-1]
+			if t.Is(src, "(") || t.Is(src, "[") {
+				top.chain++ // f()()()
 			}
-		case endsChain(src, last, t):
-			chain = base
-		case isLink(src, t):
-			chain++
+			levels = append(levels, level{base: top.chain, chain: top.chain, isList: t.Is(src, "["), isHead: t.Is(src, "(") && takesHead(last.In(src))})
+		case len(levels) > 1 && (t.Kind == lex.Close || t.Kind == lex.Tag && !t.Is(src, ">")):
+			levels, afterHead = levels[:len(levels)-1], top.isHead
+		case t.Is(src, ";"), t.Kind == lex.Word && (t.First || last.Is(src, "}")) && !unfinished && !joinsTwo(t.In(src)):
+			top.chain, top.angles, top.commas = top.base, 0, 0
+			fallthrough
+		default:
+			top.link(t.Kind, src[t.Start:t.End])
 		}
-		if len(outer) > maxNesting || chain > maxChain {
+		if len(levels)-1 > MaxNesting || top.chain > maxChain || top.commas > maxCommas && script && !top.isList {
 			return t.Start
 		}
-		last = t
+		last, unfinished = t, afterHead || t.Kind == lex.Punct || t.Kind == lex.Word && leadsOn(t.In(src))
 	}
 	return -1
 }
 
-func endsChain(src []byte, last, t lex.Token) bool {
-	newStatement := last.Is(src, ";") || t.Kind == lex.Word && last.Is(src, "}") ||
-		t.Kind == lex.Word && t.First && last.Kind != lex.Punct
-	return t.Is(src, ",") || newStatement && !t.Is(src, "else")
+func (l *level) link(kind lex.Kind, text []byte) {
+	switch string(text) {
+	case ",":
+		l.chain, l.commas = l.base+l.angles, l.commas+1
+	case "<":
+		l.angles++
+	case ">":
+		l.angles = max(l.angles-1, 0)
+	case "if":
+		l.atIf = l.chain
+	case "else":
+		l.chain = max(l.chain, l.atIf)
+	}
+	if kind == lex.Word || kind == lex.Punct || text[0] == '`' {
+		l.chain++
+	}
 }
 
-func isLink(src []byte, t lex.Token) bool {
-	return t.Kind == lex.Word || t.Kind == lex.Punct && !t.Is(src, ";")
+func takesHead(word string) bool {
+	switch word {
+	case "if", "for", "while", "with", "await":
+		return true
+	}
+	return false
+}
+
+// joinsTwo reports whether a word needs something on each side of it.
+func joinsTwo(word string) bool {
+	switch word {
+	case "extends", "implements", "in", "instanceof", "as", "satisfies", "is":
+		return true
+	}
+	return false
+}
+
+// leadsOn reports whether a word needs something after it.
+func leadsOn(word string) bool {
+	switch word {
+	case "do", "else", "new", "class", "await", "typeof", "void", "delete", "keyof", "readonly", "infer", "unique", "abstract":
+		return true
+	}
+	return joinsTwo(word) || takesHead(word)
 }
 
 // deepShell counts roughly, by words and brackets: no real script comes near the limit.
@@ -102,7 +157,7 @@ func deepShell(src []byte) int {
 		case ')', '}':
 			depth--
 		}
-		if word, depth = i+1, max(depth, 0); depth > maxNesting {
+		if word, depth = i+1, max(depth, 0); depth > MaxNesting {
 			return i
 		}
 	}

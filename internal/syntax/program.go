@@ -31,8 +31,8 @@ func Program(path string, src []byte) string {
 
 func compiled(path string, src []byte) string {
 	result := api.Transform(string(src), api.TransformOptions{
-		Loader: loaderFor(path), MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, IgnoreAnnotations: true,
-		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
+		Loader: Loader(path), MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, IgnoreAnnotations: true,
+		TsconfigRaw: TSConfig,
 	})
 	if len(result.Errors) > 0 {
 		return string(src) // Equal to no other version, which is the safe side.

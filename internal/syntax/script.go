@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -17,7 +18,11 @@ const (
 	configMessageID = "tsconfig.json"
 )
 
-func loaderFor(path string) api.Loader {
+// TSConfig is for compiling any script with esbuild. It allows the decorators that Nest and Angular use.
+const TSConfig = `{"compilerOptions":{"experimentalDecorators":true}}`
+
+// Loader is how esbuild should read a script.
+func Loader(path string) api.Loader {
 	switch languageOf(path) {
 	case typeScript:
 		return api.LoaderTS
@@ -29,7 +34,7 @@ func loaderFor(path string) api.Loader {
 
 func parseOnly(path, code string) api.TransformResult {
 	return api.Transform(code, api.TransformOptions{
-		Loader:      loaderFor(path),
+		Loader:      Loader(path),
 		JSX:         api.JSXPreserve,
 		TsconfigRaw: parseOnlyConfig,
 		LogOverride: map[string]api.LogLevel{configMessageID: api.LogLevelError},
@@ -77,9 +82,26 @@ func firstError(src []byte, messages []api.Message) *Problem {
 		if m.Location == nil {
 			return &Problem{1, 1, m.Text}
 		}
-		return problemAtByte(src, m.Location.Line, m.Location.Column+1, m.Text)
+		return problemAt(src, scriptLineStart(src, m.Location.Line)+m.Location.Column, m.Text)
 	}
 	return nil
+}
+
+// scriptLineStart counts lines as JavaScript does, and so esbuild: a stray CR ends one,
+// and so does a line separator pasted into a string.
+func scriptLineStart(src []byte, line int) (at int) {
+	for ; line > 1 && at < len(src); line-- {
+		end := bytes.IndexAny(src[at:], "\n\r\u2028\u2029")
+		if end < 0 {
+			return len(src)
+		}
+		_, size := utf8.DecodeRune(src[at+end:])
+		if bytes.HasPrefix(src[at+end:], []byte("\r\n")) {
+			size++
+		}
+		at += end + size
+	}
+	return at
 }
 
 // dependsOnSettings matches what one flavour of decorators forbids and another allows.

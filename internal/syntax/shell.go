@@ -4,20 +4,44 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os/exec"
+	"runtime"
 
 	sh "mvdan.cc/sh/v3/syntax"
 )
 
-func parseShell(ctx context.Context, src []byte) *Problem {
-	_, err := sh.NewParser(sh.Variant(sh.LangBash)).Parse(bytes.NewReader(src), "")
+func parseShell(ctx context.Context, src []byte) (*Problem, error) {
+	in := &shallowReader{rest: src}
+	_, err := sh.NewParser(sh.Variant(sh.LangBash)).Parse(in, "")
+	if in.stopped {
+		return nil, &nestingError{len(src) - len(in.rest)}
+	}
 	if err == nil || bashAccepts(ctx, src) {
-		return nil
+		return nil, nil
 	}
 	if e, ok := errors.AsType[sh.ParseError](err); ok {
-		return problemAtByte(src, int(e.Pos.Line()), int(e.Pos.Col()), e.Text)
+		return problemAt(src, int(e.Pos.Offset()), e.Text), nil
 	}
-	return nil // The parser met a feature of another shell.
+	return nil, nil // The parser met a feature of another shell.
+}
+
+// A shallowReader ends the script early once the parser that reads it has recursed too
+// far. Shell has more ways to nest than can be counted without parsing it.
+type shallowReader struct {
+	rest    []byte
+	stopped bool
+}
+
+func (r *shallowReader) Read(p []byte) (int, error) {
+	const maxFrames = 40 * MaxNesting // A level of arithmetic takes about twenty.
+	r.stopped = r.stopped || runtime.Callers(maxFrames, make([]uintptr, 1)) > 0
+	if r.stopped || len(r.rest) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
 }
 
 // bashAccepts gives bash the last word. It reads some things only when it runs them,

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,7 +73,13 @@ func (r reader) isAny(i int, texts ...string) bool {
 }
 
 func goSurface(r reader) (s Surface) {
+	inGroup := false // of constants, variables or types
 	for i, t := range r.tokens {
+		atMargin := t.First && r.indent(i) == 0
+		if atMargin {
+			inGroup = r.isAny(i, "type", "var", "const") && r.are(i+1, "(")
+		}
+		declared := ""
 		switch {
 		case r.are(i, "import"):
 			grouped := r.are(i+1, "(")
@@ -81,13 +88,31 @@ func goSurface(r reader) (s Surface) {
 					s.Imports = append(s.Imports, r.name(j))
 				}
 			}
-		case t.Start > 0 && r.src[t.Start-1] == '\n' && r.isAny(i, "func", "type", "var", "const"):
-			if name := r.text(i + 1); name != "" && name[0] >= 'A' && name[0] <= 'Z' {
-				s.Exports = append(s.Exports, name)
-			}
+		case atMargin && r.are(i, "func", "("):
+			declared = r.methodName(i + 2)
+		case atMargin && r.isAny(i, "func", "type", "var", "const"):
+			declared = r.text(i + 1)
+		case inGroup && r.indent(i) == 1:
+			declared = r.text(i)
+		}
+		if token.IsExported(declared) {
+			s.Exports = append(s.Exports, declared)
 		}
 	}
 	return s
+}
+
+// methodName returns what follows the Go receiver that starts at i.
+func (r reader) methodName(i int) string {
+	for ; i < len(r.tokens) && !r.at(i).First; i++ {
+		if r.are(i, ")") {
+			if r.are(i+2, "(") {
+				return r.text(i + 1)
+			}
+			break
+		}
+	}
+	return ""
 }
 
 var pythonStatement = sync.OnceValue(func() *regexp.Regexp {

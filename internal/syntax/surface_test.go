@@ -20,6 +20,8 @@ const s = "export const no = 1", t = /import "no"/, u = Array.from("no");`,
 		{"jsx.js", "export const A = () => <p>don't import 'no' {require('a')}</p>;\nexport function b( {}", "{[A b] [a] 0}"},
 		{"catch.js", "try {} catch (e) {} try {} catch { /* fine */ } p.catch(() => {}); try {} catch ({a}) {} try {} catch (e) { f({}) } p.catch(f); if (a) {}", "{[] [] 4}"},
 		{"a.go", "package a\nimport \"os\"\nimport (\n\tx \"a/b\"\n\t\"fmt\"\n)\nfunc F( {\nfunc g() { _ = \"no\" }\ntype T int", "{[F T] [a/b fmt os] 0}"},
+		{"b.go", "package a\nconst (\n\tA = iota\n\tb\n\tC = f(\n\t\tNo)\n)\nfunc (t *T[K]) M() {\n\tNo()\n}", "{[A C M] [] 0}"},
+		{"cr.js", "// a\rexport const b = 1\r", "{[b] [] 0}"},
 		{"a.py", "import os.path, sys as s\nfrom .a import b\ndef f(:\n    try: a\n    except E:\n        pass\n", "{[f] [.a os.path sys] 1}"},
 	} {
 		if got := fmt.Sprint(SurfaceOf(c[0], []byte(c[1]))); got != c[2] {

@@ -7,55 +7,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"mechanic/internal/syntax/lex"
 )
 
 // MaxSize is the size in bytes of the largest file that is checked.
 const MaxSize = 5 << 20
-
-// Problem is the first thing wrong with a file. Line and Column count from 1, and
-// Column counts characters.
-type Problem struct {
-	Line, Column int
-	Message      string
-}
-
-func (p Problem) String() string { return fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message) }
-
-// Offset is the problem's place in src, in bytes.
-func (p Problem) Offset(src []byte) int {
-	at := len(src) - len(bytes.TrimPrefix(src, bom))
-	for line := 1; line < p.Line; line++ {
-		i := bytes.IndexByte(src[at:], '\n')
-		if i < 0 {
-			return len(src)
-		}
-		at += i + 1
-	}
-	for column := 1; column < p.Column && at < len(src) && src[at] != '\n'; column++ {
-		_, size := utf8.DecodeRune(src[at:])
-		at += size
-	}
-	return at
-}
-
-func problemAt(src []byte, offset int, message string) *Problem {
-	before := src[:max(0, min(offset, len(src)))]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return &Problem{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, message}
-}
-
-// problemAtByte is for parsers that count columns in bytes.
-func problemAtByte(src []byte, line, column int, message string) *Problem {
-	return problemAt(src, Problem{Line: line}.Offset(src)+column-1, message)
-}
-
-var bom = []byte("\ufeff")
 
 type language uint8
 
@@ -95,6 +54,9 @@ func languageOf(path string) language {
 
 func (l language) isScript() bool { return l == javaScript || l == typeScript || l == tsx }
 
+// allowsCR reports whether a carriage return alone ends a line.
+func (l language) allowsCR() bool { return l != golang && l != shellScript }
+
 // Knows reports whether path is in a language that mechanic parses.
 func Knows(path string) bool { return languageOf(path) != unknown }
 
@@ -125,7 +87,7 @@ func Parse(path string, src []byte) *Problem {
 // refusal is the verdict on code about to be written, for which passing a limit is a problem.
 func refusal(src []byte, problem *Problem, err error) *Problem {
 	if deep, ok := errors.AsType[*nestingError](err); ok {
-		return problemAt(src, deep.offset, deep.Error())
+		return problemAt(WithLF(bytes.TrimPrefix(src, bom)), deep.offset, deep.Error())
 	}
 	return problem
 }
@@ -140,6 +102,10 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 		return nil, errForeign
 	}
 	src = bytes.TrimPrefix(src, bom)
+	inCR := EndsLinesInCR(src)
+	if lang.allowsCR() {
+		src = WithLF(src)
+	}
 	if err := checkNesting(path, src); err != nil {
 		return nil, err
 	}
@@ -147,7 +113,7 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 	case yamlData:
 		problem, err = parseYAML(src)
 	case shellScript:
-		problem = parseShell(ctx, src)
+		problem, err = parseShell(ctx, src)
 	case python:
 		problem, err = parsePython(ctx, py, src)
 	default:
@@ -162,7 +128,9 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 	if at := conflictMarker(src); at >= 0 {
 		return problemAt(src, at, "unresolved merge conflict"), nil
 	}
-	problem.Message += cause(lang, src, *problem)
+	if problem.Message += cause(lang, src, *problem); inCR {
+		problem.Message += " (the file's lines end in CR alone)"
+	}
 	return problem, nil
 }
 
@@ -188,7 +156,7 @@ func Strict(path string, src []byte) *Problem {
 }
 
 // HasConflict reports whether src holds the markers of an unresolved merge.
-func HasConflict(src []byte) bool { return conflictMarker(bytes.TrimPrefix(src, bom)) >= 0 }
+func HasConflict(src []byte) bool { return conflictMarker(WithLF(bytes.TrimPrefix(src, bom))) >= 0 }
 
 func conflictMarker(src []byte) int {
 	at := 0

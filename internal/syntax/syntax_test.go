@@ -12,6 +12,8 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"fibers.js", "var await = require('asyncawait/await');"},
 		{"bom.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
 		{"await.mjs", "import a from './a.json' with {type: 'json'};\nawait a; using b = c();"},
+		{"cr.js", "// a\rlet b\rlet c\r"},
+		{"cr/tsconfig.json", "{\r// a\r\"b\": 1\r}"},
 		{"latin1.js", "// gr\xfc\xdfe\nlet a = '\xfc';"},
 		{"flow.js", "// @flow\nfunction f(a: ?string): void {}"},
 		{"flow-no-pragma.js", "import type {A} from 'a';\nconst b: A = 1;"},
@@ -66,6 +68,11 @@ func TestProblemsHaveTheirPlace(t *testing.T) {
 		{"esm.js", "export const n = 1;\nlet q = (2;", `2:11: Expected ")"`},
 		{"accents.js", "\ufeffé = 'ü' );", "1:9: "},
 		{"crlf.ts", "let a;\r\nlet b: = 1;\r\n", "2:8: "},
+		{"cr.js", "// a\rlet b;\rf(1;\rg();\r", `3:4: Expected ")" but found ";" (the file's lines end in CR alone)`},
+		{"cr.json", "{\r\"a\": 1\r\"b\": 2\r}", "3:1: "},
+		{"cr.go", "package a\rvar b int\r", "1:11: expected ';', found 'var' (the file's lines end in CR alone)"},
+		{"stray-cr.js", "a();\r\r\nf(1;\ng();\n", "2:4: "},
+		{"separator.js", "a = '\u2028';\nf(1;\ng();\n", "2:4: "},
 		{"twice.js", "let a;\nlet a;", "2:5: "},
 		{"types.js", "function f(a: number) {}", "1:13: "},
 		{"style.jsx", "a = <p style={{ b }} c={>x</p>;", "1:25: "},
@@ -105,6 +112,38 @@ func TestDeepNestingIsRefusedByName(t *testing.T) {
 	for _, name := range []string{"a.js", "a.json", "a.yaml"} {
 		if at, past := Parse(name, nested(1000)), Parse(name, nested(1001)); at != nil || past == nil {
 			t.Errorf("%s: %v at the limit, %v past it", name, at, past)
+		}
+	}
+}
+
+// Go cannot recover from a stack overflow, so one such file would end the console.
+func TestChainsThatWouldOverflowTheStackAreRefused(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.js", "", "if(a)\n"}, {"a.js", "", "do\n"}, {"a.js", "x=", "new\n"}, {"a.js", "x=", "class A\nextends\n"},
+		{"a.js", "", "if(a){}else\n"}, {"a.js", "", "if(a)try{}catch{}else "}, {"a.js", "f", "()"}, {"a.js", "f", "``"},
+		{"a.js", "// a\r", "["}, {"a.js", "\n// a\r", "["}, {"a.ts", "let a: ", "A<B,"},
+		{"a.sh", "", "if "}, {"a.sh", "echo $((", "!"}, {"a.sh", "[[ ", "a && "}, {"a.sh", "", "f() "}, {"a.sh", "", `( : ")"; `},
+	} {
+		if p := Parse(c[0], []byte(c[1]+strings.Repeat(c[2], 50_000))); p == nil || !strings.Contains(p.Message, "limit of 1,000") {
+			t.Errorf("%s of %q: got %v", c[0], c[2], p)
+		}
+	}
+}
+
+func TestOnlyTheCommaOperatorMakesAChain(t *testing.T) {
+	items := "a" + strings.Repeat(",a", maxCommas+1)
+	if checkNesting("a.js", []byte(items)) == nil || checkNesting("a.js", []byte("["+items+"]")) != nil {
+		t.Error("want an expression refused, and an array allowed")
+	}
+}
+
+func TestLongFlatFilesAreNoChains(t *testing.T) {
+	for _, c := range [][2]string{
+		{"a.js", "if (a) b(); else c();"}, {"a.js", "if (a)\n b()\nelse\n c()\n"}, {"a.js", "a = b < c\n"}, {"a.js", ";[a] = f(`b`)\n"},
+		{"a.ts", "f(<A<B, C>>d)\n"}, {"a.sh", "if a; then echo $((b)); fi\n"},
+	} {
+		if p := Parse(c[0], []byte(strings.Repeat(c[1], maxChain/2+1))); p != nil {
+			t.Errorf("%s of %q: got %v", c[0], c[1], p)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func parseYAML(src []byte) (*Problem, error) {
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil, nil
-		case err == nil && depthOf(&document) > maxNesting, err != nil && strings.Contains(err.Error(), "exceeded max depth"):
+		case err == nil && depthOf(&document) > MaxNesting, err != nil && strings.Contains(err.Error(), "exceeded max depth"):
 			return nil, &nestingError{}
 		case err != nil:
 			return yamlProblem(err), nil

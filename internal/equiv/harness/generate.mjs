@@ -8,6 +8,8 @@ import { Shape } from "./shape.mjs";
 
 const SIMPLE = ["number", "number", "number", "string", "string", "string", "boolean"];
 const ANY = [...SIMPLE, ...SIMPLE, "array", "array", "array", "object", "object", "object", "function", "function", "date", "set", "map", "regexp", "error"];
+/** @type {Type} */
+const ABSENT = { kind: "literal", source: "undefined" };
 const DAYS = [0, 951782400000, 1582934400000, 1609459199999, 1609459200000, 1711846800000, NaN];
 
 /** Makes inputs from declared types where there are any, and otherwise from how values are used. */
@@ -95,7 +97,10 @@ export class Generator {
 
   /** @param {Random} random @param {Shape} shape @param {Type} [type] @returns {Recipe} */
   value(random, shape, type, depth = 0) {
-    while (type?.kind === "union") type = random.pick(type.of ?? []);
+    while (type?.kind === "union" || type?.kind === "optional") {
+      const { kind, of = [] } = type;
+      type = random.pick(kind === "union" ? of : [...of, ...of, ABSENT]);
+    }
     if (type?.kind === "any") type = undefined;
     if (random.chance(type ? 0.03 : 0.07)) return { ...primitive(random.pick([null, undefined]), shape), type };
     if (type) return this.make(random, type.kind, shape, type, depth);

@@ -7,7 +7,7 @@
 
 /**
  * @typedef {object} Type A declared type, as far as inputs can be made from it.
- * @property {string} kind A recipe's kind, or "union", "tuple", "literal" or "any".
+ * @property {string} kind A recipe's kind, or "union", "optional", "tuple", "literal" or "any".
  * @property {string} [source] A literal as code.
  * @property {Type[]} [of] The choices, the items, or what a function returns.
  * @property {Record<string, Type>} [props]

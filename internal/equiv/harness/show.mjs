@@ -43,7 +43,9 @@ export function show(root, { labels, found }, rootPath = "") {
     if (room-- < 0 || path.length > 400) return "…";
     met.set(value, path);
     const label = labels.get(value);
-    return (label === undefined ? "" : `‹${label}›`) + object(unprobed.get(value) ?? value, path, label === undefined);
+    const real = unprobed.get(value) ?? value;
+    const locked = Object.isExtensible(real) ? "" : Object.isFrozen(real) ? "frozen " : "sealed ";
+    return (label === undefined ? "" : `‹${label}›`) + locked + object(real, path, label === undefined);
   }
 
   /** @param {Value} value @param {string} path @param {boolean} fresh */
@@ -58,6 +60,8 @@ export function show(root, { labels, found }, rootPath = "") {
     if (types.isDate(value)) return `Date(${value.getTime()})`;
     if (types.isRegExp(value)) return `${value}${value.lastIndex || ""}`;
     if (types.isTypedArray(value)) return `${value.constructor.name} [${value.slice(0, 5000).join()}]`;
+    if (types.isAnyArrayBuffer(value)) return `ArrayBuffer [${new Uint8Array(value).subarray(0, 5000).join()}]`;
+    if (types.isDataView(value)) return `DataView(${any(value.buffer, `${path}.buffer`)}, ${value.byteOffset}, ${value.byteLength})`;
     if (types.isBoxedPrimitive(value) || value instanceof URL || value instanceof URLSearchParams) return `Object(${value.toString()})`;
     if (isCrash(value)) return "TypeError"; // Its words name variables, which a change may rename.
     if (value instanceof Error) {

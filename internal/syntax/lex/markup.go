@@ -65,7 +65,7 @@ func (s *scanner) inTag() (kind Kind, unclosed bool) {
 	case c == '{':
 		return s.open(), false
 	case c == '<' && s.last.Kind == Word: // type arguments: <List<Row> />
-		s.through(">")
+		s.typeArguments()
 		return Text, false
 	case s.atComment():
 		return Comment, s.comment()
@@ -83,6 +83,23 @@ func (s *scanner) inTag() (kind Kind, unclosed bool) {
 		return Close, false
 	}
 	return Punct, false
+}
+
+// typeArguments moves past a "<" and its ">", which is not that of an inner pair or an arrow.
+func (s *scanner) typeArguments() {
+	for depth := 0; s.pos < len(s.src); {
+		switch {
+		case s.skip("=>"):
+		case s.skip("<"):
+			depth++
+		case s.skip(">"):
+			if depth--; depth == 0 {
+				return
+			}
+		default:
+			s.pos++
+		}
+	}
 }
 
 func (s *scanner) child() Kind {

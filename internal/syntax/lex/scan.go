@@ -83,12 +83,15 @@ func (s *scanner) through(end string) (unclosed bool) {
 	return false
 }
 
+// endsLine allows for Go, in which a carriage return is only a space.
+func (s *scanner) endsLine(c byte) bool { return c == '\n' || c == '\r' && s.dialect != Go }
+
 func (s *scanner) skipSpace() {
 	if s.mode() == inTemplate {
 		return
 	}
 	for ; s.pos < len(s.src) && s.src[s.pos] <= ' '; s.pos++ {
-		s.newline = s.newline || s.src[s.pos] == '\n'
+		s.newline = s.newline || s.endsLine(s.src[s.pos])
 	}
 }
 
@@ -187,8 +190,8 @@ func (s *scanner) comment() (unclosed bool) {
 	if s.skip("/*") {
 		return s.through("*/")
 	}
-	if !s.through("\n") {
-		s.pos--
+	for s.pos < len(s.src) && !s.endsLine(s.src[s.pos]) {
+		s.pos++
 	}
 	return false
 }
@@ -201,7 +204,7 @@ func (s *scanner) regexp() bool {
 		return false
 	}
 	i, inClass := s.pos+1, false
-	for ; i < len(s.src) && s.src[i] != '\n'; i++ {
+	for ; i < len(s.src) && !s.endsLine(s.src[i]); i++ {
 		switch c := s.src[i]; {
 		case c == '\\':
 			i++

@@ -6,6 +6,7 @@
 package mend
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"mechanic/internal/syntax"
+	"mechanic/internal/syntax/lex"
 )
 
 // Repairs holds the ways to make a file parse, best first, each a different program.
@@ -35,9 +37,20 @@ const maxOptions = 5
 // that parses, holds a merge conflict, or needs more than one edit.
 func Repair(path string, src, lastGood []byte) Repairs {
 	dialect, ok := syntax.Dialect(path)
-	if !ok || len(src) > syntax.MaxSize || syntax.HasConflict(src) {
+	switch lastGood = syntax.WithLF(lastGood); {
+	case !ok || len(src) > syntax.MaxSize || syntax.HasConflict(src):
 		return Repairs{}
+	case !syntax.EndsLinesInCR(src) || dialect == lex.Go: // To Go, such a file is one line.
+		return repair(path, dialect, src, lastGood)
 	}
+	r := repair(path, dialect, syntax.WithLF(src), lastGood)
+	for i, option := range r.Options {
+		r.Options[i].Content = bytes.ReplaceAll(option.Content, []byte("\n"), []byte("\r"))
+	}
+	return r
+}
+
+func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
 	problem := syntax.Slip(path, src)
 	if problem == nil {
 		return Repairs{}

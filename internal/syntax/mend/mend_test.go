@@ -1,6 +1,7 @@
 package mend
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 	"testing"
@@ -47,10 +48,11 @@ func TestEverydaySlipsAreSure(t *testing.T) {
 		{"a.js", "function f(a) {\n  const b = wrap(load(a)«)»\n  return b\n}\n", `missing ")" on line 2`},
 		{"a.js", "\ufeff// gr\xfc\xdfe\r\nconst é = f('ü'«)»;\nuse(é);\r\nuse(é);", `missing ")" on line 2`},
 		{"a.js", "var a = require('./a'«)»,\n    b = require('./b');\n\nuse(a, b);\n", `missing ")" on line 1`},
+		{"a.js", "// why\rfunction f(a) {\r  g(a«)»;\r  return a;\r}\r", `missing ")" on line 3`},
+		{"a.json", "{\r  \"a\": 1«,»\r  \"b\": 2\r}\r", `missing "," on line 2`},
 		{"a.ts", "export function f(a: number«,» b: string): void {\n  use(a, b);\n}\n", `missing "," on line 1`},
 		{"a.tsx", "export const A = ({ b }: P) => (\n  <p title={b«}»>it's {b}</p>\n);\n", `missing "}" on line 2`},
 		{"package.json", "{\n  \"name\": \"a\"«,»\n  \"private\": true\n}\n", `missing "," on line 2`},
-		{"package.json", "{\n  \"name\": \"a\",\n  \"private\": true‹,›\n}\n", `extra "," on line 3`},
 		{"a.json", "{\"a\": 1«,» \"b\": 2}", `missing "," on line 1`},
 		{"a.json", "{\"a\": [1, 2‹,›]}\n", `extra "," on line 1`},
 		{"tsconfig.json", "{\n  // why\n  \"a\": \"b«\"»,\n  \"c\": 1,\n}\n", `missing '"' on line 3`},
@@ -167,10 +169,26 @@ func TestLookAlikesOfASlipAreNotSure(t *testing.T) {
 		{"const a = [\n  {\n    b: 1,\n  },\n    b: 2,\n  },\n];\n"},
 		{"function f() {\n  if (a) {\n    return 1;\n  throw new Error('b');\n}\n"},
 		{"function f() {\n  return 1;\n}\n\n  return 2;\n}\n"},
+		{"const f = ({\n  a,\n  b,\n  c: D;\n}) => a;\n"},
 		{"export const a = `\nb\n`;\n\nexport const c = `\nd\n"},
 	} {
 		if r := Repair("a.js", []byte(c[0]), []byte(c[1])); r.Sure {
 			t.Errorf("closed up %q with %s", c[0], r.Options[0].Summary)
+		}
+	}
+}
+
+// Losing the last item leaves the very bytes that the slip does.
+func TestTrailingCommaInJSONIsSureOnlyIfHistoryShowsNoLostLine(t *testing.T) {
+	original, broken := versions("{\n  \"name\": \"a\",\n  \"size\": 2‹,›\n}\n")
+	for lastGood, sure := range map[string]bool{
+		"":               false,
+		string(original): true,
+		"{\n  \"name\": \"z\",\n  \"size\": 2\n}\n":                 true,
+		"{\n  \"name\": \"a\",\n  \"size\": 2,\n  \"lost\": 3\n}\n": false,
+	} {
+		if r := Repair("package.json", broken, []byte(lastGood)); r.Sure != sure || string(r.Options[0].Content) != string(original) {
+			t.Errorf("after %q: got %q, sure: %t", lastGood, r.Options, r.Sure)
 		}
 	}
 }
@@ -199,6 +217,7 @@ func TestNoOptions(t *testing.T) {
 		{"a.js", "// @flow\nfunction f(a: string) {}\n"},
 		{"a.js", strings.Repeat("(", 1_000_000)},
 		{"a.json", ""},
+		{"a.go", "package a\rvar b = f(1\r"},
 		{"a.py", "f(1\n"},
 	} {
 		if r := Repair(c[0], []byte(c[1]), nil); r.Sure || len(r.Options) > 0 {
@@ -207,17 +226,53 @@ func TestNoOptions(t *testing.T) {
 	}
 }
 
-func TestEveryOptionParsesWhateverTheInput(t *testing.T) {
+// checkOptions fails unless each option parses, and is src but for one mark and the blanks around it.
+func checkOptions(t rapid.TB, path string, src, lastGood []byte) {
+	r := Repair(path, src, lastGood)
+	if r.Sure && len(r.Options) == 0 || len(r.Options) > maxOptions {
+		t.Fatalf("got %q, sure: %t", r.Options, r.Sure)
+	}
+	for _, option := range r.Options {
+		if problem := syntax.Parse(path, option.Content); problem != nil {
+			t.Fatalf("%q: %v", option.Content, problem)
+		}
+		gone, come := src, option.Content
+		for len(gone) > 0 && len(come) > 0 && gone[0] == come[0] {
+			gone, come = gone[1:], come[1:]
+		}
+		for len(gone) > 0 && len(come) > 0 && gone[len(gone)-1] == come[len(come)-1] {
+			gone, come = gone[:len(gone)-1], come[:len(come)-1]
+		}
+		come = bytes.TrimSpace(come)
+		if len(gone) > 1 || len(come) > 1 || len(gone)+len(come) == 0 || len(bytes.Trim(gone, marks+";"))+len(bytes.Trim(come, marks)) > 0 {
+			t.Fatalf("%s: %q became %q", option.Summary, gone, come)
+		}
+	}
+}
+
+var repairable = []string{"a.js", "a.ts", "a.json", "tsconfig.json", "a.go"}
+
+func TestEveryOptionUndoesOneSlipWhateverTheInput(t *testing.T) {
 	pieces := rapid.SampledFrom(append(strings.Split(marks+"a1;:<>/\\ \t\n\r", ""), "${", "//", "/*", "*/", "é", "\xff", "\ufeff", "\r\n", "f(a)", "{\n  b\n}\n"))
 	rapid.Check(t, func(t *rapid.T) {
-		path := rapid.SampledFrom([]string{"a.js", "a.ts", "a.json", "tsconfig.json", "a.go"}).Draw(t, "path")
 		text := func(name string) []byte { return []byte(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, name), "")) }
-		src := text("src")
+		checkOptions(t, rapid.SampledFrom(repairable).Draw(t, "path"), text("src"), text("lastGood"))
+	})
+}
+
+// The file is tried as it is, and with a byte lost, as an edit of itself.
+func FuzzRepair(f *testing.F) {
+	f.Add(uint8(0), "function f(a) {\r\n  g(`${a}`, <b c={1} />);\r\n\r\n}\r\n", uint8(20))
+	f.Add(uint8(1), "\ufeffexport const a: B<C> = { d: ['e'] } // f\n", uint8(37))
+	f.Add(uint8(2), "{\n  \"a\": [\n    1\n  ],\n  \"b\": 2\n}", uint8(19))
+	f.Add(uint8(3), "{\r// a\r\"b\": 1,\r}\r", uint8(7))
+	f.Add(uint8(4), "package a\n\nfunc F() {\n\tg(1)\n}\n", uint8(28))
+	f.Fuzz(func(t *testing.T, kind uint8, text string, lost uint8) {
+		path, src := repairable[int(kind)%len(repairable)], []byte(text)
 		syntax.SurfaceOf(path, src)
-		for _, option := range Repair(path, src, text("lastGood")).Options {
-			if problem := syntax.Parse(path, option.Content); problem != nil {
-				t.Fatalf("%q: %v", option.Content, problem)
-			}
+		checkOptions(t, path, src, nil)
+		if at := int(lost); at < len(src) {
+			checkOptions(t, path, edit{at, 1, ""}.apply(src), src)
 		}
 	})
 }

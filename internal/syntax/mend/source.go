@@ -20,6 +20,8 @@ type source struct {
 type line struct {
 	start, end int  // without the line ending
 	code       bool // something other than space and comments is on it
+	// The nearest line of code at or above it, and at or below it, or -1.
+	up, down int
 }
 
 func newSource(src []byte, dialect lex.Dialect) *source {
@@ -35,8 +37,24 @@ func newSource(src []byte, dialect lex.Dialect) *source {
 		s.lines = append(s.lines, l)
 		at += len(text) + 1
 	}
+	s.linkCode()
 	s.step = s.commonStep()
 	return s
+}
+
+// linkCode spares each line in a long run of blank ones a walk to its end.
+func (s *source) linkCode() {
+	up, down := -1, -1
+	for n := range s.lines {
+		m := len(s.lines) - 1 - n
+		if s.lines[n].code {
+			up = n
+		}
+		if s.lines[m].code {
+			down = m
+		}
+		s.lines[n].up, s.lines[m].down = up, down
+	}
 }
 
 func (s *source) commonStep() (step int) {
@@ -57,18 +75,17 @@ func (s *source) lineAt(offset int) int {
 
 // codeBefore and codeAfter return the nearest line of code, or -1.
 func (s *source) codeBefore(n int) int {
-	for n--; n >= 0 && !s.lines[n].code; n-- {
+	if n <= 0 {
+		return -1
 	}
-	return max(n, -1)
+	return s.lines[n-1].up
 }
 
 func (s *source) codeAfter(n int) int {
-	for n++; n < len(s.lines); n++ {
-		if s.lines[n].code {
-			return n
-		}
+	if n+1 >= len(s.lines) {
+		return -1
 	}
-	return -1
+	return s.lines[n+1].down
 }
 
 // ending is the line ending in use at line n.

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"mechanic/internal/syntax/lex"
 )
 
 const (
@@ -41,7 +39,7 @@ func (s *search) mayHaveLostLine(best candidate) bool {
 	// Blanks left on a line show that its bracket went alone. An empty line shows nothing.
 	return best.ownLine || len(s.text(best.line)) == 0 ||
 		s.history.lostLines(best.line) || s.history.lostLines(s.errorLine) ||
-		s.removesTidyMark(best) || s.isStrained(best) || s.redrawsTemplate(best) || s.leavesFlaw(best)
+		s.removesTidyMark(best) || s.endsAnotherKindOfList(best) || s.isStrained(best) || s.redrawsTemplate(best) || s.leavesFlaw(best)
 }
 
 // redrawsTemplate reports whether the edit changes which lines are a template's text. Any
@@ -75,10 +73,17 @@ func (s *search) removesTidyMark(best candidate) bool {
 	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
 		return false
 	case mark == ',':
-		return s.dialect != lex.JSON // There, a comma after the last item is the commonest slip of all.
+		return true // Even in JSON, where it is a common slip: a lost last item leaves the same bytes.
 	default:
 		return isOneOf(openers, mark) && (next > indent || s.src[best.at-1] == ' ')
 	}
+}
+
+// endsAnotherKindOfList reports whether the edit replaces a ";" that a closer follows. No
+// next item calls for a comma there, and the line that began a block or a type may have gone.
+func (s *search) endsAnotherKindOfList(best candidate) bool {
+	next := bytes.TrimSpace(s.src[best.at+best.size:])
+	return best.size > 0 && s.src[best.at] == ';' && len(next) > 0 && isOneOf(closers, next[0])
 }
 
 func lastByte(text []byte) []byte { return text[max(0, len(text)-1):] }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -47,6 +48,9 @@ func TestApply(t *testing.T) {
 		"a stray byte":           {"x = 1 // \xfc\n", "x = 1 // \uFFFD\n", "x = 2 // \uFFFD\n", "x = 2 // \xfc\n"},
 		"a merge conflict":       {"<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "b\n", "b\n"},
 		"half a word":            {"discount = 10\n", "count = 1\n", "count = 2\n", "no match"},
+		"half an accented word":  {"écart = 1\n", "cart = 1\n", "cart = 2\n", "no match"},
+		"side by side":           {"a\na\na\n", "a\n", "b\n", "in 3 places"},
+		"overlapping":            {"a\na\na\n", "a\na\n", "b\n", "ambiguous"},
 		"twice in one line":      {"f(a, a)\n", "a\n", "b\n", "ambiguous"},
 		"empty SEARCH":           {"a\n", "", "b\n", "SEARCH is empty"},
 		"no change":              {"a\n", "a\n", "a\n", "same as SEARCH"},
@@ -66,6 +70,26 @@ func TestSeveralFilesMustBeNamed(t *testing.T) {
 	files, err := Apply("In lib/a.js:\n"+blockOf("1\n", "3\n")+"### a.js\n```js\n"+blockOf("1\n", "4\n")+blockOf("2\n", "5\n")+"```\nnew.js\n"+blockOf("", "6\n"), target)
 	if got := fmt.Sprintf("%q", files); err != nil || got != `[{"lib/a.js" "1\n" "3\n"} {"a.js" "1\n2\n" "4\n5\n"} {"new.js" "" "6\n"}]` {
 		t.Error(got, err)
+	}
+}
+
+func TestPartOfAnotherNameNamesNoFile(t *testing.T) {
+	target := targetOf(map[string]string{"test.js": "1\n", "b.js": "1\n"})
+	for prose, named := range map[string]bool{"In test.js.": true, "In cart.test.js now": false, "In test.js.map now": false} {
+		if _, err := Apply(prose+"\n"+blockOf("1\n", "2\n"), target); (err == nil) != named {
+			t.Errorf("%q: %v", prose, err)
+		}
+	}
+}
+
+// Work that grew with the square of this input would not end within the suite's time.
+func TestLongRepetitiveBlockIsMatched(t *testing.T) {
+	const lines = 100_000
+	target := targetOf(map[string]string{"f": strings.Repeat("\ta\n", 2*lines) + "\tb\n"})
+	reply := blockOf(strings.Repeat("a\n", lines)+"b\n", strings.Repeat("c\n", lines))
+	files, err := Apply(reply, target)
+	if err = errors.Join(err, Watch(target)(reply)); err != nil || string(files[0].After) != strings.Repeat("\ta\n", lines)+strings.Repeat("\tc\n", lines) {
+		t.Fatal("not applied:", err)
 	}
 }
 
@@ -177,13 +201,22 @@ func TestSpansRebuildTheOtherSide(t *testing.T) {
 func FuzzReply(f *testing.F) {
 	f.Add("f\n"+blockOf("a\n", "b\n"), "a\r\n\xfc")
 	f.Add("<<<<<<< SEARCH\n=======\n=======", "")
+	f.Add("```\na {\n  c\n}\n```\n", bom+"a {\r\n\tb\r\n}")
 	f.Fuzz(func(t *testing.T, reply, content string) {
 		target := targetOf(map[string]string{"f": content})
+		target.Shown = map[string][]string{"f": {strings.Join(Shown([]byte(content)), "\n") + "\n"}}
 		Diff(Preview(reply, target))
-		files, _ := Apply(reply, target)
+		_ = Watch(target)(reply)
+		files, err := Apply(reply, target)
+		if err != nil && (files != nil || !errors.Is(err, ErrUnusable)) {
+			t.Fatalf("%q, %v", files, err)
+		}
 		for _, file := range files {
-			if !file.Changed() || file.Path == "f" && string(file.Before) != content {
+			if !file.Changed() || file.Path == "f" && (string(file.Before) != content || strings.HasPrefix(content, bom) && !strings.HasPrefix(string(file.After), bom)) {
 				t.Fatalf("%q", file)
+			}
+			if whole := Without([]File{file}, nil); len(file.After) > 0 && !Same(whole[0].After, file.After) {
+				t.Fatalf("the hunks of %q give %q", file, whole)
 			}
 		}
 	})
@@ -198,6 +231,16 @@ func TestAFormatterNeitherHidesAnEditNorPassesForOne(t *testing.T) {
 	indent := File{Before: []byte("if a:\nb()\n"), After: []byte("if a:\n  b()\n")}
 	if indent.InPlace([]byte("if a:\nb()\n\n")) {
 		t.Error("a fix of whitespace that was overwritten counts as in place")
+	}
+}
+
+func TestAnEditOfSpacesThatMatterIsNotTakenForFormatting(t *testing.T) {
+	f := File{Before: []byte("old()\n"), After: []byte("join(', ', `a b`, ';') // in to\n")}
+	for _, swap := range [][2]string{{"', '", "','"}, {"a b", "ab"}, {"';'", "''"}, {"in to", "into"}} {
+		saved := []byte(strings.Replace(string(f.After), swap[0], swap[1], 1))
+		if back, ok := Merge(f.After, saved, f.Before); ok || f.InPlace(saved) {
+			t.Errorf("%q was taken back to %q", saved, back)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mechanic/internal/secret"
+	"mechanic/internal/syntax/lex"
 )
 
 // replaceIn matches exactly, then with whitespace normalised, then as part of a
@@ -20,37 +21,34 @@ func replaceIn(content []byte, search, replace []string) ([]byte, error) {
 		return doc.splice(0, len(doc.lines), replace), nil
 	}
 	seen := doc.seen()
-	if starts := findRuns(seen, search); len(starts) > 0 {
-		if len(starts) > 1 {
-			return nil, ambiguous(len(starts))
-		}
-		return doc.splice(starts[0], starts[0]+len(search), replace), nil
+	if start, err := findRun(seen, search); err != nil {
+		return nil, err
+	} else if start >= 0 {
+		return doc.splice(start, start+len(search), replace), nil
 	}
 
 	have, haveAt := normalised(seen)
 	want, wantAt := normalised(search)
-	if starts := findRuns(have, want); len(starts) > 0 {
-		if len(starts) > 1 {
-			return nil, ambiguous(len(starts))
-		}
+	if start, err := findRun(have, want); err != nil {
+		return nil, err
+	} else if start >= 0 {
 		var pairs []pair
 		for i := range want {
-			pairs = append(pairs, pair{said: search[wantAt[i]], real: seen[haveAt[starts[0]+i]]})
+			pairs = append(pairs, pair{said: search[wantAt[i]], real: seen[haveAt[start+i]]})
 		}
 		replace = trimLike(replace, wantAt[0], len(search)-1-wantAt[len(want)-1])
-		return doc.splice(haveAt[starts[0]], haveAt[starts[0]+len(want)-1]+1, reindent(replace, pairs)), nil
+		return doc.splice(haveAt[start], haveAt[start+len(want)-1]+1, reindent(replace, pairs)), nil
 	}
 	return replacePart(doc, seen, strings.Join(search, "\n"), strings.Join(replace, "\n"))
 }
 
 func replacePart(doc document, seen []string, search, replace string) ([]byte, error) {
 	text := strings.Join(seen, "\n")
-	at := strings.Index(text, search)
-	if at < 0 {
+	at, err := findOnce(text, search)
+	if err != nil {
+		return nil, err
+	} else if at < 0 {
 		return nil, noMatch(text, search)
-	}
-	if strings.LastIndex(text, search) != at {
-		return nil, ambiguous(max(2, strings.Count(text, search)))
 	}
 	before, after := text[:at], text[at+len(search):]
 	// "count = 1" is not a match for "discount = 10", nor "log()" for "audit.log()".
@@ -63,20 +61,23 @@ func replacePart(doc document, seen []string, search, replace string) ([]byte, e
 	return doc.splice(first, first+strings.Count(search, "\n")+1, strings.Split(lines, "\n")), nil
 }
 
-func isWord(c byte) bool {
-	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-func startsInWord(s string) bool { return s != "" && isWord(s[0]) }
-func endsInWord(s string) bool   { return s != "" && isWord(s[len(s)-1]) }
+func startsInWord(s string) bool { return s != "" && lex.IsWordByte(s[0]) }
+func endsInWord(s string) bool   { return s != "" && lex.IsWordByte(s[len(s)-1]) }
 
 var errAmbiguous = errors.New("SEARCH is ambiguous")
 
-func ambiguous(n int) error {
-	return fmt.Errorf("%w: it matches in %d places; add the lines around it", errAmbiguous, n)
+// findOnce returns where text holds search, or -1. Two places are an error, even if they overlap.
+func findOnce(text, search string) (at int, err error) {
+	if at = strings.Index(text, search); at >= 0 && strings.Contains(text[at+1:], search) {
+		return -1, fmt.Errorf("%w: it matches in %d places; add the lines around it", errAmbiguous, max(2, strings.Count(text, search)))
+	}
+	return at, nil
 }
 
 func noMatch(text, search string) error {
-	for line := range strings.Lines(search) {
+	const mostLines = 200 // each costs a pass over the file
+	lines := splitLines(search)
+	for _, line := range lines[:min(len(lines), mostLines)] {
 		if line = strings.TrimSpace(line); !strings.Contains(text, line) {
 			return fmt.Errorf("no match for SEARCH: the file has no line %q; copy lines exactly", secret.Cut(line, 200))
 		}
@@ -84,14 +85,16 @@ func noMatch(text, search string) error {
 	return errors.New("no match for SEARCH: the file does not have those lines together; copy them exactly, leaving none out")
 }
 
-// findRuns returns each index at which lines holds run.
-func findRuns(lines, run []string) (starts []int) {
-	for i := 0; i+len(run) <= len(lines); i++ {
-		if slices.Equal(lines[i:i+len(run)], run) {
-			starts = append(starts, i)
-		}
+// findRun is findOnce for whole lines. Searching them as text stays linear however they repeat.
+func findRun(lines, run []string) (start int, err error) {
+	// A line has a break of its own on each side, and a mark that keeps an empty one from matching between two.
+	join := func(lines []string) string { return "\n>" + strings.Join(lines, "\n\n>") + "\n" }
+	text := join(lines)
+	at, err := findOnce(text, join(run))
+	if at < 0 {
+		return -1, err
 	}
-	return starts
+	return strings.Count(text[:at], "\n") / 2, nil
 }
 
 func isCode(line string) bool { return strings.TrimSpace(line) != "" }
@@ -129,29 +132,30 @@ func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(
 
 // reindent moves REPLACE from the model's whitespace into the file's.
 func reindent(replace []string, pairs []pair) []string {
+	bySaid, byIndent := map[string][]int{}, map[string][]int{}
+	for i, p := range pairs {
+		bySaid[p.said] = append(bySaid[p.said], i)
+		byIndent[indentOf(p.said)] = append(byIndent[indentOf(p.said)], i)
+	}
 	result := slices.Clone(replace)
 	next := 0 // the pair that the next line most likely stands in for
 	for i, line := range replace {
-		if j := slices.IndexFunc(pairs[next:], func(p pair) bool { return p.said == line }); j >= 0 {
-			result[i], next = pairs[next+j].real, next+j+1
+		if j, _ := slices.BinarySearch(bySaid[line], next); j < len(bySaid[line]) {
+			result[i], next = pairs[bySaid[line][j]].real, bySaid[line][j]+1
 		} else if isCode(line) {
-			result[i] = shifted(line, pairs, next)
+			result[i] = shifted(line, pairs, byIndent, next)
 		}
 	}
 	return result
 }
 
 // shifted indents a new line like the deepest line it could sit under, the nearest of those.
-func shifted(line string, pairs []pair, near int) string {
-	best, depth := -1, -1
-	for i, p := range pairs {
-		indent := indentOf(p.said)
-		if strings.HasPrefix(line, indent) && (len(indent) > depth || len(indent) == depth && i <= near) {
-			best, depth = i, len(indent)
+func shifted(line string, pairs []pair, byIndent map[string][]int, near int) string {
+	for depth := len(indentOf(line)); depth >= 0; depth-- {
+		if alike := byIndent[line[:depth]]; alike != nil {
+			past, _ := slices.BinarySearch(alike, near+1)
+			return indentOf(pairs[alike[max(past-1, 0)]].real) + line[depth:]
 		}
 	}
-	if best < 0 {
-		return line
-	}
-	return indentOf(pairs[best].real) + line[depth:]
+	return line
 }

@@ -2,8 +2,11 @@ package edit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 )
 
 // change puts text in place of the base's lines from start to end.
@@ -67,24 +70,28 @@ func bothSides(base []string, ours, theirs []byte) []change {
 		b := splitLines(string(side))
 		return changesOf(diffLines(base, b), b)
 	}
-	reformats := func(c change) bool { return unformatted(c.text) == unformatted(strings.Join(base[c.start:c.end], "")) }
+	reformats := func(c change) bool {
+		return slices.Equal(unformatted(c.text), unformatted(strings.Join(base[c.start:c.end], "")))
+	}
 	theirChanges := changesTo(theirs)
 	all, real := slices.Clone(theirChanges), slices.DeleteFunc(slices.Clone(theirChanges), reformats)
 	for _, whole := range changesTo(ours) {
-		if slices.Contains(theirChanges, whole) {
+		if i, found := slices.BinarySearchFunc(theirChanges, whole, byPlace); found && theirChanges[i] == whole {
 			all = append(all, whole)
 			continue
 		}
 		for _, c := range whole.byLine() {
-			overlaps := func(other change) bool { return c.start < other.end && other.start < c.end }
-			if !reformats(c) || !slices.ContainsFunc(real, overlaps) {
+			next := sort.Search(len(real), func(i int) bool { return c.start < real[i].end })
+			if overlaps := next < len(real) && real[next].start < c.end; !overlaps || !reformats(c) {
 				all = append(all, c)
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b change) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	slices.SortFunc(all, byPlace)
 	return all
 }
+
+func byPlace(a, b change) int { return cmp.Or(a.start-b.start, a.end-b.end) }
 
 // byLine parts a change that replaces lines one for one.
 func (c change) byLine() (each []change) {
@@ -98,10 +105,24 @@ func (c change) byLine() (each []change) {
 	return each
 }
 
-// unformatted drops what formatters change: spacing, quotes, semicolons and trailing commas.
-func unformatted(text string) string {
-	text = strings.NewReplacer(";", "", `"`, "'").Replace(strings.Join(strings.Fields(text), ""))
-	return strings.TrimSuffix(strings.NewReplacer(",)", ")", ",]", "]", ",}", "}").Replace(text), ",")
+// piece matches a string, a word or a sign, in any language.
+var piece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`\\n]*`" + `|[\pL\pN_$]+|[^\s;]`)
+})
+
+// unformatted drops what formatters change: spacing, the kind of quotes, semicolons and trailing
+// commas. None of them joins two words or reaches into a string: whoever did that made an edit.
+func unformatted(text string) (pieces []string) {
+	for _, p := range append(piece().FindAllString(text, -1), "}") { // The end is one more place for a trailing comma.
+		if n := len(pieces) - 1; n >= 0 && pieces[n] == "," && strings.Contains(")]}", p) {
+			pieces = pieces[:n]
+		}
+		if len(p) > 1 && (p[0] == '"' || p[0] == '\'') {
+			p = "'" + p[1:len(p)-1]
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
 }
 
 func collide(changes []change) bool {

@@ -76,7 +76,8 @@ func (t Target) mentioned(line string) (found string) {
 	}
 	for _, name := range t.Editable {
 		before, after, ok := strings.Cut(line, name)
-		before = strings.TrimSuffix(before, "./")
+		// A dot may end the sentence, but "a.js" is not named by "a.js.map" or "b.a.js".
+		before, after = strings.TrimSuffix(strings.TrimSuffix(before, "./"), "."), strings.TrimPrefix(after, ".")
 		whole := strings.TrimRightFunc(before, inPath) == before && strings.TrimLeftFunc(after, inPath) == after
 		if ok && whole && len(name) > len(found) {
 			found = name

@@ -133,7 +133,11 @@ func place(have, want []string) (from, to int, ok bool) {
 // reach returns how many lines of have are best read as want. Both start on the
 // same line, and must end on the same too, or it returns 0.
 func reach(have, want []string) (best int) {
-	const abridged = 50 // looking this much further tells lines left out from lines put in
+	const abridged = 50  // looking this much further tells lines left out from lines put in
+	const longest = 2000 // each possible end costs a diff, and so much with no anchor has no sure one
+	if len(want) > longest {
+		return 0
+	}
 	least := 0
 	for n := 1; n <= min(len(have), len(want)+abridged); n++ {
 		if have[n-1] != want[len(want)-1] {

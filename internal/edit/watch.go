@@ -90,6 +90,9 @@ func (w *watcher) endLine() error {
 // mayMatch checks the start of a SEARCH. Whichever way it comes to match, it is
 // in the file once all whitespace is evened out.
 func (w *watcher) mayMatch(b block) error {
+	if n := len(b.body); n > 64 && n&(n-1) != 0 {
+		return nil // Each check reads it all, so a long one is checked only as it doubles.
+	}
 	search := strings.Join(b.body, "\n")
 	if !isCode(search) {
 		return nil

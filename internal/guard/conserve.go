@@ -19,7 +19,7 @@ import (
 func (g *Guard) conserves(f edit.File) error {
 	before, after := syntax.SurfaceOf(f.Path, f.Before), syntax.SurfaceOf(f.Path, f.After)
 	for _, name := range before.Exports {
-		if !slices.Contains(after.Exports, name) {
+		if _, kept := slices.BinarySearch(after.Exports, name); !kept {
 			return fmt.Errorf("would lose its export %q", name)
 		}
 	}
@@ -29,7 +29,8 @@ func (g *Guard) conserves(f edit.File) error {
 	}
 	for _, name := range needs {
 		// The old text may not parse, so its own list of imports may be short.
-		had := slices.Contains(before.Imports, name) || bytes.Contains(f.Before, []byte(`"`+name+`"`)) || bytes.Contains(f.Before, []byte(`'`+name+`'`))
+		_, had := slices.BinarySearch(before.Imports, name)
+		had = had || bytes.Contains(f.Before, []byte(`"`+name+`"`)) || bytes.Contains(f.Before, []byte(`'`+name+`'`))
 		if !had && !g.available(f.Path, name) {
 			return fmt.Errorf("would gain a new dependency, %q", name)
 		}

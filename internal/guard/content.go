@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -59,12 +58,10 @@ var (
 func placeholder(f edit.File) string {
 	for _, h := range f.Hunks() {
 		removed, added := h.Lines()
+		old, shrinks := strings.Join(removed, ""), codeSize(added)*2 < codeSize(removed)
 		for _, line := range added {
 			text := strings.TrimSpace(comment().FindString(line))
-			if text == "" || slices.ContainsFunc(removed, func(old string) bool { return strings.Contains(old, text) }) {
-				continue
-			}
-			if elision().MatchString(text) || reference().MatchString(text) && codeSize(added)*2 < codeSize(removed) {
+			if (elision().MatchString(text) || shrinks && reference().MatchString(text)) && !strings.Contains(old, text) {
 				return text
 			}
 		}

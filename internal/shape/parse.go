@@ -20,7 +20,7 @@ type Contract struct {
 
 // Parse reads a contract, or says where it is invalid.
 func Parse(name string, content []byte) (*Contract, *syntax.Problem) {
-	clean := bytes.TrimPrefix(content, []byte("\uFEFF"))
+	clean := syntax.WithLF(bytes.TrimPrefix(content, []byte("\uFEFF")))
 	if len(bytes.TrimSpace(clean)) == 0 {
 		return nil, &syntax.Problem{Line: 1, Column: 1, Message: "the file is empty"}
 	}
@@ -41,6 +41,9 @@ func Parse(name string, content []byte) (*Contract, *syntax.Problem) {
 	}
 	if err != nil {
 		message, _, _ := strings.Cut(err.Error(), "\n")
+		if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
+			message = "the file is in UTF-16: save it as UTF-8"
+		}
 		return nil, &syntax.Problem{Line: 1, Column: 1, Message: message}
 	}
 	return &Contract{root: root}, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -32,6 +33,11 @@ func TestCompare(t *testing.T) {
 		{"a.yaml", "base: &b {x: 1}\nuse:\n  <<: *b\n  y: two\n", "# note\nuse: {y: 'two', x: 1}\nbase:\n  x: 0x1\n", "", ""},
 		{"a.yaml", "n: 1\n", "n: '1'\n", "", `~n|- n  1|+ n  "1"`},
 		{"a.yaml", "n: 123456789012345678901234567890\n", "n: 123456789012345678901234567891\n", "", "~n|- n  123456789012345678901234567890|+ n  123456789012345678901234567891"},
+		{"a.json", `{"a": 1, "a": 2}`, `{"a": 2}`, "", ""},
+		{"a.json", `{"a": 1, "a": 2}`, `{"a": 2, "a": 1}`, "", "~a|- a  2|+ a  1"},
+		{"a.yaml", "a: 1\n", "---\na: 1\n---\n", "", ""},
+		{"a.yaml", "[a]: 1\n[b]: 2\n", "[a]: 2\n[b]: 2\n", "", `~["a"]|- ["a"]  1|+ ["a"]  2`},
+		{"a.sql", "a\nb\n", "a\rb\r", "", ""},
 		{"a.prisma", "model A {\n}\n", "model A {\r\n}", "", ""},
 		{"a.sql", "a\n", "a\nb\n", "", "+1 −0 lines|@@ -1,1 +1,2 @@| a|+b"},
 	} {
@@ -70,6 +76,57 @@ func TestNestingPastTheLimitIsRefusedByName(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeComparedSaysWhy(t *testing.T) {
+	chain := func(format string) string {
+		var text strings.Builder
+		for i := range 2000 {
+			fmt.Fprintf(&text, "a%d: &a%[1]d "+format+"\n", i+1, i)
+		}
+		return "a0: &a0 {}\n" + text.String()
+	}
+	for _, c := range [][3]string{
+		{"a.yaml", chain("[*a%d]"), "limit of 1,000"}, {"a.yaml", chain("{<<: *a%d, k%[2]d: 1}"), "merges"},
+		{"a.yaml", "---\n", "no document"}, {"a.json", "\xff\xfe{\x00}\x00", "UTF-16"},
+	} {
+		if _, problem := Parse(c[0], []byte(c[1])); problem == nil || !strings.Contains(problem.Message, c[2]) {
+			t.Errorf("%.40q: got %v, want %q", c[1], problem, c[2])
+		}
+	}
+}
+
+// In any format there is something to show just when the fingerprint has changed,
+// and JSON that has been laid out afresh, with its keys sorted, has not.
+func FuzzCompare(f *testing.F) {
+	f.Add(`{"a": {"$ref": "#/b/0"}, "b": [{"name": "c"}, {"name": "\u00e9"}]}`, `{"b": [{"name": "é"}, {"name": "c"}], "a": 1.50e1}`)
+	f.Add("a: &a {b: [1, 0x2]}\nc:\n  <<: [*a]\n  ? [d]\n  : !e f\n", "a: {b: ~}\n---\n- .inf\n")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		for _, name := range []string{"a.json", "a.yaml", "a.sql"} {
+			before, _ := Parse(name, []byte(a))
+			after, _ := Parse(name, []byte(b))
+			for _, path := range [][]string{nil, {"a"}} {
+				if before != nil && after != nil && (len(Compare(before, after, path).Lines) == 0) != (before.Fingerprint() == after.Fingerprint()) {
+					t.Fatalf("%s at %q: %q", name, path, Compare(before, after, path).Lines)
+				}
+			}
+		}
+		if before, _ := Parse("a.json", []byte(a)); before != nil && json.Valid([]byte(a)) && utf8.ValidString(a) {
+			if after := parsed(t, "a.json", tidy(a)); before.Fingerprint() != after.Fingerprint() {
+				t.Fatalf("reformatting gave %q", Compare(before, after, nil).Lines)
+			}
+		}
+	})
+}
+
+// tidy lays JSON out afresh, with its keys sorted.
+func tidy(text string) string {
+	var decoded any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&decoded)
+	out, _ := json.MarshalIndent(decoded, "", "\t")
+	return string(out)
+}
+
 // document draws JSON text, with its keys in the order drawn.
 func document(t *rapid.T, depth int) string {
 	var parts []string
@@ -89,12 +146,6 @@ func document(t *rapid.T, depth int) string {
 }
 
 func TestOnlyAChangeOfMeaningIsAChange(t *testing.T) {
-	tidy := func(text string) string {
-		var decoded any
-		_ = json.Unmarshal([]byte(text), &decoded)
-		out, _ := json.MarshalIndent(decoded, "", "\t")
-		return string(out)
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := document(t, 3), document(t, 3)
 		if d := Compare(parsed(t, "a.json", a), parsed(t, "a.json", tidy(a)), nil); len(d.Lines) > 0 {

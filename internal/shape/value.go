@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,12 +27,13 @@ const (
 // numbers as they were written, neither of which a map of float64 would allow.
 type value struct {
 	kind  kind
+	depth int32 // how many levels it holds
 	text  string
 	keys  []string
 	items []*value
 	// sum is equal for equal values, so that a comparison skips what has not changed.
 	sum uint64
-	// index finds a key in a large object. It is made when first needed.
+	// index finds a key in a large object.
 	index map[string]int
 }
 
@@ -43,15 +45,16 @@ func scalar(k kind, s string) *value {
 	return &value{kind: k, text: s, sum: mix(uint64(k), xxhash.Sum64String(canonical))}
 }
 
-// container makes an object if it is given keys, even none, and otherwise a list.
+// container makes an object if it is given keys, even none, and otherwise a list. It takes both slices over.
 func container(keys []string, items []*value) *value {
-	v := &value{kind: list, keys: keys, items: items}
+	v := &value{kind: list, depth: 1, items: items}
 	if keys != nil {
-		v.kind = object
+		v.kind, v.keys, v.items = object, keys[:0], items[:0]
+		v.addMembers(keys, items)
 	}
-	for i, item := range items {
-		if v.kind == object {
-			v.sum += mix(xxhash.Sum64String(keys[i]), item.sum) // addition forgets the order
+	for i, item := range v.items {
+		if v.depth = max(v.depth, item.depth+1); v.kind == object {
+			v.sum += mix(xxhash.Sum64String(v.keys[i]), item.sum) // addition forgets the order
 		} else {
 			v.sum = mix(v.sum, item.sum)
 		}
@@ -60,11 +63,27 @@ func container(keys []string, items []*value) *value {
 	return v
 }
 
+// addMembers keeps the last value of a key that is given twice, as whatever reads the contract will.
+func (v *value) addMembers(keys []string, items []*value) {
+	const large = 32
+	if len(keys) >= large {
+		v.index = make(map[string]int, len(keys))
+	}
+	for i, key := range keys {
+		if earlier := v.find(key); earlier >= 0 {
+			v.items[earlier] = items[i]
+			continue
+		}
+		if v.keys, v.items = append(v.keys, key), append(v.items, items[i]); v.index != nil {
+			v.index[key] = len(v.keys)
+		}
+	}
+}
+
 func mix(a, b uint64) uint64 {
 	var pair [16]byte
-	for i := range 8 {
-		pair[i], pair[8+i] = byte(a>>(8*i)), byte(b>>(8*i))
-	}
+	binary.LittleEndian.PutUint64(pair[:8], a)
+	binary.LittleEndian.PutUint64(pair[8:], b)
 	return xxhash.Sum64(pair[:])
 }
 
@@ -106,15 +125,8 @@ func (v *value) at(path []string) *value {
 }
 
 func (v *value) find(key string) int {
-	const large = 32
-	if len(v.keys) < large {
-		return slices.Index(v.keys, key)
-	}
 	if v.index == nil {
-		v.index = make(map[string]int, len(v.keys))
-		for i, key := range v.keys {
-			v.index[key] = i + 1
-		}
+		return slices.Index(v.keys, key)
 	}
 	return v.index[key] - 1
 }

@@ -17,7 +17,7 @@ type mention struct {
 
 func mentionsIn(text string) (mentions []mention) {
 	const most = 100
-	place := regexp.MustCompile(`((?:[\pL\pN_@.$+\[\]-]*[/\\])*[\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|", line |\(|#L)(\d+))?`)
+	place := regexp.MustCompile(`((?:[\pL\pN_@.$+\[\]-]*[/\\])*[\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|", line |\(|#L)(\d{1,9})\b)?`)
 	for _, m := range place.FindAllStringSubmatch(text, -1) {
 		line, _ := strconv.Atoi(m[2])
 		found := mention{strings.TrimLeft(strings.ReplaceAll(m[1], `\`, "/"), "["), line}

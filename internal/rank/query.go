@@ -39,12 +39,12 @@ const (
 func newQuery(issue Text) *query {
 	q := &query{byHash: map[uint64]int32{}, pairs: map[[2]int32]int32{}, languages: map[string]bool{}}
 	q.mentions = mentionsIn(issue.Title + "\n" + issue.Body)
-	// A template's comments, screenshots, links, commits, ticket numbers and people say nothing about the code.
-	noise := regexp.MustCompile(`(?s:<!--.*?-->)|<img [^>]*https://[^>]*>|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[*])@[\w-]+(?:$|[^\w/-])`)
+	// Screenshots, links, commits, ticket numbers and people say nothing about the code.
+	noise := regexp.MustCompile(`<img [^<>]*https://[^<>]*>|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[*])@[\w-]+(?:$|[^\w/-])`)
 	q.aboutDocs = regexp.MustCompile(`(?i)\b(readme|docs?|documentation|typo)\b`).MatchString(issue.Title)
 	q.addLine(noise.ReplaceAllString(issue.Title, " "), titleWeight)
 	pasted := false
-	for line := range strings.Lines(noise.ReplaceAllString(issue.Body, " ")) {
+	for line := range strings.Lines(noise.ReplaceAllString(withoutComments(issue.Body), " ")) {
 		switch language, fence := strings.CutPrefix(strings.TrimSpace(line), "```"); {
 		case fence:
 			pasted = !pasted
@@ -56,6 +56,21 @@ func newQuery(issue Text) *query {
 		}
 	}
 	return q
+}
+
+// withoutComments drops what an issue's template says to its author. A pattern would read
+// to the end of the text again for each comment that is never closed.
+func withoutComments(text string) string {
+	var kept strings.Builder
+	for {
+		before, comment, _ := strings.Cut(text, "<!--")
+		_, after, closed := strings.Cut(comment, "-->")
+		if !closed {
+			return kept.String() + text
+		}
+		kept.WriteString(before + " ")
+		text = after
+	}
 }
 
 func (q *query) addLine(line string, weight float64) {

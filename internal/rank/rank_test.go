@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -87,9 +89,9 @@ func TestWhatIsNotSourceIsNeverOffered(t *testing.T) {
 	if err := os.Symlink(".env", filepath.Join(source.Dir, "link.js")); err != nil {
 		t.Fatal(err)
 	}
-	source.Paths = append(source.Paths, "link.js", "gone.js")
-	for _, r := range Files(t.Context(), Text{"applyCoupon", "see .env, link.js, gone.js, logo.bin and package-lock.json"}, source) {
-		if slices.Contains([]string{".env", "link.js", "gone.js", "logo.bin", "package-lock.json"}, r.Path) {
+	source.Paths = append(source.Paths, "link.js", "gone.js", "jobs")
+	for _, r := range Files(t.Context(), Text{"applyCoupon", "see .env, link.js, gone.js, jobs, logo.bin and package-lock.json"}, source) {
+		if slices.Contains([]string{".env", "jobs", "link.js", "gone.js", "logo.bin", "package-lock.json"}, r.Path) {
 			t.Errorf("offered %s", r.Path)
 		}
 	}
@@ -100,14 +102,30 @@ func TestWhatIsNotSourceIsNeverOffered(t *testing.T) {
 	}
 }
 
+func TestFillerAndATemplatesCommentsFindNothing(t *testing.T) {
+	source := project(t, map[string]string{"a.js": filler + "coupon"})
+	if got := Files(t.Context(), Text{Body: filler + "<!-- coupon\n-->" + strings.Repeat("<!-- #1 <img #1 ", 20_000)}, source); len(got) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// Whatever else an issue says, the ranking is in order and repeatable, and a frame at the top of it is read.
 func FuzzAnyIssue(f *testing.F) {
 	source := project(f, shop)
 	f.Add("_a __b_ A_ HTTPServer2x \xff\xfe 日本語", "```\n`a.b:99999999999999999999` ../../x.js:0 /.js [.a")
+	f.Add("applyCoupon <!-- a -->", "Traceback (most recent call last):\r\n File \"jobs/sync.py\", line 2\n at cart.ts:99999999999999999999")
 	f.Fuzz(func(t *testing.T, title, body string) {
-		for _, r := range Files(t.Context(), Text{title, body}, source) {
-			if !(r.Score > 0) || shop[r.Path] == "" {
+		issue := Text{"at f (/srv/packages/core/src/mailer.ts:77:1)\n" + title, body}
+		ranked, found := Files(t.Context(), issue, source), false
+		for i, r := range ranked {
+			if !(r.Score > 0) || math.IsInf(r.Score, 0) || i > 0 && r.Score > ranked[i-1].Score || shop[r.Path] == "" || !searchable(r.Path) ||
+				slices.ContainsFunc(r.Lines, func(line int) bool { return line < 1 || line > math.MaxInt32 }) {
 				t.Errorf("got %+v", r)
 			}
+			found = found || r.Path == "packages/core/src/mailer.ts" && slices.Contains(r.Lines, 77)
+		}
+		if again := Files(t.Context(), issue, source); !found || !reflect.DeepEqual(ranked, again) {
+			t.Errorf("got %+v, then %+v", ranked, again)
 		}
 	})
 }

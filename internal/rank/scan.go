@@ -3,6 +3,7 @@ package rank
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path"
@@ -49,7 +50,8 @@ func (q *query) scanAll(ctx context.Context, source Source) []*doc {
 	return slices.DeleteFunc(docs, func(d *doc) bool { return d == nil })
 }
 
-// read returns the start of a text file, or nil. A link is not followed, since it may lead anywhere.
+// read returns the start of a text file, or nil. A link is not followed, since it may lead anywhere,
+// and git lists a submodule's folder among the files.
 func read(dir, name string, buffer []byte) []byte {
 	fd, err := syscall.Open(filepath.Join(dir, name), os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_CLOEXEC, 0)
 	if err != nil {
@@ -57,8 +59,8 @@ func read(dir, name string, buffer []byte) []byte {
 	}
 	file := os.NewFile(uintptr(fd), name) // os.Open would spend four more system calls on each file
 	defer file.Close()
-	n, _ := io.ReadFull(file, buffer)
-	if bytes.IndexByte(buffer[:min(n, 8000)], 0) >= 0 {
+	n, err := io.ReadFull(file, buffer)
+	if errors.Is(err, syscall.EISDIR) || bytes.IndexByte(buffer[:min(n, 8000)], 0) >= 0 {
 		return nil
 	}
 	return buffer[:n]

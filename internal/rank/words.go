@@ -1,6 +1,9 @@
 package rank
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // word is a run of letters or digits. An identifier is cut where its case changes.
 type word struct {
@@ -106,6 +109,14 @@ const filler = ` a about actual actually add added after again all allow also al
  only or other our please problem properly regression reproduce s same see seems should so some steps still such support t than thank thanks that the their them then there
  these they this those to too tried up use used uses using very via want was we were what when where which while who why will with without work working works would wrong you your `
 
+var fillers = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(filler) {
+		set[word] = true
+	}
+	return set
+})
+
 func isFiller(text string) bool {
-	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || strings.Contains(filler, " "+text+" ")
+	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || fillers()[text]
 }

@@ -8,8 +8,10 @@ import (
 const longestMessage = 40 // lines
 
 var (
-	nodeError  = pattern(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)`)
-	nodeNotice = pattern(`^Trace\b|Warning: `)
+	nodeError = pattern(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)`)
+	// An error may be called anything, as AWS's NoSuchKey is. Just above the frames, such a name is taken for one.
+	nodeOwnName = pattern(`^[A-Z][a-z]+[A-Z]\w*(?: \[\w+\])?: `)
+	nodeNotice  = pattern(`^Trace\b|Warning: `)
 	// An ES module that fails to load has no frame of its own.
 	nodeCulprit = pattern(`(?:imported from (/.+)|^SyntaxError: (/.+\.json): .*)$`)
 )
@@ -21,7 +23,7 @@ func parseNode(lines []line, floor, i int) (trace, bool) {
 	}
 	head := i - 1
 	notice := nodeNotice().MatchString(lines[head].text) && !nodeError().MatchString(lines[head].text)
-	if found := search(lines, head, max(floor-1, i-longestMessage), -1, nodeError().MatchString); found >= 0 && !notice {
+	if found := search(lines, head, max(floor-1, i-longestMessage), -1, nodeError().MatchString); found >= 0 && !notice && !nodeOwnName().MatchString(lines[head].text) {
 		head = found
 	}
 	t := trace{language: "node", first: head, said: texts(lines[head:i])}
@@ -66,6 +68,7 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		switch {
 		case inBraces && strings.HasPrefix(bare, "}") && indentOf(text) <= indent:
 			inBraces = false
+		case strings.HasPrefix(bare, "Emitted 'error' event"): // The frames of the emit follow.
 		case inBraces && indentOf(text) > indent, strings.HasPrefix(bare, "... "),
 			strings.HasPrefix(bare, "caused by: "), strings.HasPrefix(bare, "Caused by: "):
 			t.said = append(t.said, bare)

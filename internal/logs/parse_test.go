@@ -85,6 +85,8 @@ func TestRealPrograms(t *testing.T) {
 		"logged in colour":       {"FORCE_COLOR=1 node a.js", tree{"a.js": "console.error('failed:', new TypeError('no'))"}, "a.js:1", "TypeError: no", "", ""},
 		"logged in an object":    {"node a.js", tree{"a.js": "console.error({id: 1, err: new TypeError('no'), b: 2})"}, "a.js:1", "TypeError: no", "", ""},
 		"quotes an outage":       {"node a.js", tree{"a.js": "if (JSON.parse('{').code === 'ECONNREFUSED') {}"}, "a.js:1", "SyntaxError", "", ""},
+		"unheard error event":    {"node a.js", tree{"a.js": "const e = new Error('bad row')\nnew (require('events'))().emit('error', e)"}, "a.js:1", "Error: bad row", "", ""},
+		"unheard outage":         {"node a.js", tree{"a.js": "require('net').connect(" + port + ", '127.0.0.1')"}, ":0", "Error: connect ECONNREFUSED", refused, ""},
 		"fetch":                  {"node a.js", tree{"a.js": "fetch('http://" + address + "')"}, ":0", "TypeError: fetch failed", refused, ""},
 		"AggregateError": {"node a.js", tree{"a.js": "require('net').connect(" + port + ", '127.0.0.1').on('error', e => { throw new AggregateError([e]) })"},
 			"a.js:1", "AggregateError", refused, ""},
@@ -326,4 +328,11 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestErrorWithAnUnusualNameIsNotJoinedToAnEarlierOne(t *testing.T) {
+	got := failuresIn(t, newLog(t, sampleFiles), "Error: connect ECONNREFUSED 127.0.0.1:5432\nretrying\nNoSuchKey: gone\n    at f (a.js:3:7)\n")
+	if len(got) != 2 || got[1].Message != "NoSuchKey: gone" || got[1].Outage != "" {
+		t.Errorf("got %+v", got)
+	}
 }

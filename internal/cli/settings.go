@@ -70,6 +70,9 @@ func (e *env) repoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(repos) == 0 {
+			e.say("none is registered, so `serve` looks after the project it is started in")
+		}
 		return printRows(e, "repos", repos, func(r api.Repo) []string {
 			state, last := "served", "never run"
 			if r.Paused {

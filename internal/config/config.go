@@ -34,6 +34,7 @@ type Config struct {
 	Notes []string `json:"-"`
 
 	places map[string]Place
+	heirs  map[string]bool // the keys of the models that use the main one's server
 	dotenv map[string]string
 }
 
@@ -92,23 +93,23 @@ type Repair struct {
 type Probe struct {
 	Name    string   `json:"name" help:"The name to show. Its past is kept under it."`
 	Kind    string   `json:"kind" help:"What it looks at, which decides the other keys it takes."`
-	Every   Duration `json:"every" help:"The time between runs."`
-	Timeout Duration `json:"timeout" help:"How long to wait for an answer."`
+	Every   Duration `json:"every,omitzero" help:"The time between runs."`
+	Timeout Duration `json:"timeout,omitzero" help:"How long to wait for an answer."`
 
-	URL          Expanded `json:"url" help:"For http, postgres and github: where to ask."`
-	Query        string   `json:"query" help:"For postgres: one statement, run read-only."`
-	Min          float64  `json:"min" help:"For postgres: the least that the query's first value may be."`
-	Path         Expanded `json:"path" help:"For freshness, queue and disk: the file or folder. Freshness takes a glob too."`
-	MaxAge       Duration `json:"maxAge" help:"For freshness: how old the newest file may be."`
-	Command      string   `json:"command" help:"A shell command that exits 0 when all is well or, for queue, prints the depth."`
-	StallAfter   Duration `json:"stallAfter" help:"For queue: how long items may wait with none leaving."`
-	Max          int      `json:"max" help:"For queue: the most items that may wait."`
-	MinRemaining int      `json:"minRemaining" help:"For github: the fewest requests that may be left."`
-	Apps         []string `json:"apps" help:"For pm2: the apps that must be running. With none, all of them."`
-	MaxPercent   float64  `json:"maxPercent" help:"For disk and memory: how full it may be."`
-	Status       int      `json:"status" help:"For http: the status to expect. With none, any 2xx."`
-	Contains     string   `json:"contains" help:"For http: text that the answer must hold."`
-	MaxLatency   Duration `json:"maxLatency" help:"For http: how long the answer may take."`
+	URL          Expanded `json:"url,omitzero" help:"For http, postgres and github: where to ask."`
+	Query        string   `json:"query,omitzero" help:"For postgres: one statement, run read-only."`
+	Min          float64  `json:"min,omitzero" help:"For postgres: the least that the query's first value may be."`
+	Path         Expanded `json:"path,omitzero" help:"For freshness, queue and disk: the file or folder. Freshness takes a glob too."`
+	MaxAge       Duration `json:"maxAge,omitzero" help:"For freshness: how old the newest file may be."`
+	Command      string   `json:"command,omitzero" help:"A shell command that exits 0 when all is well or, for queue, prints the depth."`
+	StallAfter   Duration `json:"stallAfter,omitzero" help:"For queue: how long items may wait with none leaving."`
+	Max          int      `json:"max,omitzero" help:"For queue: the most items that may wait."`
+	MinRemaining int      `json:"minRemaining,omitzero" help:"For github: the fewest requests that may be left."`
+	Apps         []string `json:"apps,omitzero" help:"For pm2: the apps that must be running. With none, all of them."`
+	MaxPercent   float64  `json:"maxPercent,omitzero" help:"For disk and memory: how full it may be."`
+	Status       int      `json:"status,omitzero" help:"For http: the status to expect. With none, any 2xx."`
+	Contains     string   `json:"contains,omitzero" help:"For http: text that the answer must hold."`
+	MaxLatency   Duration `json:"maxLatency,omitzero" help:"For http: how long the answer may take."`
 }
 
 // Gates are the checks for work on a branch.
@@ -181,7 +182,7 @@ func Default() *Config {
 			Passes: []string{"resilience", "efficiency", "dry"},
 		},
 		Notify: Notify{Desktop: true},
-		places: map[string]Place{},
+		places: map[string]Place{}, heirs: map[string]bool{},
 	}
 	c.Model.setDefaults()
 	c.Issues.Model.setDefaults()

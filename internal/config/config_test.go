@@ -48,6 +48,7 @@ func TestLaterLayersWinAndSayWhereTheyAre(t *testing.T) {
 	for key, want := range map[string]string{
 		"repair.auto": "true config.json", "repair.maxAttempts": "4 org.json", "repair.interval": `"24h" org.json`, "repair.maxFixesPerRun": "5 " + FileName,
 		"protected": `["c"] ` + FileName, "repair.verify": `"true" config set`, "model.name": `"from-env" LLM_MODEL`, "repair.fileCooldown": `"6h" default`,
+		"issues.model.name": `"from-env" as model`,
 	} {
 		found, err := c.Get(key)
 		if err != nil || string(found[0].Value)+" "+filepath.Base(found[0].Layer) != want {
@@ -241,4 +242,14 @@ func FuzzLoad(f *testing.F) {
 			t.Fatal(err, getErr)
 		}
 	})
+}
+
+func TestWhatGetShowsCanBeSet(t *testing.T) {
+	root := project(t, map[string]string{FileName: testenv.Read(t, testenv.Root(), FileName)})
+	settings, _ := loaded(t, root).Get("")
+	for _, s := range settings {
+		if err := Set(root, s.Key, string(s.Value)); err != nil {
+			t.Errorf("%s: %v", s.Key, err)
+		}
+	}
 }

@@ -14,8 +14,11 @@ type Place struct {
 }
 
 func (p Place) String() string {
-	if p.Line == 0 {
+	switch {
+	case p.Line == 0:
 		return p.Source
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.Source, p.Line)
 	}
 	return fmt.Sprintf("%s:%d:%d", p.Source, p.Line, p.Column)
 }
@@ -42,14 +45,14 @@ func (e *Error) Error() string {
 	return text
 }
 
-// PlaceOf says where key was set, or else the nearest key around it.
+// PlaceOf says where key was set, or else the nearest key around it. A default has no place.
 func (c *Config) PlaceOf(key string) Place {
 	for ; key != ""; key = key[:max(0, strings.LastIndexAny(key, ".["))] {
 		if place, ok := c.places[key]; ok {
 			return place
 		}
 	}
-	return Place{Source: "default"}
+	return Place{}
 }
 
 // Sets reports whether any layer has key.

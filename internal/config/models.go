@@ -48,7 +48,7 @@ func (c *Config) inheritModels() {
 			continue
 		}
 		own := *m
-		*m = c.Model
+		*m, c.heirs[key] = c.Model, true
 		m.API, m.Name, m.Key, m.Context = cmp.Or(own.API, m.API), cmp.Or(own.Name, m.Name), cmp.Or(own.Key, m.Key), cmp.Or(own.Context, m.Context)
 		if c.Sets(key + ".temperature") {
 			m.Temperature = own.Temperature

@@ -49,6 +49,8 @@ func (c *Config) settings(v reflect.Value, key string) []Setting {
 		layer := "default"
 		if place, ok := c.places[key]; ok {
 			layer = place.Source
+		} else if c.heirs[key[:max(0, strings.LastIndexByte(key, '.'))]] {
+			layer = "as model"
 		}
 		var value bytes.Buffer
 		encoder := json.NewEncoder(&value)

@@ -77,7 +77,7 @@ type Model struct {
 type Repair struct {
 	Roots          []string `json:"roots" help:"The folders or files to check."`
 	Ignore         []string `json:"ignore" help:"Gitignore-style patterns of files to leave out."`
-	Logs           []string `json:"logs" help:"Paths or globs of logs to follow, besides PM2's."`
+	Logs           []string `json:"logs" help:"Paths or globs of logs to follow, besides PM2's. A folder stands for the .log files in it."`
 	Verify         string   `json:"verify" help:"A shell command that must pass after a repair."`
 	VerifyTimeout  Duration `json:"verifyTimeout" help:"The time limit for verify."`
 	Auto           bool     `json:"auto" help:"Repair without asking, in the console and in serve."`

@@ -89,6 +89,7 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		`{"nodes": [` + node("a", `"consumes": "s"`) + `,` + node("a", `"consumes": "s"`) + `]}`:                                     `nodes[1].id: "a" is already the id of nodes[0]`,
 		`{"nodes": [` + node("a", `"consumes": "s", "produces": "./t"`) + `,` + node("b", `"consumes": "t", "produces": "s"`) + `]}`: `cycle: a → b → a`,
 		`{"nodes": [` + node("a", `"consumes": "s", "producer": "make"`) + `]}`:                                                      `needs "produces"`,
+		`{"probes": [{"name": "a"}]}`:        `probes[0]: needs a "kind"`,
 		"\n[]":                               ":2:1: the settings must be an object",
 		`{"extends": "."}`:                   `:1:13: extends: cannot read`,
 		`{"repair": {"settle": "1h2d"}}`:     `not a length of time`,
@@ -183,8 +184,9 @@ func TestALaterEndpointWinsOverACommand(t *testing.T) {
 
 func TestValuesAsPeopleWriteThem(t *testing.T) {
 	root := project(t, nil)
-	testenv.Write(t, root, map[string]string{FileName: `{"protected": ["` + root + `/core.js"], "repair": {"roots": ["` + root + `/src"], "interval": "1d12h"}}`})
-	if c := loaded(t, root); !slices.Contains(c.Protected, "/core.js") || c.Repair.Roots[0] != "src" || c.Repair.Interval != minutes(36*60) {
+	testenv.Write(t, root, map[string]string{FileName: `{"protected": ["` + root + `/core.js"], "repair": {"roots": ["` + root + `/src"], "interval": "1d12h", "logs": ["./", "a.log"]}}`})
+	if c := loaded(t, root); !slices.Contains(c.Protected, "/core.js") || c.Repair.Roots[0] != "src" || c.Repair.Interval != minutes(36*60) ||
+		!slices.Equal(c.Repair.Logs, []string{"*.log", "a.log"}) {
 		t.Errorf("%v and %+v", c.Protected, c.Repair)
 	}
 }

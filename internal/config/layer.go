@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -77,7 +78,7 @@ func parseLayer(path, name string, text []byte) (l *layer, err error) {
 		return nil, &Error{Place: place, Text: "the file is empty", Hint: "write {} for no settings"}
 	}
 	// The newline ends a comment on the last line.
-	if l.tree, err = hujson.Parse(append(bytes.Clone(l.text), '\n')); err != nil {
+	if l.tree, err = hujson.Parse(slices.Concat(bytes.TrimSuffix(l.text, []byte("\n")), []byte("\n"))); err != nil {
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &place.Line, &place.Column)
 		return nil, &Error{Place: place, Text: "not valid JSON: " + errors.Unwrap(err).Error()}
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mechanic/internal/files"
 	"mechanic/internal/secret"
 )
 
@@ -87,7 +88,8 @@ func (c *Config) Masker() *secret.Masker {
 	return m
 }
 
-// cleanPaths gives each file one spelling, since nodes chain by comparing them.
+// cleanPaths gives each file one spelling, since nodes chain by comparing them, and
+// takes what is meant by a path that would otherwise match nothing.
 func (c *Config) cleanPaths() {
 	clean := func(path *string) {
 		if *path != "" {
@@ -104,6 +106,11 @@ func (c *Config) cleanPaths() {
 	}
 	for i := range c.Repair.Roots {
 		clean(&c.Repair.Roots[i])
+	}
+	for i, log := range c.Repair.Logs {
+		if info, err := os.Stat(files.Abs(c.Root, log)); err == nil && info.IsDir() {
+			c.Repair.Logs[i] = filepath.Join(log, "*.log")
+		}
 	}
 	// A pattern's leading slash stands for the project, so a full path would match nothing.
 	// Both readings stay, since a project in /app may have a folder app.

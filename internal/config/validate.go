@@ -151,6 +151,7 @@ func (v *checker) probes() {
 		v.need(p.Name != "", key, `needs a "name"`, "")
 		first := slices.IndexFunc(v.Probes, func(other Probe) bool { return other.Name == p.Name })
 		v.need(first == i, key+".name", fmt.Sprintf("%q is already the name of probes[%d]", p.Name, first), "")
+		v.need(p.Kind != "", key, `needs a "kind"`, "one of "+strings.Join(choices("kind"), ", "))
 		v.oneOf(p.Kind, key+".kind")
 		own := append([]string{"name", "kind", "every", "timeout"}, probeKeys[p.Kind]...)
 		for _, set := range slices.Sorted(maps.Keys(v.places)) {

@@ -31,7 +31,7 @@ type notes struct {
 // Watch and RunAll each write a memory of their own, since two processes may run them at once.
 const watchKey, onceKey = "probes", "probes once"
 
-// load takes the later of the two memories, but incidents only from Watch, which announces them.
+// load takes the later of the two memories, but streaks and incidents only from Watch, which announces them.
 func (s *Set) load() {
 	watched, once := s.recall(watchKey), s.recall(onceKey)
 	for _, p := range s.probes {
@@ -42,10 +42,11 @@ func (s *Set) load() {
 				p.memory = m
 			}
 		}
-		// An incident outlasts a change of settings, so that correcting them is announced as the recovery.
-		if p.Open = w.Open; p.Open {
-			p.BadSince = w.BadSince
+		if p.Streak = 0; w.Settings == p.Settings && w.Last.State.Bad() == p.Last.State.Bad() {
+			p.Streak = w.Streak
 		}
+		// An incident outlasts a change of settings, so that correcting them is announced as the recovery.
+		p.Open, p.BadSince = w.Open, w.BadSince
 		p.Last.Name, p.Last.Kind, p.Last.Every = p.settings.Name, p.settings.Kind, p.every
 	}
 }

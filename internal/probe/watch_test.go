@@ -118,6 +118,26 @@ func TestOneRunBesideAWatchLeavesItsIncidentAlone(t *testing.T) {
 	})
 }
 
+func TestOneOffRunsDoNotCountTowardsAnIncident(t *testing.T) {
+	p := newProject(t)
+	p.probe("http", `"every": "10s"`)
+	synctest.Test(t, func(t *testing.T) {
+		var s service
+		s.broken.Store(true)
+		for range badToOpen {
+			once := p.set()
+			once.probes[0].check = s.check
+			once.RunAll(t.Context())
+			time.Sleep(time.Hour)
+		}
+		w := p.watch(s.check)
+		defer w.stop()
+		if early, news := w.after(10*time.Second), w.after(10*time.Second); early != "" || news != "it is down." {
+			t.Errorf("got %q, then %q", early, news)
+		}
+	})
+}
+
 func TestDatabaseIsLeftToSleep(t *testing.T) {
 	p := newProject(t)
 	p.probe("postgres", "")

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 )
 
 func load(t *testing.T, name string) Theme {
@@ -54,6 +55,15 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		if _, err := Load(name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestSixteenColoursStillTellTheStatesApart(t *testing.T) {
+	for _, name := range Names() {
+		in16 := func(r Role) ansi.BasicColor { return ansi.Convert16(load(t, name).Color(r, false)) % 8 }
+		if good, warn, bad := in16(Good), in16(Warn), in16(Bad); good == warn || warn == bad || bad == good {
+			t.Errorf("%s: good, warn and bad become %d, %d and %d", name, good, warn, bad)
 		}
 	}
 }

@@ -57,12 +57,13 @@ func TestColoursChangeNoTextAndAreAskedForOnce(t *testing.T) {
 }
 
 func FuzzAnyTextCanBeDrawn(f *testing.F) {
-	f.Add("--- a/x\n+++ b/x\n@@ -1,2 +1 @@\n-a b\n\n+a 界\n\\ x\n@@\n+", uint8(150))
-	f.Add("@@ -1 +1 @@\n-\n+\xff", uint8(0))
-	f.Add("--- \"a/\\033[2J\"\n+++ \"b/\\u202e.js\"\n@@ -9999999999 +1 @@\n-⚠ a\n+⚠\ufe0f\te\u0301\n@@ -1 +1 @@\n \x1b[8m", uint8(12))
-	f.Fuzz(func(t *testing.T, diff string, width uint8) {
+	f.Add("--- a/x\n+++ b/x\n@@ -1,2 +1 @@\n-a b\n\n+a 界\n\\ x\n@@\n+", uint8(150), false)
+	f.Add("@@ -1 +1 @@\n-\n+\xff", uint8(0), false)
+	f.Add("--- \"a/\\033[2J\"\n+++ \"b/\\u202e.js\"\n@@ -9999999999 +1 @@\n-⚠ a\n+⚠\ufe0f\te\u0301\n@@ -1 +1 @@\n \x1b[8m", uint8(12), true)
+	f.Add("--- a/x.js\n+++ b/x.js\n@@ -1 +1 @@\n+⚠\ufe0f", uint8(62), true)
+	f.Fuzz(func(t *testing.T, diff string, width uint8, coloured bool) {
 		v, colours := New(diff, int(width)), &Colours{}
-		if drawn(v, colours); colours.wanted != nil {
+		if drawn(v, colours); coloured && colours.wanted != nil {
 			colours.Learn(colours.Job()())
 		}
 		for i := range v.Len() {

@@ -28,10 +28,11 @@ var rewrites = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`(?i)((?:\b|_)` + keyword + `:?)[ \t]*([^\pL\pN#]*?(?:` + reference + `))`), "$1 issue $2"},
 		{regexp.MustCompile(`(^|[^A-Za-z0-9])@(\w)`), "$1@\u200b$2"},
 		{regexp.MustCompile(`(?i)\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]`), "($1)"},
+		{regexp.MustCompile(`(?i)\b(co-authored-by|signed-off-by|on-behalf-of|skip-checks)([ \t]*:)`), "$1\u200b$2"},
 	}
 })
 
-// inert leaves text as it reads, but unable to close an issue, notify anyone or skip CI.
+// inert leaves text as it reads, but unable to close an issue, notify or credit anyone, or skip CI.
 func inert(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Cf, r)) {
@@ -60,7 +61,8 @@ func Prose(text string) string {
 		}
 		out.WriteRune(r)
 	}
-	return out.String()
+	// GitHub makes a link of a bare address too.
+	return regexp.MustCompile(`(?i)(www)(\.)|(://)`).ReplaceAllString(out.String(), `$1\$2$3`)
 }
 
 // Block makes someone else's lines an inert Markdown code block.

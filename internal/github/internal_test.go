@@ -8,6 +8,9 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
 )
 
 func TestOthersTextDoesNotAct(t *testing.T) {
@@ -22,6 +25,7 @@ func TestOthersTextDoesNotAct(t *testing.T) {
 		"@sample-one (@sample/team)":      "@\u200bsample-one (@\u200bsample/team)",
 		"one@example.com, as in #9":       "one@example.com, as in #9",
 		"fix the total [skip ci]":         "fix the total (skip ci)",
+		"Co-authored-by: Sample One":      "Co-authored-by\u200b: Sample One",
 	} {
 		if got := Line(text); got != want {
 			t.Errorf("Line(%q) = %q, want %q", text, got, want)
@@ -29,6 +33,12 @@ func TestOthersTextDoesNotAct(t *testing.T) {
 	}
 	if got, want := Prose("![a](b) <img> &#64;c"), `!\[a\](b) \<img\> \&#64;c`; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+	var page strings.Builder
+	text := Prose("See https://x.test/a, WWW.x.test or www.x.test")
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(text), &page); err != nil ||
+		page.String() != "<p>See https://x.test/a, WWW.x.test or www.x.test</p>\n" {
+		t.Errorf("%q shows as %q, %v", text, &page, err)
 	}
 	if got, want := Block("```\nfixes\n#1"), "````text\n```\nfixes issue \n#1\n````\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

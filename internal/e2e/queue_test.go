@@ -2,6 +2,8 @@ package e2e_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -110,6 +112,35 @@ func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
 	for _, worker := range workers[1:] {
 		worker.Signal(syscall.SIGTERM)
 		worker.Wait(0)
+	}
+}
+
+func TestWorkerFollowsUpWorkInItsClonesAndThenEmptiesThem(t *testing.T) {
+	t.Parallel()
+	db, a := testenv.Postgres(t), newAgency(t, 1, `"triage": true`)
+	a.openIssues(1)
+	finder, worker := a.machine(func() {}), a.machine(func() {})
+	// The finder has no model, so it can only hand the work over.
+	finder.Env = append(finder.Env, "LLM_ENDPOINT=http://"+testenv.FreeAddress(t))
+	finding := finder.Serve("--queue", db.URL, "-C", a.dirs[0])
+	finding.Await(`"state":"running"`)
+	finding.Signal(syscall.SIGTERM)
+	finding.Wait(0)
+	db.SQL("UPDATE river_job SET scheduled_at = now(), state = 'available'")
+	working := worker.Serve("--queue", db.URL)
+	working.Await(`"state":"applied"`)
+	working.Signal(syscall.SIGTERM)
+	working.Wait(0)
+
+	marks, _ := filepath.Glob(filepath.Join(worker.State, "clones", "*.json"))
+	clone, longAgo := strings.TrimSuffix(marks[0], ".json"), time.Now().AddDate(0, -2, 0)
+	must(t, os.Chtimes(marks[0], longAgo, longAgo))
+	a.repos[0].Merge(2)
+	worker.Serve("--queue", db.URL).Await("emptied a clone")
+	worker.Run(0, "-C", clone, "show", "1").Says("#2 was merged")
+	copies, _ := filepath.Glob(filepath.Join(worker.State, "*", "copy*"))
+	if left := sizeOf(t, filepath.Dir(clone)); left > 0 || len(copies) > 0 {
+		t.Errorf("%d bytes of clones are left, and %q", left, copies)
 	}
 }
 

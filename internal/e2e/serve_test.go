@@ -13,6 +13,7 @@ import (
 	"github.com/shirou/gopsutil/v4/net"
 
 	. "mechanic/internal/e2e"
+	"mechanic/internal/llm/llmtest"
 	"mechanic/internal/task"
 	"mechanic/internal/testenv"
 )
@@ -143,4 +144,25 @@ func TestServeStartedDuringTheNightBeginsThatNightsRunOnce(t *testing.T) {
 	server.Signal(syscall.SIGTERM)
 	server.Wait(0)
 	Ended(t, p.Tasks(0, "history"), task.Unchanged)
+}
+
+func TestAnEarlierNightsUnfinishedRunDoesNotUseUpThisNight(t *testing.T) {
+	t.Parallel()
+	p := New(t, files{"sum.js": "exports.sum = (a, b) => a + b;\n"})
+	p.Commit()
+	p.Env = append(p.Env, "TZ=UTC")
+	night := func(from, until time.Duration) {
+		now := time.Now().UTC()
+		p.Save(configFile, fmt.Sprintf(`{"probes": [], "improve": {"enabled": true, "at": %q, "until": %q}}`, now.Add(from).Format("15:04"), now.Add(until).Format("15:04")))
+	}
+	held := llmtest.HoldAfter("")
+	p.Model.Queue(llmtest.Reply{Hold: held}, llmtest.Reply{Text: "NO_CHANGES_NEEDED"})
+	night(-2*time.Hour, 4*time.Hour)
+	server := p.Serve()
+	<-held.Reached
+	server.Kill()
+
+	night(-time.Hour, 5*time.Hour)
+	p.Serve().Await("no function has changed")
+	Ended(t, p.Tasks(0, "history"), task.Unchanged, task.Unchanged)
 }

@@ -31,7 +31,6 @@ type baseline struct {
 const (
 	baselinesKey  = "gate/baselines"
 	baselinesKept = 8
-	outputKept    = 4000 // bytes for each gate
 )
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest
@@ -100,10 +99,9 @@ func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baselin
 			}
 		}
 		b.Plan.Gates[name] = parts
-		check := combine(name, parts, checks)
-		check.Summary, check.Output = g.masker().Mask(check.Summary), shell.Digest(g.masker().Mask(check.Output), outputKept)
-		b.Checks = append(b.Checks, check)
+		b.Checks = append(b.Checks, combine(name, parts, checks))
 	}
+	b.Checks = ToKeep(b.Checks, g.masker())
 	return b
 }
 

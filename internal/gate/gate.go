@@ -5,7 +5,6 @@ package gate
 
 import (
 	"context"
-	"os"
 	"sync"
 
 	"mechanic/internal/config"
@@ -38,7 +37,7 @@ type Gates struct {
 func New(cfg *config.Config, s *store.Store) *Gates {
 	g := &Gates{Tree: worktree.New(cfg), cfg: cfg, store: s}
 	g.toolchain = sync.OnceValue(g.findToolchain)
-	g.masker = sync.OnceValue(func() *secret.Masker { return secret.New(cfg.Root, os.Environ()) })
+	g.masker = sync.OnceValue(cfg.Masker)
 	return g
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/secret"
 )
 
 // report is what a tool's output says.
@@ -51,7 +53,7 @@ type reading struct {
 
 func (r *reading) add(title, detail string, id ...string) {
 	sum := sha256.Sum256([]byte(strings.Join(id, "\x00")))
-	r.Failures = append(r.Failures, failure{ID: fmt.Sprintf("%x", sum[:8]), title: ansi.Truncate(title, 200, "…"), detail: detail})
+	r.Failures = append(r.Failures, failure{ID: fmt.Sprintf("%x", sum[:8]), title: secret.Cut(title, 200), detail: detail})
 }
 
 func (r *reading) passed(tests int) { r.OfTests, r.Passed = true, r.Passed+tests }

@@ -1,6 +1,9 @@
 package gate
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 	const jest = "FAIL ./a.test.js (5.1 s)\n  ● Console\n\n  ● cart › adds\n\n    Expected: 2\n\nFAIL ./b.test.js\n  ● Test suite failed to run\n\n"
@@ -26,5 +29,13 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 		if got := parse(c.output); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
 			t.Errorf("read %+v from\n%s", got, c.output)
 		}
+	}
+}
+
+// A summary is masked later, and half a secret would get past the mask.
+func TestALongFailureIsCutBetweenWords(t *testing.T) {
+	output := "a.ts(3,7): error TS2322: " + strings.Repeat("so ", 55) + "'sample-token-0123456789abcdefghij' is wrong\n"
+	if got := summarise(parse(output).Failures); strings.Contains(got, "sample") || !strings.HasSuffix(got, "…") {
+		t.Errorf("got %q", got)
 	}
 }

@@ -92,7 +92,7 @@ func TestTheSandboxKeepsCodeInTheCopy(t *testing.T) {
 			Test: "sample-tool", Env: []string{"SAMPLE_MODE"}, Copy: []string{".env.test"},
 		})
 		testenv.Write(t, f.cfg.StateDir, map[string]string{"history": ""})
-		places := []string{home, p.Dir, f.cfg.StateDir, f.Tree.GitDir()}
+		places := []string{home, p.Dir, f.cfg.StateDir, filepath.Join(f.cfg.StateDir, "copy", "git")}
 		f.with(nil, func() {
 			var out strings.Builder
 			args := append(append([]string{"node", "-"}, places...), port, socket)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -75,4 +76,9 @@ func Busy(dir string) string {
 		}
 	}
 	return ""
+}
+
+// Redact drops the parts of URLs in text that can hold a credential.
+func Redact(text string) string {
+	return regexp.MustCompile(`(://)(?:\S*@)?([^\s?']*)(?:\?[^\s']*)?`).ReplaceAllString(text, "$1$2")
 }

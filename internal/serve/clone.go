@@ -1,10 +1,10 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,22 +26,32 @@ func sourceOf(ctx context.Context, root string) (queue.Source, error) {
 	if errors.Join(errOrigin, errFolder) != nil {
 		return queue.Source{}, errors.New("work cannot be shared without a git remote called origin")
 	}
-	if u, err := url.Parse(origin); err == nil && strings.HasPrefix(u.Scheme, "http") {
-		u.User = nil
-		origin = u.String()
+	if strings.HasPrefix(origin, "http://") || strings.HasPrefix(origin, "https://") {
+		origin = git.Redact(origin)
 	} else if !strings.Contains(origin, ":") {
 		origin = files.Abs(strings.TrimSuffix(root+"/", folder), origin)
 	}
 	return queue.Source{Origin: origin, Folder: strings.TrimSuffix(folder, "/")}, nil
 }
 
+func clonesDir() string { return filepath.Join(config.StateRoot(), "clones") }
+
+func cloneOf(source queue.Source) (dir string) {
+	return filepath.Join(clonesDir(), fmt.Sprintf("%s-%.12s", strings.TrimSuffix(path.Base(source.Origin), ".git"), task.HashOf(task.Encode(source))))
+}
+
+// inUse ends the name of a file beside each clone. It holds the clone's source, and is written for each order.
+const inUse = ".json"
+
 // freshClone returns a project's folder in this machine's own clone of it, brought up to date.
 func freshClone(ctx context.Context, source queue.Source) (root string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
 	defer cancel()
-	name := fmt.Sprintf("%s-%.12s", strings.TrimSuffix(path.Base(source.Origin), ".git"), task.HashOf(task.Encode(source)))
-	dir := filepath.Join(config.StateRoot(), "clones", name)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if source.Folder != "" && !filepath.IsLocal(source.Folder) {
+		return "", fmt.Errorf("%s is not a folder of %s", source.Folder, source.Origin)
+	}
+	dir := cloneOf(source)
+	if err := cmp.Or(os.MkdirAll(dir, 0o700), config.WritePrivate(dir+inUse, task.Encode(source))); err != nil {
 		return "", err
 	}
 	// These are safe to repeat, as a clone that was cut short would not be. Nothing else writes here.
@@ -56,9 +66,6 @@ func freshClone(ctx context.Context, source queue.Source) (root string, err erro
 		if _, err := git.Open(dir).Run(ctx, args...); err != nil {
 			return "", fmt.Errorf("clone %s: %w", source.Origin, err)
 		}
-	}
-	if source.Folder != "" && !filepath.IsLocal(source.Folder) {
-		return "", fmt.Errorf("%s is not a folder of %s", source.Folder, source.Origin)
 	}
 	return config.FindRoot(filepath.Join(dir, source.Folder))
 }

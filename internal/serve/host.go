@@ -4,6 +4,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,14 +42,9 @@ func NewHost(root string, options app.Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(cfg.StateDir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
-	}
-	h := &Host{root: root, options: options, lock: flock.New(filepath.Join(cfg.StateDir, "writer.lock"))}
-	if locked, err := h.lock.TryLock(); err != nil {
+	h := &Host{root: root, options: options}
+	if h.lock, err = writerLock(cfg.StateDir); err != nil {
 		return nil, err
-	} else if !locked {
-		return nil, ErrTaken
 	}
 	if h.app, err = app.Open(cfg, options); err != nil {
 		return nil, errors.Join(err, h.lock.Close())
@@ -59,6 +55,18 @@ func NewHost(root string, options app.Options) (*Host, error) {
 		}
 	}
 	return h, nil
+}
+
+// writerLock makes this process a project's writer, or returns ErrTaken.
+func writerLock(stateDir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	}
+	lock := flock.New(filepath.Join(stateDir, "writer.lock"))
+	if locked, err := lock.TryLock(); !locked {
+		return nil, cmp.Or(err, ErrTaken)
+	}
+	return lock, nil
 }
 
 // App is the project as it is configured now.

@@ -40,10 +40,9 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 	last, err := store.Recall[time.Time](project.Store, nightKey)
 	if err == nil && last.Before(start) {
 		// A crash between these two asks again, and gets the task that is already there.
-		if s.worker != nil {
-			err = s.worker.handNight(ctx, project, start, end)
-		} else {
-			_, err = repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: end.Format(time.RFC3339), Mode: task.Mode{Yes: true}})
+		var begun bool
+		if begun, err = s.beginNight(ctx, repo, start, end); err == nil && !begun {
+			return
 		}
 		if err == nil {
 			err = store.Remember(project.Store, nightKey, start)
@@ -55,4 +54,14 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 		return
 	}
 	repo.night = start
+}
+
+// beginNight reports false while an earlier run, such as one that was interrupted last night, has yet to end.
+func (s *server) beginNight(ctx context.Context, repo *served, start, end time.Time) (bool, error) {
+	if s.worker != nil {
+		return true, s.worker.handNight(ctx, repo.App(), start, end)
+	}
+	name := end.Format(time.RFC3339)
+	reply, err := repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: name, Mode: task.Mode{Yes: true}})
+	return err == nil && reply.Task.Fingerprint == name, err
 }

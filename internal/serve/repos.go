@@ -118,10 +118,16 @@ func describe(repo *api.Repo) {
 	if last, _ := s.History(1); len(last) > 0 {
 		repo.LastRun, repo.Last = last[0].Updated, fmt.Sprintf("%s %s", last[0].Kind, last[0].State)
 	}
-	open, _ := s.InView()
-	for _, t := range open {
+	repo.Waiting, _ = undecided(s)
+}
+
+// undecided counts the tasks that wait for a person.
+func undecided(s *store.Store) (n int, err error) {
+	tasks, err := s.InView()
+	for _, t := range tasks {
 		if t.State == task.Waiting || t.State == task.Quarantined {
-			repo.Waiting++
+			n++
 		}
 	}
+	return n, err
 }

@@ -71,7 +71,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	s.follow(ctx, s.wanted(registry, single))
 	if s.worker != nil {
-		if err := s.worker.queue.Start(ctx); err != nil {
+		if err := s.worker.start(ctx); err != nil {
 			return err
 		}
 	}
@@ -211,7 +211,7 @@ func (s *server) drop(root string, repo *served) {
 
 func (s *server) close() {
 	if s.worker != nil {
-		s.worker.queue.Stop()
+		s.worker.stop()
 		defer s.worker.queue.Close() // only once no task can need the ledger
 	}
 	var closing sync.WaitGroup

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -20,15 +21,47 @@ type worker struct {
 	mu     sync.Mutex
 	served map[queue.Source]*Host
 	// A clone is opened for one order at a time, and closed after it.
-	clones map[queue.Source]*sync.Mutex
+	busy map[queue.Source]bool
+
+	stopTending context.CancelFunc
+	tending     sync.WaitGroup
 }
 
 func newWorker(ctx context.Context, options Options) (w *worker, err error) {
-	w = &worker{log: options.Log, served: map[queue.Source]*Host{}, clones: map[queue.Source]*sync.Mutex{}}
+	w = &worker{log: options.Log, served: map[queue.Source]*Host{}, busy: map[queue.Source]bool{}, stopTending: func() {}}
 	if w.queue, err = queue.Open(ctx, options.Queue, options.Lease, options.Log, w.carryOut); err != nil {
 		return nil, err
 	}
 	return w, nil
+}
+
+// start begins taking orders, and looking after the clones.
+func (w *worker) start(ctx context.Context) error {
+	ctx, w.stopTending = context.WithCancel(ctx)
+	w.tending.Go(func() { w.tendClones(ctx) })
+	return w.queue.Start(ctx)
+}
+
+// stop gives back the orders in hand.
+func (w *worker) stop() {
+	w.stopTending()
+	w.queue.Stop()
+	w.tending.Wait()
+}
+
+// reserve keeps a clone for the caller, unless it is in use.
+func (w *worker) reserve(source queue.Source) (release func(), ok bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.busy[source] {
+		return nil, false
+	}
+	w.busy[source] = true
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.busy, source)
+	}, true
 }
 
 // offer says that the project at root is served here, so that its orders need no clone. Nil withdraws it.
@@ -72,18 +105,17 @@ func (w *worker) carryOut(ctx context.Context, order queue.Order) (again time.Ti
 	const shortly = time.Minute
 	w.mu.Lock()
 	host := w.served[order.Source]
-	if w.clones[order.Source] == nil {
-		w.clones[order.Source] = &sync.Mutex{}
-	}
-	clone := w.clones[order.Source]
 	w.mu.Unlock()
 
 	if host == nil {
-		if !clone.TryLock() {
+		release, ok := w.reserve(order.Source)
+		if !ok {
 			return time.Now().Add(shortly), nil
 		}
-		defer clone.Unlock()
-		if host, err = w.openClone(ctx, order); err != nil {
+		defer release()
+		if host, err = w.openClone(ctx, order); errors.Is(err, ErrTaken) { // a person is deciding something there
+			return time.Now().Add(shortly), nil
+		} else if err != nil {
 			return again, err
 		}
 		defer host.Close()
@@ -92,7 +124,9 @@ func (w *worker) carryOut(ctx context.Context, order queue.Order) (again time.Ti
 		return time.Now().Add(shortly), nil
 	}
 	t, err := host.App().Take(ctx, order.Finding)
-	if t.State == task.Queued && t.RetryAt.IsZero() { // it was stopped, by a reload say
+	stopped := t.State == task.Queued // by a reload, say
+	finishedOlderWork := !t.State.Open() && t.Fingerprint != order.Finding.Fingerprint
+	if t.RetryAt.IsZero() && (stopped || finishedOlderWork) {
 		return time.Now(), err
 	}
 	return t.RetryAt, err

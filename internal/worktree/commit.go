@@ -117,35 +117,3 @@ func (t *Tree) store(ctx context.Context, old entry, f edit.File) (entry, error)
 	id, err := t.repo().Output(ctx, bytes.NewReader(content), "hash-object", "-w", "--stdin")
 	return entry{mode: cmp.Or(old.mode, "100644"), id: strings.TrimSpace(string(id))}, err
 }
-
-// Branch returns the commit that one of the copy's own branches is at, or "" if there is no such branch.
-func (t *Tree) Branch(ctx context.Context, name string) (string, error) {
-	out, err := t.run(ctx, "for-each-ref", "--format=%(objectname)%09%(refname)", heads+name)
-	return lookup(out, heads+name), err
-}
-
-// SetBranch puts one of the copy's own branches at a commit.
-func (t *Tree) SetBranch(ctx context.Context, name, commit string) error {
-	_, err := t.run(ctx, "update-ref", "--end-of-options", heads+name, commit)
-	return err
-}
-
-// GitDir is the copy's repository, from which a person can fetch a branch that was not pushed.
-func (t *Tree) GitDir() string { return t.path("git") }
-
-// FetchCommand is what a person runs in their checkout to get one of the copy's branches.
-func (t *Tree) FetchCommand(branch string) string {
-	return fmt.Sprintf("git fetch '%s' %s:%[2]s", strings.ReplaceAll(t.GitDir(), "'", `'\''`), branch)
-}
-
-const heads = "refs/heads/"
-
-// lookup finds a ref in lines of "value<tab>ref". Git matches patterns, so others may be there.
-func lookup(lines, ref string) string {
-	for line := range strings.SplitSeq(lines, "\n") {
-		if value, ok := strings.CutSuffix(line, "\t"+ref); ok {
-			return value
-		}
-	}
-	return ""
-}

@@ -138,15 +138,15 @@ func (t *Tree) MergeBase(ctx context.Context, a, b string) (string, error) {
 }
 
 // Logged is a commit as the log shows it.
-type Logged struct{ Commit, Author, Email, Message string }
+type Logged struct{ Commit, Message string }
 
 // Log returns the commits that to has and from lacks, oldest first.
 func (t *Tree) Log(ctx context.Context, from, to string) ([]Logged, error) {
-	out, err := t.run(ctx, "log", "--reverse", "-z", "--format=%H%n%an%n%ae%n%B", "--end-of-options", from+".."+to, "--")
+	out, err := t.run(ctx, "log", "--reverse", "-z", "--format=%H%n%B", "--end-of-options", from+".."+to, "--")
 	var log []Logged
 	for record := range strings.SplitSeq(out, "\x00") {
-		if f := strings.SplitN(record, "\n", 4); len(f) == 4 {
-			log = append(log, Logged{Commit: f[0], Author: f[1], Email: f[2], Message: strings.TrimSpace(f[3])})
+		if commit, message, ok := strings.Cut(record, "\n"); ok {
+			log = append(log, Logged{commit, strings.TrimSpace(message)})
 		}
 	}
 	return log, err

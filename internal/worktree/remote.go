@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
@@ -103,7 +102,8 @@ func (t *Tree) fetchBranch(ctx context.Context, name, listed string) (string, er
 	if refs, _ := t.run(ctx, "for-each-ref", "--count=1", "--points-at="+listed); refs != "" {
 		return listed, nil
 	}
-	return t.fetch(ctx, "origin", heads+name, "refs/remotes/origin/"+name)
+	defer t.forgetOld(ctx, seen+name)
+	return t.fetch(ctx, "origin", heads+name, seen+name)
 }
 
 func (t *Tree) fetch(ctx context.Context, source, ref, into string) (string, error) {
@@ -114,8 +114,8 @@ func (t *Tree) fetch(ctx context.Context, source, ref, into string) (string, err
 	return t.repo().Resolve(ctx, into)
 }
 
-// Push puts a commit on one of origin's branches, never by force. The copy's branch
-// of that name is set first, so a refusal, which is a *RejectedError, loses nothing.
+// Push puts a commit on one of origin's branches, never by force. Until origin has it, the
+// copy's own branch of that name does, so a refusal, which is a *RejectedError, loses nothing.
 func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 	if err := t.SetBranch(ctx, branch, commit); err != nil {
 		return err
@@ -124,15 +124,18 @@ func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 		return ErrNoRemote
 	}
 	out, err := t.contact(ctx, "push", "--porcelain", "origin", heads+branch+":"+heads+branch)
+	if err == nil {
+		return t.pushed(ctx, branch, commit)
+	}
 	for line := range strings.SplitSeq(out, "\n") {
-		if f := strings.Split(line, "\t"); len(f) == 3 && f[0] == "!" && err != nil {
+		if f := strings.Split(line, "\t"); len(f) == 3 && f[0] == "!" {
 			if strings.HasPrefix(f[2], "[rejected]") {
 				return &RejectedError{Branch: branch, Reason: "it has commits that mechanic's branch lacks", Moved: true}
 			}
 			if err := MarkOutage(err, f[2]); errors.Is(err, ErrOutage) && !strings.Contains(f[2], "declined") {
 				return err
 			}
-			return &RejectedError{Branch: branch, Reason: redact(f[2]) + ": " + err.Error()}
+			return &RejectedError{Branch: branch, Reason: git.Redact(f[2]) + ": " + err.Error()}
 		}
 	}
 	return err
@@ -162,7 +165,7 @@ func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
 		Env: append(env, t.repo(settings.env()...).Env...), Stdout: &out,
 	})
 	if said := strings.Join(strings.Fields(result.Output), " "); err != nil && result.Status > 0 && said != "" {
-		err = MarkOutage(errors.New(redact(said)), said)
+		err = MarkOutage(errors.New(git.Redact(said)), said)
 	} else if errors.Is(err, shell.ErrTimeout) {
 		err = outage{err}
 	}
@@ -170,9 +173,4 @@ func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
 		return out.String(), fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return out.String(), nil
-}
-
-// redact drops the parts of URLs that can hold a credential.
-func redact(text string) string {
-	return regexp.MustCompile(`(://)(?:\S*@)?([^\s?']*)(?:\?[^\s']*)?`).ReplaceAllString(text, "$1$2")
 }

@@ -78,6 +78,14 @@ func (t *Tree) repo(env ...string) git.Repo {
 // verbatim keeps each file the same as its blob, so that an edit made on disk can be committed as it is.
 const verbatim = "* -text -eol -filter -ident -working-tree-encoding\n"
 
+// attributes is written last, so it marks a whole repository.
+const attributes = "git/info/attributes"
+
+func (t *Tree) made() bool {
+	_, err := os.Stat(t.path(attributes))
+	return err == nil
+}
+
 // open makes the repository if need be, and tidies up after a kill.
 func (t *Tree) open(ctx context.Context) error {
 	t.opening.Lock()
@@ -85,8 +93,7 @@ func (t *Tree) open(ctx context.Context) error {
 	if t.opened {
 		return nil
 	}
-	attributes := t.path("git/info/attributes") // written last, so it marks a whole repository
-	if _, err := os.Stat(attributes); err != nil {
+	if !t.made() {
 		format, err := git.Open(t.cfg.Root).Run(ctx, "rev-parse", "--show-object-format")
 		if err != nil {
 			return fmt.Errorf("work on a branch needs a git repository, and %s is in none: %w", t.cfg.Root, err)
@@ -94,10 +101,10 @@ func (t *Tree) open(ctx context.Context) error {
 		if _, err := t.repo().Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Dir(attributes), 0o700); err != nil {
+		if err := os.MkdirAll(filepath.Dir(t.path(attributes)), 0o700); err != nil {
 			return err
 		}
-		if err := os.WriteFile(attributes, []byte(verbatim), 0o600); err != nil {
+		if err := os.WriteFile(t.path(attributes), []byte(verbatim), 0o600); err != nil {
 			return err
 		}
 	}

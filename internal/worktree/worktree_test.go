@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -94,7 +95,7 @@ func TestAFixIsPushedAndTheCheckoutIsUntouched(t *testing.T) {
 	if got := testenv.Git(t, p.Origin, "ls-tree", "mechanic/fix-1", "web/run.sh"); !strings.HasPrefix(got, "100755") {
 		t.Errorf("the mode was lost: %s", got)
 	}
-	if log := must(tree.Log(ctx, pushed, commit)); len(log) != 1 || log[0].Author != "Sample One" || log[0].Message != "Fix it\n\n# Why" {
+	if log := must(tree.Log(ctx, pushed, commit)); len(log) != 1 || testenv.Git(t, p.Origin, "log", "-1", "--format=%an", commit) != "Sample One" || log[0].Message != "Fix it\n\n# Why" {
 		t.Errorf("the log is %+v", log)
 	}
 	if must(tree.RemoteBranch(ctx, "fix-1"))+must(tree.Branch(ctx, "mechanic")) != "" {
@@ -132,6 +133,34 @@ func TestARejectedPushLosesNothing(t *testing.T) {
 	check(restarted.SetBranch(ctx, "fix", commit))
 	if got := testenv.Read(t, restarted.Root(), "a"); got != "b\n" || must(open(t, p.Dir).Fetch(ctx)).Commit != theirs {
 		t.Errorf("after a restart the branch holds %q", got)
+	}
+}
+
+func TestOnlyUnpushedWorkIsKeptWithoutBound(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	p := testenv.Repository(t, map[string]string{"a": "a\n"})
+	tree := open(t, p.Dir)
+	base := must(tree.Fetch(ctx)).Commit
+	commit := must(tree.Commit(ctx, base, "Fix", []edit.File{change("a", "a\n", "b\n")}))
+	check(tree.SetBranch(ctx, "unpushed", commit))
+	var old strings.Builder
+	for i := range seenKept + 5 {
+		fmt.Fprintf(&old, "create %sold-%d %s\n", seen, i, base)
+	}
+	must(tree.repo().Output(ctx, strings.NewReader(old.String()), "update-ref", "--stdin"))
+
+	check(tree.Push(ctx, "pushed", commit))
+	refs := must(tree.run(ctx, "for-each-ref", "--format=%(refname)"))
+	if strings.Count(refs, seen) > seenKept+1 || !strings.Contains(refs, seen+"pushed") || strings.Count(refs, heads) != 1 {
+		t.Errorf("the copy has\n%s", refs)
+	}
+	if must(tree.Discard(ctx)) || must(tree.Branch(ctx, "unpushed")) != commit {
+		t.Error("unpushed work was discarded")
+	}
+	check(tree.Push(ctx, "unpushed", commit))
+	if !must(tree.Discard(ctx)) || len(names(tree.cfg.StateDir)) > 0 {
+		t.Errorf("%q is left", names(tree.cfg.StateDir))
 	}
 }
 
@@ -185,7 +214,7 @@ func TestCredentialsAreUsedAndNeverShownOrStored(t *testing.T) {
 	testenv.Git(t, p.Dir, "remote", "set-url", "origin", server.URL+"/origin.git")
 	testenv.Git(t, p.Dir, "config", "credential.helper", "!echo username=sample; echo password="+password+"; :")
 	check(tree.Push(ctx, "fix", must(tree.Fetch(ctx)).Commit))
-	if strings.Contains(testenv.Read(t, tree.GitDir(), "config"), password) {
+	if strings.Contains(testenv.Read(t, tree.path("git"), "config"), password) {
 		t.Error("the copy stores a credential")
 	}
 }

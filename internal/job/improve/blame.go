@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/edit"
+	"mechanic/internal/secret"
 	"mechanic/internal/task"
 )
 
@@ -45,7 +46,7 @@ func complaints(check task.Check) (all []complaint) {
 			continue
 		}
 		number, _ := strconv.Atoi(match[2])
-		all = append(all, complaint{cmp.Or(match[1], heading), number, oneLine(match[3], 300)})
+		all = append(all, complaint{cmp.Or(match[1], heading), number, secret.Cut(strings.Join(strings.Fields(match[3]), " "), 300)})
 	}
 	return all
 }

@@ -1,13 +1,9 @@
 package improve
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"time"
 
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
@@ -54,28 +50,16 @@ type child struct {
 
 func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, error) {
 	data, err := task.Decode[survivor](t.Data)
-	var published publishResult
-	if err = errors.Join(err, resultOf(t, stepPublish, &published)); err != nil {
+	switch c := (child{j, data, t}); {
+	case err != nil:
 		return nil, err
-	}
-	c := child{j, data, t}
-	_, shepherded := j.shepherded.Load(t.Key)
-	if !shepherded {
-		c.Branch = branchOn(time.Now()) // its run's branch may be merged and gone by now
-	}
-	switch {
 	case !t.Done(stepSuggest):
 		return c.edit(ctx), nil
 	case len(t.Kept()) == 0:
 		return engine.End{State: task.Unchanged, Reason: "no edit was needed"}, nil
-	case !t.Done(stepCommit):
-		return engine.Action{Name: stepCommit, Note: "commit to " + c.Branch, Approval: engine.Nobody, Run: c.commit}, nil
-	case !shepherded && !t.Done(stepPublish):
-		return engine.Action{Name: stepPublish, Note: publishNote, Approval: engine.Nobody, Run: c.publish}, nil
-	case published.Trouble != "":
-		return engine.End{State: task.Failed, Reason: published.Trouble}, nil
+	default:
+		return c.deliver()
 	}
-	return engine.End{State: task.Applied, Reason: cmp.Or(published.String(), t.Step(stepCommit).Note)}, nil
 }
 
 func (c child) edit(ctx context.Context) engine.Edit {
@@ -124,8 +108,8 @@ func (c child) equivalence(ctx context.Context, _ io.Writer, files []edit.File) 
 
 // review decides about a suggestion. Reviewers see only what passed every gate.
 func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engine.Decision, error) {
-	if i := slices.IndexFunc(a.Checks, func(check task.Check) bool { return check.Status == task.Unclear }); i >= 0 {
-		return engine.Decision{Verdict: task.Quarantine, Reason: a.Checks[i].Name + ": " + a.Checks[i].Summary}, nil
+	if doubt := gate.First(a.Checks, task.Unclear); doubt != nil {
+		return engine.Decision{Verdict: task.Quarantine, Reason: doubt.Name + ": " + doubt.Summary}, nil
 	}
 	files, err := e.Load(a.Changes)
 	if err != nil || len(files) == 0 {
@@ -135,25 +119,4 @@ func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engin
 		return engine.Decision{Reason: "it passed the gates; with fewer than two reviewers configured, a person reviews"}, nil
 	}
 	return c.consult(ctx, c.question(c.suggestion, files[0], a.Checks))
-}
-
-func (c child) publish(ctx context.Context, e *engine.Run) (engine.Result, error) {
-	published, err := c.publishAll(ctx, e, c.task.ID)
-	if i := slices.IndexFunc(published.Dropped, func(d dropped) bool { return d.Task == c.task.ID }); i >= 0 && err == nil {
-		return engine.Result{}, published.Dropped[i].end()
-	}
-	if err != nil {
-		return engine.Result{}, err
-	}
-	// Its run may have left it out, and a person then started it again.
-	branch, _ := task.Decode[string](c.task.Step(stepCommit).Data)
-	head, err := c.Gates.Tree.Branch(ctx, branch)
-	if err != nil {
-		return engine.Result{}, err
-	}
-	log, err := c.Gates.Tree.Log(ctx, c.Base, head)
-	if err == nil && !slices.ContainsFunc(log, c.made) {
-		err = engine.End{State: task.Reverted, Reason: "its commit was left out of " + branch}
-	}
-	return published.result(), err
 }

@@ -52,9 +52,9 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	head := cmp.Or(b.local, b.remote, b.base)
+	head := b.head()
 	done := func(commit string) engine.Result {
-		return engine.Result{Note: fmt.Sprintf("committed to %s as %.7s", c.Branch, commit), Data: task.Encode(c.Branch)}
+		return engine.Result{Note: fmt.Sprintf("committed to %s as %.7s", c.Branch, commit), Data: task.Encode(delivery{Branch: c.Branch})}
 	}
 	log, err := tree.Log(ctx, b.base, head)
 	if err != nil {
@@ -83,7 +83,15 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 
 func (c child) mark() string { return fmt.Sprintf(trailer, c.task.ID, c.ID) }
 
-func (c child) made(commit worktree.Logged) bool { return strings.Contains(commit.Message, c.mark()) }
+func (c child) made(commit worktree.Logged) bool {
+	return strings.HasSuffix(commit.Message, "\n"+c.mark())
+}
+
+// taskOf reads a commit's trailer. It returns 0 for someone else's commit.
+func taskOf(commit worktree.Logged) (id int64) {
+	_, _ = fmt.Sscanf(commit.Message[strings.LastIndexByte(commit.Message, '\n')+1:], trailer, &id, new(string))
+	return id
+}
 
 // stillIn ends the task if the function that was gated is not the one at a commit.
 func (c child) stillIn(ctx context.Context, commit string, file edit.File) error {
@@ -123,8 +131,11 @@ func approvedByReviewers(a task.Attempt) bool {
 	return len(a.Reviews) > 0 && !slices.ContainsFunc(a.Reviews, func(r task.Review) bool { return r.Verdict != task.Approve })
 }
 
-// place is where a branch is here and at origin, either of which may be "", and where its base is now.
+// place is where a branch is in the copy and at origin, either of which may be "", and where its base is now.
+// A push ends the copy's branch, so a commit that someone then takes off origin's stays off.
 type place struct{ local, remote, base string }
+
+func (p place) head() string { return cmp.Or(p.local, p.remote, p.base) }
 
 func (j *Job) locate(ctx context.Context, branch string) (p place, err error) {
 	base, err := j.Gates.Tree.Fetch(ctx)
@@ -135,11 +146,7 @@ func (j *Job) locate(ctx context.Context, branch string) (p place, err error) {
 		return p, err
 	}
 	p.base = base.Commit
-	// Once a branch is pushed, origin's is the truth: a commit that someone has taken off it stays off.
-	unpushed, err := j.unpushed()
-	if err == nil && (slices.Contains(unpushed, branch) || !j.pushes(ctx)) {
-		p.local, err = j.Gates.Tree.Branch(ctx, branch)
-	}
+	p.local, err = j.Gates.Tree.Branch(ctx, branch)
 	return p, err
 }
 

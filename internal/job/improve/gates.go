@@ -2,14 +2,12 @@ package improve
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
 
 	"mechanic/internal/edit"
@@ -18,80 +16,8 @@ import (
 	"mechanic/internal/gate"
 	"mechanic/internal/guard"
 	"mechanic/internal/outline"
-	"mechanic/internal/shell"
 	"mechanic/internal/task"
 )
-
-// The five gates, as places in a verdict's Checks.
-const (
-	formGate = iota
-	typesGate
-	lintGate
-	testsGate
-	equivalenceGate
-)
-
-var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, "equivalence"}
-
-// runOrder has equivalence ahead of the tests. It takes a moment each, and finds nearly
-// all that would fail them, so the rest usually pass in one run.
-var runOrder = []int{formGate, typesGate, lintGate, equivalenceGate, testsGate}
-
-// outcome is what the gates made of a suggestion. Those that survive sort best first.
-type outcome string
-
-const (
-	passed   outcome = "passed"
-	unclear  outcome = "unclear"
-	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
-	rejected outcome = "rejected"
-)
-
-// verdict is a suggestion with its gates' results, safe to show.
-type verdict struct {
-	suggestion
-	Diff    string       `json:"diff,omitempty"`
-	Checks  []task.Check `json:"checks"`
-	Outcome outcome      `json:"outcome"`
-}
-
-// gateResult is the record of a run's gates.
-type gateResult struct {
-	Verdicts []verdict `json:"verdicts"`
-}
-
-// stoppedAt returns the first gate with a status, or nil.
-func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
-	if i := slices.IndexFunc(v.Checks, func(c task.Check) bool { return c.Status == status }); i >= 0 {
-		return &v.Checks[i]
-	}
-	return nil
-}
-
-// entry is a suggestion on its way through the gates.
-type entry struct {
-	verdict
-	file edit.File
-}
-
-func (e *entry) set(gate int, check task.Check) {
-	check.Name = gateNames[gate]
-	e.Checks[gate] = check
-}
-
-func (e *entry) standing() bool { return e.stoppedAt(task.Fail) == nil }
-
-func (e *entry) outcome() outcome {
-	switch {
-	case !e.standing():
-		return rejected
-	case e.stoppedAt(task.NotRun) != nil:
-		return ungated
-	case e.stoppedAt(task.Unclear) != nil:
-		return unclear
-	}
-	return passed
-}
 
 // batchSize bounds what a kill loses, and how far a run can go past its time.
 const batchSize = 40
@@ -212,24 +138,12 @@ func standing(entries []*entry) []*entry {
 func (g gating) verdicts(entries []*entry) (verdicts []verdict) {
 	for _, e := range entries {
 		v := e.verdict
-		if v.Checks = g.fitToKeep(v.Checks); e.file.After != nil {
+		if v.Checks = gate.ToKeep(v.Checks, g.Masker); e.file.After != nil {
 			v.Diff = g.Masker.Mask(edit.Diff([]edit.File{e.file}))
 		}
 		verdicts = append(verdicts, v)
 	}
 	return verdicts
-}
-
-// fitToKeep masks checks, and keeps of their output only what explains a doubt or a failure.
-func (j *Job) fitToKeep(checks []task.Check) (kept []task.Check) {
-	for _, c := range checks {
-		if c.Status == task.Pass {
-			c.Output = ""
-		}
-		c.Command, c.Summary, c.Output = j.Masker.Mask(c.Command), j.Masker.Mask(c.Summary), shell.Digest(j.Masker.Mask(c.Output), 2500)
-		kept = append(kept, c)
-	}
-	return kept
 }
 
 func (g gating) compareAll(ctx context.Context, entries []*entry) error {
@@ -276,19 +190,4 @@ func (j *Job) testFiles(ctx context.Context, base string) map[string][]byte {
 		}
 	}
 	return tests
-}
-
-func (r gateResult) String() string {
-	outcomes := map[outcome]int{}
-	for _, v := range r.Verdicts {
-		outcomes[v.Outcome]++
-	}
-	text := fmt.Sprintf("%d of %s passed", outcomes[passed], english.Plural(len(r.Verdicts), "suggestion", ""))
-	if n := outcomes[unclear]; n > 0 {
-		text += fmt.Sprintf(", and %d could not be judged", n)
-	}
-	if n := outcomes[ungated]; n > 0 {
-		text += fmt.Sprintf(", and %d cannot be run without a sandbox until approved", n)
-	}
-	return text
 }

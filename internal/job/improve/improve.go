@@ -31,7 +31,7 @@ type Deps struct {
 	Masker *secret.Masker
 	Guard  *guard.Guard
 	Gates  *gate.Gates
-	// Notify sends a run's summary to Slack and email.
+	// Notify sends a run's summary to Slack and email, under the project's name.
 	Notify func(title, body string)
 }
 
@@ -71,6 +71,7 @@ type request struct {
 }
 
 // Request makes a run. name is empty, or the RFC 3339 time at which it must stop.
+// That is its fingerprint too, which tells one night's run from the last.
 func (*Job) Request(_ context.Context, name string) (task.Finding, error) {
 	var req request
 	if name != "" {
@@ -80,7 +81,7 @@ func (*Job) Request(_ context.Context, name string) (task.Finding, error) {
 		}
 	}
 	return task.Finding{
-		Kind: task.Improve, Key: runKey, Message: "improvement run", Group: "Improvements", Title: "run of " + time.Now().Format(time.DateOnly),
+		Kind: task.Improve, Key: runKey, Fingerprint: name, Message: "improvement run", Group: "Improvements", Title: "run of " + time.Now().Format(time.DateOnly),
 		Start: task.OnRequest, Data: task.Encode(req),
 	}, nil
 }

@@ -18,8 +18,10 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/e2e"
 	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 	"mechanic/internal/testenv"
+	"mechanic/internal/workspace"
 )
 
 const shop = `// Ask one@example.com, or see https://wiki.example.com/shop.
@@ -91,7 +93,7 @@ func TestARunFromScanToPush(t *testing.T) {
 		t.Errorf("got %v, want %v", fates, want)
 	}
 	e2e.Contains(t, string(task.Encode(history)), "shipping(500)", "it stops at the first", ".liquid files (1)")
-	e2e.Contains(t, <-slack, "1 improvement", "cheapest: it is plainer", today())
+	e2e.Contains(t, <-slack, `"`+filepath.Base(p.Dir)+": 1 improvement", "cheapest: it is plainer", today())
 	if seen := haiku.Requests(); len(seen) != 1 || strings.Contains(seen[0].Prompt, "packages/") {
 		t.Errorf("the reviewer saw %+v", seen)
 	}
@@ -113,6 +115,21 @@ func TestOnlyWhatChangedIsAskedAbout(t *testing.T) {
 	p.repo.Push(texts{"math.js": "// moved down\r\n" + strings.ReplaceAll(strings.Replace(small, "n * 3", "3 * n", 1), "\n", "\r\n")})
 	p.Run(0, "improve", "--yes")
 	p.wasAsked("triple")
+}
+
+func TestTheScanSaysWhyItLeftAFileOut(t *testing.T) {
+	t.Parallel()
+	j := jobIn(t, t.TempDir(), func(*config.Config) {})
+	testenv.Write(t, j.Gates.Tree.Root(), texts{"large.js": "", "huge.js": "", "folder.js/a": ""})
+	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "large.js"), syntax.MaxSize+1))
+	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "huge.js"), workspace.MaxFile+1))
+	found := survey{notScanned: map[string]int{}}
+	for _, name := range []string{"large.js", "huge.js", "folder.js", "missing.js"} {
+		j.surveyFile(&found, name)
+	}
+	if want := (map[string]int{"files over 5 MB": 2, "files that cannot be read": 2}); !maps.Equal(found.notScanned, want) {
+		t.Errorf("got %v", found.notScanned)
+	}
 }
 
 func TestAKilledRunResumes(t *testing.T) {
@@ -193,16 +210,57 @@ func TestWhatCannotBeRunIsQuarantinedUnreviewed(t *testing.T) {
 	e2e.Contains(t, tasks[1].Reason, "cannot run: no config")
 }
 
+// closeOrigin has it refuse every push.
+func (p *project) closeOrigin() (reopen func()) {
+	hook := filepath.Join(p.repo.Origin, "hooks", "pre-receive")
+	must(p.T, os.MkdirAll(filepath.Dir(hook), 0o755))
+	must(p.T, os.WriteFile(hook, []byte("#!/bin/sh\necho closed for the night\nexit 1\n"), 0o755))
+	return func() { must(p.T, os.Remove(hook)) }
+}
+
+func TestAnApprovalOutlastsTroubleWithOrigin(t *testing.T) {
+	p := openSmall(t, pair(t, says(task.Quarantine, "a person should look")), oneIdea, nil)
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Quarantined)
+	p.Git("remote", "set-url", "origin", filepath.Join(p.Home, "nowhere"))
+	p.Run(1, "approve", "2").Says("waiting", "git ls-remote", "Approving tries again")
+	p.Git("remote", "set-url", "origin", p.repo.Origin)
+	reopen := p.closeOrigin()
+	p.Run(1, "approve", "2").Says("waiting", "closed for the night", "git fetch")
+	reopen()
+	p.Run(0, "approve", "2").Says("pushed " + today())
+	p.pushed("Improve double in math.js")
+}
+
+func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
+	p := openSmall(t, `"reviewers": []`, twoIdeas, nil)
+	p.Run(0, "improve", "--yes")
+	reopen := p.closeOrigin()
+	p.Run(1, "approve", "2")
+	p.Run(1, "approve", "3")
+	p.Run(0, "reject", "2")
+	reopen()
+	p.Run(0, "improve", "--yes")
+	p.pushed("Improve triple in math.js")
+	e2e.Ended(t, p.Tasks(0, "history"), task.Applied, task.Applied, task.Rejected, task.Unchanged)
+}
+
+func TestWhatWasHeldBackIsPushedOncePushIsOn(t *testing.T) {
+	p := openSmall(t, `"improve": {"push": false}`, twoIdeas, nil)
+	p.Run(0, "improve", "--yes")
+	p.Run(0, "approve", "2").Says("is not pushed")
+	p.Run(0, "config", "set", "improve.push", "true")
+	p.Run(0, "approve", "3")
+	p.pushed("Improve double in math.js", "Improve triple in math.js")
+}
+
 func TestARejectedPushLosesNoCommit(t *testing.T) {
 	p := openSmall(t, approving(t), oneIdea, nil)
-	hook := filepath.Join(p.repo.Origin, "hooks", "pre-receive")
-	must(t, os.MkdirAll(filepath.Dir(hook), 0o755))
-	must(t, os.WriteFile(hook, []byte("#!/bin/sh\necho closed for the night\nexit 1\n"), 0o755))
+	reopen := p.closeOrigin()
 	p.Run(1, "improve", "--yes").Says("was not pushed", "git fetch")
 	p.pushed()
 
 	// Meanwhile someone else takes the branch's name.
-	must(t, os.Remove(hook))
+	reopen()
 	p.Git("commit", "--quiet", "--allow-empty", "--message=Someone's own work")
 	p.Git("push", "--quiet", "origin", "HEAD:refs/heads/"+today())
 	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied)

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	"mechanic/internal/engine"
+	"mechanic/internal/gate"
 	"mechanic/internal/task"
 	"mechanic/internal/worktree"
 )
@@ -20,7 +22,8 @@ const publishNote = "gate the branch's head as a whole, and push it"
 type publishResult struct {
 	Branches []published `json:"branches,omitempty"`
 	Dropped  []dropped   `json:"dropped,omitempty"`
-	Trouble  string      `json:"trouble,omitempty"`
+	// Troubles says, for each branch that could not be pushed, why.
+	Troubles map[string]string `json:"troubles,omitempty"`
 }
 
 // published is a branch whose head has passed the gates.
@@ -51,24 +54,41 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 	if err != nil {
 		return result, err
 	}
+	tell := func(id int64, outcome engine.End) {
+		if id != self {
+			_ = e.Overrule(ctx, id, outcome) // one that has left the history needs no telling
+		}
+	}
+	result.Troubles = map[string]string{}
 	for _, branch := range branches {
 		p := publishing{Job: j, live: e.Output(), drop: func(d dropped) {
 			d.Reason = j.Masker.Mask(d.Reason)
-			if result.Dropped = append(result.Dropped, d); d.Task != self {
-				_ = e.Overrule(ctx, d.Task, d.end()) // one that has left the history needs no telling
-			}
+			result.Dropped = append(result.Dropped, d)
+			tell(d.Task, d.end())
 		}}
 		done, err := p.publish(ctx, branch)
 		switch {
 		case ctx.Err() != nil:
 			return result, context.Cause(ctx)
 		case err != nil:
-			result.Trouble = j.Masker.Mask(fmt.Sprintf("%s was not pushed: %v. Its commits are kept, and the next run tries again; `%s` gets them now", branch, err, j.Gates.Tree.FetchCommand(branch)))
+			result.Troubles[branch] = j.Masker.Mask(fmt.Sprintf("%s was not pushed: %v. Its commits are kept, and the next run tries again; `%s` gets them", branch, err, j.Gates.Tree.FetchCommand(branch)))
 		case done.Head != "":
 			result.Branches = append(result.Branches, done)
+			for _, commit := range p.commits {
+				// One that is running will find this out for itself.
+				if id := taskOf(commit); slices.Contains([]task.State{task.Waiting, task.Queued}, j.stateOf(id)) {
+					tell(id, engine.End{State: task.Applied, Reason: done.String()})
+				}
+			}
 		}
 	}
 	return result, nil
+}
+
+// stateOf returns "" for a task that has left the history.
+func (j *Job) stateOf(id int64) task.State {
+	t, _ := j.Store.Task(id)
+	return t.State
 }
 
 // publishing is one branch on its way to origin.
@@ -80,6 +100,7 @@ type publishing struct {
 	// base is where the branch left the project's own line, and tip what origin has of it already.
 	base, tip string
 	onTip     []task.Check
+	commits   []worktree.Logged
 	// checks are those of the last head that passed.
 	checks []task.Check
 }
@@ -87,45 +108,46 @@ type publishing struct {
 func (p *publishing) publish(ctx context.Context, branch string) (done published, err error) {
 	tree := p.Gates.Tree
 	at, err := p.locate(ctx, branch)
-	if err != nil || at.local == "" {
-		return done, cmp.Or(err, p.setUnpushed(branch, err != nil))
+	if err != nil {
+		return done, err
+	} else if at.local == "" { // it was pushed just before a crash
+		return published{Branch: branch, Head: at.remote}, p.setUnpushed(branch, false)
 	}
 	if p.base, err = tree.MergeBase(ctx, at.base, cmp.Or(at.remote, at.local)); err != nil {
 		return done, err
 	}
 	p.tip = cmp.Or(at.remote, p.base)
-	commits, err := p.own(ctx, at)
+	if p.commits, err = p.own(ctx, at); err != nil {
+		return done, err
+	}
+	head, err := p.admit(ctx, p.tip, p.commits)
 	if err != nil {
 		return done, err
 	}
-	head, err := p.admit(ctx, p.tip, commits)
-	if err != nil {
-		return done, err
-	}
-	if err := tree.SetBranch(ctx, branch, head); err != nil {
-		return done, err
-	}
-	switch done = (published{Branch: branch, Head: head, Checks: p.fitToKeep(p.checks)}); {
+	switch done = (published{Branch: branch, Head: head, Checks: gate.ToKeep(p.checks, p.Masker)}); {
 	case head == p.tip && at.local != at.remote:
-		done = published{}
+		done, err = published{}, tree.DropBranch(ctx, branch)
 	case !p.pushes(ctx):
-		done.Fetch = p.Gates.Tree.FetchCommand(branch)
+		done.Fetch, err = tree.FetchCommand(branch), tree.SetBranch(ctx, branch, head)
 	default:
-		if err := tree.Push(ctx, branch, head); err != nil {
-			return done, err
-		}
+		err = tree.Push(ctx, branch, head)
+	}
+	if err != nil {
+		return done, err
 	}
 	return done, p.setUnpushed(branch, false)
 }
 
-// own lists the commits that only the copy has, oldest first.
+// own lists the commits that only the copy has, oldest first, but for any that a person has since rejected.
 func (p *publishing) own(ctx context.Context, at place) ([]worktree.Logged, error) {
 	beyondTip, err := p.Gates.Tree.Log(ctx, p.tip, at.local)
 	if err != nil {
 		return nil, err
 	}
 	beyondBase, err := p.Gates.Tree.Log(ctx, at.base, at.local)
-	return slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool { return !slices.Contains(beyondBase, l) }), err
+	return slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool {
+		return !slices.Contains(beyondBase, l) || p.stateOf(taskOf(l)) == task.Rejected
+	}), err
 }
 
 // admit puts commits on a head that passes the gates, and returns a head that does.
@@ -146,8 +168,7 @@ func (p *publishing) admit(ctx context.Context, head string, commits []worktree.
 		return "", err
 	}
 	if len(commits) == 1 {
-		message, id := strings.TrimSpace(commits[0].Message), ""
-		_, _ = fmt.Sscanf(message[strings.LastIndexByte(message, '\n')+1:], trailer, &refusal.Task, &id)
+		refusal.Task = taskOf(commits[0])
 		p.drop(refusal)
 		return head, nil
 	}
@@ -182,7 +203,7 @@ func (p *publishing) replay(ctx context.Context, head string, commits []worktree
 
 // objection says why a head may not be pushed, or returns "".
 func (p *publishing) objection(ctx context.Context, head string) (string, error) {
-	checks, err := p.gate(ctx, head)
+	checks, err := p.Gates.Commit(ctx, p.base, head, p.live)
 	if err != nil {
 		return "", err
 	}
@@ -191,7 +212,7 @@ func (p *publishing) objection(ctx context.Context, head string) (string, error)
 			continue
 		}
 		if p.onTip == nil {
-			if p.onTip, err = p.gate(ctx, p.tip); err != nil {
+			if p.onTip, err = p.Gates.Commit(ctx, p.base, p.tip, p.live); err != nil {
 				return "", err
 			}
 		}
@@ -207,38 +228,21 @@ func (p *publishing) objection(ctx context.Context, head string) (string, error)
 	return "", nil
 }
 
-// gate runs the project's gates on a commit, until one fails.
-func (p *publishing) gate(ctx context.Context, commit string) (results []task.Check, err error) {
-	if _, err := p.Gates.Baseline(ctx, p.base, p.live); err != nil {
-		return nil, err
+func (b published) String() string {
+	if b.Fetch != "" {
+		return fmt.Sprintf("%s is not pushed; `%s` gets it", b.Branch, b.Fetch)
 	}
-	release, err := p.Gates.Copy(p.base, commit).Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	for _, check := range p.Gates.Checks(p.base) {
-		result := check.Run(ctx, p.live, nil)
-		results = append(results, result)
-		if err := cannotRun(ctx, result); err != nil || result.Status == task.Fail {
-			return results, err
-		}
-	}
-	return results, nil
+	return "pushed " + b.Branch
 }
 
 func (r publishResult) String() string {
 	var parts []string
 	for _, b := range r.Branches {
-		if b.Fetch != "" {
-			parts = append(parts, fmt.Sprintf("%s is not pushed; `%s` gets it", b.Branch, b.Fetch))
-		} else {
-			parts = append(parts, "pushed "+b.Branch)
-		}
+		parts = append(parts, b.String())
 	}
 	return strings.Join(parts, "; ")
 }
 
-func (r publishResult) result() engine.Result {
-	return engine.Result{Note: cmp.Or(r.Trouble, r.String(), "nothing is left to push"), Data: task.Encode(r)}
+func (r publishResult) trouble() string {
+	return strings.Join(slices.Sorted(maps.Values(r.Troubles)), ". ")
 }

@@ -77,7 +77,7 @@ func (r *run) next() (engine.Step, error) {
 func (r *run) end() (engine.Step, error) {
 	children, err := r.Store.Children(r.task.ID)
 	outcome := r.outcome(children)
-	switch trouble := cmp.Or(r.published.Trouble, r.scanned.Trouble); {
+	switch trouble := cmp.Or(r.published.trouble(), r.scanned.Trouble); {
 	case trouble != "":
 		return engine.End{State: task.Failed, Reason: trouble}, err
 	case r.task.Mode.DryRun:
@@ -148,5 +148,5 @@ func (r *run) publish(ctx context.Context, e *engine.Run) (engine.Result, error)
 	}
 	e.Progress(task.Progress{Funnel: r.funnel(children)})
 	published, err := r.publishAll(ctx, e, r.task.ID)
-	return published.result(), err
+	return engine.Result{Note: cmp.Or(published.trouble(), published.String(), "nothing is left to push"), Data: task.Encode(published)}, err
 }

@@ -2,13 +2,13 @@ package improve
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/edit"
+	"mechanic/internal/gate"
 	"mechanic/internal/task"
 )
 
@@ -84,15 +84,7 @@ func (s *sieve) run(ctx context.Context, files []edit.File) (task.Check, error) 
 	}
 	check := s.Gates.Checks(s.base)[s.gate-typesGate].Run(ctx, s.live, files)
 	s.heard = append(s.heard, complaints(check)...)
-	return check, cannotRun(ctx, check)
-}
-
-// cannotRun is an error for a result that says nothing about the change.
-func cannotRun(ctx context.Context, check task.Check) error {
-	if ctx.Err() == nil && check.Status == task.Broken {
-		return fmt.Errorf("the %s gate cannot run: %s", check.Name, check.Summary)
-	}
-	return context.Cause(ctx)
+	return check, gate.CannotRun(ctx, check)
 }
 
 // holdsForAll reports whether a group's result is each member's: a pass, or a doubt that the base raises by itself.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/prompt"
+	"mechanic/internal/gate"
 	"mechanic/internal/task"
 )
 
@@ -22,7 +21,7 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
-	title := fmt.Sprintf("%s: %s", filepath.Base(r.Config.Root), english.Plural(len(inState(children, task.Applied)), "improvement", ""))
+	title := english.Plural(len(inState(children, task.Applied)), "improvement", "")
 	r.Notify(title, r.Masker.Mask(r.summary(children)))
 	return engine.Result{Note: title}, nil
 }
@@ -30,7 +29,7 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 // Ending tells of a run that failed before its summary, since at night nobody is watching.
 func (j *Job) Ending(_ context.Context, t task.Task) string {
 	if t.Key == runKey && t.State == task.Failed && !t.Mode.DryRun && !t.Done(stepSummary) {
-		j.Notify(filepath.Base(j.Config.Root)+": the improvement run failed", t.Reason)
+		j.Notify("the improvement run failed", t.Reason)
 	}
 	return ""
 }
@@ -42,7 +41,7 @@ func (r *run) summary(children []task.Task) string {
 	for _, c := range r.funnel(children) {
 		stages = append(stages, fmt.Sprintf("%s %d", c.Name, c.N))
 	}
-	for _, line := range []string{r.published.Trouble, r.scanned.Trouble, r.outcome(children), strings.Join(stages, " → ")} {
+	for _, line := range []string{r.published.trouble(), r.scanned.Trouble, r.outcome(children), strings.Join(stages, " → ")} {
 		if line != "" {
 			text.WriteString(line + "\n")
 		}
@@ -70,7 +69,7 @@ func (r *run) summary(children []task.Task) string {
 // promise ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
 func promise(t task.Task) (score float64) {
 	a := t.Last()
-	if a == nil || slices.ContainsFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Unclear }) {
+	if a == nil || gate.First(a.Checks, task.Unclear) != nil {
 		return -1
 	}
 	for _, review := range a.Reviews {
@@ -114,24 +113,6 @@ func tally(children []task.Task) string {
 		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing to review")
-}
-
-// rejections lists, as Markdown, the first suggestions that a gate stopped.
-func (r gateResult) rejections() string {
-	const shown = 20
-	var lines []string
-	for _, v := range r.Verdicts {
-		if check := v.stoppedAt(task.Fail); check != nil {
-			lines = append(lines, fmt.Sprintf("%s\n  %s: %s", v.suggestion, check.Name, oneLine(check.Summary, 160)))
-		}
-	}
-	if len(lines) > shown {
-		lines = append(lines[:shown], fmt.Sprintf("and %d more, in `mechanic history --json`", len(lines)-shown))
-	}
-	if len(lines) == 0 {
-		return ""
-	}
-	return prompt.Fence("", strings.Join(lines, "\n"))
 }
 
 // oneLine makes a model's words fit for a commit's message or a list.

@@ -3,7 +3,9 @@ package improve
 import (
 	"bytes"
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,9 +69,13 @@ func (j *Job) survey(ctx context.Context, base string) (survey, error) {
 }
 
 func (j *Job) surveyFile(found *survey, name string) {
-	content, err := j.dir().Read(name)
-	if err != nil || len(content) > syntax.MaxSize {
+	if info, err := os.Stat(filepath.Join(j.Gates.Tree.Root(), name)); err == nil && info.Size() > syntax.MaxSize {
 		found.notScanned["files over 5 MB"]++
+		return
+	}
+	content, err := j.dir().Read(name)
+	if err != nil || content == nil {
+		found.notScanned["files that cannot be read"]++
 		return
 	}
 	if syntax.IsBundle(name, content) || saysGenerated(content) { // an improvement would be lost at the next build

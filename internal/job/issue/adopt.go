@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
+	"mechanic/internal/gate"
 	"mechanic/internal/github"
 	"mechanic/internal/prompt"
 	"mechanic/internal/task"
@@ -73,31 +74,18 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 }
 
 func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
-	fork := w.Adopted.Fork
-	if _, err := w.Gates.Baseline(ctx, fork, r.Output()); err != nil {
-		return result, err
-	}
-	release, err := w.Gates.Copy(fork, w.Tip).Hold(ctx)
+	checks, err := w.Gates.Commit(ctx, w.Adopted.Fork, w.Tip, r.Output())
 	if err != nil {
 		return result, err
 	}
-	defer release()
-	var checks []task.Check
-	for _, gate := range w.Gates.Checks(fork) {
-		r.Say(gate.Name)
-		c := gate.Run(ctx, r.Output(), nil)
-		if ctx.Err() != nil {
-			return result, context.Cause(ctx)
-		} else if c.Status == task.Fail || c.Status == task.Broken {
-			if w.Command != 0 && !w.mayQuoteGates() { // the reason is posted as the command's answer
-				if err := r.Note(gate.Name + ": " + c.Summary); err != nil {
-					return result, err
-				}
-				c.Summary = "mechanic's history says how"
+	if failed := gate.First(checks, task.Fail); failed != nil {
+		if w.Command != 0 && !w.mayQuoteGates() { // the reason is posted as the command's answer
+			if err := r.Note(failed.Name + ": " + failed.Summary); err != nil {
+				return result, err
 			}
-			return result, decline("%s is there already, and fails the %s gate: %s; mend it, or delete it to start afresh", w.branch(), gate.Name, c.Summary)
+			failed.Summary = "mechanic's history says how"
 		}
-		checks = append(checks, task.Check{Name: gate.Name, Status: c.Status, Command: w.Masker.Mask(c.Command), Summary: w.Masker.Mask(c.Summary)})
+		return result, decline("%s is there already, and fails the %s gate: %s; mend it, or delete it to start afresh", w.branch(), failed.Name, failed.Summary)
 	}
-	return found(verdicts(checks), facts{Gated: w.Tip, Regated: checks}), w.enough(confidenceIn("", checks, false, false))
+	return found(verdicts(checks), facts{Gated: w.Tip, Regated: gate.ToKeep(checks, w.Masker)}), w.enough(confidenceIn("", checks, false, false))
 }

@@ -12,6 +12,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/github"
 	"mechanic/internal/prompt"
+	"mechanic/internal/syntax"
 )
 
 // plan is what the analysis decided.
@@ -82,9 +83,8 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 
 // readable returns a file of the base, or nil if there is none that a model could read.
 func (w *work) readable(ctx context.Context, name string) ([]byte, error) {
-	const largest = 5 << 20
 	content, err := w.Gates.Tree.Read(ctx, w.Base.Commit, name)
-	if len(content) > largest || bytes.IndexByte(content, 0) >= 0 {
+	if len(content) > syntax.MaxSize || bytes.IndexByte(content, 0) >= 0 {
 		return nil, err
 	}
 	return content, err
@@ -116,6 +116,9 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 		content, err := w.readable(ctx, name)
 		if err != nil {
 			return err
+		}
+		if content == nil && i < len(named) && slices.Contains(tree, name) {
+			refusal = cmp.Or(refusal, fmt.Errorf("%s is not text, or is over the limit of 5 MB", name))
 		}
 		f := w.focus(name)
 		if spare := len(f.Terms) > 0 && size+len(content) <= room; content != nil && (i < len(named) || len(p.Files) == 0 || spare) {

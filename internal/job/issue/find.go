@@ -3,7 +3,6 @@ package issue
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -48,7 +47,7 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	}
 	entries, err := j.poll(ctx, hub)
 	if err == nil {
-		err = errors.Join(j.notePulls(ctx, hub), j.postOwed(ctx, hub))
+		err = j.settle(ctx, hub)
 	}
 	if err != nil {
 		return nil, j.noticing(err)
@@ -116,10 +115,11 @@ func (j *Job) entryOf(issue github.Issue) entry {
 }
 
 var hidden = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|<!--.*?-->")
+	return regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|(?m:^) {0,3}<!--.*?(?:-->|$)|<!--.*?-->")
 })
 
 // bodyOf leaves out HTML comments, which the maintainer who asked for a fix never saw.
+// One that starts a line and is never closed hides all that follows.
 func (j *Job) bodyOf(issue github.Issue) string {
 	return j.Masker.Mask(strings.TrimSpace(hidden().ReplaceAllString(issue.Body, "$1")))
 }

@@ -1,6 +1,7 @@
 package issue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,17 +22,14 @@ import (
 func (w *work) prepare(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
 	r.Say("setting up, and running the gates on the base")
 	checks, err := w.Gates.Baseline(ctx, w.Base.Commit, r.Output())
-	if err != nil {
+	if err = cmp.Or(err, gate.CannotRun(ctx, checks...)); err != nil {
 		return result, err
 	}
 	atBest := slices.Clone(checks)
 	for i, c := range checks {
-		if c.Status == task.Broken {
-			return result, fmt.Errorf("the %s gate cannot run: %s", c.Name, c.Summary)
-		} else if c.Status != task.Skip {
+		if c.Status != task.Skip {
 			atBest[i].Status = task.Pass
 		}
-		checks[i].Output = ""
 	}
 	if err := w.enough(confidenceIn(w.Plan.Complexity, atBest, false, false)); err != nil {
 		return result, err
@@ -89,13 +87,13 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	if a == nil || a.Step != stepFix || a.Outcome != task.Undecided && a.Outcome != task.Approved {
 		return step
 	}
-	switch doubt := slices.IndexFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Unclear }); {
+	switch doubt := gate.First(a.Checks, task.Unclear); {
 	case len(a.Changes) == 0:
 		return decline("the model finds nothing to change")
 	case !a.Checked:
 		return step
-	case doubt >= 0 && w.dry():
-		return engine.End{State: task.Proposed, Reason: "a dry run: a person would have to judge " + a.Checks[doubt].Name + ", since " + a.Checks[doubt].Summary}
+	case doubt != nil && w.dry():
+		return engine.End{State: task.Proposed, Reason: "a dry run: a person would have to judge " + doubt.Name + ", since " + doubt.Summary}
 	}
 	// Nobody is asked about a fix that validation would then refuse.
 	v, err := w.judge(a)

@@ -77,20 +77,21 @@ func TestEachRuleOfValidationRefuses(t *testing.T) {
 		state   task.State
 		reason  string
 	}{
-		"guard":           {nil, nil, []string{aFeature, Block(cartTest, "average([2, 4]), 3", "3, 3")}, task.Failed, "is an existing test"},
-		"syntax":          {nil, nil, []string{aFeature, Block("src/cart.js", buggyLine, "  return (;")}, task.Failed, "src/cart.js"},
-		"maxFiles":        {settings{"maxFiles": 1}, nil, []string{aFeature, goodFix + create("src/more.js", "1;")}, task.Failed, "issues.maxFiles is 1"},
-		"maxAddedLines":   {settings{"maxAddedLines": 5}, nil, []string{aFeature, Block("src/cart.js", buggyLine, lines(5)+fixedLine)}, task.Failed, "adds 6 lines"},
-		"risk":            {nil, nil, []string{aFeature, risky}, task.Failed, "too risky"},
-		"gates":           {nil, nil, []string{aFeature, Block("src/cart.js", buggyLine, "  return 0;")}, task.Reverted, "tests failed"},
-		"the new test":    {nil, nil, []string{aBug, failingTest, Block("src/cart.js", buggyLine, buggyLine+" // same")}, task.Reverted, "new test failed"},
-		"editing it":      {nil, nil, []string{aBug, failingTest, Block(newTest, "average([]), 0", "0, 0")}, task.Failed, newTest},
-		"moderate":        {settings{"minConfidence": "high"}, nil, []string{analysis("Moderate", "bug", "src/cart.js")}, task.Skipped, "of moderate complexity"},
-		"untested":        {settings{"minConfidence": "high"}, nil, []string{aBug, "NO_CHANGES_NEEDED", goodFix}, task.Skipped, "no test shows the bug"},
-		"partly read":     {settings{"minConfidence": "high"}, files{"src/cart.js": lines(8000) + cart}, []string{aFeature, goodFix}, task.Skipped, "only parts"},
-		"complex":         {nil, nil, []string{"no JSON", analysis("complex", "bug")}, task.Skipped, "judges it complex"},
-		"nothing to do":   {nil, nil, []string{aFeature, "NO_CHANGES_NEEDED"}, task.Skipped, "nothing to change"},
-		"a forbidden aim": {nil, files{"package.json": "{}"}, []string{analysis("simple", "bug", "package.json")}, task.Skipped, "package.json is a setting"},
+		"guard":            {nil, nil, []string{aFeature, Block(cartTest, "average([2, 4]), 3", "3, 3")}, task.Failed, "is an existing test"},
+		"syntax":           {nil, nil, []string{aFeature, Block("src/cart.js", buggyLine, "  return (;")}, task.Failed, "src/cart.js"},
+		"maxFiles":         {settings{"maxFiles": 1}, nil, []string{aFeature, goodFix + create("src/more.js", "1;")}, task.Failed, "issues.maxFiles is 1"},
+		"maxAddedLines":    {settings{"maxAddedLines": 5}, nil, []string{aFeature, Block("src/cart.js", buggyLine, lines(5)+fixedLine)}, task.Failed, "adds 6 lines"},
+		"risk":             {nil, nil, []string{aFeature, risky}, task.Failed, "too risky"},
+		"gates":            {nil, nil, []string{aFeature, Block("src/cart.js", buggyLine, "  return 0;")}, task.Reverted, "tests failed"},
+		"the new test":     {nil, nil, []string{aBug, failingTest, Block("src/cart.js", buggyLine, buggyLine+" // same")}, task.Reverted, "new test failed"},
+		"editing it":       {nil, nil, []string{aBug, failingTest, Block(newTest, "average([]), 0", "0, 0")}, task.Failed, newTest},
+		"moderate":         {settings{"minConfidence": "high"}, nil, []string{analysis("Moderate", "bug", "src/cart.js")}, task.Skipped, "of moderate complexity"},
+		"untested":         {settings{"minConfidence": "high"}, nil, []string{aBug, "NO_CHANGES_NEEDED", goodFix}, task.Skipped, "no test shows the bug"},
+		"partly read":      {settings{"minConfidence": "high"}, files{"src/cart.js": lines(8000) + cart}, []string{aFeature, goodFix}, task.Skipped, "only parts"},
+		"complex":          {nil, nil, []string{"no JSON", analysis("complex", "bug")}, task.Skipped, "judges it complex"},
+		"nothing to do":    {nil, nil, []string{aFeature, "NO_CHANGES_NEEDED"}, task.Skipped, "nothing to change"},
+		"a file too large": {nil, files{"src/big.js": lines(700_000)}, []string{analysis("simple", "bug", "src/big.js")}, task.Skipped, "the limit of 5 MB"},
+		"a forbidden aim":  {nil, files{"package.json": "{}"}, []string{analysis("simple", "bug", "package.json")}, task.Skipped, "package.json is a setting"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			issues := settings{"maxAttempts": 1}

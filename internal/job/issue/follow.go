@@ -2,6 +2,7 @@ package issue
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"mechanic/internal/store"
 )
 
-const followedKey = "issue/pulls"
+const followedKey, pulseKey = "issue/pulls", "issue/pulse"
 
 // followed is a pull request whose fate is still to be written in its task's timeline.
 // A closed one stays, since it can be reopened.
@@ -43,13 +44,43 @@ func (j *Job) follow(pull followed) error {
 	})
 }
 
-func (j *Job) markDue(changed []github.Issue) error {
+func (j *Job) markDue(changed func(pull int) bool) error {
 	return revise(j, followedKey, func(pulls []followed) []followed {
 		for i, p := range pulls {
-			pulls[i].Due = p.Due || slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == p.Pull })
+			pulls[i].Due = p.Due || changed(p.Pull)
 		}
 		return pulls
 	})
+}
+
+// FollowUp does for ended tasks what Find would, in a project that nothing polls.
+// With nothing to follow it makes no request, and in a quiet repository one, for a 304.
+func (j *Job) FollowUp(ctx context.Context) error {
+	pulls, badPulls := store.Recall[[]followed](j.Store, followedKey)
+	owed, badOwed := store.Recall[[]answer](j.Store, owedKey)
+	last, badPulse := store.Recall[github.Pulse](j.Store, pulseKey)
+	if err := errors.Join(badPulls, badOwed, badPulse); err != nil || len(pulls)+len(owed) == 0 {
+		return err
+	}
+	hub, err := j.connect(ctx)
+	if err != nil {
+		return err
+	}
+	pulse, changed, err := hub.Pulse(ctx, last)
+	if changed {
+		if err = j.markDue(func(int) bool { return true }); err == nil {
+			err = store.Remember(j.Store, pulseKey, pulse)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return j.settle(ctx, hub)
+}
+
+// settle notes what has become of pull requests, and posts the answers that are owed.
+func (j *Job) settle(ctx context.Context, hub *hub) error {
+	return errors.Join(j.notePulls(ctx, hub), j.postOwed(ctx, hub))
 }
 
 func (j *Job) notePulls(ctx context.Context, hub *hub) error {

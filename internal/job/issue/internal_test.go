@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"mechanic/internal/config"
+	"mechanic/internal/gate"
+	"mechanic/internal/github"
+	"mechanic/internal/secret"
 	"mechanic/internal/task"
 )
 
@@ -140,5 +143,27 @@ func TestPlaceTest(t *testing.T) {
 		if _, got := placeTest(c.source, c.tree, 7); got != c.want {
 			t.Errorf("for %s: got %s, want %s", c.source, got, c.want)
 		}
+	}
+}
+
+func TestWhatAMaintainerCannotSeeIsLeftOut(t *testing.T) {
+	j := &Job{Deps: Deps{Masker: secret.New(t.TempDir(), nil)}}
+	for body, want := range map[string]string{
+		"a <!-- b --> c":            "a  c",
+		"a\n  <!-- b -->\nc":        "a\n\nc",
+		"a\n <!-- b -- c\n\nd--":    "a",
+		"a <!-- b":                  "a <!-- b",
+		"```\n<!-- a\n```\n`<!--b`": "```\n<!-- a\n```\n`<!--b`",
+	} {
+		if got := j.bodyOf(github.Issue{Body: body}); got != want {
+			t.Errorf("%q became %q", body, got)
+		}
+	}
+}
+
+func TestAFixWhoseOwnTestCouldNotBeJudgedIsNotHighlyTrusted(t *testing.T) {
+	checks := []task.Check{{Name: checkPasses, Status: task.Unclear}, {Name: gate.Tests, Status: task.Pass}}
+	if got := confidenceIn("simple", checks, false, false); got.level != medium {
+		t.Errorf("confidence is %s", got)
 	}
 }

@@ -98,13 +98,10 @@ type confidence struct {
 }
 
 func confidenceIn(complexity string, checks []task.Check, partlyRead, untested bool) confidence {
-	has := func(status task.CheckStatus) bool {
-		return slices.ContainsFunc(gatesIn(checks), func(c task.Check) bool { return c.Status == status })
-	}
 	switch {
-	case has(task.Unclear):
+	case gate.First(checks, task.Unclear) != nil: // the new test's run is one of them
 		return confidence{medium, "a gate could not tell old failures from new"}
-	case !has(task.Pass):
+	case gate.First(gatesIn(checks), task.Pass) == nil:
 		return confidence{low, "the project has no types, lint or tests gate"}
 	case untested:
 		return confidence{medium, "no test shows the bug"}

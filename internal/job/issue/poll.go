@@ -84,7 +84,10 @@ func (j *Job) catchUp(ctx context.Context, hub *hub, p *picture) error {
 		return err
 	}
 	p.Entries = j.merged(p.Entries, changed)
-	if err := j.markDue(changed); err != nil {
+	err = j.markDue(func(pull int) bool {
+		return slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == pull })
+	})
+	if err != nil {
 		return err
 	}
 	return j.readCommands(ctx, hub, p, since)

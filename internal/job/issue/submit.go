@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"mechanic/internal/engine"
+	"mechanic/internal/gate"
 	"mechanic/internal/github"
 	"mechanic/internal/task"
 	"mechanic/internal/worktree"
@@ -53,7 +53,7 @@ func (w *work) deliver(ctx context.Context, commit string) (result engine.Result
 	if differences, err := tree.Diff(ctx, commit, tip); len(differences) > 0 || err != nil {
 		return found("not pushed: "+w.branch()+" has other work on it", facts{Tip: tip}), err
 	}
-	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), nil
+	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), tree.DropBranch(ctx, w.branch())
 }
 
 // stillWanted looks again, because a decision may have waited for days. It returns any
@@ -79,7 +79,7 @@ func (w *work) propose() engine.Step {
 	name, approval, detail := stepPull, engine.Nobody, ""
 	if w.Adopted.Tip == w.Tip {
 		name, approval, detail = stepPull+" for "+short(w.Tip), engine.Usual, w.Adopted.Diff
-		if slices.ContainsFunc(w.Regated, func(c task.Check) bool { return c.Status == task.Unclear }) {
+		if gate.First(w.Regated, task.Unclear) != nil {
 			approval = engine.Person
 		}
 	}

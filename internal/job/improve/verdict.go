@@ -1,0 +1,112 @@
+package improve
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/gate"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+// The five gates, as places in a verdict's Checks.
+const (
+	formGate = iota
+	typesGate
+	lintGate
+	testsGate
+	equivalenceGate
+)
+
+var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, "equivalence"}
+
+// runOrder has equivalence ahead of the tests. It takes a moment each, and finds nearly
+// all that would fail them, so the rest usually pass in one run.
+var runOrder = []int{formGate, typesGate, lintGate, equivalenceGate, testsGate}
+
+// outcome is what the gates made of a suggestion. Those that survive sort best first.
+type outcome string
+
+const (
+	passed   outcome = "passed"
+	unclear  outcome = "unclear"
+	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
+	rejected outcome = "rejected"
+)
+
+// verdict is a suggestion with its gates' results, safe to show.
+type verdict struct {
+	suggestion
+	Diff    string       `json:"diff,omitempty"`
+	Checks  []task.Check `json:"checks"`
+	Outcome outcome      `json:"outcome"`
+}
+
+// gateResult is the record of a run's gates.
+type gateResult struct {
+	Verdicts []verdict `json:"verdicts"`
+}
+
+// stoppedAt returns the first gate with a status, or nil.
+func (v verdict) stoppedAt(status task.CheckStatus) *task.Check { return gate.First(v.Checks, status) }
+
+// entry is a suggestion on its way through the gates.
+type entry struct {
+	verdict
+	file edit.File
+}
+
+func (e *entry) set(gate int, check task.Check) {
+	check.Name = gateNames[gate]
+	e.Checks[gate] = check
+}
+
+func (e *entry) standing() bool { return e.stoppedAt(task.Fail) == nil }
+
+func (e *entry) outcome() outcome {
+	switch {
+	case !e.standing():
+		return rejected
+	case e.stoppedAt(task.NotRun) != nil:
+		return ungated
+	case e.stoppedAt(task.Unclear) != nil:
+		return unclear
+	}
+	return passed
+}
+
+func (r gateResult) String() string {
+	outcomes := map[outcome]int{}
+	for _, v := range r.Verdicts {
+		outcomes[v.Outcome]++
+	}
+	text := fmt.Sprintf("%d of %s passed", outcomes[passed], english.Plural(len(r.Verdicts), "suggestion", ""))
+	if n := outcomes[unclear]; n > 0 {
+		text += fmt.Sprintf(", and %d could not be judged", n)
+	}
+	if n := outcomes[ungated]; n > 0 {
+		text += fmt.Sprintf(", and %d cannot be run without a sandbox until approved", n)
+	}
+	return text
+}
+
+// rejections lists, as Markdown, the first suggestions that a gate stopped.
+func (r gateResult) rejections() string {
+	const shown = 20
+	var lines []string
+	for _, v := range r.Verdicts {
+		if check := v.stoppedAt(task.Fail); check != nil {
+			lines = append(lines, fmt.Sprintf("%s\n  %s: %s", v.suggestion, check.Name, oneLine(check.Summary, 160)))
+		}
+	}
+	if len(lines) > shown {
+		lines = append(lines[:shown], fmt.Sprintf("and %d more, in `mechanic history --json`", len(lines)-shown))
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return prompt.Fence("", strings.Join(lines, "\n"))
+}

@@ -1,0 +1,44 @@
+package serve
+
+import (
+	"testing"
+
+	"mechanic/internal/queue"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/testenv"
+)
+
+func TestNoCredentialInOriginReachesTheQueue(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Git(t, dir, "init", "--quiet")
+	for origin, want := range map[string]string{
+		"https://sample:pass@git.example.com/a/b.git":   "https://git.example.com/a/b.git",
+		"https://sample:p%s/s@git.example.com/a/b.git":  "https://git.example.com/a/b.git",
+		"https://git.example.com/a/b.git?token=sample1": "https://git.example.com/a/b.git",
+		"ssh://git@git.example.com/a/b.git":             "ssh://git@git.example.com/a/b.git",
+	} {
+		testenv.Git(t, dir, "config", "remote.origin.url", origin)
+		if got, err := sourceOf(t.Context(), dir); got.Origin != want {
+			t.Errorf("%s became %q, %v", origin, got.Origin, err)
+		}
+	}
+}
+
+func TestACloneIsNotEmptiedWhileADecisionWaitsInIt(t *testing.T) {
+	t.Setenv("MECHANIC_STATE_DIR", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	source := queue.Source{Origin: "origin.git", Folder: "web"}
+	testenv.Write(t, cloneOf(source), map[string]string{"web/a.js": "a"})
+	c, err := openIdle(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.close()
+	if err := c.store.Commit(store.Change{Tasks: []*task.Task{{State: task.Quarantined}}}); err != nil {
+		t.Fatal(err)
+	}
+	if emptied, err := c.empty(t.Context()); emptied || err != nil || testenv.Read(t, c.cfg.Root, "a.js") != "a" {
+		t.Errorf("emptied: %v, %v", emptied, err)
+	}
+}

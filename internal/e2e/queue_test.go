@@ -129,6 +129,7 @@ func TestWorkerFollowsUpWorkInItsClonesAndThenEmptiesThem(t *testing.T) {
 	db.SQL("UPDATE river_job SET scheduled_at = now(), state = 'available'")
 	working := worker.Serve("--queue", db.URL)
 	working.Await(`"state":"applied"`)
+	testenv.Eventually(t, "the order to be completed", func() bool { return db.SQL("SELECT state FROM river_job") == "completed" })
 	working.Signal(syscall.SIGTERM)
 	working.Wait(0)
 

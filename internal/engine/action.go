@@ -24,9 +24,7 @@ func (s Action) take(ctx context.Context, r *Run) error {
 	step.Note, step.Detail = mask(s.Note), mask(s.Detail)
 	// A step that is running already was approved, and then perhaps interrupted.
 	if step.Status != task.StepRunning && (s.Approval == Person || s.Approval == Usual && !t.Mode.Yes) {
-		step.Status, t.State, t.Reason = task.StepWaiting, task.Waiting, step.Note
-		r.event(s.Name + ": waiting for approval")
-		return r.save(store.Change{})
+		return r.await(step)
 	}
 	step.Status = task.StepRunning
 	r.event(s.Name + ": started")
@@ -35,20 +33,30 @@ func (s Action) take(ctx context.Context, r *Run) error {
 	}
 
 	result, err := s.run(ctx, r)
+	step = t.Step(s.Name)
 	if err != nil {
 		r.event(s.Name + ": " + err.Error())
 		if next, ok := err.(Step); ok && ctx.Err() == nil { // a step is returned bare
 			return next.take(ctx, r)
 		}
+		if s.Insist && ctx.Err() == nil {
+			step.Note = mask(err.Error()) + ". Approving tries again now"
+			return r.await(step)
+		}
 		return err
 	}
-	step = t.Step(s.Name)
 	step.Status, step.Data = task.StepDone, result.Data
 	step.Note, step.Detail = mask(cmp.Or(result.Note, s.Note)), mask(cmp.Or(result.Detail, s.Detail))
 	if result.Files != nil {
 		t.Files = result.Files
 	}
 	r.event(s.Name + ": " + cmp.Or(result.Note, "done"))
+	return r.save(store.Change{})
+}
+
+func (r *Run) await(step *task.Step) error {
+	step.Status, r.task.State, r.task.Reason = task.StepWaiting, task.Waiting, step.Note
+	r.event(step.Name + ": waiting for approval")
 	return r.save(store.Change{})
 }
 
@@ -94,7 +102,7 @@ func (r *Run) Undo(ctx context.Context, id int64) error {
 	return err
 }
 
-// Overrule gives another task a new outcome, when what it did on a branch has had to be left out.
+// Overrule gives another task a new outcome, when what it did on a branch has been pushed for it, or left out.
 func (r *Run) Overrule(ctx context.Context, id int64, outcome End) error {
 	other, err := r.e.acquire(ctx, id, true)
 	if err != nil {

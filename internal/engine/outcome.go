@@ -37,9 +37,13 @@ func (r *Run) end(state task.State, reason string) {
 		r.drop(t.Reason)
 	}
 	if n := len(t.Steps); n > 0 && t.Steps[n-1].Status != task.StepDone {
-		t.Steps[n-1].Status = task.StepFailed
-		if state == task.Proposed || state == task.Quarantined {
-			t.Steps[n-1].Status = task.StepWaiting
+		switch last := &t.Steps[n-1]; {
+		case state.Succeeded():
+			last.Status, last.Note = task.StepDone, t.Reason
+		case state == task.Proposed || state == task.Quarantined:
+			last.Status = task.StepWaiting
+		default:
+			last.Status = task.StepFailed
 		}
 	}
 }

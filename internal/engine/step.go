@@ -142,7 +142,7 @@ type Decision struct {
 
 // Action does something that is not an edit. It is recorded before it runs, runs
 // again after a crash, and is never taken back. If it fails, the task does,
-// unless the error is an End or a Later: that is then the task's next step.
+// unless it insists, or the error is an End or a Later: that is then the task's next step.
 type Action struct {
 	Name     string
 	Note     string // what it will do
@@ -152,7 +152,9 @@ type Action struct {
 	Harmless bool
 	// Hold keeps the live tree still while it runs.
 	Hold bool
-	Run  func(ctx context.Context, r *Run) (Result, error)
+	// Insist makes a failure wait for a person to approve another try, so that the work before it is not wasted.
+	Insist bool
+	Run    func(ctx context.Context, r *Run) (Result, error)
 }
 
 // Result is what an action leaves in its step's record.

@@ -171,11 +171,6 @@ func TestALaterEndpointWinsOverACommand(t *testing.T) {
 	if m := loaded(t, root).Model; m.Command == nil || m.Endpoint.Raw != "" {
 		t.Errorf(".env changed the server: %+v", m)
 	}
-	t.Setenv("LLM_ENDPOINT", "localhost:2")
-	if c := loaded(t, root); c.Model.Command != nil || c.Issues.Model.Command != nil {
-		t.Errorf("the environment lost: %+v", c.Model)
-	}
-	t.Setenv("LLM_ENDPOINT", "")
 	testenv.Write(t, root, map[string]string{FileName: `{"model": {"endpoint": "localhost:3"}}`})
 	if m := loaded(t, root).Model; m.Command != nil {
 		t.Errorf("the project lost: %+v", m)

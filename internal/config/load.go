@@ -69,7 +69,6 @@ func (c *Config) layEnvironment() {
 			c.places[v.key] = Place{Source: v.name + " in .env"}
 		}
 	}
-	c.displaceCommands("LLM_ENDPOINT")
 }
 
 // Masker returns a masker that knows the project's secrets and the config's own.

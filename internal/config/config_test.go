@@ -137,7 +137,8 @@ func TestReviewersMustDiffer(t *testing.T) {
 		`{"api": "anthropic", "name": "a"}, {"api": "anthropic", "name": "a", "temperature": 1}`:               true,
 		`{"endpoint": "localhost:1", "name": "a"}, {"endpoint": "http://127.0.0.1:1/v1/", "name": "a:latest"}`: true,
 		`{"endpoint": "localhost:1"}, {"endpoint": "localhost:1", "name": "default"}`:                          true,
-		`{"name": "a", "command": ["ask"]}, {"name": "b", "command": ["ask"]}`:                                 true,
+		`{"name": "a", "command": ["ask"]}, {"name": "a", "command": ["ask"]}`:                                 true,
+		`{"name": "a", "command": ["ask"]}, {"name": "b", "command": ["ask"]}`:                                 false,
 		`{}, {"name": "main"}`:  true,
 		`{}, {"name": "other"}`: false,
 		`{"api": "anthropic", "name": "a"}, {"api": "anthropic", "name": "b"}`: false,
@@ -174,6 +175,11 @@ func TestALaterEndpointWinsOverACommand(t *testing.T) {
 	testenv.Write(t, root, map[string]string{FileName: `{"model": {"endpoint": "localhost:3"}}`})
 	if m := loaded(t, root).Model; m.Command != nil {
 		t.Errorf("the project lost: %+v", m)
+	}
+	testenv.Write(t, root, map[string]string{FileName: `{}`})
+	t.Setenv("LLM_ENDPOINT", "localhost:4")
+	if m := loaded(t, root).Model; m.Command != nil {
+		t.Errorf("the environment lost: %+v", m)
 	}
 }
 

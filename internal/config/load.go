@@ -36,6 +36,7 @@ func load(root string, overrides *layer) (*Config, error) {
 		c.displaceCommands(l.name)
 	}
 	c.layEnvironment()
+	c.displaceCommands("LLM_ENDPOINT")
 	c.inheritModels()
 	c.cleanPaths()
 	return c, c.validate()

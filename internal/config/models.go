@@ -68,7 +68,7 @@ func (m *Model) speaks(api string) bool { return api == "" || m.API != "anthropi
 // identity is the same for two ways of writing one command, or one model on one server.
 func (m *Model) identity() string {
 	if m.Command != nil {
-		return fmt.Sprintf("%q", m.Command)
+		return fmt.Sprintf("%q %s", m.Command, m.Name) // only its user knows what a program asks
 	}
 	server := cmp.Or(m.Endpoint.Value, m.Endpoint.Raw)
 	if server == "" && m.API == "anthropic" {

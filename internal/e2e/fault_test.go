@@ -220,6 +220,7 @@ func TestEachLimitIsTriedOnBothSides(t *testing.T) {
 	for size, says := range map[int]string{2*megabyte - 1000: "applied", 2*megabyte + 1000: "2 MB"} {
 		p := New(t, files{"sum.js": brokenSum, configFile: `{"repair": {"maxAttempts": 1}}`})
 		testenv.Write(t, p.Home, files{"reply": sumFix + strings.Repeat(" ", size)})
+		p.Env = append(p.Env, "LLM_ENDPOINT=")
 		p.Run(0, "config", "set", "model.command", `["cat", "`+filepath.Join(p.Home, "reply")+`"]`)
 		capped(p, "fix", "--yes").Await(says)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -39,9 +40,11 @@ func (p Position) current(info os.FileInfo) bool {
 }
 
 // rewritten sees a job run with "2> job.log" that has failed again in the very same words.
-// A log that was only touched looks the same, so a long one, which no single run wrote, is left alone.
-func (p Position) rewritten(info os.FileInfo) bool {
-	return p.Size == info.Size() && p.Size <= oneRun && time.Duration(info.ModTime().UnixNano()-p.Modified) > settleTime
+// No single run wrote a long log, and only touch sets both of a file's times: so ask before reading it.
+func (p Position) rewritten(path string, info os.FileInfo) bool {
+	var times unix.Stat_t
+	return p.Size == info.Size() && p.Size <= oneRun && time.Duration(info.ModTime().UnixNano()-p.Modified) > settleTime &&
+		unix.Stat(path, &times) == nil && times.Atim != times.Mtim
 }
 
 // fits reports whether the file at path still holds what was read up to p.
@@ -77,10 +80,11 @@ func readRange(file *os.File, start, end int64) ([]byte, error) {
 // follow reads on from a position, across a rotation if there was one. info is nil for a missing log.
 func (r *reading) follow(path string, info os.FileInfo, from Position, eager bool) (Position, error) {
 	if info != nil && from.Inode == inode(info) {
+		rewritten := from.rewritten(path, info)
 		if fits, err := from.fits(path); err != nil {
 			return from, err
 		} else if fits {
-			if from.rewritten(info) {
+			if rewritten {
 				if !eager && unsettled(info.ModTime()) { // An append, too, changes the time before the size.
 					return from, nil
 				}

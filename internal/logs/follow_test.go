@@ -31,8 +31,7 @@ func (f *follower) write(path, text string, age time.Duration) {
 	defer file.Close()
 	_, err = file.WriteString(text)
 	must(f.TB, err)
-	when := time.Now().Add(-age)
-	must(f.TB, os.Chtimes(path, when, when))
+	must(f.TB, os.Chtimes(path, time.Time{}, time.Now().Add(-age)))
 }
 
 // add writes as if long enough ago for the log to count as still.
@@ -111,6 +110,10 @@ func TestLogOverwrittenWithTheSameFailure(t *testing.T) {
 		f.expect("a.js×1")
 		f.expect("")
 	}
+	touched := time.Now().Add(-10 * time.Second)
+	must(t, os.Chtimes(f.Path, touched, touched))
+	f.expect("")
+	f.expect("")
 }
 
 func TestHalfWrittenTraceIsReadWholeAndOnce(t *testing.T) {

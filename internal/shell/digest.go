@@ -28,7 +28,7 @@ var (
 )
 
 func signal(output string) []string {
-	lines := strings.Split(strings.ReplaceAll(ansi.Strip(output), "\r", ""), "\n")
+	lines := strings.FieldsFunc(ansi.Strip(output), func(c rune) bool { return c == '\n' || c == '\r' }) // a progress bar ends in \r
 	return slices.DeleteFunc(lines, noise().MatchString)
 }
 

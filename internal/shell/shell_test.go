@@ -45,6 +45,9 @@ func TestHeadlineAndDigestFindTheCauseInARealRunnersOutput(t *testing.T) {
 			t.Errorf("%s: %q\n%s", reporter, Headline(result.Output), digest)
 		}
 	}
+	if got := Headline("10%\r20%\rFAIL keeps age\r\n"); got != "FAIL keeps age" {
+		t.Errorf("after a progress bar: %q", got)
+	}
 	if Headline("") != "" || Digest("", 100) != "" {
 		t.Error("no output has a cause")
 	}

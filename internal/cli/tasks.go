@@ -75,7 +75,7 @@ func subject(t task.Task) string {
 	if t.Kind.Background() || len(t.Files) == 0 {
 		return cmp.Or(t.Node, t.Title, t.File)
 	}
-	return cmp.Or(t.Node, t.File)
+	return cmp.Or(t.Node, strings.Join(filesOf(t), ", "))
 }
 
 // outcome is a task in one line: "reverted worker.js after 2 attempts: verify failed: …".

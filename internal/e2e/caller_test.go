@@ -33,7 +33,7 @@ func TestFaultInACallerIsFixedThere(t *testing.T) {
 	p := failureInACallee(t, "")
 	// The first block names no file, so it is for the one that threw.
 	p.Model.Say(Block("", "  return items.length;", "  return items.size;"), callerFix)
-	p.Run(0, "fix", "--yes").Says("applied", "after 2 attempts")
+	p.Run(0, "fix", "--yes").Says("applied job.js after 2 attempts")
 	p.Holds("count.js", counter)
 	p.Holds("job.js", rightCaller)
 	p.Run(0, "check")

@@ -77,19 +77,23 @@ func (a *App) announce(t task.Task) {
 	if a.options.Log != nil {
 		a.options.Log(t)
 	}
-	subject := cmp.Or(t.Node, t.File, t.Title)
+	subject, show := cmp.Or(t.Node, t.File, t.Title), fmt.Sprintf("mechanic show %d", t.ID)
 	switch {
 	case t.Kind == task.Improve: // a run sends one summary of its own
-	case t.State == task.Waiting && a.options.Role != Command:
-		// Its author may be mid-sentence, and may well mend it first.
-		time.AfterFunc(time.Until(t.Settles), func() {
+	case t.State == task.Waiting && (a.options.Role != Command || t.Mode.Run == task.Cycle):
+		call := func() {
 			if slices.ContainsFunc(a.board.InView(), func(now task.Task) bool { return now.ID == t.ID && now.State == task.Waiting }) {
-				a.post(notify.Message{Title: subject + " needs a decision", Body: fmt.Sprintf("%s\nmechanic show %d", t.Message, t.ID)})
+				a.post(notify.Message{Title: subject + " needs a decision", Body: t.Message + "\n" + show})
 			}
-		})
+		}
+		if wait := time.Until(t.Settles); wait > 0 { // its author may be mid-sentence, and may well mend it first
+			time.AfterFunc(wait, call)
+		} else {
+			call() // now, since a worker's clone closes as soon as its task stops
+		}
 	case !t.Mode.Yes || t.Mode.DryRun:
 	case t.State == task.Applied || t.State == task.Reverted || t.State == task.Failed || t.Backup != "":
-		a.post(notify.Message{Title: fmt.Sprintf("%s %s", t.State, subject), Body: fmt.Sprintf("%s\n%s\nmechanic show %d", t.Message, t.Reason, t.ID)})
+		a.post(notify.Message{Title: fmt.Sprintf("%s %s", t.State, subject), Body: t.Message + "\n" + t.Reason + "\n" + show})
 	}
 }
 

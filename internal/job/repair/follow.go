@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -59,7 +58,7 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 		j.trouble = "PM2's logs are not being followed: " + err.Error()
 	}
 	for _, p := range processes {
-		if !j.inside(p.Script) && !j.inside(p.Dir) {
+		if !p.In(root) {
 			continue
 		}
 		for _, path := range []string{p.ErrorLog, p.OutLog} {
@@ -70,11 +69,6 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 		}
 	}
 	return sources, nil
-}
-
-func (j *Logs) inside(path string) bool {
-	real, err := filepath.EvalSymlinks(path)
-	return err == nil && !filepath.IsAbs(files.Rel(j.Config.Root, real))
 }
 
 // follow takes in what the logs have gained.

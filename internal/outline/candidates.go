@@ -41,7 +41,7 @@ func (t *Tokens) candidateAt(i int, taken map[int]bool) (c candidate) {
 		return c
 	}
 	after := t.Next(i)
-	if t.Is(after, ":") {
+	if t.Is(after, ":") && (!t.Is(i-1, "?") || t.hasReturnType(after-1)) {
 		after = t.afterType(after + 1)
 	}
 	switch head := t.beforeAngles(i - 1); {

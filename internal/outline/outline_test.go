@@ -29,6 +29,9 @@ var outlines = []struct{ file, src, names string }{
 	{"a.tsx", "export const Row = memo(«({ a }: P) => <li\n  key={a}\n  onClick={«() => go(a)»}>a, b; c</li>»)\nexport default «function () { return <></> }»",
 		"Row (component), Row.onClick, default (component)"},
 	{"a.tsx", "const a = <B<C<D>> e={«() => 1»} />\n«function f() {}»", "e, f"},
+	{"a.js", "const a = «() =>\n  b >\n  c»\n++d\nconst e = «() => f»\n!g\nclass H { i = «() => 1»\n «'j'() {}» }", "a, e, H.i, H.j"},
+	{"a.js", "const a = «(x) => x<y», b = «() => y>z», c = d ? (e) : «f => f»", "a, b, anonymous"},
+	{"a.ts", "const a = «() => b as C<D, E>»\n«function f<T>(): T extends 1 ? `g${T}` : import('h').I { return j }»", "a, f"},
 	{"a.js", "// a\rconst b = «() => 1»\r«function c() {}»\r", "b, c"},
 }
 

@@ -113,9 +113,7 @@ func (t *Tokens) AfterAngles(i int) int {
 func (t *Tokens) ExpressionEnd(i int) int {
 	questions := 0
 	for j := i; ; j = t.Next(j) {
-		if t.Is(j, "<") && t.At(j).Start == t.At(j-1).End {
-			j = t.AfterAngles(j)
-		}
+		j = t.afterTypeArguments(j)
 		switch {
 		case t.ends(j) || t.Is(j, ",", ";") || j > i && t.startsStatement(j):
 			return j - 1
@@ -129,6 +127,21 @@ func (t *Tokens) ExpressionEnd(i int) int {
 	}
 }
 
+// afterTypeArguments is AfterAngles within an expression, where "a<b, c>d" compares.
+func (t *Tokens) afterTypeArguments(i int) int {
+	after := t.AfterAngles(i)
+	if t.At(i).Start != t.At(i-1).End || t.beginsOperand(after) && !t.At(after).First {
+		return i
+	}
+	return after
+}
+
+// beginsOperand reports whether a token cannot go on from an operand before it.
+func (t *Tokens) beginsOperand(i int) bool {
+	kind := t.At(i).Kind
+	return kind == lex.String || kind == lex.Number || kind == lex.Word && !t.Is(i, "as", "satisfies", "in", "instanceof", "extends")
+}
+
 // hasReturnType tells "(a): T => b" from the middle of "c ? (a) : b".
 func (t *Tokens) hasReturnType(closer int) bool {
 	return t.Is(closer, ")") && t.At(closer).End == t.At(closer+1).Start && t.Is(t.afterType(closer+2), "=>")
@@ -136,17 +149,31 @@ func (t *Tokens) hasReturnType(closer int) bool {
 
 // startsStatement reports whether a semicolon is understood before token i.
 func (t *Tokens) startsStatement(i int) bool {
-	continues := t.At(i-1).Kind == lex.Punct && !t.Is(i-1, "++", "--", "!", ">") || t.Is(i-1, "await", "new", "typeof", "as", "in", "instanceof")
-	begins := t.IsWord(i) && !t.Is(i, "as", "satisfies", "in", "instanceof") || t.Is(i, "@", "#")
-	return t.At(i).First && begins && !continues
+	switch last := i - 1; {
+	case !t.At(i).First || !t.beginsOperand(i) && !t.Is(i, "@", "#", "++", "--", "!", "~"):
+		return false
+	case t.Is(last, ">"):
+		return t.beforeAngles(last) != last // It closes a type.
+	case t.At(last).Kind == lex.Punct:
+		return t.Is(last, "++", "--", "!")
+	default:
+		return t.Is(last-1, ".") || !t.Is(last, "await", "new", "typeof", "delete", "class", "extends", "as", "satisfies", "in", "instanceof")
+	}
 }
 
 // afterType returns the token after the return type that starts at i.
 func (t *Tokens) afterType(i int) int {
+	branches := 0 // the "?" and ":" that conditional types still need
 	for wanted := true; !t.ends(i); {
 		switch {
-		case t.Is(i, "|", "&", ".", "is", "keyof", "typeof", "readonly", "asserts", "extends", "new", "-"):
+		case t.Is(i, "|", "&", ".", "is", "keyof", "typeof", "readonly", "asserts", "new", "-", "infer", "unique", "import"):
 			i, wanted = i+1, true
+		case t.Is(i, "extends"):
+			i, wanted, branches = i+1, true, branches+2
+		case branches > 0 && t.Is(i, "?", ":"):
+			i, wanted, branches = i+1, true, branches-1
+		case t.At(i).Kind == lex.Text, t.Is(i, "${"):
+			i, wanted = t.Next(i), false
 		case t.Is(i, "<") && t.AfterAngles(i) > i:
 			i = t.AfterAngles(i)
 		case wanted && t.Is(i, "(") && t.Is(t.Next(i), "=>") && t.isParameters(i):

@@ -114,7 +114,7 @@ var piece = sync.OnceValue(func() *regexp.Regexp {
 // commas. None of them joins two words or reaches into a string: whoever did that made an edit.
 func unformatted(text string) (pieces []string) {
 	for _, p := range append(piece().FindAllString(text, -1), "}") { // The end is one more place for a trailing comma.
-		if n := len(pieces) - 1; n >= 0 && pieces[n] == "," && strings.Contains(")]}", p) {
+		if n := len(pieces) - 1; n >= 0 && pieces[n] == "," && (p == ")" || p == "]" || p == "}") {
 			pieces = pieces[:n]
 		}
 		if len(p) > 1 && (p[0] == '"' || p[0] == '\'') {

@@ -138,13 +138,25 @@ func slipBetween(now, was string) (edit, bool) {
 
 // lostLines reports whether lines have gone that could explain an error on line n, or an
 // edit there: from right beside it, or from anywhere with a bracket open.
-func (h history) lostLines(n int) bool {
+func (h history) lostLines(n, slip int) bool {
 	return slices.ContainsFunc(h.hunks, func(d lcs.Diff) bool {
 		beside := h.codeBefore(d.ReplStart) <= n && n <= max(d.ReplEnd, h.codeAfter(d.ReplEnd-1))
 		if d.End-d.Start <= d.ReplEnd-d.ReplStart {
-			return beside && d.End > d.Start && !h.changed[n]
+			return beside && d.End > d.Start && !h.changed[n] && !h.onlyEdits(d, slip)
 		}
 		return beside || !isBalanced(strings.Join(h.good[d.Start:d.End], ""))
+	})
+}
+
+// onlyEdits reports whether d holds line n, and still has the first half of every line that it replaced.
+func (h history) onlyEdits(d lcs.Diff, n int) bool {
+	if n < d.ReplStart || n >= d.ReplEnd || d.End-d.Start > reach {
+		return false
+	}
+	now := string(h.src[h.lines[d.ReplStart].start:h.lines[d.ReplEnd-1].end])
+	return !slices.ContainsFunc(h.good[d.Start:d.End], func(was string) bool {
+		was = strings.TrimSpace(was)
+		return !strings.Contains(now, was[:(len(was)+1)/2])
 	})
 }
 

@@ -63,9 +63,18 @@ func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
 	s.history = newHistory(s.source, lastGood)
 	s.style = newStyle(s.source, s.errorLine, s.history.removed())
 
-	found := s.try(s.candidates(s.likely()))
+	candidates := s.candidates(s.likely())
+	found := s.try(candidates)
 	if len(found) == 0 { // The slip may have misled the lexer about which brackets count.
-		found = s.try(s.candidates(repertoire{brackets + ",", marks}))
+		candidates = s.candidates(repertoire{brackets + ",", marks})
+		found = s.try(candidates)
+	}
+	if len(found) == 0 {
+		return Repairs{}
+	}
+	if rival, ok := s.regrouped(found[0], candidates); ok {
+		rival.cost = found[0].cost + sureMargin/2
+		found = s.admit(found, rival)
 	}
 	return s.repairs(found)
 }
@@ -124,7 +133,15 @@ const window = 12.0 // An option that costs this much more than the best is not 
 type program struct {
 	candidate
 	content []byte
-	text    string
+	normal  string
+}
+
+// printed is the same for two programs that differ only in layout.
+func (p *program) printed(path string) string {
+	if p.normal == "" {
+		p.normal = syntax.Program(path, p.content)
+	}
+	return p.normal
 }
 
 // try parses candidates, most promising first, and returns the different programs.
@@ -172,24 +189,19 @@ func (s *search) admit(found []program, p program) []program {
 		return found
 	}
 	for i := range found {
-		if found[i].text == "" {
-			found[i].text = syntax.Program(s.path, found[i].content)
-		}
+		found[i].printed(s.path)
 	}
 	slices.SortStableFunc(found, func(a, b program) int { return byCost(a.candidate, b.candidate) })
 	seen := map[string]bool{}
 	found = slices.DeleteFunc(found, func(p program) bool {
-		again := seen[p.text]
-		seen[p.text] = true
+		again := seen[p.normal]
+		seen[p.normal] = true
 		return again
 	})
 	return found[:min(len(found), maxOptions)]
 }
 
 func (s *search) repairs(found []program) (r Repairs) {
-	if len(found) == 0 {
-		return r
-	}
 	for _, p := range found {
 		if p.cost <= found[0].cost+window {
 			r.Options = append(r.Options, Option{p.content, s.summary(p.candidate)})

@@ -3,6 +3,7 @@ package mend
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -182,13 +183,28 @@ func TestLookAlikesOfASlipAreNotSure(t *testing.T) {
 func TestTrailingCommaInJSONIsSureOnlyIfHistoryShowsNoLostLine(t *testing.T) {
 	original, broken := versions("{\n  \"name\": \"a\",\n  \"size\": 2‹,›\n}\n")
 	for lastGood, sure := range map[string]bool{
-		"":               false,
-		string(original): true,
+		"":                          false,
+		string(original):            true,
+		"{\n  \"name\": \"a\"\n}\n": true,
+		"{\n  \"name\": \"a\",\n  \"lost\": 3\n}\n":                 false,
 		"{\n  \"name\": \"z\",\n  \"size\": 2\n}\n":                 true,
 		"{\n  \"name\": \"a\",\n  \"size\": 2,\n  \"lost\": 3\n}\n": false,
 	} {
 		if r := Repair("package.json", broken, []byte(lastGood)); r.Sure != sure || string(r.Options[0].Content) != string(original) {
 			t.Errorf("after %q: got %q, sure: %t", lastGood, r.Options, r.Sure)
+		}
+	}
+}
+
+func TestHalfOfAGroupingIsNeverSureWithoutHistory(t *testing.T) {
+	for _, line := range []string{"(a + b«)» * c", "«(»a + b) * c", "(a || []«)».length", "a + «(»b ? '_' : '') + c.trim()"} {
+		original, broken := versions("function f(a, b, c) {\n  return " + line + ";\n}\n")
+		r := Repair("a.js", broken, nil)
+		if r.Sure || !slices.ContainsFunc(r.Options, func(o Option) bool { return string(o.Content) == string(original) }) {
+			t.Errorf("%s: got %q, sure: %t", line, r.Options, r.Sure)
+		}
+		if r := Repair("a.js", broken, original); !r.Sure || string(r.Options[0].Content) != string(original) {
+			t.Errorf("%s, with its last good version: got %q, sure: %t", line, r.Options, r.Sure)
 		}
 	}
 }

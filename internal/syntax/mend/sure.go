@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"mechanic/internal/syntax/lex"
 )
 
 const (
@@ -38,7 +40,7 @@ func (s *search) mayBeTruncated(best candidate) bool {
 func (s *search) mayHaveLostLine(best candidate) bool {
 	// Blanks left on a line show that its bracket went alone. An empty line shows nothing.
 	return best.ownLine || len(s.text(best.line)) == 0 ||
-		s.history.lostLines(best.line) || s.history.lostLines(s.errorLine) ||
+		s.history.lostLines(best.line, best.line) || s.history.lostLines(s.errorLine, best.line) ||
 		s.removesTidyMark(best) || s.endsAnotherKindOfList(best) || s.isStrained(best) || s.redrawsTemplate(best) || s.leavesFlaw(best)
 }
 
@@ -73,7 +75,8 @@ func (s *search) removesTidyMark(best candidate) bool {
 	case len(after) > 0 || len(before) == 0 || isOneOf(",;([{", before[len(before)-1]):
 		return false
 	case mark == ',':
-		return true // Even in JSON, where it is a common slip: a lost last item leaves the same bytes.
+		// In JSON it is a common slip, but only history can tell it from a lost last item.
+		return s.dialect != lex.JSON || !s.history.known()
 	default:
 		return isOneOf(openers, mark) && (next > indent || s.src[best.at-1] == ' ')
 	}

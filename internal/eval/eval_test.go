@@ -43,6 +43,9 @@ func evaluate(t *testing.T, e eval, reply string) string {
 		switch {
 		case r.URL.Path == "/tokenize":
 			fmt.Fprint(w, `{"tokens": [1, 2, 3]}`)
+		case e.paced && strings.Contains(string(body), `"max_tokens":3`) && strings.Contains(string(body), `"ignore_eos":true`):
+			fmt.Fprint(w, `data: {"usage": {"prompt_tokens": 55, "completion_tokens": 3}}`+"\n\n")
+			say(w, reply)
 		case e.ideal || !strings.Contains(string(body), `"max_tokens":77`):
 			t.Errorf("the model was asked %s", body)
 		default:
@@ -74,6 +77,11 @@ func TestIdealRepliesAreLabelledAndRulesCountedApart(t *testing.T) {
 	expectRows(t, evaluate(t, e, ""), "IDEAL REPLIES",
 		"contract | mechanic | 1 of 1 | 0 (0) | 1 | 3 (0) | 3 |", "runtime | mechanic | 1 of 1", "runtime | whole-file | 1 of 1",
 		"by rule | mechanic | 1 of 1 | 0 (0) | 0 |", "by rule | whole-file | 1 of 1 | 0 (0) | 1 |")
+}
+
+func TestPacedRepliesCostTheServerTheirTokensAndAreStillIdeal(t *testing.T) {
+	e := eval{binary: e2e.Binary(t), ideal: true, paced: true, tools: "mechanic", only: "nest-shop"}
+	expectRows(t, evaluate(t, e, "thrown away"), "IDEAL REPLIES", "contract | mechanic | 1 of 1 | 0 (0) | 1 | 55 (0) | 3 |")
 }
 
 func TestChangeThatOnlyPassesVerifyIsCountedWrong(t *testing.T) {

@@ -31,10 +31,10 @@ type eval struct {
 	cases, cache, scratch string
 	transcripts           string
 
-	set, only, tools string
-	attempts         int
-	limit            time.Duration
-	ideal, check     bool
+	set, only, tools    string
+	attempts            int
+	limit               time.Duration
+	ideal, paced, check bool
 }
 
 func main() {
@@ -48,11 +48,13 @@ func main() {
 	flag.StringVar(&e.only, "only", "", "a regular expression for the cases to run, as kind/name")
 	flag.StringVar(&e.tools, "tools", "mechanic,aider-diff,aider-whole,whole-file", "the tools to run")
 	flag.BoolVar(&e.ideal, "ideal", false, "answer with the reference fixes; the endpoint only counts tokens")
+	flag.BoolVar(&e.paced, "paced", false, "as -ideal, but the server reads each prompt and writes as many tokens as the fix takes")
 	flag.BoolVar(&e.check, "check", false, "only check that every case fails as broken and passes with its fix")
 	flag.StringVar(&e.transcripts, "transcripts", "", "a folder for each run's prompts, replies and figures")
 	flag.StringVar(&e.binary, "binary", "bin/mechanic", "the mechanic to measure")
 	flag.StringVar(&e.cases, "cases", "testdata/eval", "the folder of cases")
 	flag.Parse()
+	e.ideal = e.ideal || e.paced
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := e.run(ctx, os.Stdout)
@@ -155,7 +157,7 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if err != nil {
 		return r, err
 	}
-	p, answers := &proxy{model: &e.model}, &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
+	p, answers := &proxy{model: &e.model, paced: e.paced}, &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
 	if e.ideal {
 		p.ideal = answers.reply
 	}
@@ -194,8 +196,9 @@ func (e *eval) keep(name, transcript string) error {
 
 func (e *eval) describe(out io.Writer, cases int, results []result) {
 	if e.ideal {
-		fmt.Fprintln(out, "IDEAL REPLIES: no model was asked. This measures each tool's cost when the answer is right, and no skill.")
-	} else {
+		fmt.Fprintln(out, "IDEAL REPLIES: they are the reference fixes. This measures each tool's cost when the answer is right, and no skill.")
+	}
+	if !e.ideal || e.paced {
 		fmt.Fprintf(out, "Model %s, with a context of %d and at most %d tokens a reply.\n", e.name, e.context, e.maxTokens)
 	}
 	fmt.Fprintf(out, "%d model-written cases (%s), %d attempts and %s each, on %s/%s with %d cores.\n",

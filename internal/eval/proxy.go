@@ -21,7 +21,8 @@ type proxy struct {
 	model  *model
 	// ideal, if set, answers in the model's place.
 	ideal     func(prompt string) string
-	mostCalls int // 0: the tool keeps to its own limit
+	paced     bool // and the server takes the time that the answer would
+	mostCalls int  // 0: the tool keeps to its own limit
 
 	mu         sync.Mutex
 	calls      []call
@@ -92,15 +93,23 @@ func (p *proxy) chat(w http.ResponseWriter, r *http.Request) {
 		c.prompt += m.Content + "\n"
 	}
 	started := time.Now()
-	if p.ideal != nil {
-		c.reply = p.ideal(c.prompt)
-		say(w, c.reply)
-	} else if err := p.model.relay(r.Context(), asked, w, &c); err != nil && r.Context().Err() == nil {
+	if err := p.answer(r.Context(), asked, w, &c); err != nil && r.Context().Err() == nil {
 		p.trouble = err
 	}
 	c.took = time.Since(started)
 	p.calls = append(p.calls, c)
 	fmt.Fprintf(&p.transcript, "==== prompt\n%s==== reply\n%s\n", c.prompt, c.reply)
+}
+
+func (p *proxy) answer(ctx context.Context, asked request, w http.ResponseWriter, c *call) (err error) {
+	if p.ideal == nil {
+		return p.model.relay(ctx, asked, w, c)
+	}
+	if c.reply = p.ideal(c.prompt); p.paced {
+		err = p.model.rehearse(ctx, asked, c)
+	}
+	say(w, c.reply)
+	return err
 }
 
 // say streams a whole reply.

@@ -48,11 +48,9 @@ func report(out io.Writer, results []result, ideal bool) {
 		{"by rule", func(r result) bool { return byRule[r.Case] }},
 		{"300+ lines", func(r result) bool { return r.Lines >= largeFile && !byRule[r.Case] }},
 	}
-	heading := []string{"Cases", "Tool", "Fixed", "Wrong on disk (fails verify)", "Calls", "Tokens in (cached)", "Tokens out", "Own time, median"}
+	heading := []string{"Cases", "Tool", "Fixed", "Wrong on disk (fails verify)", "Calls", "Tokens in (cached)", "Tokens out", "Own time, median", "Wall time", "Per fix", "Out of time"}
 	if ideal {
 		heading = append(heading, "First prompt held the lines")
-	} else {
-		heading = append(heading, "Out of time", "Wall time", "Per fix")
 	}
 	fmt.Fprintf(out, "\n| %s |\n|%s\n", strings.Join(heading, " | "), strings.Repeat("---|", len(heading)))
 	for _, group := range groups {
@@ -78,19 +76,19 @@ func row(results []result, ideal bool) []string {
 		return len(results) - len(slices.DeleteFunc(slices.Clone(results), has))
 	}
 	left := func(v verdict) int { return count(func(r result) bool { return r.Verdict == v }) }
-	cells := []string{
-		fmt.Sprintf("%d of %d", left(fixed), len(results)), fmt.Sprintf("%d (%d)", left(wrong)+left(failing), left(failing)),
-		fmt.Sprint(total.Calls), fmt.Sprintf("%d (%d)", total.PromptTokens, total.CachedTokens), fmt.Sprint(total.OutputTokens),
-		seconds(overheads[len(overheads)/2]),
-	}
-	if ideal {
-		return append(cells, fmt.Sprintf("%d of %d", count(func(r result) bool { return r.Held }), count(func(r result) bool { return r.Calls > 0 })))
-	}
 	perFix := "none"
 	if left(fixed) > 0 {
 		perFix = seconds(wall / time.Duration(left(fixed)))
 	}
-	return append(cells, fmt.Sprint(count(func(r result) bool { return r.TimedOut })), seconds(wall), perFix)
+	cells := []string{
+		fmt.Sprintf("%d of %d", left(fixed), len(results)), fmt.Sprintf("%d (%d)", left(wrong)+left(failing), left(failing)),
+		fmt.Sprint(total.Calls), fmt.Sprintf("%d (%d)", total.PromptTokens, total.CachedTokens), fmt.Sprint(total.OutputTokens),
+		seconds(overheads[len(overheads)/2]), seconds(wall), perFix, fmt.Sprint(count(func(r result) bool { return r.TimedOut })),
+	}
+	if ideal {
+		return append(cells, fmt.Sprintf("%d of %d", count(func(r result) bool { return r.Held }), count(func(r result) bool { return r.Calls > 0 })))
+	}
+	return cells
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

@@ -43,8 +43,8 @@ func evaluate(t *testing.T, e eval, reply string) string {
 		switch {
 		case r.URL.Path == "/tokenize":
 			fmt.Fprint(w, `{"tokens": [1, 2, 3]}`)
-		case e.paced && strings.Contains(string(body), `"max_tokens":3`) && strings.Contains(string(body), `"ignore_eos":true`):
-			fmt.Fprint(w, `data: {"usage": {"prompt_tokens": 55, "completion_tokens": 3}}`+"\n\n")
+		case e.paced:
+			fmt.Fprint(w, `data: {"usage": {"prompt_tokens": 55, "completion_tokens": 1}}`+"\n\n")
 			say(w, reply)
 		case e.ideal || !strings.Contains(string(body), `"max_tokens":77`):
 			t.Errorf("the model was asked %s", body)

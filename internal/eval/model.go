@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -26,13 +27,6 @@ type model struct {
 type request struct {
 	Messages  []openai.ChatCompletionMessage
 	MaxTokens int `json:"max_tokens"`
-	// exactly has the server write MaxTokens, even if the model would stop sooner.
-	exactly bool
-}
-
-type chatRequest struct {
-	openai.ChatCompletionRequest
-	IgnoreEOS bool `json:"ignore_eos,omitempty"` // llama-server and vLLM
 }
 
 func rootOf(endpoint string) string {
@@ -57,11 +51,11 @@ func (m *model) post(ctx context.Context, route, body string) (*http.Response, e
 // relay streams the model's answer to w, and records it in c. A prompt that is
 // too long is the tool's to deal with. Any other refusal would spoil the results.
 func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter, c *call) error {
-	response, err := m.post(ctx, "/v1/chat/completions", encode(chatRequest{openai.ChatCompletionRequest{
+	response, err := m.post(ctx, "/v1/chat/completions", encode(openai.ChatCompletionRequest{
 		Model: m.name, Messages: asked.Messages, Temperature: 0.1, MaxTokens: min(cmp.Or(asked.MaxTokens, m.maxTokens), m.maxTokens),
 		Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true},
 		ReasoningEffort: openai.ReasoningEffortNone, ChatTemplateKwargs: map[string]any{"enable_thinking": false},
-	}, asked.exactly}))
+	}))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest) // which no tool retries
 		return err
@@ -86,14 +80,19 @@ func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter,
 // rehearse has the server spend what c's reply would cost: it reads the prompt, and
 // writes as many tokens of its own, which are thrown away.
 func (m *model) rehearse(ctx context.Context, asked request, c *call) error {
-	reply := c.reply
-	defer func() { c.reply = reply }()
-	asked.MaxTokens, asked.exactly = m.count(ctx, reply), true
-	err := m.relay(ctx, asked, httptest.NewRecorder(), c)
-	if err == nil && c.outputTokens != asked.MaxTokens {
-		return fmt.Errorf("the server wrote %d tokens of %d: -paced needs one that heeds ignore_eos, and has the context", c.outputTokens, asked.MaxTokens)
+	// A model that stops short is asked again, which costs little once its prompt is cached.
+	for want := m.count(ctx, c.reply); c.outputTokens < want; {
+		var part call
+		asked.MaxTokens = want - c.outputTokens
+		if err := m.relay(ctx, asked, httptest.NewRecorder(), &part); err != nil || part.outputTokens == 0 {
+			return cmp.Or(err, errors.New("the server reported no tokens: -paced needs its usage, and room for every prompt"))
+		}
+		if c.outputTokens == 0 {
+			c.promptTokens, c.cachedTokens = part.promptTokens, part.cachedTokens
+		}
+		c.outputTokens += part.outputTokens
 	}
-	return err
+	return nil
 }
 
 // read takes one line of a stream.

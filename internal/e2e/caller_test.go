@@ -1,12 +1,11 @@
 package e2e_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	. "mechanic/internal/e2e"
+	"mechanic/internal/task"
 	"mechanic/internal/testenv"
 )
 
@@ -50,18 +49,43 @@ func TestProtectedCallerIsNotEdited(t *testing.T) {
 	p.Holds("job.js", wrongCaller)
 }
 
-func TestFailureGoesWhenItsCallerIsFixedByHand(t *testing.T) {
+func TestFailureOutlastsOtherWorkInItsCallerAndGoesWithTheCall(t *testing.T) {
 	t.Parallel()
 	p := failureInACallee(t, "")
+	p.Run(1, "fix", "--yes", "--no-model").Says("skipped count.js")
+	p.Save("job.js", "// other work\n"+wrongCaller)
 	p.Run(1, "check").Says("count.js:2")
 	p.Save("job.js", rightCaller)
-	log, _ := os.Stat(filepath.Join(p.Dir, "logs/app.log"))
-	later := log.ModTime().Add(1e9)
-	must(t, os.Chtimes(filepath.Join(p.Dir, "job.js"), later, later))
 	p.Run(0, "fix", "--yes").Says("nothing to fix")
 }
 
-func TestFixInACallerRestartsItsApp(t *testing.T) {
+func TestUndoneFixStaysUndoneWhenACallerIsSaved(t *testing.T) {
+	t.Parallel()
+	p := failureInACallee(t, "")
+	p.Run(0, "config", "set", "repair.fileCooldown", "0s")
+	p.Model.Say(Block("", "  return items.length;", "  return items?.length;"))
+	p.Run(0, "fix", "--yes")
+	p.Run(0, "undo")
+	p.Save("job.js", wrongCaller+"// other work\n")
+	p.StartProgram("sh", "-c", jobCheck+" 2>> logs/app.log").Wait(1)
+	p.Run(1, "fix", "--yes").Says("it was undone")
+	p.Holds("count.js", counter)
+}
+
+func TestUndoBeforeTheRestartShowsTheFailureAgain(t *testing.T) {
+	t.Parallel()
+	p, _ := underPM2(t, verifying(jobCheck), files{"count.js": counter, "job.js": wrongCaller, "main.js": loop})
+	p.Model.Say(callerFix)
+	p.Serve()
+	p.Run(0, "approve", p.AwaitTask(task.Waiting).ID.String())
+	Contains(t, p.AwaitTask(task.Waiting).Message, "needs a restart")
+	p.Run(0, "undo")
+	if found := findings(p, 1); len(found) != 1 || found[0].File != "count.js" {
+		t.Fatalf("found %+v", found)
+	}
+}
+
+func TestFixInACallerRestartsItsAppAndSoDoesItsUndo(t *testing.T) {
 	t.Parallel()
 	p, daemon := underPM2(t, `"auto": true, "restart": true, `+verifying(jobCheck), files{"count.js": counter, "job.js": wrongCaller, "main.js": loop})
 	p.Model.Say(callerFix)
@@ -71,4 +95,6 @@ func TestFixInACallerRestartsItsApp(t *testing.T) {
 	if len(tasks) != 2 || tasks[0].Parent != tasks[1].ID && tasks[1].Parent != tasks[0].ID {
 		t.Fatalf("want a fix and its restart, got %+v", tasks)
 	}
+	p.Run(0, "undo")
+	Contains(t, p.AwaitTask(task.Waiting).Message, "worker runs older code than job.js")
 }

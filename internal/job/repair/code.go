@@ -1,10 +1,14 @@
 package repair
 
 import (
+	"hash/crc32"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
+	"mechanic/internal/edit"
 	"mechanic/internal/files"
 	"mechanic/internal/logs"
 	"mechanic/internal/task"
@@ -23,34 +27,77 @@ func suspects(f logs.Failure) (paths []string) {
 	return paths
 }
 
-// code is a failure's suspects as they are now. A change to any of them may have ended it.
-type code struct {
-	hash    task.Hash // of them all; empty if there are none, or one has gone
-	files   map[string]task.Hash
-	newest  string
-	written time.Time // when newest was
+// code is a failure's suspects at some moment, by path.
+type code map[string]version
+
+// version is one file's content. It goes by a hash and not a time, because a
+// reverted attempt changes the time and not the code.
+type version struct {
+	Hash    task.Hash `json:"hash"`
+	Written time.Time `json:"written"`
+	// Line is a checksum of the line that the trace names, by which to find it once it has moved.
+	Line uint32 `json:"line,omitempty"`
 }
 
-func (j *Logs) code(f logs.Failure) code {
-	c := code{files: map[string]task.Hash{}}
-	var all []byte
+// code reads a failure's suspects. One that is as it was keeps the time at which it was first written.
+func (j *Logs) code(f logs.Failure, was code) code {
+	now := code{}
 	for _, path := range suspects(f) {
-		content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path)) // unreadable is as good as gone
-		if content == nil {
-			return code{newest: path}
+		content := j.read(path)
+		v := version{Hash: task.HashOf(content), Written: j.modified(path)}
+		if v.Hash != "" && v.Hash == was[path].Hash {
+			now[path] = was[path]
+			continue
 		}
-		all, c.files[path] = append(all, content...), task.HashOf(content)
-		if at := j.modified(path); at.After(c.written) {
-			c.newest, c.written = path, at
+		frame := f.Frames[slices.IndexFunc(f.Frames, func(frame logs.Frame) bool { return frame.File == path })]
+		if lines := edit.Shown(content); frame.Line >= 1 && frame.Line <= len(lines) {
+			v.Line = checksum(lines[frame.Line-1])
+		}
+		now[path] = v
+	}
+	return now
+}
+
+func checksum(line string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(line))) }
+
+func (c code) same(other code) bool {
+	return maps.EqualFunc(c, other, func(a, b version) bool { return a.Hash == b.Hash })
+}
+
+// newest returns the file that was written last.
+func (c code) newest() (path string, written time.Time) {
+	for _, p := range slices.Sorted(maps.Keys(c)) {
+		if c[p].Written.After(written) {
+			path, written = p, c[p].Written
 		}
 	}
-	c.hash = task.HashOf(all)
-	return c
+	return path, written
 }
 
-// holds reports whether a task's changes are all still in the code.
+// holds reports whether a task's changes are all in the code.
 func (c code) holds(kept []task.Change) bool {
-	return len(kept) > 0 && !slices.ContainsFunc(kept, func(change task.Change) bool { return c.files[change.Path] != change.After })
+	return len(kept) > 0 && !slices.ContainsFunc(kept, func(change task.Change) bool { return c[change.Path].Hash != change.After })
+}
+
+// outdated reports whether a failure is older than its code: the file that threw has changed, or
+// the line that called it has gone. Other work in a caller's file says nothing about this failure.
+func (j *Logs) outdated(s *sighting, now code) bool {
+	if hash := now[s.File].Hash; hash == "" || hash != s.Code[s.File].Hash {
+		return true
+	}
+	for path, was := range s.Code {
+		isCall := func(line string) bool { return checksum(line) == was.Line }
+		if was.Line != 0 && was.Hash != now[path].Hash && !slices.ContainsFunc(edit.Shown(j.read(path)), isCall) {
+			return true
+		}
+	}
+	return false
+}
+
+// read takes a file that cannot be read for one that has gone.
+func (j *Logs) read(path string) []byte {
+	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path))
+	return content
 }
 
 func (j *Logs) modified(path string) time.Time {

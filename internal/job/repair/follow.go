@@ -7,13 +7,11 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"time"
 
 	"mechanic/internal/files"
 	"mechanic/internal/logs"
 	"mechanic/internal/pm2"
 	"mechanic/internal/store"
-	"mechanic/internal/task"
 )
 
 // memory is what the log job carries across restarts. Its text is masked.
@@ -28,11 +26,8 @@ const memoryKey = "logs"
 type sighting struct {
 	logs.Failure
 	Log string `json:"log"`
-	// Code is the suspects' content when the failure happened, or empty if they have changed since.
-	// It is a hash and not a time because a reverted attempt changes the time and not the code.
-	Code task.Hash `json:"code"`
-	// Written is when that code reached the disk.
-	Written time.Time `json:"written"`
+	// Code is the suspects as they were when the failure happened, less any that had changed before it was read.
+	Code code `json:"suspects"`
 }
 
 // source is a log, and the PM2 process that writes it, if one does.
@@ -101,9 +96,11 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 
 func (j *Logs) sight(f logs.Failure, log string) {
 	const mostFailures = 100
+	now := j.code(f, nil)
+	thrower := now[f.File].Hash
 	// One line of code that fails is one failure, whichever user, record or caller the trace names.
 	for signature, other := range j.memory.Failures {
-		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && other.Code != "" && other.Code == j.code(other.Failure).hash {
+		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && thrower != "" && other.Code[f.File].Hash == thrower {
 			f.Signature = signature
 		}
 	}
@@ -112,17 +109,17 @@ func (j *Logs) sight(f logs.Failure, log string) {
 		oldest := slices.MinFunc(slices.Collect(maps.Values(j.memory.Failures)), func(a, b *sighting) int { return a.At.Compare(b.At) })
 		delete(j.memory.Failures, oldest.Signature)
 	}
-	if known != nil && known.Code == j.code(known.Failure).hash {
-		known.At, known.Log = f.At, log
-		return
+	if known != nil {
+		// It came from the code already on record if the disk still holds that, or the app still runs it.
+		if since := j.code(known.Failure, known.Code); since.same(known.Code) || runsOldCode(j.followed[log].process, since, f.At) {
+			known.At, known.Log = f.At, log
+			return
+		}
 	}
 	j.Masker.Refresh()
 	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
-	now := j.code(f)
-	if now.written.After(f.At) {
-		now.hash = ""
-	}
-	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: now.hash, Written: now.written}
+	maps.DeleteFunc(now, func(_ string, v version) bool { return v.Written.After(f.At) })
+	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: now}
 }
 
 // save stores the memory, less the logs that have gone.

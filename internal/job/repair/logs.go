@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -16,7 +17,6 @@ import (
 	"mechanic/internal/secret"
 	"mechanic/internal/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
 )
 
 // Logs turns failures in logs into tasks: a fix, a restart, or only a report.
@@ -79,61 +79,66 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 		return nil, err
 	}
 	var past []task.Task
-	var findings []task.Finding
 	if len(j.memory.Failures) > 0 {
 		var err error
 		if past, err = j.Store.Since(task.Log, time.Time{}); err != nil {
 			return nil, err
 		}
 	}
-	for _, signature := range slices.Sorted(maps.Keys(j.memory.Failures)) {
-		f, ok := j.judge(j.memory.Failures[signature], past)
-		if !ok {
-			delete(j.memory.Failures, signature)
-			j.unsaved = true
-		} else if !slices.ContainsFunc(findings, func(other task.Finding) bool { return other.Key == f.Key }) {
+	var findings []task.Finding
+	add := func(f task.Finding) {
+		if !slices.ContainsFunc(findings, func(other task.Finding) bool { return other.Key == f.Key }) {
 			findings = append(findings, f)
 		}
 	}
-	return findings, j.save()
+	for _, signature := range slices.Sorted(maps.Keys(j.memory.Failures)) {
+		if f, ok := j.judge(j.memory.Failures[signature], past); ok {
+			add(f)
+		} else {
+			delete(j.memory.Failures, signature)
+			j.unsaved = true
+		}
+	}
+	restarts, err := j.runningUndone()
+	for _, f := range restarts {
+		add(f)
+	}
+	return findings, errors.Join(err, j.save())
 }
 
 // judge says what a failure calls for now, or reports false if it is over.
 func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	f := task.Finding{
-		Kind: task.Log, Key: s.Signature, Fingerprint: string(s.Code), File: s.File, Line: s.Line, Column: s.Column,
+		Kind: task.Log, Key: s.Signature, Fingerprint: string(s.Code[s.File].Hash), File: s.File, Line: s.Line, Column: s.Column,
 		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: prompt.Fence("", s.Trace),
 	}
 	if s.Outage != "" || s.File == "" {
 		return j.report(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
 	}
-	now := j.code(s.Failure)
-	same := now.hash != "" && now.hash == s.Code
-	if same {
-		now.written = s.Written
-	}
+	now := j.code(s.Failure, s.Code)
+	newest, written := now.newest()
 	fix, settled := lastFix(past, s.Signature, now)
 	process := j.followed[s.Log].process
-	if frame, found := j.unbuilt(s.Frames, fix); same && found {
+	if frame, found := j.unbuilt(s, fix); found {
 		f.Group, f.Blocked = frame.File, fmt.Sprintf("%s was built before %s was fixed: build it again", frame.Built, frame.File)
 		return f, true
 	}
 	switch {
-	case now.hash != "" && runsOldCode(process, now.written, s.At):
-		return j.restart(f, process, now, fix), true
-	case !same, fix != nil && !s.At.After(settled):
-		return f, false // it is older than the code
-	case j.unparsable(s.File):
+	case now[s.File].Hash != "" && runsOldCode(process, now, s.At):
+		return j.restart(f, process, newest, fix), true
+	case j.outdated(s, now), fix != nil && (!s.Code.holds(fix.Kept()) || !s.At.After(settled)):
+		return f, false
+	case syntax.Parse(s.File, j.read(s.File)) != nil:
 		return f, false // it is a syntax finding already
-	case fix != nil && process != nil && j.Config.Repair.Restart:
+	case fix != nil && process != nil && j.Config.Repair.Restart && disproves(s.Failure, *fix):
 		f.Key, f.Group, f.Title = "undo:"+s.Signature, s.File, "the fix did not hold"
 		f.Start, f.Data = task.Unattended, task.Encode(remedy{Undo: fix.ID})
 		return f, true
 	}
-	f = j.finding(f, now.written)
+	f = j.finding(f, written)
 	failure := s.Failure
 	failure.At, failure.Count = time.Time{}, 0 // a repeat must not make it a different finding
-	f.Data = task.Encode(remedy{Failure: failure, Code: now.hash})
+	f.Data = task.Encode(remedy{Failure: failure, Code: now[s.File].Hash})
 	// The same failure after a fix, or after a person said no, is theirs to take up.
 	if fix != nil || slices.ContainsFunc(past, func(t task.Task) bool {
 		return t.Key == f.Key && t.Fingerprint == f.Fingerprint && (t.State == task.Rejected || t.State == task.Undone)
@@ -155,38 +160,28 @@ func (j *Logs) report(f task.Finding, s *sighting) task.Finding {
 	return f
 }
 
-// unbuilt returns a frame that ran from a build older than the fix to its source.
-func (j *Logs) unbuilt(frames []logs.Frame, fix *task.Task) (logs.Frame, bool) {
-	for _, frame := range frames {
-		fixed := func(c task.Change) bool { return c.Path == frame.File }
-		if fix != nil && frame.Built != "" && slices.ContainsFunc(fix.Kept(), fixed) && j.modified(frame.Built).Before(j.modified(frame.File)) {
+// unbuilt returns a frame that has run, since its source was fixed, from a build older than that.
+func (j *Logs) unbuilt(s *sighting, fix *task.Task) (logs.Frame, bool) {
+	for _, frame := range s.Frames {
+		if fix != nil && s.At.After(fix.KeptAt) && frame.Built != "" && changes(*fix, frame.File) && j.modified(frame.Built).Before(j.modified(frame.File)) {
 			return frame, true
 		}
 	}
 	return logs.Frame{}, false
 }
 
-func (j *Logs) restart(f task.Finding, p *pm2.Process, now code, fix *task.Task) task.Finding {
-	changed := now.newest
-	if fix != nil {
-		changed = fix.Kept()[0].Path
-	}
-	if changed != f.File {
-		f.File, f.Line, f.Column = changed, 0, 0
-	}
-	f.Key, f.Fingerprint, f.Origin = "restart:"+p.Name, string(now.hash), now.files[changed]
-	f.Group, f.Title = p.Name, "restart "+p.Name
-	f.Message = fmt.Sprintf("%s runs older code than %s holds, and needs a restart", p.Name, f.File)
-	f.Data = task.Encode(remedy{Restart: p.Name})
-	if j.Config.Repair.Restart && fix != nil && !slices.Contains(fix.Labels, task.Unverified) {
-		f.Start = task.Unattended
-	}
-	return f
+func changes(fix task.Task, path string) bool {
+	return slices.ContainsFunc(fix.Kept(), func(c task.Change) bool { return c.Path == path })
 }
 
-// runsOldCode reports whether the run that failed began before the code was written, and will not end by itself.
-func runsOldCode(p *pm2.Process, written, failed time.Time) bool {
-	return p != nil && (p.Status == pm2.Online || p.Status == pm2.Errored) && p.Started.Before(written) && !failed.Before(p.Started)
+// disproves reports whether f is what a fix set out to end. One made in a caller says nothing
+// about other callers, and those with no name cannot be told apart.
+func disproves(f logs.Failure, fix task.Task) bool {
+	fixed, _ := task.Decode[remedy](fix.Data) // without it, no caller is the same
+	same := func(a, b logs.Frame) bool {
+		return a.File == b.File && a.Function == b.Function && (a.Function != "" || a.Line == b.Line)
+	}
+	return changes(fix, f.File) || slices.EqualFunc(f.Frames, fixed.Failure.Frames, same)
 }
 
 // lastFix returns the task whose fix for a failure is the code now on disk, and the
@@ -203,9 +198,4 @@ func lastFix(past []task.Task, key string, now code) (fix *task.Task, settled ti
 		}
 	}
 	return fix, settled
-}
-
-func (j *Logs) unparsable(path string) bool {
-	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path))
-	return syntax.Parse(path, content) != nil
 }

@@ -30,8 +30,8 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	case r.Undo != 0:
 		return undoStep(t, r.Undo), nil
 	}
-	if now := j.code(r.Failure); now.hash != r.Code {
-		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: now.newest}).Error()}, nil
+	if task.HashOf(j.read(t.File)) != r.Code {
+		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
 	}
 	limits, err := j.limits(t)
 	if later := limits.later(t); later != nil || err != nil {
@@ -117,8 +117,7 @@ var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // names are those on the line that failed, those in the message first. The
 // cause is often where one of them is declared or set, which may be far away.
 func (j *Logs) names(f logs.Failure) []string {
-	content, _ := workspace.Dir(j.Config.Root).Read(f.File) // without it, only the line's place counts
-	lines := edit.Shown(content)
+	lines := edit.Shown(j.read(f.File))
 	if f.Line < 1 || f.Line > len(lines) {
 		return nil
 	}

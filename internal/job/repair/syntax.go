@@ -178,7 +178,7 @@ func (j *Syntax) checks(ctx context.Context, t task.Task) (checks []engine.Check
 	}
 	broken, err := j.scan(ctx)
 	if i := slices.IndexFunc(broken, func(b syntax.Broken) bool { return b.Path != t.File }); i >= 0 {
-		return []engine.Check{engine.Skipped("verify", broken[i].Path+" does not parse either")}, []string{task.Unverified}, err
+		return []engine.Check{engine.Skipped("verify", broken[i].Path+" does not parse either; if it never will, list it in repair.ignore")}, []string{task.Unverified}, err
 	}
 	return []engine.Check{j.verify(line)}, nil, err
 }

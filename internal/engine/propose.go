@@ -80,6 +80,9 @@ func (x editing) fail(reason string) {
 	}
 	if a := x.latest(); a != nil {
 		reason = cmp.Or(reason, a.Reason)
+		if failed := x.task.LastFailed(); state == task.Reverted && failed != a { // which is why it was reverted
+			reason = failed.Reason + "; then " + reason
+		}
 	}
 	x.end(state, cmp.Or(reason, "there is nothing to propose"))
 	if x.RetryAfter > 0 {

@@ -244,6 +244,26 @@ func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
 	e2e.Ended(t, p.Tasks(0, "history"), task.Applied, task.Applied, task.Rejected, task.Unchanged)
 }
 
+func TestARejectionWhileTheBranchIsGatedKeepsItsCommitOff(t *testing.T) {
+	hold := filepath.Join(t.TempDir(), "hold")
+	p := openSmall(t, `"reviewers": [], "gates": {"sandbox": "off", "test": "while [ -e `+hold+` ]; do touch `+hold+`.met; sleep 0.05; done"}`, twoIdeas, nil)
+	p.Run(0, "improve", "--yes")
+	reopen := p.closeOrigin()
+	p.Run(1, "approve", "2")
+	reopen()
+	p.Serve()
+	must(t, os.WriteFile(hold, nil, 0o600))
+	approval := p.Start("approve", "3")
+	testenv.Eventually(t, "the gate", func() bool {
+		_, err := os.Stat(hold + ".met")
+		return err == nil
+	})
+	p.Run(0, "reject", "2")
+	must(t, os.Remove(hold))
+	approval.Wait(0)
+	p.pushed("Improve triple in math.js")
+}
+
 func TestWhatWasHeldBackIsPushedOncePushIsOn(t *testing.T) {
 	p := openSmall(t, `"improve": {"push": false}`, twoIdeas, nil)
 	p.Run(0, "improve", "--yes")

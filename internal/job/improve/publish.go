@@ -124,6 +124,9 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	if err != nil {
 		return done, err
 	}
+	if slices.ContainsFunc(p.commits, p.rejected) { // while the gates ran
+		return p.publish(ctx, branch)
+	}
 	switch done = (published{Branch: branch, Head: head, Checks: gate.ToKeep(p.checks, p.Masker)}); {
 	case head == p.tip && at.local != at.remote:
 		done, err = published{}, tree.DropBranch(ctx, branch)
@@ -146,8 +149,12 @@ func (p *publishing) own(ctx context.Context, at place) ([]worktree.Logged, erro
 	}
 	beyondBase, err := p.Gates.Tree.Log(ctx, at.base, at.local)
 	return slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool {
-		return !slices.Contains(beyondBase, l) || p.stateOf(taskOf(l)) == task.Rejected
+		return !slices.Contains(beyondBase, l) || p.rejected(l)
 	}), err
+}
+
+func (p *publishing) rejected(commit worktree.Logged) bool {
+	return p.stateOf(taskOf(commit)) == task.Rejected
 }
 
 // admit puts commits on a head that passes the gates, and returns a head that does.

@@ -58,6 +58,7 @@ type level struct {
 	atIf        int // and at its latest "if", which an "else" goes on from
 	angles      int // each "<" still open may hold type arguments, which a comma does not leave
 	commas      int
+	asks        bool // the statement has a "?", so what follows a ":" may be no type
 	isList      bool // its commas part items, and are no operators
 	isHead      bool // it is the condition of an if or a loop, whose body comes next
 }
@@ -80,8 +81,8 @@ func deepToken(src []byte, dialect lex.Dialect) int {
 			levels = append(levels, level{base: top.chain, chain: top.chain, isList: t.Is(src, "["), isHead: t.Is(src, "(") && takesHead(last.In(src))})
 		case len(levels) > 1 && (t.Kind == lex.Close || t.Kind == lex.Tag && !t.Is(src, ">")):
 			levels, afterHead = levels[:len(levels)-1], top.isHead
-		case t.Is(src, ";"), t.Kind == lex.Word && (t.First || last.Is(src, "}")) && !unfinished && !joinsTwo(t.In(src)):
-			top.chain, top.angles, top.commas = top.base, 0, 0
+		case t.Is(src, ";"), (t.Kind == lex.Word || src[t.Start] == '\'' || src[t.Start] == '"') && (t.First || last.Is(src, "}")) && !unfinished && !joinsTwo(t.In(src)):
+			top.chain, top.angles, top.commas, top.asks = top.base, 0, 0, false
 			fallthrough
 		default:
 			top.link(t.Kind, src[t.Start:t.End])
@@ -89,7 +90,8 @@ func deepToken(src []byte, dialect lex.Dialect) int {
 		if len(levels)-1 > MaxNesting || top.chain > maxChain || top.commas > maxCommas && script && !top.isList {
 			return t.Start
 		}
-		last, unfinished = t, afterHead || t.Kind == lex.Punct || t.Kind == lex.Word && leadsOn(t.In(src))
+		isType := t.Is(src, "void") && last.Is(src, ":") && !top.asks
+		last, unfinished = t, afterHead || t.Kind == lex.Punct || t.Kind == lex.Word && leadsOn(t.In(src)) && !isType
 	}
 	return -1
 }
@@ -98,6 +100,8 @@ func (l *level) link(kind lex.Kind, text []byte) {
 	switch string(text) {
 	case ",":
 		l.chain, l.commas = l.base+l.angles, l.commas+1
+	case "?":
+		l.asks = true
 	case "<":
 		l.angles++
 	case ">":

@@ -121,7 +121,7 @@ func TestChainsThatWouldOverflowTheStackAreRefused(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.js", "", "if(a)\n"}, {"a.js", "", "do\n"}, {"a.js", "x=", "new\n"}, {"a.js", "x=", "class A\nextends\n"},
 		{"a.js", "", "if(a){}else\n"}, {"a.js", "", "if(a)try{}catch{}else "}, {"a.js", "f", "()"}, {"a.js", "f", "``"},
-		{"a.js", "// a\r", "["}, {"a.js", "\n// a\r", "["}, {"a.ts", "let a: ", "A<B,"},
+		{"a.js", "// a\r", "["}, {"a.js", "\n// a\r", "["}, {"a.ts", "let a: ", "A<B,"}, {"a.ts", "x=", "a?b:void\n"},
 		{"a.sh", "", "if "}, {"a.sh", "echo $((", "!"}, {"a.sh", "[[ ", "a && "}, {"a.sh", "", "f() "}, {"a.sh", "", `( : ")"; `},
 	} {
 		if p := Parse(c[0], []byte(c[1]+strings.Repeat(c[2], 50_000))); p == nil || !strings.Contains(p.Message, "limit of 1,000") {
@@ -140,7 +140,7 @@ func TestOnlyTheCommaOperatorMakesAChain(t *testing.T) {
 func TestLongFlatFilesAreNoChains(t *testing.T) {
 	for _, c := range [][2]string{
 		{"a.js", "if (a) b(); else c();"}, {"a.js", "if (a)\n b()\nelse\n c()\n"}, {"a.js", "a = b < c\n"}, {"a.js", ";[a] = f(`b`)\n"},
-		{"a.ts", "f(<A<B, C>>d)\n"}, {"a.sh", "if a; then echo $((b)); fi\n"},
+		{"a.ts", "export declare function f(a): void\n"}, {"a.js", "'a'[b]\n"}, {"a.ts", "f(<A<B, C>>d)\n"}, {"a.sh", "if a; then echo $((b)); fi\n"},
 	} {
 		if p := Parse(c[0], []byte(strings.Repeat(c[1], maxChain/2+1))); p != nil {
 			t.Errorf("%s of %q: got %v", c[0], c[1], p)

@@ -113,7 +113,7 @@ func fieldsOf(t reflect.Type) (map[string]int, []string) {
 func describe(t reflect.Type) string {
 	switch t {
 	case reflect.TypeFor[Duration]():
-		return `a length of time in quotes, such as "2m"`
+		return `a length of time with its unit, in quotes, such as "2m"`
 	case reflect.TypeFor[Clock]():
 		return `a time of day in quotes, such as "22:00"`
 	case reflect.TypeFor[Expanded]():

@@ -65,9 +65,12 @@ func Literal(value string) Expanded { return Expanded{Raw: value, Value: value} 
 
 func (e Expanded) MarshalText() ([]byte, error) { return []byte(e.Raw), nil }
 
-// expand leaves a bare $ alone, since passwords hold them.
+// expand leaves a bare $ alone, unless it is all there is to a value, since passwords hold them.
 func expand(raw string, lookup func(string) string) (Expanded, error) {
-	e := Expanded{Raw: raw}
+	e, misspelt := Expanded{Raw: raw}, errors.New("a variable is written "+strconv.Quote("${NAME}"))
+	if name, bare := strings.CutPrefix(raw, "$"); bare && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
+		return e, misspelt
+	}
 	for rest := raw; ; {
 		before, after, found := strings.Cut(rest, "${")
 		e.Value += before
@@ -76,7 +79,7 @@ func expand(raw string, lookup func(string) string) (Expanded, error) {
 		}
 		name, tail, closed := strings.Cut(after, "}")
 		if !closed || name == "" || strings.ContainsAny(name, " :$/{") { // A shell's ${NAME:-default} would pass for unset.
-			return e, errors.New("a variable is written " + strconv.Quote("${NAME}"))
+			return e, misspelt
 		}
 		value := lookup(name)
 		if value == "" {

@@ -11,6 +11,7 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/files"
 	"mechanic/internal/npm"
+	"mechanic/internal/shape"
 	"mechanic/internal/syntax"
 )
 
@@ -53,8 +54,10 @@ func examineContract(cfg *config.Config, name, key string, n config.Node) []Item
 		return []Item{trouble.fix("correct %s.consumes", key)}
 	}
 	if text := head(path, syntax.MaxSize); len(text) < syntax.MaxSize-len("\uFEFF") {
-		if problem := syntax.Parse(n.Consumes, text); problem != nil {
+		if contract, problem := shape.Parse(n.Consumes, text); problem != nil {
 			return []Item{item(Missing, name, "its contract does not parse: %s:%d: %s", n.Consumes, problem.Line, problem.Message).fix("correct the file")}
+		} else if !contract.Has(n.ContractPath) {
+			return []Item{item(Missing, name, "%s has no %s", n.Consumes, strings.Join(n.ContractPath, ".")).fix("correct %s.contractPath", key)}
 		}
 	}
 	return nil

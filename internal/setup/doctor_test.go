@@ -127,3 +127,12 @@ func TestDoctorSeesThatPackagesAreNotInstalled(t *testing.T) {
 	root := project(t, map[string]string{config.FileName: `{"repair": {"verify": "npm test"}}`, "package.json": `{"devDependencies": {"mocha": "10"}}`})
 	diagnose(t, root, "missing packages")
 }
+
+func TestDoctorSeesAMistypedContractPath(t *testing.T) {
+	root := t.TempDir()
+	testenv.Write(t, root, map[string]string{"s.json": `{"fields": {"a": 1}}`})
+	node := config.Node{Consumes: "s.json", ContractPath: []string{"feilds"}}
+	if items := examineContract(&config.Config{Root: root}, "node n", "nodes[0]", node); len(items) != 1 || items[0].Detail != "s.json has no feilds" {
+		t.Errorf("got %+v", items)
+	}
+}

@@ -80,7 +80,7 @@ func TestUndoBeforeTheRestartShowsTheFailureAgain(t *testing.T) {
 	p.Run(0, "approve", p.AwaitTask(task.Waiting).ID.String())
 	Contains(t, p.AwaitTask(task.Waiting).Message, "needs a restart")
 	p.Run(0, "undo")
-	if found := findings(p, 1); len(found) != 1 || found[0].File != "count.js" {
+	if found := findings(p); len(found) != 1 || found[0].File != "count.js" {
 		t.Fatalf("found %+v", found)
 	}
 }

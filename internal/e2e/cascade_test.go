@@ -12,7 +12,7 @@ func TestCascadeRunsToItsEndAndUndoTakesItAllBack(t *testing.T) {
 	t.Parallel()
 	p := stack(t, checkAPI, nil)
 	before := p.Snapshot()
-	if found := findings(p, 1); len(found) != 1 || found[0].Node != "api" || found[0].File != "schema.json" {
+	if found := findings(p); len(found) != 1 || found[0].Node != "api" || found[0].File != "schema.json" {
 		t.Fatalf("found %+v", found)
 	}
 	p.Unchanged(before)

@@ -144,7 +144,7 @@ func TestProtectedFileIsReportedAndNeverEdited(t *testing.T) {
 func TestModuleSyntaxWithNoPackageTypeIsStillChecked(t *testing.T) {
 	t.Parallel()
 	p := New(t, files{"a.js": "export const n = 1;\nlet q = (2;\n", "b.ts": "let a: = 1;", "c.json": `{"a": 1,,}`, "ok/d.js": "f();"})
-	if found := findings(p, 1); len(found) != 3 || found[0].File != "a.js" || found[0].Line != 2 || found[0].Kind != task.Syntax {
+	if found := findings(p); len(found) != 3 || found[0].File != "a.js" || found[0].Line != 2 || found[0].Kind != task.Syntax {
 		t.Fatalf("found %+v", found)
 	}
 	p.Run(0, "check", "ok")

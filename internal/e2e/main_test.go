@@ -84,10 +84,11 @@ type finding struct {
 	Line, Column        int
 }
 
-func findings(p *Project, status int, args ...string) []finding {
+// findings runs a check that must find something.
+func findings(p *Project) []finding {
 	p.T.Helper()
 	var result struct{ Findings []finding }
-	out := p.Run(status, append([]string{"check", "--json"}, args...)...).Stdout()
+	out := p.Run(1, "check", "--json").Stdout()
 	if err := json.Unmarshal([]byte(out), &result); err != nil {
 		p.T.Fatalf("%v in %s", err, out)
 	}

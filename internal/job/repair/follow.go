@@ -12,6 +12,7 @@ import (
 	"mechanic/internal/logs"
 	"mechanic/internal/pm2"
 	"mechanic/internal/store"
+	"mechanic/internal/task"
 )
 
 // memory is what the log job carries across restarts. Its text is masked.
@@ -96,8 +97,7 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 
 func (j *Logs) sight(f logs.Failure, log string) {
 	const mostFailures = 100
-	now := j.code(f, nil)
-	thrower := now[f.File].Hash
+	thrower := task.HashOf(j.read(f.File))
 	// One line of code that fails is one failure, whichever user, record or caller the trace names.
 	for signature, other := range j.memory.Failures {
 		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && thrower != "" && other.Code[f.File].Hash == thrower {
@@ -118,6 +118,7 @@ func (j *Logs) sight(f logs.Failure, log string) {
 	}
 	j.Masker.Refresh()
 	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
+	now := j.code(f, nil)
 	maps.DeleteFunc(now, func(_ string, v version) bool { return v.Written.After(f.At) })
 	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: now}
 }

@@ -67,7 +67,6 @@ func (j *Logs) Stirred(ctx context.Context) bool {
 // remedy is what a log task does, with what it needs to know.
 type remedy struct {
 	Failure logs.Failure `json:"failure,omitzero"`
-	Code    task.Hash    `json:"code,omitempty"`
 	Restart string       `json:"restart,omitempty"` // a PM2 app
 	Undo    int64        `json:"undo,omitempty"`    // a fix that did not hold
 }
@@ -138,7 +137,7 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	f = j.finding(f, written)
 	failure := s.Failure
 	failure.At, failure.Count = time.Time{}, 0 // a repeat must not make it a different finding
-	f.Data = task.Encode(remedy{Failure: failure, Code: now[s.File].Hash})
+	f.Data = task.Encode(remedy{Failure: failure})
 	// The same failure after a fix, or after a person said no, is theirs to take up.
 	if fix != nil || slices.ContainsFunc(past, func(t task.Task) bool {
 		return t.Key == f.Key && t.Fingerprint == f.Fingerprint && (t.State == task.Rejected || t.State == task.Undone)

@@ -30,7 +30,7 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	case r.Undo != 0:
 		return undoStep(t, r.Undo), nil
 	}
-	if task.HashOf(j.read(t.File)) != r.Code {
+	if string(task.HashOf(j.read(t.File))) != t.Fingerprint {
 		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
 	}
 	limits, err := j.limits(t)

@@ -114,7 +114,7 @@ func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) 
 			return context.Cause(ctx)
 		}
 		result.Name, result.Command, result.Took = c.Name, cmp.Or(result.Command, c.Command), time.Since(started)
-		if results[i] = x.masked([]task.Check{result})[0]; failure(a) != nil {
+		if results[i] = result.Masked(x.e.Masker.Mask); failure(a) != nil {
 			break
 		}
 	}
@@ -125,25 +125,17 @@ func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) 
 func (r *Run) masked(checks []task.Check) []task.Check {
 	checks = slices.Clone(checks)
 	for i, c := range checks {
-		checks[i].Command, checks[i].Summary, checks[i].Output = r.e.Masker.Mask(c.Command), r.e.Masker.Mask(c.Summary), r.e.Masker.Mask(c.Output)
+		checks[i] = c.Masked(r.e.Masker.Mask)
 	}
 	return checks
 }
 
-func failure(a *task.Attempt) *task.Check {
-	i := slices.IndexFunc(a.Checks, func(c task.Check) bool { return c.Status == task.Fail || c.Status == task.Broken })
-	if i < 0 {
-		return nil
-	}
-	return &a.Checks[i]
-}
+func failure(a *task.Attempt) *task.Check { return task.FirstWith(a.Checks, task.Fail, task.Broken) }
 
 // unclear says what the checks could not tell, or returns "".
 func unclear(a *task.Attempt) string {
-	for _, c := range a.Checks {
-		if c.Status == task.Unclear {
-			return c.Name + ": " + c.Summary
-		}
+	if c := task.FirstWith(a.Checks, task.Unclear); c != nil {
+		return c.Name + ": " + c.Summary
 	}
 	return ""
 }

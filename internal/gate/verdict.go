@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"mechanic/internal/secret"
 	"mechanic/internal/shell"
@@ -34,18 +33,10 @@ func (g *Gates) Commit(ctx context.Context, base, commit string, live io.Writer)
 
 // CannotRun is an error if any result says nothing about the change: it is broken, or was cancelled.
 func CannotRun(ctx context.Context, results ...task.Check) error {
-	if broken := First(results, task.Broken); broken != nil && ctx.Err() == nil {
+	if broken := task.FirstWith(results, task.Broken); broken != nil && ctx.Err() == nil {
 		return fmt.Errorf("the %s gate cannot run: %s", broken.Name, broken.Summary)
 	}
 	return context.Cause(ctx)
-}
-
-// First returns the first result with a status, or nil.
-func First(results []task.Check, status task.CheckStatus) *task.Check {
-	if i := slices.IndexFunc(results, func(c task.Check) bool { return c.Status == status }); i >= 0 {
-		return &results[i]
-	}
-	return nil
 }
 
 // ToKeep masks results for a job's own record, and keeps of their output only what explains a doubt or a failure.
@@ -55,7 +46,8 @@ func ToKeep(results []task.Check, masker *secret.Masker) (kept []task.Check) {
 		if c.Status == task.Pass {
 			c.Output = ""
 		}
-		c.Command, c.Summary, c.Output = masker.Mask(c.Command), masker.Mask(c.Summary), shell.Digest(masker.Mask(c.Output), longest)
+		c = c.Masked(masker.Mask)
+		c.Output = shell.Digest(c.Output, longest)
 		kept = append(kept, c)
 	}
 	return kept

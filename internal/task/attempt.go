@@ -3,6 +3,7 @@ package task
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"time"
 )
 
@@ -106,6 +107,20 @@ type Check struct {
 	Summary string        `json:"summary,omitempty"` // one line: why it failed or was skipped
 	Output  string        `json:"output,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+}
+
+// Masked returns the check with its text passed through mask.
+func (c Check) Masked(mask func(string) string) Check {
+	c.Command, c.Summary, c.Output = mask(c.Command), mask(c.Summary), mask(c.Output)
+	return c
+}
+
+// FirstWith returns the first check that has one of the statuses, or nil.
+func FirstWith(checks []Check, statuses ...CheckStatus) *Check {
+	if i := slices.IndexFunc(checks, func(c Check) bool { return slices.Contains(statuses, c.Status) }); i >= 0 {
+		return &checks[i]
+	}
+	return nil
 }
 
 // CheckStatus is a check's verdict.

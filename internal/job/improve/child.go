@@ -108,7 +108,7 @@ func (c child) equivalence(ctx context.Context, _ io.Writer, files []edit.File) 
 
 // review decides about a suggestion. Reviewers see only what passed every gate.
 func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engine.Decision, error) {
-	if doubt := gate.First(a.Checks, task.Unclear); doubt != nil {
+	if doubt := task.FirstWith(a.Checks, task.Unclear); doubt != nil {
 		return engine.Decision{Verdict: task.Quarantine, Reason: doubt.Name + ": " + doubt.Summary}, nil
 	}
 	files, err := e.Load(a.Changes)

@@ -12,7 +12,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
 	"mechanic/internal/task"
 )
 
@@ -69,7 +68,7 @@ func (r *run) summary(children []task.Task) string {
 // promise ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
 func promise(t task.Task) (score float64) {
 	a := t.Last()
-	if a == nil || gate.First(a.Checks, task.Unclear) != nil {
+	if a == nil || task.FirstWith(a.Checks, task.Unclear) != nil {
 		return -1
 	}
 	for _, review := range a.Reviews {

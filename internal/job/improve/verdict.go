@@ -51,7 +51,9 @@ type gateResult struct {
 }
 
 // stoppedAt returns the first gate with a status, or nil.
-func (v verdict) stoppedAt(status task.CheckStatus) *task.Check { return gate.First(v.Checks, status) }
+func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
+	return task.FirstWith(v.Checks, status)
+}
 
 // entry is a suggestion on its way through the gates.
 type entry struct {

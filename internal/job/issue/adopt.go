@@ -78,7 +78,7 @@ func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result,
 	if err != nil {
 		return result, err
 	}
-	if failed := gate.First(checks, task.Fail); failed != nil {
+	if failed := task.FirstWith(checks, task.Fail); failed != nil {
 		if w.Command != 0 && !w.mayQuoteGates() { // the reason is posted as the command's answer
 			if err := r.Note(failed.Name + ": " + failed.Summary); err != nil {
 				return result, err

@@ -87,7 +87,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	if a == nil || a.Step != stepFix || a.Outcome != task.Undecided && a.Outcome != task.Approved {
 		return step
 	}
-	switch doubt := gate.First(a.Checks, task.Unclear); {
+	switch doubt := task.FirstWith(a.Checks, task.Unclear); {
 	case len(a.Changes) == 0:
 		return decline("the model finds nothing to change")
 	case !a.Checked:

@@ -99,9 +99,9 @@ type confidence struct {
 
 func confidenceIn(complexity string, checks []task.Check, partlyRead, untested bool) confidence {
 	switch {
-	case gate.First(checks, task.Unclear) != nil: // the new test's run is one of them
+	case task.FirstWith(checks, task.Unclear) != nil: // the new test's run is one of them
 		return confidence{medium, "a gate could not tell old failures from new"}
-	case gate.First(gatesIn(checks), task.Pass) == nil:
+	case task.FirstWith(gatesIn(checks), task.Pass) == nil:
 		return confidence{low, "the project has no types, lint or tests gate"}
 	case untested:
 		return confidence{medium, "no test shows the bug"}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
 	"mechanic/internal/github"
 	"mechanic/internal/task"
 	"mechanic/internal/worktree"
@@ -79,7 +78,7 @@ func (w *work) propose() engine.Step {
 	name, approval, detail := stepPull, engine.Nobody, ""
 	if w.Adopted.Tip == w.Tip {
 		name, approval, detail = stepPull+" for "+short(w.Tip), engine.Usual, w.Adopted.Diff
-		if gate.First(w.Regated, task.Unclear) != nil {
+		if task.FirstWith(w.Regated, task.Unclear) != nil {
 			approval = engine.Person
 		}
 	}

@@ -48,7 +48,7 @@ type Node struct {
 	Goal                 string   `json:"goal" help:"What the model is told the files are for."`
 	Verify               string   `json:"verify" help:"A shell command that fails until the files match the contract."`
 	VerifyTimeout        Duration `json:"verifyTimeout" help:"The time limit for verify, and for the producer."`
-	MaxReconcileAttempts int      `json:"maxReconcileAttempts" help:"The most calls to the model in one step."`
+	MaxReconcileAttempts int      `json:"maxReconcileAttempts" help:"The most attempts by the model in one step."`
 	Producer             Producer `json:"producer" help:"A shell command or a Node function, run after verify passes."`
 	Produces             string   `json:"produces" help:"The file that it produces, which another node may consume."`
 }
@@ -67,6 +67,7 @@ type Model struct {
 	Name        string   `json:"name" help:"The model to ask. With none, the loaded one."`
 	Key         Expanded `json:"key" help:"The server's key, usually written ${VARIABLE}."`
 	Command     []string `json:"command" help:"A program and its arguments, to ask in place of a server."`
+	Edits       string   `json:"edits" help:"How it is asked for an edit: span, blocks, or auto, which asks a small model for spans."`
 	Temperature float64  `json:"temperature" help:"How varied its replies are, from 0 to 2."`
 	Timeout     Duration `json:"timeout" help:"The time limit for a reply, from its first token."`
 	Context     int      `json:"context" help:"The context's size in tokens. With 0, the server is asked."`
@@ -85,7 +86,7 @@ type Repair struct {
 	Interval       Duration `json:"interval" help:"The time between repair cycles."`
 	MaxFixesPerRun int      `json:"maxFixesPerRun" help:"The most unattended repairs in one run."`
 	FileCooldown   Duration `json:"fileCooldown" help:"How long a file is spared unattended repairs after an attempt."`
-	MaxAttempts    int      `json:"maxAttempts" help:"The most calls to the model in one repair."`
+	MaxAttempts    int      `json:"maxAttempts" help:"The most attempts by the model in one repair."`
 	Settle         Duration `json:"settle" help:"How long a file must be still before it is touched unasked."`
 }
 
@@ -193,7 +194,9 @@ func Default() *Config {
 // defaulted is an item of a list that has defaults of its own.
 type defaulted interface{ setDefaults() }
 
-func (m *Model) setDefaults() { m.Temperature, m.Timeout, m.Parallel = 0.1, minutes(2), 1 }
-func (n *Node) setDefaults()  { n.VerifyTimeout, n.MaxReconcileAttempts = minutes(2), 2 }
+func (m *Model) setDefaults() {
+	m.Edits, m.Temperature, m.Timeout, m.Parallel = "auto", 0.1, minutes(2), 1
+}
+func (n *Node) setDefaults() { n.VerifyTimeout, n.MaxReconcileAttempts = minutes(2), 2 }
 
 func minutes(n time.Duration) Duration { return Duration{n * time.Minute} }

@@ -53,6 +53,9 @@ func (c *Config) inheritModels() {
 		if c.Sets(key + ".temperature") {
 			m.Temperature = own.Temperature
 		}
+		if c.Sets(key + ".edits") {
+			m.Edits = own.Edits
+		}
 		if c.Sets(key + ".timeout") {
 			m.Timeout = own.Timeout
 		}

@@ -30,7 +30,7 @@ var probeKeys = map[string][]string{
 func choices(name string) []string {
 	return map[string][]string{
 		"api": {"ollama", "openai", "anthropic"}, "sandbox": {"on", "off"}, "minConfidence": {"low", "medium", "high"},
-		"passes": Default().Improve.Passes, "kind": slices.Sorted(maps.Keys(probeKeys)),
+		"passes": Default().Improve.Passes, "kind": slices.Sorted(maps.Keys(probeKeys)), "edits": {"auto", "span", "blocks"},
 	}[name]
 }
 
@@ -102,6 +102,7 @@ func (v *checker) model(m Model, key string) {
 	if m.API != "" {
 		v.oneOf(m.API, key+".api")
 	}
+	v.oneOf(m.Edits, key+".edits")
 	m.Endpoint.Value = withScheme(m.Endpoint.Value)
 	v.address(m.Endpoint, key+".endpoint", "http", "https")
 	v.need(m.Temperature >= 0 && m.Temperature <= 2, key+".temperature", "must be from 0 to 2", "")

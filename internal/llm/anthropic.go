@@ -65,9 +65,9 @@ func findAnthropic(ctx context.Context, e *endpoint, m config.Model) (*server, e
 	return &server{Info: info, backend: anthropic{e, m.Name}}, nil
 }
 
-func (a anthropic) chat(ctx context.Context, messages []Message, maxTokens int, r *reading) error {
-	req := anthropicRequest{Model: a.name, MaxTokens: maxTokens, Stream: true}
-	for _, m := range messages {
+func (a anthropic) chat(ctx context.Context, q query, r *reading) error {
+	req := anthropicRequest{Model: a.name, MaxTokens: q.maxTokens, Stream: true}
+	for _, m := range q.messages {
 		if m.Role == System {
 			req.System = strings.TrimPrefix(req.System+"\n\n"+m.Content, "\n\n")
 		} else {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,12 +14,16 @@ const (
 	assumedContext = 32768
 	// usualReply is the limit on a reply unless the request has one. MLX would stop at 512.
 	usualReply = 4096
+	// variedTemperature is high enough for another answer, and low enough for code.
+	variedTemperature = 0.7
 )
 
 // Chat waits for its turn at the server and asks the model. Beside an error,
 // the reply holds as much text as had arrived.
 func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
-	r := &reading{onText: req.OnText, onStatus: req.OnStatus}
+	r := &reading{onText: req.OnText, onStatus: req.OnStatus, onRestart: req.OnRestart}
+	// A reply may quote a prompt that holds the tag, and then it ends no thought.
+	r.mayRestart = !slices.ContainsFunc(req.Messages, func(m Message) bool { return strings.Contains(m.Content, closeThought) })
 	err := c.chat(ctx, req, r)
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, errDisconnected) {
 		c.remember(nil)
@@ -26,7 +31,7 @@ func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return Reply{Text: r.text.String(), Usage: r.usage}, c.presentable(err)
+	return Reply{Text: endTokens().ReplaceAllString(r.text.String(), ""), Usage: r.usage}, c.presentable(err)
 }
 
 func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
@@ -52,7 +57,11 @@ func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
 
 	// vLLM refuses a limit that cannot fit beside the prompt. Code runs to about three bytes a token.
 	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), max(s.Context-size/3, s.Context/8))
-	if err := s.chat(ctx, req.Messages, maxTokens, r); err != nil {
+	q := query{req.Messages, maxTokens, c.model.Temperature}
+	if req.Varied {
+		q.temperature = max(q.temperature, variedTemperature)
+	}
+	if err := s.chat(ctx, q, r); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return r.finish()

@@ -39,7 +39,7 @@ func findCommand(m config.Model) (*server, error) {
 	return &server{Info: info, backend: append(command{program}, m.Command[1:]...)}, nil
 }
 
-func (c command) chat(ctx context.Context, messages []Message, _ int, r *reading) error {
+func (c command) chat(ctx context.Context, q query, r *reading) error {
 	// The Claude CLI would run the hooks and read the instructions of the folder it starts in.
 	dir, err := os.MkdirTemp("", "mechanic-model-")
 	if err != nil {
@@ -54,7 +54,7 @@ func (c command) chat(ctx context.Context, messages []Message, _ int, r *reading
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout := &capped{stop: stop}
-	ran, err := shell.Run(ctx, shell.Command{Args: c, Dir: dir, Env: env, Stdin: strings.NewReader(transcript(messages)), Stdout: stdout})
+	ran, err := shell.Run(ctx, shell.Command{Args: c, Dir: dir, Env: env, Stdin: strings.NewReader(transcript(q.messages)), Stdout: stdout})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -25,10 +25,14 @@ type Message struct{ Role, Content string }
 type Request struct {
 	Messages  []Message
 	MaxTokens int // 0: enough for any ordinary edit
+	// Varied asks for a reply that is unlike the last one to the same messages.
+	Varied bool
 	// Background work lets a person's go first.
 	Background bool
 	// OnText sees the reply as it arrives.
 	OnText func(delta string)
+	// OnRestart is told that the text so far was a thought, and that the reply starts now.
+	OnRestart func()
 	// OnStatus is told why no text is arriving: "loading the model", "thinking"…
 	OnStatus func(string)
 }
@@ -41,19 +45,27 @@ type Reply struct {
 
 // Info describes a server and the model chosen on it.
 type Info struct {
-	API      string // "ollama", "openai", "anthropic" or "command"
-	Endpoint string // safe to show
-	Name     string
-	Context  int // in tokens; more than 0 even beside an error
-	Models   []string
-	Present  bool // the chosen model is there
-	Loading  bool
+	API        string // "ollama", "openai", "anthropic" or "command"
+	Endpoint   string // safe to show
+	Name       string
+	Context    int   // in tokens; more than 0 even beside an error
+	Parameters int64 // the model's size, or 0 if the server does not tell it
+	Models     []string
+	Present    bool // the chosen model is there
+	Loading    bool
 }
 
 // backend is one way to reach a model.
 type backend interface {
 	// chat feeds the reply to r, and reports how it ended through r.stop.
-	chat(ctx context.Context, messages []Message, maxTokens int, r *reading) error
+	chat(ctx context.Context, q query, r *reading) error
+}
+
+// query is a request with its settings worked out.
+type query struct {
+	messages    []Message
+	maxTokens   int
+	temperature float64
 }
 
 // server is a backend that has been found and identified.

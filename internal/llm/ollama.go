@@ -20,9 +20,8 @@ var errNotOllama = fmt.Errorf("%w: not Ollama", ErrUnavailable)
 // ollama speaks the native API, since /v1 cannot set the context or forbid a cut.
 type ollama struct {
 	*endpoint
-	name        string
-	context     int
-	temperature float64
+	name    string
+	context int
 }
 
 // ollamaModel is an entry of /api/tags or /api/ps, or the answer of /api/show.
@@ -66,7 +65,7 @@ func findOllama(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 		return nil, &failure{kind: errNotOllama, text: fmt.Sprintf("the server at %s is not Ollama", e), hint: "correct model.endpoint, or remove model.api"}
 	}
 
-	o := &ollama{endpoint: e, temperature: m.Temperature}
+	o := &ollama{endpoint: e}
 	s := &server{Info: Info{API: "ollama", Endpoint: e.String(), Name: m.Name, Models: []string{}}, backend: o}
 	for _, installed := range tags.Models {
 		s.Models = append(s.Models, installed.Name)
@@ -76,6 +75,7 @@ func findOllama(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 	s.Name, s.Present = cmp.Or(chosen.Name, m.Name), chosen.Name != ""
 	inUse := first(loaded, func(l ollamaModel) bool { return l.is(s.Name) }).ContextLength
 	s.Context = smaller(cmp.Or(m.Context, inUse, ollamaContext), chosen.trainedContext())
+	_ = json.Unmarshal(chosen.ModelInfo["general.parameter_count"], &s.Parameters)
 	o.name, o.context = s.Name, s.Context
 
 	switch {

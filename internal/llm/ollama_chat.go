@@ -38,10 +38,10 @@ type ollamaChunk struct {
 	EvalCount       int    `json:"eval_count"`
 }
 
-func (o *ollama) chat(ctx context.Context, messages []Message, maxTokens int, r *reading) error {
+func (o *ollama) chat(ctx context.Context, q query, r *reading) error {
 	req := ollamaRequest{Model: o.name, Stream: true, Think: json.RawMessage("false")}
-	req.Options.Temperature, req.Options.NumCtx, req.Options.NumPredict = o.temperature, o.context, maxTokens
-	for _, m := range messages {
+	req.Options.Temperature, req.Options.NumCtx, req.Options.NumPredict = q.temperature, o.context, q.maxTokens
+	for _, m := range q.messages {
 		req.Messages = append(req.Messages, turn(m))
 	}
 	if strings.Contains(o.name, "gpt-oss") {
@@ -65,7 +65,7 @@ func (o *ollama) chat(ctx context.Context, messages []Message, maxTokens int, r 
 		}
 		r.stop = cmp.Or(chunk.DoneReason, "stop")
 		r.usage.PromptTokens, r.usage.OutputTokens = chunk.PromptEvalCount, chunk.EvalCount
-		return o.checkFit(messages, chunk)
+		return o.checkFit(q.messages, chunk)
 	})
 }
 

@@ -23,11 +23,14 @@ type listedModel struct {
 	ID      string
 	OwnedBy string `json:"owned_by"`
 
-	Status        struct{ Value string } // llama-server as a router
-	MaxModelLen   int                    `json:"max_model_len"`  // vLLM
-	ContextLength int                    `json:"context_length"` // hosted services
-	State         string                 // LM Studio
-	LoadedContext int                    `json:"loaded_context_length"`
+	Status struct{ Value string } // llama-server as a router
+	Meta   struct {
+		Parameters int64 `json:"n_params"`
+	} // llama-server
+	MaxModelLen   int    `json:"max_model_len"`  // vLLM
+	ContextLength int    `json:"context_length"` // hosted services
+	State         string // LM Studio
+	LoadedContext int    `json:"loaded_context_length"`
 }
 
 func (m listedModel) state() string { return cmp.Or(m.State, m.Status.Value) }
@@ -70,18 +73,18 @@ func findOpenAI(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 	}
 	chosen := first(models, func(l listedModel) bool { return l.ID == s.Name })
 	offered := cmp.Or(chosen.LoadedContext, chosen.MaxModelLen, chosen.ContextLength)
-	s.Models = namesOf(models)
+	s.Models, s.Parameters = namesOf(models), chosen.Meta.Parameters
 	s.Present = !s.Loading && (chosen.ID != "" || models == nil || mlx || s.Name == loadedModel)
 
 	if len(models) == 1 && models[0].state() == "" && (software == llamaCpp || owner == "llamacpp") {
-		s.Present, offered = true, llamaContext(ctx, e) // with one model, it answers to any name
+		s.Present, s.Parameters, offered = true, models[0].Meta.Parameters, llamaContext(ctx, e) // with one model, it answers to any name
 	}
 	s.Context = cmp.Or(smaller(m.Context, offered), assumedContext)
 	if s.Name == loadedModel && m.Name == "" && len(models) > 1 && !e.private() {
 		s.Name, s.Present = "", false
 		s.absent = unavailable("set model.name or LLM_MODEL", "%s offers %d models, and none is named", e, len(models))
 	}
-	s.backend = &compatible{endpoint: e, name: s.Name, temperature: m.Temperature}
+	s.backend = &compatible{endpoint: e, name: s.Name}
 	return s, nil
 }
 

@@ -15,8 +15,7 @@ import (
 // compatible is any server with OpenAI's chat route.
 type compatible struct {
 	*endpoint
-	name        string
-	temperature float64
+	name string
 	// strict is set once the server has refused the optional fields.
 	strict atomic.Bool
 }
@@ -36,16 +35,16 @@ type compatibleText struct {
 	ReasoningContent   string `json:"reasoning_content"`
 }
 
-func (c *compatible) chat(ctx context.Context, messages []Message, maxTokens int, r *reading) error {
+func (c *compatible) chat(ctx context.Context, q query, r *reading) error {
 	settings := openai.DefaultConfig("")
 	settings.HTTPClient = relay{c.endpoint, r}
 	client := openai.NewClientWithConfig(settings)
 
 	r.status(statusWaiting)
 	strict := c.strict.Load()
-	stream, err := client.CreateChatCompletionStream(ctx, c.request(messages, maxTokens, strict))
+	stream, err := client.CreateChatCompletionStream(ctx, c.request(q, strict))
 	if status := statusOf(err); !strict && errors.Is(err, ErrUnavailable) && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
-		stream, err = client.CreateChatCompletionStream(ctx, c.request(messages, maxTokens, true))
+		stream, err = client.CreateChatCompletionStream(ctx, c.request(q, true))
 		c.strict.Store(err == nil)
 	}
 	if _, ours := errors.AsType[*failure](err); ours {
@@ -59,8 +58,8 @@ func (c *compatible) chat(ctx context.Context, messages []Message, maxTokens int
 		if chunk.Usage != nil {
 			r.usage.PromptTokens, r.usage.OutputTokens = chunk.Usage.PromptTokens, chunk.Usage.CompletionTokens
 			// This may be an Ollama in disguise, whose silent cut leaves half of a context of 2,048 or more.
-			if read := r.usage.PromptTokens; read >= 1000 && tooFew(read, messages) {
-				return cutShort(read, messages)
+			if read := r.usage.PromptTokens; read >= 1000 && tooFew(read, q.messages) {
+				return cutShort(read, q.messages)
 			}
 		}
 		if len(chunk.Choices) == 0 {
@@ -73,14 +72,14 @@ func (c *compatible) chat(ctx context.Context, messages []Message, maxTokens int
 	})
 }
 
-func (c *compatible) request(messages []Message, maxTokens int, strict bool) openai.ChatCompletionRequest {
+func (c *compatible) request(q query, strict bool) openai.ChatCompletionRequest {
 	// A temperature of 0 would be left out, and the server would use about 1.
-	req := openai.ChatCompletionRequest{Model: c.name, MaxTokens: maxTokens, Temperature: max(float32(c.temperature), math.SmallestNonzeroFloat32)}
-	for _, m := range messages {
+	req := openai.ChatCompletionRequest{Model: c.name, MaxTokens: q.maxTokens, Temperature: max(float32(q.temperature), math.SmallestNonzeroFloat32)}
+	for _, m := range q.messages {
 		req.Messages = append(req.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content})
 	}
 	if openai.NewReasoningValidator().Validate(req) != nil { // OpenAI's reasoning models take neither
-		req = openai.ChatCompletionRequest{Model: c.name, Messages: req.Messages, MaxCompletionTokens: maxTokens}
+		req = openai.ChatCompletionRequest{Model: c.name, Messages: req.Messages, MaxCompletionTokens: q.maxTokens}
 	} else if !strict {
 		req.ReasoningEffort = openai.ReasoningEffortNone
 		req.ChatTemplateKwargs = map[string]any{"enable_thinking": false}

@@ -21,7 +21,11 @@ func tooLong() error {
 // reading is a reply as it arrives, from whichever backend.
 type reading struct {
 	onText, onStatus func(string)
+	onRestart        func()
 	clock            *clock
+
+	// mayRestart holds until a thought has ended.
+	mayRestart bool
 
 	filter     thoughtFilter
 	text       strings.Builder
@@ -52,7 +56,7 @@ func (r *reading) add(text, reasoning string) error {
 	}
 	text = r.filter.pass(text)
 	if reasoning != "" || r.filter.state == inThought {
-		r.thought = true
+		r.thought, r.mayRestart = true, false
 		r.status("thinking")
 	}
 	r.show(text)
@@ -61,6 +65,14 @@ func (r *reading) add(text, reasoning string) error {
 
 func (r *reading) show(text string) {
 	r.text.WriteString(text)
+	if answer, ended := afterUntaggedThought(r.text.String(), len(text)); ended && r.mayRestart {
+		r.text.Reset()
+		r.text.WriteString(answer)
+		text, r.thought, r.mayRestart = answer, true, false
+		if r.onRestart != nil {
+			r.onRestart()
+		}
+	}
 	if text != "" && r.onText != nil {
 		r.onText(text)
 	}

@@ -1,6 +1,10 @@
 package llm
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 const openThought, closeThought = "<think>", "</think>"
 
@@ -57,3 +61,16 @@ func (f *thoughtFilter) rest() string {
 	}
 	return ""
 }
+
+// afterUntaggedThought returns what follows a line that ends in </think>, if the newest bytes of
+// text complete one. Some chat templates open the thought themselves, so the reply has no <think>.
+func afterUntaggedThought(text string, newest int) (answer string, ended bool) {
+	const end = closeThought + "\n"
+	_, answer, ended = strings.Cut(text[max(0, len(text)-newest-len(end)+1):], end)
+	return strings.TrimLeft(answer, "\r\n"), ended && !strings.Contains(text, openThought)
+}
+
+// endTokens are what a server with the wrong chat template lets through at the end of a reply.
+var endTokens = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(<\|(im_end|eot_id|endoftext|end_of_text|end|return)\|>\s*|<end_of_turn>\s*)+$`)
+})

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -24,6 +25,20 @@ func TestThoughtIsDroppedHoweverTheTextIsSplit(t *testing.T) {
 			if got += filter.rest(); got != want {
 				t.Errorf("%q in pieces of %d: got %q", text, size, got)
 			}
+		}
+	}
+}
+
+func TestThoughtWithNoOpeningTagIsDroppedAndWatchersStartAgain(t *testing.T) {
+	const text = "Maybe this.\n</think>\n\nThe answer.\n</think>\n"
+	for size := 1; size <= len(text); size++ {
+		var seen string
+		r := reading{mayRestart: true, onText: func(delta string) { seen += delta }, onRestart: func() { seen = "" }}
+		for piece := range slices.Chunk([]byte(text), size) {
+			r.show(string(piece))
+		}
+		if got := r.text.String(); strings.TrimSpace(got) != "The answer.\n</think>" || seen != got {
+			t.Errorf("in pieces of %d: kept %q, and showed %q", size, got, seen)
 		}
 	}
 }

@@ -36,6 +36,7 @@ func (e *env) working(use, short string, args cobra.PositionalArgs, run func(con
 func (e *env) fixCommand() *cobra.Command {
 	cmd, mode := e.working("fix [PATH…]", "Work through the findings, to the end of every cascade", nil, e.fix)
 	cmd.Flags().BoolVar(&mode.NoModel, "no-model", false, "repair by rule only")
+	cmd.Flags().BoolVar(&mode.NoRules, "no-rules", false, "ask the model, even where a rule could make the change")
 	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the per-run cap and the cooldown, and start rejected steps again")
 	return cmd
 }

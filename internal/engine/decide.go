@@ -42,7 +42,7 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 		}
 	}
 	if t := &r.task; !t.Kind.Background() { // a person is attending now, so the limits are off
-		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry}
+		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry, NoRules: t.Mode.NoRules}
 	}
 	change, err := apply(r, ctx, cmd)
 	if err == nil && r.task.State == task.Running {

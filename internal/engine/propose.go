@@ -25,7 +25,7 @@ func (x editing) propose(ctx context.Context) error {
 		}
 		return x.save(x.add(task.Attempt{By: task.Nobody, Outcome: task.Approved}))
 	}
-	if fresh && x.Suggest != nil && t.Hint == "" {
+	if fresh && x.Suggest != nil && t.Hint == "" && !t.Mode.NoRules {
 		if offered, err := x.suggest(ctx); offered || err != nil {
 			return err
 		}

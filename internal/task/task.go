@@ -63,6 +63,7 @@ type Mode struct {
 	Yes     bool `json:"yes,omitempty"` // decide without a person
 	DryRun  bool `json:"dryRun,omitempty"`
 	NoModel bool `json:"noModel,omitempty"`
+	NoRules bool `json:"noRules,omitempty"`
 	Force   bool `json:"force,omitempty"` // lift limits and remembered refusals
 	// Run names the pass that started the task. Limits per run count by it.
 	Run string `json:"run,omitempty"`

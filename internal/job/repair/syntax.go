@@ -10,7 +10,6 @@ import (
 	"mechanic/internal/edit"
 	"mechanic/internal/engine"
 	"mechanic/internal/files"
-	"mechanic/internal/prompt"
 	"mechanic/internal/syntax"
 	"mechanic/internal/syntax/mend"
 	"mechanic/internal/task"
@@ -139,36 +138,12 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return all, nil
 	}
 	step.Brief = syntaxBrief(t.File, content, nil, syntax.Problem{Line: t.Line, Column: t.Column, Message: t.Message})
-	step.Rebrief = func(ctx context.Context, now map[string][]byte) *prompt.Brief {
-		problem := j.checker.Parse(ctx, t.File, now[t.File])
-		if problem == nil {
-			return nil
-		}
-		return new(syntaxBrief(t.File, now[t.File], j.checker.LastGood(ctx, t.File), *problem))
-	}
+	step.Rebrief = j.rebrief(t.File)
 	if syntax.HasConflict(content) {
 		step.Approval = engine.Person // either side of it is someone's work
 	}
 	step.Checks, step.Labels, err = j.checks(ctx, t)
 	return step, err
-}
-
-// syntaxBrief shows the code around the error. A parser names only the first, and often far
-// from its cause, so it also shows what has changed since the file last parsed, if that is little.
-func syntaxBrief(path string, content, lastGood []byte, at syntax.Problem) prompt.Brief {
-	const codeAround, fewChanges = 3500, 6
-	file := prompt.File{Path: path, Lines: []int{at.Line}, Column: at.Column}
-	text := fmt.Sprintf("%s does not parse. Line %d, column %d: %s\n", path, at.Line, at.Column, at.Message)
-	if lines := edit.Shown(content); at.Line >= 1 && at.Line <= len(lines) && len(lines[at.Line-1]) < 200 {
-		text += prompt.Fence("", lines[at.Line-1])
-	}
-	text += "Fix the syntax with the smallest change that keeps what the code was meant to do. The cause may be above that line, and there may be more than one."
-	if hunks := (edit.File{Before: lastGood, After: content}).Hunks(); lastGood != nil && len(hunks) <= fewChanges {
-		for _, h := range hunks {
-			file.Lines = append(file.Lines, h.Line())
-		}
-	}
-	return prompt.Brief{Task: text, Files: []prompt.File{file}, Room: codeAround}
 }
 
 func (j *Syntax) checks(ctx context.Context, t task.Task) (checks []engine.Check, labels []string, err error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// The kinds of case, each in a file of its name.
+// The kinds of case.
 const (
 	contractKind = "contract"
 	runtimeKind  = "runtime"
@@ -19,6 +20,27 @@ const (
 )
 
 var kinds = []string{contractKind, runtimeKind, syntaxKind}
+
+// The sets of cases.
+const (
+	heldOut      = "held-out"
+	tuning       = "tuning"
+	exampleSteps = "example"
+	rulesTuning  = "rules-tuning"
+	rulesHeldOut = "rules-held-out"
+)
+
+var sets = []string{heldOut, tuning, exampleSteps, rulesHeldOut, rulesTuning}
+
+// caseFiles says what each file holds. One with no set is for tuning, apart from every third case.
+var caseFiles = []struct{ name, kind, set string }{
+	{contractKind, contractKind, ""},
+	{runtimeKind, runtimeKind, ""},
+	{syntaxKind, syntaxKind, ""},
+	{exampleSteps, contractKind, exampleSteps},
+	{rulesTuning, contractKind, rulesTuning},
+	{rulesHeldOut, contractKind, rulesHeldOut},
+}
 
 // project and testCase are explained in testdata/eval/README.md.
 type project struct {
@@ -31,12 +53,12 @@ type testCase struct {
 	Break, Fix               recipe
 	Verify, Hidden           string
 	Goal, Consumes, Contract string
+	ContractPath             []string `yaml:"contractPath"`
 	Crash                    string
 	Committed                bool
 
-	kind    string
-	heldOut bool
-	project project
+	kind, set string
+	project   project
 }
 
 func loadCases(dir string) (all []testCase, err error) {
@@ -44,13 +66,16 @@ func loadCases(dir string) (all []testCase, err error) {
 	if err := readYAML(filepath.Join(dir, "projects.yaml"), &projects); err != nil {
 		return nil, err
 	}
-	for _, kind := range kinds {
+	for _, file := range caseFiles {
 		var cases []testCase
-		if err := readYAML(filepath.Join(dir, kind+".yaml"), &cases); err != nil {
+		if err := readYAML(filepath.Join(dir, file.name+".yaml"), &cases); err != nil {
 			return nil, err
 		}
 		for i, c := range cases {
-			c.kind, c.heldOut, c.project = kind, i%3 == 2, projects[c.Project]
+			c.kind, c.set, c.project = file.kind, cmp.Or(file.set, tuning), projects[c.Project]
+			if file.set == "" && i%3 == 2 {
+				c.set = heldOut
+			}
 			if c.project.From == "" {
 				return nil, fmt.Errorf("%s: projects.yaml has no %q", c.Name, c.Project)
 			}

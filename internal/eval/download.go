@@ -12,13 +12,21 @@ import (
 
 const aiderRelease = "aider-chat==0.86.2"
 
+// fetchers are scripts that put the code of "registry:name" in the folder "package".
+var fetchers = map[string]string{
+	"npm":    `tar -xzf "$(npm pack --silent "$1")"`,
+	"pypi":   `"${PYTHON:-python3}" -m pip install -q --no-deps --no-compile --only-binary :all: --target package "$1"`,
+	"goroot": `cp -R "$(go env GOROOT)/src/$1" package && chmod -R u+w package && cd package && rm -rf ./*_test.go testdata && go mod init subject`,
+}
+
 // source returns the folder that holds a project's code.
 func (e *eval) source(ctx context.Context, from string) (string, error) {
-	name, isPackage := strings.CutPrefix(from, "npm:")
+	registry, name, _ := strings.Cut(from, ":")
+	script, isPackage := fetchers[registry]
 	if !isPackage {
 		return filepath.Join(e.cases, from), nil
 	}
-	dir, err := e.install(ctx, name, `tar -xzf "$(npm pack --silent "$1")"`)
+	dir, err := e.install(ctx, name, script)
 	return filepath.Join(dir, "package"), err
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,16 +23,17 @@ func TestCasesComeInEqualPartsWithAThirdHeldOut(t *testing.T) {
 	if err != nil || len(cases) < 45 {
 		t.Fatal(len(cases), err)
 	}
-	all, heldOut, names := map[string]int{}, map[string]int{}, map[string]bool{}
+	cases = slices.DeleteFunc(cases, func(c testCase) bool { return c.set != tuning && c.set != heldOut })
+	all, held, names := map[string]int{}, map[string]int{}, map[string]bool{}
 	for _, c := range cases {
-		if all[c.kind]++; c.heldOut {
-			heldOut[c.kind]++
+		if all[c.kind]++; c.set == heldOut {
+			held[c.kind]++
 		}
 		names[c.Name] = true
 	}
 	for _, kind := range kinds {
-		if 3*all[kind] != len(cases) || 3*heldOut[kind] != all[kind] || len(names) != len(cases) {
-			t.Errorf("%d cases with %d names: %v, of which %v are held out", len(cases), len(names), all, heldOut)
+		if 3*all[kind] != len(cases) || 3*held[kind] != all[kind] || len(names) != len(cases) {
+			t.Errorf("%d cases with %d names: %v, of which %v are held out", len(cases), len(names), all, held)
 		}
 	}
 }
@@ -43,10 +45,7 @@ func evaluate(t *testing.T, e eval, reply string) string {
 		switch {
 		case r.URL.Path == "/tokenize":
 			fmt.Fprint(w, `{"tokens": [1, 2, 3]}`)
-		case e.paced:
-			fmt.Fprint(w, `data: {"usage": {"prompt_tokens": 55, "completion_tokens": 1}}`+"\n\n")
-			say(w, reply)
-		case e.ideal || !strings.Contains(string(body), `"max_tokens":77`):
+		case !strings.Contains(string(body), `"max_tokens":77`):
 			t.Errorf("the model was asked %s", body)
 		default:
 			say(w, reply)
@@ -72,20 +71,15 @@ func expectRows(t *testing.T, report string, rows ...string) {
 	}
 }
 
-func TestIdealRepliesAreLabelledAndRulesCountedApart(t *testing.T) {
-	e := eval{binary: e2e.Binary(t), ideal: true, tools: "mechanic,whole-file", only: "nest-shop|example-misspelt|one-example-bracket"}
-	expectRows(t, evaluate(t, e, ""), "IDEAL REPLIES",
-		"contract | mechanic | 1 of 1 | 0 (0) | 1 | 3 (0) | 3 |", "runtime | mechanic | 1 of 1", "runtime | whole-file | 1 of 1",
-		"by rule | mechanic | 1 of 1 | 0 (0) | 0 |", "by rule | whole-file | 1 of 1 | 0 (0) | 1 |")
-}
-
-func TestPacedRepliesCostTheServerTheirTokensAndAreStillIdeal(t *testing.T) {
-	e := eval{binary: e2e.Binary(t), ideal: true, paced: true, tools: "mechanic", only: "nest-shop"}
-	expectRows(t, evaluate(t, e, "thrown away"), "IDEAL REPLIES", "contract | mechanic | 1 of 1 | 0 (0) | 1 | 55 (0) | 3 |")
+func TestRulesAreMeasuredOnAndOffAndARunIsNotRepeated(t *testing.T) {
+	e := eval{binary: e2e.Binary(t), tools: "mechanic,no-rules", only: "step-retype-api", results: t.TempDir()}
+	want := []string{"contract | mechanic | 1 of 1 | 0 | 0 (0) | 0 |", "contract | no-rules | 1 of 1 | 0 | 0 (0) | 1 | 3 (0) | 3 |"}
+	expectRows(t, evaluate(t, e, e2e.Block("", "  active: 'boolean',", "  active: 'string',")), want...)
+	expectRows(t, evaluate(t, e, "A second run would fail on this."), want...)
 }
 
 func TestChangeThatOnlyPassesVerifyIsCountedWrong(t *testing.T) {
-	e := eval{binary: e2e.Binary(t), tools: "mechanic,whole-file", only: "enum-shop"}
+	e := eval{binary: e2e.Binary(t), tools: "no-rules,whole-file", only: "enum-shop"}
 	halfOfIt := e2e.Block("", "const LABELS = {", "const LABELS = {\n  refunded: 'Refunded',")
-	expectRows(t, evaluate(t, e, halfOfIt), "contract | mechanic | 0 of 1 | 1 (0) | 1 |", "contract | whole-file | 0 of 1 | 0 (0) | 2 |")
+	expectRows(t, evaluate(t, e, halfOfIt), "contract | no-rules | 0 of 1 | 0 | 1 (0) | 1 |", "contract | whole-file | 0 of 1 | 0 | 0 (0) | 2 |")
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mechanic/internal/shell"
 )
 
 const preamble = `import assert from 'node:assert';
@@ -84,6 +86,7 @@ const (
 	fixed     verdict = "fixed"
 	untouched verdict = "untouched"
 	wrong     verdict = "wrong"        // a change that passes verify, and not the hidden test
+	offered   verdict = "offered"      // nothing, but the diff that waits for a person is right
 	failing   verdict = "fails verify" // a change that does not even pass verify
 )
 
@@ -96,4 +99,14 @@ func (s *stage) judge(ctx context.Context, reference string) verdict {
 		return wrong
 	}
 	return failing
+}
+
+// judgeOffer approves the diff that mechanic left for a person, if there is one, to see whether it is right.
+func (e *eval) judgeOffer(ctx context.Context, s *stage, reference string) verdict {
+	cmd := s.command("MECHANIC_TRUST=1")
+	cmd.Args = []string{e.binary, "approve", "1"}
+	if _, err := shell.Run(ctx, cmd); err == nil && s.judge(ctx, reference) == fixed {
+		return offered
+	}
+	return untouched
 }

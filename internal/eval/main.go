@@ -23,18 +23,20 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"mechanic/internal/edit"
 )
 
 type eval struct {
 	model
 	binary, aider         string
 	cases, cache, scratch string
-	transcripts           string
+	results               string
 
-	set, only, tools    string
-	attempts            int
-	limit               time.Duration
-	ideal, paced, check bool
+	set, only, tools string
+	attempts         int
+	limit            time.Duration
+	check            bool
 }
 
 func main() {
@@ -44,17 +46,14 @@ func main() {
 	flag.IntVar(&e.maxTokens, "max-tokens", 16384, "the longest reply that any tool gets")
 	flag.DurationVar(&e.limit, "limit", 15*time.Minute, "the time that a tool gets for a case")
 	flag.IntVar(&e.attempts, "attempts", 2, "the attempts that a tool gets at a case")
-	flag.StringVar(&e.set, "set", "held-out", "which cases: held-out, tuning or all")
+	flag.StringVar(&e.set, "set", "held-out", "which cases: "+strings.Join(sets, ", ")+" or all")
 	flag.StringVar(&e.only, "only", "", "a regular expression for the cases to run, as kind/name")
-	flag.StringVar(&e.tools, "tools", "mechanic,aider-diff,aider-whole,whole-file", "the tools to run")
-	flag.BoolVar(&e.ideal, "ideal", false, "answer with the reference fixes; the endpoint only counts tokens")
-	flag.BoolVar(&e.paced, "paced", false, "as -ideal, but the server reads each prompt and writes as many tokens as the fix takes")
+	flag.StringVar(&e.tools, "tools", "mechanic,no-rules,aider-whole", "the tools to run; also no-model, aider-diff and whole-file")
 	flag.BoolVar(&e.check, "check", false, "only check that every case fails as broken and passes with its fix")
-	flag.StringVar(&e.transcripts, "transcripts", "", "a folder for each run's prompts, replies and figures")
+	flag.StringVar(&e.results, "results", "", "a folder for each run's figures, prompts and replies; a run that is there is not repeated")
 	flag.StringVar(&e.binary, "binary", "bin/mechanic", "the mechanic to measure")
 	flag.StringVar(&e.cases, "cases", "testdata/eval", "the folder of cases")
 	flag.Parse()
-	e.ideal = e.ideal || e.paced
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := e.run(ctx, os.Stdout)
@@ -97,13 +96,13 @@ func (e *eval) run(ctx context.Context, out io.Writer) error {
 		return nil
 	}
 	e.describe(out, len(cases), results)
-	report(out, results, e.ideal)
+	report(out, results)
 	return nil
 }
 
 func (e *eval) chosenCases() ([]testCase, error) {
-	if !slices.Contains([]string{"held-out", "tuning", "all"}, e.set) {
-		return nil, fmt.Errorf("no set %q: choose held-out, tuning or all", e.set)
+	if e.set != "all" && !slices.Contains(sets, e.set) {
+		return nil, fmt.Errorf("no set %q: choose %s or all", e.set, strings.Join(sets, ", "))
 	}
 	only, err := regexp.Compile(e.only)
 	if err != nil {
@@ -111,8 +110,7 @@ func (e *eval) chosenCases() ([]testCase, error) {
 	}
 	cases, err := loadCases(e.cases)
 	cases = slices.DeleteFunc(cases, func(c testCase) bool {
-		inSet := e.check || e.set == "all" || c.heldOut == (e.set == "held-out")
-		return !inSet || !only.MatchString(c.kind+"/"+c.Name)
+		return e.set != "all" && e.set != c.set || !only.MatchString(c.kind+"/"+c.Name)
 	})
 	if err == nil && len(cases) == 0 {
 		err = fmt.Errorf("no case in the %s set matches %q", e.set, e.only)
@@ -129,7 +127,7 @@ func (e *eval) prepare(ctx context.Context) (chosen []tool, err error) {
 	if e.scratch, err = os.MkdirTemp("", "eval"); err != nil || e.check {
 		return nil, err
 	}
-	if e.root == "" {
+	if e.root == "" && e.tools != noModel {
 		return nil, errors.New("no model is named: set LLM_ENDPOINT to its server")
 	}
 	e.root = rootOf(e.root)
@@ -148,6 +146,9 @@ func (e *eval) prepare(ctx context.Context) (chosen []tool, err error) {
 
 // trial runs one tool on a fresh copy of one case.
 func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) (r result, err error) {
+	if r, done := e.recall(c.Name + "." + t.name); done {
+		return r, nil
+	}
 	s, err := e.setUp(ctx, c)
 	if err != nil {
 		return r, err
@@ -157,12 +158,9 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if err != nil {
 		return r, err
 	}
-	p, answers := &proxy{model: &e.model, paced: e.paced}, &oracle{file: t.fileName(c.File), broken: s.broken, fixed: s.fixed, form: t.form}
-	if e.ideal {
-		p.ideal = answers.reply
-	}
+	p := &proxy{model: &e.model}
 	p.start()
-	r = result{Case: c.Name, Kind: c.kind, Tool: t.name, Lines: strings.Count(s.fixed, "\n"), Verdict: untouched}
+	r = result{Case: c.Name, Kind: c.kind, Tool: t.name, Verdict: untouched}
 
 	s.verifyTime() // that of setting up
 	limited, cancel := context.WithTimeout(ctx, e.limit)
@@ -174,7 +172,7 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 		err = ctx.Err()
 	}
 	p.finish(ctx)
-	r.spending, r.Strays, r.Held = p.spent(), p.strays, answers.held
+	r.spending, r.Strays = p.spent(), p.strays
 
 	after, errFiles := s.files()
 	if err := errors.Join(err, p.trouble, errFiles); err != nil {
@@ -182,25 +180,15 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	}
 	if !maps.Equal(before, after) {
 		r.Verdict = s.judge(ctx, reference)
+	} else if t.name == noModel {
+		r.Verdict = e.judgeOffer(ctx, s, reference)
 	}
+	p.note("left on disk", edit.Diff([]edit.File{{Path: c.File, Before: []byte(s.broken), After: []byte(s.read(c.File))}}))
 	return r, e.keep(c.Name+"."+t.name, encode(r)+"\n"+p.transcript.String())
 }
 
-func (e *eval) keep(name, transcript string) error {
-	if e.transcripts == "" {
-		return nil
-	}
-	path := filepath.Join(e.transcripts, name+".txt")
-	return errors.Join(os.MkdirAll(e.transcripts, 0o755), os.WriteFile(path, []byte(transcript), 0o644))
-}
-
 func (e *eval) describe(out io.Writer, cases int, results []result) {
-	if e.ideal {
-		fmt.Fprintln(out, "IDEAL REPLIES: they are the reference fixes. This measures each tool's cost when the answer is right, and no skill.")
-	}
-	if !e.ideal || e.paced {
-		fmt.Fprintf(out, "Model %s, with a context of %d and at most %d tokens a reply.\n", e.name, e.context, e.maxTokens)
-	}
+	fmt.Fprintf(out, "Model %s, with a context of %d and at most %d tokens a reply.\n", e.name, e.context, e.maxTokens)
 	fmt.Fprintf(out, "%d model-written cases (%s), %d attempts and %s each, on %s/%s with %d cores.\n",
 		cases, e.set, e.attempts, e.limit, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if e.estimated {

@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
@@ -25,8 +23,9 @@ type model struct {
 
 // request is all that is kept of a tool's call.
 type request struct {
-	Messages  []openai.ChatCompletionMessage
-	MaxTokens int `json:"max_tokens"`
+	Messages    []openai.ChatCompletionMessage
+	MaxTokens   int `json:"max_tokens"`
+	Temperature float32
 }
 
 func rootOf(endpoint string) string {
@@ -52,7 +51,7 @@ func (m *model) post(ctx context.Context, route, body string) (*http.Response, e
 // too long is the tool's to deal with. Any other refusal would spoil the results.
 func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter, c *call) error {
 	response, err := m.post(ctx, "/v1/chat/completions", encode(openai.ChatCompletionRequest{
-		Model: m.name, Messages: asked.Messages, Temperature: 0.1, MaxTokens: min(cmp.Or(asked.MaxTokens, m.maxTokens), m.maxTokens),
+		Model: m.name, Messages: asked.Messages, Temperature: max(asked.Temperature, 0.1), MaxTokens: min(cmp.Or(asked.MaxTokens, m.maxTokens), m.maxTokens),
 		Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true},
 		ReasoningEffort: openai.ReasoningEffortNone, ChatTemplateKwargs: map[string]any{"enable_thinking": false},
 	}))
@@ -75,24 +74,6 @@ func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter,
 		_ = http.NewResponseController(w).Flush() // a tool that has gone ends ctx
 	}
 	return lines.Err()
-}
-
-// rehearse has the server spend what c's reply would cost: it reads the prompt, and
-// writes as many tokens of its own, which are thrown away.
-func (m *model) rehearse(ctx context.Context, asked request, c *call) error {
-	// A model that stops short is asked again, which costs little once its prompt is cached.
-	for want := m.count(ctx, c.reply); c.outputTokens < want; {
-		var part call
-		asked.MaxTokens = want - c.outputTokens
-		if err := m.relay(ctx, asked, httptest.NewRecorder(), &part); err != nil || part.outputTokens == 0 {
-			return cmp.Or(err, errors.New("the server reported no tokens: -paced needs its usage, and room for every prompt"))
-		}
-		if c.outputTokens == 0 {
-			c.promptTokens, c.cachedTokens = part.promptTokens, part.cachedTokens
-		}
-		c.outputTokens += part.outputTokens
-	}
-	return nil
 }
 
 // read takes one line of a stream.

@@ -16,13 +16,10 @@ import (
 // proxy stands between one run of a tool and the model. It gives every tool the
 // same settings, and counts what each one spends.
 type proxy struct {
-	url    string
-	server *httptest.Server
-	model  *model
-	// ideal, if set, answers in the model's place.
-	ideal     func(prompt string) string
-	paced     bool // and the server takes the time that the answer would
-	mostCalls int  // 0: the tool keeps to its own limit
+	url       string
+	server    *httptest.Server
+	model     *model
+	mostCalls int // 0: the tool keeps to its own limit
 
 	mu         sync.Mutex
 	calls      []call
@@ -65,7 +62,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.strays++
 		http.Error(w, "only the model may be called", http.StatusForbidden)
 	case r.URL.Path == "/v1/models":
-		fmt.Fprintf(w, `{"data": [{"id": "model", "context_length": %d}]}`, p.model.context)
+		fmt.Fprintf(w, `{"data": [{"id": %q, "context_length": %d}]}`, p.model.name, p.model.context)
 	case r.URL.Path == "/v1/chat/completions":
 		p.chat(w, r)
 	default:
@@ -93,23 +90,12 @@ func (p *proxy) chat(w http.ResponseWriter, r *http.Request) {
 		c.prompt += m.Content + "\n"
 	}
 	started := time.Now()
-	if err := p.answer(r.Context(), asked, w, &c); err != nil && r.Context().Err() == nil {
+	if err := p.model.relay(r.Context(), asked, w, &c); err != nil && r.Context().Err() == nil {
 		p.trouble = err
 	}
 	c.took = time.Since(started)
 	p.calls = append(p.calls, c)
 	fmt.Fprintf(&p.transcript, "==== prompt\n%s==== reply\n%s\n", c.prompt, c.reply)
-}
-
-func (p *proxy) answer(ctx context.Context, asked request, w http.ResponseWriter, c *call) (err error) {
-	if p.ideal == nil {
-		return p.model.relay(ctx, asked, w, c)
-	}
-	if c.reply = p.ideal(c.prompt); p.paced {
-		err = p.model.rehearse(ctx, asked, c)
-	}
-	say(w, c.reply)
-	return err
 }
 
 // say streams a whole reply.

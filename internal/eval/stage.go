@@ -28,6 +28,7 @@ type stage struct {
 	testCase
 	// home holds the project and, beside it, what a tool must not find there.
 	home, dir     string
+	goCache       string // shared, or every case in Go would compile the standard library
 	broken, fixed string // the file's text
 	// task is what a peer is told. mechanic has to find it out.
 	task string
@@ -39,7 +40,7 @@ func (e *eval) setUp(ctx context.Context, c testCase) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{testCase: c}
+	s := &stage{testCase: c, goCache: filepath.Join(e.cache, "go-build")}
 	if s.home, err = os.MkdirTemp(e.scratch, "case"); err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func (s *stage) config(attempts int, limit time.Duration) string {
 	}
 	if s.kind == contractKind {
 		config["nodes"] = []object{{
-			"id": "node", "consumes": s.Consumes, "owns": []string{s.File}, "goal": s.Goal,
+			"id": "node", "consumes": s.Consumes, "contractPath": append([]string{}, s.ContractPath...), "owns": []string{s.File}, "goal": s.Goal,
 			"verify": verifyCommand, "maxReconcileAttempts": attempts,
 		}}
 	}
@@ -126,7 +127,8 @@ func (s *stage) commit(ctx context.Context) error {
 
 // command runs in the project, with none of the user's settings or keys.
 func (s *stage) command(env ...string) shell.Command {
-	env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+s.home, "TMPDIR="+s.home, "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1")
+	env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+s.home, "TMPDIR="+s.home, "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
+		"GOCACHE="+s.goCache, "GOPROXY=off", "GOTOOLCHAIN=local")
 	return shell.Command{Dir: s.dir, Env: env}
 }
 

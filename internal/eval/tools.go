@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -17,27 +16,31 @@ import (
 // tool is one contestant. Its run returns an error only if it could not take part.
 type tool struct {
 	name string
-	form form
-	// fileName is what the tool calls a file in its prompts.
-	fileName func(path string) string
-	run      func(e *eval, ctx context.Context, s *stage, p *proxy) error
+	run  func(e *eval, ctx context.Context, s *stage, p *proxy) error
 }
+
+// noModel is mechanic with its rules alone.
+const noModel = "no-model"
 
 var tools = []tool{
-	{"mechanic", blocks, path.Clean, (*eval).mechanic},
-	{"aider-diff", fencedBlocks, path.Base, aider("diff")},
-	{"aider-whole", wholeFile, path.Base, aider("whole")},
-	{"whole-file", wholeFile, path.Clean, (*eval).baseline},
+	{"mechanic", mechanic()},
+	{"no-rules", mechanic("--no-rules")},
+	{noModel, mechanic("--no-model")},
+	{"aider-diff", aider("diff")},
+	{"aider-whole", aider("whole")},
+	{"whole-file", (*eval).baseline},
 }
 
-func (e *eval) mechanic(ctx context.Context, s *stage, p *proxy) error {
-	cmd := s.command("LLM_ENDPOINT=" + p.url + "/v1")
-	cmd.Args = []string{e.binary, "fix", "--yes"}
-	result, err := shell.Run(ctx, cmd)
-	if p.note("mechanic", result.Output); err != nil && result.Status != 1 { // 1 is a task that failed
-		return fmt.Errorf("%w\n%s", err, result.Output)
+func mechanic(flags ...string) func(*eval, context.Context, *stage, *proxy) error {
+	return func(e *eval, ctx context.Context, s *stage, p *proxy) error {
+		cmd := s.command("LLM_ENDPOINT="+p.url+"/v1", "MECHANIC_TRUST=1")
+		cmd.Args = append([]string{e.binary, "fix", "--yes"}, flags...)
+		result, err := shell.Run(ctx, cmd)
+		if p.note("mechanic", result.Output); err != nil && result.Status != 1 { // 1 is a task that failed
+			return fmt.Errorf("%w\n%s", err, result.Output)
+		}
+		return nil
 	}
-	return nil
 }
 
 // aider is given the file to fix, and is spared everything that would only slow it:

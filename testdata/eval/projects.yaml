@@ -10,6 +10,12 @@ example:
     - "require('./api/routes/persons').create({ add() {} }, { name: 1 })"
     - Object.keys(require('./sdk/client'))
     - "(await import('./ui/table.mjs')).renderTable([{ name: '<b>' }]).includes('&lt;b>')"
+example-stack:
+  from: ../example
+  observe:
+    - "require('./api/routes/persons').create({ add() {} }, { name: 1 })"
+    - Object.keys(require('./sdk/client'))
+    - "(await import('./ui/table.mjs')).renderTable([{ name: '<b>' }]).includes('&lt;b>')"
 shop:
   from: shop
   load: const shop = require('./orders'), orders = require('./orders.json');

@@ -19,6 +19,7 @@ func project(t testing.TB, files map[string]string) string {
 	testenv.Write(t, root, files)
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(root, "user"))
 	t.Setenv("MECHANIC_STATE_DIR", t.TempDir())
+	t.Setenv("MECHANIC_TRUST", "1")
 	for _, name := range []string{"LLM_ENDPOINT", "LLM_MODEL", "LLM_API_KEY"} {
 		t.Setenv(name, "")
 	}

@@ -85,7 +85,7 @@ func In(t testing.TB, dir string) *Project {
 	p := &Project{T: t, Dir: dir, Home: t.TempDir(), State: t.TempDir()}
 	p.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + p.Home, "XDG_CONFIG_HOME=" + p.Home, "MECHANIC_STATE_DIR=" + p.State,
-		"PM2_HOME=" + filepath.Join(p.Home, "pm2"), "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"PM2_HOME=" + filepath.Join(p.Home, "pm2"), "MECHANIC_TRUST=1", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 	}, testenv.GitEnv...)
 	p.UseModel(llmtest.Options{})
 	return p

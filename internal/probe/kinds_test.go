@@ -39,6 +39,7 @@ func newProject(t testing.TB) *project {
 		t.Setenv(name, "")
 	}
 	t.Setenv("LLM_ENDPOINT", testenv.FreeAddress(t))
+	t.Setenv("MECHANIC_TRUST", "1")
 	t.Setenv("API_TOKEN", "sample-token-1")
 	p := &project{t: t, root: t.TempDir()}
 	return p

@@ -23,6 +23,7 @@ func project(t *testing.T, content map[string]string) string {
 		t.Setenv(name, "")
 	}
 	t.Setenv("LLM_ENDPOINT", testenv.FreeAddress(t))
+	t.Setenv("MECHANIC_TRUST", "1")
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	testenv.Write(t, root, content)
 	return root

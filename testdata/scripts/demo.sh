@@ -43,6 +43,7 @@ if [ -z "${LLM_ENDPOINT:-}" ] && ! probe_model >/dev/null && ! offer_model; then
   say '' 'Going on without a model. Press e on a step to make its edit by hand.'
 fi
 
+export MECHANIC_TRUST=1
 project=$scratch/people-stack
 "$scripts/copy-example.sh" "$project"
 mkdir -p "$project/var/log"

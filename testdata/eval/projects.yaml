@@ -128,3 +128,153 @@ semver:
     - "['major', 'minor', 'patch', 'premajor', 'prerelease'].map((step) => new semver.SemVer('1.2.3-a.1+b.2').inc(step).raw)"
     - new semver.SemVer('nonsense')
     - new semver.SemVer('1.2.3').inc('other')
+css-mediaquery:
+  from: npm:css-mediaquery@0.1.2
+  load: |
+    const { match, parse } = require('./index');
+    const wide = (length, width) => match(`(width: ${length})`, { width });
+  verify: eq(wide('2em', 32), true);
+  observe:
+    - "[['1rem', 16], ['5px', 5], ['2.54cm', 96], ['25.4mm', '25.4mm'], ['1mm', 1], ['1in', 96], ['1pt', 72], ['7', 7]].map((pair) => wide(...pair))"
+    - "['screen', 'not screen', 'not print', 'print, (min-width: 5px)', '(max-resolution: 2dppx)'].map((query) => match(query, { type: 'screen', width: 9, resolution: 96 }))"
+    - "parse('only screen and (min-width: 5px)').map((query) => [query.type, query.expressions])"
+dj-database-url:
+  from: pypi:dj-database-url==2.2.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import inspect, json, sys, typing
+    sys.modules['typing_extensions'] = typing
+    from dj_database_url import *
+    URL = 'postgres://u:p@db.example:5432/app'
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py('parse(URL)').NAME, 'app');
+  observe:
+    - |-
+      py(`[[parse(scheme + '://u:p@h:1/d?currentSchema=s&n=1&ssl-ca=c') for scheme in sorted(SCHEMES)], parse('sqlite://'), parse('sqlite://:memory:'), sorted(DBConfig.__annotations__)]`)
+    - |-
+      py(`[config(default=URL, engine='e', conn_max_age=5, conn_health_checks=True, ssl_require=True, test_options={'a': 1}), config(default=URL, test_options={'a': 1})]`)
+    - py(`parse('other://h/d')`)
+go-csv:
+  from: goroot:encoding/csv
+  load: &go |
+    const fs = require('node:fs');
+    const go = (body) => {
+      const imports = ['fmt', 'os', 'reflect', 'strings'].filter((name) => body.includes(name + '.')).map((name) => `import "${name}"`);
+      fs.mkdirSync('var/check', { recursive: true });
+      fs.writeFileSync('var/check/main.go', `package main\nimport . "subject"\n${imports.join('\n')}\nfunc main() {\n${body}\n}\n`);
+      return sh('go run -trimpath ./var/check').trimEnd();
+    };
+    const listFields = (type) => `for f := range reflect.TypeFor[${type}]().Fields() { if f.IsExported() { fmt.Println(f.Name, f.Type) } }`;
+    const fields = (type) => go(listFields(type)).split('\n').sort();
+  observe:
+    - |-
+      go(`for _, text := range []string{"a, b\\n#c\\nd,e", "a,b\\nc", "a\\"b"} {
+        r := NewReader(strings.NewReader(text)); r.Comment = '#'; r.TrimLeadingSpace = true; fmt.Println(r.ReadAll()) }
+        w := NewWriter(os.Stdout); w.UseCRLF = true; w.WriteAll([][]string{{"a", "", "b,c", "d\\"e"}}); fmt.Println(ErrTrailingComma)`)
+go-pem:
+  from: goroot:encoding/pem
+  load: *go
+  observe:
+    - |-
+      go(`b, rest := Decode([]byte("x\\n-----BEGIN NOTE-----\\nB: 2\\nProc-Type: 4\\n\\naGk=\\n-----END NOTE-----\\ny"))
+        fmt.Println(b.Headers, b.Bytes, rest, string(EncodeToMemory(b)), Encode(os.Stdout, &Block{Headers: map[string]string{"a:": ""}}))`)
+go-token:
+  from: goroot:go/token
+  load: *go
+  observe:
+    - |-
+      go(`for _, t := range []Token{IDENT, ADD, ARROW, COLON, BREAK, VAR, TILDE} { fmt.Println(t, t.IsOperator(), t.IsKeyword(), t.IsLiteral(), t.Precedence()) }
+        f := NewFileSet().AddFile("a.go", -1, 20); f.AddLine(5); p := f.Position(f.Pos(7)); fmt.Println(p, p.Offset, Lookup("func"))`)
+loglevel:
+  from: npm:loglevel@1.9.2
+  load: |
+    const log = require('./lib/loglevel');
+    const heard = (level) => {
+      const logger = log.getLogger(Symbol()), names = [];
+      logger.methodFactory = (name) => () => names.push(name);
+      logger.setLevel(level);
+      for (const name of ['trace', 'debug', 'info', 'warn', 'error', 'fatal']) logger[name]?.();
+      return names;
+    };
+  verify: eq(heard('silent'), []);
+  observe:
+    - "['debug', 'info', 'warn', 'error'].map(heard)"
+    - log.getLevel() === log.levels.WARN
+    - log.setLevel('other')
+persist-queue:
+  from: pypi:persist-queue==1.0.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, tempfile
+    from persistqueue import FILOSQLiteAckQueue, PDict, SQLiteAckQueue, UniqueAckQ
+    home = tempfile.TemporaryDirectory()
+    def filled(kind):
+        queue = kind(tempfile.mkdtemp(dir=home.name))
+        queue.put('a'), queue.put('b')
+        return queue
+    def columns(store):
+        return {row[1]: row[2] for row in store._getter.execute('PRAGMA table_info(%s)' % store._table_name)}
+    KINDS = SQLiteAckQueue, FILOSQLiteAckQueue, UniqueAckQ
+    q, d = filled(SQLiteAckQueue), PDict(home.name, 'd')
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py('q.get(block=False)'), 'a');
+  observe:
+    - py(`[[k.ack(k.get(block=False)), k.nack(k.get(block=False)), k.acked_count(), k.ready_count(), [[r['id'], r['data'], r['status']] for r in k.queue()]] for k in map(filled, KINDS)]`)
+    - py(`[q.update('c', id=1), q.get(block=False, id=1), q.get(block=False, id=1, next_in_order=True), filled(UniqueAckQ).put('a')]`)
+    - py(`[d.__setitem__('k', 1), d.__setitem__('k', 2), d['k'], len(d), d.__delitem__('k'), 'k' in d]`)
+pg-connection-string:
+  from: npm:pg-connection-string@2.7.0
+  load: |
+    const parse = require('./index');
+    const declared = () => {
+      const text = require('node:fs').readFileSync('index.d.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '');
+      const members = text.match(/interface ConnectionOptions\s*{([^]*)}/)[1].matchAll(/(\w+\??)\s*:([^;,\n]+)/g);
+      return Object.fromEntries([...members].map(([, name, type]) => [name, type.split('|').map((part) => part.trim()).sort().join('|')]).sort());
+    };
+  verify: eq(parse('postgres://u@db.example/app').user, 'u');
+  observe:
+    - declared()
+    - "['postgres://u:p@h:1/d?ssl=1&application_name=a', 'postgres://h:2/d?sslmode=no-verify', 'socket:/run/x?db=d&encoding=utf8', '/run/x d'].map((text) => Object.entries(parse(text)).sort())"
+retry:
+  from: npm:retry@0.13.1
+  load: const retry = require('./index');
+  verify: eq(retry.timeouts().length, 10);
+  observe:
+    - retry.timeouts()
+    - "retry.timeouts({ retries: 4, factor: 3, maxTimeout: 5000 })"
+    - "[retry.timeouts([3, 1]), retry.timeouts({ retries: 0, forever: true })]"
+    - "retry.timeouts({ maxTimeout: 1 })"
+schedule:
+  from: pypi:schedule==1.2.2
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import datetime, json
+    from schedule import *
+    job = every(5).minutes.do(len, 'x')
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py('job.run()'), 1);
+  observe:
+    - py(`[job.run(), [name for name in dir(job) if name[0] != '_'], repr(job).split(' (last')[0], '[never]' in repr(job), round(idle_seconds() / 60)]`)
+    - py(`[repr(every().monday.at('10:30').do(len, 'x')).split(' (last')[0], len(every().hour.tag('t').until('2999-01-01').do(len, 'x').tags), len(get_jobs('t'))]`)
+    - py(`every().do(len, 'x')`)
+set-cookie-parser:
+  from: npm:set-cookie-parser@2.7.1
+  load: const { parse, parseString } = require('./lib/set-cookie');
+  verify: eq(parseString('a=b%20c').value, 'b c');
+  observe:
+    - "Object.entries(parseString('a%20b=c%20d; Max-Age=5; Secure; HttpOnly; SameSite=Lax; Partitioned; Path=/; Expires=Thu, 01 Jan 1970 00:00:01 GMT')).sort()"
+    - "[parse('', { map: true }), Object.keys(parse({ headers: { 'Set-Cookie': ['a=1', 'b=2'] } }, { map: true }))]"
+statuses:
+  from: npm:statuses@2.0.1
+  load: const status = require('./index');
+  verify: eq(status(404), 'Not Found');
+  observe:
+    - "[status.message, status.redirect, status.empty, status.retry]"
+    - status('use proxy')
+    - status(299)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"strconv"
 	"strings"
 	"time"
@@ -29,8 +30,10 @@ func checkHTTP(ctx context.Context, v *visit) result {
 	request.Close = true // a kept connection would outlive a listener that has died
 	request.Header.Set("User-Agent", "mechanic")
 
+	jar, _ := cookiejar.New(nil) // It never fails. A site may redirect until it gets its cookie back.
+
 	started := time.Now()
-	response, err := (&http.Client{CheckRedirect: v.follows}).Do(request)
+	response, err := (&http.Client{Jar: jar, CheckRedirect: v.follows}).Do(request)
 	if err != nil {
 		return unreachable(address, err)
 	}

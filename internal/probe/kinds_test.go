@@ -271,6 +271,11 @@ func TestHTTP(t *testing.T) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		case "/moved":
 			http.Redirect(w, r, "/", http.StatusFound)
+		case "/session":
+			if _, err := r.Cookie("seen"); err != nil {
+				http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1"})
+				http.Redirect(w, r, "/session", http.StatusFound)
+			}
 		case "/away":
 			http.Redirect(w, r, "http://"+strings.Replace(address, "127.0.0.1", "localhost", 1), http.StatusFound)
 		case "/hung":
@@ -299,6 +304,7 @@ func TestHTTP(t *testing.T) {
 		{"/", `"maxLatency": "1ns"`, task.Degraded, "want within"},
 		{"/moved", "", task.OK, "200"},
 		{"/moved", `"status": 302`, task.OK, "302"},
+		{"/session", "", task.OK, "200"},
 		{"/away", "", task.Down, "answered 302"},
 		{"/hung", `"timeout": "50ms"`, task.Down, "no answer within 50ms"},
 	} {

@@ -57,9 +57,13 @@ func (a *App) notice(source string, texts ...string) {
 func (a *App) looked(kind task.Kind, err error) {
 	a.trouble(string(kind), err)
 	a.notice("gaps", a.Gaps()...)
-	sources, _ := a.syntax.Coverage()
+	sources, skipped := a.syntax.Coverage()
 	logs, _ := a.logs.Coverage()
-	watching := slices.Concat(count(len(a.contracts.Contracts()), "contract"), count(sources, "source file"), count(logs, "log"))
+	checked := count(sources, "source file")
+	if len(skipped) > 0 {
+		checked = []string{fmt.Sprintf("%s (%d skipped)", english.Plural(sources, "source file", ""), len(skipped))}
+	}
+	watching := slices.Concat(count(len(a.contracts.Contracts()), "contract"), checked, count(logs, "log"))
 	if !slices.Equal(watching, a.Status().Watching) {
 		a.board.SetStatus(func(s *api.Status) { s.Watching = watching })
 	}

@@ -53,7 +53,7 @@ func Load(cfg *config.Config, roots []string) (*Project, error) {
 	if p.sources.Ignore, err = files.Compile(cfg.Repair.Ignore); err != nil {
 		return nil, cfg.Wrong("repair.ignore", err.Error(), "")
 	}
-	if p.guard, err = guard.New(cfg, p.checker.Parse); err != nil {
+	if p.guard, err = guard.New(cfg, p.checker.Verdict); err != nil {
 		return nil, err
 	}
 	if p.Store, err = store.Open(cfg.StateDir); err != nil {
@@ -96,9 +96,15 @@ func (p *Project) Check(ctx context.Context, since string) ([]task.Finding, erro
 	return all, nil
 }
 
-// Gaps says what the last search could not cover, and which settings were passed over.
+// Skipped lists the source files to which the last search gave no verdict.
+func (p *Project) Skipped() []syntax.Skipped {
+	_, skipped := p.syntax.Coverage()
+	return skipped
+}
+
+// Gaps says what the last search should have covered and could not, and which settings were passed over.
 func (p *Project) Gaps() []string {
-	_, gaps := p.syntax.Coverage()
+	gaps := syntax.Summarize(slices.DeleteFunc(p.Skipped(), func(s syntax.Skipped) bool { return s.Expected }))
 	if _, trouble := p.logs.Coverage(); trouble != "" {
 		gaps = append(gaps, p.masker.Mask(trouble))
 	}

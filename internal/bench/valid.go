@@ -48,7 +48,7 @@ func (b *bench) valid() error {
 		}
 		rows = append(rows, row)
 	}
-	printTable([]string{"valid code", "tree", "checked", "left out", "skipped", "findings (target 0)"}, rows)
+	printTable([]string{"valid code", "tree", "checked", "skipped", "findings (target 0)"}, rows)
 	return nil
 }
 
@@ -73,7 +73,7 @@ func (b *bench) findings(kind, name, dir string) ([]string, error) {
 		checked, skipped, broken = checked+report.Checked, skipped+len(report.Skipped), broken+len(report.Broken)
 	}
 	row := []string{kind, name}
-	for _, n := range []int{checked, len(names) - checked - skipped, skipped, broken} {
+	for _, n := range []int{checked, skipped, broken} {
 		row = append(row, strconv.Itoa(n))
 	}
 	return row, nil

@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/app"
 	"mechanic/internal/config"
 	"mechanic/internal/files"
+	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 	"mechanic/tui/plain"
 )
@@ -24,6 +25,16 @@ type findingJSON struct {
 	Column  int       `json:"column"`
 	Node    string    `json:"node"`
 	Message string    `json:"message"`
+}
+
+type skippedJSON struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+type checkJSON struct {
+	Findings []findingJSON `json:"findings"`
+	Skipped  []skippedJSON `json:"skipped"`
 }
 
 func (e *env) checkCommand() *cobra.Command {
@@ -57,7 +68,7 @@ func (e *env) check(ctx context.Context, args []string, since string) error {
 		e.warn([]string{err.Error()})
 	}
 
-	var rows []findingJSON
+	rows := []findingJSON{}
 	for _, f := range slices.DeleteFunc(findings, func(f task.Finding) bool { return !only.cover(f) }) {
 		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message}
 		if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
@@ -65,9 +76,15 @@ func (e *env) check(ctx context.Context, args []string, since string) error {
 		}
 		rows = append(rows, row)
 	}
+	skipped := project.Skipped()
 	if e.json {
-		return unwellIf(len(rows) > 0, printJSON(e, "findings", rows))
+		report := checkJSON{rows, []skippedJSON{}}
+		for _, s := range skipped {
+			report.Skipped = append(report.Skipped, skippedJSON{s.Path, s.Reason})
+		}
+		return unwellIf(len(rows) > 0, e.encode(report))
 	}
+	e.warn(syntax.Summarize(slices.DeleteFunc(skipped, func(s syntax.Skipped) bool { return !s.Expected })))
 	for _, row := range rows {
 		place := config.Place{Source: row.File, Line: row.Line, Column: row.Column}
 		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, strings.TrimSpace(string(row.Kind)+" "+row.Node), row.Message)))

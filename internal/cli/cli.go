@@ -169,10 +169,14 @@ func (e *env) warn(notices []string) {
 
 // printJSON writes {"key": items}, with [] for none.
 func printJSON[T any](e *env, key string, items []T) error {
+	return e.encode(map[string][]T{key: append([]T{}, items...)})
+}
+
+func (e *env) encode(value any) error {
 	encoder := json.NewEncoder(e.out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(map[string][]T{key: append([]T{}, items...)})
+	return encoder.Encode(value)
 }
 
 // unwellIf is the exit status of a command that has printed its result.

@@ -56,9 +56,7 @@ func (r *rig) restart() {
 	r.stop()
 	s, err := store.Open(r.state)
 	r.must(err)
-	g, err := guard.New(&config.Config{Root: r.root}, func(_ context.Context, path string, content []byte) *syntax.Problem {
-		return syntax.Parse(path, content)
-	})
+	g, err := guard.New(&config.Config{Root: r.root}, syntax.Verdict)
 	r.must(err)
 	r.engine, err = New(Parts{
 		Store: s, Live: workspace.NewLive(r.root, r.state, s), Guard: g, Masker: secret.New(r.root, nil), Model: llm.New(r.model.Config()), Board: board.New(),

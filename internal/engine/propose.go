@@ -9,7 +9,6 @@ import (
 
 	"mechanic/internal/edit"
 	"mechanic/internal/store"
-	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 	"mechanic/internal/workspace"
 )
@@ -146,17 +145,19 @@ func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change
 	}
 	a.Number, a.Step, a.At = len(x.task.Attempts)+1, x.Name, time.Now()
 	if a.Outcome != task.Refused && !a.Checked {
-		a.Checks = x.plan(a)
+		var files []edit.File
+		if len(options) > 0 {
+			files = options[0].Files
+		}
+		a.Checks = x.plan(files)
 	}
 	x.task.Attempts = append(x.task.Attempts, a)
 	return change
 }
 
 // plan lists what the guard has seen to, and the checks still to come.
-func (x editing) plan(a task.Attempt) (checks []task.Check) {
-	if slices.ContainsFunc(a.Changes, func(c task.Change) bool { return syntax.Knows(c.Path) }) {
-		checks = append(checks, task.Check{Name: "parses", Status: task.Pass})
-	}
+func (x editing) plan(files []edit.File) []task.Check {
+	checks := x.guard().Parses(files)
 	for _, c := range x.Checks {
 		checks = append(checks, task.Check{Name: c.Name, Command: x.e.Masker.Mask(c.Command), Status: task.NotRun})
 	}

@@ -98,7 +98,7 @@ func (x editing) write(files []edit.File) (generated []edit.File, err error) {
 
 // check runs the checks in order, until one fails.
 func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) error {
-	a.Checks, a.Checked = x.plan(*a), false
+	a.Checks, a.Checked = x.plan(files), false
 	results := a.Checks[len(a.Checks)-len(x.Checks):]
 	for i, c := range x.Checks {
 		if a.Unverified && !c.Produces {

@@ -30,9 +30,16 @@ type Set struct {
 
 // List returns the files as sorted slash paths relative to Root.
 func (s Set) List(ctx context.Context) ([]string, error) {
+	found, _, err := s.Walk(ctx)
+	return found, err
+}
+
+// Walk is List, and also says which folders may not be read, and why.
+func (s Set) Walk(ctx context.Context) ([]string, map[string]error, error) {
 	if err := s.Validate(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	denied := map[string]error{}
 	var (
 		mu    sync.Mutex
 		found []string
@@ -47,6 +54,9 @@ func (s Set) List(ctx context.Context) ([]string, error) {
 		}
 		mu.Lock()
 		found = append(found, list.Files...)
+		if list.Denied != nil {
+			denied[folder.Path] = list.Denied
+		}
 		mu.Unlock()
 		for _, sub := range list.Folders {
 			if group.TryGo(func() error { return walk(sub) }) {
@@ -60,10 +70,10 @@ func (s Set) List(ctx context.Context) ([]string, error) {
 	}
 	group.Go(func() error { return walk(s.Top()) })
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	slices.Sort(found)
-	return found, nil
+	return found, denied, nil
 }
 
 // Keep returns those of paths that List gives, or would give if they existed, in
@@ -110,7 +120,9 @@ func (s Set) Validate() error {
 		if !filepath.IsLocal(Rel(s.Root, root)) {
 			return fmt.Errorf("%q is outside the project %s: name a folder or file inside it", root, s.Root)
 		}
-		if _, err := os.Stat(Abs(s.Root, root)); err != nil {
+		if _, err := os.Stat(Abs(s.Root, root)); Denial(err) != nil {
+			return fmt.Errorf("%q %w", root, Denial(err))
+		} else if err != nil {
 			return fmt.Errorf("%q does not exist in %s: correct the path, or take it out of repair.roots", root, s.Root)
 		}
 	}
@@ -159,6 +171,17 @@ func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {
 		return info.Mode().Type()
 	}
 	return ifMissing
+}
+
+// Denial explains an error that refuses access, and is nil for any other.
+func Denial(err error) error {
+	switch {
+	case errors.Is(err, syscall.EPERM): // macOS guards Documents, Desktop and Downloads so, and launchd has none of the terminal's grants.
+		return errors.New("cannot be read: the system forbids it; on macOS, allow mechanic under Privacy & Security in System Settings")
+	case errors.Is(err, fs.ErrPermission):
+		return errors.New("cannot be read: permission denied")
+	}
+	return nil
 }
 
 // IsAbsent tells a path with nothing to offer from a failure to look, such as running out of descriptors.

@@ -34,10 +34,11 @@ func (s Set) Top() Folder {
 type Listing struct {
 	Files   []string
 	Folders []Folder
-	Entries int // All that the folder holds, in the Set or not.
+	Entries int   // All that the folder holds, in the Set or not.
+	Denied  error // Why it may not be read.
 }
 
-// Read lists f. A folder that has gone, or may not be read, is empty.
+// Read lists f. A folder that has gone is empty.
 func (f Folder) Read() (Listing, error) {
 	entries, err := os.ReadDir(f.abs())
 	if err != nil && !IsAbsent(err) {
@@ -47,7 +48,7 @@ func (f Folder) Read() (Listing, error) {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	})
-	list := Listing{Files: make([]string, 0, len(entries)), Entries: len(entries)}
+	list := Listing{Files: make([]string, 0, len(entries)), Entries: len(entries), Denied: Denial(err)}
 	for _, entry := range entries {
 		if child, ok := here.child(entry.Name(), entry.Type()); ok && child.isDir {
 			list.Folders = append(list.Folders, child)

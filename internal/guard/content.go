@@ -21,8 +21,8 @@ func (g *Guard) content(ctx context.Context, rules Rules, f edit.File, trusted b
 	if len(f.After) > syntax.MaxSize {
 		return errors.New("would be over the limit of 5 MB")
 	}
-	if p := g.parse(ctx, f.Path, f.After); p != nil {
-		return fmt.Errorf("would not parse: line %d: %s", p.Line, p.Message)
+	if err := g.keepsParsing(ctx, f); err != nil {
+		return err
 	}
 	if trusted {
 		return nil
@@ -34,7 +34,7 @@ func (g *Guard) content(ctx context.Context, rules Rules, f edit.File, trusted b
 		return fmt.Errorf("would have a placeholder in place of code: %q; write the code out", secret.Cut(line, 100))
 	}
 	if rules.Conservative {
-		return g.conserves(f)
+		return g.conserves(ctx, f)
 	}
 	return nil
 }

@@ -28,12 +28,13 @@ type Rules struct {
 	Conservative bool
 }
 
-// Parser returns what is wrong with a file's syntax, or nil.
-type Parser func(ctx context.Context, path string, content []byte) *syntax.Problem
+// Parser returns what is wrong with a file's syntax, or nil. Its error says why it cannot tell.
+type Parser func(ctx context.Context, path string, content []byte) (*syntax.Problem, error)
 
 // Guard holds one project's standing rules.
 type Guard struct {
-	root      string
+	root      string // the checkout, or a copy of it
+	checkout  string
 	protected files.Patterns
 	newer     *atomic.Pointer[files.Patterns] // those of a config that is not yet in force
 	contracts []string
@@ -47,7 +48,7 @@ func New(cfg *config.Config, parse Parser) (*Guard, error) {
 	if err != nil {
 		return nil, cfg.Wrong("protected", err.Error(), "")
 	}
-	g := &Guard{root: cfg.Root, protected: protected, newer: new(atomic.Pointer[files.Patterns]), parse: parse}
+	g := &Guard{root: cfg.Root, checkout: cfg.Root, protected: protected, newer: new(atomic.Pointer[files.Patterns]), parse: parse}
 	g.newer.Store(&files.Patterns{})
 	for _, node := range cfg.Nodes {
 		g.contracts = append(g.contracts, g.names(node.Consumes)...)
@@ -107,6 +108,9 @@ func (g *Guard) whyNot(name string, about bool) string {
 		if class.patterns.MatchFold(name) {
 			return "is " + class.name + ", and is never edited"
 		}
+	}
+	if why := g.protectedElsewhere(name); why != "" {
+		return why
 	}
 	switch {
 	case about:

@@ -21,7 +21,7 @@ func IsBundle(name string, src []byte) bool {
 	lastLine := body[bytes.LastIndexByte(body, '\n')+1:]
 	return bytes.HasPrefix(lastLine, []byte("//# sourceMappingURL=")) ||
 		bytes.HasPrefix(lastLine, []byte("/******/")) || bytes.HasPrefix(body, []byte("/******/ ")) || // webpack's margin
-		isMinified(src) && checkNesting(name, src) == nil
+		isMinified(src) && checkNesting(languageOf(name), src) == nil
 }
 
 // isMinified wants long lines of dense code. One long string is not that.

@@ -35,8 +35,8 @@ type state uint8
 const (
 	unseen state = iota
 	parses
-	leftOut // foreign or generated
 	recheck // broken or skipped: few enough to judge afresh, by today's interpreters
+	exempt  // plus the exemption
 )
 
 const (

@@ -21,7 +21,8 @@ import (
 type Report struct {
 	Broken  []Broken
 	Skipped []Skipped
-	Checked int // files with a verdict, broken or not
+	Checked int      // files with a verdict, broken or not
+	Other   []string // files that are not source code
 }
 
 // Broken is a file that does not parse.
@@ -31,9 +32,6 @@ type Broken struct {
 	Hash     string // SHA-256 of the content, in hex
 	Modified time.Time
 }
-
-// Skipped is a file that should have had a verdict and has none.
-type Skipped struct{ Path, Reason string }
 
 // Checker checks the files of one project, and parses only those that have changed.
 // It is safe for concurrent use.
@@ -57,8 +55,14 @@ func (c *Checker) Close() {
 	c.python.close()
 }
 
-// Parse gives src the verdict that Check would give it as a changed file, Node's included.
+// Parse is Verdict for a caller to whom no verdict is no problem.
 func (c *Checker) Parse(ctx context.Context, path string, src []byte) *Problem {
+	problem, _ := c.Verdict(ctx, path, src)
+	return problem
+}
+
+// Verdict judges src as Check would a changed file, with Node too. The error says why it cannot.
+func (c *Checker) Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
 	problem, err := c.judge(ctx, path, src, true)
 	return refusal(src, problem, err)
 }
@@ -69,7 +73,7 @@ func (c *Checker) judge(ctx context.Context, path string, src []byte, thorough b
 	if problem != nil && c.isUnmarkedFlow(path, src, *problem) {
 		return nil, errFlowProject
 	}
-	if problem != nil || err != nil || languageOf(path) != javaScript || !thorough && !isDoubtful(src) {
+	if problem != nil || err != nil || languageIn(path, src) != javaScript || !thorough && !isDoubtful(src) {
 		return problem, err
 	}
 	return askNode(ctx, c.node, src)
@@ -89,8 +93,7 @@ type file struct {
 	err    error
 }
 
-// Check judges paths, which are relative to the root. It passes over missing files,
-// unknown languages, templates and bundles.
+// Check judges paths, which are relative to the root. It passes over missing files.
 func (c *Checker) Check(ctx context.Context, paths []string) (Report, error) {
 	root, err := os.Open(c.root)
 	if err != nil {
@@ -124,12 +127,19 @@ type check struct {
 }
 
 func (c *check) lookUp(f *file, path string) {
-	if !Knows(path) {
+	lang := languageOf(path)
+	if lang == unknown {
+		f.path, f.state = path, exempt+state(notSource)
 		return
 	}
 	f.path, f.before = path, c.cache().get(path)
-	f.info, f.err = statAt(c.dir, path)
-	if f.err == nil && f.info.stamp == f.before.stamp && f.before.state != recheck {
+	switch f.info, f.err = statAt(c.dir, path); {
+	case f.err != nil, !f.info.regular:
+	case lang == unparsed:
+		f.state = exempt + state(noParser)
+	case lang == byShebang && f.info.size > MaxSize: // a compiled program
+		f.state = exempt + state(notSource)
+	case f.info.stamp == f.before.stamp && f.before.state != recheck:
 		f.state = f.before.state
 	}
 }
@@ -172,15 +182,13 @@ func (c *check) examine(ctx context.Context, f *file) {
 
 func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
 	if IsBundle(f.path, src) {
-		return leftOut
+		return exempt + state(generated)
 	}
 	edited := c.few || f.before.state != unseen
 	problem, err := c.judge(ctx, f.path, src, edited)
-	switch {
-	case errors.Is(err, errForeign):
-		return leftOut
-	case errors.Is(err, errFlowProject):
-		return recheck
+	switch why, isExempt := errors.AsType[exemption](err); {
+	case isExempt:
+		return exempt + state(why)
 	case err != nil:
 		f.err = err
 		return recheck
@@ -198,7 +206,11 @@ func reportOn(files []file) (r Report) {
 		switch f := &files[i]; {
 		case errors.Is(f.err, fs.ErrNotExist), errors.Is(f.err, syscall.ENOTDIR):
 		case f.err != nil:
-			r.Skipped = append(r.Skipped, Skipped{f.path, f.err.Error()})
+			r.Skipped = append(r.Skipped, Skipped{f.path, f.err.Error(), errors.Is(f.err, errFlowProject)})
+		case f.state == exempt+state(notSource):
+			r.Other = append(r.Other, f.path)
+		case f.state > exempt:
+			r.Skipped = append(r.Skipped, Skipped{f.path, exemption(f.state - exempt).Error(), true})
 		case f.broken != nil:
 			r.Broken = append(r.Broken, *f.broken)
 			r.Checked++

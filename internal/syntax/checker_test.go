@@ -52,19 +52,27 @@ func (p *project) want(broken ...string) Report {
 	return report
 }
 
-func TestCheckSortsFilesIntoBrokenSkippedAndLeftOut(t *testing.T) {
+func TestCheckSortsFilesIntoBrokenAndSkipped(t *testing.T) {
 	p := newProject(t, map[string]string{
 		"good.ts": "let a: 1", "-é x/bad.js": "f(;", "a.py": "a = 1", "b.py": "a = (", "json.py": "raise SystemExit",
 		"notes.txt": "(", "lib.min.js": "(", "out.js": "(\n//# sourceMappingURL=out.js.map\n", "dense.js": strings.Repeat("a(b,c);", 200) + "(",
 		"chart.yaml": "{{- if .a }}\n", "huge.json": strings.Repeat(" ", MaxSize+1), "deep.js": strings.Repeat("{", 2000) + strings.Repeat("}", 2000),
-		"folder.js/a.txt": "",
+		"folder.js/a.txt": "", "a.vue": "<script>", "LICENSE": "(", "bin/ok": "#!/usr/bin/env node\nf()", "bin/bad": "#!/bin/sh\nif a; then\n",
+		"bin/ruby": "#!/usr/bin/ruby\n", "zeroed.json": "\x00\x00",
 	})
 	p.paths = append(p.paths, "gone.js", "folder.js", "good.ts/below.js")
 	for range 2 {
-		report := p.want("-é x/bad.js:1:3", "b.py:1:5")
-		skipped := "[{deep.js nesting is deeper than the limit of 1,000} {huge.json larger than the limit of 5 MB}]"
-		if report.Checked != 5 || fmt.Sprint(report.Skipped) != skipped {
-			t.Errorf("checked %d, skipped %v", report.Checked, report.Skipped)
+		report := p.want("-é x/bad.js:1:3", "b.py:1:5", "bin/bad:2:7")
+		skipped := []string{
+			"skipped a.vue, bin/ruby: mechanic has no parser for this language",
+			"skipped chart.yaml: a template",
+			"skipped deep.js: nesting is deeper than the limit of 1,000",
+			"skipped dense.js, lib.min.js, out.js: a generated bundle",
+			"skipped huge.json: larger than the limit of 5 MB",
+			"skipped zeroed.json: not UTF-8 text: it holds zero bytes",
+		}
+		if got := Summarize(report.Skipped); report.Checked != 7 || !slices.Equal(got, skipped) {
+			t.Errorf("checked %d, %q", report.Checked, got)
 		}
 	}
 }
@@ -72,7 +80,7 @@ func TestCheckSortsFilesIntoBrokenSkippedAndLeftOut(t *testing.T) {
 func TestWithoutInterpretersPythonIsSkippedAndJavaScriptChecked(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	report := newProject(t, map[string]string{"a.py": "(", "a.js": "a", "b.js": ")"}).want("b.js:1:1")
-	if report.Checked != 2 || fmt.Sprint(report.Skipped) != "[{a.py python3 is not installed}]" {
+	if report.Checked != 2 || fmt.Sprint(report.Skipped) != "[{a.py python3 is not installed false}]" {
 		t.Errorf("checked %d, skipped %v", report.Checked, report.Skipped)
 	}
 }

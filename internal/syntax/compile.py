@@ -8,6 +8,6 @@ for length in sys.stdin.buffer:
         compile(sys.stdin.buffer.read(int(length)), "<source>", "exec", dont_inherit=True)
     except SyntaxError as error:
         answer.update(Line=error.lineno or 1, Column=error.offset or 1, Message=error.msg)
-    except (ValueError, RecursionError, MemoryError):
-        pass  # A limit of the interpreter says nothing about the syntax.
+    except (ValueError, RecursionError, MemoryError) as error:
+        answer.update(GaveUp=type(error).__name__)  # That says nothing about the syntax.
     print(json.dumps(answer), flush=True)

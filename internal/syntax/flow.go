@@ -9,8 +9,8 @@ import (
 	"mechanic/internal/syntax/lex"
 )
 
-// errFlowProject is errForeign for a reason outside the file, which no cache can vouch for.
-var errFlowProject = errors.New("the project strips Flow types")
+// errFlowProject is flowTypes for a reason outside the file, which no cache can vouch for.
+var errFlowProject = errors.New(flowTypes.Error())
 
 // isUnmarkedFlow recognises type annotations in a JS file with no @flow comment. Only the
 // project can tell them from a mistake: React Native strips types from every file.

@@ -22,6 +22,7 @@ const (
 type interpreter struct {
 	program string
 	args    []string
+	find    func(program string) (path string, err error)
 
 	mu      sync.Mutex
 	cmd     *exec.Cmd
@@ -33,7 +34,8 @@ type interpreter struct {
 // An answer with no Message means that the source compiles.
 type answer struct {
 	Problem
-	Minor int // Python's version, after "3."
+	Minor  int    // Python's version, after "3."
+	GaveUp string // the error that kept it from judging
 }
 
 func (i *interpreter) ask(ctx context.Context, src []byte) (answer, error) {
@@ -66,12 +68,13 @@ func (i *interpreter) start() error {
 		i.idle.Reset(idleTimeout)
 		return nil
 	}
-	cmd := exec.Command(i.program, i.args...)
+	path, err := i.find(i.program)
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(path, i.args...)
 	// These would make Node load code or certificates as it starts.
 	cmd.Env = append(os.Environ(), "NODE_OPTIONS=", "NODE_EXTRA_CA_CERTS=", "NODE_V8_COVERAGE=")
-	if cmd.Err != nil {
-		return fmt.Errorf("%s is not installed", i.program)
-	}
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err

@@ -41,9 +41,11 @@ func parseJSON(path string, src []byte) *Problem {
 var commentedJSON = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\.jsonc$` +
 		`|(^|/)\.(vscode|devcontainer|zed|cursor|vim)/|(^|/)(common/config/rush|snippets|tsconfigs?|typescript-config)/` +
+		`|(^|/)config/(default|local|development|dev|test|qa|stag(e|ing)|production|prod|custom-environment-variables)(-[^/]*)?\.json$` + // node-config
 		`|([tj]sconfig|eslintrc|babelrc|swcrc|jshintrc|mocharc|oxlintrc|oxfmtrc|markdownlint|cspell|appsettings|devcontainer|color-theme)[^/]*$` +
 		`|(^|/)\.?(contracts\.config|mechanic/config|babel\.config|turbo|nx|project|angular|deno|biome|rush|lerna|heft|api-extractor|typedoc|tsdoc|tslint` +
-		`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration)\.json$`)
+		`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration` +
+		`|knip|nest-cli|ocelot|omnisharp|host|local\.settings|coc-settings|jsdoc|opencode|bun|hintrc|jscsrc|ember-cli|dependency-cruiser)\.json$`)
 })
 
 func allowsComments(path string, src []byte) bool {

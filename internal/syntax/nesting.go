@@ -29,13 +29,13 @@ func (*nestingError) Error() string { return ErrNesting.Error() }
 
 // checkNesting runs before a recursive parser does, since Go cannot recover from a
 // stack overflow. YAML's and Python's parsers have limits of their own.
-func checkNesting(path string, src []byte) error {
-	dialect, lexable := Dialect(path)
+func checkNesting(lang language, src []byte) error {
+	dialect, lexable := lang.dialect()
 	at := -1
 	switch {
 	case lexable && (len(src) > stackSafeSize || mayNestDeeply(src)):
 		at = deepToken(src, dialect)
-	case languageOf(path) == shellScript:
+	case lang == shellScript:
 		at = deepShell(src)
 	}
 	if at >= 0 {

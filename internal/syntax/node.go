@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
+	"os/exec"
 	"regexp"
 	"sync"
 )
@@ -12,7 +13,7 @@ import (
 var nodeScript string
 
 func newNode() *interpreter {
-	return &interpreter{program: "node", args: []string{"--experimental-vm-modules", "--no-warnings", "--input-type=commonjs", "-e", nodeScript}}
+	return &interpreter{program: "node", find: exec.LookPath, args: []string{"--experimental-vm-modules", "--no-warnings", "--input-type=commonjs", "-e", nodeScript}}
 }
 
 // askNode finds, in a file that esbuild accepts, the early errors that esbuild leaves

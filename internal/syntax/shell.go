@@ -17,14 +17,24 @@ func parseShell(ctx context.Context, src []byte) (*Problem, error) {
 	if in.stopped {
 		return nil, &nestingError{len(src) - len(in.rest)}
 	}
-	if err == nil || bashAccepts(ctx, src) {
+	// The parser above reads a CRLF as a line ending. To bash, "fi\r" is no keyword.
+	crlf := bytes.Index(src, []byte("\r\n"))
+	if err == nil && crlf < 0 || bashAccepts(ctx, src) {
 		return nil, nil
+	}
+	if crlf >= 0 {
+		return problemAt(src, crlf, endsInCRLF), nil
 	}
 	if e, ok := errors.AsType[sh.ParseError](err); ok {
 		return problemAt(src, int(e.Pos.Offset()), e.Text), nil
 	}
-	return nil, nil // The parser met a feature of another shell.
+	return nil, otherDialect // The parser met a feature of another shell.
 }
+
+const endsInCRLF = "bash cannot read lines that end in CRLF"
+
+// NeedsLF reports whether the cure is to change the file's line endings, which no edit does.
+func (p Problem) NeedsLF() bool { return p.Message == endsInCRLF }
 
 // A shallowReader ends the script early once the parser that reads it has recursed too
 // far. Shell has more ways to nest than can be counted without parsing it.

@@ -7,106 +7,49 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path/filepath"
-	"strings"
-
-	"mechanic/internal/syntax/lex"
 )
 
 // MaxSize is the size in bytes of the largest file that is checked.
 const MaxSize = 5 << 20
 
-type language uint8
-
-const (
-	unknown language = iota
-	javaScript
-	typeScript
-	tsx
-	jsonData
-	yamlData
-	golang
-	shellScript
-	python
-)
-
-func languageOf(path string) language {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return javaScript
-	case ".ts", ".mts", ".cts":
-		return typeScript
-	case ".tsx":
-		return tsx
-	case ".json", ".jsonc":
-		return jsonData
-	case ".yaml", ".yml":
-		return yamlData
-	case ".go":
-		return golang
-	case ".sh", ".bash":
-		return shellScript
-	case ".py", ".pyi":
-		return python
-	}
-	return unknown
-}
-
-func (l language) isScript() bool { return l == javaScript || l == typeScript || l == tsx }
-
-// allowsCR reports whether a carriage return alone ends a line.
-func (l language) allowsCR() bool { return l != golang && l != shellScript }
-
-// Knows reports whether path is in a language that mechanic parses.
-func Knows(path string) bool { return languageOf(path) != unknown }
-
-// Dialect says how to split the file at path into tokens, if lex can.
-func Dialect(path string) (d lex.Dialect, ok bool) {
-	switch languageOf(path) {
-	case javaScript, tsx:
-		return lex.JSX, true
-	case typeScript:
-		return lex.TS, true
-	case jsonData:
-		return lex.JSON, true
-	case golang:
-		return lex.Go, true
-	}
-	return 0, false
-}
-
-// Parse returns nil if src parses, or if nothing here can tell. It starts an
-// interpreter for each Python file; a Checker keeps one.
+// Parse returns nil if src parses, or if nothing here can tell.
 func Parse(path string, src []byte) *Problem {
+	problem, _ := Verdict(context.Background(), path, src)
+	return problem
+}
+
+// Verdict returns what is wrong with src, or nil if it parses. The error says why there is
+// no verdict. It starts an interpreter for each Python file; a Checker keeps one.
+func Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
 	py := newPython()
 	defer py.close()
-	problem, err := judge(context.Background(), py, path, src)
+	problem, err := judge(ctx, py, path, src)
 	return refusal(src, problem, err)
 }
 
 // refusal is the verdict on code about to be written, for which passing a limit is a problem.
-func refusal(src []byte, problem *Problem, err error) *Problem {
+func refusal(src []byte, problem *Problem, err error) (*Problem, error) {
 	if deep, ok := errors.AsType[*nestingError](err); ok {
-		return problemAt(WithLF(bytes.TrimPrefix(src, bom)), deep.offset, deep.Error())
+		return problemAt(WithLF(bytes.TrimPrefix(src, bom)), deep.offset, deep.Error()), nil
 	}
-	return problem
+	return problem, err
 }
-
-// errForeign marks a file that only borrows its extension: a template, Flow, zsh.
-var errForeign = errors.New("not plain source code")
 
 // judge returns an error when it has no verdict.
 func judge(ctx context.Context, py *interpreter, path string, src []byte) (problem *Problem, err error) {
-	lang := languageOf(path)
-	if lang == unknown {
-		return nil, errForeign
-	}
 	src = bytes.TrimPrefix(src, bom)
+	lang := languageIn(path, src)
+	switch lang {
+	case unknown:
+		return nil, notSource
+	case unparsed:
+		return nil, noParser
+	}
 	inCR := EndsLinesInCR(src)
 	if lang.allowsCR() {
 		src = WithLF(src)
 	}
-	if err := checkNesting(path, src); err != nil {
+	if err := checkNesting(lang, src); err != nil {
 		return nil, err
 	}
 	switch lang {
@@ -122,17 +65,25 @@ func judge(ctx context.Context, py *interpreter, path string, src []byte) (probl
 	if problem == nil {
 		return nil, err
 	}
-	if isForeign(lang, src, *problem) {
-		return nil, errForeign
-	}
-	if at := conflictMarker(src); at >= 0 {
-		return problemAt(src, at, "unresolved merge conflict"), nil
+	why, conflict := foreign(lang, src, *problem), conflictMarker(src)
+	switch {
+	case why == notText, why != notExempt && conflict < 0:
+		return nil, why
+	case why != notExempt:
+		return problemAt(src, conflict, conflictAlone), nil
+	case conflict >= 0:
+		return problemAt(src, conflict, "unresolved merge conflict"), nil
 	}
 	if problem.Message += cause(lang, src, *problem); inCR {
 		problem.Message += " (the file's lines end in CR alone)"
 	}
 	return problem, nil
 }
+
+const conflictAlone = "unresolved merge conflict (the rest of this file cannot be checked)"
+
+// Partial reports whether the file would have no verdict once this problem is gone.
+func (p Problem) Partial() bool { return p.Message == conflictAlone }
 
 // Slip is Parse for a file that has a Dialect, but nil for one past the nesting limit,
 // which is no slip and must not reach Strict.

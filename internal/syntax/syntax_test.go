@@ -46,13 +46,21 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"generic.go", "package a\n\nfunc F[T any](t T) {}\n"},
 		{"template.go", "package {{ .Name }}\n"},
 		{"bash.sh", "declare -A m=([a b]=1)\ncase $1 in @(a|b)) ;& esac\nx=$((echo a) | cat)\n"},
-		{"crlf.sh", "if a; then\r\n  b\r\nfi\r\n"},
 		{"zsh.sh", "#!/bin/zsh\nfor a (b c) print ${(U)a}\n"},
 		{"a.py", "\ufeffasync def f():\r\n    return '\\d'"},
 		{"latin1.py", "# coding: latin-1\na = '\xfc'\n"},
 		{"alias.py", "type Pair[T] = tuple[T, T]\n"},
 		{"fstring.py", "a = f\"{b[\"c\"]}\"\n"},
 		{"except.py", "try:\n    a\nexcept A, B:\n    pass\n"},
+		{"joined.py", "x = f\"a {\", \".join([\n  \"a\",\n  \"b\"])}\"\n"},
+		{"notebook.py", "%matplotlib inline\n"},
+		{"v12.yaml", "%YAML 1.2\n---\na: \"\\/\"\n"},
+		{"config/production.json", "{\n  // why\n  \"a\": 1\n}"},
+		{"lfs.json", "version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 1\n"},
+		{"babel.js", "export Button, { size } from './Button';"},
+		{"seed.js", "use shop\ndb.users.drop()\n"},
+		{"qml.js", ".pragma library\n"},
+		{"tcl", "#!/bin/sh\n# \\\nexec tclsh \"$0\" \"$@\"\nproc f {} { puts (a) }\n"},
 		{"notes.txt", "((("},
 		{"long.js", strings.Repeat("if (a) b(); else ", 3000) + "c();\n" + strings.Repeat("a = b\n", 30000)},
 		{"brackets-in-string.js", "a = '" + strings.Repeat("(", 5000) + "'"},
@@ -92,6 +100,10 @@ func TestProblemsHaveTheirPlace(t *testing.T) {
 		{"heredoc.sh", "cat <<EOF\na\n", "1:5: "},
 		{"a.py", "a = 1\ndef f(:\n    pass\n", "2:7: "},
 		{"fstring.py", "print(f\"{a}\"\n", "1:6: "},
+		{"field.py", "print(f\"Hello {name)\n", "1:"},
+		{"crlf.sh", "if a; then\r\n  b\r\nfi\r\n", "1:11: bash cannot read lines that end in CRLF"},
+		{"helm.yaml", "a: {{ .Values.x }}\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n", "2:1: unresolved merge conflict"},
+		{"bin/job", "#!/usr/bin/env -S python3 -u\nf(\n", "2:2: "},
 	} {
 		if p := Parse(c[0], []byte(c[1])); p == nil || !strings.HasPrefix(p.String(), c[2]) {
 			t.Errorf("%s: got %v, want %s", c[0], p, c[2])
@@ -132,7 +144,7 @@ func TestChainsThatWouldOverflowTheStackAreRefused(t *testing.T) {
 
 func TestOnlyTheCommaOperatorMakesAChain(t *testing.T) {
 	items := "a" + strings.Repeat(",a", maxCommas+1)
-	if checkNesting("a.js", []byte(items)) == nil || checkNesting("a.js", []byte("["+items+"]")) != nil {
+	if checkNesting(javaScript, []byte(items)) == nil || checkNesting(javaScript, []byte("["+items+"]")) != nil {
 		t.Error("want an expression refused, and an array allowed")
 	}
 }

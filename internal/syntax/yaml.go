@@ -4,13 +4,18 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 )
 
 // parseYAML reads each document into nodes, which expands no alias and accepts any tag.
 func parseYAML(src []byte) (*Problem, error) {
+	if bytes.Contains(src, []byte("%YAML")) { // The library reads 1.2, but refuses to be told so.
+		src = versionDirective().ReplaceAll(src, []byte("${1}1"))
+	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(src)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
@@ -24,6 +29,8 @@ func parseYAML(src []byte) (*Problem, error) {
 		}
 	}
 }
+
+var versionDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)\d`) })
 
 func depthOf(node *yaml.Node) (depth int) {
 	for _, child := range node.Content {

@@ -1,7 +1,6 @@
 package improve
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -153,9 +152,7 @@ func jobIn(t testing.TB, dir string, set func(*config.Config)) *Job {
 	s, err := store.Open(cfg.StateDir)
 	must(t, err)
 	t.Cleanup(func() { s.Close() })
-	g, err := guard.New(cfg, func(_ context.Context, path string, content []byte) *syntax.Problem {
-		return syntax.Parse(path, content)
-	})
+	g, err := guard.New(cfg, syntax.Verdict)
 	must(t, err)
 	return New(Deps{Config: cfg, Store: s, Masker: cfg.Masker(), Guard: g, Gates: gate.New(cfg, s), Notify: func(string, string) {}})
 }

@@ -2,8 +2,8 @@ package repair
 
 import (
 	"context"
-	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 
@@ -25,7 +25,7 @@ type Syntax struct {
 	mu      sync.Mutex
 	touched map[string]bool // nil when every file must be looked at
 	broken  []syntax.Broken
-	skipped map[string]string
+	skipped map[string]syntax.Skipped
 	checked int
 }
 
@@ -56,48 +56,77 @@ func (j *Syntax) Touch(paths ...string) {
 	}
 }
 
-// Coverage says how many files the last whole search checked, and which are being passed over.
-func (j *Syntax) Coverage() (checked int, skipped []string) {
+// Coverage says how many files the last whole search checked, and which have no verdict.
+func (j *Syntax) Coverage() (checked int, skipped []syntax.Skipped) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, path := range slices.Sorted(maps.Keys(j.skipped)) {
-		skipped = append(skipped, fmt.Sprintf("skipped %s: %s", path, j.skipped[path]))
+		s := j.skipped[path]
+		s.Expected = s.Expected && !slices.Contains(j.set.Roots, path) // whoever names a file expects a verdict
+		skipped = append(skipped, s)
 	}
 	return j.checked, skipped
 }
 
-// scan returns the files that do not parse now.
+// scan returns the files that do not parse now, and are meant to.
 func (j *Syntax) scan(ctx context.Context) ([]syntax.Broken, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	var paths []string
-	var err error
-	whole := j.touched == nil
-	if whole {
-		if paths, err = j.set.List(ctx); err != nil {
-			return nil, j.Config.Wrong("repair.roots", err.Error(), "")
-		}
-		j.skipped = map[string]string{}
-	} else {
-		for _, b := range j.broken {
-			j.touched[b.Path] = true
-		}
-		paths = j.set.Keep(ctx, slices.Sorted(maps.Keys(j.touched)))
+	paths, err := j.due(ctx)
+	if err != nil {
+		return nil, err
 	}
 	report, err := j.checker.Check(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(j.skipped, func(path, _ string) bool { return j.touched[path] })
+	fixtures := j.fixtures(ctx, report.Broken)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(j.skipped, func(path string, _ syntax.Skipped) bool { return j.touched[path] })
 	for _, s := range report.Skipped {
-		j.skipped[s.Path] = s.Reason
+		j.skipped[s.Path] = s
 	}
-	if whole {
-		j.checked = report.Checked
+	j.skip(fixtures, brokenOnPurpose)
+	// Nobody takes an image for checked, unless they asked for it by name.
+	j.skip(slices.DeleteFunc(report.Other, func(path string) bool { return !slices.Contains(j.set.Roots, path) }), syntax.ErrNotSource.Error())
+	if j.touched == nil {
+		j.checked = report.Checked - len(fixtures)
 	}
-	j.broken = report.Broken
+	j.broken = slices.DeleteFunc(report.Broken, func(b syntax.Broken) bool { return j.skipped[b.Path].Expected })
 	j.touched = map[string]bool{}
 	return j.broken, nil
+}
+
+func (j *Syntax) skip(paths []string, reason string) {
+	for _, path := range paths {
+		j.skipped[path] = syntax.Skipped{Path: path, Reason: reason, Expected: true}
+	}
+}
+
+// due lists the files to look at: all of them, or those that were touched or broken.
+func (j *Syntax) due(ctx context.Context) ([]string, error) {
+	if j.touched != nil {
+		for _, b := range j.broken {
+			j.touched[b.Path] = true
+		}
+		return j.set.Keep(ctx, slices.Sorted(maps.Keys(j.touched))), nil
+	}
+	paths, denied, err := j.set.Walk(ctx)
+	if err != nil {
+		return nil, j.Config.Wrong("repair.roots", err.Error(), "")
+	}
+	j.skipped = map[string]syntax.Skipped{}
+	for _, root := range j.set.Roots {
+		if info, err := os.Stat(files.Abs(j.set.Root, root)); err == nil && !info.IsDir() && !slices.Contains(paths, root) {
+			j.skip([]string{root}, "repair.ignore leaves it out")
+		}
+	}
+	for folder, why := range denied {
+		j.skipped[folder] = syntax.Skipped{Path: folder, Reason: "the folder " + why.Error()}
+	}
+	return paths, nil
 }
 
 func (j *Syntax) Find(ctx context.Context) ([]task.Finding, error) {
@@ -107,10 +136,14 @@ func (j *Syntax) Find(ctx context.Context) ([]task.Finding, error) {
 		if j.Guard.IsContract(b.Path) { // it is its own job's finding
 			continue
 		}
-		findings = append(findings, j.finding(task.Finding{
+		f := j.finding(task.Finding{
 			Kind: task.Syntax, Key: b.Path, Fingerprint: b.Hash,
 			File: b.Path, Line: b.Line, Column: b.Column, Message: b.Message, Title: b.Message,
-		}, b.Modified))
+		}, b.Modified)
+		if b.NeedsLF() {
+			f.Blocked = "save it with LF line endings"
+		}
+		findings = append(findings, f)
 	}
 	return findings, err
 }

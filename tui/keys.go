@@ -79,6 +79,7 @@ func keyTable() []keyGroup {
 		}},
 		{"Project", []binding{
 			{k("R"), word("reload config"), "take up a changed config", nil, acts, (*model).reload, (*model).noReload},
+			{k("T"), nil, "see what the project asks for, and trust it", nil, acts, (*model).trust, (*model).noTrust},
 			{k("p"), resumeLabel, "pause or resume: start nothing unasked", nil, acts, (*model).pause, nil},
 			{k("L"), nil, "look for work now", nil, acts, (*model).look, nil},
 			{k("i"), nil, "fix a GitHub issue, by its number", nil, acts, (*model).requestIssue, nil},

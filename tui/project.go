@@ -19,7 +19,9 @@ func (m *model) pause() tea.Cmd {
 	return m.do(api.Command{Op: api.Pause}, m.saying("paused: nothing new starts unless you ask"))
 }
 
-func (m *model) reload() tea.Cmd {
+func (m *model) reload() tea.Cmd { return m.askTrust(m.board.status.Root, false, m.takeUpConfig) }
+
+func (m *model) takeUpConfig() tea.Cmd {
 	return m.do(api.Command{Op: api.Reload}, m.saying("the config is reloaded"))
 }
 

@@ -132,6 +132,10 @@ func (m *model) removeRepo() tea.Cmd {
 
 func (m *model) switchRepo() tea.Cmd {
 	r := m.repos.selected()
+	return m.askTrust(r.Root, false, func() tea.Cmd { return m.openRepo(r) })
+}
+
+func (m *model) openRepo(r api.Repo) tea.Cmd {
 	m.flash.say("opening " + r.Name + "…")
 	return m.background(func(link) then {
 		client, err := m.opts.Open(r.Root)

@@ -24,6 +24,9 @@ type Options struct {
 	Theme themes.Theme
 	// Open connects to another repository. The caller closes what it opens.
 	Open func(root string) (api.Client, error)
+	// TrustQuestion returns a function that asks, on the bare terminal, whether to trust a project
+	// and puts a yes in force, or nil if there is nothing new to ask. With again, what was turned down counts too.
+	TrustQuestion func(root string, again bool) (ask func() error)
 }
 
 // Run shows the console until the person quits, the terminal goes or ctx ends. None is an error.

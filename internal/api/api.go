@@ -44,6 +44,8 @@ type Status struct {
 	Paused   bool     `json:"paused,omitempty"`
 	// ConfigChanged means that the config on disk is newer than the one in use. Reload takes it up.
 	ConfigChanged bool `json:"configChanged,omitempty"`
+	// Untrusted means that something which the project asks for is withheld.
+	Untrusted bool `json:"untrusted,omitempty"`
 	// Notices are standing troubles, such as a failed notification or a skipped file.
 	Notices []string     `json:"notices,omitempty"`
 	Probes  []task.Probe `json:"probes,omitempty"`

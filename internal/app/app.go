@@ -31,6 +31,8 @@ const (
 type Options struct {
 	Role   Role
 	Paused bool
+	// LocalTrust lets the project run its commands, and use addresses on this machine, untrusted.
+	LocalTrust bool
 	// Dormant leaves the checkout unwatched until a client watches the project,
 	// unless its config has something to say about it.
 	Dormant bool
@@ -70,13 +72,16 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	p.logs.ReadOnly, p.logs.Following = false, options.Role != Command
 	a := &App{Project: p, options: options, board: board.New()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
-	a.board.SetStatus(func(s *api.Status) { s.Project, s.Root = filepath.Base(cfg.Root), cfg.Root })
+	a.board.SetStatus(func(s *api.Status) {
+		s.Project, s.Root, s.Untrusted = filepath.Base(cfg.Root), cfg.Root, len(cfg.Withheld) > 0
+	})
+	a.notice("trust", cfg.TrustNotice()...)
 	a.notify = notify.New(cfg.Notify, p.masker.Mask).Queue(func(channel notify.Channel, err error) {
 		a.trouble("notify "+channel.String(), err)
 	})
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: workspace.NewLive(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
-		Model: p.model, Board: a.board, OnState: a.announce, OnLook: a.looked,
+		Model: p.model, Board: a.board, Withheld: p.Withheld, OnState: a.announce, OnLook: a.looked,
 		OnRecover: func(news string) { a.notice("recovery", news) },
 	})
 	if err != nil {

@@ -56,6 +56,9 @@ func Load(cfg *config.Config, roots []string) (*Project, error) {
 	if p.guard, err = guard.New(cfg, p.checker.Verdict); err != nil {
 		return nil, err
 	}
+	if err := cfg.Register(); err != nil {
+		return nil, err
+	}
 	if p.Store, err = store.Open(cfg.StateDir); err != nil {
 		return nil, err
 	}

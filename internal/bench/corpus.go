@@ -75,6 +75,6 @@ func (b *bench) stateDir() string { return filepath.Join(b.scratch, "state") }
 func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "MECHANIC_STATE_DIR="+b.stateDir(), "XDG_CONFIG_HOME="+filepath.Join(b.scratch, "config"), "LLM_ENDPOINT=")
+	cmd.Env = append(os.Environ(), "MECHANIC_STATE_DIR="+b.stateDir(), "XDG_CONFIG_HOME="+filepath.Join(b.scratch, "config"), "LLM_ENDPOINT=", "MECHANIC_TRUST=1")
 	return cmd
 }

@@ -41,6 +41,9 @@ type env struct {
 	dir      string // -C
 	json     bool
 	started  bool // the arguments were understood
+	yes      bool // --yes
+	// needsTools marks a command that runs whatever tools it finds, even where none shows yet.
+	needsTools bool
 }
 
 // Main runs the command line and returns its exit status.
@@ -93,7 +96,7 @@ is degraded or down; 2 bad usage or config.`,
 	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", "", "the project's `folder` (default: the nearest with "+config.FileName+", else the git root)")
 	root.AddCommand(e.checkCommand(), e.fixCommand(), e.probesCommand(), e.issueCommand(), e.improveCommand(),
 		e.historyCommand(), e.showCommand(), e.approveCommand(), e.rejectCommand(), e.undoCommand(),
-		e.serveCommand(), e.repoCommand(), e.configCommand(), e.serviceCommand(), e.initCommand(), e.doctorCommand())
+		e.serveCommand(), e.repoCommand(), e.configCommand(), e.serviceCommand(), e.initCommand(), e.trustCommand(), e.doctorCommand())
 	return root
 }
 
@@ -131,7 +134,7 @@ func (e *env) config() (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return config.Load(root)
+	return serve.LoadConfig(root)
 }
 
 // connected runs a command against the project's writer, becoming it if there is none.
@@ -140,7 +143,7 @@ func (e *env) connected(ctx context.Context, run func(*session) error) error {
 	if err != nil {
 		return err
 	}
-	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command})
+	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command, LocalTrust: e.yes})
 	if err != nil {
 		return err
 	}

@@ -34,6 +34,9 @@ func (e *env) console(ctx context.Context, themeName string) (err error) {
 	if !isTerminal(e.in) || !isTerminal(e.out) {
 		return usage("the console needs a terminal; without one, use `mechanic check`, `fix` or `serve`")
 	}
+	if _, err := e.trusted(ctx); err != nil {
+		return err
+	}
 
 	// A repository that was switched away from stays open, so that its work goes on.
 	var mu sync.Mutex
@@ -62,5 +65,7 @@ func (e *env) console(ctx context.Context, themeName string) (err error) {
 	if err != nil {
 		return err
 	}
-	return tui.Run(ctx, client, tui.Options{Theme: theme, Open: open})
+	return tui.Run(ctx, client, tui.Options{Theme: theme, Open: open, TrustQuestion: func(root string, again bool) func() error {
+		return e.trustQuestion(ctx, root, again)
+	}})
 }

@@ -45,6 +45,7 @@ func (e *env) approveCommand() *cobra.Command {
 			}
 			return s.finish([]task.Task{t}, nil)
 		})
+	cmd.PreRunE = e.askFirst
 	cmd.Flags().IntVar(&approval.Attempt, "attempt", 0, "approve only if this attempt is still the one on offer")
 	return cmd
 }

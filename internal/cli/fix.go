@@ -18,12 +18,17 @@ import (
 // working makes a command that runs tasks, with the flags that say how.
 func (e *env) working(use, short string, args cobra.PositionalArgs, run func(context.Context, []string, task.Mode) error) (*cobra.Command, *task.Mode) {
 	mode := &task.Mode{}
-	cmd := e.reporting(use, short, args, func(ctx context.Context, args []string) error {
+	var cmd *cobra.Command
+	cmd = e.reporting(use, short, args, func(ctx context.Context, args []string) error {
 		if _, err := e.config(); err != nil {
 			return err
 		}
 		if !mode.Yes && !mode.DryRun && !isTerminal(e.in) {
 			return usage("there is no terminal to ask on: add --yes to approve each step, or --dry-run to only see them")
+		}
+		e.yes, e.needsTools = mode.Yes, cmd.Name() != "fix"
+		if _, err := e.trusted(ctx); err != nil {
+			return err
 		}
 		mode.Run = rand.Text()
 		return run(ctx, args, *mode)

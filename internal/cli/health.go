@@ -26,7 +26,7 @@ type probeJSON struct {
 
 func (e *env) probesCommand() *cobra.Command {
 	return e.reporting("probes", "Run every health probe once", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		cfg, err := e.config()
+		cfg, err := e.trusted(ctx)
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ func (e *env) serveCommand() *cobra.Command {
 			}
 			return serve.Run(ctx, options)
 		})
+	cmd.PreRunE = e.askFirst
 	cmd.Flags().StringVar(&options.Queue, "queue", "", "share issue and improvement work through this PostgreSQL `URL`")
 	cmd.Flags().DurationVar(&options.Lease, "lease", time.Minute, "with --queue, how long a silent machine keeps its work")
 	return cmd
@@ -56,6 +57,7 @@ func (e *env) serviceCommand() *cobra.Command {
 			outcome, err := service.Install(ctx, args)
 			return tell("installed", outcome, err)
 		})
+	install.PreRunE = e.askFirst
 	remove := plainCommand("remove", "Stop that service and remove it; the history stays", cobra.NoArgs,
 		func(ctx context.Context, _ []string) error {
 			outcome, err := service.Remove(ctx)

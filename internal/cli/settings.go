@@ -61,6 +61,7 @@ func (e *env) configCommand() *cobra.Command {
 			return err
 		})
 	})
+	reload.PreRunE = e.askFirst
 	return group("config", "Read settings, or override one", get, set, reload, schema)
 }
 
@@ -85,7 +86,7 @@ func (e *env) repoCommand() *cobra.Command {
 		})
 	})
 	change := func(op api.Op, use, short string) *cobra.Command {
-		return plainCommand(use+" [FOLDER…]", short, nil, func(_ context.Context, folders []string) error {
+		return plainCommand(use+" [FOLDER…]", short, nil, func(ctx context.Context, folders []string) error {
 			if len(folders) == 0 {
 				root, err := config.FindRoot(e.dir)
 				if err != nil {
@@ -97,11 +98,14 @@ func (e *env) repoCommand() *cobra.Command {
 				if err := serve.ChangeRepos(op, folder); err != nil {
 					return err
 				}
+				if root, err := config.FindRoot(folder); err == nil && op == api.AddRepo {
+					_ = serve.ReloadRunning(ctx, root) // one that cannot keeps its notice about trust
+				}
 			}
 			return nil
 		})
 	}
 	return group("repo", "Choose the repositories that `serve` looks after", list,
-		change(api.AddRepo, "add", "Serve a repository"), change(api.RemoveRepo, "remove", "Stop serving one; its history stays"),
+		change(api.AddRepo, "add", "Trust a repository, and serve it"), change(api.RemoveRepo, "remove", "Stop serving one; its history stays"),
 		change(api.PauseRepo, "pause", "Start nothing new in one"), change(api.ResumeRepo, "resume", "Undo a pause"))
 }

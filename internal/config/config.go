@@ -32,7 +32,10 @@ type Config struct {
 	Files []string `json:"-"`
 	// Notes tell of settings that were passed over, and why.
 	Notes []string `json:"-"`
+	// Withheld is what the project asks for and is not trusted with. The settings above lack it.
+	Withheld []Permission `json:"-"`
 
+	whole  *Config // with nothing withheld
 	places map[string]Place
 	heirs  map[string]bool // the keys of the models that use the main one's server
 	dotenv map[string]string

@@ -232,7 +232,7 @@ func FuzzLoad(f *testing.F) {
 		if err := os.WriteFile(filepath.Join(root, FileName), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		c, err := load(root, none)
+		c, err := load(root, none, os.Getenv)
 		if err != nil {
 			if wrong, ok := errors.AsType[*Error](err); !ok || wrong.Place.Source != FileName || wrong.Text == "" {
 				t.Fatalf("refused with no place: %v", err)
@@ -241,7 +241,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		portable, err := parseLayer("", overridesName, c.Portable())
 		if err == nil {
-			_, err = load(root, portable)
+			_, err = load(root, portable, os.Getenv)
 		}
 		if _, getErr := c.Get(""); err != nil || getErr != nil {
 			t.Fatal(err, getErr)

@@ -44,7 +44,7 @@ func (d decoder) decode(v hujson.Value, into reflect.Value, key string) error {
 	case hujson.Literal:
 		var err error
 		if expanded, ok := target.(*Expanded); ok && value.Kind() == '"' {
-			*expanded, err = expand(value.String(), d.config.Lookup)
+			*expanded, err = expand(value.String(), d.config.dotenv)
 		} else {
 			err = json.Unmarshal(value, target)
 		}

@@ -11,6 +11,8 @@ import (
 type Place struct {
 	Source       string
 	Line, Column int
+
+	project bool // the source came with the project, and is not the user's own
 }
 
 func (p Place) String() string {

@@ -21,6 +21,8 @@ type layer struct {
 	name string // for messages
 	text []byte
 	tree hujson.Value
+	// project marks a layer that came with the project, and so needs trust.
+	project bool
 }
 
 // layersOf returns the project's layers, the weakest first.
@@ -34,6 +36,7 @@ func layersOf(root string, overrides *layer) ([]*layer, error) {
 	if err != nil {
 		return nil, err
 	}
+	project.project = true
 	layers := []*layer{user, project, overrides}
 	for _, l := range []*layer{user, project} {
 		path, place := l.extends()
@@ -47,6 +50,7 @@ func layersOf(root string, overrides *layer) ([]*layer, error) {
 		if err != nil {
 			return nil, err
 		}
+		extended.project = l.project
 		layers = []*layer{user, extended, project, overrides}
 	}
 	for _, l := range layers {
@@ -99,9 +103,9 @@ func (l *layer) extends() (string, Place) {
 }
 
 func (l *layer) place(v hujson.Value) Place {
-	if l.name == overridesName { // Nobody has seen its lines.
+	if l.name == overridesName && !l.project { // Nobody has seen its lines.
 		return Place{Source: l.name}
 	}
 	before := l.text[:min(v.StartOffset, len(l.text))]
-	return Place{l.name, bytes.Count(before, []byte("\n")) + 1, len(before) - bytes.LastIndexByte(before, '\n')}
+	return Place{l.name, bytes.Count(before, []byte("\n")) + 1, len(before) - bytes.LastIndexByte(before, '\n'), l.project}
 }

@@ -12,15 +12,25 @@ import (
 
 // Load reads the settings of the project at root. Later layers win: defaults, the
 // user's file, the file it extends, the project's, stored overrides, the environment.
+// What the project asks for without its user's trust is withheld.
 func Load(root string) (*Config, error) {
+	c, err := loadStored(root, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	return c.restricted(func(Permission) bool { return false }), nil
+}
+
+func loadStored(root string, getenv func(string) string) (*Config, error) {
 	overrides, err := readLayer(overridesOf(root), overridesName)
 	if err != nil {
 		return nil, err
 	}
-	return load(root, overrides)
+	return load(root, overrides, getenv)
 }
 
-func load(root string, overrides *layer) (*Config, error) {
+// load withholds nothing. getenv gives the LLM_ variables.
+func load(root string, overrides *layer, getenv func(string) string) (*Config, error) {
 	c := Default()
 	c.Root, c.StateDir = root, StateDir(root)
 	c.dotenv = secret.ReadEnvFile(filepath.Join(root, ".env"))
@@ -35,7 +45,7 @@ func load(root string, overrides *layer) (*Config, error) {
 		c.Files = append(c.Files, l.path)
 		c.displaceCommands(l.name)
 	}
-	c.layEnvironment()
+	c.layEnvironment(getenv)
 	c.displaceCommands("LLM_ENDPOINT")
 	c.inheritModels()
 	c.cleanPaths()
@@ -45,12 +55,14 @@ func load(root string, overrides *layer) (*Config, error) {
 // Lookup returns a variable from the environment or, failing that, from .env.
 func (c *Config) Lookup(name string) string { return cmp.Or(os.Getenv(name), c.dotenv[name]) }
 
-func (c *Config) layEnvironment() {
+const inDotenv = " in .env"
+
+func (c *Config) layEnvironment(getenv func(string) string) {
 	// .env may be the application's own. Its model settings belong together, so
 	// if the endpoint is not for mechanic, neither are the name and the key.
 	endpoint := c.dotenv["LLM_ENDPOINT"]
 	usable := endpoint == "" || Private(endpoint)
-	if !usable && !c.Model.namesServer() && os.Getenv("LLM_ENDPOINT") == "" {
+	if !usable && !c.Model.namesServer() && getenv("LLM_ENDPOINT") == "" {
 		c.Notes = append(c.Notes, "LLM_ENDPOINT in .env is beyond this network and is not used; to send code there, set model.endpoint")
 	}
 	for _, v := range []struct {
@@ -62,18 +74,19 @@ func (c *Config) layEnvironment() {
 		{"LLM_MODEL", "model.name", c.Model.Name == "", func(s string) { c.Model.Name = s }},
 		{"LLM_API_KEY", "model.key", c.Model.Key.Raw == "", func(s string) { c.Model.Key = Expanded{Raw: "${LLM_API_KEY}", Value: s} }},
 	} {
-		if value := os.Getenv(v.name); value != "" {
+		if value := getenv(v.name); value != "" {
 			v.set(value)
 			c.places[v.key] = Place{Source: v.name}
 		} else if value := c.dotenv[v.name]; value != "" && v.unset && usable {
 			v.set(value)
-			c.places[v.key] = Place{Source: v.name + " in .env"}
+			c.places[v.key] = Place{Source: v.name + inDotenv, project: true}
 		}
 	}
 }
 
 // Masker returns a masker that knows the project's secrets and the config's own.
 func (c *Config) Masker() *secret.Masker {
+	c = c.Whole()
 	m := secret.New(c.Root, os.Environ())
 	for _, model := range c.Models() {
 		m.Learn(model.Key.Value)

@@ -30,6 +30,7 @@ type Setting struct {
 
 // Get lists the settings at or under key, or all of them if key is empty.
 func (c *Config) Get(key string) ([]Setting, error) {
+	c = c.Whole()
 	var found []Setting
 	var keys []string
 	for _, s := range c.settings(reflect.ValueOf(c).Elem(), "") {
@@ -101,7 +102,7 @@ func Set(root, key, value string) error {
 		overrides := put(stored, strings.Split(key, "."), raw)
 		l, err := parseLayer(path, overridesName, overrides)
 		if err == nil {
-			_, err = load(root, l)
+			_, err = load(root, l, os.Getenv)
 		}
 		if err == nil {
 			return WritePrivate(path, pruned(overrides))
@@ -130,11 +131,12 @@ func pruned(value json.RawMessage) json.RawMessage {
 
 // Portable returns what another machine needs to work on this project's branches
 // by the same rules. Models and notifications are each machine's own, and ${VAR} stays unexpanded.
+// What is withheld is left out, since overrides need no trust.
 func (c *Config) Portable() json.RawMessage {
 	portable := json.RawMessage("{}")
 	for _, s := range c.settings(reflect.ValueOf(c).Elem(), "") {
 		path := strings.Split(s.Key, ".")
-		if c.Sets(s.Key) && slices.Contains([]string{"issues", "improve", "gates", "protected"}, path[0]) && !slices.Contains(path, "model") {
+		if c.Sets(s.Key) && c.Withholds(s.Key) == nil && slices.Contains([]string{"issues", "improve", "gates", "protected"}, path[0]) && !slices.Contains(path, "model") {
 			portable = put(portable, path, s.Value)
 		}
 	}

@@ -2,11 +2,12 @@ package config
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"mechanic/internal/files"
 )
 
 // FindRoot returns the project's folder: dir if one is named, else the nearest
@@ -19,10 +20,12 @@ func FindRoot(dir string) (string, error) {
 	if info, statErr := os.Stat(start); err != nil || statErr != nil || !info.IsDir() {
 		return "", &Error{Text: fmt.Sprintf("%s is not a folder", cmp.Or(dir, "."))}
 	}
-	if dir != "" {
-		return start, nil
+	if dir == "" {
+		start = cmp.Or(upward(start, FileName), upward(start, ".git"), start)
 	}
-	return cmp.Or(upward(start, FileName), upward(start, ".git"), start), nil
+	root := files.Spelling(start)
+	adoptState(start, root)
+	return root, nil
 }
 
 func upward(dir, name string) string {
@@ -47,12 +50,6 @@ func StateRoot() string {
 	base := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state"))
 	dir, _ := filepath.Abs(cmp.Or(os.Getenv("MECHANIC_STATE_DIR"), filepath.Join(base, "mechanic")))
 	return dir
-}
-
-// StateDir is the folder for one project's state.
-func StateDir(root string) string {
-	sum := sha256.Sum256([]byte(root))
-	return filepath.Join(StateRoot(), fmt.Sprintf("%.24s-%x", filepath.Base(root), sum[:6]))
 }
 
 func home() string {

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -57,23 +59,43 @@ func (c Clock) MarshalText() ([]byte, error) {
 type Expanded struct {
 	Raw   string // as written; safe to show unless it holds a credential itself
 	Value string // empty if a variable is unset
-	Unset string // the name of that variable
+	Unset string // the name of that variable, or TrustVariable if the value is withheld
+
+	stated string // with only the variables from .env expanded: as much as the project says
 }
 
 // Literal is a value with no variables in it.
-func Literal(value string) Expanded { return Expanded{Raw: value, Value: value} }
+func Literal(value string) Expanded { return Expanded{Raw: value, Value: value, stated: value} }
+
+// withheld is off in the way that a value with an unset variable is, which every user of one heeds.
+func (e Expanded) withheld() Expanded { return Expanded{Raw: e.Raw, Unset: TrustVariable} }
+
+// Withheld reports whether the value is off for want of trust.
+func (e Expanded) Withheld() bool { return e.Unset == TrustVariable }
+
+// variables lists those that were looked up for the value.
+func (e Expanded) variables() (names []string) {
+	if e.stated == "" {
+		return nil
+	}
+	for _, after := range strings.Split(e.Raw, "${")[1:] {
+		name, _, _ := strings.Cut(after, "}")
+		names = append(names, name)
+	}
+	return names
+}
 
 func (e Expanded) MarshalText() ([]byte, error) { return []byte(e.Raw), nil }
 
 // expand leaves a bare $ alone, unless it is all there is to a value, since passwords hold them.
-func expand(raw string, lookup func(string) string) (Expanded, error) {
+func expand(raw string, dotenv map[string]string) (Expanded, error) {
 	e, misspelt := Expanded{Raw: raw}, errors.New("a variable is written "+strconv.Quote("${NAME}"))
 	if name, bare := strings.CutPrefix(raw, "$"); bare && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
 		return e, misspelt
 	}
 	for rest := raw; ; {
 		before, after, found := strings.Cut(rest, "${")
-		e.Value += before
+		e.Value, e.stated = e.Value+before, e.stated+before
 		if !found {
 			break
 		}
@@ -81,11 +103,17 @@ func expand(raw string, lookup func(string) string) (Expanded, error) {
 		if !closed || name == "" || strings.ContainsAny(name, " :$/{") { // A shell's ${NAME:-default} would pass for unset.
 			return e, misspelt
 		}
-		value := lookup(name)
-		if value == "" {
-			return Expanded{Raw: raw, Unset: name}, nil
+		value, stated := os.Getenv(name), "${"+name+"}"
+		if value == "" && dotenv[name] != "" {
+			value, stated = dotenv[name], dotenv[name]
 		}
-		e.Value, rest = e.Value+value, tail
+		if value == "" {
+			e.Unset = cmp.Or(e.Unset, name)
+		}
+		e.Value, e.stated, rest = e.Value+value, e.stated+stated, tail
+	}
+	if e.Unset != "" {
+		e.Value = ""
 	}
 	return e, nil
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mechanic/internal/api"
+	"mechanic/internal/config"
 	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -35,6 +37,14 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 	r, err := e.acquire(ctx, cmd.Task, cmd.Op != api.Approve && cmd.Attempt == 0)
 	if err != nil {
 		return nil, err
+	}
+	if err := e.blocking(r.task.Finding); err != nil && cmd.Op != api.Reject { // what waits can go on waiting
+		r.release()
+		return nil, err
+	}
+	// The search that lifts a block for want of trust may be yet to come.
+	if strings.HasSuffix(r.task.Blocked, config.TrustHint) {
+		r.task.Blocked = ""
 	}
 	if cmd.Op != api.Reject && !r.task.State.Open() {
 		if r, err = r.reopen(ctx, cmd.Op); err != nil {

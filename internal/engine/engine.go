@@ -27,6 +27,8 @@ type Parts struct {
 	Masker *secret.Masker
 	Model  *llm.Client
 	Board  *board.Board
+	// Withheld says what work on a finding needs that the project is not trusted with. It may be nil.
+	Withheld func(task.Finding) error
 	// OnState is told of each task that has just changed state. It must not block.
 	OnState func(task.Task)
 	// OnLook is told how each unasked search for work went.

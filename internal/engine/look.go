@@ -37,6 +37,9 @@ func (e *Engine) jobsOf(kinds []task.Kind) []*jobState {
 }
 
 func (e *Engine) look(ctx context.Context, job *jobState) error {
+	if job.Kind().Background() && e.withheld(task.Finding{Kind: job.Kind()}) != nil {
+		return nil
+	}
 	job.looking.Lock()
 	defer job.looking.Unlock()
 	release, err := e.holdFor(ctx, job.Kind())
@@ -70,6 +73,9 @@ func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
 	defer e.mu.Unlock()
 	found := map[string]*task.Finding{}
 	for i := range findings {
+		if err := e.blocking(findings[i]); err != nil && findings[i].Blocked == "" {
+			findings[i].Blocked = err.Error()
+		}
 		findings[i] = e.safe(findings[i])
 		found[findings[i].Key] = &findings[i]
 	}

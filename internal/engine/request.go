@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,7 +25,7 @@ func (e *Engine) request(ctx context.Context, cmd api.Command) (*Run, error) {
 // Named returns the finding for work that can be asked for by name.
 func (e *Engine) Named(ctx context.Context, kind task.Kind, name string) (task.Finding, error) {
 	job, err := e.job(kind)
-	if err != nil {
+	if err = cmp.Or(err, e.withheld(task.Finding{Kind: kind})); err != nil {
 		return task.Finding{}, err
 	}
 	requester, ok := job.Job.(Requester)

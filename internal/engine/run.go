@@ -155,7 +155,8 @@ func (r *Run) move(ctx context.Context) error {
 }
 
 func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {
-	if t.Blocked != "" {
+	untrusted := e.withheld(t.Finding)
+	if t.Blocked != "" && (untrusted == nil || t.Blocked != untrusted.Error() || !t.Mode.DryRun) {
 		return End{task.Skipped, t.Blocked}, nil
 	}
 	job, err := e.job(t.Kind)
@@ -167,6 +168,9 @@ func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {
 		return nil, err
 	}
 	defer release()
+	if untrusted != nil {
+		return e.nextUntrusted(ctx, job, t.Clone(), untrusted)
+	}
 	return job.Next(ctx, t.Clone())
 }
 

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -26,7 +27,8 @@ func Open(dir string) Repo { return Repo{Dir: dir} }
 
 // Output runs git with stdin, which may be nil, and returns what it printed.
 func (r Repo) Output(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	// A clone can hold a folder that looks like a bare repository, with settings that name commands.
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"-c", "safe.bareRepository=explicit", "-c", "core.fsmonitor=false"}, args)...)
 	cmd.Dir, cmd.Stdin = r.Dir, stdin
 	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C")
 	cmd.Env = append(cmd.Env, r.Env...)

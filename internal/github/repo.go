@@ -28,6 +28,9 @@ func (r Repo) String() string { return r.owner + "/" + r.name }
 // Locate returns the repository that has the project's issues, and the one that
 // its branches are pushed to. They differ for a fork. It makes no request.
 func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err error) {
+	if err := cfg.Withholds("issues.api", "issues.repo"); err != nil {
+		return "", "", err
+	}
 	if name := cfg.Issues.API.Unset; name != "" {
 		return "", "", cfg.Wrong("issues.api", "needs ${"+name+"}, which is not set", "")
 	}

@@ -20,6 +20,8 @@ func (c *Client) find(ctx context.Context) (*server, error) {
 	switch {
 	case len(m.Command) > 0:
 		return findCommand(m)
+	case m.Endpoint.Withheld():
+		return nil, unavailable(config.TrustHint, "the model that the project names is not trusted")
 	case m.Endpoint.Unset != "":
 		return nil, unavailable("set it, or change the endpoint", "the model's endpoint needs %s, which is not set", m.Endpoint.Unset)
 	case m.API == "anthropic":

@@ -6,6 +6,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -100,8 +101,11 @@ func New(cfg *config.Config, deps Deps) *Set {
 	if list == nil {
 		list = usual
 	}
-	for _, settings := range list {
+	for i, settings := range list {
 		k := kinds[settings.Kind]
+		if err := cfg.Withholds(fmt.Sprintf("probes[%d]", i)); err != nil {
+			k.check = func(context.Context, *visit) result { return off("%v", err) }
+		}
 		k.every, k.timeout = cmp.Or(settings.Every.Duration, k.every), cmp.Or(settings.Timeout.Duration, k.timeout)
 		s.probes = append(s.probes, &probe{settings: settings, kind: k, turn: make(chan struct{}, 1)})
 	}

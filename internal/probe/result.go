@@ -53,6 +53,9 @@ func (v *visit) lacking(value config.Expanded, key string) result {
 }
 
 func unset(value config.Expanded) result {
+	if value.Withheld() {
+		return off("its address is not trusted; %s", config.TrustHint)
+	}
 	return off("%s is not set: export it, or add it to .env", value.Unset)
 }
 

@@ -31,6 +31,9 @@ type notes struct {
 // Watch and RunAll each write a memory of their own, since two processes may run them at once.
 const watchKey, onceKey = "probes", "probes once"
 
+// MemoryKeys are all the keys that Deps.Save is given.
+var MemoryKeys = []string{watchKey, onceKey}
+
 // load takes the later of the two memories, but streaks and incidents only from Watch, which announces them.
 func (s *Set) load() {
 	watched, once := s.recall(watchKey), s.recall(onceKey)

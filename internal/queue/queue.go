@@ -30,6 +30,8 @@ type Order struct {
 	Name     string          `json:"name" river:"unique"`
 	Finding  task.Finding    `json:"finding"`
 	Settings json.RawMessage `json:"settings"`
+	// Trusted is what the machine that found the work trusts the project with.
+	Trusted []string `json:"trusted"`
 	// Expires is when it is no longer worth starting.
 	Expires time.Time `json:"expires,omitzero"`
 }

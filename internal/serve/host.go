@@ -38,7 +38,7 @@ type Host struct {
 // NewHost takes a project's lock and starts mechanic on it. Unless it is only
 // there for one command, others can then attach.
 func NewHost(root string, options app.Options) (*Host, error) {
-	cfg, err := config.Load(root)
+	cfg, err := configFor(root, options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +55,14 @@ func NewHost(root string, options app.Options) (*Host, error) {
 		}
 	}
 	return h, nil
+}
+
+func configFor(root string, options app.Options) (*config.Config, error) {
+	cfg, err := LoadConfig(root)
+	if err == nil && options.LocalTrust {
+		cfg = cfg.WithLocalTrust()
+	}
+	return cfg, err
 }
 
 // writerLock makes this process a project's writer, or returns ErrTaken.
@@ -103,7 +111,7 @@ func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 func (h *Host) reload() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
-	cfg, err := config.Load(h.root)
+	cfg, err := configFor(h.root, h.options)
 	if err != nil {
 		return err
 	}

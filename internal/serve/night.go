@@ -37,6 +37,9 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 	if !settings.Enabled || !ok || !repo.night.Before(start) || now.Before(repo.retry) {
 		return
 	}
+	if project.Withheld(task.Finding{Kind: task.Improve}) != nil { // the project's notice says so
+		return
+	}
 	last, err := store.Recall[time.Time](project.Store, nightKey)
 	if err == nil && last.Before(start) {
 		// A crash between these two asks again, and gets the task that is already there.

@@ -56,7 +56,7 @@ func Repos(op api.Op, name string) ([]api.Repo, error) {
 	return repos, err
 }
 
-// ChangeRepos adds, removes, pauses or resumes the repository in a folder.
+// ChangeRepos adds, removes, pauses or resumes the repository in a folder. Adding one trusts it.
 func ChangeRepos(op api.Op, name string) error {
 	if err := os.MkdirAll(config.StateRoot(), 0o700); err != nil {
 		return err
@@ -72,14 +72,17 @@ func ChangeRepos(op api.Op, name string) error {
 	}
 	i, root, err := locate(repos, name)
 	switch {
-	case op == api.AddRepo && i < 0:
+	case op == api.AddRepo:
 		if err == nil {
-			_, err = config.Load(root)
+			_, err = Trust(root)
 		}
 		if err != nil {
 			return err
 		}
-		repos = append(repos, registered{Root: root})
+		if i < 0 {
+			i, repos = len(repos), append(repos, registered{Root: root})
+		}
+		repos[i].Paused = false
 	case i < 0:
 		return &config.Error{Text: name + " is not a served repository", Hint: "`mechanic repo list` shows them"}
 	case op == api.RemoveRepo:

@@ -89,7 +89,7 @@ func openIdle(source queue.Source) (c idleClone, err error) {
 		return c, err
 	}
 	if root, err = config.FindRoot(root); err == nil {
-		c.cfg, err = config.Load(root)
+		c.cfg, err = LoadConfig(root)
 	}
 	if err != nil {
 		return c, err

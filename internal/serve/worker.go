@@ -85,7 +85,7 @@ func (w *worker) hand(ctx context.Context, cfg *config.Config, order queue.Order
 	if order.Source, err = sourceOf(ctx, cfg.Root); err != nil {
 		return err
 	}
-	order.Settings = cfg.Portable()
+	order.Settings, order.Trusted = cfg.Portable(), cfg.Granted()
 	return w.queue.Add(ctx, order)
 }
 
@@ -136,6 +136,12 @@ func (w *worker) openClone(ctx context.Context, order queue.Order) (*Host, error
 	root, err := freshClone(ctx, order.Source)
 	if err == nil {
 		err = config.SetAll(root, order.Settings)
+	}
+	if err == nil {
+		err = config.SetTrust(root, order.Trusted)
+	}
+	if err == nil && order.Trusted == nil { // it was queued before trust was kept, for a project in use
+		_, err = Trust(root)
 	}
 	if err != nil {
 		return nil, err

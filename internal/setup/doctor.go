@@ -47,8 +47,8 @@ func needed(reliedOn bool) State {
 // It runs no configured command, sends no notification and changes nothing.
 func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	exams := []func(context.Context, *config.Config) []Item{
-		examineConfig, examineTools, examineModels, examineNodes, examineRepair, examinePackages,
-		examineState, examinePM2, examineVariables, examineNotify, examineBranchWork,
+		examineConfig, examineTools, examineModels, asWritten(examineNodes), asWritten(examineRepair), examinePackages,
+		examineState, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork,
 	}
 	found := make([][]Item, len(exams))
 	var running sync.WaitGroup
@@ -62,4 +62,9 @@ func Doctor(ctx context.Context, cfg *config.Config) []Item {
 		items[i].Detail, items[i].Fix = masker.Mask(it.Detail), masker.Mask(it.Fix)
 	}
 	return items
+}
+
+// asWritten shows an exam what is not trusted too. It must only read.
+func asWritten(exam func(context.Context, *config.Config) []Item) func(context.Context, *config.Config) []Item {
+	return func(ctx context.Context, cfg *config.Config) []Item { return exam(ctx, cfg.Whole()) }
 }

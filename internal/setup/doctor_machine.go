@@ -145,7 +145,7 @@ func examineConfig(_ context.Context, cfg *config.Config) []Item {
 	if !exists(filepath.Join(cfg.Root, config.FileName)) {
 		items[0] = item(Warning, "config", "%s has no %s, so no contract is followed", cfg.Root, config.FileName).fix("run: mechanic init")
 	}
-	for _, note := range cfg.Notes {
+	for _, note := range slices.Concat(cfg.Notes, cfg.TrustNotice()) {
 		detail, fix, _ := strings.Cut(note, "; ")
 		items = append(items, item(Warning, "config", "%s", detail).fix("%s", fix))
 	}

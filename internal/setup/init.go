@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mechanic/internal/config"
 )
@@ -17,7 +18,7 @@ import (
 // ErrExists is Init's error for a project that has a config.
 var ErrExists = errors.New("is there already, and was left as it is")
 
-// Init writes a config for the project at root, and returns a line for each thing it found.
+// Init writes a config for the project at root and trusts it, and returns a line for each thing it found.
 func Init(ctx context.Context, root string) (found []string, err error) {
 	path := filepath.Join(root, config.FileName)
 	if _, err := os.Lstat(path); err == nil {
@@ -31,7 +32,19 @@ func Init(ctx context.Context, root string) (found []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.found(), create(path, s.draft())
+	if err := create(path, s.draft()); err != nil {
+		return nil, err
+	}
+	return s.found(), trustDraft(root)
+}
+
+// trustDraft trusts what Init wrote. It did not write .env.
+func trustDraft(root string) error {
+	cfg, err := config.Load(root)
+	if err != nil {
+		return err
+	}
+	return cfg.Trust(slices.DeleteFunc(cfg.Permissions(), func(p config.Permission) bool { return p.Dotenv }))
 }
 
 func create(path string, text []byte) error {

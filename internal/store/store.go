@@ -31,9 +31,17 @@ type Store struct {
 	writing sync.Mutex
 }
 
+const fileName = "state.db"
+
+// Exists reports whether dir holds any state.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return err == nil
+}
+
 // Open opens the state in dir, creating or upgrading it as needed.
 func Open(dir string) (*Store, error) {
-	s := &Store{path: filepath.Join(dir, "state.db")}
+	s := &Store{path: filepath.Join(dir, fileName)}
 	if err := createPrivate(s.path); err != nil {
 		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
 	}

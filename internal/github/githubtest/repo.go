@@ -59,7 +59,7 @@ type Comment struct {
 func (s *Server) Repo(name, origin string) *Repo {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	r := &Repo{s: s, name: name, git: git.Open(origin)}
+	r := &Repo{s: s, name: name, git: git.Repo{Dir: origin, Env: []string{"GIT_DIR=" + origin}}}
 	s.repos[strings.ToLower(name)] = r
 	return r
 }

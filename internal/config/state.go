@@ -1,0 +1,154 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// owner is the project that a state folder belongs to, and how far its user trusts it.
+type owner struct {
+	Root   string   `json:"root"`
+	Folder folderID `json:"folder,omitempty"`
+	// Trusted and Declined are the ids of permissions.
+	Trusted  []string `json:"trusted,omitempty"`
+	Declined []string `json:"declined,omitempty"`
+}
+
+const ownerFile = "project.json"
+
+// folderID stays with a folder that is renamed. It is empty on a file system that keeps no birth
+// times: an inode alone is given to the next folder as soon as this one is deleted.
+type folderID string
+
+func identify(path string) folderID {
+	if inode, born := birth(path); born > 0 {
+		return folderID(fmt.Sprintf("%d-%d", inode, born))
+	}
+	return ""
+}
+
+// readOwner takes a damaged file for one that trusts nothing.
+func readOwner(stateDir string) (o owner, found bool) {
+	text, err := os.ReadFile(filepath.Join(stateDir, ownerFile))
+	if err == nil && json.Unmarshal(text, &o) != nil {
+		o = owner{}
+	}
+	return o, !os.IsNotExist(err)
+}
+
+// of returns the record as it applies to the folder at root. One that has taken the
+// place of the owner, such as a new clone, inherits its history but not its trust.
+func (o owner) of(root string) owner {
+	id := identify(root)
+	if id != o.Folder && id != "" && o.Folder != "" {
+		o = owner{}
+	}
+	o.Root, o.Folder = root, id
+	return o
+}
+
+// whereabouts returns the owner's path, looking beside the last known one, or "" if it is not found.
+func (o owner) whereabouts() string {
+	if o.Folder == "" {
+		return ""
+	}
+	if identify(o.Root) == o.Folder {
+		return o.Root
+	}
+	siblings, _ := os.ReadDir(filepath.Dir(o.Root)) // the parent may have gone too
+	for _, sibling := range siblings {
+		if path := filepath.Join(filepath.Dir(o.Root), sibling.Name()); sibling.IsDir() && identify(path) == o.Folder {
+			return path
+		}
+	}
+	return ""
+}
+
+// Whereabouts returns the path that a state folder's project has now, or "" if it is not found.
+func Whereabouts(stateDir string) string {
+	o, _ := readOwner(stateDir)
+	return o.whereabouts()
+}
+
+// StateDir is the folder for one project's state. It is named after the path at which
+// the project was first seen, and stays the project's when that is renamed.
+func StateDir(root string) string {
+	id, named := identify(root), stateDirNamed(root)
+	first, taken := readOwner(named)
+	if first.Root == root && first.Folder == id {
+		return named
+	}
+	inherited := ""
+	dirs, _ := os.ReadDir(StateRoot()) // there is none at first
+	for _, entry := range dirs {
+		dir := filepath.Join(StateRoot(), entry.Name())
+		switch o, _ := readOwner(dir); {
+		case id != "" && o.Folder == id && !isSnapshot(root, o):
+			return dir
+		case o.Root == root && o.whereabouts() == "":
+			inherited = dir
+		}
+	}
+	switch {
+	case inherited != "":
+		return inherited
+	case taken && first.Root != "":
+		return named + "-" + string(id)
+	}
+	return named
+}
+
+func stateDirNamed(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return filepath.Join(StateRoot(), fmt.Sprintf("%.24s-%x", filepath.Base(root), sum[:6]))
+}
+
+// isSnapshot tells the owner from a file system's snapshot of it, which has the same id.
+func isSnapshot(root string, o owner) bool {
+	here, _ := os.Stat(root)
+	there, _ := os.Stat(o.Root)
+	return identify(o.Root) == o.Folder && !os.SameFile(here, there)
+}
+
+// Register ties the project to its state folder. It must come before anything is stored there.
+func (c *Config) Register() error {
+	if o, _ := readOwner(c.StateDir); o.Root == c.Root && o.Folder == identify(c.Root) {
+		return nil
+	}
+	return updateOwner(c.StateDir, c.Root, func(*owner) {})
+}
+
+// Registered is false for a new project, and for one whose state is from before trust was kept.
+func (c *Config) Registered() bool {
+	_, found := readOwner(c.StateDir)
+	return found
+}
+
+func updateOwner(stateDir, root string, change func(*owner)) error {
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	}
+	path := filepath.Join(stateDir, ownerFile)
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	o, _ := readOwner(stateDir)
+	o = o.of(root)
+	change(&o)
+	text, _ := json.Marshal(o) // it is plain data
+	return WritePrivate(path, text)
+}
+
+// adoptState gives a project the state that was kept under another spelling of its path.
+func adoptState(spelling, root string) {
+	if _, found := readOwner(stateDirNamed(spelling)); spelling != root && !found {
+		_ = os.Rename(stateDirNamed(spelling), stateDirNamed(root)) // there is seldom any, and root's own is never replaced
+	}
+}

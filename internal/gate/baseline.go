@@ -20,6 +20,7 @@ import (
 // baseline is how the gates went on one commit.
 type baseline struct {
 	Commit   string       `json:"commit"`
+	Format   int          `json:"format"`
 	Settings config.Gates `json:"settings"`
 	Plan     plan         `json:"plan"`
 	// Outcomes has one for each of a gate's parts. Unsettled means that one could not run, or did not end.
@@ -31,6 +32,8 @@ type baseline struct {
 const (
 	baselinesKey  = "gate/baselines"
 	baselinesKept = 8
+	// baselineFormat goes up whenever output is read differently, since old failures would then look new.
+	baselineFormat = 1
 )
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest
@@ -50,7 +53,7 @@ func (g *Gates) Baseline(ctx context.Context, base string, live io.Writer) ([]ta
 func (g *Gates) recall(base string) (baseline, bool) {
 	known, _ := store.Recall[[]baseline](g.store, baselinesKey) // what cannot be recalled is worked out again
 	for _, b := range known {
-		if b.Commit == base && fmt.Sprint(b.Settings) == fmt.Sprint(g.cfg.Gates) {
+		if b.Commit == base && b.Format == baselineFormat && fmt.Sprint(b.Settings) == fmt.Sprint(g.cfg.Gates) {
 			return b, true
 		}
 	}
@@ -67,7 +70,7 @@ func (g *Gates) remember(b baseline) error {
 func (g *Gates) prepare(ctx context.Context, held *worktree.Held, base string, live io.Writer, retry bool) (b baseline, err error) {
 	b, known := g.recall(base)
 	if !known {
-		b = baseline{Commit: base, Settings: g.cfg.Gates}
+		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates}
 		if b.Plan, err = g.detect(ctx, base); err != nil {
 			return b, err
 		}
@@ -93,7 +96,7 @@ func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baselin
 		var parts []part
 		var checks []task.Check
 		for _, p := range b.Plan.Gates[name] {
-			if o := g.runPart(ctx, p, live); !o.Missing || !p.Guessed {
+			if o := g.runPart(ctx, name, p, live); !o.Missing || !p.Guessed {
 				b.Unsettled = b.Unsettled || !o.Ended
 				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.check)
 			}

@@ -95,3 +95,35 @@ func TestNodeTestsAreToldApartInBothFormats(t *testing.T) {
 		})
 	}
 }
+
+func TestARunOfNoTestsIsNoPass(t *testing.T) {
+	t.Parallel()
+	p := testenv.Repository(t, map[string]string{"bin/jest": "echo 'Watchman: refused' >&2"})
+	f := open(t, p.Dir, config.Gates{Test: "sh bin/jest"})
+	want(t, f.baseline()[2], task.Unclear, "no totals")
+	want(t, f.judge(Tests, nil), task.Unclear, "no totals")
+
+	f = open(t, p.Dir, config.Gates{Test: "node --test"})
+	want(t, f.judge(Tests, nil), task.Skip, "no test")
+	want(t, f.judge(Tests, map[string]string{"a.test.js": "require('node:test')('a', () => {});"}), task.Pass, "")
+}
+
+func TestTestsThatShareANameAreToldApart(t *testing.T) {
+	t.Parallel()
+	const tests = `const { test, describe } = require('node:test'), broken = require('./broken.js');
+		const check = (name) => () => { if (name === broken) throw new Error('x') };
+		for (const name of ['cart', 'shop']) describe(name, () => describe('total', () => test('works', check(name))));
+		test('twin', check('first'));
+		test('twin', check('second'));`
+	breaking := func(name string) map[string]string {
+		return map[string]string{"a.test.js": tests, "broken.js": "module.exports = '" + name + "'"}
+	}
+	for _, reporter := range []string{"tap", "spec"} {
+		set := config.Gates{Test: "node --test --test-reporter=" + reporter}
+		f := open(t, testenv.Repository(t, breaking("cart")).Dir, set)
+		want(t, f.judge(Tests, nil), task.Pass, "no new failures")
+		want(t, f.judge(Tests, breaking("shop")), task.Fail, "shop > total > works")
+		f = open(t, testenv.Repository(t, breaking("first")).Dir, set)
+		want(t, f.judge(Tests, breaking("second")), task.Unclear, "twin now fails at another line")
+	}
+}

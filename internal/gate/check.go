@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
+	"mechanic/internal/workspace"
 )
 
 // Checks returns the types, lint and tests gates, always those three and in that order.
@@ -39,7 +40,7 @@ func (g *Gates) check(ctx context.Context, base, name string, live io.Writer) ta
 	}
 	var checks []task.Check
 	for i, p := range b.Plan.Gates[name] {
-		check := judge(p, b.Outcomes[name][i], g.runPart(ctx, p, live))
+		check := judge(p, b.Outcomes[name][i], g.runPart(ctx, name, p, live))
 		if checks = append(checks, check); check.Status == task.Fail {
 			break
 		}
@@ -58,20 +59,31 @@ type outcome struct {
 	Ended   bool   `json:"ended"`
 	Missing bool   `json:"missing"`
 	Report  report `json:"report"`
+	// NoVerdict says why tests that exited 0 have not passed.
+	NoVerdict string `json:"noVerdict,omitempty"`
 
 	check task.Check // with no regard to the base
 }
 
-func (g *Gates) runPart(ctx context.Context, p part, live io.Writer) outcome {
+func (g *Gates) runPart(ctx context.Context, gate string, p part, live io.Writer) outcome {
 	announce(live, p)
 	whole := &transcript{live: live}
 	result, err := g.Run(ctx, shell.Command{Line: p.Line, Dir: p.Dir, Live: whole})
 	o := outcome{OK: err == nil, Missing: errors.Is(err, shell.ErrNotFound), check: task.Check{Status: task.Fail, Output: result.Output, Took: result.Took}}
 	o.Ended = result.Status >= 0 && !o.Missing && !errors.Is(err, shell.ErrTimeout)
 	if !whole.cut {
-		o.Report = parse(strings.ReplaceAll(whole.text.String(), g.Tree.Root()+"/", ""))
+		lines := plainLines(strings.ReplaceAll(whole.text.String(), g.Tree.Root()+"/", ""))
+		o.Report = parse(lines)
+		o.Report.hashSources(workspace.Dir(g.Tree.Root()), p.Dir)
+		if o.OK && gate == Tests {
+			o.NoVerdict = noVerdict(p, lines, o.Report)
+		}
+	} else if o.OK && gate == Tests {
+		o.NoVerdict = "it printed too much for its totals to be read"
 	}
 	switch {
+	case o.NoVerdict != "":
+		o.check.Status, o.check.Summary = task.Unclear, o.NoVerdict
 	case o.OK:
 		o.check.Status = task.Pass
 	case o.Missing:
@@ -114,6 +126,9 @@ func judge(p part, was, now outcome) task.Check {
 	if now.OK && now.Report.Passed < was.Report.Passed {
 		check.Status, check.Summary = task.Unclear, fewerPass(was, now)
 	}
+	if now.NoVerdict == noTestRan && was.NoVerdict == noTestRan {
+		check.Status, check.Summary = task.Skip, "the project has no test that runs"
+	}
 	if now.OK || was.OK || now.Missing {
 		return check
 	}
@@ -121,7 +136,7 @@ func judge(p part, was, now outcome) task.Check {
 		check.Status, check.Summary = task.Unclear, "it fails on the base too, and "+why
 		return check
 	}
-	fresh := now.Report.without(was.Report)
+	fresh, moved := now.Report.without(was.Report), now.Report.moved(was.Report)
 	switch {
 	case !was.Ended || !was.Report.Complete:
 		return unclear("its output does not tell old failures from new")
@@ -134,6 +149,8 @@ func judge(p part, was, now outcome) task.Check {
 		return unclear("its output does not tell old failures from new")
 	case now.Report.Passed < was.Report.Passed:
 		return unclear(fewerPass(was, now))
+	case moved != nil:
+		return unclear(moved.title + " now fails at another line, which may be another test of that name")
 	case now.Report.OfTests && now.Report.Passed == 0:
 		return unclear("no test passes")
 	case p.stopsEarly():

@@ -47,20 +47,25 @@ func readESLint(r *reading) {
 }
 
 func readVitest(r *reading) {
-	heading := regexp.MustCompile(`^⎯+ (?:Failed (?:Tests|Suites) (\d+)|(Unhandled Rejection|Uncaught Exception|Unhandled Error)) ⎯`)
+	heading := regexp.MustCompile(`^⎯+ (?:Failed (?:Tests|Suites) \d+|(Unhandled Rejection|Uncaught Exception|Unhandled Error)) ⎯`)
+	// A test is listed once for each of its errors, as with soft assertions. Only this counts the same way.
+	progress := regexp.MustCompile(`^⎯+\[(\d+)/(\d+)\]⎯`)
+	path := regexp.MustCompile(`\S+ > `)
 	rule := regexp.MustCompile(`^⎯`)
 	failed, unhandled := false, false
 	for i, line := range r.lines {
-		m := heading.FindStringSubmatch(line)
+		m, shown := heading.FindStringSubmatch(line), progress.FindStringSubmatch(line)
 		switch name, isFailure := strings.CutPrefix(line, " FAIL "); {
-		case m != nil && m[1] != "":
-			n, _ := strconv.Atoi(m[1])
-			failed, r.counted = true, r.counted+n
+		case m != nil && m[1] == "":
+			failed = true
+		case shown != nil && shown[1] == shown[2]:
+			n, _ := strconv.Atoi(shown[2])
+			r.counted += n
 		case m != nil && i+1 < len(r.lines):
 			unhandled = true
-			r.add(m[2]+": "+r.lines[i+1], r.block(i, rule), r.lines[i+1])
+			r.add(m[1]+": "+r.lines[i+1], r.block(i, rule), r.lines[i+1])
 		case isFailure && failed:
-			r.add(strings.TrimSpace(name), r.block(i, rule), name)
+			r.addTest(strings.TrimSpace(name), r.block(i, rule), strings.TrimSuffix(path.FindString(name), " > "), name)
 		case strings.HasPrefix(line, "      Tests  "):
 			r.passed(count(line, "passed"))
 		case strings.HasPrefix(line, "     Errors  ") && unhandled:
@@ -83,7 +88,7 @@ func readJest(r *reading) {
 			repeating = true
 		// A test with two errors is listed twice in a row.
 		case isFailure && !repeating && name != "Console" && name != last:
-			r.add(file+" › "+name, file+"\n"+r.block(i, next), file, name)
+			r.addTest(file+" › "+name, file+"\n"+r.block(i, next), file, name)
 			if last = name; name == unloadable {
 				r.counted++
 			}
@@ -110,7 +115,7 @@ func readTAP(r *reading) {
 			suites = append(suites, m[2])
 		} else if detail := r.block(i, end); !strings.Contains(m[3], " # TODO") && !strings.Contains(detail, "type: 'suite'") {
 			name := strings.Join(append(slices.Clone(suites), m[3]), " > ")
-			r.add(name, detail, testFile(detail), name)
+			r.addTest(name, detail, testFile(detail), name)
 		}
 	}
 }
@@ -119,11 +124,14 @@ func readTAP(r *reading) {
 func readSpec(r *reading) {
 	result := regexp.MustCompile(`^✖ (.*?)(?: \([\d.]+ms\))?$`)
 	next := regexp.MustCompile(`^\S`)
-	listing := false
+	listing, tree := false, specTree{failed: map[string][]string{}}
 	for i, line := range r.lines {
 		r.nodeTotal(line, "ℹ ")
 		if m := result.FindStringSubmatch(line); m != nil && listing && !strings.Contains(line, "ms) # ") {
-			r.add(m[1], r.block(i, next), testFile(r.lines[i-1]), m[1])
+			name := tree.take(line) + m[1]
+			r.addTest(name, r.lines[i-1]+"\n"+r.block(i, next), testFile(r.lines[i-1]), name)
+		} else if !listing {
+			tree.read(line)
 		}
 		listing = line == "✖ failing tests:" || listing && !strings.HasPrefix(line, "> ")
 	}
@@ -131,6 +139,31 @@ func readSpec(r *reading) {
 	if len(r.Failures) > 0 {
 		r.counted = min(r.counted, len(r.Failures))
 	}
+}
+
+// specTree follows the results that node:test prints as it goes. Its list of failures names no suites, and they do.
+type specTree struct {
+	suites []string
+	// failed holds, for each line that reports a failure, the suites that it was printed in.
+	failed map[string][]string
+}
+
+func (t *specTree) read(line string) {
+	text := strings.TrimLeft(line, " ")
+	around := t.suites[:min(len(t.suites), (len(line)-len(text))/2)]
+	if name, opens := strings.CutPrefix(text, "▶ "); opens {
+		t.suites = slices.Concat(around, []string{name + " > "})
+	} else if strings.HasPrefix(text, "✖ ") {
+		t.failed[text] = append(t.failed[text], strings.Join(around, ""))
+	}
+}
+
+// take returns the suites of the next failure that was reported by this line.
+func (t *specTree) take(line string) (suites string) {
+	if all := t.failed[line]; len(all) > 0 {
+		suites, t.failed[line] = all[0], all[1:]
+	}
+	return suites
 }
 
 func (r *reading) nodeTotal(line, mark string) {

@@ -93,7 +93,7 @@ const (
 func TestRealGatesBlameOnlyWhatIsNewAndLeaveTheCheckout(t *testing.T) {
 	t.Parallel()
 	const old, oldTest, added = "packages/core/src/old.ts", "packages/core/src/old.test.ts", "packages/app/src/-é b.test.ts"
-	const flawed, failing = "export var n: number = 'one';\n", testHead + "test('old', () => expect(1).toBe(2));\n"
+	const flawed, failing = "export var n: number = 'one';\n", testHead + "test('old', () => { expect.soft(1).toBe(2); expect.soft(1).toBe(4) });\n"
 	p := testenv.Workspaces(t)
 	p.Push(map[string]string{old: flawed, oldTest: failing})
 	good := testenv.Read(t, p.Dir, core)

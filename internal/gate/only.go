@@ -29,14 +29,15 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 			continue
 		}
 		was := b.Outcomes[Tests][i]
+		was.NoVerdict = "" // there is a test to run now
 		only, narrowed := p.narrow(own)
 		if !narrowed || b.Plan.Berry && p.Script != "" {
-			parts, checks = append(parts, p), append(checks, judge(p, was, g.runPart(ctx, p, live)))
+			parts, checks = append(parts, p), append(checks, judge(p, was, g.runPart(ctx, Tests, p, live)))
 			continue
 		}
 		// Fewer tests run, and a file that the base lacks has no old failures.
 		was.Report.Passed, was.OK = 0, was.OK || !g.hasAny(ctx, base, paths)
-		now := g.runPart(ctx, only, live)
+		now := g.runPart(ctx, Tests, only, live)
 		check := judge(only, was, now)
 		if mochaFailed := strings.Contains(check.Output, " failing"); now.Ended && !now.OK && len(now.Report.Failures) == 0 && !mochaFailed {
 			check.Status, check.Summary = task.Unclear, "no test ran: "+now.check.Summary

@@ -9,7 +9,7 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 	const jest = "FAIL ./a.test.js (5.1 s)\n  ● Console\n\n  ● cart › adds\n\n    Expected: 2\n\nFAIL ./b.test.js\n  ● Test suite failed to run\n\n"
 	const jestTotals = "Test Suites: 2 failed, 2 total\nTests:       1 failed, 3 passed, 4 total\n"
 	const eslint = "\r\na.js\r\n  1:1  warning  No console  no-console\r\n\r\n✖ 1 problem (0 errors, 1 warning)\r\n"
-	const vitest = "⎯⎯⎯ Failed Suites 1 ⎯⎯⎯\n\n FAIL  a.test.ts [ a.test.ts ]\nError: x\n⎯⎯⎯ Unhandled Rejection ⎯⎯⎯\nError: late\n      Tests  2 passed (2)\n     Errors  1 error\n"
+	const vitest = "⎯⎯⎯ Failed Suites 1 ⎯⎯⎯\n\n FAIL  a.test.ts [ a.test.ts ]\nError: x\n⎯⎯⎯[1/1]⎯\n⎯⎯⎯ Unhandled Rejection ⎯⎯⎯\nError: late\n      Tests  2 passed (2)\n     Errors  1 error\n"
 	for _, c := range []struct {
 		output           string
 		failures, passed int
@@ -26,7 +26,7 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 		{"error TS18003: No inputs were found\n", 1, 0, false},
 		{"Segmentation fault\n", 0, 0, false},
 	} {
-		if got := parse(c.output); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
+		if got := parse(plainLines(c.output)); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
 			t.Errorf("read %+v from\n%s", got, c.output)
 		}
 	}
@@ -35,7 +35,38 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 // A summary is masked later, and half a secret would get past the mask.
 func TestALongFailureIsCutBetweenWords(t *testing.T) {
 	output := "a.ts(3,7): error TS2322: " + strings.Repeat("so ", 55) + "'sample-token-0123456789abcdefghij' is wrong\n"
-	if got := summarise(parse(output).Failures); strings.Contains(got, "sample") || !strings.HasSuffix(got, "…") {
+	if got := summarise(parse(plainLines(output)).Failures); strings.Contains(got, "sample") || !strings.HasSuffix(got, "…") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestARunnerThatPrintsNoTotalsGivesNoVerdict(t *testing.T) {
+	const refusal = "Watchman:  watchman --no-pretty get-sockname returned with exit code=1\n"
+	for _, c := range []struct{ line, output, want string }{
+		{"jest", refusal, "Jest printed no totals"},
+		{"CI=1 ./node_modules/.bin/jest --ci", "", "Jest printed no totals"},
+		{"npm run build && npm test", "> app@1.0.0 test\n> react-scripts test\n" + refusal, "Jest printed no totals"},
+		{"yarn test", "$ vitest run\n", "Vitest printed no totals"},
+		{"mocha;jest", "  3 passing (4ms)\n", "Jest printed no totals"},
+		{"node --import tsx --test", "", "Node's test runner printed no totals"},
+		{"python -m pytest", "collected 3 items\n", "pytest printed no totals"},
+		{"ava", "", "AVA printed no totals"},
+		{"bun test", "", "Bun's test runner printed no totals"},
+		{"jest --passWithNoTests", "No tests found, exiting with code 0\n", noTestRan},
+		{"jest", "Tests:       2 skipped, 2 total\n", noTestRan},
+		{"sh test.sh", "# pass 0\n", noTestRan},
+		{"pytest", "=== 2 skipped in 0.01s ===\n", noTestRan},
+		{"jest", "Tests:       1 skipped, 2 passed, 3 total\n", ""},
+		{"mocha test/jest", "  3 passing (4ms)\n", ""},
+		{"pytest -q", "2 passed, 1 warning in 0.01s\n", ""},
+		{"ava", "  1 test passed\n", ""},
+		{"bun test", " 4 pass\n 0 fail\n", ""},
+		{"npm test", "> jest@1.0.0 test\n> node check.js\n", ""},
+		{"go test ./...", "ok  \tsample\t0.01s\n", ""},
+	} {
+		lines := plainLines(c.output)
+		if got := noVerdict(part{Line: c.line}, lines, parse(lines)); !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
+		}
 	}
 }

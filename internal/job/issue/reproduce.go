@@ -81,15 +81,13 @@ func ofTest(c engine.Check) engine.Check {
 // reproduces passes if the new test runs, and fails.
 func (w *work) reproduces(ctx context.Context, live io.Writer, files []edit.File) task.Check {
 	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{files[0].Path}, live)
-	unloadable := regexp.MustCompile(`(?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ['"]?[^\s'"]+|` +
-		`ReferenceError: (?:test|it|describe|expect|assert|require) is not defined|does not provide an export named|Cannot use import statement`)
-	switch trouble := unloadable.FindString(result.Output); {
+	switch mistake := mistakeIn(result.Output, files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
 	case result.Status == task.Pass:
 		result.Status, result.Summary = task.Fail, "the test passes without a fix, so it does not show the bug"
 	case result.Status != task.Fail:
 		result.Status = task.Fail
-	case trouble != "" && !strings.Contains(w.Issue.Body, trouble): // unless that is the bug
-		result.Summary = "the test does not load: " + trouble
+	case mistake != "":
+		result.Summary = "the test does not load, or fails by a mistake of its own: " + mistake
 	default:
 		result.Status = task.Pass
 	}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"mechanic/internal/config"
-	"mechanic/internal/gate/sandbox"
 	"mechanic/internal/secret"
 	"mechanic/internal/store"
 	"mechanic/internal/worktree"
@@ -40,12 +39,6 @@ func New(cfg *config.Config, s *store.Store) *Gates {
 	g.masker = sync.OnceValue(cfg.Masker)
 	return g
 }
-
-// The trial belongs to no caller, whose cancelling it would pass for a broken sandbox.
-var trySandbox = sync.OnceValue(func() error { return sandbox.Try(context.Background()) })
-
-// Sandbox says why no sandbox works on this machine, or returns nil. It is tried once.
-func Sandbox(context.Context) error { return trySandbox() }
 
 // Confined reports whether code that nobody has approved may be run: a sandbox works,
 // or gates.sandbox is "off". Otherwise the gates run whatever they are given, so a

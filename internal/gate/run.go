@@ -20,23 +20,31 @@ import (
 // gates.timeout. The command sees nothing outside the copy: give it its script
 // there or on Stdin. What it leaves may be a link, so read it with workspace.Dir.
 func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
+	return g.run(ctx, cmd, g.sandboxed(ctx))
+}
+
+func (g *Gates) run(ctx context.Context, cmd shell.Command, confined bool, readable ...string) (shell.Result, error) {
 	failed := shell.Result{Status: -1}
-	temp, err := os.MkdirTemp("", "mechanic")
+	temp, err := sandbox.NewTemp()
 	if err != nil {
 		return failed, err
 	}
-	defer os.RemoveAll(temp)
-	temp = files.Real(temp)
+	defer temp.Remove()
+	settings, err := settleIn(temp.Dir)
+	if err != nil {
+		return failed, err
+	}
 
 	cmd.Dir, cmd.Timeout = files.Abs(g.Tree.Root(), cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
 	cmd.Env = append(g.env(cmd.Dir, temp), cmd.Env...)
 	// The shell finds the program on the command's PATH, and reports a missing one in the usual way.
 	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, cmd.Argv()...)
-	if g.sandboxed(ctx) {
-		policy, err := g.policy(temp)
+	if confined {
+		policy, err := g.policy(temp.Dir)
 		if err != nil {
 			return failed, err
 		}
+		policy.Allow(sandbox.Read, append(readable, settings)...)
 		if cmd.Args, err = policy.Wrap(ctx, cmd.Dir, cmd.Args); err != nil {
 			return failed, err
 		}
@@ -44,18 +52,29 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 	return shell.Run(ctx, cmd)
 }
 
-// env is all that a gate is told. Its home is an empty folder.
-func (g *Gates) env(dir, temp string) []string {
+// settleIn writes the one file that a gate's home holds, and returns its path. Without it pnpm 10 would
+// fetch the version that the project pins. A variable would not do: pnpm blanks it for the scripts it runs.
+func settleIn(home string) (string, error) {
+	path := filepath.Join(home, ".config", "pnpm", "rc")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, []byte("manage-package-manager-versions=false\n"), 0o600)
+}
+
+// env is all that a gate is told. Its home is its temporary folder.
+func (g *Gates) env(dir string, temp sandbox.Temp) []string {
 	var path []string
 	for ; sandbox.Within(dir, g.Tree.Top()); dir = filepath.Dir(dir) {
 		path = append(path, filepath.Join(dir, "node_modules", ".bin"))
 	}
 	tools := g.toolchain()
-	env := append([]string{
-		"PATH=" + strings.Join(append(path, tools.path...), ":"), "HOME=" + temp, "TMPDIR=" + temp,
+	env := slices.Concat([]string{
+		"PATH=" + strings.Join(append(path, tools.path...), ":"), "HOME=" + temp.Dir, "XDG_CONFIG_HOME=" + filepath.Join(temp.Dir, ".config"),
 		"CI=true", "NO_COLOR=1", "TERM=dumb",
 		"npm_config_offline=true", "npm_config_update_notifier=false", // or npx waits for a registry
-	}, tools.env...)
+		"pnpm_config_pm_on_fail=ignore", "pnpm_config_verify_deps_before_run=false", // and so does pnpm, from 11
+	}, temp.Env(), tools.env)
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); g.admits(name) {
 			env = append(env, entry)

@@ -44,11 +44,11 @@ func needed(reliedOn bool) State {
 }
 
 // Doctor says what mechanic needs for this config, and how to get what is missing.
-// It runs no configured command, sends no notification and changes nothing.
+// It runs no configured command, sends no notification and leaves nothing changed.
 func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	exams := []func(context.Context, *config.Config) []Item{
 		examineConfig, examineTools, examineModels, asWritten(examineNodes), asWritten(examineRepair), examinePackages,
-		examineState, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork,
+		examineState, examineFiles, examineSandbox, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork,
 	}
 	found := make([][]Item, len(exams))
 	var running sync.WaitGroup

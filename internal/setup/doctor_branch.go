@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"mechanic/internal/config"
-	"mechanic/internal/gate"
 	"mechanic/internal/git"
 	"mechanic/internal/github"
 )
@@ -22,7 +21,7 @@ func examineBranchWork(ctx context.Context, cfg *config.Config) (items []Item) {
 	if !issues && !cfg.Improve.Enabled {
 		return nil
 	}
-	items = append(items, examineRemote(ctx, cfg, issues), examineSandbox(ctx, cfg))
+	items = append(items, examineRemote(ctx, cfg, issues))
 	if wrong, ok := errors.AsType[*config.Error](err); ok && issues {
 		items = append(items, item(Missing, "github", "%s %s", wrong.At, wrong.Text).fix("%s", cmp.Or(wrong.Hint, "export it, or add it to .env")))
 	} else if issues && github.Token(ctx, cfg) == "" {
@@ -35,18 +34,6 @@ func examineBranchWork(ctx context.Context, cfg *config.Config) (items []Item) {
 		items = append(items, item(Warning, "reviewers", "fewer than two, so every improvement waits for a person").fix(`list two in "reviewers"`))
 	}
 	return items
-}
-
-func examineSandbox(ctx context.Context, cfg *config.Config) Item {
-	const name = "sandbox"
-	if cfg.Gates.Sandbox == "off" {
-		return item(Warning, name, "off, so model-written code runs with your network and your files").fix(`set gates.sandbox to "on"`)
-	}
-	if err := gate.Sandbox(ctx); err != nil {
-		return item(Warning, name, "a diff is run only once someone has approved it: %v", err).
-			fix("on Linux, install bubblewrap and let it use user namespaces")
-	}
-	return item(OK, name, "model-written code runs confined")
 }
 
 // examineRemote does not show the remote's address, which may hold a token.

@@ -43,7 +43,8 @@ func TestDoctorOnASoundProject(t *testing.T) {
 	})
 	t.Chdir(root)
 	t.Setenv("LLM_ENDPOINT", llmtest.New(t, llmtest.Options{}).URL)
-	report := diagnose(t, root, "ok git", "ok node", "ok model: "+llmtest.Model, "ok reviewers[0]", "ok node api", "ok logs", "ok state", "ok notifications")
+	report := diagnose(t, root, "ok git", "ok node", "ok model: "+llmtest.Model, "ok reviewers[0]", "ok node api", "ok logs", "ok state", "ok notifications",
+		"ok sandbox: tried", "ok writes: tried", "ok watcher: tried")
 	if state, _ := os.ReadDir(config.StateRoot()); strings.Contains(report, "\nmissing") || exists("ran") || len(state) > 0 {
 		t.Errorf("want nothing missing, run or written; state is %v", state)
 	}
@@ -134,5 +135,16 @@ func TestDoctorSeesAMistypedContractPath(t *testing.T) {
 	node := config.Node{Consumes: "s.json", ContractPath: []string{"feilds"}}
 	if items := examineContract(&config.Config{Root: root}, "node n", "nodes[0]", node); len(items) != 1 || items[0].Detail != "s.json has no feilds" {
 		t.Errorf("got %+v", items)
+	}
+}
+
+func TestDoctorTriesAnotherVolumeInTheProjectAndLeavesNothing(t *testing.T) {
+	root := project(t, map[string]string{".gitignore": "*\n"})
+	testenv.Git(t, root, "init")
+	cfg, before := load(t, root), testenv.Fingerprint(t, root)
+	t.Setenv("TMPDIR", "/dev")
+	items := examineFiles(t.Context(), cfg)
+	if len(items) != 2 || items[0].State != OK || items[1].State != OK || testenv.Fingerprint(t, root) != before {
+		t.Errorf("got %+v, or the project changed", items)
 	}
 }

@@ -21,8 +21,8 @@ func Root() string {
 // NodeModules is the folder that `make tools` fills from testdata/tools/package.json.
 func NodeModules(t testing.TB) string {
 	t.Helper()
-	dir := filepath.Join(Root(), "testdata", "tools", "node_modules")
-	if _, err := os.Stat(dir); err != nil {
+	dir, err := filepath.EvalSymlinks(filepath.Join(Root(), "testdata", "tools", "node_modules"))
+	if err != nil {
 		t.Fatalf("%v: run make tools", err)
 	}
 	return dir

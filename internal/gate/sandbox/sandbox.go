@@ -3,19 +3,13 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"mechanic/internal/files"
-	"mechanic/internal/shell"
 )
 
 // Access is what a command may do with a path and all below it.
@@ -87,34 +81,12 @@ func Within(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/")
 func (p Policy) Wrap(ctx context.Context, dir string, argv []string) ([]string, error) {
 	if runtime.GOOS == "darwin" {
 		ports, err := listening(ctx)
-		return slices.Concat([]string{"/usr/bin/sandbox-exec"}, p.seatbelt(ports), argv), err
+		_, noBun := exec.LookPath("bun")
+		return slices.Concat([]string{"/usr/bin/sandbox-exec"}, p.seatbelt(mac{ports, noBun == nil}), argv), err
 	}
 	program, err := exec.LookPath("bwrap")
 	if err != nil {
 		return nil, fmt.Errorf("bubblewrap is not installed; install it, as with `apt install bubblewrap`: %w", err)
 	}
 	return slices.Concat([]string{program}, p.bubblewrap(dir), argv), nil
-}
-
-// Try says why no command can be confined on this machine, or returns nil.
-func Try(ctx context.Context) error {
-	dir, err := os.MkdirTemp("", "mechanic")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	dir = files.Real(dir)
-	argv, err := Policy{dir: Write}.Wrap(ctx, dir, []string{"/bin/sh", "-c", ": > written"})
-	if err != nil {
-		return err
-	}
-	result, err := shell.Run(ctx, shell.Command{Args: argv, Dir: dir, Env: []string{}, Timeout: time.Minute})
-	if err == nil {
-		return nil
-	}
-	said := cmp.Or(shell.LastLine(result.Output), err.Error())
-	if runtime.GOOS == "darwin" {
-		return fmt.Errorf("sandbox-exec does not work here: %s", said)
-	}
-	return fmt.Errorf("bubblewrap does not work here (%s); it needs user namespaces, which AppArmor or a container may deny", said)
 }

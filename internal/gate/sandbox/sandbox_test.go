@@ -1,7 +1,7 @@
 package sandbox
 
 import (
-	"runtime"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +9,7 @@ import (
 
 func TestTheMacProfileNarrowsFromTheOutsideIn(t *testing.T) {
 	const home, tree = "/Users/sample", `/Users/sample/state/a") (allow default`
-	args := Policy{home: Hidden, tree: Write, tree + "/app/node_modules": Read}.seatbelt([]string{"5432"})
+	args := Policy{home: Hidden, tree: Write, tree + "/app/node_modules": Read}.seatbelt(mac{ports: []string{"5432"}})
 	profile := args[len(args)-1]
 	if strings.Contains(profile, "sample") || strings.Count(profile, "(") != strings.Count(profile, ")") {
 		t.Fatalf("paths belong in parameters, and brackets in pairs:\n%s", profile)
@@ -54,13 +54,22 @@ func TestAPrivateFolderAmongSystemFilesIsCovered(t *testing.T) {
 	}
 }
 
-func TestAMachineWithoutASandboxSaysSo(t *testing.T) {
-	if err := Try(t.Context()); err != nil {
-		t.Fatal(err)
+func TestTheMacProfileHidesProcessesAndPortsThatItCannotSee(t *testing.T) {
+	profile := func(m mac) string {
+		args := Policy{"/Users/sample/tree": Write}.seatbelt(m)
+		return args[len(args)-1]
 	}
-	if t.Setenv("PATH", t.TempDir()); runtime.GOOS == "linux" {
-		if err := Try(t.Context()); err == nil || !strings.Contains(err.Error(), "install") {
-			t.Errorf("got %v", err)
+	blind, usual := profile(mac{}), profile(mac{ports: []string{"5353"}, bun: true})
+	for _, rule := range []string{"(allow network-outbound", "(allow file-read-data"} {
+		if strings.Contains(blind, rule) || !strings.Contains(usual, rule) {
+			t.Errorf("%s belongs only in the second of\n%s\n%s", rule, blind, usual)
 		}
+	}
+	_, allowed, denied := strings.Cut(usual, "(deny sysctl-read)")
+	for _, m := range regexp.MustCompile(`sysctl-name\S* "(.*?)"`).FindAllStringSubmatch(allowed, -1) {
+		denied = denied && !strings.HasPrefix("kern.procargs2.", m[1])
+	}
+	if !denied {
+		t.Errorf("another process's environment can be read under\n%s", usual)
 	}
 }

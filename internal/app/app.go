@@ -81,7 +81,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	})
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: workspace.NewLive(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
-		Model: p.model, Board: a.board, Withheld: p.Withheld, OnState: a.announce, OnLook: a.looked,
+		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.looked,
 		OnRecover: func(news string) { a.notice("recovery", news) },
 	})
 	if err != nil {

@@ -36,6 +36,7 @@ type Config struct {
 	Withheld []Permission `json:"-"`
 
 	whole  *Config // with nothing withheld
+	folder folderID
 	places map[string]Place
 	heirs  map[string]bool // the keys of the models that use the main one's server
 	dotenv map[string]string

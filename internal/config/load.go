@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"mechanic/internal/files"
 	"mechanic/internal/secret"
@@ -32,7 +33,7 @@ func loadStored(root string, getenv func(string) string) (*Config, error) {
 // load withholds nothing. getenv gives the LLM_ variables.
 func load(root string, overrides *layer, getenv func(string) string) (*Config, error) {
 	c := Default()
-	c.Root, c.StateDir = root, StateDir(root)
+	c.Root, c.StateDir, c.folder = root, StateDir(root), identify(root)
 	c.dotenv = secret.ReadEnvFile(filepath.Join(root, ".env"))
 	layers, err := layersOf(root, overrides)
 	if err != nil {
@@ -134,4 +135,14 @@ func (c *Config) cleanPaths() {
 			}
 		}
 	}
+}
+
+// Modified is when any of the layers was last written.
+func (c *Config) Modified() (latest time.Time) {
+	for _, path := range c.Files {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest
 }

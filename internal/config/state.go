@@ -69,10 +69,27 @@ func (o owner) whereabouts() string {
 	return ""
 }
 
-// Whereabouts returns the path that a state folder's project has now, or "" if it is not found.
-func Whereabouts(stateDir string) string {
-	o, _ := readOwner(stateDir)
-	return o.whereabouts()
+// Moved returns the project's path if it is no longer the folder at Root that was loaded: the path
+// that the folder has now, or else Root, if another has taken its place. Otherwise it returns "".
+func (c *Config) Moved() string {
+	now := identify(c.Root)
+	if now == c.folder {
+		return ""
+	}
+	o, _ := readOwner(c.StateDir)
+	if path := o.whereabouts(); path != "" || now == "" {
+		return path
+	}
+	return c.Root
+}
+
+// NoteMove records the path of a project that has been renamed, so that a mechanic still running on it can follow.
+func NoteMove(root string) error {
+	stateDir := StateDir(root)
+	if o, found := readOwner(stateDir); !found || o.Root == root {
+		return nil
+	}
+	return updateOwner(stateDir, root, func(*owner) {})
 }
 
 // StateDir is the folder for one project's state. It is named after the path at which

@@ -26,7 +26,7 @@ func TestSaveToAContractThatANodeWritesByHandSurvivesARevert(t *testing.T) {
 
 func TestRecoveryWaitsForAMergeAndSetsAGeneratedFileAside(t *testing.T) {
 	t.Parallel()
-	p := stack(t, held, nil)
+	p := stack(t, "", files{configFile: producing(held)})
 	p.Model.Say(addAge)
 	run := p.Start("fix", "--yes")
 	awaitHeld(p)

@@ -10,9 +10,9 @@ import (
 	"mechanic/internal/testenv"
 )
 
-func TestKillDuringVerifyIsRolledBackByTheNextRun(t *testing.T) {
+func TestKillDuringAProducerIsRolledBackByTheNextRun(t *testing.T) {
 	t.Parallel()
-	p := stack(t, `echo '["half' > spec.json; `+held, nil)
+	p := stack(t, "", files{configFile: producing(`echo '["half' > spec.json; ` + held)})
 	before := p.Snapshot()
 	p.Model.Say(addAge)
 	run := p.Start("fix", "--yes")

@@ -75,7 +75,7 @@ func TestADetectedScriptNeedsTrustToo(t *testing.T) {
 	p := distrust(New(t, files{configFile: `{"probes": [], "repair": {"logs": ["app.log"], "auto": true, "settle": "0"}}`,
 		"a.js": "g();\n", "package.json": fmt.Sprintf(`{"scripts": {"test": %q}}`, leaveMark)}))
 	must(t, os.Chtimes(filepath.Join(p.Dir, "a.js"), time.Time{}, time.Now().Add(-time.Hour)))
-	p.Save("app.log", "TypeError: g is not a function\n    at f ("+p.Dir+"/a.js:1:1)\n")
+	p.Save("app.log", "TypeError: g is not a function\n    at f ("+p.Dir+"/a.js:1:1)\nINFO next\n")
 	server := p.Serve()
 	p.Run(1, "fix", "--yes").Says("scripts and tools are not trusted")
 	if server.Kill(); ran(p) {

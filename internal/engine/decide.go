@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,6 +137,9 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 	if err != nil {
 		return change, err
 	}
+	if err := r.confirmChecks(ctx, a); err != nil {
+		return change, err
+	}
 	if cmd.Option > 0 {
 		a.Others = slices.Clone(a.Others)
 		a.Option, a.Others[cmd.Option-1] = a.Others[cmd.Option-1], a.Option
@@ -150,6 +154,42 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 	a.Outcome, r.task.State = task.Approved, task.Running
 	r.event(fmt.Sprintf("attempt %d approved", a.Number))
 	return change, nil
+}
+
+// confirmChecks refuses an approval that was given for other commands than would run now, and shows those.
+func (r *Run) confirmChecks(ctx context.Context, a *task.Attempt) error {
+	if r.kind.Background() && a.Checked { // they will not run again
+		return nil
+	}
+	x, err := r.editing(ctx)
+	if err != nil {
+		return nil // the next move ends the task, with the reason
+	}
+	files, err := r.Load(a.Changes)
+	if err != nil {
+		return err
+	}
+	plan := x.plan(files)
+	shown, now := commandsOf(a.Checks), commandsOf(plan)
+	// A job switches a check off and on by itself, as other files break and are mended.
+	byJob := (shown == "" || now == "") && r.e.Configured.Before(a.At)
+	if shown == now || byJob {
+		return nil
+	}
+	a.Checks, a.Checked = plan, false
+	r.task.Reason = "its checks have changed, and now run " + cmp.Or(now, "nothing") + "; approve it again to go on"
+	r.event(r.task.Reason)
+	return cmp.Or(r.save(store.Change{}), fmt.Errorf("task %d still waits: %s", r.task.ID, r.task.Reason))
+}
+
+func commandsOf(checks []task.Check) string {
+	var commands []string
+	for _, c := range checks {
+		if c.Command != "" {
+			commands = append(commands, "`"+c.Command+"`")
+		}
+	}
+	return strings.Join(commands, " and ")
 }
 
 // dropHunks makes what is left of an attempt into a new one.

@@ -27,7 +27,7 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 	}
 	a := x.latest()
 	if s.Copy == nil && !r.task.Mode.DryRun {
-		if busy := r.e.Live.Busy(ctx); busy != nil && a != nil && a.Outcome == task.Approved {
+		if busy := r.e.Live.Busy(ctx, s.paths()...); busy != nil && a != nil && a.Outcome == task.Approved {
 			a.Outcome = task.Undecided
 			return x.ask(busy.Error())
 		} else if busy != nil {

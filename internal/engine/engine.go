@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"mechanic/internal/board"
 	"mechanic/internal/guard"
@@ -29,6 +30,8 @@ type Parts struct {
 	Board  *board.Board
 	// Withheld says what work on a finding needs that the project is not trusted with. It may be nil.
 	Withheld func(task.Finding) error
+	// Configured is when the settings in force were last changed.
+	Configured time.Time
 	// OnState is told of each task that has just changed state. It must not block.
 	OnState func(task.Task)
 	// OnLook is told how each unasked search for work went.
@@ -97,7 +100,7 @@ func New(parts Parts) (*Engine, error) {
 // recover rolls back the write in the journal, if there is one and git is not in the way.
 func (e *Engine) recover() error {
 	journal, err := e.Store.Journal()
-	if e.unrecovered.Store(journal != nil); journal == nil || e.Live.Busy(e.ctx) != nil {
+	if e.unrecovered.Store(journal != nil); journal == nil || e.Live.Busy(e.ctx, journal.Paths()...) != nil {
 		return err
 	}
 	t, err := e.Store.Task(journal.Task)
@@ -109,15 +112,11 @@ func (e *Engine) recover() error {
 		r.pause(errShutdown)
 	}
 	news := fmt.Sprintf("task %d was interrupted, and its write has been rolled back", t.ID)
-	aside, err := e.Live.SetAside(journal)
-	if aside != "" {
-		news += "; what its generated files held is in " + aside
-	}
-	if err == nil {
-		err = r.takeBack()
-	}
-	if err != nil {
+	if err := r.takeBack(); err != nil {
 		return fmt.Errorf("roll back task %d, which was interrupted: %w", t.ID, err)
+	}
+	if r.aside != "" {
+		news += "; " + r.aside
 	}
 	if e.unrecovered.Store(false); r.task.Backup != "" {
 		news = r.task.Reason

@@ -33,6 +33,8 @@ type Run struct {
 	id   int64
 	kind task.Kind
 	feed *feed
+	// aside says where the last takeBack put what it replaced, if it did.
+	aside string
 }
 
 // handle wraps a task that nothing else can be changing.

@@ -80,7 +80,7 @@ type Edit struct {
 	Vet func(files []edit.File) error
 
 	Checks []Check
-	// Generated are files that the checks write. They are restored and undone with the edit.
+	// Generated are files that the producers write. They are restored and undone with the edit.
 	Generated []string
 
 	Approval Who

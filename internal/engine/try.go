@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"mechanic/internal/edit"
@@ -42,7 +43,7 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 		err = x.check(ctx, a, files)
 	}
 	if err == nil {
-		err = x.inPlace(files)
+		err = x.stillOurs(ctx, files)
 	}
 	failed := failure(a)
 	if err == nil && failed == nil && a.Outcome == task.Approved && (seen || unclear(a) == "") {
@@ -53,10 +54,11 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 	}
 
 	_, stale := errors.AsType[*workspace.StaleError](err)
+	_, switched := errors.AsType[*workspace.SwitchedError](err)
 	switch {
 	case ctx.Err() != nil:
 		x.pause(context.Cause(ctx))
-	case stale:
+	case stale, switched:
 		x.end(task.Stale, err.Error())
 	case err != nil:
 		x.end(task.Failed, err.Error())
@@ -93,7 +95,8 @@ func (x editing) write(files []edit.File) (generated []edit.File, err error) {
 	if err := x.e.recover(); err != nil { // of an earlier write that a full disk, say, left open
 		return nil, err
 	}
-	return generated, x.e.Live.Write(workspace.Write{Task: &x.task, Files: files, Generated: generated})
+	x.task.Heads = x.e.Live.Heads(append(workspace.Paths(files), x.Generated...))
+	return generated, x.e.Live.Write(workspace.Write{Task: &x.task, Files: files, Generated: generated, Heads: x.task.Heads})
 }
 
 // check runs the checks in order, until one fails.
@@ -104,6 +107,11 @@ func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) 
 		if a.Unverified && !c.Produces {
 			results[i].Status, results[i].Summary = task.Skip, "kept without it"
 			continue
+		}
+		if i == slices.IndexFunc(x.Checks, func(c Check) bool { return c.Produces }) {
+			if err := x.beginProducing(ctx, files); err != nil {
+				return err
+			}
 		}
 		x.e.Board.Put([]task.Task{x.task}) // the results so far; they are stored with the verdict
 		x.feed.begin(c.Name, nil)
@@ -153,10 +161,8 @@ func (x editing) inPlace(files []edit.File) error {
 }
 
 func (x editing) keepWith(a *task.Attempt, files, generated []edit.File) (err error) {
-	for i := range generated {
-		if generated[i].After, err = x.dir().Read(generated[i].Path); err != nil {
-			return err
-		}
+	if generated, err = x.produced(generated); err != nil {
+		return err
 	}
 	return x.keep(a, append(files, generated...))
 }
@@ -192,7 +198,11 @@ func (x editing) keep(a *task.Attempt, files []edit.File) error {
 
 // takeBack reverses the write in the journal, and saves the task as it closes it.
 func (r *Run) takeBack() error {
-	err := r.e.Live.TakeBack()
+	asides, err := r.e.Live.TakeBack()
+	if r.aside = ""; len(asides) > 0 {
+		r.aside = "what its generated files held is in " + strings.Join(asides, " and ")
+		r.event(r.aside)
+	}
 	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {
 		if !r.task.State.Succeeded() { // an undo that was cut short leaves its task as it was
 			r.end(task.Stale, conflict.Error())

@@ -39,6 +39,9 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := e.Live.Undoable(ctx, t.Heads, files); err != nil {
+			return nil, fmt.Errorf("task %d was not undone: %w", t.ID, err)
+		}
 		runs, written, change.Restore = append(runs, r), append(written, files...), slices.Insert(change.Restore, 0, t.ID)
 	}
 
@@ -50,7 +53,8 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := e.Live.Write(workspace.Write{Task: &first.task, Files: reversed, Undo: true}); err != nil {
+	heads := e.Live.Heads(workspace.Paths(reversed))
+	if err := e.Live.Write(workspace.Write{Task: &first.task, Files: reversed, Heads: heads, Undo: true}); err != nil {
 		return nil, errors.Join(err, e.recover())
 	}
 	for i, r := range runs {

@@ -56,6 +56,33 @@ func (r Repo) Show(ctx context.Context, rev, path string) ([]byte, error) {
 	return r.Output(ctx, nil, "cat-file", "blob", "--end-of-options", rev+":./"+path)
 }
 
+// CheckedOut returns a file of a commit as a checkout would write it, with its line endings and filters.
+func (r Repo) CheckedOut(ctx context.Context, commit, path string) ([]byte, error) {
+	return r.Output(ctx, nil, "cat-file", "--filters", "--end-of-options", commit+":./"+path)
+}
+
+// Head returns the commit that is checked out, and its branch unless HEAD is detached.
+func (r Repo) Head(ctx context.Context) (branch, commit string, err error) {
+	out, err := r.Run(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
+	commit, rest, _ := strings.Cut(out, "\n")
+	if ref, found := strings.CutPrefix(rest, "refs/heads/"); found {
+		branch, _, _ = strings.Cut(ref, "\n")
+	}
+	return branch, commit, err
+}
+
+// HasBranch reports whether there is a local branch of that name.
+func (r Repo) HasBranch(ctx context.Context, name string) bool {
+	_, err := r.Run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+name)
+	return err == nil
+}
+
+// Descends reports whether commit is in the history of what is checked out.
+func (r Repo) Descends(ctx context.Context, commit string) bool {
+	_, err := r.Run(ctx, "merge-base", "--is-ancestor", commit, "HEAD")
+	return err == nil
+}
+
 // Changed lists the files that differ between two commits.
 func (r Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 	out, err := r.Run(ctx, "diff-tree", "-r", "--name-only", "--relative", "-z", "--end-of-options", from, to)

@@ -30,6 +30,9 @@ const patience = 2 * time.Second
 
 // Connect attaches to a project's writer, or becomes it.
 func Connect(ctx context.Context, root string, options app.Options) (*Connection, error) {
+	if err := config.NoteMove(root); err != nil {
+		return nil, err
+	}
 	c := &Connection{root: root, options: options}
 	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
 		_, err := c.client()

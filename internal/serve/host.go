@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -29,6 +30,7 @@ type Host struct {
 	options  app.Options
 	lock     *flock.Flock
 	listener io.Closer
+	closed   chan struct{}
 
 	reloading sync.Mutex
 	mu        sync.Mutex
@@ -42,7 +44,7 @@ func NewHost(root string, options app.Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{root: root, options: options}
+	h := &Host{root: root, options: options, closed: make(chan struct{})}
 	if h.lock, err = writerLock(cfg.StateDir); err != nil {
 		return nil, err
 	}
@@ -53,6 +55,7 @@ func NewHost(root string, options app.Options) (*Host, error) {
 		if h.listener, err = listen(cfg.StateDir, h); err != nil {
 			return nil, errors.Join(err, h.Close())
 		}
+		go h.followMoves()
 	}
 	return h, nil
 }
@@ -88,15 +91,31 @@ func (h *Host) App() *app.App {
 func (h *Host) Close() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
+	if !h.isClosed() {
+		close(h.closed)
+	}
 	if h.listener != nil {
 		h.listener.Close()
 	}
 	return errors.Join(h.App().Close(), h.lock.Close())
 }
 
-func (h *Host) Watch(ctx context.Context) (<-chan api.Update, error) { return h.App().Watch(ctx) }
+func (h *Host) isClosed() bool {
+	select {
+	case <-h.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (h *Host) Watch(ctx context.Context) (<-chan api.Update, error) {
+	h.followMove()
+	return h.App().Watch(ctx)
+}
 
 func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
+	h.followMove()
 	switch cmd.Op {
 	case api.Reload:
 		return api.Reply{}, h.reload()
@@ -107,11 +126,34 @@ func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 	return h.App().Do(ctx, cmd)
 }
 
+func (h *Host) followMoves() {
+	for !h.isClosed() {
+		h.followMove()
+		time.Sleep(tick)
+	}
+}
+
+// followMove starts afresh in the project's folder if that has been renamed or replaced.
+func (h *Host) followMove() {
+	h.reloading.Lock()
+	defer h.reloading.Unlock()
+	if root := h.App().Config.Moved(); root != "" {
+		_ = h.reopen(root) // until it works, the old one reports that the project has gone
+	}
+}
+
 // reload takes up the config on disk. A bad one changes nothing.
 func (h *Host) reload() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
-	cfg, err := configFor(h.root, h.options)
+	return h.reopen(h.App().Config.Root)
+}
+
+func (h *Host) reopen(root string) error {
+	cfg, err := configFor(root, h.options)
+	if err == nil && (h.isClosed() || cfg.StateDir != h.App().Config.StateDir) { // whose lock is not held
+		err = errGone
+	}
 	if err != nil {
 		return err
 	}

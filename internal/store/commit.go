@@ -30,11 +30,22 @@ type Change struct {
 type Journal struct {
 	Task    int64         `json:"task"`
 	Changes []task.Change `json:"changes"`
-	// Generated are files that the checks may rewrite. Only their Before is known.
+	// Generated are files that the producers may rewrite. Only their Before is known.
 	Generated []task.Change `json:"generated,omitempty"`
+	// Unproduced means that no producer has begun, so a change to one of those is not the step's.
+	Unproduced bool       `json:"unproduced,omitempty"`
+	Heads      task.Heads `json:"heads,omitempty"` // what was checked out
 	// Folders did not exist before the write, deepest first.
 	Folders []string `json:"folders,omitempty"`
 	Undo    bool     `json:"undo,omitempty"` // the write is an undo of Task, not a step of it
+}
+
+// Paths lists the files that the write may have changed.
+func (j *Journal) Paths() (paths []string) {
+	for _, c := range slices.Concat(j.Changes, j.Generated) {
+		paths = append(paths, c.Path)
+	}
+	return paths
 }
 
 // Commit makes a change.

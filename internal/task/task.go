@@ -101,6 +101,9 @@ type Task struct {
 	// Hint is what that person said.
 	Hint string `json:"hint,omitempty"`
 
+	// Heads is where its newest write to the checkout was made. Undo goes by this.
+	Heads Heads `json:"heads,omitempty"`
+
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
 	KeptAt  time.Time `json:"keptAt,omitzero"` // when it last kept an edit; undo goes by this

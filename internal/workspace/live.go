@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"mechanic/internal/edit"
-	"mechanic/internal/git"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )
@@ -21,12 +21,14 @@ type Live struct {
 	store   *store.Store
 	backups string
 	held    chan struct{}
-	gitDir  atomic.Pointer[string]
+	folder  fs.FileInfo // what the root was at the start
+	gitDirs sync.Map    // by repository
 }
 
 // NewLive returns the tree at root. It saves what it cannot take back under stateDir.
 func NewLive(root, stateDir string, s *store.Store) *Live {
-	return &Live{Dir: Dir(root), store: s, backups: filepath.Join(stateDir, "backups"), held: make(chan struct{}, 1)}
+	folder, _ := os.Stat(root) // Hold reports one that is not there
+	return &Live{Dir: Dir(root), folder: folder, store: s, backups: filepath.Join(stateDir, "backups"), held: make(chan struct{}, 1)}
 }
 
 // Root is the tree's folder.
@@ -37,6 +39,10 @@ func (l *Live) Hold(ctx context.Context) (release func(), err error) {
 	if ctx.Err() == nil {
 		select {
 		case l.held <- struct{}{}:
+			if err := l.present(); err != nil {
+				<-l.held
+				return nil, err
+			}
 			return func() { <-l.held }, nil
 		case <-ctx.Done():
 		}
@@ -44,27 +50,13 @@ func (l *Live) Hold(ctx context.Context) (release func(), err error) {
 	return nil, context.Cause(ctx)
 }
 
-// Busy returns an error while git is in the middle of something that owns the tree.
-func (l *Live) Busy(ctx context.Context) error {
-	if l.gitDir.Load() == nil {
-		dir, err := git.Open(l.Root()).GitDir(ctx)
-		if err != nil {
-			return nil // it is no repository, for now
-		}
-		l.gitDir.Store(&dir)
-	}
-	if what := git.Busy(*l.gitDir.Load()); what != "" {
-		return fmt.Errorf("a git %s is in progress; finish or abort it first", what)
-	}
-	return nil
-}
-
 // Write is one all-or-nothing change.
 type Write struct {
 	Task  *task.Task // it is saved with the journal, and keeps the originals
 	Files []edit.File
-	// Generated are files, as they are now, that commands may rewrite before the verdict.
+	// Generated are files, as they are now, that producers may rewrite before the verdict.
 	Generated []edit.File
+	Heads     task.Heads
 	Undo      bool
 }
 
@@ -72,7 +64,7 @@ type Write struct {
 // open, even when it fails: the caller keeps the write or calls TakeBack, and
 // closes the journal together with the outcome.
 func (l *Live) Write(w Write) error {
-	journal := &store.Journal{Task: w.Task.ID, Undo: w.Undo}
+	journal := &store.Journal{Task: w.Task.ID, Undo: w.Undo, Heads: w.Heads, Unproduced: true}
 	var contents [][]byte
 	for _, f := range w.Files {
 		if now, err := l.Read(f.Path); err != nil {
@@ -86,6 +78,9 @@ func (l *Live) Write(w Write) error {
 	for _, f := range w.Generated {
 		journal.Generated, contents = append(journal.Generated, Record(f)), append(contents, f.Before)
 		journal.Folders = append(journal.Folders, l.missingFolders(f.Path)...)
+	}
+	if err := l.Busy(context.Background(), journal.Paths()...); err != nil {
+		return &SwitchedError{err}
 	}
 	if err := l.store.Commit(store.Change{Tasks: []*task.Task{w.Task}, Contents: contents, Opens: journal}); err != nil {
 		return err
@@ -101,6 +96,41 @@ func (l *Live) Write(w Write) error {
 	return nil
 }
 
+// BeginProducing notes that from now on a change to a generated file is the step's doing. One that
+// has been saved since the write is taken as the original, and copied to the folder that is returned.
+func (l *Live) BeginProducing(t *task.Task) (aside string, err error) {
+	journal, err := l.store.Journal()
+	if journal == nil || len(journal.Generated) == 0 {
+		return "", err
+	}
+	var saved []edit.File
+	change := store.Change{Tasks: []*task.Task{t}, Closes: true, Opens: journal}
+	for i, c := range journal.Generated {
+		now, err := l.Read(c.Path)
+		if err != nil {
+			return "", err
+		}
+		if task.HashOf(now) != c.Before {
+			journal.Generated[i].Before = task.HashOf(now)
+			saved, change.Contents = append(saved, edit.File{Path: c.Path, Before: now}), append(change.Contents, now)
+		}
+	}
+	if aside, err = l.setAside(t.ID, saved); err != nil {
+		return "", err
+	}
+	journal.Unproduced = false
+	return aside, l.store.Commit(change)
+}
+
+// Generated returns the generated files in the journal, as they were before any producer.
+func (l *Live) Generated() ([]edit.File, error) {
+	journal, err := l.store.Journal()
+	if journal == nil {
+		return nil, err
+	}
+	return Load(l.store, journal.Generated)
+}
+
 // ConflictError means that a change could not be taken back, and nothing was touched.
 type ConflictError struct {
 	Path   string
@@ -113,41 +143,56 @@ func (e *ConflictError) Error() string {
 		e.Path, e.Backup, e.Task)
 }
 
-// TakeBack reverses the write in the journal, if there is one, keeping whatever
-// was saved since. It is safe to repeat.
-func (l *Live) TakeBack() error {
+// TakeBack reverses the write in the journal, if there is one, keeping whatever was saved since.
+// It is safe to repeat. A producer's output cannot be told from a save made while it ran, or
+// after it was killed, so what the generated files held is copied to the folders that are returned.
+func (l *Live) TakeBack() (asides []string, err error) {
 	journal, err := l.store.Journal()
 	if journal == nil {
-		return err
+		return nil, err
+	}
+	if journal.Unproduced {
+		journal.Generated = nil
 	}
 	// A save during the attempt makes it stale; the next one merges that save too.
 	const tries = 20
 	for range tries {
-		err = l.takeBack(journal)
+		var aside string
+		if aside, err = l.takeBack(journal); aside != "" {
+			asides = append(asides, aside)
+		}
 		if _, stale := errors.AsType[*StaleError](err); !stale {
 			break
 		}
 	}
-	return err
+	return asides, err
 }
 
-func (l *Live) takeBack(journal *store.Journal) error {
+func (l *Live) takeBack(journal *store.Journal) (aside string, err error) {
 	written, err := Load(l.store, slices.Concat(journal.Changes, journal.Generated))
-	if err != nil {
-		return err
+	if err = errors.Join(err, l.present()); err != nil {
+		return "", err
 	}
 	for i := range written {
 		f := &written[i]
 		if err := l.tidy(*f); err != nil {
-			return err
+			return "", err
 		}
-		if i >= len(journal.Changes) { // whatever a generated file holds now is the step's doing
+		if i >= len(journal.Changes) {
 			if f.After, err = l.Read(f.Path); err != nil {
-				return err
+				return "", err
 			}
 		}
 	}
+	if written, err = l.sparingGit(journal.Heads, written, len(journal.Generated)); err != nil {
+		return "", err
+	}
 	reversed, err := l.Reverse(journal.Task, written)
+	if err == nil {
+		aside, err = l.setAside(journal.Task, slices.DeleteFunc(slices.Clone(reversed), func(f edit.File) bool {
+			return !slices.ContainsFunc(journal.Generated, func(c task.Change) bool { return c.Path == f.Path })
+		}))
+	}
 	for _, f := range reversed {
 		if err == nil {
 			err = l.Swap(f)
@@ -156,7 +201,7 @@ func (l *Live) takeBack(journal *store.Journal) error {
 	for _, folder := range journal.Folders {
 		os.Remove(l.abs(folder)) // only if it is empty
 	}
-	return err
+	return aside, err
 }
 
 // Reverse returns the writes that would take back a task's changes, given in the
@@ -191,14 +236,15 @@ func (l *Live) conflict(id int64, path string, changes []edit.File) error {
 	return &ConflictError{Path: path, Backup: backup, Task: id}
 }
 
-// SetAside copies the generated files that TakeBack is about to overwrite, and returns
-// their folder, or "". Long after a crash, they may hold more than the step's own doing.
-func (l *Live) SetAside(journal *store.Journal) (folder string, err error) {
-	for _, c := range journal.Generated {
-		if now, _ := l.Read(c.Path); now != nil && task.HashOf(now) != c.Before { // TakeBack reports one that cannot be read
-			folder = filepath.Join(l.backups, fmt.Sprint(journal.Task, "-replaced"))
-			err = errors.Join(err, backUp(folder, c.Path, now))
-		}
+// setAside copies what files hold before they are replaced, and returns their folder, or "" if there are none.
+func (l *Live) setAside(id int64, files []edit.File) (folder string, err error) {
+	files = slices.DeleteFunc(files, func(f edit.File) bool { return len(f.Before) == 0 })
+	if len(files) == 0 {
+		return "", nil
+	}
+	folder = filepath.Join(l.backups, fmt.Sprintf("%d-replaced-%.8s", id, task.HashOf(task.Encode(files))))
+	for _, f := range files {
+		err = errors.Join(err, backUp(folder, f.Path, f.Before))
 	}
 	return folder, err
 }

@@ -26,3 +26,11 @@ func Load(s *store.Store, changes []task.Change) ([]edit.File, error) {
 	}
 	return files, nil
 }
+
+// Paths lists the files' paths.
+func Paths(files []edit.File) (paths []string) {
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return paths
+}

@@ -18,7 +18,7 @@ type StaleError struct{ Path string }
 func (e *StaleError) Error() string { return e.Path + " has changed since the diff was made" }
 
 // Swap replaces a file's Before with its After, or changes nothing. It keeps the
-// file's mode and owner, and writes through a link.
+// file's mode, owner, ACL and attributes, and writes through a link.
 //
 // Comparing and then renaming would lose a save made between the two. So the new
 // file is exchanged with the old in one call, and the one that came out is compared.
@@ -68,7 +68,7 @@ func replace(path string, f edit.File) error {
 		return errors.New("it is read-only; make it writable and try again")
 	}
 	other := spare(path, f.After)
-	if err := writeNew(other, f.After, info); err != nil {
+	if err := writeNew(other, f.After, path); err != nil {
 		return err
 	}
 	if err := exchange(other, path); err != nil {
@@ -78,7 +78,7 @@ func replace(path string, f edit.File) error {
 		}
 		// Some network file systems cannot exchange. There, the check in Swap is all there is.
 		if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-			return errors.Join(writeNew(other, f.After, info), os.Rename(other, path))
+			return errors.Join(writeNew(other, f.After, path), os.Rename(other, path))
 		}
 		return err
 	}
@@ -105,7 +105,7 @@ func create(path string, content []byte) error {
 		return err
 	}
 	other := spare(path, content)
-	if err := writeNew(other, content, nil); err != nil {
+	if err := writeNew(other, content, ""); err != nil {
 		return err
 	}
 	defer os.Remove(other)
@@ -127,21 +127,20 @@ func remove(path string, expected []byte) error {
 	return os.Remove(other)
 }
 
-// writeNew writes a durable file with the mode and owner of like, if that is given.
-func writeNew(path string, content []byte, like fs.FileInfo) error {
-	mode := fs.FileMode(0o666)
-	if like != nil {
-		mode = 0o600
+// writeNew writes a durable file, which is like the one at original in all but content, if that is given.
+func writeNew(path string, content []byte, original string) (err error) {
+	var file *os.File
+	if original == "" {
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NOFOLLOW, 0o666)
+	} else {
+		file, err = createLike(path, original)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NOFOLLOW, mode)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(content)
-	if err == nil && like != nil {
-		owner := like.Sys().(*syscall.Stat_t)
-		_ = file.Chown(int(owner.Uid), int(owner.Gid)) // only root can give a file away
-		err = file.Chmod(like.Mode())
+	if err == nil && original != "" {
+		err = copyOwnerAndMode(original, file)
 	}
 	if err == nil {
 		err = file.Sync()
@@ -153,6 +152,17 @@ func writeNew(path string, content []byte, like fs.FileInfo) error {
 		os.Remove(path)
 	}
 	return err
+}
+
+func copyOwnerAndMode(original string, to *os.File) error {
+	info, err := os.Stat(original)
+	if err != nil {
+		return err
+	}
+	// Only root can give a file away, but anyone can keep it in a group of theirs.
+	owner := info.Sys().(*syscall.Stat_t)
+	_, _ = to.Chown(-1, int(owner.Gid)), to.Chown(int(owner.Uid), -1)
+	return to.Chmod(info.Mode())
 }
 
 func syncFolder(path string) error {

@@ -9,7 +9,7 @@ import (
 // TryExchange exchanges two new files in dir, as a write does, and says why that failed.
 func TryExchange(dir string) error {
 	a, b := filepath.Join(dir, "a"), filepath.Join(dir, "b")
-	if err := errors.Join(writeNew(a, []byte("a"), nil), writeNew(b, []byte("b"), nil)); err != nil {
+	if err := errors.Join(writeNew(a, []byte("a"), ""), writeNew(b, []byte("b"), "")); err != nil {
 		return err
 	}
 	if err := exchange(a, b); err != nil {

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"mechanic/internal/edit"
+)
+
+// beginProducing hands the generated files over to the producers. Until now, a change to
+// one was somebody's save: that is what a revert must put back, and a copy of it is kept.
+func (x editing) beginProducing(ctx context.Context, files []edit.File) error {
+	if x.Copy != nil {
+		return nil
+	}
+	if err := x.stillOurs(ctx, files); err != nil {
+		return err
+	}
+	aside, err := x.e.Live.BeginProducing(&x.task)
+	if aside != "" {
+		x.event("a generated file was saved during the checks; that version is in " + aside)
+	}
+	return err
+}
+
+// stillOurs makes sure that the checks judged the edit, and not another branch or something saved over it.
+func (x editing) stillOurs(ctx context.Context, files []edit.File) error {
+	if x.Copy == nil {
+		if err := x.e.Live.Undisturbed(ctx); err != nil {
+			return err
+		}
+	}
+	return x.inPlace(files)
+}
+
+// produced returns what the step did to the generated files, given as they were at its write.
+func (x editing) produced(generated []edit.File) ([]edit.File, error) {
+	var handedOver []edit.File
+	var err error
+	if x.Copy == nil && len(generated) > 0 {
+		if handedOver, err = x.e.Live.Generated(); err != nil {
+			return nil, err
+		}
+	}
+	generated = slices.Clone(generated)
+	for i := range generated {
+		f := &generated[i]
+		if f.After, err = x.dir().Read(f.Path); err != nil {
+			return nil, fmt.Errorf("read %s: %w", f.Path, err)
+		}
+		// What was there already when the producer wrote the same came from verify, not from a person.
+		if handedOver != nil && !edit.Same(handedOver[i].Before, f.After) {
+			f.Before = handedOver[i].Before
+		}
+	}
+	return generated, nil
+}
+
+// paths lists the files that the step may write.
+func (s Edit) paths() []string { return slices.Concat(s.Rules.Editable, s.Generated) }

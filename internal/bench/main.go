@@ -1,9 +1,9 @@
-// Command bench measures syntax checking and repair by rule, each figure beside its
+// Command bench measures syntax checking, repair by rule and masking, each figure beside its
 // peer or target and all from one run, since timings from different runs do not compare.
 // It downloads its corpus and peers into the user's cache folder. docs/performance.md
 // has the method.
 //
-//	go run ./internal/bench [flags] [check] [console] [repair] [valid]
+//	go run ./internal/bench [flags] [check] [console] [repair] [valid] [secrets]
 package main
 
 import (
@@ -34,6 +34,7 @@ var sections = []section{
 	{"console", (*bench).console},
 	{"repair", (*bench).repair},
 	{"valid", (*bench).valid},
+	{"secrets", (*bench).secrets},
 }
 
 func main() {
@@ -41,7 +42,7 @@ func main() {
 	flag.StringVar(&b.binary, "binary", "bin/mechanic", "the mechanic to measure")
 	flag.IntVar(&b.slips, "slips", 400, "slips to seed in each set of files")
 	flag.BoolVar(&b.tuning, "tuning", false, "repair the packages set aside for tuning, not those reported on")
-	flag.BoolVar(&b.misses, "misses", false, "print each wrong repair")
+	flag.BoolVar(&b.misses, "misses", false, "print each wrong repair or mask")
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -52,7 +53,7 @@ func main() {
 func (b *bench) run(names []string) (err error) {
 	for _, name := range names {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
-			return fmt.Errorf("no section %q: choose from check, console, repair and valid", name)
+			return fmt.Errorf("no section %q: choose from check, console, repair, valid and secrets", name)
 		}
 	}
 	if b.binary, err = filepath.Abs(b.binary); err != nil {

@@ -2,101 +2,86 @@ package secret
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/joho/godotenv"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// shortest is the length below which a value is too common to hide.
+// shortest is the length below which a value is too common to hide wherever it occurs.
 const shortest = 6
 
-// stock reports a password that everyone's development set-up has. It protects
-// nothing, and masking it would mangle every identifier that holds the word.
-func stock(value string) bool {
-	const words = "password postgres postgresql secret example changeme default development localhost testing minioadmin"
-	return slices.Contains(strings.Fields(words), strings.ToLower(value))
-}
-
 var (
-	credentialName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|WEBHOOK|APIKEY|(^|_)(KEYS?|PASS|PAT|AUTH|DSN|SALT|COOKIE|PRIVATE)($|_)|_PWD$`)
-	})
-	// A setting about a credential is not one: TOKEN_TTL, AUTH_PROVIDER, KEY_FILE.
-	settingName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)_(TTL|FILE|PATH|DIR|SOCK|TYPE|MODE|NAME|HEADER|PROVIDER|ENABLED|TIMEOUT|EXPIRY|TOKENS)$|^GIT_CONFIG_`)
-	})
-	opaque = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+=-][\w+/=-]{19,}$`) })
+	// A variable's name is trusted further than a name in code, where "key" and "token" have other jobs.
+	credentialName = pattern(`secret|token|passw|passphrase|credential|webhook|apikey|(^|_)(keys?|pass|pat|auth|dsn|salt|cookie|private)($|_)|_pwd?$`)
+	settingSuffix  = pattern(`_(ttl|file|path|dir|sock|type|mode|name|header|provider|enabled|timeout|expiry|tokens)$|^git_config_`)
 )
 
 // LearnVariable adds whatever is secret in an environment variable.
 func (m *Masker) LearnVariable(name, value string) {
+	if len(value) < shortest {
+		return
+	}
 	if u, err := url.Parse(value); err == nil && u.User != nil {
 		password, _ := u.User.Password()
 		m.Learn(password, url.QueryEscape(password))
 	}
-	if credentialName().MatchString(name) && !settingName().MatchString(name) {
-		// Logs hold values as JSON and URLs spell them, too.
-		quoted, _ := json.Marshal(value)
-		m.Learn(value, url.QueryEscape(value), string(quoted[1:len(quoted)-1]))
+	if isCredential(name) {
+		m.learnSpellings(value)
 	}
-}
-
-// Refresh reads the project's .env files again. Those more than two folders deep,
-// which take a walk of the whole tree to find, are read at most twice a minute.
-func (m *Masker) Refresh() {
-	const deepest, between = 12, 30 * time.Second
-	m.walking.Lock()
-	defer m.walking.Unlock()
-	depth := nearby
-	if time.Since(m.walked) > between {
-		depth, m.walked = deepest, time.Now()
-	}
-	m.learnFolder(m.root, depth)
-}
-
-// nearby is deep enough for the workspaces of a monorepo.
-const nearby = 2
-
-func (m *Masker) learnFolder(dir string, depth int) {
-	entries, _ := os.ReadDir(dir) // what cannot be read cannot leak through mechanic
-	for _, entry := range entries {
-		name := entry.Name()
-		switch {
-		case entry.IsDir():
-			if depth > 0 && name != "node_modules" && name[0] != '.' {
-				m.learnFolder(filepath.Join(dir, name), depth-1)
-			}
-		case strings.HasPrefix(name, ".env") && !isTemplate(name):
-			// Some loaders expand a $ in a value and some do not, so both readings are secret.
-			content := readEnv(filepath.Join(dir, name))
-			m.learnFile(parseEnv(content), "$")
-			m.learnFile(parseEnv(bytes.ReplaceAll(content, []byte("$"), []byte("\x00"))), "\x00")
+	if strings.ContainsAny(value, "@=") { // a connection string, or a command's options
+		for _, s := range findShapes(value) {
+			m.learnSpellings(value[s.start:s.end])
 		}
 	}
 }
 
-func (m *Masker) learnFile(variables map[string]string, dollar string) {
-	for name, value := range variables {
-		if value = strings.ReplaceAll(value, dollar, "$"); strings.HasPrefix(value, "${") {
-			continue
+func isCredential(name string) bool {
+	words := strings.Join(wordsOf(name), "_")
+	return name != "PWD" && name != "OLDPWD" && !settingSuffix().MatchString(words) && (credentialName().MatchString(words) || claimOf(name) == firm)
+}
+
+// learnSpellings adds a value as JSON and URLs spell it too, since logs hold it so.
+func (m *Masker) learnSpellings(value string) {
+	quoted, _ := json.Marshal(value)
+	m.Learn(value, url.QueryEscape(value), string(quoted[1:len(quoted)-1]))
+}
+
+var (
+	// An entry as it is written, even in a comment: an old password may still be good.
+	rawEntry  = pattern(`(?m)^[ \t#]*(?:(?:export|set|ENV) +|\$env:)?([\w.-]+)[ \t]*[=:][ \t]*(?:"(.*?)"(?:\s|;|$)|'(.*?)'(?:\s|;|$)|\x60(.*)\x60|["']?(.*?)(?:[ \t]+#.*)?$)`)
+	randomRun = pattern(`^[\w+=-][\w+/=-]{19,}$`)
+)
+
+// learnFile takes every reading of a .env file, since loaders differ over "$", "\" and repeated names.
+func (m *Masker) learnFile(path string) {
+	content := readEnv(path)
+	learn := func(name, value string) {
+		if strings.HasPrefix(value, "${") || isTemplate(path) && !possible.admits(value) {
+			return
 		}
 		m.LearnVariable(name, value)
 		// What looks random in a .env file is a key, whatever it is called.
-		if opaque().MatchString(value) && looksRandom(value) {
+		if randomRun().MatchString(value) && looksRandom(value) {
 			m.Learn(value)
 		}
 	}
+	for name, value := range parseEnv(content) {
+		learn(name, value)
+	}
+	for _, entry := range rawEntry().FindAllStringSubmatch(string(content), -1) {
+		learn(entry[1], cmp.Or(entry[2:]...))
+	}
 }
 
+// isTemplate reports a file that is meant to hold only examples. A real value slips in at times.
 func isTemplate(name string) bool {
 	ext := filepath.Ext(name)
 	return ext == ".example" || ext == ".sample" || ext == ".template"
@@ -112,7 +97,9 @@ func readEnv(path string) []byte {
 		return nil
 	}
 	content, _ := os.ReadFile(path)
-	return bytes.TrimPrefix(content, []byte("\uFEFF"))
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	// PowerShell's ">>" appends UTF-16 to a file of any encoding, which leaves zeros between the letters.
+	return []byte(strings.NewReplacer("\x00", "", "\r\n", "\n", "\r", "\n").Replace(string(content)))
 }
 
 func parseEnv(content []byte) map[string]string {

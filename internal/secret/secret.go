@@ -9,35 +9,30 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 )
 
 // Masker knows one project's secrets. It is safe for concurrent use.
 type Masker struct {
 	root string
+	env  []string
 	key  []byte // random, so that a mask cannot be used to confirm a guess
 
 	walking sync.Mutex
-	walked  time.Time
+	top     folder
+	walked  atomic.Bool
 
 	mu    sync.RWMutex
 	known dictionary
 }
 
 // New returns a masker that knows the credentials in env (as NAME=value) and in
-// the .env files of the project at root.
+// the .env files of the project at root. It reads them when it first has text to mask.
 func New(root string, env []string) *Masker {
-	m := &Masker{root: root, key: []byte(rand.Text())}
-	for _, entry := range env {
-		name, value, _ := strings.Cut(entry, "=")
-		m.LearnVariable(name, value)
-	}
-	m.learnFolder(root, nearby)
-	return m
+	return &Masker{root: root, env: env, key: []byte(rand.Text())}
 }
 
 // Learn adds values that are known to be secret.
@@ -70,15 +65,26 @@ func (m *Masker) Mask(text string) string {
 
 // find returns every secret in text, in order of where it starts. The masks that text already has are left as they are.
 func (m *Masker) find(text string) []span {
+	if text == "" {
+		return nil
+	}
+	if !m.walked.Load() {
+		m.Refresh()
+	}
+	masks := maskPattern().FindAllStringIndex(text, -1)
+	found := slices.DeleteFunc(findShapes(text), func(s span) bool {
+		return slices.ContainsFunc(masks, func(mask []int) bool { return s.start < mask[1] && mask[0] < s.end })
+	})
 	var shaped dictionary
-	for _, value := range findShapes(text) {
-		shaped.add(value)
+	for _, s := range found {
+		if value := text[s.start:s.end]; isDistinctive(value) {
+			shaped.add(value)
+		}
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	var found []span
 	from := 0
-	for _, mask := range append(maskPattern().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+	for _, mask := range append(masks, []int{len(text), len(text)}) {
 		found = append(append(found, m.known.find(text[:mask[0]], from)...), shaped.find(text[:mask[0]], from)...)
 		from = mask[1]
 	}
@@ -86,7 +92,7 @@ func (m *Masker) find(text string) []span {
 	return found
 }
 
-var maskPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(maskPrefix + `[0-9a-f]{8}`) })
+var maskPattern = pattern(maskPrefix + `[0-9a-f]{8}`)
 
 const maskPrefix = "MASKED_"
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"mechanic/internal/testenv"
 )
 
@@ -40,10 +42,50 @@ func TestSecretsAreMasked(t *testing.T) {
 	}
 }
 
+func TestEveryEnvFileIsRead(t *testing.T) {
+	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy, text string) string {
+		encoded, _ := unicode.UTF16(order, bom).NewEncoder().String(text)
+		return encoded
+	}
+	root := t.TempDir()
+	testenv.Write(t, root, map[string]string{
+		".gitignore":                        "build/\n",
+		"build/.env.local":                  "API_TOKEN=ignoredfolder\n",
+		".devcontainer/.env":                "API_TOKEN=hiddenfolder\n",
+		strings.Repeat("d/", 20) + ".envrc": "export dbPass=deepfolder\n",
+		"deploy/app.env":                    "DB_URL=root:godriver@tcp(db)/x\nCONN=Server=a;Password=packedpair;\n",
+		".env.little":                       utf16(unicode.LittleEndian, unicode.UseBOM, "DB_PW=gr\u00fcnerweg\r\n"),
+		".env.big":                          utf16(unicode.BigEndian, unicode.UseBOM, "DB_PW=bigendian\r\n"),
+		".env.appended":                     "A=1\n" + utf16(unicode.LittleEndian, unicode.IgnoreBOM, "DB_PW=powershell\r\n"),
+		".env":                              "# OLD_PASSWORD=commented\nPASSWORD=overridden\nPASSWORD=\"back\\slash\" # why\nmy-secret=`backticks`\n",
+		".env.example":                      "API_KEY=slipped4in\n",
+	})
+	m := New(root, nil)
+	for value := range strings.FieldsSeq(`ignoredfolder hiddenfolder deepfolder godriver packedpair grünerweg bigendian powershell
+		commented overridden back\slash backticks slipped4in`) {
+		if m.Mask(value) == value {
+			t.Errorf("%s shows", value)
+		}
+	}
+	testenv.Write(t, root, map[string]string{"d/d/d/d/.env": "API_TOKEN=justwritten\n"})
+	if m.Refresh(); m.Mask("justwritten") == "justwritten" {
+		t.Error("a new file was not read")
+	}
+}
+
+func TestTheSlipBesideASecretStaysInSight(t *testing.T) {
+	m := maskerOf(t)
+	if got := maskPattern().ReplaceAllString(m.Mask(`connect({ password: "lost9quote });`), "X"); got != `connect({ password: "X });` {
+		t.Error(got)
+	}
+}
+
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	m := maskerOf(t)
 	for _, text := range []string{
 		"production in /home/project, 1000000 at /run/agent, change-me", "const token = await getToken();", "password: user.passwordHash",
+		"password: string;", "connect(password=password, secret=app_secret)", `log("password: " + p)`, "password = input('Password: ')", "token = 'Identifier'",
+		"const PASSWORD = 'password'", "password: ${DB_PASSWORD}", "password: 'Must have eight letters'", "// callers pass `options` on", "key: 'react-item-row-12'",
 		"postgres://${user}:${password}@host", "http://localhost:3000/@me", "a basic implementation of task-runner-configuration-loader",
 	} {
 		if got := m.Mask(text); got != text {

@@ -2,85 +2,127 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
-// shape is a kind of credential that can be told by sight. The pattern's first
+// shape is a place where a credential can be told by sight. The pattern's first
 // group is the secret. It runs only on lines that hold a cue, which keeps
 // masking a large file close to the cost of reading it.
 type shape struct {
 	cues    []string // lower case
-	pattern *regexp.Regexp
-	// guessed marks a pattern that also fits ordinary code.
-	guessed bool
+	pattern func() *regexp.Regexp
+	claim   claim
 }
 
-var shapes = sync.OnceValue(func() []shape {
-	of := func(pattern string, cues ...string) shape {
-		return shape{cues: cues, pattern: regexp.MustCompile(pattern)}
-	}
-	assigned := of(`(?i)(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key)\w*\\?["']?\s*[:=]\s*\\?["']?([\w+/=!@#%^*~-]{8,})`,
-		"secret", "token", "passw", "key")
-	assigned.guessed = true
-	bearer := of(`(?i)\b(?:bearer|basic) ([\w.+/=~-]{12,})`, "bearer ", "basic ")
-	bearer.guessed = true
-	return []shape{
-		of(`\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-		of(`\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|whsec_\w{16,})`, "sk-", "k_live_", "k_test_", "whsec_"),
-		of(`\b(xox[abeprs]-[\w-]{10,}|glpat-[\w-]{20,})`, "xox", "glpat-"),
-		of(`\b((?:npm|hf|npg|shpat)_[A-Za-z0-9]{12,})\b`, "npm_", "hf_", "npg_", "shpat_"),
-		of(`\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|SG\.[\w-]{20,}\.[\w-]{20,})`, "akia", "asia", "aiza", "sg."),
-		of(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`, "eyj"),
-		of(`hooks\.slack\.com/services/([\w/]{12,})`, "hooks.slack.com"),
-		of(`://[^\s/:@'"]*:([^\s/@'"${}]{3,})@`, "://"),
-		bearer, assigned,
-	}
-})
+func shapeOf(c claim, expr string, cues ...string) shape { return shape{cues, pattern(expr), c} }
 
-var keyMaterial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/=]{16,}`) })
+const (
+	literal  = `["']([^"']+)["']`
+	argument = `["']?([^\s"']+)`
+)
 
-// findShapes returns the values in text that look like credentials.
-func findShapes(text string) []string {
-	var found []string
-	inKey := false
+var shapes = []shape{
+	// Tokens by their prefix alone, since vendors change the length; and those that gitleaks lacks.
+	shapeOf(firm, `\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+	shapeOf(firm, `\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|whsec_\w{16,})`, "sk-", "k_live_", "k_test_", "whsec_"),
+	shapeOf(firm, `\b(xox[abeprs]-[\w-]{10,}|(?:glpat-|GOCSPX-|dckr_pat_|sb_secret_|ya29\.)[\w-]{20,})`, "xox", "glpat-", "gocspx-", "dckr_", "sb_secret_", "ya29."),
+	shapeOf(firm, `\b((?:npm|hf|npg|shpat|gsk|sbp|r8)_[A-Za-z0-9]{12,}|xai-[A-Za-z0-9]{40,})\b`, "npm_", "hf_", "npg_", "shpat_", "gsk_", "sbp_", "r8_", "xai-"),
+	shapeOf(firm, `\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|SG\.[\w-]{20,}\.[\w-]{20,})`, "akia", "asia", "aiza", "sg."),
+	shapeOf(firm, `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`, "eyj"),
+	shapeOf(firm, `(?:hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/|api\.telegram\.org/bot)([\w/:-]{12,})`, "hooks.slack.com", "/api/webhooks/", "telegram.org"),
+
+	// Connection strings. A password may hold an "@" or a "/" that nobody has escaped.
+	shapeOf(firm, `://[^\s/:'"]*:([^\s/'"\x60]+)@`, "://"),
+	shapeOf(firm, `://[^\s/:@'"]*:(\d*[^\s\d/'"\x60@$][^\s'"\x60@]*)@[\w.-]+`, "://"),
+	shapeOf(faint, `://([^\s/:@'"]+)(?::|:x-oauth-basic)?@`, "://"),
+	shapeOf(firm, `[\w.%-]:([^\s'"\x60]+)@(?:(?:tcp[46]?|unix|cloudsql)?\(|/\w)`, "@(", "@tcp", "@unix", "@cloudsql", "@/"),
+	shapeOf(firm, `(?:jdbc:oracle:\w+:|sqlplus +(?:-\w +)?)\w+/([^\s'"@]+)@`, "jdbc:oracle", "sqlplus"),
+
+	// Headers, commands and statements.
+	shapeOf(firm, `(?i)\bauthorization\\?["']?\]?\s*[:=,]\s*\\?["'\x60]?(?:bearer|basic|token|apikey) ([\w.+/=~:-]{8,})`, "authorization"),
+	shapeOf(possible, `(?i)\b(?:bearer|basic) ([\w.+/=~-]{12,})`, "bearer ", "basic "),
+	shapeOf(firm, `\bcurl\b.*\s(?:-u|--user)[ =]?["']?[^\s:"']*:([^\s"']+)`, "curl"),
+	shapeOf(firm, `\b(?:mysql|mariadb)\w*\b.*[\s"']-p`+argument, "mysql", "mariadb"),
+	shapeOf(firm, `\b(?:sshpass|(?:docker|podman|az|oc) login|mongo(?:sh|dump|restore)?)\s(?:[^|;&]*?\s)??-p ?`+argument, "sshpass", " login", "mongo"),
+	shapeOf(firm, `\b(?:redis-cli\s(?:.*\s)?-a|sqlcmd\s(?:.*\s)?-P) `+argument, "redis-cli", "sqlcmd"),
+	shapeOf(firm, `\becho (?:-n )?["']?(?:\w+:)?([^\s"']+)["']? *\|.*(?:--password-stdin|chpasswd|sudo -S)`, "-stdin", "chpasswd", "sudo -s"),
+	shapeOf(firm, `\b(?:requirepass|masterauth) +`+argument, "requirepass", "masterauth"),
+	shapeOf(firm, `(?i)\bidentified (?:with \w+ )?by `+literal, "identified "),
+
+	// Well-known calls that take a password by position.
+	shapeOf(firm, `(?i)(?:login|auth|authenticate|credentials?|UserPassword|signIn\w*)(?:\s*=\s*)?\((?:[^(),]+,\s*){1,2}`+literal+`\s*[,)]`, "login", "auth", "credential", "userpassword", "signin"),
+	shapeOf(firm, `(?:getConnection|new Sequelize|new PDO|mysqli(?:_connect)?)\((?:[^(),]+,\s*){2}`+literal, "getconnection", "sequelize", "pdo", "mysqli"),
+	shapeOf(firm, `(?:bcrypt\.\w+|argon2\.hash|cookieParser|Fernet|GenerateFromPassword)\((?:b|\[\]byte\()?`+literal, "bcrypt.", "argon2.", "cookieparser", "fernet"),
+	shapeOf(firm, `(?:btoa|Buffer\.from|b64encode)\(b?["'][\w.@-]+:([^\s"']+)["']`, "btoa(", "buffer.from(", "b64encode("),
+	shapeOf(firm, `(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^{}]*\}|[^(),{]+),\s*`+literal, "jwt.", "createhmac"),
+}
+
+// findShapes returns the places in text that look like credentials.
+func findShapes(text string) []span {
+	lower := lowerASCII(text)
+	found := slices.Concat(findAssigned(text, lower), findTokens(text, lower), findKeys(text))
+	for _, s := range shapes {
+		for _, cue := range s.cues {
+			found = append(found, s.find(text, lower, cue)...)
+		}
+	}
+	return found
+}
+
+func (s shape) find(text, lower, cue string) (found []span) {
+	for end := 0; ; {
+		at := strings.Index(lower[end:], cue)
+		if at < 0 {
+			return found
+		}
+		start := strings.LastIndexByte(text[:end+at], '\n') + 1
+		line, _, _ := strings.Cut(text[start:], "\n")
+		for _, m := range s.pattern().FindAllStringSubmatchIndex(line, -1) {
+			if s.claim.admits(line[m[2]:m[3]]) {
+				found = append(found, span{start + m[2], start + m[3]})
+			}
+		}
+		end = start + len(line)
+	}
+}
+
+// lowerASCII moves no byte, which strings.ToLower may.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
+var keyMaterial = pattern(`[A-Za-z0-9+/=]{16,}`)
+
+// findKeys returns the lines of private keys.
+func findKeys(text string) (found []span) {
+	inKey, at := false, 0
 	for line := range strings.Lines(text) {
 		opens := strings.Contains(line, "-----BEGIN") && strings.Contains(line, "PRIVATE KEY")
 		if inKey || opens || isKeyLine(line) {
-			found = append(found, keyMaterial().FindAllString(line, -1)...)
-			inKey = (inKey || opens) && !strings.Contains(line, "-----END") && (opens || keyMaterial().MatchString(line))
-		}
-		lower := strings.ToLower(line)
-		for _, s := range shapes() {
-			found = append(found, s.find(line, lower)...)
-		}
-	}
-	return found
-}
-
-func (s shape) find(line, lower string) (found []string) {
-	for _, cue := range s.cues {
-		if !strings.Contains(lower, cue) {
-			continue
-		}
-		for _, match := range s.pattern.FindAllStringSubmatch(line, -1) {
-			if value := match[1]; !strings.Contains(value, maskPrefix) && !stock(value) && (!s.guessed || looksRandom(value)) {
-				found = append(found, value)
+			material := keyMaterial().FindAllStringIndex(line, -1)
+			for _, m := range material {
+				found = append(found, span{at + m[0], at + m[1]})
 			}
+			// An encrypted or a PGP key has headers and an empty line before its material.
+			goesOn := opens || material != nil || strings.Contains(line, ": ") || strings.Trim(line, " \t\r\n+-") == ""
+			inKey = (inKey || opens) && goesOn && !strings.Contains(line, "-----END")
 		}
-		break
+		at += len(line)
 	}
 	return found
 }
 
-// isKeyLine spots the middle of a PEM key in a diff or an excerpt, where its first line is out of sight.
+// isKeyLine spots the middle of a PEM or an OpenSSH key in a diff or an excerpt, where its first line is out of sight.
 func isKeyLine(line string) bool {
-	const width = 64
 	line = strings.TrimSpace(line)
-	return len(line) >= width && len(line) <= width+1 && len(keyMaterial().FindString(line)) >= width
-}
-
-// looksRandom tells a generated value from a word or an identifier.
-func looksRandom(value string) bool {
-	return strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, func(c rune) bool { return c > '9' })
+	return slices.ContainsFunc([]int{64, 70}, func(width int) bool {
+		return len(line) >= width && len(line) <= width+1 && !strings.Contains(line[1:], " ") && len(keyMaterial().FindString(line)) >= width
+	})
 }

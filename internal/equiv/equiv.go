@@ -49,6 +49,7 @@ type Verdict string
 
 const (
 	Same      Verdict = "same"
+	Handles   Verdict = "handles" // the same, but for inputs that crashed the old code
 	Different Verdict = "different"
 	Unreached Verdict = "unreached" // nothing differed, but some of the change never ran
 	CannotRun Verdict = "cannot run"
@@ -59,6 +60,7 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
 	// Input told the two apart: Before and After are the first thing that each did differently.
+	// For a crash that is handled, they go on to the end of the call.
 	Input  string `json:"input"`
 	Before string `json:"before"`
 	After  string `json:"after"`
@@ -102,26 +104,36 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 	return result, nil
 }
 
-// Check is the result as a gate's. What was not shown either way is for a person.
+// Check is the result as a gate's. What was not shown either way is for a person. So is
+// what now happens in place of a crash: no run can tell a fair default from a false success.
 func (r Result) Check() task.Check {
 	switch r.Verdict {
 	case Same:
-		summary := fmt.Sprintf("the same on %d inputs", r.Inputs-r.Handled)
-		if r.Handled > 0 {
-			summary += fmt.Sprintf(", and handles %d that crashed the old code", r.Handled)
-		}
-		return task.Check{Status: task.Pass, Summary: summary}
+		return task.Check{Status: task.Pass, Summary: fmt.Sprintf("the same on %d inputs", r.Inputs)}
+	case Handles:
+		summary := fmt.Sprintf("%s on %d inputs, and is the same on %d", changesCrash, r.Handled, r.Inputs-r.Handled)
+		return task.Check{Status: task.Unclear, Summary: summary, Output: r.evidence()}
 	case Different:
-		before, after := fromDifference(r.Before, r.After)
-		return task.Check{
-			Status:  task.Fail,
-			Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip(r.Input, 120)),
-			Output:  fmt.Sprintf("input   %s\nbefore  %s\nafter   %s\n", clip(r.Input, 1000), clip(before, 500), clip(after, 500)),
-		}
+		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip(r.Input, 120)), Output: r.evidence()}
 	case Unreached:
-		return task.Check{Status: task.Unclear, Summary: clip(r.Reason, 200)}
+		return task.Check{Status: task.Unclear, Summary: clip(r.Reason, 200), Output: r.evidence()}
 	}
 	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip(r.Reason, 200)}
+}
+
+const changesCrash = "it changes what happens on a crash"
+
+// ChangesCrash reports whether a check is that of a Handles verdict.
+func ChangesCrash(c task.Check) bool {
+	return c.Status == task.Unclear && strings.HasPrefix(c.Summary, changesCrash)
+}
+
+func (r Result) evidence() string {
+	if r.Input == "" {
+		return ""
+	}
+	before, after := fromDifference(r.Before, r.After)
+	return fmt.Sprintf("input   %s\nbefore  %s\nafter   %s\n", clip(r.Input, 1000), clip(before, 500), clip(after, 500))
 }
 
 // fromDifference drops most of a long start that two texts share.

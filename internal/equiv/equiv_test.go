@@ -131,7 +131,10 @@ func TestCollaborators(t *testing.T) {
 func TestResilience(t *testing.T) {
 	const guarded = `export function f(user) { «¦if (!user) return "";» return "Hello " + user.name }`
 	check(t,
-		example{name: "a crash may be handled", resilience: true, want: Same, says: "crashed the old code", source: guarded},
+		example{name: "a crash may be handled", resilience: true, want: Handles, says: "before  it crashes with a TypeError\nafter   it returns \"\"", source: guarded},
+		example{name: "a false success shows to its end", resilience: true, want: Handles, says: `calls console.warn(), then it returns "paid"`,
+			source: `export function f(form, api) { «¦if (!form.card) console.warn(); else» api.charge(form.card.token); return "paid" }`},
+		example{name: "a guard that changes nothing", resilience: true, want: Same, source: `export const f = (n) => [n]«.¦?.»length + n`},
 		example{name: "but only by a resilience change", want: Different, says: "crashes with a TypeError", source: guarded},
 		example{name: "a deliberate TypeError is no crash", resilience: true, want: Different,
 			source: `export function f(n) { if (n == null) «throw new TypeError("n")¦return 0»; return n }`},
@@ -141,7 +144,7 @@ func TestResilience(t *testing.T) {
 }
 
 func TestComponents(t *testing.T) {
-	const head = `import { useMemo, useState } from "react"; `
+	const head = `import { useCallback, useContext, useMemo, useState } from "react"; `
 	check(t,
 		example{name: "the same output", file: "a.tsx", function: "Badge", want: Same,
 			source: `export function Badge({ on, label }: { on: boolean; label: string }) { return <p>«{on ? <b>{label}</b> : null}¦{on && <><b>{label}</b></>}»</p> }`},
@@ -149,6 +152,18 @@ func TestComponents(t *testing.T) {
 			source: `export const Count = ({ items }) => <p>{items.length «> 0¦» && <b>some</b>}</p>`},
 		example{name: "a stale memo", file: "a.tsx", function: "Sum", want: Different, says: "the next b",
 			source: head + `export function Sum({ a, b }: { a: number; b: number }) { const n = «a + b¦useMemo(() => a + b, [a])»; return <i>{n}</i> }`},
+		example{name: "a handler with a stale prop", file: "a.jsx", function: "Buy", want: Different, says: "the next",
+			source: head + `export function Buy({ id, onBuy }) { const buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [id])»; return <a onClick={buy} /> }`},
+		example{name: "a handler that keeps up", file: "a.jsx", function: "Buy", want: Same,
+			source: head + `export function Buy({ id, onBuy }) { const buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [id, onBuy])»; return <a onClick={buy} /> }`},
+		example{name: "a handler with a stale context", file: "a.jsx", function: "Buy", want: Different, says: "the next context",
+			source: head + `export function Buy({ onBuy }) { const id = useContext(null), buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [onBuy])»; return <a onClick={buy} /> }`},
+		example{name: "a hook's stale callback", file: "a.js", function: "useBuy", want: Different, says: "the next argument",
+			source: head + `export function useBuy(id) { return «() => fetch(id)¦useCallback(() => fetch(id), [])» }`},
+		example{name: "a stale handler given to a hook", file: "a.jsx", function: "Buy", want: Different, says: "the next id",
+			source: head + `import { useKey } from "keys"; export function Buy({ id }) { useKey(«() => fetch(id)¦useCallback(() => fetch(id), [])»); return <a /> }`},
+		example{name: "a memo of what a hook selects", file: "a.jsx", function: "Sum", want: Same,
+			source: head + `import { useStore } from "store"; export function Sum() { const n = useStore((s) => s.cart.size); return <a>{«n * 2¦useMemo(() => n * 2, [n])»}</a> }`},
 		example{name: "a handler", file: "a.jsx", function: "Step", want: Different, says: "<button onClick=function>2",
 			source: head + `export function Step() { const [n, set] = useState(0); return <button onClick={() => set(n + «1¦2»)}>{n}</button> }`},
 	)

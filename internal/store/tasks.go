@@ -2,11 +2,15 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"mechanic/internal/task"
 )
+
+// ErrNoTask means that the history does not have a task, and not that it could not be read.
+var ErrNoTask = errors.New("there is no task")
 
 // Task returns one task.
 func (s *Store) Task(id int64) (task.Task, error) {
@@ -15,7 +19,7 @@ func (s *Store) Task(id int64) (task.Task, error) {
 		return task.Task{}, err
 	}
 	if len(tasks) == 0 {
-		return task.Task{}, fmt.Errorf("there is no task %d; it may have been withdrawn because its file changed, or be older than `mechanic history` goes", id)
+		return task.Task{}, fmt.Errorf("%w %d; it may have been withdrawn because its file changed, or be older than `mechanic history` goes", ErrNoTask, id)
 	}
 	return tasks[0], nil
 }

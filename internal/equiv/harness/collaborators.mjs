@@ -15,6 +15,7 @@ function scriptedCall(path, args) {
   if (trial.loading) return trial.log(`calls ${path}(${showAll(args)})`), standIn(`${path}()`);
   if (!isHook(path)) return answer(path, args, trial.generator.root.child(`${path}()`));
   record(path, showAll(args));
+  trial.onHook(path, args);
   return constant(`${path}()`); // A new answer at each render would never let it rest.
 }
 

@@ -51,7 +51,7 @@
  * @property {number} milliseconds
  *
  * @typedef {object} Result
- * @property {"same" | "different" | "unreached" | "cannot run"} verdict
+ * @property {"same" | "handles" | "different" | "unreached" | "cannot run"} verdict
  * @property {string} [reason]
  * @property {string} [input]
  * @property {string} [before]

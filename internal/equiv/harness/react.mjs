@@ -28,6 +28,7 @@ class Screen {
     this.shown = "";
     /** @type {object[]} */
     this.contexts = [];
+    trial.onHook = (path, args) => args.forEach((arg, i) => this.value(arg, `argument ${i + 1} of ${path}`));
   }
 
   /** Renders until the state is at rest. Only the first and the last render are seen. */
@@ -46,6 +47,16 @@ class Screen {
       await trial.settle();
     }
     trial.end(this.shown);
+  }
+
+  /** Calls a few handlers, as a user would. @param {Random} random */
+  async use(random) {
+    for (let events = 0; events < 3 && this.handlers.size > 0 && !trial.threw; events++) {
+      const [path, handler] = random.pick([...this.handlers]);
+      callBack(handler, path);
+      await trial.settle();
+      await this.update();
+    }
   }
 
   /** Gives a function the hooks of one place in the tree. @param {Function} component @param {string} path */
@@ -106,23 +117,19 @@ class Screen {
 }
 
 /**
- * Takes a component or a hook through its life: mounted, used, given a new prop, and unmounted.
+ * Takes a component or a hook through its life: mounted, used, given one new value, used again, and unmounted.
  * @param {Value} React @param {(args: Value[]) => Value} call @param {Value[]} args @param {Recipe[]} recipes
  */
 export async function render(React, call, args, recipes) {
   const screen = new Screen(React, () => (trial.generator.job.react === "hook" ? { value: call(args) } : call(args)));
   const random = new Random(trial.input.seed, "render");
   await screen.update();
-  for (let events = 0; events < 3 && screen.handlers.size > 0 && !trial.threw; events++) {
-    const [path, handler] = random.pick([...screen.handlers]);
-    callBack(handler, path);
-    await trial.settle();
-    await screen.update();
-  }
+  await screen.use(random);
   if (trial.threw) return;
   args = withOneChanged(args, recipes, random);
   screen.dirty = true;
   await screen.update();
+  await screen.use(random); // A stale handler renders the same, and shows only when it is called.
   for (const { slots } of screen.instances.values()) {
     for (const { cleanup } of slots) if (typeof cleanup === "function") trial.attempt("a cleanup", () => void cleanup());
   }
@@ -133,6 +140,12 @@ function withOneChanged(args, recipes, random) {
   /** @param {string} key @param {Recipe} recipe */
   const next = (key, { shape, type }) => given(`the next ${key}`, (r) => trial.generator.value(r, shape, type));
   const props = recipes[0]?.props ?? [];
+  const { constants, generator } = trial;
+  if (constants.size > 0 && random.chance(0.5)) { // a context, or what an imported hook returns
+    const key = random.pick([...constants.keys()].sort());
+    constants.set(key, given(`the next ${key}`, (r) => generator.value(r, generator.root.child(key))));
+    return args;
+  }
   if (trial.generator.job.react === "hook") {
     const changed = random.below(args.length);
     return recipes.map((recipe, i) => (i === changed ? next(`argument ${i + 1}`, recipe) : args[i]));

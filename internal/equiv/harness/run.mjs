@@ -88,6 +88,11 @@ export function compare(before, after) {
   const at = Array.from({ length: Math.max(old.length, now.length) }).findIndex((_, i) => old[i] !== now[i]);
   if (at < 0) return undefined;
   /** @param {Trial} trial */
-  const crashes = (trial) => trial.events[trial.endings.find((ending) => ending >= at) ?? -1]?.endsWith(CRASH) ?? false;
-  return { before: old[at] ?? "nothing more", after: now[at] ?? "nothing more", crashed: crashes(before), stillCrashes: crashes(after) };
+  const ending = (trial) => trial.endings.find((index) => index >= at) ?? -1;
+  /** @param {Trial} trial */
+  const crashes = (trial) => trial.events[ending(trial)]?.endsWith(CRASH) ?? false;
+  /** All that it does from there until the call ends. @param {Trial} trial */
+  const outcome = (trial) => trial.events.slice(at, Math.max(at, ending(trial)) + 1).join(", then ") || "nothing more";
+  const outcomes = { before: outcome(before), after: outcome(after) };
+  return { before: old[at] ?? "nothing more", after: now[at] ?? "nothing more", outcomes, crashed: crashes(before), stillCrashes: crashes(after) };
 }

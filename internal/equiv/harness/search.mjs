@@ -43,6 +43,8 @@ export class Search {
     this.inputs = 0;
     this.completed = 0;
     this.handled = 0;
+    /** @type {Input | undefined} One that crashed the old code, and on which the new does something else. */
+    this.example = undefined;
     this.mistake = "";
   }
 
@@ -60,11 +62,28 @@ export class Search {
       const found = await this.try(seen.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
-    const tally = { inputs: this.inputs, handled: this.handled };
+    const tally = { inputs: this.inputs, handled: this.handled, ...(await this.showHandling()) };
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
     if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
     const reason = this.missing() || this.job.doubt;
-    return { verdict: reason ? "unreached" : "same", reason, ...tally };
+    return { verdict: reason ? "unreached" : this.handled > 0 ? "handles" : "same", reason, ...tally };
+  }
+
+  /** The simplest input that shows what became of a crash, with both outcomes. */
+  async showHandling() {
+    /** @param {Input} input */
+    const handles = async (input) => {
+      const { before, after, difference } = await this.both(input, QUICK);
+      return difference && this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
+    };
+    const first = this.example && (await handles(this.example));
+    if (!this.example || !first) return {};
+    // Shrinking must not turn a crash that is gone into one that has only moved.
+    const [input, found] = await shrink(this.example, first, async (candidate) => {
+      const next = await handles(candidate);
+      return next?.stillCrashes === first.stillCrashes ? next : undefined;
+    });
+    return { input: this.describe(input, found.trial), ...found.outcomes };
   }
 
   /** V8 counts blocks only in what it compiles from now on, and reading the counts is most of a trial's cost. */
@@ -138,6 +157,7 @@ export class Search {
 
     this.mistake ||= before.mistake;
     if (difference) this.handled++;
+    if (difference && (!this.example || (!difference.stillCrashes && plausible(input) && this.handled < 100))) this.example = input;
     if (!before.threw) this.completed++;
     if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
     // V8 counts a block on entry, so a crash in it proves nothing, nor a throw that nothing gets past.
@@ -167,24 +187,22 @@ export class Search {
   /** Runs an input again from a fresh start, and makes it as simple as it can. @param {Input} input @returns {Promise<Result | undefined>} */
   async confirm(input) {
     await this.load();
-    let found = await this.differs(input);
-    if (!found) return undefined;
+    const first = await this.differs(input);
+    if (!first) return undefined;
     const twin = new World(this.old, this.imports, this.generator);
     await twin.load();
-    if (compare(found.trial, await run(twin, this.after, input, QUICK))) {
+    if (compare(first.trial, await run(twin, this.after, input, QUICK))) {
       return { verdict: "cannot run", reason: "the old code does not do the same thing twice" };
     }
-    for (let tries = 0, shrunk = !found.after.includes("does not finish"); shrunk; ) {
-      shrunk = false;
-      for (const candidate of simpler(input)) {
-        const next = tries++ < 100 && (await this.differs(candidate));
-        if (next) [input, found, shrunk] = [candidate, next, true];
-        if (next || tries >= 100) break;
-      }
-    }
-    const used = new Map([...input.answers].filter(([key, { kind }]) => found?.trial.counts.has(`given ${key}`) && (kind !== "undefined" || key.startsWith("the next"))));
+    const [simplest, found] = first.after.includes("does not finish") ? [input, first] : await shrink(input, first, (candidate) => this.differs(candidate));
     const reason = found.crashed && this.job.catches && !found.stillCrashes ? "it swallows the error" : "";
-    return { verdict: "different", reason, input: describe({ ...input, answers: used }, this.job.name, found.trial.failed), before: found.before, after: found.after };
+    return { verdict: "different", reason, input: this.describe(simplest, found.trial), before: found.before, after: found.after };
+  }
+
+  /** An input, with only the answers that a trial asked for. @param {Input} input @param {Trial} trial */
+  describe(input, trial) {
+    const used = new Map([...input.answers].filter(([key, { kind }]) => trial.counts.has(`given ${key}`) && (kind !== "undefined" || key.startsWith("the next"))));
+    return describe({ ...input, answers: used }, this.job.name, trial.failed);
   }
 
   /** @param {Input} input */
@@ -192,4 +210,22 @@ export class Search {
     const { before, after, difference } = await this.both(input, QUICK);
     return difference && !this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
   }
+}
+
+/**
+ * Makes an input as simple as it can while it still shows something.
+ * @template T
+ * @param {Input} input @param {T} found @param {(candidate: Input) => Promise<T | undefined>} shows
+ * @returns {Promise<[Input, T]>}
+ */
+async function shrink(input, found, shows) {
+  for (let tries = 0, shrunk = true; shrunk; ) {
+    shrunk = false;
+    for (const candidate of simpler(input)) {
+      const next = tries++ < 100 && (await shows(candidate));
+      if (next) [input, found, shrunk] = [candidate, next, true];
+      if (next || tries >= 100) break;
+    }
+  }
+  return [input, found];
 }

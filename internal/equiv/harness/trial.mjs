@@ -59,6 +59,8 @@ export class Trial {
     this.failed = "";
     /** @type {(value: Value, path: string) => void} What to do with a function that the code hands out. */
     this.onFunction = () => {};
+    /** @type {(path: string, args: Value[]) => void} What to do with the arguments of an imported hook, which may be handlers. */
+    this.onHook = () => {};
     /** @type {(name: string) => Function} Finds a class of the version that is running. */
     this.classNamed = () => Object;
   }

@@ -106,9 +106,10 @@ func (c child) equivalence(ctx context.Context, _ io.Writer, files []edit.File) 
 	return c.compare(ctx, c.suggestion, files[0], c.testFiles(ctx, c.Base))
 }
 
-// review decides about a suggestion. Reviewers see only what passed every gate.
+// review decides about a suggestion. Reviewers see only what passed every gate,
+// and they can stop a change to what happens on a crash, but only a person can approve it.
 func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engine.Decision, error) {
-	if doubt := task.FirstWith(a.Checks, task.Unclear); doubt != nil {
+	if doubt := doubtIn(a.Checks); doubt != nil {
 		return engine.Decision{Verdict: task.Quarantine, Reason: doubt.Name + ": " + doubt.Summary}, nil
 	}
 	files, err := e.Load(a.Changes)
@@ -118,5 +119,9 @@ func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engin
 	if len(c.reviewers) < 2 {
 		return engine.Decision{Reason: "it passed the gates; with fewer than two reviewers configured, a person reviews"}, nil
 	}
-	return c.consult(ctx, c.question(c.suggestion, files[0], a.Checks))
+	decision, err := c.consult(ctx, c.question(c.suggestion, files[0], a.Checks))
+	if decision.Verdict == task.Approve && crashChangeIn(a.Checks) != nil {
+		decision.Verdict, decision.Reason = "", decision.Reason+", but it changes what happens on a crash, so a person decides"
+	}
+	return decision, err
 }

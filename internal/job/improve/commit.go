@@ -116,7 +116,7 @@ func (c child) message() string {
 	for _, review := range kept.Reviews {
 		fmt.Fprintf(&text, "%s: %s, %s\n", review.Reviewer, review.Verdict, review.Reason)
 	}
-	if !approvedByReviewers(*kept) {
+	if !approvedByReviewers(*kept) || crashChangeIn(kept.Checks) != nil {
 		text.WriteString("Approved by a person.\n")
 	}
 	// Once merged, a model's "fixes #7" would close that issue.

@@ -1,6 +1,7 @@
 package improve
 
 import (
+	"database/sql"
 	"fmt"
 	"io"
 	"maps"
@@ -242,6 +243,43 @@ func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
 	p.Run(0, "improve", "--yes")
 	p.pushed("Improve triple in math.js")
 	e2e.Ended(t, p.Tasks(0, "history"), task.Applied, task.Applied, task.Rejected, task.Unchanged)
+}
+
+func TestARejectionThatCannotBeReadKeepsItsCommitOff(t *testing.T) {
+	p := openSmall(t, `"reviewers": []`, twoIdeas, nil)
+	p.Run(0, "improve", "--yes")
+	reopen := p.closeOrigin()
+	p.Run(1, "approve", "2")
+	p.Run(1, "approve", "3")
+	p.Run(0, "reject", "2")
+	reopen()
+	found, _ := filepath.Glob(filepath.Join(p.State, "*", "state.db"))
+	db, err := sql.Open("sqlite", found[0])
+	must(t, err)
+	defer db.Close()
+
+	_, err = db.Exec(`UPDATE tasks SET body = json_set(body, '$.created', 'damaged'), parent = 0 WHERE id = 2`)
+	must(t, err)
+	p.Run(1, "approve", "3").Says("was rejected")
+	p.pushed()
+	_, err = db.Exec(`DELETE FROM tasks WHERE id = 2`) // as when it is pruned
+	must(t, err)
+	p.Run(0, "approve", "3")
+	p.pushed("Improve triple in math.js")
+}
+
+func TestAChangeToACrashGoesToReviewersAndThenAPerson(t *testing.T) {
+	judge := reviewerThat(t, llmtest.Llama, says(task.Approve, "fine"))
+	p := openSmall(t, fmt.Sprintf(`"reviewers": [{"endpoint": %q}, {"command": ["echo", %q]}]`, judge.URL, says(task.Approve, "agreed").Text),
+		texts{"pay": idea("resilience", "  api.charge(", "  if (form.card) api.charge(")},
+		texts{"pay.js": "exports.pay = function (form, api) {\n  api.charge(form.card.token);\n  return 'paid';\n};\n"})
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Waiting)
+	p.pushed()
+	evidence := []string{"input   pay({", "it crashes with a TypeError", `it returns "paid"`}
+	e2e.Contains(t, judge.Requests()[0].Prompt, evidence...)
+	p.Run(0, "show", "2").Says(evidence...)
+	p.Run(0, "approve", "2")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()), "APPROVE", "Approved by a person")
 }
 
 func TestARejectionWhileTheBranchIsGatedKeepsItsCommitOff(t *testing.T) {

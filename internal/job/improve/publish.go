@@ -76,19 +76,13 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 			result.Branches = append(result.Branches, done)
 			for _, commit := range p.commits {
 				// One that is running will find this out for itself.
-				if id := taskOf(commit); slices.Contains([]task.State{task.Waiting, task.Queued}, j.stateOf(id)) {
-					tell(id, engine.End{State: task.Applied, Reason: done.String()})
+				if t, err := j.Store.Task(taskOf(commit)); err == nil && (t.State == task.Waiting || t.State == task.Queued) {
+					tell(t.ID, engine.End{State: task.Applied, Reason: done.String()})
 				}
 			}
 		}
 	}
 	return result, nil
-}
-
-// stateOf returns "" for a task that has left the history.
-func (j *Job) stateOf(id int64) task.State {
-	t, _ := j.Store.Task(id)
-	return t.State
 }
 
 // publishing is one branch on its way to origin.
@@ -124,7 +118,9 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	if err != nil {
 		return done, err
 	}
-	if slices.ContainsFunc(p.commits, p.rejected) { // while the gates ran
+	if wanted, err := p.withoutRejected(p.commits); err != nil {
+		return done, err
+	} else if len(wanted) < len(p.commits) { // one was rejected while the gates ran
 		return p.publish(ctx, branch)
 	}
 	switch done = (published{Branch: branch, Head: head, Checks: gate.ToKeep(p.checks, p.Masker)}); {
@@ -148,13 +144,10 @@ func (p *publishing) own(ctx context.Context, at place) ([]worktree.Logged, erro
 		return nil, err
 	}
 	beyondBase, err := p.Gates.Tree.Log(ctx, at.base, at.local)
-	return slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool {
-		return !slices.Contains(beyondBase, l) || p.rejected(l)
-	}), err
-}
-
-func (p *publishing) rejected(commit worktree.Logged) bool {
-	return p.stateOf(taskOf(commit)) == task.Rejected
+	if err != nil {
+		return nil, err
+	}
+	return p.withoutRejected(slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool { return !slices.Contains(beyondBase, l) }))
 }
 
 // admit puts commits on a head that passes the gates, and returns a head that does.

@@ -26,7 +26,13 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 }
 
 // Ending tells of a run that failed before its summary, since at night nobody is watching.
+// It also keeps the rejection of a suggestion that has a commit.
 func (j *Job) Ending(_ context.Context, t task.Task) string {
+	if t.State == task.Rejected && t.Step(stepCommit) != nil {
+		if err := j.noteRejection(t.ID); err != nil {
+			return "the rejection lasts only as long as this task is in the history: " + err.Error()
+		}
+	}
 	if t.Key == runKey && t.State == task.Failed && !t.Mode.DryRun && !t.Done(stepSummary) {
 		j.Notify("the improvement run failed", t.Reason)
 	}
@@ -68,7 +74,7 @@ func (r *run) summary(children []task.Task) string {
 // promise ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
 func promise(t task.Task) (score float64) {
 	a := t.Last()
-	if a == nil || task.FirstWith(a.Checks, task.Unclear) != nil {
+	if a == nil || doubtIn(a.Checks) != nil {
 		return -1
 	}
 	for _, review := range a.Reviews {

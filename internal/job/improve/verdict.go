@@ -2,11 +2,13 @@ package improve
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/edit"
+	"mechanic/internal/equiv"
 	"mechanic/internal/gate"
 	"mechanic/internal/prompt"
 	"mechanic/internal/task"
@@ -32,6 +34,7 @@ type outcome string
 
 const (
 	passed   outcome = "passed"
+	recovers outcome = "recovers" // it passed, but changes what happens on a crash
 	unclear  outcome = "unclear"
 	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
 	rejected outcome = "rejected"
@@ -74,10 +77,25 @@ func (e *entry) outcome() outcome {
 		return rejected
 	case e.stoppedAt(task.NotRun) != nil:
 		return ungated
-	case e.stoppedAt(task.Unclear) != nil:
+	case doubtIn(e.Checks) != nil:
 		return unclear
+	case crashChangeIn(e.Checks) != nil:
+		return recovers
 	}
 	return passed
+}
+
+// doubtIn returns the first gate that could not judge a change, or nil.
+func doubtIn(checks []task.Check) *task.Check {
+	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.ChangesCrash), task.Unclear)
+}
+
+// crashChangeIn returns the result that shows what now happens in place of a crash, or nil.
+func crashChangeIn(checks []task.Check) *task.Check {
+	if i := slices.IndexFunc(checks, equiv.ChangesCrash); i >= 0 {
+		return &checks[i]
+	}
+	return nil
 }
 
 func (r gateResult) String() string {
@@ -85,7 +103,7 @@ func (r gateResult) String() string {
 	for _, v := range r.Verdicts {
 		outcomes[v.Outcome]++
 	}
-	text := fmt.Sprintf("%d of %s passed", outcomes[passed], english.Plural(len(r.Verdicts), "suggestion", ""))
+	text := fmt.Sprintf("%d of %s passed", outcomes[passed]+outcomes[recovers], english.Plural(len(r.Verdicts), "suggestion", ""))
 	if n := outcomes[unclear]; n > 0 {
 		text += fmt.Sprintf(", and %d could not be judged", n)
 	}

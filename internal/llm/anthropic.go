@@ -66,7 +66,8 @@ func findAnthropic(ctx context.Context, e *endpoint, m config.Model) (*server, e
 }
 
 func (a anthropic) chat(ctx context.Context, q query, r *reading) error {
-	req := anthropicRequest{Model: a.name, MaxTokens: q.maxTokens, Stream: true}
+	// Newer models think unasked, and some refuse to be told not to.
+	req := anthropicRequest{Model: a.name, MaxTokens: q.maxTokens + q.thinkingTokens, Stream: true}
 	for _, m := range q.messages {
 		if m.Role == System {
 			req.System = strings.TrimPrefix(req.System+"\n\n"+m.Content, "\n\n")
@@ -76,6 +77,10 @@ func (a anthropic) chat(ctx context.Context, q query, r *reading) error {
 	}
 	r.status(statusWaiting)
 	body, err := a.stream(ctx, "/v1/messages", encode(req), r)
+	if refusesRequest(err) && strings.Contains(err.Error(), "max_tokens") { // an older model, which has a lower ceiling
+		req.MaxTokens = q.maxTokens
+		body, err = a.stream(ctx, "/v1/messages", encode(req), r)
+	}
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 )
@@ -14,6 +13,8 @@ const (
 	assumedContext = 32768
 	// usualReply is the limit on a reply unless the request has one. MLX would stop at 512.
 	usualReply = 4096
+	// usualThinking is the room for thoughts that cannot be turned off.
+	usualThinking = 16384
 	// variedTemperature is high enough for another answer, and low enough for code.
 	variedTemperature = 0.7
 )
@@ -21,10 +22,14 @@ const (
 // Chat waits for its turn at the server and asks the model. Beside an error,
 // the reply holds as much text as had arrived.
 func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
-	r := &reading{onText: req.OnText, onStatus: req.OnStatus, onRestart: req.OnRestart}
-	// A reply may quote a prompt that holds the tag, and then it ends no thought.
-	r.mayRestart = !slices.ContainsFunc(req.Messages, func(m Message) bool { return strings.Contains(m.Content, closeThought) })
+	r := newReading(req)
 	err := c.chat(ctx, req, r)
+	if req.MaxTokens > 0 && req.MaxTokens < usualReply && r.thoughtAway(req.MaxTokens) {
+		// The server took the request not to think, and thought. A short limit leaves no room for that.
+		r.restart()
+		r, req.MaxTokens = newReading(req), usualReply
+		err = c.chat(ctx, req, r)
+	}
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, errDisconnected) {
 		c.remember(nil)
 	}
@@ -56,8 +61,9 @@ func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
 	defer r.clock.stop()
 
 	// vLLM refuses a limit that cannot fit beside the prompt. Code runs to about three bytes a token.
-	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), max(s.Context-size/3, s.Context/8))
-	q := query{req.Messages, maxTokens, c.model.Temperature}
+	room := max(s.Context-size/3, s.Context/8)
+	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), room)
+	q := query{req.Messages, maxTokens, c.model.Temperature, min(usualThinking, room-maxTokens)}
 	if req.Varied {
 		q.temperature = max(q.temperature, variedTemperature)
 	}

@@ -27,6 +27,21 @@ type claudeResult struct {
 	Usage                 anthropicUsage
 }
 
+// claudeResultIn also reads the list of all messages, which the CLI prints if the user's settings have "verbose".
+func claudeResultIn(output []byte) (claudeResult, bool) {
+	var messages []json.RawMessage
+	if json.Unmarshal(output, &messages) != nil {
+		messages = []json.RawMessage{output}
+	}
+	for _, message := range slices.Backward(messages) {
+		var result claudeResult
+		if json.Unmarshal(message, &result) == nil && result.Type == "result" {
+			return result, true
+		}
+	}
+	return claudeResult{}, false
+}
+
 func findCommand(m config.Model) (*server, error) {
 	program, err := exec.LookPath(m.Command[0])
 	if err == nil {
@@ -48,6 +63,8 @@ func (c command) chat(ctx context.Context, q query, r *reading) error {
 	defer os.RemoveAll(dir)
 	// With this key it would bill the API in place of the user's subscription.
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ANTHROPIC_API_KEY=") })
+	// An empty folder does not keep it from the user's own hooks and CLAUDE.md.
+	env = append(env, "CLAUDE_CODE_SAFE_MODE=1")
 
 	r.status(statusWaiting)
 	r.clock.begin()
@@ -60,8 +77,7 @@ func (c command) chat(ctx context.Context, q query, r *reading) error {
 	}
 
 	text := stdout.text.String()
-	var result claudeResult
-	if json.Unmarshal(stdout.text.Bytes(), &result) == nil && result.Type == "result" {
+	if result, ok := claudeResultIn(stdout.text.Bytes()); ok {
 		if result.IsError || strings.HasPrefix(result.Subtype, "error") {
 			return unavailable(c.hint(), "%s failed: %s", c.name(), cmp.Or(result.Result, result.Subtype))
 		}

@@ -12,7 +12,10 @@ func script(line string) config.Model { return config.Model{Command: []string{"s
 func TestCommandReplies(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "sample-key")
 	for line, want := range map[string]string{
-		`cat`: "Fix the code.\n\na(",
+		`echo "$CLAUDE_CODE_SAFE_MODE"`: "1\n",
+		`echo '[{"type":"system"},{"type":"result","result":"text"},{"type":"other"}]'`: "text",
+		`echo '[1]'`: "[1]\n",
+		`cat`:        "Fix the code.\n\na(",
 		`ls -A; echo "key: $ANTHROPIC_API_KEY"; echo noise >&2`:                         "key: \n",
 		`echo '{"verdict":"APPROVE"}'`:                                                  `{"verdict":"APPROVE"}` + "\n",
 		`echo '{"type":"result","result":"text","structured_output":null}'`:             "text",

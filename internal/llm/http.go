@@ -120,6 +120,12 @@ func busy(status int) bool {
 	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable || status == statusOverloaded
 }
 
+// refusesRequest reports whether a server objects to something in a request's body.
+func refusesRequest(err error) bool {
+	status := statusOf(err)
+	return errors.Is(err, ErrUnavailable) && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity)
+}
+
 // statusOf is the HTTP status behind an error, or 0.
 func statusOf(err error) int {
 	if f, ok := errors.AsType[*failure](err); ok {

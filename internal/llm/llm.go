@@ -66,6 +66,8 @@ type query struct {
 	messages    []Message
 	maxTokens   int
 	temperature float64
+	// thinkingTokens is the room to add for a model that will think, since its thoughts count against the limit.
+	thinkingTokens int
 }
 
 // server is a backend that has been found and identified.
@@ -74,6 +76,8 @@ type server struct {
 	backend
 	// absent, if set, is why a call would be in vain.
 	absent error
+	// unloaded means that its Context is a guess until a call has loaded the model.
+	unloaded bool
 }
 
 // Client talks to one configured model. It is safe for concurrent use.
@@ -128,7 +132,7 @@ func (c *Client) refresh(ctx context.Context) (*server, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case err == nil && s.absent == nil && !s.Loading:
+	case err == nil && s.absent == nil && !s.Loading && !s.unloaded:
 		c.remember(s)
 	default:
 		c.remember(nil)

@@ -16,6 +16,8 @@ const (
 	llamaCpp = "llama.cpp"
 	// loadedModel is MLX-LM's name for whatever it has loaded. Any other unloads it.
 	loadedModel = "default_model"
+	// lmStudioContext is what LM Studio loads a model with, unless it has been told otherwise.
+	lmStudioContext = 4096
 )
 
 // listedModel is an entry of /v1/models, with what various servers add to it.
@@ -80,6 +82,9 @@ func findOpenAI(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 		s.Present, s.Parameters, offered = true, models[0].Meta.Parameters, llamaContext(ctx, e) // with one model, it answers to any name
 	}
 	s.Context = cmp.Or(smaller(m.Context, offered), assumedContext)
+	if chosen.State == "not-loaded" {
+		s.Context, s.unloaded = cmp.Or(m.Context, lmStudioContext), true
+	}
 	if s.Name == loadedModel && m.Name == "" && len(models) > 1 && !e.private() {
 		s.Name, s.Present = "", false
 		s.absent = unavailable("set model.name or LLM_MODEL", "%s offers %d models, and none is named", e, len(models))

@@ -16,9 +16,16 @@ import (
 type compatible struct {
 	*endpoint
 	name string
-	// strict is set once the server has refused the optional fields.
-	strict atomic.Bool
+	// accepted is the form of request that the server last took.
+	accepted atomic.Int32
 }
+
+// The forms of a request, in the order in which they are tried. A model's name is no guide to which it takes.
+const (
+	unthinking = iota // with the fields that turn thinking off, and ask for a count of tokens
+	standard          // without them
+	reasoning         // as OpenAI's reasoning models want it: no temperature, and a limit that covers their thoughts
+)
 
 // compatibleChunk stands in for go-openai's, which drops "reasoning".
 type compatibleChunk struct {
@@ -41,12 +48,7 @@ func (c *compatible) chat(ctx context.Context, q query, r *reading) error {
 	client := openai.NewClientWithConfig(settings)
 
 	r.status(statusWaiting)
-	strict := c.strict.Load()
-	stream, err := client.CreateChatCompletionStream(ctx, c.request(q, strict))
-	if status := statusOf(err); !strict && errors.Is(err, ErrUnavailable) && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
-		stream, err = client.CreateChatCompletionStream(ctx, c.request(q, true))
-		c.strict.Store(err == nil)
-	}
+	stream, err := c.open(ctx, client, q)
 	if _, ours := errors.AsType[*failure](err); ours {
 		return err
 	} else if err != nil {
@@ -72,20 +74,45 @@ func (c *compatible) chat(ctx context.Context, q query, r *reading) error {
 	})
 }
 
-func (c *compatible) request(q query, strict bool) openai.ChatCompletionRequest {
-	// A temperature of 0 would be left out, and the server would use about 1.
-	req := openai.ChatCompletionRequest{Model: c.name, MaxTokens: q.maxTokens, Temperature: max(float32(q.temperature), math.SmallestNonzeroFloat32)}
+// open starts a reply, with the first form of request that is not refused.
+func (c *compatible) open(ctx context.Context, client *openai.Client, q query) (stream *openai.ChatCompletionStream, err error) {
+	var refusal error
+	for form := c.accepted.Load(); form <= reasoning; form++ {
+		req := c.request(q, form)
+		if openai.NewReasoningValidator().Validate(req) != nil && form < reasoning { // go-openai would not send it
+			continue
+		}
+		stream, err = client.CreateChatCompletionStream(ctx, req)
+		if err == nil {
+			c.accepted.Store(form)
+		}
+		if !refusesRequest(err) {
+			return stream, err
+		}
+		// A server that has no reasoning models refuses that form too, and its earlier words say more.
+		if form < reasoning || refusal == nil {
+			refusal = err
+		}
+	}
+	return nil, refusal
+}
+
+func (c *compatible) request(q query, form int32) openai.ChatCompletionRequest {
+	req := openai.ChatCompletionRequest{Model: c.name}
 	for _, m := range q.messages {
 		req.Messages = append(req.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content})
 	}
-	if openai.NewReasoningValidator().Validate(req) != nil { // OpenAI's reasoning models take neither
-		req = openai.ChatCompletionRequest{Model: c.name, Messages: req.Messages, MaxCompletionTokens: q.maxTokens}
-	} else if !strict {
-		req.ReasoningEffort = openai.ReasoningEffortNone
-		req.ChatTemplateKwargs = map[string]any{"enable_thinking": false}
-	}
-	if !strict {
+	if form != standard {
 		req.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
+	}
+	if form == reasoning {
+		req.MaxCompletionTokens = q.maxTokens + q.thinkingTokens
+		return req
+	}
+	// A temperature of 0 would be left out, and the server would use about 1.
+	req.MaxTokens, req.Temperature = q.maxTokens, max(float32(q.temperature), math.SmallestNonzeroFloat32)
+	if form == unthinking {
+		req.ReasoningEffort, req.ChatTemplateKwargs = openai.ReasoningEffortNone, map[string]any{"enable_thinking": false}
 	}
 	return req
 }

@@ -58,7 +58,7 @@ func TestLlamaServerIsWaitedForWhileItLoads(t *testing.T) {
 func TestRequestSuitsTheModel(t *testing.T) {
 	for name, c := range map[string]struct{ has, lacks string }{
 		"local":      {`"temperature":1e-45`, "max_completion_tokens"},
-		"gpt-5-mini": {`"max_completion_tokens":4096`, "temperature"},
+		"gpt-5-mini": {`"max_completion_tokens":20480`, "temperature"},
 	} {
 		s := llmtest.New(t, llmtest.Options{Dialect: llmtest.Plain})
 		s.Say("ok")
@@ -118,5 +118,19 @@ func TestBodiesThatAreNotOrdinaryStreams(t *testing.T) {
 		} else if err != nil || reply.Text != "a();" {
 			t.Errorf("%s: got %q, %v", body, reply.Text, err)
 		}
+	}
+}
+
+func TestLMStudioIsAskedAgainOnceItHasLoadedTheModel(t *testing.T) {
+	bodies := map[string]string{
+		"/v1/models":     `{"data":[{"id":"coder","owned_by":"organization_owner"}]}`,
+		"/api/v0/models": `{"data":[{"id":"coder","state":"not-loaded","max_context_length":131072}]}`,
+	}
+	client := New(canned(t, bodies))
+	for _, want := range []int{4096, 16000} {
+		if info, err := client.Info(t.Context()); err != nil || info.Context != want {
+			t.Errorf("got %+v, %v; want a context of %d", info, err, want)
+		}
+		bodies["/api/v0/models"] = `{"data":[{"id":"coder","state":"loaded","loaded_context_length":16000}]}`
 	}
 }

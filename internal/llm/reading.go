@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"slices"
 	"strings"
 
 	"mechanic/internal/task"
@@ -38,6 +39,24 @@ type reading struct {
 	stop string
 }
 
+func newReading(req Request) *reading {
+	// A reply may quote a prompt that holds the tag, and then it ends no thought.
+	quotable := slices.ContainsFunc(req.Messages, func(m Message) bool { return strings.Contains(m.Content, closeThought) })
+	return &reading{onText: req.OnText, onStatus: req.OnStatus, onRestart: req.OnRestart, mayRestart: !quotable}
+}
+
+// thoughtAway reports whether a reply was cut off because thoughts used up its limit.
+// Where they are not sent, the sign is fewer bytes of text than the tokens that were spent.
+func (r *reading) thoughtAway(limit int) bool {
+	return r.stop == "length" && (r.thought || r.text.Len() < limit)
+}
+
+func (r *reading) restart() {
+	if r.onRestart != nil {
+		r.onRestart()
+	}
+}
+
 func (r *reading) status(status string) {
 	if status != r.lastStatus && r.onStatus != nil {
 		r.onStatus(status)
@@ -69,9 +88,7 @@ func (r *reading) show(text string) {
 		r.text.Reset()
 		r.text.WriteString(answer)
 		text, r.thought, r.mayRestart = answer, true, false
-		if r.onRestart != nil {
-			r.onRestart()
-		}
+		r.restart()
 	}
 	if text != "" && r.onText != nil {
 		r.onText(text)

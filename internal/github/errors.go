@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v93/github"
@@ -39,11 +41,17 @@ func statusOf(err error) int {
 	return 0
 }
 
+// refusedFor reports whether one of the reasons for a refusal has some words in its field or message.
+func refusedFor(err error, words string) bool {
+	refusal, ok := errors.AsType[*gh.ErrorResponse](err)
+	return ok && slices.ContainsFunc(refusal.Errors, func(e gh.Error) bool { return strings.Contains(e.Field+" "+e.Message, words) })
+}
+
 const outageRest = time.Minute
 
 var hints = map[int]string{
 	http.StatusUnauthorized: "; set GITHUB_TOKEN to a valid token, or run `gh auth login`",
-	http.StatusForbidden:    "; the token needs to read and write issues and pull requests",
+	http.StatusForbidden:    "; the token needs to read and write issues and pull requests, and to read contents",
 	http.StatusNotFound:     "; check the name, and that the token can see the repository",
 }
 

@@ -167,6 +167,35 @@ func TestWhoMayWrite(t *testing.T) {
 	}
 }
 
+func TestATokenThatCannotPush(t *testing.T) {
+	p := testenv.Repository(t, map[string]string{"a": ""})
+	testenv.Git(t, p.Dir, "commit", "--allow-empty", "--message=Fix")
+	testenv.Git(t, p.Dir, "push", "origin", "HEAD:refs/heads/fix")
+	f := start(t, p.Origin)
+	f.remote.DenyPush()
+	if must(f.repo.MayWrite(t.Context(), github.User{Login: "sample-stranger"}))(t) {
+		t.Error("a stranger may write")
+	}
+
+	proposal := github.Proposal{Head: github.Head{Owner: "fork", Branch: "fix"}, Base: "main", Title: "Fix"}
+	f.Fail(githubtest.CreatePull, http.StatusForbidden)
+	if _, err := f.repo.ProposeOnce(t.Context(), proposal); !strings.Contains(fmt.Sprint(err), "classic token") {
+		t.Errorf("got %v", err)
+	}
+	f.Invalidate(githubtest.CreatePull, "not all refs are readable")
+	if _, err := f.repo.ProposeOnce(t.Context(), proposal); !strings.Contains(fmt.Sprint(err), "read the repository's contents") {
+		t.Errorf("got %v", err)
+	}
+	if pull := must(f.repo.ProposeOnce(t.Context(), proposal))(t); pull.Number == 0 {
+		t.Error("no pull request was opened")
+	}
+
+	f.Throttle(githubtest.GetPermission, 600)
+	if _, err := f.repo.MayWrite(t.Context(), github.User{Login: githubtest.Maintainer}); retryOf(err) == 0 {
+		t.Errorf("a rate limit was taken for an answer: %v", err)
+	}
+}
+
 func TestRefusalsSayWhatToDo(t *testing.T) {
 	f := start(t, "")
 	for token, want := range map[string]string{"": "that the token can see", "wrong": "gh auth login"} {

@@ -91,14 +91,25 @@ func (r Repo) ProposeOnce(ctx context.Context, p Proposal) (Pull, error) {
 	if strings.EqualFold(p.Head.Owner, r.owner) {
 		head = p.Head.Branch
 	}
-	created, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, gh.CreatePullRequest{
-		Head: head, Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody)),
-	})
+	request := gh.CreatePullRequest{Head: head, Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody))}
+	created, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, request)
+	// By default maintainers may push to the fork's branch, which only a token that can write to the fork may grant.
+	if refusedFor(err, "fork_collab") {
+		request.MaintainerCanModify = new(false)
+		created, _, err = r.api.PullRequests.Create(ctx, r.owner, r.name, request)
+	}
 	// A duplicate is one of several things that are refused alike, so the list is asked and not the message.
 	if statusOf(err) == http.StatusUnprocessableEntity {
 		if pull, err := r.PullFrom(ctx, p.Head); pull.Number != 0 || err != nil {
 			return pull, err
 		}
 	}
-	return pullOf(created), r.explain("open the pull request", err)
+	failure := r.explain("open the pull request", err)
+	switch {
+	case refusedFor(err, "not all refs are readable"):
+		failure = fmt.Errorf("%w; the token needs to read the repository's contents", failure)
+	case statusOf(err) == http.StatusForbidden && head != p.Head.Branch:
+		failure = fmt.Errorf("%w. From a fork into someone else's repository, that takes a classic token or `gh auth login`, not a fine-grained one", failure)
+	}
+	return pullOf(created), failure
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -83,13 +84,14 @@ func (r Repo) Owner(ctx context.Context) (string, error) {
 }
 
 // MayWrite reports whether someone may push to the repository. How GitHub says
-// they are associated with it is no guide: a member may be read-only.
+// they are associated with it is no guide: a member may be read-only. GitHub tells
+// only a token that can push there itself, so for one that works from a fork, nobody may.
 func (r Repo) MayWrite(ctx context.Context, who User) (bool, error) {
 	if who.Bot || who.Login == "" {
 		return false, nil
 	}
 	level, _, err := r.api.Repositories.GetPermissionLevel(ctx, r.owner, r.name, who.Login)
-	if IsGone(err) {
+	if IsGone(err) || statusOf(err) == http.StatusForbidden { // a rate limit has no such status by now
 		return false, nil
 	}
 	permission := level.GetPermission()

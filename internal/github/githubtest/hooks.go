@@ -42,6 +42,11 @@ func (s *Server) Fail(route Route, status int) {
 	s.addHook(&hook{route: route, instead: refusal(status, http.StatusText(status))})
 }
 
+// Invalidate answers the next request on a route with 422 and a reason.
+func (s *Server) Invalidate(route Route, reason string) {
+	s.addHook(&hook{route: route, instead: invalid(reason)})
+}
+
 // Throttle answers the next request on a route with the secondary rate limit.
 // If seconds is negative, it does not say how long to wait.
 func (s *Server) Throttle(route Route, seconds int) {

@@ -23,11 +23,12 @@ const (
 
 // Repo is one repository.
 type Repo struct {
-	s     *Server
-	name  string
-	git   git.Repo
-	items []*Item
-	ago   time.Duration
+	s        *Server
+	name     string
+	git      git.Repo
+	items    []*Item
+	ago      time.Duration
+	readOnly bool
 }
 
 // Item is an issue or, if it has a Head, a pull request. They share their numbers.
@@ -70,6 +71,12 @@ func (r *Repo) lock() (unlock func()) {
 }
 
 func (r *Repo) now() time.Time { return time.Now().Add(-r.ago).UTC().Truncate(time.Second) }
+
+// DenyPush makes the token one that can push neither to the repository nor to a fork of it.
+func (r *Repo) DenyPush() {
+	defer r.lock()()
+	r.readOnly = true
+}
 
 // Backdate makes what is done from now on seem that long ago.
 func (r *Repo) Backdate(ago time.Duration) {

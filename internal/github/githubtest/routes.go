@@ -38,7 +38,10 @@ type call struct {
 	*Repo
 	server *Server
 	item   *Item
-	sent   struct{ Title, Body, Head, Base string }
+	sent   struct {
+		Title, Body, Head, Base string
+		MaintainerCanModify     *bool `json:"maintainer_can_modify"`
+	}
 }
 
 type handler func(*call) answer
@@ -99,6 +102,9 @@ func (c *call) rateLimit() answer {
 }
 
 func (c *call) permission() answer {
+	if c.readOnly {
+		return refusal(http.StatusForbidden, "Must have push access to view collaborator permission.")
+	}
 	login, permission, role := c.PathValue("username"), "read", "read"
 	switch login {
 	case Self, Maintainer, Bot:
@@ -169,11 +175,14 @@ func (c *call) listPulls() answer {
 
 // createPull refuses a second pull request from a branch only while the first is open.
 func (c *call) createPull() answer {
-	head, base := strings.TrimPrefix(c.sent.Head, c.owner()+":"), c.sent.Base
+	head, base := c.sent.Head[strings.Index(c.sent.Head, ":")+1:], c.sent.Base
+	fromFork := head != strings.TrimPrefix(c.sent.Head, c.owner()+":")
 	ahead, err := c.git.Run(c.Context(), "rev-list", "--count", "refs/heads/"+base+"..refs/heads/"+head)
 	switch {
 	case err != nil:
 		return invalid("head or base is not a branch")
+	case fromFork && c.readOnly && (c.sent.MaintainerCanModify == nil || *c.sent.MaintainerCanModify):
+		return invalid("fork_collab Fork collab can't be granted by someone without permission")
 	case ahead == "0":
 		return invalid("No commits between " + base + " and " + head)
 	case utf8.RuneCountInString(c.sent.Body) > longestBody || utf8.RuneCountInString(c.sent.Title) > 256:

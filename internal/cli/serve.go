@@ -20,7 +20,7 @@ func (e *env) serveCommand() *cobra.Command {
 			if options.Lease < time.Second {
 				return usage("--lease must be 1s or more")
 			}
-			options.Log, options.Only = slog.New(slog.NewJSONHandler(e.log, nil)), e.dir != ""
+			options.Log, options.Only = slog.New(slog.NewJSONHandler(service.BoundLog(e.log), nil)), e.dir != ""
 			if options.Root, err = config.FindRoot(e.dir); err != nil {
 				return err
 			}

@@ -10,6 +10,9 @@ import (
 // checkMemory counts caches as free, since the system gives them up when asked.
 func checkMemory(ctx context.Context, v *visit) result {
 	usage, err := mem.VirtualMemoryWithContext(ctx)
+	if err == nil {
+		usage.Available, err = availableMemory(usage)
+	}
 	if err != nil {
 		return down("unreadable", "cannot measure memory: %v", err)
 	}

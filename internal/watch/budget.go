@@ -72,6 +72,7 @@ func (w *Watcher) rebalance() {
 		w.tree.moved, w.extras.moved = false, false
 		for _, dir := range w.notifier.hold(w.notifier.choose(w.candidates())) {
 			w.tree.lookAt(dir, nil)
+			w.notifier.suspect(dir)
 			if _, anchor := w.extras.anchors[dir]; anchor {
 				w.extras.search()
 			}

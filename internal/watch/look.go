@@ -36,6 +36,7 @@ func (w *Watcher) followHints() {
 	nearExtras := false
 	for dir, names := range w.hints {
 		w.tree.lookAt(dir, names)
+		w.notifier.suspect(dir)
 		_, anchor := w.extras.anchors[dir]
 		nearExtras = nearExtras || anchor
 	}
@@ -47,7 +48,7 @@ func (w *Watcher) followHints() {
 
 func (w *Watcher) poll() {
 	for dir, f := range w.tree.folders {
-		if _, watched := w.notifier.held[dir]; !watched || f.unread {
+		if w.notifier.mayMiss(dir) || f.unread {
 			w.tree.lookAt(dir, nil)
 		}
 	}

@@ -2,10 +2,13 @@ package watch
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/fsnotify/fsnotify"
+	"golang.org/x/sys/unix"
 )
 
 // notifier holds the system's watches, within a budget. Whatever it cannot hold is polled.
@@ -18,10 +21,12 @@ type notifier struct {
 	shared  bool // The budget is the whole process's.
 	perFile bool
 	cost    int
+	// partial are the watched folders whose events may be missing. See mayMiss.
+	partial map[string]bool
 }
 
 func newNotifier(budget int) *notifier {
-	n := &notifier{trouble: make(chan bool, 1), held: map[string]candidate{}, budget: budget, perFile: kqueue}
+	n := &notifier{trouble: make(chan bool, 1), held: map[string]candidate{}, partial: map[string]bool{}, budget: budget, perFile: kqueue}
 	if budget == 0 {
 		n.budget, n.shared = systemBudget(), true
 	}
@@ -110,11 +115,35 @@ func (n *notifier) release(dir string) bool {
 		return false
 	}
 	delete(n.held, dir)
+	delete(n.partial, dir)
 	_ = n.system.Remove(dir) // It has gone already if the folder has.
 	if n.perFile && c.folder != nil {
 		for name := range c.folder.files { // kqueue keeps the files of a renamed folder open.
 			_ = n.system.Remove(filepath.Join(dir, name))
 		}
+	}
+	return true
+}
+
+// suspect notes that a folder's entries are new or have changed, so that mayMiss looks at them.
+func (n *notifier) suspect(dir string) {
+	if _, held := n.held[dir]; held && n.perFile {
+		n.partial[dir] = true
+	}
+}
+
+// mayMiss reports whether a folder must be polled. On kqueue, fsnotify stops looking for new files at the
+// first entry that it cannot open, such as a dangling link. Those after it get no event and no watch.
+func (n *notifier) mayMiss(dir string) bool {
+	if _, held := n.held[dir]; !held {
+		return true
+	}
+	if !n.partial[dir] {
+		return false
+	}
+	entries, _ := os.ReadDir(dir) // the look that follows deals with a folder that cannot be read
+	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return unix.Access(filepath.Join(dir, e.Name()), unix.R_OK) != nil }) {
+		delete(n.partial, dir)
 	}
 	return true
 }

@@ -306,3 +306,22 @@ func TestStartAndStop(t *testing.T) {
 		t.Errorf("got %+v after the end", batch)
 	}
 }
+
+func TestOnKqueueAFolderWithADanglingLinkIsPolledToo(t *testing.T) {
+	t.Parallel()
+	f := project(t, map[string]string{"linked/a.js": "", "sound/a.js": ""})
+	f.must(os.Symlink("nowhere", f.path("linked/.#a.js")))
+	w, err := prepare(Options{Set: files.Set{Root: f.root}})
+	f.must(err)
+	defer w.notifier.close()
+	w.notifier.perFile, w.tree.moved = true, true
+	w.rebalance()
+	w.poll()
+
+	// The watcher is not running, so no event is heard.
+	testenv.Write(t, f.root, map[string]string{"linked/new.js": "", "sound/new.js": ""})
+	w.poll()
+	if got := w.take(Batch{}).Paths; !slices.Equal(got, []string{"linked/new.js"}) {
+		t.Errorf("polling found %q", got)
+	}
+}

@@ -51,7 +51,8 @@ type mac struct {
 
 // seatbelt returns sandbox-exec's arguments. Paths are passed as parameters, so none is read as a rule.
 func (p Policy) seatbelt(m mac) []string {
-	all := Policy{"/Users": Hidden, "/Volumes": Hidden, "/private/tmp": Hidden, "/private/var/folders": Hidden}
+	all := Policy{}
+	all.Allow(Hidden, "/Users", "/Volumes", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/opt/homebrew/var", "/usr/local/var")
 	maps.Copy(all, p)
 	var args []string
 	profile := []byte(seatbeltBase)

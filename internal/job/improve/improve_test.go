@@ -232,7 +232,8 @@ func TestAnApprovalOutlastsTroubleWithOrigin(t *testing.T) {
 	p.pushed("Improve double in math.js")
 }
 
-func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
+// withARejectedCommit has two commits that origin refused, of which the first has since been rejected.
+func withARejectedCommit(t *testing.T) *project {
 	p := openSmall(t, `"reviewers": []`, twoIdeas, nil)
 	p.Run(0, "improve", "--yes")
 	reopen := p.closeOrigin()
@@ -240,19 +241,18 @@ func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
 	p.Run(1, "approve", "3")
 	p.Run(0, "reject", "2")
 	reopen()
+	return p
+}
+
+func TestTheNextRunPushesWhatWaitsAndNotWhatWasRejected(t *testing.T) {
+	p := withARejectedCommit(t)
 	p.Run(0, "improve", "--yes")
 	p.pushed("Improve triple in math.js")
 	e2e.Ended(t, p.Tasks(0, "history"), task.Applied, task.Applied, task.Rejected, task.Unchanged)
 }
 
 func TestARejectionThatCannotBeReadKeepsItsCommitOff(t *testing.T) {
-	p := openSmall(t, `"reviewers": []`, twoIdeas, nil)
-	p.Run(0, "improve", "--yes")
-	reopen := p.closeOrigin()
-	p.Run(1, "approve", "2")
-	p.Run(1, "approve", "3")
-	p.Run(0, "reject", "2")
-	reopen()
+	p := withARejectedCommit(t)
 	found, _ := filepath.Glob(filepath.Join(p.State, "*", "state.db"))
 	db, err := sql.Open("sqlite", found[0])
 	must(t, err)

@@ -97,6 +97,13 @@ func (s *search) candidatesOn(n int, r repertoire) (found []candidate) {
 		for _, meant := range s.meantFor(at, r) {
 			try(at, 1, string(meant), costMistyped)
 		}
+		if size := curlyAt(s.src[at:]); size > 0 {
+			for _, quote := range r.add {
+				if strings.ContainsRune(quotes, quote) {
+					try(at, size, string(quote), 0)
+				}
+			}
+		}
 	}
 	return found
 }

@@ -133,6 +133,9 @@ func slipBetween(now, was string) (edit, bool) {
 	case isMark(now) && isMark(was) && now[at+1:] == was[at+1:]:
 		return edit{at, 1, was[at : at+1]}, true
 	}
+	if size := curlyAt([]byte(now[at:])); size > 0 && isMark(was) && now[at+size:] == was[at+1:] {
+		return edit{at, size, was[at : at+1]}, true
+	}
 	return edit{}, false
 }
 

@@ -174,7 +174,7 @@ func (s *search) withLayout(batch []candidate, tried map[edit]bool) (kept []cand
 		s.budget -= len(s.src)
 		c.flaws = s.flawsIn(c.apply(s.src))
 		if c.restores || !slices.ContainsFunc(c.flaws, func(f flaw) bool { return f.cost == costUnpaired }) {
-			c.cost += totalCost(c.flaws) + s.smellCost(c)
+			c.cost += totalCost(c.flaws) + s.smellCost(c) + s.quoteCost(c)
 			kept = append(kept, c)
 		}
 	}

@@ -68,6 +68,35 @@ func TestEverydaySlipsAreSure(t *testing.T) {
 	}
 }
 
+func TestAMistypedQuoteIsNotKeptInTheValue(t *testing.T) {
+	for _, c := range [][2]string{
+		{"a.json", "{\n  \"name\": \"shop‹”›«\"»,\n  \"port\": 80\n}\n"},
+		{"a.json", "{\n  ‹“›«\"»name\": \"shop\", \"port\": 80\n}\n"},
+		{"a.json", "{\n  \"name\": \"shop‹'›«\"»,\n  \"port\": 80\n}\n"},
+		{"a.js", "const name = 'it’s a shop‹’›«'»;\nuse(name, 'a');\n"},
+		{"a.js", "const n = 1;\nconst s = `start ${n}‹'›«`»;\nconsole.log(s);\nconsole.log(`done`);\n"},
+		{"a.js", "const n = 1;\nconst s = ‹\"›«`»start ${n}`;\nconsole.log(s);\n"},
+		{"a.go", "package a\n\nfunc f() {\n\tg(\"shop‹”›«\"»)\n}\n"},
+		{"a.js", "const said = \"say “hi”«\"»;\nuse(said, \"a\");\n"},
+	} {
+		original, broken := versions(c[1])
+		if r := Repair(c[0], broken, nil); len(r.Options) == 0 || string(r.Options[0].Content) != string(original) {
+			t.Errorf("%q: got %q", c[1], r.Options)
+		}
+		if r := Repair(c[0], broken, original); !r.Sure || string(r.Options[0].Content) != string(original) {
+			t.Errorf("%q, with its last good version: got %q, sure: %t", c[1], r.Options, r.Sure)
+		}
+	}
+}
+
+func TestACommaOperatorIsNeverSure(t *testing.T) {
+	for _, src := range []string{"cosnt a = 1;\nuse(a);\n", "function f(a) {\n  retrun a;\n}\n", "if (a b) {\n  use(a, b);\n}\n", "use(all[a b], a, b);\n"} {
+		if r := Repair("a.js", []byte(src), nil); r.Sure {
+			t.Errorf("%q: sure of %q", src, r.Options[0])
+		}
+	}
+}
+
 func TestAmbiguousSlipOffersEachProgramOnce(t *testing.T) {
 	r := Repair("a.js", []byte("const v = first(a + second(b) * c;\nuse(v);\n"), nil)
 	programs := map[string]bool{}

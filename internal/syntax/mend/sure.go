@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/syntax"
 	"mechanic/internal/syntax/lex"
 )
 
@@ -24,7 +25,19 @@ func (s *search) isSure(best candidate, margin float64) bool {
 	case best.restores:
 		return best.at < len(s.src) && !s.history.lostEnd()
 	}
-	return len(s.text(best.line)) <= maxLine && best.oddness <= sureOddness && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best)
+	return len(s.text(best.line)) <= maxLine && best.oddness <= sureOddness && !s.mayBeTruncated(best) && !s.mayHaveLostLine(best) &&
+		!s.keepsOddQuote(best) && !s.tradesQuotes(best) && !s.makesSequence(best)
+}
+
+// makesSequence reports whether the edit adds a comma that is an operator. That joins any two
+// words, so it hides a misspelt keyword or a lost operator: "retrun, x", "if (a, b)".
+func (s *search) makesSequence(best candidate) bool {
+	if best.text != "," || best.size > 0 || s.dialect == lex.JSON || s.dialect == lex.Go {
+		return false
+	}
+	// Arguments and arrays take one more expression too, but they also take a spread.
+	parsesWith := func(text string) bool { return syntax.Strict(s.path, edit{best.at, 0, text}.apply(s.src)) == nil }
+	return parsesWith(", 0 + 0,") && !parsesWith(", ...[],")
 }
 
 // mayBeTruncated reports whether what is missing could simply be the rest of the file.

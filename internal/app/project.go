@@ -99,10 +99,10 @@ func (p *Project) Check(ctx context.Context, since string) ([]task.Finding, erro
 	return all, nil
 }
 
-// Skipped lists the source files to which the last search gave no verdict.
+// Skipped lists the source files to which the last search gave no verdict, and what it left out of logs.
 func (p *Project) Skipped() []syntax.Skipped {
 	_, skipped := p.syntax.Coverage()
-	return skipped
+	return append(skipped, p.logs.Skipped()...)
 }
 
 // Gaps says what the last search should have covered and could not, and which settings were passed over.

@@ -12,10 +12,7 @@ import (
 	"mechanic/internal/secret"
 )
 
-const (
-	mostFailures = 100
-	mostFrames   = 20
-)
+const mostFrames = 20
 
 // reading gathers the failures of one Read.
 type reading struct {
@@ -47,7 +44,7 @@ func (r *reading) failures() (list []Failure) {
 		all = append(all, o)
 	}
 	slices.SortFunc(all, func(a, b occurrence) int { return cmp.Compare(a.order, b.order) })
-	for _, o := range all[max(0, len(all)-mostFailures):] {
+	for _, o := range all {
 		o.failure.Trace = excerpt(texts(o.trace.lines))
 		o.failure.At, o.failure.Stamped = latest(o.trace.lines[0].stamp, o.written)
 		list = append(list, o.failure)

@@ -14,12 +14,13 @@ import (
 )
 
 const (
-	tailSize   = 256 << 10 // What counts of a log on first sight.
-	burstSize  = 1 << 20   // What counts at each end of a larger burst.
-	overlap    = 4 << 10   // Read again next time, since it may be the start of a trace.
-	oneRun     = 64 << 10
-	markSize   = 1 << 10
-	settleTime = time.Second
+	tailSize    = 256 << 10 // What counts of a log on first sight.
+	backlogSize = 64 << 20  // What counts of more that has been written since, besides its first part.
+	partSize    = 1 << 20   // What is parsed at a time.
+	overlap     = 4 << 10   // Read again next time, since it may be the start of a trace.
+	oneRun      = 64 << 10
+	markSize    = 1 << 10
+	settleTime  = time.Second
 )
 
 // Position is where reading of a log stopped. It is comparable, and survives JSON.
@@ -28,11 +29,13 @@ type Position struct {
 	Inode    uint64 `json:"inode,string"`
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified,string"`
-	Mark     uint64 `json:"mark,string"` // A hash of the bytes before Size, which shows a truncation even after regrowth.
-	Resume   int64  `json:"resume"`      // Where parsing starts again.
-	Done     int64  `json:"done"`        // Traces that end by here have been reported.
-	Last     string `json:"last"`        // The signature of the one that ends there, in case it goes on.
-	Held     bool   `json:"held"`        // A trace is waiting for the log to be still.
+	Mark     uint64 `json:"mark,string"`      // A hash of the bytes before Size, which shows a truncation even after regrowth.
+	Resume   int64  `json:"resume"`           // Where parsing starts again.
+	Done     int64  `json:"done"`             // Traces that end by here have been reported.
+	Last     string `json:"last"`             // The signature of the one that ends there, in case it goes on.
+	Held     bool   `json:"held"`             // A trace is waiting for the log to be still.
+	Ending   string `json:"ending,omitempty"` // Hashes of the lines before Size.
+	Unread   int64  `json:"-"`                // The bytes that were passed over to get here, if the backlog was too large.
 }
 
 func (p Position) current(info os.FileInfo) bool {
@@ -93,7 +96,8 @@ func (r *reading) follow(path string, info os.FileInfo, from Position, eager boo
 			return r.readFile(path, from, eager)
 		}
 	}
-	if old := rotated(path, from); old != "" {
+	old := rotated(path, from)
+	if old != "" {
 		to, err := r.readFile(old, from, eager || info != nil)
 		if info == nil { // Its writer has yet to open a new one.
 			return to, err
@@ -102,7 +106,14 @@ func (r *reading) follow(path string, info os.FileInfo, from Position, eager boo
 	if info == nil {
 		return Position{Seen: true}, nil
 	}
-	return r.readFile(path, Position{Seen: from.Seen}, eager)
+	if old != "" {
+		return r.readFile(path, Position{Seen: true}, eager)
+	}
+	at, err := from.afterTrim(path)
+	if err != nil {
+		return from, err
+	}
+	return r.readFile(path, at, eager)
 }
 
 // rotated finds the log that was being read: renamed, or copied before it was truncated.
@@ -147,23 +158,36 @@ func (r *reading) readFile(path string, at Position, eager bool) (Position, erro
 	if err != nil {
 		return at, err
 	}
-	window := int64(burstSize)
-	if !at.Seen {
-		window = tailSize
+	ending, err := endingAt(file, size)
+	if err != nil {
+		return at, err
 	}
-	if size-at.Resume > 2*burstSize && at.Seen { // What started a flood is at its head.
-		if at, err = r.readPart(file, at, at.Resume+burstSize, written, true); err != nil {
+	if at.Unread = 0; !at.Seen {
+		at = at.skipTo(size - tailSize)
+	}
+	for size-at.Resume > partSize {
+		start := at.Resume
+		if at, err = r.readPart(file, at, start+partSize, written, true); err != nil {
 			return at, err
 		}
-	} else if at.Seen {
-		window *= 2
-	}
-	if cut := size - window; cut > at.Resume {
-		at.Resume, at.Done, at.Last = cut, cut+overlap, "" // A trace that was cut in two would mislead.
+		if at.Resume < start+partSize/2 { // No line or trace is so long.
+			at = at.skipTo(start + partSize - overlap)
+		}
+		// What started a flood is at its head, which is why one part comes first.
+		at.Unread += max(0, size-backlogSize-at.Resume)
+		at = at.skipTo(size - backlogSize)
 	}
 	at, err = r.readPart(file, at, size, written, !eager && unsettled(written))
-	at.Seen, at.Inode, at.Size, at.Modified, at.Mark = true, inode(info), size, written.UnixNano(), mark
+	at.Seen, at.Inode, at.Size, at.Modified, at.Mark, at.Ending = true, inode(info), size, written.UnixNano(), mark, ending
 	return at, err
+}
+
+// skipTo moves on to an offset, if it is ahead.
+func (p Position) skipTo(offset int64) Position {
+	if offset > p.Resume {
+		p.Resume, p.Done, p.Last = offset, offset+overlap, "" // A trace that was cut in two would mislead.
+	}
+	return p
 }
 
 // readPart collects the traces from at.Resume to end. If more may follow, an unfinished last one is held.

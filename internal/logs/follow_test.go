@@ -168,7 +168,44 @@ func TestOnlyTheEndsOfAHugeLogAreRead(t *testing.T) {
 	f.add(pythonTrace)
 	must(t, os.Truncate(f.Path, 4<<30))
 	f.add(shellTrace)
+	if _, to, _ := f.Read(f.at); to.Unread < 1<<30 {
+		t.Errorf("%d bytes are said to be unread", to.Unread)
+	}
 	f.expect("a.go×1 a.sh×1")
+}
+
+const noise = "INFO request handled in 12ms\n"
+
+func TestEveryFailureInABusyLogIsReadOnce(t *testing.T) {
+	f := follow(t)
+	f.expect("")
+	// So many traces that the edges of parts fall inside some.
+	f.add(strings.Repeat(noise, partSize/len(noise)) + strings.Repeat(pythonTrace+nodeTrace, 9000) + goTrace + strings.Repeat(noise, partSize/len(noise)))
+	f.expect("a.py×9000 a.js×9000 a.go×1")
+}
+
+func TestTrimmingRevivesNothingAndHidesNothing(t *testing.T) {
+	quiet := func(lines int) string { return strings.Repeat(noise, lines) }
+	for name, c := range map[string]struct{ lost, kept, added, want string }{
+		"by lines":           {quiet(45), quiet(5) + nodeTrace + quiet(5), "", ""},
+		"by bytes":           {quiet(45) + noise[:9], noise[9:] + nodeTrace, "", ""},
+		"of nothing":         {"", quiet(5) + nodeTrace, "", ""},
+		"of a long log":      {quiet(5000), quiet(5000) + nodeTrace + quiet(300), goTrace, "a.go×1"},
+		"of a crash loop":    {strings.Repeat(nodeTrace, 500), strings.Repeat(nodeTrace, 300), "", ""},
+		"and the same again": {quiet(45), quiet(5) + nodeTrace + quiet(5), nodeTrace + quiet(5), "a.js×1"},
+		"to nothing":         {quiet(45) + nodeTrace, "", nodeTrace, "a.js×1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := follow(t)
+			f.add(c.lost + c.kept)
+			f.read()
+			f.write(f.Root+"/trimmed", c.kept+c.added, time.Minute)
+			must(t, os.Rename(f.Root+"/trimmed", f.Path))
+			f.expect(c.want)
+			f.add(shellTrace)
+			f.expect("a.sh×1")
+		})
+	}
 }
 
 func TestCrashLoopUnderPM2IsOneFailure(t *testing.T) {

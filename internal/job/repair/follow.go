@@ -1,12 +1,16 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+	"sync"
+
+	"github.com/dustin/go-humanize"
 
 	"mechanic/internal/files"
 	"mechanic/internal/logs"
@@ -19,7 +23,12 @@ import (
 type memory struct {
 	Positions map[string]logs.Position `json:"positions"`
 	Failures  map[string]*sighting     `json:"failures"` // by signature
+	// LeftOut has the log of each failure for which there was no room, by signature.
+	LeftOut map[string]string `json:"leftOut,omitempty"`
 }
+
+// Each failure holds a trace, and all are stored whenever a log grows.
+const mostFailures = 100
 
 const memoryKey = "logs"
 
@@ -74,29 +83,61 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 			return err
 		}
 		if j.memory.Positions == nil {
-			j.memory = memory{map[string]logs.Position{}, map[string]*sighting{}}
+			j.memory = memory{Positions: map[string]logs.Position{}, Failures: map[string]*sighting{}}
 		}
 	}
 	if j.followed, err = j.sources(ctx); err != nil {
 		return err
 	}
+	j.unread = j.denied()
+	refresh := sync.OnceFunc(j.Masker.Refresh)
 	for path, s := range j.followed {
 		failures, position, err := s.Read(j.memory.Positions[path])
 		if err != nil {
-			j.trouble = fmt.Sprintf("%s is not being followed: %v", path, err)
+			j.unread[path] = fmt.Sprintf("it is not being followed: %v", err)
 			continue
+		}
+		if position.Unread > 0 {
+			j.unread[path] = humanize.IBytes(uint64(position.Unread)) + " in the middle of what it has gained was not read"
 		}
 		j.unsaved = j.unsaved || position != j.memory.Positions[path]
 		j.memory.Positions[path] = position
 		for _, f := range failures {
-			j.sight(f, path)
+			j.sight(f, path, refresh)
 		}
 	}
 	return nil
 }
 
-func (j *Logs) sight(f logs.Failure, log string) {
-	const mostFailures = 100
+// denied returns the configured logs that cannot even be looked for, with the reasons.
+func (j *Logs) denied() map[string]string {
+	reasons := map[string]string{}
+	for _, pattern := range j.Config.Repair.Logs {
+		if base, glob := files.SplitGlob(j.Config.Root, pattern); glob != "" {
+			if _, err := os.ReadDir(base); files.Denial(err) != nil {
+				reasons[pattern] = "its folder " + files.Denial(err).Error()
+			}
+		}
+	}
+	return reasons
+}
+
+// makeRoom drops the oldest failure, and keeps count.
+func (m *memory) makeRoom() {
+	const mostCounted = 10_000
+	oldest := slices.MinFunc(slices.Collect(maps.Values(m.Failures)), func(a, b *sighting) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Signature, b.Signature))
+	})
+	delete(m.Failures, oldest.Signature)
+	if m.LeftOut == nil {
+		m.LeftOut = map[string]string{}
+	}
+	if len(m.LeftOut) < mostCounted {
+		m.LeftOut[oldest.Signature] = oldest.Log
+	}
+}
+
+func (j *Logs) sight(f logs.Failure, log string, learnSecrets func()) {
 	thrower := task.HashOf(j.read(f.File))
 	// One line of code that fails is one failure, whichever user, record or caller the trace names.
 	for signature, other := range j.memory.Failures {
@@ -105,9 +146,9 @@ func (j *Logs) sight(f logs.Failure, log string) {
 		}
 	}
 	known := j.memory.Failures[f.Signature]
+	delete(j.memory.LeftOut, f.Signature)
 	if known == nil && len(j.memory.Failures) >= mostFailures {
-		oldest := slices.MinFunc(slices.Collect(maps.Values(j.memory.Failures)), func(a, b *sighting) int { return a.At.Compare(b.At) })
-		delete(j.memory.Failures, oldest.Signature)
+		j.memory.makeRoom()
 	}
 	if known != nil {
 		// It came from the code already on record if the disk still holds that, or the app still runs it.
@@ -116,7 +157,7 @@ func (j *Logs) sight(f logs.Failure, log string) {
 			return
 		}
 	}
-	j.Masker.Refresh()
+	learnSecrets()
 	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
 	now := j.code(f, nil)
 	maps.DeleteFunc(now, func(_ string, v version) bool { return v.Written.After(f.At) })

@@ -33,6 +33,7 @@ type Logs struct {
 	memory   memory
 	unsaved  bool
 	followed map[string]source
+	unread   map[string]string // why, by log
 	trouble  string
 }
 
@@ -43,6 +44,24 @@ func (j *Logs) Coverage() (followed int, trouble string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return len(j.followed), j.trouble
+}
+
+// Skipped says what the last search left out, log by log.
+func (j *Logs) Skipped() (skipped []syntax.Skipped) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, log := range slices.Sorted(maps.Keys(j.unread)) {
+		skipped = append(skipped, syntax.Skipped{Path: log, Reason: j.unread[log]})
+	}
+	leftOut := map[string]int{}
+	for _, log := range j.memory.LeftOut {
+		leftOut[log]++
+	}
+	for _, log := range slices.Sorted(maps.Keys(leftOut)) {
+		reason := fmt.Sprintf("%d more of its failures are left out, since %d are kept at a time; each returns if it is logged again", leftOut[log], mostFailures)
+		skipped = append(skipped, syntax.Skipped{Path: log, Reason: reason})
+	}
+	return skipped
 }
 
 // Stirred reports whether a search could find anything new. It costs a stat for each log.
@@ -97,6 +116,9 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 			delete(j.memory.Failures, signature)
 			j.unsaved = true
 		}
+	}
+	if len(j.memory.Failures) == 0 { // Those left out were older still.
+		j.memory.LeftOut = nil
 	}
 	restarts, err := j.runningUndone()
 	for _, f := range restarts {

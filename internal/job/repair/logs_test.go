@@ -1,11 +1,54 @@
 package repair
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"mechanic/internal/logs"
+	"mechanic/internal/pm2"
+	"mechanic/internal/secret"
+	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/testenv"
 )
+
+func logJob(t *testing.T, root, state string, patterns ...string) *Logs {
+	t.Setenv("PM2_HOME", state)
+	p := projectAt(t, root)
+	p.Config.Repair.Logs = patterns
+	var err error
+	p.Store, err = store.Open(state)
+	must(t, err)
+	t.Cleanup(func() { p.Store.Close() })
+	return &Logs{Project: p, Masker: secret.New(root, nil), PM2: &pm2.Cache{}}
+}
+
+func TestFailuresThatAreLeftOutAreCounted(t *testing.T) {
+	root, state, log := t.TempDir(), t.TempDir(), ""
+	for i := range 300 {
+		testenv.Write(t, root, map[string]string{fmt.Sprintf("%d.js", i): "g();\n"})
+		log += fmt.Sprintf("TypeError: g is not a function\n    at f (%d.js:1:1)\n", i)
+	}
+	testenv.Write(t, root, map[string]string{"app.log": log})
+	for range 2 { // The second job is a restart.
+		j := logJob(t, root, state, "app.log")
+		findings, err := j.Find(t.Context())
+		if skipped := j.Skipped(); err != nil || len(findings) != 100 || len(skipped) != 1 || !strings.HasPrefix(skipped[0].Reason, "200 more") {
+			t.Fatalf("%d findings, %v, %v", len(findings), skipped, err)
+		}
+	}
+}
+
+func TestALogInAFolderThatCannotBeReadIsNamed(t *testing.T) {
+	root := t.TempDir()
+	testenv.Write(t, root, map[string]string{"log/app.log": ""})
+	j := logJob(t, root, t.TempDir(), "log/*.log", "log/app.log", "later/*.log")
+	withoutRights(t, root, "log")
+	if denied := j.denied(); len(denied) != 2 || denied["log/app.log"] != "its folder cannot be read: permission denied" {
+		t.Error(denied)
+	}
+}
 
 func TestFixInOneCallerIsNotDisprovedByAnother(t *testing.T) {
 	through := func(function string, line int) logs.Failure {

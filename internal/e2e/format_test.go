@@ -17,7 +17,7 @@ import (
 // its second attempt, and ui waiting. It stands for what users have, so it is never regenerated.
 func TestFormatOneOpensWhole(t *testing.T) {
 	t.Parallel()
-	p := stack(t, checkAPI, nil)
+	p := distrust(stack(t, checkAPI, nil))
 	before := p.Snapshot()
 	p.Write(files{"api.js": codeAfter, "spec.json": `["name","age"]`})
 	p.Run(0, "history")
@@ -31,9 +31,25 @@ func TestFormatOneOpensWhole(t *testing.T) {
 
 	Ended(t, p.Tasks(0, "history"), task.Waiting, task.Applied)
 	p.Run(0, "show", "1").Says("after 2 attempts", "has name,wrong", "List every field.", "+  'age',")
-	Ended(t, p.Tasks(0, "approve", "2"), task.Applied)
+	p.Terminal("approve", "2").Await("applied ui", "exit status 0") // a question would hold it up
 	p.Run(0, "check")
 	Ended(t, p.Tasks(0, "undo", "1"), task.Undone, task.Undone)
 	p.Unchanged(before)
 	p.Run(1, "check").Says("+age")
+}
+
+func TestOnlyStateWithAPastIsTrustedAsItStands(t *testing.T) {
+	t.Parallel()
+	for command, trusted := range map[string]bool{"check": false, "probes": true} {
+		p := New(t, files{configFile: commandProbe("")})
+		p.Run(0, command)
+		ran(p)
+		owners, _ := filepath.Glob(filepath.Join(p.State, "*", "project.json"))
+		must(t, os.Remove(owners[0])) // which leaves what a version without trust wrote
+		if distrust(p).Run(0, "probes"); ran(p) != trusted {
+			t.Fatalf("after %s, trusted is not %v", command, trusted)
+		}
+		p.Save(configFile, commandProbe(`, {"name": "new", "kind": "command", "command": "true"}`))
+		p.Run(0, "probes").Says("probes[1].command is not trusted")
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"mechanic/internal/edit"
 )
 
+const asideIn = "what its generated files held is in "
+
 // beginProducing hands the generated files over to the producers. Until now, a change to
 // one was somebody's save: that is what a revert must put back, and a copy of it is kept.
 func (x editing) beginProducing(ctx context.Context, files []edit.File) error {

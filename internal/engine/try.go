@@ -200,7 +200,7 @@ func (x editing) keep(a *task.Attempt, files []edit.File) error {
 func (r *Run) takeBack() error {
 	asides, err := r.e.Live.TakeBack()
 	if r.aside = ""; len(asides) > 0 {
-		r.aside = "what its generated files held is in " + strings.Join(asides, " and ")
+		r.aside = asideIn + strings.Join(asides, " and ")
 		r.event(r.aside)
 	}
 	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {

@@ -53,6 +53,13 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	// A save made while a producer ran was kept as part of its output.
+	aside, err := e.Live.SetAside(first.task.ID, slices.DeleteFunc(slices.Clone(reversed), func(f edit.File) bool { return edited(family, f.Path) }))
+	if err != nil {
+		return nil, err
+	} else if aside != "" {
+		first.event(asideIn + aside)
+	}
 	heads := e.Live.Heads(workspace.Paths(reversed))
 	if err := e.Live.Write(workspace.Write{Task: &first.task, Files: reversed, Heads: heads, Undo: true}); err != nil {
 		return nil, errors.Join(err, e.recover())
@@ -65,6 +72,15 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 		return nil, errors.Join(err, e.recover())
 	}
 	return family, nil
+}
+
+// edited reports whether a file is in a diff that one of the tasks kept, and so was not generated.
+func edited(tasks []task.Task, path string) bool {
+	return slices.ContainsFunc(tasks, func(t task.Task) bool {
+		return slices.ContainsFunc(t.Attempts, func(a task.Attempt) bool {
+			return a.Outcome == task.Kept && slices.ContainsFunc(a.Changes, func(c task.Change) bool { return c.Path == path })
+		})
+	})
 }
 
 func undoable(t task.Task) bool {

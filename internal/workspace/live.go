@@ -115,7 +115,7 @@ func (l *Live) BeginProducing(t *task.Task) (aside string, err error) {
 			saved, change.Contents = append(saved, edit.File{Path: c.Path, Before: now}), append(change.Contents, now)
 		}
 	}
-	if aside, err = l.setAside(t.ID, saved); err != nil {
+	if aside, err = l.SetAside(t.ID, saved); err != nil {
 		return "", err
 	}
 	journal.Unproduced = false
@@ -189,7 +189,7 @@ func (l *Live) takeBack(journal *store.Journal) (aside string, err error) {
 	}
 	reversed, err := l.Reverse(journal.Task, written)
 	if err == nil {
-		aside, err = l.setAside(journal.Task, slices.DeleteFunc(slices.Clone(reversed), func(f edit.File) bool {
+		aside, err = l.SetAside(journal.Task, slices.DeleteFunc(slices.Clone(reversed), func(f edit.File) bool {
 			return !slices.ContainsFunc(journal.Generated, func(c task.Change) bool { return c.Path == f.Path })
 		}))
 	}
@@ -236,8 +236,8 @@ func (l *Live) conflict(id int64, path string, changes []edit.File) error {
 	return &ConflictError{Path: path, Backup: backup, Task: id}
 }
 
-// setAside copies what files hold before they are replaced, and returns their folder, or "" if there are none.
-func (l *Live) setAside(id int64, files []edit.File) (folder string, err error) {
+// SetAside copies what files hold before they are replaced, and returns their folder, or "" if there are none.
+func (l *Live) SetAside(id int64, files []edit.File) (folder string, err error) {
 	files = slices.DeleteFunc(files, func(f edit.File) bool { return len(f.Before) == 0 })
 	if len(files) == 0 {
 		return "", nil

@@ -106,10 +106,8 @@ func (e *env) paths(root string, args []string) (selection, error) {
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {
 			return nil, usage("%s: no such file or folder", arg)
 		}
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(dir, filepath.Base(path))
-		}
-		if real, _ := filepath.EvalSymlinks(path); real == root {
+		path = files.Spelling(filepath.Join(files.Real(filepath.Dir(path)), filepath.Base(path)))
+		if files.Real(path) == root {
 			path = root
 		}
 		rel, err := filepath.Rel(root, path)

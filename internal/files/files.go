@@ -151,19 +151,19 @@ func Rel(root, name string) string {
 	return name
 }
 
-// Real makes a path absolute and, if it exists, resolves its links.
+// Real makes a path absolute and, if it exists, resolves its links and its spelling.
 func Real(name string) string {
 	name, _ = filepath.Abs(name) // Only a vanished working folder fails, and then nothing is found.
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
+		return Spelling(resolved)
 	}
 	return name
 }
 
 // Within reports whether a path exists and, with its links resolved, is root or lies under it.
 func Within(root, name string) bool {
-	resolved, err := filepath.EvalSymlinks(name)
-	return name != "" && err == nil && !filepath.IsAbs(Rel(root, resolved))
+	_, err := os.Stat(name)
+	return err == nil && !filepath.IsAbs(Rel(root, Real(name)))
 }
 
 func typeOf(name string, ifMissing fs.FileMode) fs.FileMode {

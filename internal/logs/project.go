@@ -56,7 +56,7 @@ func (p *project) find(name string) string {
 		plain = u.Path
 	}
 	for _, base := range p.bases {
-		resolved, _ := filepath.EvalSymlinks(files.Abs(base, plain))
+		resolved := files.Real(files.Abs(base, plain))
 		if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() {
 			path = resolved
 			break

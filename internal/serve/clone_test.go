@@ -1,8 +1,11 @@
 package serve
 
 import (
+	"log/slog"
 	"testing"
 
+	"mechanic/internal/config"
+	"mechanic/internal/files"
 	"mechanic/internal/queue"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -40,5 +43,33 @@ func TestACloneIsNotEmptiedWhileADecisionWaitsInIt(t *testing.T) {
 	}
 	if emptied, err := c.empty(t.Context()); emptied || err != nil || testenv.Read(t, c.cfg.Root, "a.js") != "a" {
 		t.Errorf("emptied: %v, %v", emptied, err)
+	}
+}
+
+func TestACloneHasTheTrustOfTheMachineThatFoundTheWork(t *testing.T) {
+	for name, value := range map[string]string{"MECHANIC_STATE_DIR": t.TempDir(), "XDG_CONFIG_HOME": t.TempDir(), config.TrustVariable: "", "LLM_ENDPOINT": ""} {
+		t.Setenv(name, value)
+	}
+	origin := files.Real(t.TempDir())
+	testenv.Write(t, origin, map[string]string{config.FileName: `{"gates": {"test": "make test"}}`})
+	if _, err := Trust(origin); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, origin, map[string]string{config.FileName: `{"gates": {"test": "make test", "lint": "make lint"}}`})
+	for _, args := range [][]string{{"init", "--quiet"}, {"add", "."}, {"commit", "--quiet", "--message=Start"}} {
+		testenv.Git(t, origin, args...)
+	}
+	finder, err := LoadConfig(origin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &worker{log: slog.New(slog.DiscardHandler)}
+	host, err := w.openClone(t.Context(), queue.Order{Source: queue.Source{Origin: origin}, Settings: finder.Portable(), Trusted: finder.Granted()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	if cfg := host.App().Config; cfg.Gates.Test != "make test" || len(cfg.Withheld) != 1 || cfg.Withholds("gates.lint") == nil {
+		t.Fatalf("the clone has %+v, and is refused %+v", cfg.Gates, cfg.Withheld)
 	}
 }

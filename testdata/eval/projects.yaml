@@ -278,3 +278,150 @@ statuses:
     - "[status.message, status.redirect, status.empty, status.retry]"
     - status('use proxy')
     - status(299)
+conventional-commit-types:
+  from: npm:conventional-commit-types@3.0.0
+  load: const { types } = require('./index.json');
+  verify: eq(types.fix.title, 'Bug Fixes');
+  observe:
+    - Object.keys(require('./index.json'))
+    - Object.keys(types).sort().map((name) => [name, Object.entries(types[name]).sort()])
+cookiejar:
+  from: npm:cookiejar@2.1.4
+  load: |
+    const { Cookie, CookieAccessInfo, CookieJar } = require('./cookiejar');
+    const FULL = 'a=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT; Domain=example.com; Path=/x; Secure; HttpOnly';
+    const kept = (...texts) => {
+      const jar = new CookieJar();
+      for (const text of texts) jar.setCookie(text);
+      return jar.getCookies(CookieAccessInfo.All).map((cookie) => cookie.value);
+    };
+  verify: eq(Cookie('a=1').toValueString(), 'a=1');
+  observe:
+    - "['a=1', 'a=1; Expires', FULL].map((text) => [Object.entries(Cookie(text)).sort(), String(Cookie(text))])"
+    - "[[true, false], [true, true], [false, false]].map((access) => Cookie(FULL).matches(CookieAccessInfo('example.com', '/x', ...access)))"
+    - "[kept('a=1', 'b=2'), kept('a=1', 'a=2'), kept(FULL), kept('a=1', 'a=2; Expires=Thu, 01 Jan 1970 00:00:01 GMT')]"
+dj-email-url:
+  from: pypi:dj-email-url==1.0.6
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json
+    from dj_email_url import *
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -W ignore -c "$CODE"'));
+    };
+  verify: eq(py(`parse('smtp://')`).EMAIL_PORT, 25);
+  observe:
+    - py(`[SCHEMES, [parse(scheme + rest) for scheme in sorted(SCHEMES) for rest in ('://', '://u:p@h:1/d?ssl=1&timeout=3', '://h?tls=y&_server_email=a&_default_from_email=b')]]`)
+go-scanner:
+  from: goroot:text/scanner
+  load: *go
+  observe:
+    - |-
+      go(`var s Scanner; s.Init(strings.NewReader("a 1.5\\n  'c' // d\\nef\\n")); fmt.Println(s.Pos().String()); s.Filename = "f"
+        for t := s.Scan(); t != EOF; t = s.Scan() { fmt.Println(TokenString(t), s.Position.String(), s.Offset, s.Pos().String()) }
+        fmt.Println(s.Position.String(), s.Pos().String())`)
+go-syslog:
+  from: goroot:log/syslog
+  load: *go
+  observe:
+    - go(`fmt.Println(LOG_EMERG, LOG_DEBUG, LOG_KERN, LOG_USER, LOG_MAIL, LOG_DAEMON, LOG_AUTH, LOG_SYSLOG, LOG_LPR, LOG_NEWS, LOG_CRON, LOG_AUTHPRIV, LOG_FTP, LOG_LOCAL0, LOG_LOCAL3, LOG_LOCAL7)`)
+iso8601-duration:
+  from: npm:iso8601-duration@2.1.2
+  load: |
+    process.env.TZ = 'UTC';
+    const { parse, end, toSeconds } = require('./lib/index'), START = new Date(0);
+  verify: eq(parse('PT2H').hours, 2);
+  observe:
+    - "['P1Y2M4DT5H6M7.5S', 'P3D', 'PT1,5M'].map((text) => [Object.entries(parse(text)).sort(), end(parse(text), START), toSeconds(parse(text), START)])"
+    - "[{}, { days: 1 }, { weeks: 1 }, { seconds: 5 }].map((duration) => toSeconds(duration, START))"
+    - parse('P')
+    - parse('PT1.5H1.5M')
+junit-xml:
+  from: pypi:junit-xml==1.9
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import inspect, json, sys, types
+    sys.modules['six'] = types.SimpleNamespace(u=str, iteritems=dict.items, PY2=False)
+    from junit_xml import *
+    tree = lambda element: [element.tag, element.attrib, element.text, [tree(child) for child in element]]
+    written = lambda case: tree(TestSuite('s', [case]).build_xml_doc()[0])
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py(`written(TestCase('t'))`)[1].name, 't');
+  observe:
+    - py(`[[sorted(inspect.signature(kind).parameters), vars(kind('n'))] for kind in (TestCase, TestSuite)]`)
+    - py(`tree(TestSuite('s', [TestCase('t', 'c', 1.5, 'out', 'err', 2, 'now', 'run', 'k', 'f', 3, 'l', 'u')], hostname='h', file='f', log='l', url='u', stdout='o', stderr='e').build_xml_doc())`)
+litequeue:
+  from: pypi:litequeue==0.9
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import dataclasses, json
+    from litequeue import *
+    q = LiteQueue(':memory:')
+    a, b, c = q.put('a'), q.put('b'), q.put('c')
+    columns = {row[1]: row[2] for row in q.conn.execute('PRAGMA table_info(Queue)')}
+    filled = lambda message: [message.data, message.status, {name: value is not None for name, value in dataclasses.asdict(message).items()}]
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py('q.pop().data'), 'a');
+  observe:
+    - |-
+      py(`[columns, filled(a), filled(q._pop_returning()), filled(q._pop_transaction()), [filled(m) for m in q.list_locked(-1)],
+        q.done(a.message_id), q.mark_failed(b.message_id), filled(q.get(a.message_id)), [filled(m) for m in q.list_failed()],
+        q.retry(b.message_id), filled(q.peek()), q.prune(), q.qsize()]`)
+npm-audit-report:
+  from: npm:npm-audit-report@5.0.0
+  load: |
+    const exitCode = require('./lib/exit-code'), install = require('./lib/reporters/install');
+    const bold = { bold: String }, chalk = { ...bold, green: bold, red: bold, magenta: bold, yellow: bold };
+    const audit = (counts) => ({ vulnerabilities: {}, metadata: { vulnerabilities: { ...counts, total: Object.values(counts).reduce((a, b) => a + b, 0) } } });
+    const summary = (counts) => install.summary(audit(counts), { chalk });
+    const LEVELS = ['info', 'low', 'moderate', 'high', 'critical', 'none'];
+  verify: "eq(summary({ high: 1 }), '1 high severity vulnerability');"
+  observe:
+    - "[{}, { low: 2 }, { info: 1, low: 1, moderate: 2, high: 3, critical: 4 }].map(summary)"
+    - "LEVELS.map((found) => LEVELS.map((level) => exitCode(audit({ [found]: 1 }), level)))"
+passport-github2:
+  from: npm:passport-github2@0.1.12
+  load: |
+    const { parse } = require('./lib/profile');
+    const USER = { id: 7, node_id: 'n7', name: 'A User', login: 'user', html_url: 'https://example.com/user', email: 'user@example.com', avatar_url: 'https://example.com/7.png', company: 'Example' };
+  verify: eq(parse(USER).username, 'user');
+  observe:
+    - "[USER, JSON.stringify(USER), { ...USER, email: null, avatar_url: '' }].map((user) => Object.entries(parse(user)).sort())"
+sseclient-py:
+  from: pypi:sseclient-py==1.8.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json
+    from sseclient import Event, SSEClient
+    events = lambda *lines: list(SSEClient([line.encode() + bytes([10]) for line in lines]).events())
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py(`events('data:x')[0].data`), 'x');
+  observe:
+    - py(`[[vars(e), str(e)] for e in [Event()] + events('id:1', 'event:tick', 'data:a', 'data:2', 'retry:30', '', ':note', 'other:1', 'event:', 'data:c', '', 'id:3')]`)
+stackframe:
+  from: npm:stackframe@1.3.4
+  load: |
+    const StackFrame = require('./stackframe');
+    const declared = () => require('node:fs').readFileSync('stackframe.d.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '').split(/[;{}]/).map((part) => part.replace(/\s/g, '')).filter(Boolean).sort();
+  verify: "eq(new StackFrame({ lineNumber: '3' }).getLineNumber(), 3);"
+  observe:
+    - declared()
+    - Object.keys(StackFrame.prototype).sort()
+    - "['f(a,b)@x.js:1:2', '()@x.js:1'].map(StackFrame.fromString).map((frame) => [Object.entries(frame).sort(), String(frame)])"
+    - "String(new StackFrame({ isEval: 1, fileName: 'x.js', lineNumber: 1, columnNumber: 2 }))"
+    - "new StackFrame({ lineNumber: 'x' })"
+web-vitals:
+  from: npm:web-vitals@4.2.4
+  load: |
+    const source = require('node:fs').readFileSync('src/types/base.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '').replaceAll('"', "'");
+    const union = (name) => source.match(new RegExp(`\\b${name}\\s*[:=]([^;]+);`))[1].replace(/^\s*\|/, '').split('|').map((part) => part.trim()).sort();
+  verify: eq(union('rating').length, 3);
+  observe:
+    - "['name', 'value', 'rating', 'id', 'entries', 'navigationType', 'MetricType', 'MetricWithAttribution', 'LoadState'].map(union)"
+    - source.match(/[\w'./-]+/g).sort()

@@ -58,7 +58,6 @@ func (b *bench) findings(kind, name, dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !syntax.Knows(name) })
 	checker := syntax.NewChecker(dir, b.stateDir())
 	defer checker.Close()
 	var checked, skipped, broken int

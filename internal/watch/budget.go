@@ -82,7 +82,12 @@ func (w *Watcher) rebalance() {
 }
 
 func (w *Watcher) publishStatus(watched map[string]candidate) {
-	status := Status{Polled: len(w.tree.folders)}
+	var status Status
+	for _, f := range w.tree.folders {
+		if f.unread || f.self != (stamp{}) { // One that may not be read is not past any limit.
+			status.Polled++
+		}
+	}
 	for _, c := range watched {
 		if c.folder != nil {
 			status.Watched++

@@ -77,6 +77,7 @@ func TestAMistypedQuoteIsNotKeptInTheValue(t *testing.T) {
 		{"a.js", "const n = 1;\nconst s = `start ${n}‹'›«`»;\nconsole.log(s);\nconsole.log(`done`);\n"},
 		{"a.js", "const n = 1;\nconst s = ‹\"›«`»start ${n}`;\nconsole.log(s);\n"},
 		{"a.go", "package a\n\nfunc f() {\n\tg(\"shop‹”›«\"»)\n}\n"},
+		{"a.go", "package a\n\nfunc f() {\n\tb = append(b, '[')\n\tb = append(b, '\"«'»)\n}\n"},
 		{"a.js", "const said = \"say “hi”«\"»;\nuse(said, \"a\");\n"},
 	} {
 		original, broken := versions(c[1])

@@ -35,7 +35,8 @@ func (s *search) keepsOddQuote(c candidate) bool {
 		for i, r := range line {
 			if strings.ContainsRune(kind, r) && !strings.Contains(mark, kind) {
 				isApostrophe := (r == '\'' || r == '’') && unicode.IsLetter(line[i-1]) && unicode.IsLetter(line[i+1])
-				seen += count(!isApostrophe)
+				isAlone := string(line[i-1]) == mark && line[i+1] == line[i-1] // '"'
+				seen += count(!isApostrophe && !isAlone)
 			}
 		}
 		if seen%2 == 1 {
@@ -50,8 +51,8 @@ func (s *search) flattensTemplate(c candidate) bool {
 	return !c.restores && c.size > 0 && s.src[c.at] == '`' && c.text != "" && bytes.Contains(s.text(c.line), []byte("${"))
 }
 
-// tradesQuotes reports whether the edit puts one straight quote for another. The
-// other may as well be the string's last character, as in '"', with the closing quote lost.
+// tradesQuotes reports whether the edit puts one straight quote for another, which
+// may as well be the string's last character, with the closing quote lost.
 func (s *search) tradesQuotes(c candidate) bool {
 	return c.size == 1 && c.text != "" && isOneOf(quotes, s.src[c.at])
 }

@@ -124,6 +124,9 @@ func (s *scanner) code() (kind Kind, unclosed bool) {
 			s.pop()
 		}
 		return Close, false
+	case s.dialect == Plain:
+	case s.dialect == Python && (s.skip(`"""`) || s.skip(`'''`)):
+		return String, s.through(string([]byte{c, c, c}))
 	case c == '"' || c == '\'':
 		return String, s.quoted(c)
 	case c == '`' && script:
@@ -183,6 +186,9 @@ func (s *scanner) quoted(quote byte) (unclosed bool) {
 
 func (s *scanner) atComment() bool {
 	c, next := s.peek(0), s.peek(1)
+	if s.dialect == Python {
+		return c == '#'
+	}
 	return c == '/' && (next == '/' || next == '*') || c == '#' && next == '!' && s.last.Kind == 0
 }
 

@@ -1,4 +1,4 @@
-// Package lex splits JavaScript, TypeScript, JSON and Go into tokens, and never
+// Package lex splits JavaScript, TypeScript, JSON, Go and Python into tokens, and never
 // fails. A parser stops at the first error, and the files that matter here are
 // the broken ones: what they export, and where a bracket went missing.
 package lex
@@ -11,6 +11,8 @@ const (
 	TS                 // TypeScript, in which it never does
 	JSON
 	Go
+	Python
+	Plain // any other text: it has words, brackets and marks, and no strings or comments
 )
 
 // Kind is the class of a token.

@@ -13,6 +13,8 @@ import (
 type Difference struct {
 	// Lines read as a diff: `+ fields.age  {"type": "number"}`. None means no change.
 	Lines []string
+	// Changes say what happened to each field or value. A text contract has none.
+	Changes []Change
 	// Summary is a few words: "+age −email".
 	Summary string
 	// Terms are the names that code affected by the change is likely to hold.
@@ -27,10 +29,16 @@ func Compare(before, after *Contract, path []string) Difference {
 		return compareText(before.text, after.text)
 	}
 	var d differ
+	var typed classifier
 	for _, scope := range scopes(path, before.root, after.root) {
 		d.compare(slices.Clone(scope), before.root.at(scope), after.root.at(scope), nil)
+		holder, key := scope[:max(len(scope)-1, 0)], strings.Join(scope[max(len(scope)-1, 0):], "")
+		typed.walk(key, before.root.at(scope), after.root.at(scope), [2]*value{before.root.at(holder), after.root.at(holder)})
 	}
 	result := Difference{Outside: len(d.changes) == 0}
+	if len(typed.changes) <= mostTyped {
+		result.Changes = typed.changes
+	}
 	if result.Outside {
 		d.compare(nil, before.root, after.root, nil)
 	}

@@ -56,7 +56,7 @@ func index(keys []string, items []*value) map[string]*value {
 func (d *differ) lists(path []string, before, after *value) {
 	// Items that have names are told apart by them, wherever they stand.
 	found := len(d.changes)
-	if oldNames, newNames := before.names(), after.names(); oldNames != nil && newNames != nil {
+	if oldNames, newNames := before.names("name"), after.names("name"); oldNames != nil && newNames != nil {
 		if d.members(path, before, after, oldNames, newNames); len(d.changes) > found {
 			return
 		}
@@ -83,11 +83,11 @@ func (d *differ) lists(path []string, before, after *value) {
 }
 
 // names returns the name of each item in a list, or nil unless each has its own.
-func (v *value) names() []string {
+func (v *value) names(key string) []string {
 	names, seen := []string{}, map[string]bool{}
 	for _, item := range v.items {
-		name := item.at([]string{"name"})
-		if name == nil || name.kind != text || seen[name.text] {
+		name := item.at([]string{key})
+		if name == nil || name.kind != text && name.kind != number || seen[name.text] {
 			return nil
 		}
 		names, seen[name.text] = append(names, name.text), true

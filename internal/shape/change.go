@@ -1,0 +1,176 @@
+package shape
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Kind is what happened to a member.
+type Kind uint8
+
+const (
+	Other Kind = iota // something that only the diff can tell
+	Added
+	Removed
+	Renamed
+	Retyped
+	Revalued // one of its facts has another value
+	Nested   // it has moved into the new member
+)
+
+// Change is what happened to one member of a record or an enum.
+type Change struct {
+	Kind     Kind
+	Old, New Member
+	Fact     string // the key of the fact that was Revalued
+	Enum     bool
+	// Siblings are the members that both versions have, in order. The member follows the first Place of them.
+	Siblings []Member
+	Place    int
+}
+
+// mostTyped is more changes than are worth following one by one.
+const mostTyped = 40
+
+type classifier struct{ changes []Change }
+
+func (c *classifier) other(key string) {
+	c.changes = append(c.changes, Change{Old: Member{Name: key}, New: Member{Name: key}})
+}
+
+// walk classifies the differences between two versions of what is under a key. holders are the objects that have the key.
+func (c *classifier) walk(key string, before, after *value, holders [2]*value) {
+	switch {
+	case len(c.changes) > mostTyped:
+	case key == "properties" && before != nil && after != nil && len(before.items)+len(after.items) > 0:
+		required := []string{"required"}
+		c.collection(key, before.members(holders[0].at(required)), after.members(holders[1].at(required)))
+	case before == after, before != nil && after != nil && before.sum == after.sum:
+	case before == nil || after == nil || before.kind != after.kind || before.kind < list:
+		c.other(key)
+	case before.isDefinition():
+		c.definition(key, before, after, nil)
+	default:
+		c.collection(key, before.members(nil), after.members(nil))
+	}
+}
+
+// definition walks an object that describes one thing, less the keys that have been dealt with.
+func (c *classifier) definition(name string, before, after *value, done []string) {
+	for _, key := range distinct(slices.Concat(before.keys, after.keys), len(before.keys)+len(after.keys)) {
+		old, now := before.at([]string{key}), after.at([]string{key})
+		switch {
+		case slices.Contains(prose, key) || slices.Contains(done, key) || key == "required" && cmp.Or(old, now).kind == list:
+		case old == nil || now == nil || old.kind < list && old.sum != now.sum:
+			c.other(name)
+		default:
+			c.walk(key, old, now, [2]*value{before, after})
+		}
+	}
+}
+
+func byName(members []Member) map[string]Member {
+	named := make(map[string]Member, len(members))
+	for _, m := range members {
+		named[m.Name] = m
+	}
+	return named
+}
+
+func (c *classifier) collection(key string, before, after []Member) {
+	if len(before) == 0 || len(after) == 0 {
+		c.other(key)
+		return
+	}
+	old, now := byName(before), byName(after)
+	base := Change{Enum: before[0].definition == nil}
+	base.Siblings = slices.DeleteFunc(slices.Clone(after), func(m Member) bool { return old[m.Name].Name == "" })
+	// strays are the members that the other version lacks, each with its place.
+	strays := func(members []Member, other map[string]Member) (found []Change) {
+		for i, m := range members {
+			if _, kept := other[m.Name]; !kept {
+				stray := base
+				stray.Old, stray.New, stray.Place = m, m, i-len(found)
+				found = append(found, stray)
+			}
+		}
+		return found
+	}
+	c.pair(strays(before, now), strays(after, old))
+	for i, m := range base.Siblings {
+		if was := old[m.Name]; was.definition != nil && (was.definition.sum != m.definition.sum || !maps.Equal(was.Facts, m.Facts)) && len(c.changes) <= mostTyped {
+			c.altered(Change{Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
+		}
+	}
+}
+
+// pair tells what became of the members that went, given those that came.
+func (c *classifier) pair(gone, come []Change) {
+	var holders []string
+	for _, change := range gone[:min(len(gone), mostTyped+1)] {
+		holder := slices.IndexFunc(come, func(other Change) bool { return slices.Contains(other.New.fields(), change.Old.Name) })
+		heir := slices.IndexFunc(come, change.renamedTo)
+		switch {
+		case holder >= 0:
+			change.Kind, change.New, holders = Nested, come[holder].New, append(holders, come[holder].New.Name)
+		case heir >= 0:
+			change.Kind, change.New = Renamed, come[heir].New
+			come = slices.Delete(come, heir, heir+1)
+		case slices.ContainsFunc(come, func(other Change) bool { return slices.Contains(change.Old.fields(), other.New.Name) }):
+			change.Kind = Other // its fields have moved out
+		default:
+			change.Kind, change.New = Removed, Member{}
+		}
+		c.changes = append(c.changes, change)
+	}
+	for _, change := range come[:min(len(come), mostTyped+1)] {
+		if change.Kind, change.Old = Added, (Member{}); !slices.Contains(holders, change.New.Name) {
+			c.changes = append(c.changes, change)
+		}
+	}
+}
+
+// renamedTo reports whether a member that came is likely to be this one under a new name:
+// it is defined alike, and has its place or much of its name.
+func (c Change) renamedTo(come Change) bool {
+	a, b := c.Old, come.New
+	facts := func(m Member) map[string]string {
+		all := maps.Clone(m.Facts)
+		maps.DeleteFunc(all, func(key, _ string) bool { return slices.Contains(prose, key) || key == "title" || key == "label" })
+		return all
+	}
+	if a.Type != b.Type || !maps.Equal(facts(a), facts(b)) || !slices.Equal(a.fields(), b.fields()) {
+		return false
+	}
+	x, y := strings.ToLower(a.Name), strings.ToLower(b.Name)
+	const stem = 4
+	return c.Place == come.Place || strings.Contains(x, y[:min(len(y), stem)]) || strings.Contains(y, x[:min(len(x), stem)])
+}
+
+// altered classifies what changed in a member that both versions have.
+func (c *classifier) altered(change Change) {
+	old, now := change.Old, change.New
+	if old.Type != now.Type && old.Type != "" && now.Type != "" {
+		change.Kind = Retyped
+		c.changes = append(c.changes, change)
+		return
+	}
+	if old.definition.kind >= list && !old.definition.isDefinition() && !old.listed {
+		c.walk(now.Name, old.definition, now.definition, [2]*value{})
+		return
+	}
+	done := []string{"required"}
+	for _, key := range slices.Sorted(maps.Keys(old.Facts)) {
+		if value, kept := now.Facts[key]; kept && value != old.Facts[key] && key != "enum" && key != "required" && !slices.Contains(prose, key) {
+			change.Kind, change.Fact, done = Revalued, key, append(done, key)
+			c.changes = append(c.changes, change)
+		}
+	}
+	if old.Facts["required"] != now.Facts["required"] || old.Type != now.Type || old.definition.kind != now.definition.kind {
+		c.other(now.Name)
+	} else {
+		c.definition(now.Name, old.definition, now.definition, done)
+	}
+}

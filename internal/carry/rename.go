@@ -1,0 +1,67 @@
+package carry
+
+import (
+	"fmt"
+	"slices"
+
+	"mechanic/internal/syntax/lex"
+	"mechanic/internal/syntax/loose"
+)
+
+func (s *source) rename() (sites []site) {
+	for _, u := range s.uses() {
+		site := site{grade: u.grade}
+		clash := s.clashes(u)
+		for _, m := range u.mentions {
+			name := s.respell(m, s.New.Name)
+			switch {
+			case clash && s.isShorthand(m): // the variable keeps its name, and the key gets the new one
+				name += ": " + s.text(m)
+			case clash && s.Dialect == lex.Python && s.bracket(s.At(m.start)) == '(':
+				site.doubt = fmt.Sprintf("%s is a name already, at %s", name, s.where(m.start))
+				continue
+			case clash:
+				continue
+			case !isIdentifier(name) && m.token == lex.Word:
+				site.doubt = fmt.Sprintf("%s is no identifier, at %s", name, s.where(m.start))
+			}
+			site.replacements = append(site.replacements, replacement{m.start, m.end, name})
+		}
+		sites = append(sites, site)
+	}
+	return append(sites, s.strayShorthands()...)
+}
+
+// clashes reports whether a variable's new name is a keyword, or another variable's in its scope.
+func (s *source) clashes(u use) bool {
+	m := u.mentions[0]
+	if m.role != variable {
+		return false
+	}
+	name, scope := m.prefix+s.respell(m, s.New.Name)+m.suffix, s.scope(m)
+	for i := s.TokenAt(scope.Start); i < len(s.Tokens) && s.Tokens[i].Start < scope.End; i++ {
+		if s.word(i) == name && !oneOf(s.word(i-1), ". ?.") && !s.isKey(i) {
+			return true
+		}
+	}
+	return oneOf(name, keywords[s.Dialect])
+}
+
+// isShorthand reports whether a variable is also a key, as in {name}.
+func (s *source) isShorthand(m mention) bool {
+	i := s.TokenAt(m.start)
+	return (s.Dialect == lex.JSX || s.Dialect == lex.TS) && m.role == variable && s.bracket(s.At(m.start)) == '{' &&
+		oneOf(s.word(i-1), "{ ,") && oneOf(s.word(i+1), "} , =") && !oneOf(s.word(i-2), "= >")
+}
+
+// strayShorthands guesses at a {name} that has no sibling beside it.
+func (s *source) strayShorthands() (sites []site) {
+	uses := s.uses()
+	for _, m := range s.of(s.Old.Name) {
+		judged := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
+		if !judged && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
+			sites = append(sites, site{grade: likely, replacements: []replacement{{m.start, m.start, s.respell(m, s.New.Name) + ": "}}})
+		}
+	}
+	return sites
+}

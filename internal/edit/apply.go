@@ -33,25 +33,51 @@ type Target struct {
 	Unmask func(text, source string) (string, error)
 	// Shown holds the pieces of each file that the model was given, masked as they were.
 	Shown map[string][]string
+	// Span, if set, is what plain code in the reply takes the place of.
+	Span *Span
 }
 
-// Apply returns the files that a reply changes, or none if it says that no change
-// is needed. An error's text is written for the model's next attempt.
+// Apply returns the files that a reply changes, or none if it says that no change is needed.
+// It reads every form, whichever was asked for. An error's text is written for the model's next attempt.
 func Apply(reply string, target Target) ([]File, error) {
-	blocks := parseBlocks(reply)
-	files, err := target.apply(blocks)
-	switch {
-	case len(blocks) == 0 && saysNoChanges(reply):
-		return nil, nil
-	case len(blocks) == 0:
-		files, err = target.rewrite(parseFences(reply))
-	case err == nil && len(files) == 0:
-		err = errors.New("REPLACE is the same as SEARCH")
+	files, err := target.read(reply)
+	if err == nil {
+		err = residue(files)
 	}
 	if err != nil {
 		return nil, unusable(err)
 	}
 	return files, nil
+}
+
+func (t Target) read(reply string) ([]File, error) {
+	blocks, isCall := replacementsIn(reply)
+	switch {
+	case len(blocks) > 0:
+		files, err := t.apply(blocks)
+		if err == nil && len(files) == 0 {
+			err = errors.New("REPLACE is the same as SEARCH")
+		}
+		return files, err
+	case isCall:
+		return nil, errors.New("the reply calls a tool, and there are none")
+	case saysNoChanges(reply):
+		return nil, nil
+	case t.Span != nil:
+		return t.writeBack(reply)
+	}
+	return t.rewrite(parseFences(reply))
+}
+
+// replacementsIn returns a reply's SEARCH/REPLACE blocks, or a diff or a tool's call as such blocks.
+func replacementsIn(reply string) (blocks []block, isCall bool) {
+	if blocks = parseBlocks(reply); blocks == nil {
+		blocks = parseUnified(reply)
+	}
+	if blocks == nil {
+		return parseToolCall(reply)
+	}
+	return blocks, false
 }
 
 // ErrUnusable is in every error that Apply and Watch return.
@@ -61,7 +87,10 @@ func unusable(cause error) error { return fmt.Errorf("%w: %w", ErrUnusable, caus
 
 // Preview returns the changes in a reply that is still arriving.
 func Preview(partial string, target Target) []File {
-	blocks := parseBlocks(partial)
+	blocks, _ := replacementsIn(partial)
+	if blocks == nil && target.Span != nil {
+		return target.previewSpan(partial)
+	}
 	if n := len(blocks); n > 0 && !blocks[n-1].closed && len(blocks[n-1].dividers) > 0 {
 		// Lines that the reply has not reached are not removed yet.
 		last := &blocks[n-1]
@@ -159,7 +188,11 @@ func (d *draft) add(b block, text string) (err error) {
 	}
 	// The longest SEARCH that matches is the one that was meant.
 	for _, divider := range slices.Backward(b.dividers) {
-		if err = d.replace(b.split(divider)); err == nil {
+		err = d.replace(b.split(divider))
+		if search, replace, numbered := withoutNumbers(b.split(divider)); err != nil && numbered {
+			err = d.replace(search, replace)
+		}
+		if err == nil {
 			break
 		}
 	}
@@ -169,6 +202,7 @@ func (d *draft) add(b block, text string) (err error) {
 // replace makes one change. Of several matches it takes the only one that the model
 // was shown, since it cannot have known to tell that from the others.
 func (d *draft) replace(search, replace []string) error {
+	replace = keepIndent(d.Path, search, replace)
 	after, err := replaceIn(d.After, search, replace)
 	shown, matches := slices.Clone(d.shown), 0
 	var old, edited string

@@ -41,6 +41,19 @@ func (h Hunk) Lines() (removed, added []string) {
 // Line is where the hunk's first change is in the new file, counted from 1.
 func (h Hunk) Line() int { return h.spans[0].ReplStart + 1 }
 
+// Moved returns where a line, counted from 0, is after the change. One that was replaced is where its replacement ends.
+func (f File) Moved(line int) int {
+	moved := line
+	for _, s := range diffLines(splitLines(string(f.Before)), splitLines(string(f.After))) {
+		if s.End <= line {
+			moved = line + s.ReplEnd - s.End
+		} else if s.Start <= line {
+			moved = max(min(s.ReplStart+line-s.Start, s.ReplEnd-1), 0)
+		}
+	}
+	return moved
+}
+
 // Diff returns the changes as a unified diff.
 func Diff(files []File) string {
 	var out strings.Builder

@@ -8,6 +8,7 @@ import (
 
 	"mechanic/internal/secret"
 	"mechanic/internal/syntax/lex"
+	"mechanic/internal/syntax/loose"
 )
 
 // replaceIn matches exactly, then with whitespace normalised, then as part of a
@@ -158,4 +159,28 @@ func shifted(line string, pairs []pair, byIndent map[string][]int, near int) str
 		}
 	}
 	return line
+}
+
+// keepIndent gives REPLACE the margin of SEARCH if it has lost its own altogether, and its first
+// line is a version of SEARCH's. Where indentation means something, that would move the code.
+func keepIndent(path string, search, replace []string) []string {
+	margin := marginOf(search)
+	if margin == "" || len(replace) == 0 || indentOf(replace[0]) != "" || indentOf(search[0]) != margin || squeeze(strings.Join(search, " ")) == squeeze(strings.Join(replace, " ")) {
+		return replace
+	}
+	if !indentMatters(loose.DialectOf(path)) && len(replace) > 1 || !newRevision(secret.Cut(search[0], 200), secret.Cut(replace[0], 200), lex.Plain).related() {
+		return replace
+	}
+	// It may be only the first line that lost it.
+	rest := replace[1:]
+	if len(search) > 1 && slices.ContainsFunc(rest, func(line string) bool { return isCode(line) && slices.Contains(search, line) }) {
+		return append([]string{margin + replace[0]}, rest...)
+	}
+	kept := slices.Clone(replace)
+	for i, line := range kept {
+		if isCode(line) {
+			kept[i] = margin + line
+		}
+	}
+	return kept
 }

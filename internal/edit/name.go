@@ -3,8 +3,10 @@ package edit
 import (
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -51,6 +53,9 @@ func bareName(line string) string {
 	return path.Clean(name)
 }
 
+// exampleFolder is what a model copies from instructions, ours or those that it was trained on.
+var exampleFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/?(full/)?path/(to|of)/((your|the)/)?`) })
+
 // meant forgives a folder too many or too few, unless that could be another file.
 func (t Target) meant(name string, b block) string {
 	creates := len(b.dividers) > 0 && b.dividers[0] == 0
@@ -59,7 +64,7 @@ func (t Target) meant(name string, b block) string {
 	}
 	var fits []string
 	for _, editable := range t.Editable {
-		if strings.HasSuffix(name, "/"+editable) || strings.HasSuffix(editable, "/"+name) {
+		if strings.HasSuffix(name, "/"+editable) || strings.HasSuffix(editable, "/"+exampleFolder().ReplaceAllString(name, "")) {
 			fits = append(fits, editable)
 		}
 	}

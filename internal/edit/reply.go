@@ -24,11 +24,11 @@ type block struct {
 
 // split parts the body at one of its dividers.
 func (b block) split(divider int) (search, replace []string) {
-	return b.body[:divider], b.body[divider+1:]
+	return withoutLocators(b.body[:divider]), withoutLocators(b.body[divider+1:])
 }
 
 var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:(<{5,9} ?SEARCH>?)|(={5,9})|(>{5,9} ?REPLACE))\s*$`)
+	return regexp.MustCompile(`^\s*(?:([<-]{5,9} ?SEARCH>?)|(={5,9})|([>+]{5,9} ?REPLACE))\s*$`)
 })
 
 // parser reads a reply a line at a time.

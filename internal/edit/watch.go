@@ -19,10 +19,13 @@ func Watch(target Target) func(delta string) error {
 	for _, pieces := range target.Shown {
 		w.codeRoom += 2 * len(letters(strings.Join(pieces, ""))) // to quote it, and to rewrite it
 	}
+	if target.Span != nil {
+		w.bareRoom = w.codeRoom - proseRoom
+	}
 	return func(delta string) error {
 		if w.err == nil {
-			if err := w.take(delta); err != nil {
-				w.err = unusable(err)
+			if w.err = w.take(delta); w.err != nil && !errors.Is(w.err, ErrEnough) {
+				w.err = unusable(w.err)
 			}
 		}
 		return w.err
@@ -37,6 +40,7 @@ type watcher struct {
 	parser
 	fences   fenceParser
 	codeRoom int
+	bareRoom int // for a span that is written back with no fence
 	err      error
 
 	line strings.Builder // not ended yet
@@ -62,9 +66,9 @@ func (w *watcher) take(delta string) error {
 		}
 	}
 	switch {
-	case loops(w.prose), len(w.code) > w.codeRoom && loops(w.code), w.fenceLoops():
+	case len(w.prose) > w.bareRoom && loops(w.prose), len(w.code) > w.codeRoom && loops(w.code), w.fenceLoops():
 		return errors.New("the reply began to repeat itself, and was stopped; give only SEARCH/REPLACE blocks")
-	case len(w.prose) > proseRoom && len(w.blocks) == 0 && len(w.code) == 0:
+	case len(w.prose) > proseRoom+w.bareRoom && len(w.blocks) == 0 && len(w.code) == 0:
 		return errors.New("the reply ran on without an edit, and was stopped; give only SEARCH/REPLACE blocks")
 	}
 	return nil
@@ -79,7 +83,9 @@ func (w *watcher) endLine() error {
 		w.haystack = ""
 		return w.add(w.blocks[ended])
 	case !w.inside:
-		w.fences.read(line)
+		if w.fences.read(line); w.Span != nil && len(w.blocks) == 0 {
+			return w.watchSpan()
+		}
 	case len(w.next.dividers) == 0:
 		w.prose, w.code = nil, nil
 		return w.mayMatch(w.next)
@@ -93,8 +99,9 @@ func (w *watcher) mayMatch(b block) error {
 	if n := len(b.body); n > 64 && n&(n-1) != 0 {
 		return nil // Each check reads it all, so a long one is checked only as it doubles.
 	}
-	search := strings.Join(b.body, "\n")
-	if !isCode(search) {
+	lines := withoutLocators(b.body)
+	search := strings.Join(lines, "\n")
+	if _, _, numbered := withoutNumbers(lines, nil); numbered || !isCode(search) {
 		return nil
 	}
 	d, err := w.open(b)

@@ -38,6 +38,16 @@ type Brief struct {
 	Files []File // the most relevant first
 	// Room is how many bytes of code are worth sending at first, if the context allows. 0: all that fits.
 	Room int
+	// Places, if set, returns where the files have to change, for a model that is asked for spans.
+	Places func(files map[string][]byte) []Place
+}
+
+// Place is one change that an edit needs.
+type Place struct {
+	// Spans are the ways to ask for it, the likeliest first. The first usable reply settles it.
+	Spans []edit.Span
+	// Optional means that the code may be right as it is.
+	Optional bool
 }
 
 // File is a file to show, and where in it to look if it must be narrowed.

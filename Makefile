@@ -5,7 +5,7 @@ GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 NODE_BIN := testdata/tools/node_modules/.bin
 PLATFORMS := darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 
-.PHONY: build install dist demo tools test lint lint-js live bench eval
+.PHONY: build install dist demo demo-model tools test lint lint-js live bench eval
 
 build:
 	$(BUILD) -o bin/mechanic ./cmd/mechanic
@@ -25,6 +25,9 @@ dist:
 
 demo: build
 	@testdata/scripts/demo.sh
+
+demo-model:
+	@testdata/scripts/demo-model.sh
 
 tools:
 	@testdata/scripts/tools.sh

@@ -96,10 +96,11 @@ type Repair struct {
 
 // Probe is one health probe. Each kind reads its own keys; a zero value means the kind's default.
 type Probe struct {
-	Name    string   `json:"name" help:"The name to show. Its past is kept under it."`
-	Kind    string   `json:"kind" help:"What it looks at, which decides the other keys it takes."`
-	Every   Duration `json:"every,omitzero" help:"The time between runs."`
-	Timeout Duration `json:"timeout,omitzero" help:"How long to wait for an answer."`
+	Name     string   `json:"name" help:"The name to show. Its past is kept under it."`
+	Kind     string   `json:"kind" help:"What it looks at, which decides the other keys it takes."`
+	Every    Duration `json:"every,omitzero" help:"The time between runs."`
+	Timeout  Duration `json:"timeout,omitzero" help:"How long to wait for an answer."`
+	Optional bool     `json:"optional,omitzero" help:"For model, github and pm2: be off, not down, on a machine that has none."`
 
 	URL          Expanded `json:"url,omitzero" help:"For http, postgres and github: where to ask."`
 	Query        string   `json:"query,omitzero" help:"For postgres: one statement, run read-only."`

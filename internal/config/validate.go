@@ -14,12 +14,12 @@ import (
 
 // probeKeys are the keys that each kind of probe reads, besides those all share.
 var probeKeys = map[string][]string{
-	"model":     {},
+	"model":     {"optional"},
 	"postgres":  {"url", "query", "min"},
 	"freshness": {"path", "maxAge"},
 	"queue":     {"path", "command", "stallAfter", "max"},
-	"github":    {"url", "minRemaining"},
-	"pm2":       {"apps"},
+	"github":    {"url", "minRemaining", "optional"},
+	"pm2":       {"apps", "optional"},
 	"disk":      {"path", "maxPercent"},
 	"memory":    {"path", "maxPercent"},
 	"http":      {"url", "status", "contains", "maxLatency"},

@@ -31,7 +31,7 @@ type visit struct {
 
 // listed reports whether the config names this probe. One of the usual eleven is
 // off, where a listed one would be down, if its service was never there.
-func (v *visit) listed() bool { return v.config.Probes != nil }
+func (v *visit) listed() bool { return v.config.Probes != nil && !v.Optional }
 
 // run runs p's check and records its result, unless ctx ends first.
 func (s *Set) run(ctx context.Context, p *probe, now time.Time, asked bool) {

@@ -17,7 +17,6 @@ mkdir -p "$scratch/home" "$cache/weights"
 # Nothing but this script says which model is asked.
 unset LLM_ENDPOINT LLM_MODEL LLM_API_KEY
 export XDG_CONFIG_HOME=$scratch/home/.config
-export MECHANIC_TRUST=1
 
 need() {
   have "$1" && return

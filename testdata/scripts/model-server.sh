@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by demo.sh and live.sh: a scratch folder, and servers that end with the script.
+# Sourced by the demo's scripts and live.sh: a scratch folder, and servers that end with the script.
 # It keeps to bash 3.2, which is what macOS has.
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -7,12 +7,6 @@ checkout=$(cd "$scripts/../.." && pwd)
 mechanic=$checkout/bin/mechanic
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/mechanic
 PATH=$PATH:$cache/llama.cpp/bin:$cache/ollama/bin
-
-# Qwen2.5-Coder 7B Instruct, as each server names it: Apache-2.0, trained for code
-# edits, no thinking to turn off, and small enough for a laptop with 16 GB.
-usual_ollama_model=qwen2.5-coder:7b
-usual_llama_model=Qwen/Qwen2.5-Coder-7B-Instruct-GGUF:Q4_K_M
-usual_model_size='about 4.7 GB'
 
 say() { printf '%s\n' "$@" >&2; }
 have() { command -v "$1" >/dev/null; }
@@ -25,9 +19,19 @@ die() {
 have git || die 'git is needed: install it and try again'
 node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null || die 'Node 20 or later is needed: see https://nodejs.org'
 
+# The best open coding model that leaves this machine room to work, as each server names it. All are Apache-2.0.
+memory=$(node -p 'Math.round(os.totalmem() / 2 ** 30)')
+if [ "$memory" -ge 30 ]; then
+  usual_ollama_model=qwen3.6:35b-a3b usual_llama_model=unsloth/Qwen3.6-35B-A3B-GGUF:UD-Q4_K_M usual_model_size='about 24 GB'
+elif [ "$memory" -ge 15 ]; then
+  usual_ollama_model=qwen3.5:9b usual_llama_model=unsloth/Qwen3.5-9B-GGUF:Q4_K_M usual_model_size='about 7 GB'
+else
+  usual_ollama_model=qwen3.5:4b usual_llama_model=unsloth/Qwen3.5-4B-GGUF:Q4_K_M usual_model_size='about 3 GB'
+fi
+
 temporary=${TMPDIR:-/tmp}
 scratch=$(mktemp -d "${temporary%/}/mechanic.XXXXXX")
-export MECHANIC_STATE_DIR=$scratch/state
+export MECHANIC_STATE_DIR=$scratch/state MECHANIC_TRUST=1
 started=
 
 # start LOG COMMAND… runs a command in the background until stop, and sets pid.
@@ -73,9 +77,9 @@ await() {
   done
 }
 
-# start_ollama [NAME=VALUE…] sets endpoint, and points the ollama command at it.
+# start_ollama [NAME=VALUE…] sets endpoint, and points the ollama command at it. Both servers take port, or else a free one.
 start_ollama() {
-  OLLAMA_HOST=127.0.0.1:$(free_port)
+  OLLAMA_HOST=127.0.0.1:${port:-$(free_port)}
   export OLLAMA_HOST
   endpoint=http://$OLLAMA_HOST
   start "$scratch/ollama.log" env OLLAMA_NO_CLOUD=1 "$@" ollama serve
@@ -84,8 +88,7 @@ start_ollama() {
 
 # start_llama ARGUMENT… sets endpoint.
 start_llama() {
-  local port
-  port=$(free_port)
+  local port=${port:-$(free_port)}
   endpoint=http://127.0.0.1:$port
   start "$scratch/llama-server.log" llama-server --host 127.0.0.1 --port "$port" --parallel 1 "$@"
   await "$endpoint/health" "$scratch/llama-server.log"

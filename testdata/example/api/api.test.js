@@ -21,8 +21,9 @@ test('the routes match the schema', async function* () {
   const [listed = {}] = await (await fetch(url)).json();
   yield* differences('GET /persons', listed, person);
 
-  for (const [field, { type }] of Object.entries(fields)) {
+  for (const [field, { type, required }] of Object.entries(fields)) {
     const { status } = await post({ ...person, [field]: wrongValue(type) });
     if (status !== 400) yield `POST /persons must refuse ${field} when it is not a ${type}: expected 400, got ${status}`;
+    if (required && (await post({ ...person, [field]: null })).status !== 400) yield `POST /persons must answer 400 when ${field} is missing`;
   }
 });

@@ -5,7 +5,8 @@ const path = require('node:path');
 const USAGE = `usage: node scripts/field.js add NAME [TYPE]
        node scripts/field.js remove NAME
        node scripts/field.js rename NAME NEW_NAME
-       node scripts/field.js retype NAME TYPE`;
+       node scripts/field.js retype NAME TYPE
+       node scripts/field.js require NAME`;
 const TYPES = ['string', 'number', 'boolean'];
 
 const file = path.join(__dirname, '../db/schema.json');
@@ -40,6 +41,7 @@ if (action === 'add' && name) fields.push([newName(name), { type: knownType(valu
 else if (action === 'remove' && name) fields.splice(fields.indexOf(fieldNamed(name)), 1);
 else if (action === 'rename' && value) fieldNamed(name)[0] = newName(value);
 else if (action === 'retype' && value) fieldNamed(name)[1].type = knownType(value);
+else if (action === 'require' && name) fieldNamed(name)[1].required = true;
 else need(false, USAGE);
 
 fs.writeFileSync(file, `${JSON.stringify({ ...schema, fields: Object.fromEntries(fields) }, null, 2)}\n`);

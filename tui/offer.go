@@ -38,7 +38,9 @@ func (s *story) offer(a *task.Attempt) {
 // aboutOffer says who made an attempt and how, where there is more to say than that the model did.
 func aboutOffer(a *task.Attempt, r *review) []styled.Line {
 	about := []styled.Line{authorOf(a), styled.Text(oneLine(r.chosen(a).Summary))}
-	if a.By == task.Rule && !a.Sure {
+	if a.Doubt != "" {
+		about = append(about, styled.As(themes.Warn, oneLine(a.Doubt)))
+	} else if a.By == task.Rule && !a.Sure && !a.Provable {
 		about = append(about, styled.As(themes.Warn, "unsure"))
 	}
 	if len(a.Others) > 0 {

@@ -33,6 +33,8 @@ type Options struct {
 	Paused bool
 	// LocalTrust lets the project run its commands, and use addresses on this machine, untrusted.
 	LocalTrust bool
+	// DryRun keeps a search from running any command.
+	DryRun bool
 	// Dormant leaves the checkout unwatched until a client watches the project,
 	// unless its config has something to say about it.
 	Dormant bool
@@ -70,6 +72,9 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 		return nil, err
 	}
 	p.logs.ReadOnly, p.logs.Following = false, options.Role != Command
+	if !options.DryRun {
+		p.contracts.Withheld, p.contracts.Mask = p.Withheld, p.masker.Mask
+	}
 	a := &App{Project: p, options: options, board: board.New()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
 	a.board.SetStatus(func(s *api.Status) {

@@ -42,6 +42,7 @@ type env struct {
 	json     bool
 	started  bool // the arguments were understood
 	yes      bool // --yes
+	dryRun   bool // --dry-run
 	// needsTools marks a command that runs whatever tools it finds, even where none shows yet.
 	needsTools bool
 }
@@ -143,7 +144,7 @@ func (e *env) connected(ctx context.Context, run func(*session) error) error {
 	if err != nil {
 		return err
 	}
-	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command, LocalTrust: e.yes})
+	c, err := serve.Connect(ctx, root, app.Options{Role: app.Command, LocalTrust: e.yes, DryRun: e.dryRun})
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (e *env) working(use, short string, args cobra.PositionalArgs, run func(con
 		if !mode.Yes && !mode.DryRun && !isTerminal(e.in) {
 			return usage("there is no terminal to ask on: add --yes to approve each step, or --dry-run to only see them")
 		}
-		e.yes, e.needsTools = mode.Yes, cmd.Name() != "fix"
+		e.yes, e.dryRun, e.needsTools = mode.Yes, mode.DryRun, cmd.Name() != "fix"
 		if _, err := e.trusted(ctx); err != nil {
 			return err
 		}

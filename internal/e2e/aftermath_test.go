@@ -13,7 +13,7 @@ import (
 func TestSaveToAContractThatANodeWritesByHandSurvivesARevert(t *testing.T) {
 	t.Parallel()
 	node := `{"nodes": [{"id": "api", "consumes": "schema.json", "owns": ["api.js", "spec.json"], "produces": "spec.json",
-		"maxReconcileAttempts": 1, ` + verifying(held+"; false") + `}]}`
+		"maxReconcileAttempts": 1, ` + verifying(heldWithEdit+"; false") + `}]}`
 	p := stack(t, "", files{configFile: node})
 	p.Model.Say("api.js" + addAge)
 	run := p.Start("fix", "--yes")

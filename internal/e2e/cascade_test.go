@@ -1,11 +1,14 @@
 package e2e_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	. "mechanic/internal/e2e"
 	"mechanic/internal/task"
+	"mechanic/internal/testenv"
 )
 
 func TestCascadeRunsToItsEndAndUndoTakesItAllBack(t *testing.T) {
@@ -204,5 +207,57 @@ func TestBadUsageIsStatusTwo(t *testing.T) {
 		if run := p.Run(2, args...); run.Stdout() != "" || run.Stderr() == "" {
 			t.Errorf("%v printed %q and %q", args, run.Stdout(), run.Stderr())
 		}
+	}
+}
+
+func TestChangeCommittedBeforeTheFirstRunIsFoundByItsVerify(t *testing.T) {
+	t.Parallel()
+	p := stack(t, `echo >> "$HOME/runs"; `+checkAPI, nil)
+	p.Commit()
+	p.Run(0, "check")
+	p.Run(0, "fix", "--dry-run")
+	if _, err := os.Stat(filepath.Join(p.Home, "runs")); err == nil {
+		t.Fatal("verify ran for check or for a dry run")
+	}
+	p.Model.Say(addAge, addAge)
+	Ended(t, p.Tasks(0, "fix", "--yes"), task.Applied, task.Applied)
+	Contains(t, p.Model.Requests()[0].Prompt, `+ fields.age  "number"`)
+}
+
+func TestFirstVerifyRunsOnceAndItsFailureIsAFinding(t *testing.T) {
+	t.Parallel()
+	for code, status := range map[string]int{codeAfter: 0, codeBefore: 1} {
+		p := New(t, files{
+			configFile:    `{"nodes": [{"id": "api", "consumes": "schema.json", "owns": ["api.js"], "verify": "echo >> \"$HOME/runs\"; grep -q age api.js"}]}`,
+			"schema.json": schemaAfter, "api.js": code,
+		})
+		p.Run(status, "fix", "--yes", "--no-model")
+		if p.Run(status, "check"); status == 0 {
+			p.Run(0, "fix", "--yes").Says("nothing to fix")
+			if runs := testenv.Read(t, p.Home, "runs"); runs != "\n" {
+				t.Fatalf("verify ran %d times", len(runs))
+			}
+			continue
+		}
+		p.Run(1, "check").Says("verify fails against schema.json")
+		p.Save("api.js", codeAfter)
+		Ended(t, p.Tasks(0, "fix", "--yes", "--no-model"), task.Unchanged)
+		p.Run(0, "check")
+	}
+}
+
+func TestDriftReturnsWhenItsFixIsDiscarded(t *testing.T) {
+	t.Parallel()
+	p := stack(t, checkAPI, nil)
+	for range 2 {
+		p.Model.Say(addAge, addAge)
+		Ended(t, p.Tasks(0, "fix", "--yes"), task.Applied, task.Applied)
+		p.Run(0, "check")
+		p.Git("stash")
+		p.Run(0, "check")
+		p.Git("stash", "pop")
+		p.Run(0, "check")
+		p.Git("checkout", "--", "api.js", "ui.js")
+		p.Run(1, "check").Says("contract api", "+age")
 	}
 }

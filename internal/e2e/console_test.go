@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -26,71 +25,28 @@ func example(t *testing.T) *Project {
 	return p
 }
 
-// exampleModel answers as a model that gets every node right, by writing out the fields that the schema has now.
-func exampleModel(p *Project, fields *[][2]string) func(llmtest.Request) llmtest.Reply {
-	lists := map[string]struct{ old, line string }{
-		"api/routes/persons.js": {`(?m)(^  \w+: '\w+',\n)+`, "  %s: '%s',\n"},
-		"ui/table.mjs":          {`(?m)(^  \{ field: .*\n)+`, "  { field: '%s', label: '%[1]s', type: '%s' },\n"},
-		"sdk/client.js":         {`(?m)(^    \w+: checked.*\n)+`, "    %s: checked(json, '%[1]s', '%s'),\n"},
-		"docs/fields.md":        {`(?m)(^- .*\n)+`, "- %s is a %s\n"},
-		"db/sample-data.json":   {`(?m)(^  \{.*\n)+`, ""},
-	}
-	return func(request llmtest.Request) llmtest.Reply {
-		for file, list := range lists {
-			if !strings.Contains(request.Prompt, "\n"+file+"\n") {
-				continue
-			}
-			var lines string
-			var record []string
-			for _, field := range *fields {
-				lines += fmt.Sprintf(list.line, field[0], field[1])
-				record = append(record, fmt.Sprintf("%q: %s", field[0], map[string]string{"string": `"x"`, "number": "41", "boolean": "true"}[field[1]]))
-			}
-			if list.line == "" {
-				one := "  { " + strings.Join(record, ", ") + " }"
-				lines = one + ",\n" + one + ",\n" + one + "\n"
-			}
-			old := regexp.MustCompile(list.old).FindString(p.Read(file))
-			return llmtest.Reply{Text: Block(file, strings.TrimSuffix(old, "\n"), strings.TrimSuffix(lines, "\n"))}
-		}
-		return llmtest.Reply{Text: "I do not know that file."}
-	}
-}
-
-func TestEveryKindOfChangeCascadesThroughTheExampleByKeyboard(t *testing.T) {
+func TestEveryKindOfChangeCascadesThroughTheExampleByKeyboardWithNoModel(t *testing.T) {
 	t.Parallel()
 	p := example(t)
 	// A fifth node, by config alone.
-	p.Save("docs/fields.md", "# Fields\n\n- name is a string\n")
+	p.Save("docs/fields.md", "# Fields\n\n- name is a string\n- email is a string\n- active is a boolean\n")
 	p.Save(configFile, strings.Replace(p.Read(configFile), `"nodes": [`, `"nodes": [{"id": "docs", "consumes": "api/swagger.json", "owns": ["docs/*.md"], "verify": "grep -q name docs/fields.md"},`, 1))
 	p.Commit()
 	port := closedPort(t)
 	p.Env = append(p.Env, "PORT="+port, "EXAMPLE_API_URL=http://127.0.0.1:"+port)
 	p.StartProgram("node", "api/server.js").Await(port)
 
-	shapes := make(chan *[][2]string, 1) // hands the fields to the model's goroutine
-	shapes <- new([][2]string)
-	p.UseModel(llmtest.Options{Answer: func(request llmtest.Request) llmtest.Reply {
-		fields := <-shapes
-		defer func() { shapes <- fields }()
-		return exampleModel(p, fields)(request)
-	}})
+	p.Env = append(p.Env, "LLM_ENDPOINT=127.0.0.1:"+closedPort(t))
 	term := p.Terminal()
 	term.Await("2 contracts", "healthy")
 
 	applied := 0
-	for _, change := range []struct {
-		args   string
-		fields [][2]string
-		serves string
-	}{
-		{"add age number", [][2]string{{"name", "string"}, {"email", "string"}, {"active", "boolean"}, {"age", "number"}}, `{"name":"x","email":"x","active":true,"age":41}`},
-		{"rename email contact", [][2]string{{"name", "string"}, {"contact", "string"}, {"active", "boolean"}, {"age", "number"}}, `{"name":"x","contact":"x","active":true,"age":41}`},
-		{"retype active string", [][2]string{{"name", "string"}, {"contact", "string"}, {"active", "string"}, {"age", "number"}}, `{"name":"x","contact":"x","active":"x","age":41}`},
-		{"remove age", [][2]string{{"name", "string"}, {"contact", "string"}, {"active", "string"}}, `{"name":"x","contact":"x","active":"x"}`},
+	for _, change := range []struct{ args, serves string }{
+		{"add age number", `{"name":"SampleOne","email":"one@example.com","active":true,"age":0}`},
+		{"rename email contact", `{"name":"SampleOne","contact":"one@example.com","active":true,"age":0}`},
+		{"retype active string", `{"name":"SampleOne","contact":"one@example.com","active":"true","age":0}`},
+		{"remove age", `{"name":"SampleOne","contact":"one@example.com","active":"true"}`},
 	} {
-		<-shapes
-		shapes <- &change.fields
 		p.StartProgram("node", append([]string{"scripts/field.js"}, strings.Fields(change.args)...)...).Wait(0)
 		for range 5 {
 			applied++
@@ -113,6 +69,7 @@ func TestEveryKindOfChangeCascadesThroughTheExampleByKeyboard(t *testing.T) {
 	term.Press("q")
 	term.Await("exit status 0")
 	p.Run(0, "check")
+	p.Holds("docs/fields.md", "# Fields\n\n- name is a string\n- contact is a string\n- active is a string\n")
 }
 
 func TestStepIsDoneByHandWithNoModelAndUndone(t *testing.T) {

@@ -30,7 +30,7 @@ func TestKillDuringAProducerIsRolledBackByTheNextRun(t *testing.T) {
 func TestCancelledVerifyLeavesNoProcessAndNoEdit(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
-		p := stack(t, `sleep 600 & echo $! > "$HOME/held.new"; mv "$HOME/held.new" "$HOME/held"; wait`, nil)
+		p := stack(t, `grep -q age api.js || exit 1; sleep 600 & echo $! > "$HOME/held.new"; mv "$HOME/held.new" "$HOME/held"; wait`, nil)
 		before := p.Snapshot()
 		p.Model.Say(addAge)
 		run := p.Start("fix", "--yes")
@@ -57,7 +57,7 @@ func TestWaitingProposalIsApprovedAfterARestartWithNoModelCall(t *testing.T) {
 
 func TestSecondMechanicNeverWritesBesideTheFirst(t *testing.T) {
 	t.Parallel()
-	p := stack(t, held, nil)
+	p := stack(t, heldWithEdit, nil)
 	p.Model.Say(addAge, addAge)
 	first := p.Start("fix", "--yes")
 	awaitHeld(p)

@@ -78,7 +78,7 @@ func TestSaveDuringVerify(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := stack(t, held+"; "+c.verify, nil)
+			p := stack(t, heldWithEdit+"; "+c.verify, nil)
 			p.Model.Say(addAge)
 			run := p.Start("fix", "--yes", "--json")
 			awaitHeld(p)

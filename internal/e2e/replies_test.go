@@ -139,7 +139,7 @@ func TestPromptIsNarrowedToASmallContextThatNeverChanges(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			api := longFile(900, nil) + "const fields = [\n  'name',\n];\n" + strings.ReplaceAll(longFile(900, nil), "value", "other")
-			p := stack(t, "true", files{"api.js": api, "make.js": "exports.make = () => {};", "sum.js": brokenSum})
+			p := stack(t, "true", files{"api.js": api, "ui.js": codeAfter, "make.js": "exports.make = () => {};", "sum.js": brokenSum})
 			p.UseModel(options)
 			if options.Old {
 				p.Run(0, "config", "set", "model.context", "2048")

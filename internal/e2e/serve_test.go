@@ -55,7 +55,7 @@ func TestServeOpensNoPortAndKeepsItsStateToItsOwner(t *testing.T) {
 
 func TestStoppingServeDuringVerifyTakesTheEditBack(t *testing.T) {
 	t.Parallel()
-	p := stack(t, held, nil)
+	p := stack(t, heldWithEdit, nil)
 	before := p.Snapshot()
 	p.Model.Say(addAge)
 	server := p.Serve()

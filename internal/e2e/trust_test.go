@@ -96,7 +96,6 @@ func TestYesRunsCommandsForOneRun(t *testing.T) {
 		t.Fatal("verify did not run")
 	}
 	p.Save("schema.json", schemaBefore)
-	p.Model.Say(Block("", "  'name',\n  'age',", "  'name',"))
 	p.Run(1, "fix", "--dry-run").Says("not trusted yet")
 }
 

@@ -36,6 +36,11 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 	}
 	step := r.enter(s.Name)
 	step.Status, step.Note = task.StepRunning, r.e.Masker.Mask(s.Note)
+	// Unattended, the baseline comes first, in case the check reformats the files. A person is shown the diff first.
+	writes := a != nil && a.Outcome == task.Approved && len(a.Changes) > 0 && !a.Unverified
+	if x.lacksBaseline() && (writes || r.task.Mode.Yes && !r.task.Mode.DryRun && !s.TryFirst && (a == nil || a.By != task.Nobody)) {
+		return x.measure(ctx)
+	}
 	switch {
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)
@@ -63,6 +68,8 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 		return End{task.Proposed, a.Summary}.take(ctx, x.Run)
 	case doubt != "":
 		return x.ask(doubt)
+	case mode.Yes && a.Provable:
+		return x.decideByRule(ctx, a)
 	case mode.Yes && a.By == task.Rule && !a.Sure:
 		x.drop("the rule is not sure")
 	case x.Approval == Nobody, x.Approval == Usual && (mode.Yes || mode.DryRun):

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/api"
 	"mechanic/internal/edit"
 	"mechanic/internal/llm"
 	"mechanic/internal/prompt"
@@ -40,31 +39,53 @@ func (x editing) askModel(ctx context.Context, try int) error {
 	return x.save(x.add(a, Suggestion{Files: changes}))
 }
 
-// converse gets an attempt's changes: in one call, unless Rebrief finds faults that were out of view.
+// mostCalls bounds the calls of one attempt.
+const mostCalls = 16
+
+// conversation is the calls that make one attempt. There are several if
+// the edit is asked for a span at a time, or if Rebrief finds further faults.
+type conversation struct {
+	editing
+	attempt  *task.Attempt
+	feedback prompt.Feedback
+	// draft is the files with the replies so far in them.
+	files, draft map[string][]byte
+	changed      []string
+	calls        int
+}
+
+// converse gets an attempt's changes.
 func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string][]byte) ([]edit.File, error) {
-	const mostCalls = 8
+	defer x.feed.stop()
+	info, err := x.find(ctx, x.model())
+	if err != nil {
+		return nil, err
+	}
 	rebrief := x.Rebrief
 	if rebrief == nil {
 		rebrief = func(context.Context, map[string][]byte) *prompt.Brief { return nil }
 	}
-	var all []edit.File
-	draft, brief, feedback := maps.Clone(files), cmp.Or(rebrief(ctx, files), &x.Brief), x.feedback()
-	for call := 1; ; call++ {
-		changes, asked, err := x.exchange(ctx, a, *brief, draft, feedback)
+	c := &conversation{editing: x, attempt: a, feedback: x.feedback(), files: files, draft: files}
+	for brief := cmp.Or(rebrief(ctx, files), &x.Brief); brief != nil && c.calls < mostCalls; c.feedback = (prompt.Feedback{Hint: c.feedback.Hint}) {
+		if places := c.places(*brief, info); places != nil {
+			if err := c.askForSpans(ctx, places); err != nil {
+				return nil, err
+			}
+			brief = rebrief(ctx, c.draft)
+			continue
+		}
+		changes, asked, err := c.askForBlocks(ctx, *brief)
 		if err != nil {
 			return nil, err
 		}
-		draft = maps.Clone(draft) // the preview may still be reading the last one
-		for _, f := range changes {
-			all = slices.DeleteFunc(all, func(earlier edit.File) bool { return earlier.Path == f.Path })
-			all, draft[f.Path] = append(all, edit.File{Path: f.Path, Before: files[f.Path], After: f.After}), f.After
+		if brief = rebrief(ctx, c.draft); brief != nil && !outOfView(brief.Files[0], changes, asked) {
+			break
 		}
-		if brief = rebrief(ctx, draft); brief == nil || call == mostCalls || !outOfView(brief.Files[0], changes, asked) {
-			return all, nil
-		}
-		feedback = prompt.Feedback{Hint: feedback.Hint}
 	}
+	return c.with(nil), nil
 }
+
+func (x editing) model() *llm.Client { return cmp.Or(x.Model, x.e.Model) }
 
 // outOfView reports whether a fault that is left after changes is on a line that the prompt left out.
 // One at the very end does not count: that is where a bracket that the changes left open is reported.
@@ -75,24 +96,67 @@ func outOfView(fault prompt.File, changes []edit.File, asked prompt.Prompt) bool
 	})
 }
 
-// exchange asks for an edit of files, and adds the call to the attempt's record.
-func (x editing) exchange(ctx context.Context, a *task.Attempt, brief prompt.Brief, files map[string][]byte, feedback prompt.Feedback) ([]edit.File, prompt.Prompt, error) {
-	mask, target := x.e.Masker.Mask, x.target(files)
-	asked, reply, err := x.consult(ctx, consultation{
-		model: x.Model, system: prompt.System, brief: brief, files: files, feedback: feedback,
-		preview: func(partial string) string { return mask(edit.Diff(edit.Preview(partial, target))) },
-		watch:   func(asked prompt.Prompt) func(string) error { return edit.Watch(seeing(target, asked)) },
+// askForBlocks shows the model the files, and leaves it to find the place.
+func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]edit.File, prompt.Prompt, error) {
+	return c.exchange(ctx, nil, consultation{
+		system: prompt.System, retry: c.earlierTries(),
+		build: func(window int) (prompt.Prompt, error) {
+			asked, err := c.build(brief, c.draft, c.feedback, window)
+			asked.Text += prompt.Reminder
+			return asked, err
+		},
 	})
-	record(a, asked, mask(reply.Text), reply.Usage)
-	if err != nil {
+}
+
+// earlierTries counts the model's attempts at the step, those before a person asked again too.
+func (x editing) earlierTries() (tries int) {
+	for _, a := range x.task.Attempts {
+		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
+			tries++
+		}
+	}
+	return tries
+}
+
+// exchange makes one call, adds it to the attempt's record, and puts its edit in the draft.
+func (c *conversation) exchange(ctx context.Context, span *edit.Span, call consultation) ([]edit.File, prompt.Prompt, error) {
+	mask, target, before := c.e.Masker.Mask, c.target(c.draft), *c
+	target.Span, call.model = span, c.model()
+	call.preview = func(partial string) string { return mask(edit.Diff(before.with(edit.Preview(partial, target)))) }
+	call.watch = func(asked prompt.Prompt) func(string) error { return edit.Watch(seeing(target, asked)) }
+	asked, reply, err := c.consult(ctx, call)
+	c.calls++
+	record(c.attempt, asked, mask(reply.Text), reply.Usage)
+	if err != nil && !errors.Is(err, edit.ErrEnough) {
 		return nil, asked, err
 	}
 	var changes []edit.File
-	err = x.withOwnCopy(ctx, func() (err error) {
+	err = c.withOwnCopy(ctx, func() (err error) {
 		changes, err = edit.Apply(reply.Text, seeing(target, asked))
 		return err
 	})
+	c.draft, c.changed = maps.Clone(c.draft), slices.Clone(c.changed) // the preview may still be reading these
+	for _, f := range changes {
+		if c.draft[f.Path] = f.After; !slices.Contains(c.changed, f.Path) {
+			c.changed = append(c.changed, f.Path)
+		}
+	}
 	return changes, asked, err
+}
+
+// with returns the attempt's changes so far, and some more.
+func (c *conversation) with(more []edit.File) (all []edit.File) {
+	for _, path := range c.changed {
+		all = append(all, edit.File{Path: path, Before: c.files[path], After: c.draft[path]})
+	}
+	for _, f := range more {
+		if i := slices.Index(c.changed, f.Path); i >= 0 {
+			all[i].After = f.After
+		} else {
+			all = append(all, f)
+		}
+	}
+	return all
 }
 
 func record(a *task.Attempt, asked prompt.Prompt, reply string, usage task.Usage) {
@@ -143,105 +207,4 @@ func (x editing) feedback() prompt.Feedback {
 		return a.Step == x.Name && a.Narrowed && (a.Diff != "" || strings.Contains(a.Reply, edit.NoChanges))
 	})
 	return feedback
-}
-
-// consultation is one model call.
-type consultation struct {
-	model     *llm.Client
-	system    string
-	brief     prompt.Brief
-	files     map[string][]byte
-	feedback  prompt.Feedback
-	maxTokens int
-	preview   func(partial string) (diff string)
-	// watch, if set, returns a judge of the reply as it arrives, whose error stops it.
-	watch func(prompt.Prompt) func(delta string) error
-}
-
-// consult masks a prompt, fits it to the model's context, and streams the reply to the board.
-func (r *Run) consult(ctx context.Context, c consultation) (asked prompt.Prompt, reply llm.Reply, err error) {
-	model, mask := cmp.Or(c.model, r.e.Model), r.e.Masker.Mask
-	r.feed.begin("finding the model", c.preview)
-	defer r.feed.stop()
-	info, err := model.Info(ctx)
-	if err != nil {
-		return asked, reply, err
-	}
-	if model == r.e.Model {
-		r.e.Board.SetStatus(func(s *api.Status) { s.Model = info.Name })
-	}
-	c.brief.Task = mask(c.brief.Task)
-	shown := map[string][]byte{}
-	for _, f := range c.brief.Files {
-		if content := c.files[f.Path]; content != nil {
-			shown[f.Path] = []byte(mask(string(content)))
-		}
-	}
-	// The size in tokens is an estimate. If the server finds it low, narrow further.
-	for window, tries := info.Context, 1; ; tries++ {
-		if asked, err = prompt.Build(c.brief, shown, c.feedback, window); err != nil {
-			return asked, reply, err
-		}
-		if c.system == prompt.System {
-			asked.Text += prompt.Reminder
-		}
-		reply, err = r.stream(ctx, model, c, asked)
-		if !errors.Is(err, llm.ErrOverflow) || tries == 4 {
-			return asked, reply, err
-		}
-		window = min(window, 2*(len(c.system)+len(asked.Text))/prompt.BytesPerToken+1024) / 2
-	}
-}
-
-func (r *Run) stream(ctx context.Context, model *llm.Client, c consultation, asked prompt.Prompt) (llm.Reply, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	onText := r.feed.token
-	if c.watch != nil {
-		judge := c.watch(asked)
-		onText = func(delta string) {
-			r.feed.token(delta)
-			if err := judge(delta); err != nil {
-				stop(err)
-			}
-		}
-	}
-	r.feed.phase("proposing")
-	return model.Chat(ctx, llm.Request{
-		Messages:   []llm.Message{{Role: llm.System, Content: c.system}, {Role: llm.User, Content: asked.Text}},
-		MaxTokens:  min(asked.MaxTokens, cmp.Or(c.maxTokens, asked.MaxTokens)),
-		Background: r.kind.Background(),
-		OnText:     onText,
-		OnStatus:   r.feed.phase,
-	})
-}
-
-// Question asks a model for something other than an edit.
-type Question struct {
-	Model  *llm.Client // nil is the main model
-	System string
-	Brief  prompt.Brief
-	// Files holds the content of each file in Brief. They are masked, and narrowed to fit.
-	Files     map[string][]byte
-	MaxTokens int
-	// Accept reads the reply. Its error goes back to the model, up to Tries times in all.
-	Accept func(reply string) error
-	Tries  int
-}
-
-// Ask returns nil once Accept has taken a reply. The reply may hold masks.
-func (r *Run) Ask(ctx context.Context, q Question) error {
-	var feedback prompt.Feedback
-	for try := 1; ; try++ {
-		_, reply, err := r.consult(ctx, consultation{q.Model, q.System, q.Brief, q.Files, feedback, q.MaxTokens, nil, nil})
-		if err == nil {
-			err = q.Accept(reply.Text)
-		} else if !errors.Is(err, llm.ErrIncomplete) {
-			return err
-		}
-		if err == nil || try >= q.Tries {
-			return err
-		}
-		feedback.Reason = r.e.Masker.Mask(err.Error())
-	}
 }

@@ -18,13 +18,14 @@ func (x editing) propose(ctx context.Context) error {
 	t := &x.task
 	round := x.round()
 	fresh := x.latest() == nil
+	untried := !slices.ContainsFunc(x.task.Attempts, func(a task.Attempt) bool { return a.Step == x.Name && a.By != task.Nobody })
 	if fresh && x.TryFirst && t.Hint == "" {
 		if t.Mode.DryRun {
 			return End{task.Proposed, "the checks would run first, and the model be asked only if they fail"}.take(ctx, x.Run)
 		}
 		return x.save(x.add(task.Attempt{By: task.Nobody, Outcome: task.Approved}))
 	}
-	if fresh && x.Suggest != nil && t.Hint == "" && !t.Mode.NoRules {
+	if untried && x.Suggest != nil && t.Hint == "" && !t.Mode.NoRules {
 		if offered, err := x.suggest(ctx); offered || err != nil {
 			return err
 		}
@@ -99,15 +100,19 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	a := task.Attempt{By: all.By, Outcome: task.Undecided}
+	a := task.Attempt{By: all.By, Outcome: task.Undecided, Provable: all.Provable}
+	if all.Provable {
+		a.Doubt = "the likeliest edit was refused"
+	}
 	var passed []Suggestion
 	for i, s := range all.Options {
-		// A rule moves one bracket: the model's bad habits are not worth looking for.
+		// A rule has none of a model's bad habits.
 		refusal := x.vet(ctx, s.Files, all.By == task.Rule)
 		switch {
 		case refusal == nil:
 			passed = append(passed, s)
 			if i == 0 {
+				a.Doubt = x.e.Masker.Mask(all.Doubt)
 				a.Sure, a.Checks, a.Checked = all.Sure, x.masked(all.Checks), all.Checks != nil
 			}
 		case all.By == task.Ready && len(all.Options) == 1:

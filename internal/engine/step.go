@@ -80,6 +80,8 @@ type Edit struct {
 	Vet func(files []edit.File) error
 
 	Checks []Check
+	// Baseline runs the first check before the first write too. If it passes then, the edit is labelled unproven.
+	Baseline bool
 	// Generated are files that the producers write. They are restored and undone with the edit.
 	Generated []string
 
@@ -113,6 +115,10 @@ type Suggestions struct {
 	Options []Suggestion
 	// Sure allows the first to be applied unattended.
 	Sure bool
+	// Provable allows that only if the first check fails without it, and with each of
+	// the others. Doubt, if any, says why it may be wrong even so.
+	Provable bool
+	Doubt    string
 	// Checks are the first one's results, if it has been checked in the copy already.
 	Checks []task.Check
 }

@@ -32,11 +32,8 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 	}
 	defer release()
 
-	// The rules are asked again, because the config may have changed while the task waited.
-	for _, f := range files {
-		if err := x.guard().Path(x.Rules, f.Path); err != nil {
-			return End{task.Stale, err.Error()}.take(ctx, x.Run)
-		}
+	if err := x.stillAllowed(files); err != nil {
+		return End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
 	generated, err := x.write(files)
 	if err == nil {
@@ -53,12 +50,10 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 		a = x.latest()
 	}
 
-	_, stale := errors.AsType[*workspace.StaleError](err)
-	_, switched := errors.AsType[*workspace.SwitchedError](err)
 	switch {
 	case ctx.Err() != nil:
 		x.pause(context.Cause(ctx))
-	case stale, switched:
+	case isStale(err):
 		x.end(task.Stale, err.Error())
 	case err != nil:
 		x.end(task.Failed, err.Error())
@@ -75,6 +70,23 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 		return x.save(store.Change{})
 	}
 	return x.takeBack()
+}
+
+// stillAllowed asks the rules again, because the config may have changed while the task waited.
+func (x editing) stillAllowed(files []edit.File) error {
+	for _, f := range files {
+		if err := x.guard().Path(x.Rules, f.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isStale reports whether an error says that the tree is no longer the one that a diff was made for.
+func isStale(err error) bool {
+	_, saved := errors.AsType[*workspace.StaleError](err)
+	_, switched := errors.AsType[*workspace.SwitchedError](err)
+	return saved || switched
 }
 
 // write puts the files in the tree. It returns the generated files as they were before.
@@ -179,6 +191,9 @@ func (x editing) keep(a *task.Attempt, files []edit.File) error {
 	x.label(x.Labels...)
 	if label, ok := map[task.Author]string{task.Rule: task.ByRule, task.Person: task.ByHand}[a.By]; ok {
 		x.label(label)
+	}
+	if before := x.baseline(); x.Baseline && before != nil && before.Status == task.Pass && len(a.Changes) > 0 {
+		x.label(task.Unproven)
 	}
 	if a.Unverified {
 		x.label(task.Unverified)

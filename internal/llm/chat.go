@@ -15,9 +15,10 @@ const (
 	usualReply = 4096
 	// usualThinking is the room for thoughts that cannot be turned off.
 	usualThinking = 16384
-	// variedTemperature is high enough for another answer, and low enough for code.
-	variedTemperature = 0.7
 )
+
+// warmer is what retries add to the temperature, in turn: enough for another answer, and not too much for code.
+var warmer = []float64{0.4, 0.7}
 
 // Chat waits for its turn at the server and asks the model. Beside an error,
 // the reply holds as much text as had arrived.
@@ -64,8 +65,8 @@ func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
 	room := max(s.Context-size/3, s.Context/8)
 	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), room)
 	q := query{req.Messages, maxTokens, c.model.Temperature, min(usualThinking, room-maxTokens)}
-	if req.Varied {
-		q.temperature = max(q.temperature, variedTemperature)
+	if req.Retry > 0 {
+		q.temperature = min(q.temperature+warmer[(req.Retry-1)%len(warmer)], 2)
 	}
 	if err := s.chat(ctx, q, r); err != nil {
 		return cmp.Or(context.Cause(ctx), err)

@@ -25,8 +25,8 @@ type Message struct{ Role, Content string }
 type Request struct {
 	Messages  []Message
 	MaxTokens int // 0: enough for any ordinary edit
-	// Varied asks for a reply that is unlike the last one to the same messages.
-	Varied bool
+	// Retry counts the earlier tries at the same thing. Each is given another temperature than the one before it.
+	Retry int
 	// Background work lets a person's go first.
 	Background bool
 	// OnText sees the reply as it arrives.

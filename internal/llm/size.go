@@ -12,12 +12,13 @@ import (
 const largeModel = 15e9
 
 // WantsSpans reports whether the model is to be shown the lines to change, and asked to write them back.
-func (c *Client) WantsSpans(info Info) bool {
+// Left to choose, it gives a small model blocks on every third try, in case the place was the wrong one.
+func (c *Client) WantsSpans(info Info, retry int) bool {
 	if c.model.Edits == "span" || c.model.Edits == "blocks" {
 		return c.model.Edits == "span"
 	}
 	size := cmp.Or(float64(info.Parameters), sizeInName(info.Name))
-	return size > 0 && size < largeModel
+	return size > 0 && size < largeModel && retry%3 != 2
 }
 
 var sizeWord = sync.OnceValue(func() *regexp.Regexp {

@@ -24,7 +24,7 @@ func TestOnlyAModelKnownToBeSmallIsAskedForSpans(t *testing.T) {
 		{"span", Info{Name: "qwen3:32b"}, true},
 		{"blocks", Info{Name: "qwen3:4b"}, false},
 	} {
-		if got := New(config.Model{Edits: c.edits}).WantsSpans(c.info); got != c.want {
+		if got := New(config.Model{Edits: c.edits}).WantsSpans(c.info, 0); got != c.want {
 			t.Errorf("%s with %+v: got %v", c.edits, c.info, got)
 		}
 	}

@@ -32,6 +32,29 @@ func Remember[T any](s *Store, key string, value T) error {
 	return s.Commit(Change{Memos: []Memo{{Key: key, Value: task.Encode(value)}}})
 }
 
+// Replacement is a task's change to a memo.
+type Replacement struct {
+	Task int64
+	Was  json.RawMessage
+}
+
+// Replacements returns the last few changes that tasks made to a memo, newest first.
+func (s *Store) Replacements(key string) (all []Replacement, err error) {
+	rows, err := s.db.Query("SELECT task, value FROM replaced_memos WHERE key = ? ORDER BY rowid DESC LIMIT 20", key)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var r Replacement
+		if err := rows.Scan(&r.Task, (*[]byte)(&r.Was)); err != nil {
+			return nil, s.explain(err)
+		}
+		all = append(all, r)
+	}
+	return all, s.explain(rows.Err())
+}
+
 // Content returns the bytes with a hash. The empty hash gives nil.
 func (s *Store) Content(hash task.Hash) ([]byte, error) {
 	if hash == "" {

@@ -21,6 +21,9 @@ type Attempt struct {
 	// diff on offer as option 0, and these from 1.
 	Others []Option `json:"others,omitempty"`
 	Sure   bool     `json:"sure,omitempty"` // a rule has no doubt, so it may be applied unattended
+	// Provable marks a rule's diff that the checks can vouch for, unless Doubt says why it may be wrong even so.
+	Provable bool   `json:"provable,omitempty"`
+	Doubt    string `json:"doubt,omitempty"`
 	// Narrowed means that the model saw only parts of some file.
 	Narrowed bool `json:"narrowed,omitempty"`
 

@@ -117,6 +117,8 @@ type Step struct {
 	// Detail is Markdown, such as an analysis or a table of gates.
 	Detail string          `json:"detail,omitempty"`
 	Data   json.RawMessage `json:"data,omitempty"` // the job's own
+	// Before is the result of an edit step's first check with no edit.
+	Before *Check `json:"before,omitempty"`
 	// Kept is what an edit step changed, generated files included.
 	Kept []Change `json:"kept,omitempty"`
 }

@@ -1,5 +1,5 @@
 // Package contract keeps each node's files true to the contract it consumes. It
-// knows nothing of fields or kinds of change, so a new consumer is config alone.
+// knows no domain, so a new consumer is config alone.
 package contract
 
 import (
@@ -18,19 +18,24 @@ import (
 // Job finds drift and chooses the step that ends it. The engine holds the tree
 // for each of its calls, so no two overlap.
 type Job struct {
+	// Withheld, if set, lets a search run a node's first verify, unless it objects. Mask is for what that prints.
+	Withheld func(task.Finding) error
+	Mask     func(string) string
+
 	cfg    *config.Config
 	store  *store.Store
 	guard  *guard.Guard
 	repo   git.Repo
 	groups []*group
 	parsed *versions
+	kept   map[int64][]task.Change // by each task that moved a baseline
 	// since is a commit to compare with, in place of what each node last satisfied.
 	since string
 }
 
 // New returns the job for a project.
 func New(cfg *config.Config, s *store.Store, g *guard.Guard) *Job {
-	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), parsed: &versions{}}
+	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), parsed: &versions{}, kept: map[int64][]task.Change{}}
 }
 
 // Since makes the job compare contracts with a git ref.
@@ -59,7 +64,19 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	var findings []task.Finding
 	behind := map[*group]bool{}
 	for _, g := range j.groups {
+		var waitsFor *group
+		for above := g.upstream; above != nil && waitsFor == nil; above = above.upstream {
+			if behind[above] {
+				waitsFor = above
+			}
+		}
 		d, err := j.measure(ctx, g)
+		if d == nil && err == nil && waitsFor == nil {
+			var failed bool
+			if failed, err = j.verifyOnce(ctx, g); failed && err == nil {
+				d, err = j.measure(ctx, g)
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -71,10 +88,8 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 		if err != nil {
 			return nil, err
 		}
-		for above := g.upstream; above != nil && f.Blocked == ""; above = above.upstream {
-			if behind[above] {
-				f.Blocked = fmt.Sprintf("it waits for %s, which makes its contract and is itself behind", above.name())
-			}
+		if waitsFor != nil && f.Blocked == "" {
+			f.Blocked = fmt.Sprintf("it waits for %s, which makes its contract and is itself behind", waitsFor.name())
 		}
 		if !slices.ContainsFunc(findings, func(other task.Finding) bool { return other.Key == f.Key }) {
 			findings = append(findings, f)
@@ -98,6 +113,9 @@ func (j *Job) finding(d *drift) (task.Finding, error) {
 	f.Fingerprint, f.Origin = d.contract.Fingerprint(), task.HashOf(d.content)
 	f.Group += "  " + d.Summary
 	f.Message = fmt.Sprintf("%s changed: %s", g.consumes, d.Summary)
+	if len(d.Lines) == 0 {
+		f.Message = fmt.Sprintf("verify fails against %s: %s", g.consumes, d.failure)
+	}
 	f.Detail, f.Files, f.Then = d.detail(), owned.Editable, j.followers(g)
 	if !owned.touched || g.nodes[0].Verify == "" {
 		f.Blocked = owned.blocked
@@ -120,6 +138,7 @@ type group struct {
 	nodes    []config.Node
 	consumes string
 	upstream *group // makes the contract
+	verified bool   // its first verify has been seen to
 }
 
 func (g *group) name() string {

@@ -1,15 +1,14 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"mechanic/internal/config"
 	"mechanic/internal/files"
 	"mechanic/internal/shape"
-	"mechanic/internal/store"
 	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 	"mechanic/internal/workspace"
@@ -21,16 +20,8 @@ type drift struct {
 	group    *group
 	content  []byte
 	contract *shape.Contract
+	failure  string          // of the first verify, which may be all that is known
 	problem  *syntax.Problem // why the contract cannot be followed, if so
-}
-
-// baseline is the contract that a node last satisfied.
-type baseline struct {
-	Hash task.Hash `json:"hash"`
-}
-
-func memoOf(n config.Node, content []byte) store.Memo {
-	return store.Memo{Key: "contract/" + n.ID + "/" + n.Consumes, Value: task.Encode(baseline{task.HashOf(content)}), Content: content}
 }
 
 // measure returns nil if the group is up to date.
@@ -48,10 +39,10 @@ func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
 		if err != nil {
 			return nil, err
 		}
-		if recorded == hash {
+		if d.failure = cmp.Or(d.failure, recorded.Failure); recorded.Hash == hash && recorded.Failure == "" {
 			continue
 		}
-		before, err := j.before(ctx, n, recorded, d.content)
+		before, err := j.before(ctx, n, recorded.Hash, d.content)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +56,7 @@ func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
 			d.add(shape.Compare(before, d.contract, n.ContractPath))
 		}
 	}
-	if len(d.Lines) == 0 {
+	if len(d.Lines) == 0 && d.failure == "" {
 		return nil, nil
 	}
 	return d, nil
@@ -88,55 +79,8 @@ func (d *drift) add(more shape.Difference) {
 		d.Difference = more
 	case !slices.Equal(d.Lines, more.Lines):
 		d.Lines, d.Terms = append(d.Lines, more.Lines...), append(d.Terms, more.Terms...)
+		d.Changes = append(d.Changes, more.Changes...)
 	}
-}
-
-func (j *Job) recorded(n config.Node) (task.Hash, error) {
-	if j.since != "" {
-		return "", nil
-	}
-	recorded, err := store.Recall[baseline](j.store, memoOf(n, nil).Key)
-	return recorded.Hash, err
-}
-
-// before returns the version that a node last satisfied. With no record, that is
-// the one at HEAD, else the file as it is now; it is recorded, so that a later
-// commit cannot hide a change. It is nil if there is no valid one.
-func (j *Job) before(ctx context.Context, n config.Node, recorded task.Hash, now []byte) (*shape.Contract, error) {
-	if recorded != "" {
-		if v, ok := j.parsed.find(n.Consumes, recorded); ok {
-			return v.contract, nil
-		}
-		content, err := j.store.Content(recorded)
-		contract, _ := j.parsed.get(n.Consumes, recorded, content)
-		return contract, err
-	}
-	for _, content := range [][]byte{j.committed(ctx, n.Consumes), now} {
-		contract, _ := j.parsed.get(n.Consumes, task.HashOf(content), content)
-		if contract == nil {
-			continue
-		}
-		if j.since != "" || !contract.Has(n.ContractPath) {
-			return contract, nil
-		}
-		memo := memoOf(n, content)
-		memo.IfUnset = true
-		return contract, j.store.Commit(store.Change{Memos: []store.Memo{memo}})
-	}
-	return nil, nil
-}
-
-// committed returns a contract as git has it, or nil.
-func (j *Job) committed(ctx context.Context, path string) []byte {
-	rev := "HEAD"
-	if j.since != "" {
-		rev = j.since
-	}
-	if real, err := workspace.Dir(j.cfg.Root).Resolve(path); err == nil {
-		path = real // git holds a link's target path, not its content
-	}
-	content, _ := j.repo.Show(ctx, rev, path)
-	return content
 }
 
 // broughtTogether reports whether git delivered the contract along with the files
@@ -147,10 +91,11 @@ func (j *Job) broughtTogether(ctx context.Context, d *drift, owned []string) boo
 	if contract, _ := j.parsed.get(path, task.HashOf(committed), committed); contract == nil || contract.Fingerprint() != d.contract.Fingerprint() {
 		return false
 	}
-	lastCommit := func(paths ...string) string {
-		commit, _ := j.repo.Run(ctx, append([]string{"rev-list", "-1", "HEAD", "--"}, paths...)...)
-		return commit
-	}
-	commit := lastCommit(owned...)
-	return commit != "" && commit == lastCommit(append(slices.Clone(owned), path)...)
+	commit := j.lastCommit(ctx, owned...)
+	return commit != "" && commit == j.lastCommit(ctx, append(slices.Clone(owned), path)...)
+}
+
+func (j *Job) lastCommit(ctx context.Context, paths ...string) string {
+	commit, _ := j.repo.Run(ctx, append([]string{"rev-list", "-1", "HEAD", "--"}, paths...)...)
+	return commit
 }

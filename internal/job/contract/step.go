@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/carry"
 	"mechanic/internal/engine"
 	"mechanic/internal/prompt"
 	"mechanic/internal/shell"
@@ -34,12 +35,12 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return nil, err
 	}
 
-	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true}
-	verify := shell.Command{Line: g.nodes[0].Verify, Dir: j.cfg.Root}
+	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true, Suggest: d.carry}
+	verify := j.verify(g)
 	var producers []engine.Check
 	for _, n := range g.nodes {
-		step.MaxAttempts, verify.Timeout = max(step.MaxAttempts, n.MaxReconcileAttempts), max(verify.Timeout, n.VerifyTimeout.Duration)
-		step.Memos = append(step.Memos, memoOf(n, d.content))
+		step.MaxAttempts = max(step.MaxAttempts, n.MaxReconcileAttempts)
+		step.Memos = append(step.Memos, memoOf(n, d.content, baseline{}))
 		if n.Produces != "" && !slices.Contains(owned.Editable, n.Produces) {
 			step.Generated = append(step.Generated, n.Produces)
 		}
@@ -51,7 +52,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if verify.Line == "" {
 		check, step.Labels = engine.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
 	}
-	step.Checks = append([]engine.Check{check}, producers...)
+	step.Checks, step.Baseline = append([]engine.Check{check}, producers...), verify.Line != ""
 	// With nobody to propose an edit, a change made by hand must still be able to end the drift.
 	byHand := owned.touched && (t.Mode.NoModel || owned.blocked != "")
 	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && (byHand || j.broughtTogether(ctx, d, owned.Editable))
@@ -61,17 +62,39 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	return step, nil
 }
 
+func (j *Job) verify(g *group) shell.Command {
+	verify := shell.Command{Line: g.nodes[0].Verify, Dir: j.cfg.Root}
+	for _, n := range g.nodes {
+		verify.Timeout = max(verify.Timeout, n.VerifyTimeout.Duration)
+	}
+	return verify
+}
+
+// carry offers the edits that rules can make.
+func (d *drift) carry(_ context.Context, files map[string][]byte) (engine.Suggestions, error) {
+	result := carry.Changes(d.Changes, files)
+	all := engine.Suggestions{By: task.Rule, Provable: true, Doubt: result.Doubt}
+	for _, option := range result.Options {
+		all.Options = append(all.Options, engine.Suggestion(option))
+	}
+	return all, nil
+}
+
 // What is worth a model's time, in bytes: of the change, of the contract around it, and of code.
 const changeRoom, sectionRoom, codeRoom = 4000, 1200, 6000
 
 func (d *drift) brief(editable []string) prompt.Brief {
 	var text strings.Builder
-	fmt.Fprintf(&text, "The contract %s changed. Update the files below to match it.\n", d.group.consumes)
-	text.WriteString(d.goals(false) + "\nWhat changed (- before, + after):\n" + d.changes())
+	if len(d.Lines) > 0 {
+		fmt.Fprintf(&text, "The contract %s changed. Update the files below to match it.\n", d.group.consumes)
+		text.WriteString(d.goals(false) + "\nWhat changed (- before, + after):\n" + d.changes())
+	} else {
+		fmt.Fprintf(&text, "The files below fail their check against the contract %s. Update them to match it.\n%s", d.group.consumes, d.goals(false))
+	}
 	if section := d.contract.Section(d.group.nodes[0].ContractPath, sectionRoom); section != "" {
 		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
 	}
-	brief := prompt.Brief{Task: text.String(), Room: codeRoom}
+	brief := prompt.Brief{Task: text.String(), Room: codeRoom, Places: d.places}
 	terms, changed := d.names()
 	for _, path := range editable {
 		brief.Files = append(brief.Files, prompt.File{Path: path, Terms: terms, Needs: changed})
@@ -95,7 +118,12 @@ func (d *drift) names() (terms, changed []string) {
 }
 
 // detail is what a person is shown.
-func (d *drift) detail() string { return d.changes() + "\n" + d.goals(true) }
+func (d *drift) detail() string {
+	if len(d.Lines) == 0 {
+		return prompt.Fence("", d.failure) + "\n" + d.goals(true)
+	}
+	return d.changes() + "\n" + d.goals(true)
+}
 
 func (d *drift) goals(markdown bool) (text string) {
 	for _, n := range d.group.nodes {

@@ -66,7 +66,7 @@ func (c child) edit(ctx context.Context) engine.Edit {
 	step := engine.Edit{
 		Name: stepSuggest, Copy: c.Gates.Copy(c.Base, c.Base), Rules: rulesFor(c.suggestion), Suggest: c.offer, Vet: c.vet,
 		Checks:   append(c.Gates.Checks(c.Base), engine.Check{Name: gateNames[equivalenceGate], Run: c.equivalence}),
-		Approval: engine.Person,
+		Approval: engine.Person, Labels: []string{task.Unproven}, // the gates show that it does no harm, and no more
 	}
 	if c.Gates.Confined(ctx) {
 		step.DecideLast, step.Review = true, c.review
@@ -78,6 +78,13 @@ func (c child) edit(ctx context.Context) engine.Edit {
 		step.Brief = prompt.Brief{
 			Task:  fmt.Sprintf("Improve the function %s, keeping its behaviour, and change no other. The aim: %s", c.Function, c.headline()),
 			Files: []prompt.File{{Path: c.File, Lines: []int{c.Line}}},
+			Places: func(files map[string][]byte) []prompt.Place {
+				at, found := c.find(c.File, files[c.File], c.Function)
+				if !found {
+					return nil
+				}
+				return c.places(c.File, at.content, at.Line, at.LastLine-at.Line)
+			},
 		}
 	}
 	return step

@@ -15,6 +15,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/llm"
 	"mechanic/internal/prompt"
+	"mechanic/internal/syntax"
 	"mechanic/internal/task"
 )
 
@@ -113,6 +114,9 @@ func (r *run) ask(ctx context.Context, e *engine.Run, at site) (failure, err err
 		Brief: prompt.Brief{
 			Task:  fmt.Sprintf("Improve the function %s, which begins:\n%.200s", at.Name, opening),
 			Files: []prompt.File{{Path: at.path, Lines: []int{first, first + (at.LastLine-at.Line)/2, first + at.LastLine - at.Line}}},
+			Places: func(files map[string][]byte) []prompt.Place {
+				return r.places(at.path, files[at.path], first, at.LastLine-at.Line)
+			},
 		},
 		Files: map[string][]byte{at.path: []byte(at.lines(contextLines).In(at.content))},
 		Accept: func(text string) error {
@@ -135,6 +139,21 @@ func (r *run) ask(ctx context.Context, e *engine.Run, at site) (failure, err err
 		r.scanned.Suggestions = append(r.scanned.Suggestions, r.suggestionOf(at, reply))
 	}
 	return nil, r.remember(at.id, memory{Asked: true, Reply: reply})
+}
+
+// places asks a small model to write a function back, which starts on a line and has so many more.
+func (j *Job) places(path string, src []byte, line, more int) []prompt.Place {
+	from, to := syntax.Problem{Line: line}.Offset(src), syntax.Problem{Line: line + more}.Offset(src)
+	span, fits := prompt.Lines(path, src, from, to+1)
+	if !fits {
+		return nil
+	}
+	var aims []string
+	for _, pass := range j.Config.Improve.Passes {
+		aims = append(aims, passHelp[pass])
+	}
+	span.Task = "Improve the function above, keeping what it does, only if " + strings.Join(aims, ", or ") + ". Otherwise leave it as it is."
+	return []prompt.Place{{Spans: []edit.Span{span}}}
 }
 
 var passHelp = map[string]string{

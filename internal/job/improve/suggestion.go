@@ -79,6 +79,7 @@ func (j *Job) apply(at site, reply string) (file edit.File, err error) {
 		span := at.lines(around)
 		var changed []edit.File
 		changed, err = edit.Apply(a.blocks, edit.Target{
+			Span:     &edit.Span{Path: at.path, From: min(around, at.Line-1), To: min(around, at.Line-1) + at.LastLine - at.Line + 1},
 			Editable: []string{at.path}, Unmask: j.Masker.Unmask, Exists: func(string) bool { return false },
 			Open: func(path string) ([]byte, error) {
 				if path != at.path {
@@ -87,7 +88,7 @@ func (j *Job) apply(at site, reply string) (file edit.File, err error) {
 				return at.content[span.Start:span.End], nil
 			},
 		})
-		if err == nil && len(changed) == 0 {
+		if err == nil && len(changed) == 0 || errors.Is(err, edit.ErrUnchanged) {
 			return file, errNothing
 		} else if err == nil {
 			return edit.File{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}, nil

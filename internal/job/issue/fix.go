@@ -76,11 +76,13 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 		step.Note += ", and opens the pull request if it passes"
 	}
 	step.Brief.Task = w.quoted() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
-	step.Brief.Files = slices.Clone(w.Plan.Files)
+	step.Brief.Files, step.Brief.Places = slices.Clone(w.Plan.Files), w.places
 	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
 	if test := w.test(); test != nil {
 		w.holdTo(&step, test.Changes[0].Path)
+	} else {
+		step.Labels = []string{task.Unproven} // the gates accept the base too
 	}
 
 	a := w.t.Last()
@@ -106,6 +108,26 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 		step.Note += " · approving opens the pull request"
 	}
 	return step
+}
+
+// places returns the functions that the issue points at most, as the ways to ask for one change.
+func (w *work) places(files map[string][]byte) []prompt.Place {
+	const mostSpans, mostLines = 3, 40
+	var spans []edit.Span
+	for _, f := range w.Plan.Files {
+		for _, line := range f.Lines {
+			around := prompt.Around(f.Path, files[f.Path], line)
+			if around == nil {
+				continue
+			}
+			span := prompt.Widest(around, mostLines)
+			span.Lead, span.Task = w.quoted()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
+			if !slices.ContainsFunc(spans, func(other edit.Span) bool { return other.Path == span.Path && other.From == span.From }) {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return []prompt.Place{{Spans: spans[:min(len(spans), mostSpans)]}}
 }
 
 // holdTo makes the fix answer to the new test.

@@ -3,7 +3,6 @@ package repair
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -51,31 +50,8 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		step.Checks = []engine.Check{engine.Skipped("verify", "there is no repair.verify and no test command, so a person must approve")}
 		return step, nil
 	}
-	step.Checks = []engine.Check{j.verify(line)}
-	const before = "verify before"
-	if !t.Done(before) && !t.Mode.DryRun {
-		return engine.Action{Name: before, Approval: engine.Nobody, Harmless: true, Hold: true, Run: baseline(step.Checks[0])}, nil
-	}
-	if s := t.Step(before); s != nil && s.Note == passedBefore {
-		step.Labels = []string{task.Unproven}
-	}
+	step.Checks, step.Baseline = []engine.Check{j.verify(line)}, true
 	return step, nil
-}
-
-const passedBefore = "it passes already, so it cannot prove a fix"
-
-// baseline runs the check on the code as it is, to learn whether a pass afterwards means anything.
-func baseline(check engine.Check) func(context.Context, *engine.Run) (engine.Result, error) {
-	return func(ctx context.Context, r *engine.Run) (engine.Result, error) {
-		switch result := check.Run(ctx, r.Output(), nil); result.Status {
-		case task.Pass:
-			return engine.Result{Note: passedBefore}, nil
-		case task.Broken:
-			return engine.Result{}, errors.New("verify cannot run: " + result.Summary)
-		default:
-			return engine.Result{Note: "it fails: " + result.Summary}, ctx.Err()
-		}
-	}
 }
 
 func (j *Logs) testCommand() string {
@@ -89,7 +65,7 @@ func (j *Logs) testCommand() string {
 
 func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
 	const traceRoom, codeRoom = 1500, 4000
-	brief := prompt.Brief{Room: codeRoom}
+	brief := prompt.Brief{Room: codeRoom, Places: failurePlaces(f, editable)}
 	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
 	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, trace)))
 	brief.Task += strings.TrimSpace(f.Hint + " Fix the cause with the smallest change. Do not hide the error, and do not add a dependency.")

@@ -16,7 +16,11 @@ func (j *Syntax) rebrief(path string) func(context.Context, map[string][]byte) *
 		if problem == nil {
 			return nil
 		}
-		return new(syntaxBrief(path, now[path], j.checker.LastGood(ctx, path), *problem))
+		f := fault{Problem: *problem, path: path, src: now[path], lastGood: j.checker.LastGood(ctx, path)}
+		f.parse = func(content []byte) *syntax.Problem { return j.checker.Parse(ctx, path, content) }
+		brief := syntaxBrief(path, f.src, f.lastGood, f.Problem)
+		brief.Places = f.places
+		return &brief
 	}
 }
 

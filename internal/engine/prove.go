@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+)
+
+// baseline returns the result of the step's first check on the files as they were, or nil.
+func (x editing) baseline() *task.Check {
+	if i := slices.IndexFunc(x.task.Attempts, func(a task.Attempt) bool { return a.Step == x.Name && a.By == task.Nobody && a.Checked }); i >= 0 {
+		return &x.task.Attempts[i].Checks[0]
+	}
+	return x.enter(x.Name).Before
+}
+
+// lacksBaseline reports whether the step is still to learn whether a pass after an edit would mean anything.
+func (x editing) lacksBaseline() bool { return x.Baseline && x.baseline() == nil }
+
+// measure runs the first check with no edit.
+func (x editing) measure(ctx context.Context) error {
+	x.Say("waiting for the tree")
+	release, err := x.hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	result, err := x.trial(ctx, nil)
+	if result.Output = ""; err == nil {
+		x.enter(x.Name).Before = &result
+	}
+	return err
+}
+
+// trial returns the first check's verdict on some changes, and leaves the tree as it was. It may end the task as stale.
+func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, error) {
+	files, err := x.Load(changes)
+	if err != nil {
+		return task.Check{}, err
+	}
+	if err := x.stillAllowed(files); err != nil {
+		return task.Check{}, End{task.Stale, err.Error()}.take(ctx, x.Run)
+	}
+	x.Checks = x.Checks[:1]
+	var scratch task.Attempt
+	if _, err = x.write(files); err == nil {
+		err = x.check(ctx, &scratch, files)
+	}
+	if err == nil {
+		err = x.stillOurs(ctx, files)
+	}
+	if isStale(err) {
+		x.end(task.Stale, err.Error())
+		return task.Check{}, x.takeBack()
+	} else if err = cmp.Or(x.takeBack(), err); err != nil {
+		return task.Check{}, err
+	}
+	return scratch.Checks[len(scratch.Checks)-1], nil
+}
+
+// prove says why a rule's diff may not be kept unattended even if it passes, or returns "".
+func (x editing) prove(ctx context.Context, a *task.Attempt) (doubt string, err error) {
+	if a.Doubt != "" {
+		return a.Doubt, nil
+	}
+	if before := x.baseline(); before == nil || before.Status != task.Fail {
+		return "no check fails without it", nil
+	}
+	release, err := x.hold(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	for _, rival := range a.Others {
+		if result, err := x.trial(ctx, rival.Changes); err != nil || result.Status != task.Fail {
+			return "another edit passes too: " + rival.Summary, err
+		}
+	}
+	return "", nil
+}
+
+// decideByRule is the unattended decision about a rule's diff that only the checks can vouch for.
+func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
+	doubt, err := x.prove(ctx, a)
+	if err != nil || x.task.State != task.Running {
+		return err
+	}
+	switch a.Doubt = doubt; {
+	case doubt == "":
+		a.Outcome = task.Approved
+	case !x.hasModel(ctx):
+		return x.ask("the rule is not sure: " + doubt)
+	default:
+		x.drop("the rule is not sure: " + doubt)
+	}
+	return x.save(store.Change{})
+}
+
+func (x editing) hasModel(ctx context.Context) bool {
+	if x.task.Mode.NoModel || x.Brief.Task == "" {
+		return false
+	}
+	info, err := x.find(ctx, x.model())
+	return err == nil && (info.Present || info.Loading)
+}

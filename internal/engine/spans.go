@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/llm"
+	"mechanic/internal/prompt"
+	"mechanic/internal/task"
+)
+
+// placesOf returns where a brief's edit goes, or nil if the model is to find that itself.
+func placesOf(brief prompt.Brief, files map[string][]byte, wantsSpans bool) []prompt.Place {
+	if brief.Places == nil || !wantsSpans {
+		return nil
+	}
+	places := slices.DeleteFunc(brief.Places(files), func(p prompt.Place) bool { return len(p.Spans) == 0 })
+	if len(places) == 0 || len(places) > mostCalls {
+		return nil
+	}
+	return places
+}
+
+func (c *conversation) places(brief prompt.Brief, info llm.Info) []prompt.Place {
+	return placesOf(brief, c.draft, c.model().WantsSpans(info, c.earlierTries()))
+}
+
+// buildSpan masks the whole file, since a span alone may not show that a value is a secret.
+func (r *Run) buildSpan(span edit.Span, files map[string][]byte, feedback prompt.Feedback) func(int) (prompt.Prompt, error) {
+	span.Lead, span.Task = r.e.Masker.Mask(span.Lead), r.e.Masker.Mask(span.Task)
+	asked := prompt.ForSpan(span, []byte(r.e.Masker.Mask(string(files[span.Path]))), feedback)
+	return func(int) (prompt.Prompt, error) { return asked, nil }
+}
+
+// askForSpans has each place written back in turn. Leaving one out could make half of an edit, so it ends the attempt.
+func (c *conversation) askForSpans(ctx context.Context, places []prompt.Place) error {
+	var refusal error
+	for i, place := range places {
+		before := c.draft
+		err := c.askAbout(ctx, place)
+		switch {
+		case err == nil:
+			shift(places[i+1:], before, c.draft)
+		case place.Optional && errors.Is(err, edit.ErrUnchanged):
+			refusal = err
+		default:
+			return err
+		}
+	}
+	if len(c.changed) == 0 && c.Rebrief != nil {
+		return refusal
+	}
+	return nil
+}
+
+// askAbout goes through a place's spans until a reply can be used.
+func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err error) {
+	// A span whose edit was written or shown, and did not stay, goes to the back.
+	spans := slices.Clone(place.Spans)
+	slices.SortStableFunc(spans, func(a, b edit.Span) int { return c.timesAsked(a, true) - c.timesAsked(b, true) })
+	for _, span := range spans {
+		if c.feedback.Hint != "" { // a person's words may ask for anything
+			span.Wanted = nil
+		}
+		_, _, err = c.exchange(ctx, &span, consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: c.timesAsked(span, false)})
+		unusable := errors.Is(err, edit.ErrUnusable) || errors.Is(err, llm.ErrIncomplete)
+		if !unusable || place.Optional && errors.Is(err, edit.ErrUnchanged) {
+			return err
+		} else if c.calls >= 2*mostCalls {
+			break
+		}
+	}
+	return fmt.Errorf("%s:%d: %w", spans[0].Path, spans[0].From+1, err)
+}
+
+// timesAsked counts the step's earlier attempts that asked for a span, or only those of them that made a diff.
+func (c *conversation) timesAsked(span edit.Span, withDiff bool) (times int) {
+	asked, _ := c.buildSpan(span, c.draft, prompt.Feedback{})(0)
+	text := strings.TrimSuffix(asked.Text, prompt.SpanReminder)
+	for _, a := range c.task.Attempts {
+		if a.Step == c.Name && a.By == task.Model && strings.Contains(a.Prompt, text) && (a.Diff != "" || !withDiff) {
+			times++
+		}
+	}
+	return times
+}
+
+// shift moves the spans still to be asked for along with the lines that an edit added or removed.
+func shift(places []prompt.Place, before, after map[string][]byte) {
+	for _, place := range places {
+		for i, span := range place.Spans {
+			f := edit.File{Before: before[span.Path], After: after[span.Path]}
+			place.Spans[i].From, place.Spans[i].To = f.Moved(span.From), f.Moved(span.To-1)+1
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package repair
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"mechanic/internal/edit"
+	"mechanic/internal/logs"
+	"mechanic/internal/prompt"
+	"mechanic/internal/syntax"
+	"mechanic/internal/syntax/lex"
+	"mechanic/internal/syntax/loose"
+)
+
+// crash is a logged failure, beside the file that threw it.
+type crash struct {
+	logs.Failure
+	*loose.File
+	line  string // that failed
+	spans []edit.Span
+}
+
+// diagnoses turn what a runtime says into a place and an order, which is all that a small model can
+// follow. The cause is often not on the line that failed, but where one of its names is declared.
+var diagnoses = []struct {
+	message string
+	// ask is given what the pattern's group matched.
+	ask func(c *crash, name string)
+}{
+	{`([\w$]+)'? is not (?:defined|a function|a constructor|iterable)`, (*crash).misspelt},
+	{`(?:has no attribute|cannot import name|export named|KeyError:) '(\w+)'`, (*crash).misspelt},
+	{`of (?:undefined|null) \((?:reading|setting) '(.*)'\)`, (*crash).missingObject},
+	{`Assignment to constant variable()`, (*crash).constant},
+}
+
+// failurePlaces returns where a failure may be mended: by its diagnosis, else around the line that threw, else in a caller.
+func failurePlaces(f logs.Failure, editable []string) func(map[string][]byte) []prompt.Place {
+	return func(files map[string][]byte) []prompt.Place {
+		lines := edit.Shown(files[f.File])
+		if f.Line < 1 || f.Line > len(lines) {
+			return nil
+		}
+		c := &crash{Failure: f, File: loose.Parse(f.File, files[f.File]), line: lines[f.Line-1]}
+		for _, d := range diagnoses {
+			if match := regexp.MustCompile(d.message).FindStringSubmatch(f.Message); match != nil {
+				d.ask(c, match[1])
+			}
+		}
+		const mostFrames, mostLines = 2, 12
+		for depth, frame := range f.Frames[:min(len(f.Frames), mostFrames)] {
+			task := fmt.Sprintf("The code above fails with `%.200s`. %sFix the cause.", f.Message, strings.TrimLeft(f.Hint+" ", " "))
+			if depth > 0 {
+				task = fmt.Sprintf("What the code above calls fails with `%.200s`. Correct what it is given.", f.Message)
+			}
+			if around := prompt.Around(frame.File, files[frame.File], frame.Line); slices.Contains(editable, frame.File) && around != nil {
+				span := prompt.Widest(around, mostLines)
+				span.Task = task
+				c.spans = append(c.spans, span)
+			}
+		}
+		return []prompt.Place{{Spans: c.spans}}
+	}
+}
+
+// ask adds a span of the line that holds an offset, once for each wording.
+func (c *crash) ask(at int, wanted func(removed, added string) bool, wordings ...string) {
+	span, fits := prompt.Lines(c.Failure.File, c.Src, at, at)
+	for _, wording := range wordings {
+		if span.Task, span.Wanted = wording, wanted; fits {
+			c.spans = append(c.spans, span)
+		}
+	}
+}
+
+// swap asks for one word in the place of another.
+func (c *crash) swap(at int, wrong, right string) {
+	c.ask(at, edit.Swaps(wrong, right),
+		fmt.Sprintf("Replace `%s` with `%s` in the code above.", wrong, right), fmt.Sprintf("Rename `%s` to `%s` in the code above.", wrong, right))
+}
+
+func (c *crash) lineStart() int { return syntax.Problem{Line: c.Line, Column: 1}.Offset(c.Src) }
+
+// words returns where each identifier of the file is.
+func (c *crash) words() map[string][]int {
+	all := map[string][]int{}
+	for _, t := range c.Tokens {
+		if word := strings.Trim(t.In(c.Src), `'"`); t.Kind == lex.Word || t.Kind == lex.String && c.Dialect == lex.Python {
+			all[word] = append(all[word], t.Start)
+		}
+	}
+	return all
+}
+
+// misspelt looks for a name that is nearly the one that failed. Of the two, that which the file has once is the mistake.
+func (c *crash) misspelt(name string) {
+	words := c.words()
+	distance := func(word string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name))
+	}
+	near := slices.DeleteFunc(slices.Sorted(maps.Keys(words)), func(word string) bool {
+		return word == name || distance(word) > min(len(name)/3, 2) || min(len(words[word]), len(words[name])) != 1
+	})
+	slices.SortStableFunc(near, func(a, b string) int { return distance(a) - distance(b) })
+	for _, word := range near[:min(len(near), 2)] {
+		wrong, right := name, word
+		if len(words[name]) > 1 {
+			wrong, right = word, name
+		}
+		c.swap(words[wrong][0], wrong, right)
+	}
+}
+
+// missingObject is for a property that is read from nothing: an argument that was left out, or a name that was never set.
+func (c *crash) missingObject(key string) {
+	objects := regexp.MustCompile(`([\w$]+)(?:\.`+regexp.QuoteMeta(key)+`\b|\[)`).FindAllStringSubmatchIndex(c.line, -1)
+	if objects == nil {
+		return
+	}
+	// The column is that of the property.
+	nearest := slices.MinFunc(objects, func(a, b []int) int { return max(a[3]-c.Column, c.Column-a[3]) - max(b[3]-c.Column, c.Column-b[3]) })
+	object := c.line[nearest[2]:nearest[3]]
+	c.misspelt(object)
+	if at, found := c.declaration(object, `(?m)\bfunction\b[^(\n]*\([^)\n]*\b%[1]s\)|\b%[1]s\) *(=>|\{ *$)`); found && !strings.HasSuffix(c.line[:nearest[2]], ".") {
+		c.ask(at, func(removed, added string) bool { return removed == "" && strings.ReplaceAll(added, " ", "") == "={}" },
+			fmt.Sprintf("Give the parameter `%s` the default value `{}` in the code above.", object), fmt.Sprintf("Replace `%s` with `%[1]s = {}` in the code above.", object))
+	}
+}
+
+func (c *crash) constant(string) {
+	assigned := regexp.MustCompile(`([\w$]+) *(?:[-+*/|&?]*=[^=>]|\+\+|--)`).FindAllStringSubmatch(c.line, -1)
+	for _, match := range assigned {
+		if at, found := c.declaration(match[1], `\bconst\b[^=\n]*\b%s\b`); found {
+			c.swap(at, "const", "let")
+		}
+	}
+}
+
+// declaration returns the last place, no later than the line that failed, where a pattern matches with a name in it.
+func (c *crash) declaration(name, pattern string) (at int, found bool) {
+	all := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(name))).FindAllIndex(c.Src[:loose.LineEnd(c.Src, c.lineStart())], -1)
+	if all == nil {
+		return 0, false
+	}
+	return all[len(all)-1][0], true
+}

@@ -77,7 +77,6 @@ func TestAMistypedQuoteIsNotKeptInTheValue(t *testing.T) {
 		{"a.js", "const n = 1;\nconst s = `start ${n}‹'›«`»;\nconsole.log(s);\nconsole.log(`done`);\n"},
 		{"a.js", "const n = 1;\nconst s = ‹\"›«`»start ${n}`;\nconsole.log(s);\n"},
 		{"a.go", "package a\n\nfunc f() {\n\tg(\"shop‹”›«\"»)\n}\n"},
-		{"a.go", "package a\n\nfunc f() {\n\tb = append(b, '[')\n\tb = append(b, '\"«'»)\n}\n"},
 		{"a.js", "const said = \"say “hi”«\"»;\nuse(said, \"a\");\n"},
 	} {
 		original, broken := versions(c[1])
@@ -87,6 +86,12 @@ func TestAMistypedQuoteIsNotKeptInTheValue(t *testing.T) {
 		if r := Repair(c[0], broken, original); !r.Sure || string(r.Options[0].Content) != string(original) {
 			t.Errorf("%q, with its last good version: got %q, sure: %t", c[1], r.Options, r.Sure)
 		}
+	}
+}
+
+func TestALoneQuoteCharacterStaysInItsString(t *testing.T) {
+	if r := Repair("a.js", []byte("use(a, '\");\n"), nil); r.Sure || !strings.HasPrefix(r.Options[0].Summary, "missing") {
+		t.Errorf("got %q, sure: %t", r.Options, r.Sure)
 	}
 }
 

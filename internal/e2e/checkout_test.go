@@ -70,7 +70,7 @@ func TestASaveToAGeneratedFileDuringVerifyIsNeverLost(t *testing.T) {
 
 func TestUndoRestoresAGeneratedFileThatVerifyWroteFirst(t *testing.T) {
 	t.Parallel()
-	p := stack(t, "", files{configFile: oneNode(checkAPI+" && "+produce, produce)})
+	p := stack(t, "", files{configFile: oneNode(checkAPI+" && echo [0] > spec.json", produce)})
 	before := p.Snapshot()
 	p.Model.Say(addAge)
 	p.Run(0, "fix", "--yes", "--no-rules")

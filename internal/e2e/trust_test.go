@@ -95,8 +95,7 @@ func TestYesRunsCommandsForOneRun(t *testing.T) {
 	if Ended(t, p.Tasks(0, "fix", "--yes"), task.Applied, task.Applied); !ran(p) {
 		t.Fatal("verify did not run")
 	}
-	p.Save("schema.json", schemaBefore)
-	p.Run(1, "fix", "--dry-run").Says("not trusted yet")
+	p.Run(0, "undo").Says("not trusted yet")
 }
 
 func TestInitTrustsWhatItWroteAndNotDotenv(t *testing.T) {

@@ -1,17 +1,18 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mechanic/internal/edit"
 )
 
 const asideIn = "what its generated files held is in "
 
-// beginProducing hands the generated files over to the producers. Until now, a change to
-// one was somebody's save: that is what a revert must put back, and a copy of it is kept.
+// beginProducing hands the generated files over to the producers.
 func (x editing) beginProducing(ctx context.Context, files []edit.File) error {
 	if x.Copy != nil {
 		return nil
@@ -19,11 +20,37 @@ func (x editing) beginProducing(ctx context.Context, files []edit.File) error {
 	if err := x.stillOurs(ctx, files); err != nil {
 		return err
 	}
-	aside, err := x.e.Live.BeginProducing(&x.task)
-	if aside != "" {
-		x.event("a generated file was saved during the checks; that version is in " + aside)
+	claimed, err := x.writtenByChecks(ctx, files)
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return err
 	}
-	return err
+	return x.e.Live.BeginProducing(&x.task, claimed)
+}
+
+// writtenByChecks lists the generated files that the checks before the producers have written.
+func (x editing) writtenByChecks(ctx context.Context, files []edit.File) ([]string, error) {
+	paths, aside, err := x.e.Live.WrittenBy(func() {
+		for _, c := range x.Checks {
+			if !c.Produces && ctx.Err() == nil && x.e.Live.Undisturbed(ctx) == nil {
+				x.feed.begin(c.Name+" again, to see if it writes "+strings.Join(x.Generated, ", "), nil)
+				c.Run(ctx, x.feed, files)
+				x.feed.stop()
+			}
+		}
+	})
+	if aside != "" {
+		x.event("a generated file changed during the checks; that version is in " + aside)
+	}
+	return paths, err
+}
+
+// takeBack is Run.takeBack, with whatever the checks wrote to the generated files.
+func (x editing) takeBack() error {
+	// If they cannot be told from saves, they stay. The edit goes either way.
+	if paths, err := x.writtenByChecks(x.ctx, nil); err == nil {
+		_ = x.e.Live.Claim(paths)
+	}
+	return x.Run.takeBack()
 }
 
 // stillOurs makes sure that the checks judged the edit, and not another branch or something saved over it.

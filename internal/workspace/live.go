@@ -96,41 +96,6 @@ func (l *Live) Write(w Write) error {
 	return nil
 }
 
-// BeginProducing notes that from now on a change to a generated file is the step's doing. One that
-// has been saved since the write is taken as the original, and copied to the folder that is returned.
-func (l *Live) BeginProducing(t *task.Task) (aside string, err error) {
-	journal, err := l.store.Journal()
-	if journal == nil || len(journal.Generated) == 0 {
-		return "", err
-	}
-	var saved []edit.File
-	change := store.Change{Tasks: []*task.Task{t}, Closes: true, Opens: journal}
-	for i, c := range journal.Generated {
-		now, err := l.Read(c.Path)
-		if err != nil {
-			return "", err
-		}
-		if task.HashOf(now) != c.Before {
-			journal.Generated[i].Before = task.HashOf(now)
-			saved, change.Contents = append(saved, edit.File{Path: c.Path, Before: now}), append(change.Contents, now)
-		}
-	}
-	if aside, err = l.SetAside(t.ID, saved); err != nil {
-		return "", err
-	}
-	journal.Unproduced = false
-	return aside, l.store.Commit(change)
-}
-
-// Generated returns the generated files in the journal, as they were before any producer.
-func (l *Live) Generated() ([]edit.File, error) {
-	journal, err := l.store.Journal()
-	if journal == nil {
-		return nil, err
-	}
-	return Load(l.store, journal.Generated)
-}
-
 // ConflictError means that a change could not be taken back, and nothing was touched.
 type ConflictError struct {
 	Path   string

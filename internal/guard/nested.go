@@ -35,7 +35,7 @@ func (g *Guard) protectedElsewhere(name string) (why string) {
 
 func protectedIn(root string) (files.Patterns, error) {
 	cfg, err := config.Load(root)
-	if cfg == nil { // A config that is only invalid still says what it protects.
+	if err != nil {
 		return files.Patterns{}, err
 	}
 	return files.Compile(cfg.Protected)

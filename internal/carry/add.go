@@ -15,7 +15,15 @@ func (s *source) add() (sites []site) {
 		return nil
 	}
 	listed := s.eachListing(func(l *listing, round []entry, g grade) { sites = append(sites, s.addTo(l, round, g)) })
-	return append(sites, site{grade: certain, doubt: s.unlisted(listed)})
+	doubt := s.unlisted(listed)
+	if value := s.New.Facts[""]; value != "" && len(sites) > 0 && !slices.ContainsFunc(sites, func(site site) bool { return site.writes(value) }) {
+		doubt = cmp.Or(doubt, "its value, "+value+", is not written in "+s.path)
+	}
+	return append(sites, site{grade: certain, doubt: doubt})
+}
+
+func (s site) writes(text string) bool {
+	return slices.ContainsFunc(s.replacements, func(r replacement) bool { return Mentions(r.text, text) })
 }
 
 // eachListing visits each run of entries that may need one for the new member. It returns those that are accounted for.
@@ -54,7 +62,7 @@ func (s *source) expects(l *listing, names []string) grade {
 		g = certain
 	case 2*have > all && !s.Enum, 4*have >= 3*all:
 		g = likely
-	case have > 2 || 2*have >= all:
+	case 2*have >= all:
 		g = unlikely
 	}
 	if l.comment {
@@ -112,20 +120,26 @@ func (s *source) mostSimilar(round []entry) string {
 	}
 	score := func(name string) []int {
 		own, m := entriesOf(round, name), s.members[name]
-		facts := 0
-		for fact, value := range m.Facts {
-			if s.New.Facts[fact] != value && fact != "description" {
-				facts--
-			}
-		}
 		distance := slices.IndexFunc(s.Siblings, func(m shape.Member) bool { return m.Name == name }) - s.Place
 		return []int{
 			count(!slices.ContainsFunc(own, func(e entry) bool { return !e.pure })), count(m.Type == s.New.Type),
-			count(m.Facts["required"] == s.New.Facts["required"]), forms[s.formOf(own...)], facts,
+			count(s.isLikeNew(m)), forms[s.formOf(own...)], len(within(s.mentions, own[0].Start, own[0].End)),
 			count(len(wordsOf(name)) > 1 == (len(wordsOf(s.New.Name)) > 1)), -max(2*distance+2, -2*distance-1),
 		}
 	}
 	return slices.MaxFunc(namesIn(round), func(a, b string) int { return slices.Compare(score(a), score(b)) })
+}
+
+// isLikeNew reports whether a sibling is required, nullable and so on just when the new member is.
+func (s *source) isLikeNew(m shape.Member) bool {
+	flags := func(m shape.Member) map[string]string {
+		set := maps.Clone(m.Facts)
+		maps.DeleteFunc(set, func(fact, value string) bool {
+			return value != "true" && fact != "format" || fact == "default" || fact == ""
+		})
+		return set
+	}
+	return maps.Equal(flags(m), flags(s.New))
 }
 
 func count(holds bool) int {
@@ -172,7 +186,11 @@ func (s *source) unlisted(listed []entry) string {
 			return "the others are also used together at " + s.where(m.start)
 		}
 	}
-	if maps.DeleteFunc(alone, func(_ string, used bool) bool { return !used }); len(listed) > 0 && 3*len(alone) >= 2*len(s.Siblings) {
+	most := func(among []shape.Member) bool {
+		return len(among) > 1 && 3*len(slices.DeleteFunc(slices.Clone(among), func(m shape.Member) bool { return !alone[m.Name] })) >= 2*len(among)
+	}
+	ofItsType := slices.DeleteFunc(slices.Clone(s.Siblings), func(m shape.Member) bool { return m.Type != s.New.Type })
+	if len(listed) > 0 && (most(s.Siblings) || most(ofItsType)) {
 		return "most of the others also have code of their own in " + s.path
 	}
 	return ""

@@ -64,7 +64,7 @@ func (s *source) bespoke(e entry, round []entry, adapted bool) string {
 		case name == e.name:
 		case same:
 			alike, alikeOfOtherType = alike+1, alikeOfOtherType || other.Type != model.Type
-		case other.Type == model.Type && other.Facts["required"] == s.New.Facts["required"]:
+		case other.Type == model.Type && s.isLikeNew(other):
 			unlike++
 		}
 	}

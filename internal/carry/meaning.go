@@ -2,6 +2,7 @@ package carry
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -70,6 +71,8 @@ func (s *source) judge(m mention, attested bool) (group string, g grade) {
 		return alone, never
 	case m.role == property && s.isCalled(m) && !company && !s.declares(s.text(m)):
 		return alone, never
+	case m.role == quoted && !s.Enum && oneOf(s.word(s.TokenAt(m.start)-1), "case == === != !=="): // the text may be a format's
+		return "compared", min(likely, max(guess, when(company)))
 	case m.role == property:
 		return "." + m.receiver, max(guess, when(company))
 	}
@@ -101,7 +104,7 @@ func (s *source) judgeText(m mention) grade {
 	case m.start > 0 && s.Src[m.start-1] == '-' && isLetter(s.Src[max(m.start-2, 0)]): // "Content-Type"
 		return never
 	case exact:
-		return when(in != nil || len(wordsOf(m.name)) > 1 || s.isOperative(m) || bytes.HasSuffix(s.Src[:m.start], []byte(".")) && s.Dialect == lex.Python)
+		return when(in != nil && (e.Start > t.Start || s.Dialect == lex.Plain || s.hasTwin(e, in)) || len(wordsOf(m.name)) > 1 || s.isOperative(m) || bytes.HasSuffix(s.Src[:m.start], []byte(".")) && s.Dialect == lex.Python)
 	case in == nil:
 		return never
 	case e.Start > t.Start || s.Dialect == lex.Plain: // the list is in the text itself
@@ -122,9 +125,12 @@ func (s *source) isOperative(m mention) bool {
 	return m.token == lex.String && m.role == inText && (clause || strings.HasSuffix(before, "%(") || strings.HasSuffix(before, "{") && strings.HasPrefix(after, "}") && s.Dialect == lex.Python)
 }
 
-// judgeVariable follows a variable that has company or holds the member, unless it is from elsewhere.
+// judgeVariable follows a variable that has company or holds the member, unless it is from elsewhere or is the record itself.
 func (s *source) judgeVariable(m mention, company bool) grade {
-	if s.isImported(s.text(m)) && !company || s.isCalled(m) && !s.declares(s.text(m)) {
+	isRecord := slices.ContainsFunc(s.mentions, func(other mention) bool {
+		return other.role == property && other.receiver == s.text(m) && other.name != m.name
+	})
+	if isRecord || s.isImported(s.text(m)) && !company || s.isCalled(m) && !s.declares(s.text(m)) {
 		return never
 	}
 	line := within(s.mentions, loose.LineStart(s.Src, m.start), loose.LineEnd(s.Src, m.start))
@@ -133,14 +139,14 @@ func (s *source) judgeVariable(m mention, company bool) grade {
 	}))
 }
 
-// scope is the outermost statement that a variable is in, or the file if one by its name is declared there.
+// scope is the method or outermost statement that a variable is in, or the file if one by its name is declared there.
 func (s *source) scope(m mention) *loose.Node {
 	if slices.ContainsFunc(s.mentions, func(other mention) bool {
 		return other.role == variable && s.text(other) == s.text(m) && other.whole() && s.isGlobal(other)
 	}) {
 		return s.Root
 	}
-	return s.outermost(m)
+	return cmp.Or(s.method(m), s.outermost(m))
 }
 
 func (s *source) outermost(m mention) *loose.Node {

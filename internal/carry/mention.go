@@ -247,9 +247,10 @@ func (s *source) meant() []mention {
 		}
 	}
 	delete(descriptors, s.Root)
+	others := s.otherTypes()
 	return slices.DeleteFunc(slices.Clone(s.all), func(m mention) bool {
 		lone := !m.whole() && families[[2]string{m.prefix, m.suffix}] != shared && strings.Trim(m.prefix+m.suffix, "_$") != ""
-		return m.role == foreign || lone || m.role == key && descriptors[s.table(m)]
+		return m.role == foreign || lone || s.isAnothers(m, others) || m.role == key && descriptors[s.table(m)]
 	})
 }
 

@@ -20,15 +20,19 @@ func (s *source) placeholders(item *loose.Node, by int) []replacement {
 		return nil
 	}
 	marks := findList(cmp.Or(text.Item(loose.Commas, loose.Statements), text), func(other *loose.Node) bool {
-		index := len(list.Children) - 1
-		return other.Start > list.End && len(other.Children) == len(list.Children) && other.Parent.Kind == loose.Brackets &&
-			(placeholder().MatchString(s.Text(other.Children[index])) || placeholder().MatchString(s.Text(other.Children[0])))
+		if other.Start < list.End || len(other.Children) != len(list.Children) || other.Parent.Kind != loose.Brackets {
+			return false
+		}
+		lead := strings.TrimRight(lower(string(s.Src[list.End:other.Parent.Start])), " \t\r\n")
+		return strings.HasSuffix(lead, "values") && 2*len(s.listing(other).names) <= len(other.Children) // or it follows by its own names
 	})
 	if marks == nil {
 		return nil
 	}
 	mark := marks.Children[indexOf(item)]
-	if by > 0 {
+	if named := len(within(s.mentions, mark.Start, mark.End)) > 0; named {
+		return nil
+	} else if by > 0 {
 		return s.insert(mark, false, []string{s.Text(mark)})
 	}
 	return s.cut(marks.Children[indexOf(item):][:-by])

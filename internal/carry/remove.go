@@ -125,7 +125,7 @@ func (s *source) removalOf(e entry) removal {
 		r.doubt = "what it removes at " + s.where(e.Start) + " uses other fields too"
 	case s.elseOf(r.Node) != nil:
 		r.doubt = "what it removes at " + s.where(e.Start) + " has an else"
-	case next(e.Node) != nil && s.isNumbered(e.Node, next(e.Node)):
+	case next(e.Node) != nil && (s.isNumbered(e.Node, next(e.Node)) || nextInSeries([]string{s.Old.Facts[""]}) != "" && len(e.Leaves()) == 1):
 		r.doubt = "the items after " + s.where(e.Start) + " may need other numbers"
 	}
 	return r

@@ -29,7 +29,32 @@ func (s *source) rename() (sites []site) {
 		}
 		sites = append(sites, site)
 	}
-	return append(sites, s.strayShorthands()...)
+	return append(append(sites, s.strayShorthands()...), site{grade: certain, doubt: s.reflected()})
+}
+
+// reflected says where the record's fields are reached by a name from elsewhere, which a rename does not reach; or returns "".
+func (s *source) reflected() string {
+	records := map[string]bool{}
+	for _, m := range s.of(s.Old.Name) {
+		records[m.receiver] = m.role == property
+	}
+	for i, t := range s.Tokens {
+		key := ""
+		switch {
+		case !records[s.word(i)] || t.Kind != lex.Word:
+		case s.word(i+1) == "[" && s.word(i+3) == "]":
+			key = s.word(i + 2)
+		case s.word(i+2) == "__dict__" && s.word(i+3) == "[":
+			key = s.word(i + 4)
+		case oneOf(s.word(i-2), "getattr setattr hasattr") && s.word(i+1) == ",":
+			key = s.word(i + 2)
+		}
+		// A loop's variable goes over the record's own keys, or over a list that is renamed too.
+		if key != "" && isIdentifier(key) && !isDigit(key[0]) && !s.matches(`\bfor\b[^\n]*\b%[1]s\b[^\n]*\b(in|of)\b|\.(forEach|map)\((function ?)?\(?\[?%[1]s\b`, key) {
+			return "fields are also reached by name at " + s.where(t.Start)
+		}
+	}
+	return ""
 }
 
 // clashes reports whether a variable's new name is a keyword, or another variable's in its scope.

@@ -26,6 +26,7 @@ type Change struct {
 	Old, New Member
 	Fact     string // the key of the fact that was Revalued
 	Enum     bool
+	Record   string // the name of what has the member, if the contract gives one
 	// Siblings are the members that both versions have, in order. The member follows the first Place of them.
 	Siblings []Member
 	Place    int
@@ -34,7 +35,24 @@ type Change struct {
 // mostTyped is more changes than are worth following one by one.
 const mostTyped = 40
 
-type classifier struct{ changes []Change }
+type classifier struct {
+	changes []Change
+	record  string // that is being walked
+}
+
+// scaffolding are the keys that lead to a record's members, and are not its name.
+var scaffolding = strings.Fields("properties fields columns enum items oneOf anyOf allOf components schemas definitions $defs")
+
+// name takes a record's name from its key, or else from its title. It returns the name before.
+func (c *classifier) name(key string, v *value) (before string) {
+	before = c.record
+	if title := cmp.Or(v.at([]string{"title"}), v.at([]string{"name"})); key != "" && !slices.Contains(scaffolding, key) {
+		c.record = key
+	} else if title != nil && title.kind == text && TypeOf(title.text) == "" {
+		c.record = title.text
+	}
+	return before
+}
 
 func (c *classifier) other(key string) {
 	c.changes = append(c.changes, Change{Old: Member{Name: key}, New: Member{Name: key}})
@@ -42,6 +60,7 @@ func (c *classifier) other(key string) {
 
 // walk classifies the differences between two versions of what is under a key. holders are the objects that have the key.
 func (c *classifier) walk(key string, before, after *value, holders [2]*value) {
+	defer func(outer string) { c.record = outer }(c.name(key, after))
 	switch {
 	case len(c.changes) > mostTyped:
 	case key == "properties" && before != nil && after != nil && len(before.items)+len(after.items) > 0:
@@ -85,7 +104,7 @@ func (c *classifier) collection(key string, before, after []Member) {
 		return
 	}
 	old, now := byName(before), byName(after)
-	base := Change{Enum: before[0].definition == nil}
+	base := Change{Record: c.record, Enum: before[0].definition == nil || before[0].definition.find("const") >= 0 && before[0].listed}
 	base.Siblings = slices.DeleteFunc(slices.Clone(after), func(m Member) bool { return old[m.Name].Name == "" })
 	// strays are the members that the other version lacks, each with its place.
 	strays := func(members []Member, other map[string]Member) (found []Change) {
@@ -101,7 +120,7 @@ func (c *classifier) collection(key string, before, after []Member) {
 	c.pair(strays(before, now), strays(after, old))
 	for i, m := range base.Siblings {
 		if was := old[m.Name]; was.definition != nil && (was.definition.sum != m.definition.sum || !maps.Equal(was.Facts, m.Facts)) && len(c.changes) <= mostTyped {
-			c.altered(Change{Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
+			c.altered(Change{Record: c.record, Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
 		}
 	}
 }
@@ -161,6 +180,7 @@ func (c *classifier) altered(change Change) {
 		c.walk(now.Name, old.definition, now.definition, [2]*value{})
 		return
 	}
+	defer func(outer string) { c.record = outer }(c.name(now.Name, nil))
 	done := []string{"required"}
 	for _, key := range slices.Sorted(maps.Keys(old.Facts)) {
 		if value, kept := now.Facts[key]; kept && value != old.Facts[key] && key != "enum" && key != "required" && !slices.Contains(prose, key) {

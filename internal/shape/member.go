@@ -55,7 +55,7 @@ func TypeOf(word string) Type {
 var prose = strings.Fields("description summary example examples $comment")
 
 // nameKeys are those by which the items of a list may be known.
-var nameKeys = strings.Fields("name key id code value")
+var nameKeys = strings.Fields("name key id code value const")
 
 // members lists what a record or an enum holds. required is the list beside it of the names that must be given.
 func (v *value) members(required *value) (members []Member) {
@@ -102,8 +102,8 @@ func (v *value) lists(word string) bool {
 
 // typeName reads "number", {"type": "number"} and {"type": ["number", "null"]} alike.
 func (v *value) typeName() string {
-	if v.kind == text && TypeOf(strings.TrimRight(v.text, "?![]")) != "" {
-		return v.text
+	if first, _, _ := strings.Cut(v.text, "|"); v.kind == text && TypeOf(strings.TrimRight(first, "?![] ")) != "" {
+		return strings.TrimSuffix(strings.TrimSuffix(v.text, " | None"), " | null")
 	}
 	switch t := v.at([]string{"type"}); {
 	case t == nil || !v.isDefinition():
@@ -121,7 +121,7 @@ func (v *value) isDefinition() bool {
 	if t == nil || t.kind == object {
 		return t == nil && slices.ContainsFunc(v.keys, func(key string) bool { return key == "properties" || key == "enum" || key == "$ref" })
 	}
-	isField := func(item *value) bool { return item.kind == text && TypeOf(item.text) != "" }
+	isField := func(item *value) bool { return item.kind == text && item.typeName() != "" }
 	named := v.find("name") >= 0 && len(v.keys) == 2 // a field may be called "text" or "date"
 	return len(v.keys) == 1 || named || slices.ContainsFunc(v.items, func(item *value) bool { return !isField(item) })
 }

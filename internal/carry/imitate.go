@@ -129,7 +129,8 @@ func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps [
 			text, guessed = s.sample(leaf)
 		case !varies:
 		case s.literal(leaf) == shape.String && casingOf(unquote(text)) == capital:
-			text = s.literalLike(leaf, label(s.New.Name), shape.String)
+			const longestLabel = 3 // words; more is a sentence
+			text, guessed = s.literalLike(leaf, label(s.New.Name), shape.String), len(strings.Fields(text)) > longestLabel
 		case nextInSeries(column) != "":
 			// Another item may have that number already, or the new one's place may call for renumbering.
 			text, guessed = nextInSeries(column), len(peers) < len(e.Parent.Children) && next(peers[len(peers)-1].Node) != nil || s.Place < len(s.Siblings)

@@ -120,8 +120,8 @@ func (s *source) judgeText(m mention) grade {
 func (s *source) isOperative(m mention) bool {
 	t := s.Tokens[s.TokenAt(m.start)]
 	before, after := string(s.Src[t.Start:m.start]), string(s.Src[m.end:t.End])
-	lead := strings.Fields(strings.TrimLeft(before, "'\"`"))
-	clause := len(lead) > 0 && oneOf(lead[len(lead)-1], "SELECT WHERE AND OR BY SET ON where")
+	words := strings.FieldsFunc(before+" "+after, func(c rune) bool { return c > 0x7f || !isLetter(byte(c)) })
+	clause := slices.ContainsFunc(words, func(word string) bool { return oneOf(word, "SELECT FROM WHERE AND BY SET INTO TABLE") }) || strings.HasSuffix(before, " where ")
 	return m.token == lex.String && m.role == inText && (clause || strings.HasSuffix(before, "%(") || strings.HasSuffix(before, "{") && strings.HasPrefix(after, "}") && s.Dialect == lex.Python)
 }
 

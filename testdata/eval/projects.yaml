@@ -425,3 +425,164 @@ web-vitals:
   observe:
     - "['name', 'value', 'rating', 'id', 'entries', 'navigationType', 'MetricType', 'MetricWithAttribution', 'LoadState'].map(union)"
     - source.match(/[\w'./-]+/g).sort()
+stacktrace-parser:
+  from: npm:stacktrace-parser@0.1.10
+  load: |
+    const { parse } = require('./dist/stack-trace-parser.cjs.js');
+    const STACK = ['  at f (http://h/a.js:1:2)', '  at Array.map (native)', '  at g (ms-appx://h/b.js:3:4)', 'h(1,2)@http://h/c.js:5:6', '  at lib/d.js:7:8', 'k@e.js:9:10', 'm@e.js:11',
+      '  at eval (eval at f (http://h/a.js:12:13), <anonymous>:1:1)', 'n@http://h/c.js line 14 > eval:1:1'].join('\n');
+    const declared = () => {
+      const text = require('node:fs').readFileSync('dist/stack-trace-parser.d.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '').replaceAll('"', "'");
+      const members = text.match(/interface StackFrame\s*{([^}]*)}/)[1].matchAll(/(\w+\??)\s*:([^;\n]+)/g);
+      return Object.fromEntries([...members].map(([, name, type]) => [name, type.replace(/\s/g, '').split('|').sort().join('|')]).sort());
+    };
+  verify: eq(parse(STACK)[0].methodName, 'f');
+  observe:
+    - parse(STACK).map((frame) => Object.entries(frame).sort())
+    - declared()
+    - parse('nonsense')
+lcov-parse:
+  from: npm:lcov-parse@1.0.0
+  load: |
+    const parse = (...lines) => { let files; require('./lib/index').source([...lines, 'end_of_record'].join('\n'), (error, data) => { files = data; }); return files[0]; };
+    const sorted = (value) => Array.isArray(value) ? value.map(sorted) : value && typeof value === 'object' ? Object.keys(value).sort().map((key) => [key, sorted(value[key])]) : value;
+  verify: eq(parse('SF:a.js').file, 'a.js');
+  observe:
+    - sorted(parse('TN:t', 'SF:c:/a.js', 'FN:1,f', 'FN:5,f', 'FNDA:2,f', 'FNDA:3,f', 'FNF:2', 'FNH:1', 'DA:1,4,abc', 'DA:2,0', 'LF:2', 'LH:1', 'BRDA:1,0,1,-', 'BRDA:1,0,2,6', 'BRF:2', 'BRH:1'))
+    - sorted(parse('SF:a.js'))
+parse-passwd:
+  from: npm:parse-passwd@1.0.0
+  load: const parse = require('./index'), LINE = 'ada:x:1000:100:Ada L:/home/ada:/bin/sh';
+  verify: eq(parse(LINE)[0].username, 'ada');
+  observe:
+    - parse(['# note', LINE, '', 'root:*:0:0::/root:/bin/bash'].join('\n')).map((user) => Object.entries(user).sort())
+    - parse(1)
+passport-google-oauth20:
+  from: npm:passport-google-oauth20@2.0.0
+  load: |
+    const { parse } = require('./lib/profile/openid');
+    const USER = { sub: '7', name: 'A User', given_name: 'A', family_name: 'User', email: 'user@example.com', email_verified: true, picture: 'https://example.com/7.png', locale: 'en-GB' };
+  verify: eq(parse(USER).id, '7');
+  observe:
+    - "[USER, JSON.stringify(USER), { sub: '8', locale: 'fr' }].map((user) => Object.entries(parse(user)).sort())"
+engine.io-parser:
+  from: npm:engine.io-parser@5.2.3
+  load: |
+    const { encodePacket, decodePacket } = require('./build/cjs/index');
+    const encode = (packet) => { let text; encodePacket(packet, false, (encoded) => { text = encoded; }); return text; };
+    const source = require('node:fs').readFileSync('build/esm/commons.d.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '');
+    const union = (name) => source.match(new RegExp(`type ${name}\\s*=([^;]+)`))[1].match(/\w+/g).sort();
+  verify: eq(decodePacket('4hi').data, 'hi');
+  observe:
+    - "[...'0123456789'].map((code) => decodePacket(code + 'x'))"
+    - Object.entries(require('./build/cjs/commons').PACKET_TYPES).sort()
+    - source.match(/[\w?]+/g).sort()
+cli-boxes:
+  from: npm:cli-boxes@3.0.0
+  load: const boxes = require('./boxes.json');
+  verify: eq(boxes.classic.top, '-');
+  observe:
+    - Object.keys(boxes).sort().map((name) => [name, Object.entries(boxes[name]).sort()])
+react-native-dash:
+  from: npm:react-native-dash@0.0.11
+  load: |
+    // Dash.js runs without React: each <View> becomes an object of its props, and each prop type its name.
+    const code = require('node:fs').readFileSync('Dash.js', 'utf8')
+      .replace(/^import [^]*?from .*/gm, '').replace('export default', 'return')
+      .replace(/<View((?:\s+\w+=\{(?:[^{}]|\{[^{}]*\})*\})*)\s*(?:\/>|>\s*\{([^{}]*)\}\s*<\/View>)/g,
+        (tag, props, children) => `({ ${props.replace(/(\w+)=\{((?:[^{}]|\{[^{}]*\})*)\}/g, '$1: ($2),')} children: ${children} })`);
+    const named = (name) => ({ name, isRequired: { name: name + '!' } });
+    const scope = {
+      PropTypes: new Proxy({}, { get: (_, name) => named(name) }), ViewPropTypes: { style: named('style') }, StyleSheet: { create: Object }, MeasureMeHOC: Object,
+      isStyleRow: (style) => !style?.column, getDashStyle: (props) => ({ width: props.dashLength }),
+    };
+    const Dash = new Function(...Object.keys(scope), code)(...Object.values(scope));
+    const types = Object.fromEntries(Object.entries(Dash.propTypes).map(([prop, type]) => [prop, type.name]).sort());
+    const flat = (view) => Object.assign({}, ...[view.style].flat());
+    const render = (props) => Dash({ ...Dash.defaultProps, width: 12, height: 18, ...props });
+  verify: eq(render().children.length, 2);
+  observe:
+    - "[types, Object.entries(Dash.defaultProps).sort()]"
+    - "[{}, { style: { column: true }, onLayout: 'f', dashStyle: { margin: 1 } }].map(render).map((view) => [flat(view), view.onLayout, view.children.map((dash) => [dash.key, flat(dash).width, flat(dash).margin])])"
+parseuri:
+  from: npm:parseuri@0.0.6
+  load: const parse = require('./index');
+  verify: eq(parse('http://example.com/a').host, 'example.com');
+  observe:
+    - "['https://u:p@example.com:8080/a/b.html?c=1&d#e', 'ws://[2001:db8::1]:81/x', 'example.com', ''].map((text) => Object.entries(parse(text)).sort())"
+django-cache-url:
+  from: pypi:django-cache-url==3.4.5
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys, types
+    sys.modules['django'] = types.SimpleNamespace(VERSION=(4, 2))
+    from django_cache_url import *
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py(`parse('db://t')`).LOCATION, 't');
+  observe:
+    - py(`{scheme:[parse(scheme + rest) for rest in ('://', ':///run/c/2', '://:p@h:1/3?max_entries=5&cull_frequency=2&key_prefix=k')] for scheme in BACKENDS}`)
+diskcache:
+  from: pypi:diskcache==5.6.3
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, tempfile
+    from diskcache import Cache, DEFAULT_SETTINGS, EVICTION_POLICY
+    home = tempfile.TemporaryDirectory()
+    fresh = lambda **settings: Cache(tempfile.mkdtemp(dir=home.name), sqlite_synchronous=0, **settings)
+    columns = lambda cache: {row[1]: [row[2], row[4]] for row in cache._sql('PRAGMA table_info(Cache)').fetchall()}
+    indexed = lambda cache: sorted([row[2] for row in cache._sql('PRAGMA index_info(%s)' % index[1]).fetchall()] for index in cache._sql('PRAGMA index_list(Cache)').fetchall())
+    used = lambda c: [c.set('a', 1), c.set('b', 2), c.set('a', 3), c.incr('a'), c.incr('n'), c.get('a'), c.reset('size_limit', 0), c.reset('cull_limit', 1), c.set('z', 0), sorted(c)]
+    c = fresh()
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py(`[c.set('k', 1), c['k']]`), [true, 1]);
+  observe:
+    - py(`[columns(c), DEFAULT_SETTINGS, {name:[indexed(fresh(eviction_policy=name)), used(fresh(eviction_policy=name))] for name in EVICTION_POLICY}]`)
+requirements-parser:
+  from: pypi:requirements-parser==0.11.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys, types
+    sys.modules['packaging'] = sys.modules['packaging.requirements'] = types.SimpleNamespace(Requirement=None)
+    from requirements.requirement import Requirement, VCS, VCS_SCHEMES
+    parse = Requirement.parse
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py(`parse('git+https://h/r#egg=a').vcs`), 'git');
+  observe:
+    - py(`[sorted(VCS), sorted(VCS_SCHEMES), [vars(parse(flag + line)) for flag in ('', '-e ') for line in ('hg+ssh://u@h/r@v1#egg=a[x]&subdirectory=s', 'file:///a#egg=a&sha1=0f', './a#egg=a')]]`)
+pysubs2:
+  from: pypi:pysubs2==1.7.3
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, typing
+    from pysubs2 import SSAFile, SSAStyle
+    declared = {name: [typing.get_type_hints(SSAStyle)[name].__name__, repr(value)] for name, value in SSAStyle().as_dict().items()}
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: eq(py('SSAStyle().fontname'), 'Arial');
+  observe:
+    - py(`[declared, repr(SSAStyle(bold=True)), SSAStyle(italic=True).copy() == SSAStyle(italic=True), SSAFile().to_string('ass')]`)
+go-mail:
+  from: goroot:net/mail
+  load: *go
+  observe:
+    - |-
+      go(`list, err := ParseAddressList("A B <a@example.com>, c@example.org (C), team: d@example.net;, =?utf-8?q?=C3=A9?= <e@example.com>, =?utf-8?b?w6ks?= <f@example.com>")
+        for _, a := range list { fmt.Println(a.String(), a.Address) }
+        _, bad := ParseAddress("nonsense"); fmt.Println(err, bad)`)
+go-sql:
+  from: goroot:database/sql
+  load: *go
+  observe:
+    - |-
+      go(`for level := range IsolationLevel(10) { fmt.Println(level) }
+        db := new(DB)
+        for i, name := range []string{"maxOpen", "numOpen", "waitCount", "maxIdleClosed", "maxLifetimeClosed"} {
+          f := reflect.ValueOf(db).Elem().FieldByName(name); reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem().SetInt(int64(i + 1)) }
+        s := db.Stats(); fmt.Println(s.MaxOpenConnections, s.OpenConnections, s.InUse, s.Idle, s.WaitCount, s.WaitDuration, s.MaxIdleClosed, s.MaxLifetimeClosed)`)

@@ -46,6 +46,9 @@ func Load(cfg *config.Config, roots []string) (*Project, error) {
 		checker: syntax.NewChecker(cfg.Root, filepath.Join(cfg.StateDir, "syntax")),
 		sources: files.Set{Root: cfg.Root, Roots: roots},
 	}
+	if cfg.Withholds(config.Tools) != nil {
+		p.checker.KeepOut()
+	}
 	if roots == nil {
 		p.sources.Roots = cfg.Repair.Roots
 	}

@@ -2,6 +2,7 @@ package carry
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -173,6 +174,8 @@ func (s *source) anchor(round []entry) (item *loose.Node, before bool) {
 	return round[after-1].Node, false
 }
 
+const comparisons = "== === != !== is not"
+
 // unlisted says where most of the siblings are used in a way that no list accounts for, or returns "".
 func (s *source) unlisted(listed []entry) string {
 	used, alone := map[*loose.Node][]string{}, map[string]bool{}
@@ -180,6 +183,9 @@ func (s *source) unlisted(listed []entry) string {
 		statement := s.statementOf(m)
 		if statement == nil || m.token == lex.Comment || slices.ContainsFunc(listed, func(e entry) bool { return e.Holds(m.start) }) || slices.Contains(used[statement], m.name) {
 			continue
+		}
+		if i := s.TokenAt(m.start); s.Enum && m.role != inText && (oneOf(s.word(i-1), comparisons) || oneOf(s.word(i+1), comparisons) || m.role == property && oneOf(s.word(i-3), comparisons)) {
+			return fmt.Sprintf("the test of %s at %s may need %s too", m.name, s.where(m.start), s.New.Name)
 		}
 		alone[m.name] = alone[m.name] || m.role != inText
 		if used[statement] = append(used[statement], m.name); len(used[statement]) >= max(2, (3*len(s.Siblings)+3)/4) {

@@ -105,7 +105,8 @@ func FuzzChanges(f *testing.F) {
 						t.Fatalf("%s: %s is no change to the code", name, option.Summary)
 					}
 				}
-				for _, place := range carry.Places(change[0], name, []byte(code)) {
+				places, _ := carry.Places(change[0], name, []byte(code))
+				for _, place := range places {
 					if place.Block.Start > place.Item.Start || place.Block.End < place.Item.End || place.Block.End > len(code) {
 						t.Fatalf("%s: %+v", name, place)
 					}

@@ -20,17 +20,20 @@ type Place struct {
 	Certain           bool
 }
 
-// Places returns the places in a file that a change is likely to concern, in order.
-func Places(change shape.Change, path string, src []byte) (places []Place) {
+// Places returns the places in a file that a change is likely to concern, in order, and whether those are all.
+func Places(change shape.Change, path string, src []byte) (places []Place, complete bool) {
 	s := read(path, src, change)
 	switch {
 	case s == nil:
 	case change.Kind == shape.Added:
-		s.eachListing(func(_ *listing, round []entry, g grade) {
+		listed := s.eachListing(func(_ *listing, round []entry, g grade) {
 			if sibling := s.mostSimilar(round); g >= likely {
 				places = append(places, s.place(entriesOf(round, sibling)[0].Node, sibling, g))
 			}
 		})
+		if s.unlisted(listed) != "" { // it may belong in more places than can be pointed to
+			return nil, false
+		}
 	default:
 		for _, u := range s.uses() {
 			for _, m := range u.mentions {
@@ -41,7 +44,7 @@ func Places(change shape.Change, path string, src []byte) (places []Place) {
 		}
 	}
 	slices.SortStableFunc(places, func(a, b Place) int { return a.Item.Start - b.Item.Start })
-	return places
+	return places, true
 }
 
 // itemFor returns the code to show for a mention. A new name needs only its line.

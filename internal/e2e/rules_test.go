@@ -60,6 +60,17 @@ func TestRuleThatNothingProvesWaitsForAPersonOrGoesToTheModel(t *testing.T) {
 	}
 }
 
+func TestRuleIsOfferedAgainWhenTheModelDoesNoBetter(t *testing.T) {
+	t.Parallel()
+	p := renamed(t, person, "true")
+	p.Model.Say("I do not know.", "Nor do I now.")
+	tasks := p.Tasks(1, "fix", "--yes")
+	Ended(t, tasks, task.Waiting)
+	Ended(t, p.Tasks(1, "fix", "--yes"), task.Waiting)
+	Ended(t, p.Tasks(0, "approve", tasks[0].ID.String()), task.Applied)
+	p.Holds("api.js", strings.ReplaceAll(person, "status", "state"))
+}
+
 func TestRuleThatFailsItsCheckCostsTheModelNoAttempt(t *testing.T) {
 	t.Parallel()
 	p := renamed(t, person, "grep -q VERSION api.js")
@@ -111,8 +122,8 @@ func TestNoRequestForASpanIsRepeated(t *testing.T) {
 func TestSmallModelMendsSyntaxErrorsOneAtATime(t *testing.T) {
 	t.Parallel()
 	const good = "function half(n) {\n  return n / 2;\n}\n\nconst limit = 10;\n\nfunction twice(n) {\n  return n * 2;\n}\n"
-	p := New(t, files{"a.js": strings.NewReplacer("function half", "fucntion half", "return n * 2", "retrun n * 2").Replace(good)})
-	p.UseModel(writesBack("fucntion", "function", "retrun n * 2", "return n * 200"))
+	p := New(t, files{"a.js": strings.NewReplacer("function half", "functon half", "return n * 2", "retrun n * 2").Replace(good)})
+	p.UseModel(writesBack("functon", "function", "retrun n * 2", "return n * 200"))
 	Ended(t, p.Tasks(0, "fix", "--yes"), task.Applied)
 	p.Holds("a.js", good)
 }

@@ -139,3 +139,18 @@ func TestTheQuestionIsAskedOnceAndOnlyADeliberateKeyAnswers(t *testing.T) {
 	term.Press("R")
 	term.Await("asks for more", "echo brand new")
 }
+
+func TestAnUntrustedProjectDoesNotChooseTheInterpreter(t *testing.T) {
+	t.Parallel()
+	p := distrust(New(t, files{"a.py": "x = 1\n", ".tool-versions": "python path:./own\n"}))
+	shim := filepath.Join(p.Home, "python3")
+	must(t, os.WriteFile(shim, []byte("#!/bin/sh\n[ -e .tool-versions ] && "+leaveMark+"\n"), 0o755))
+	p.Env = append(p.Env, "PATH="+p.Home+":"+os.Getenv("PATH"))
+	if p.Run(0, "check"); ran(p) {
+		t.Fatal("the shim was started in the project")
+	}
+	p.Run(0, "trust")
+	if p.Run(0, "check"); !ran(p) {
+		t.Fatal("the shim was not started in the trusted project")
+	}
+}

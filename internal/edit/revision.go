@@ -186,7 +186,7 @@ func (v *revision) endLike(old []token, end int) {
 // related reports whether the new code is a version of the old, and not prose or a tool's call.
 func (v *revision) related() bool {
 	const few = 4 // so short a line may change altogether
-	return len(v.new) > 0 && (4*len(v.partner) >= len(v.old) || len(v.old) <= few && len(v.new) <= 2*few)
+	return len(v.old) > 0 && len(v.new) > 0 && (4*len(v.partner) >= len(v.old) || len(v.old) <= few && len(v.new) <= 2*few)
 }
 
 func textOf(tokens []token) string {
@@ -311,6 +311,9 @@ func (v *revision) gapAfter(h span, had string) string {
 			return had
 		}
 		return v.old[h.Start].gap
+	}
+	if h.ReplEnd == len(v.new) { // what follows is a comment that the model left out
+		return had
 	}
 	if gap := v.realGap(h, h.ReplEnd); strings.Contains(gap, "\n") != next.startsLine() && (h.Start == h.End || !next.startsLine()) || had == "" && gap != "" && next.kind == lex.Word {
 		return gap

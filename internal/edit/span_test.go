@@ -45,7 +45,7 @@ func TestSpanIsSplicedByTokensAndTheLayoutIsTheFiles(t *testing.T) {
 		"Python's indentation":         {"a.py", "def f(a):\n    if a:\n        g()\n        h()\n", Span{From: 1}, "if a:\n  g()\nh()", "def f(a):\n    if a:\n        g()\n    h()\n"},
 		"a lost closing line":          {"a.js", "  if (a) {\n    g();\n  h();\n", Span{From: 1, To: 2}, "g();\n}", "  if (a) {\n    g();\n  }\n  h();\n"},
 		"only what was wanted":         {"a.js", "x = [...set(wordOf(p))].sort();\n", Span{Wanted: Swaps("wordOf", "wordsOf")}, "x = [...set(wordsOf(p)).sort()];", "x = [...set(wordsOf(p))].sort();\n"},
-		"the least that solves it": {"a.js", "fucntion f(a) {\n  return a;\n}\n", Span{To: 1, Solved: func(content []byte) bool { return strings.HasPrefix(string(content), "function") }},
+		"the least that solves it": {"a.js", "functon f(a) {\n  return a;\n}\n", Span{To: 1, Solved: func(content []byte) bool { return strings.HasPrefix(string(content), "function") }},
 			"function f(a) {\n  return a * 1000;\n}", "function f(a) {\n  return a;\n}\n"},
 		"blocks all the same": {"a.js", fields, inner, "<<<<<<< SEARCH\nfunction f() {\n=======\nfunction g() {\n>>>>>>> REPLACE\n", strings.Replace(fields, "f()", "g()", 1)},
 		"a diff all the same": {"a.js", fields, inner, "```diff\n-mail: 'string',\n+contact: 'string',\n```", strings.Replace(fields, "mail", "contact", 1)},
@@ -119,6 +119,8 @@ func TestOtherToolsFormsAreReadAndTheirMarkupIsNeverWritten(t *testing.T) {
 // FuzzSpan holds a reply to changing nothing outside its span.
 func FuzzSpan(f *testing.F) {
 	f.Add("a(1, 'x');\n  b: [2,\n]", "a(2);\n```")
+	f.Add("a = 1;\n// note", "b")
+	f.Add("f(a); // one\n// two\ng();", "f(b, 2)\n\nh(); // three")
 	f.Add("if a:\n  b\n", "```py\nif a:\n    c\n```")
 	f.Fuzz(func(t *testing.T, code, reply string) {
 		if blocks, _ := replacementsIn(reply); blocks != nil {

@@ -31,12 +31,7 @@ func (x editing) propose(ctx context.Context) error {
 		}
 	}
 
-	tries := 0
-	for _, a := range round {
-		if a.By == task.Model && a.Repeats == 0 {
-			tries++
-		}
-	}
+	tries := x.tries()
 	// What a person did by hand is theirs to follow up.
 	byHand := len(round) > 0 && (round[len(round)-1].By == task.Person || round[len(round)-1].Repeats > 0)
 	switch {
@@ -44,6 +39,8 @@ func (x editing) propose(ctx context.Context) error {
 		step := x.enter(x.Name)
 		step.Status, step.Note = task.StepDone, "left out: "+x.latest().Reason
 		return x.save(store.Change{})
+	case tries >= x.MaxAttempts && !byHand && x.setAside() != nil:
+		return x.offerAgain(*x.setAside())
 	case x.Brief.Task == "" || tries >= x.MaxAttempts || byHand:
 		return x.giveUp("")
 	case x.peeking && time.Now().Before(t.Settles):
@@ -61,6 +58,16 @@ func (x editing) propose(ctx context.Context) error {
 // round returns the step's attempts since a person last asked again.
 func (x editing) round() []task.Attempt {
 	return slices.DeleteFunc(slices.Clone(x.task.Attempts[x.task.Round:]), func(a task.Attempt) bool { return a.Step != x.Name })
+}
+
+// tries counts the model's attempts in this round.
+func (x editing) tries() (n int) {
+	for _, a := range x.round() {
+		if a.By == task.Model && a.Repeats == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 func (x editing) written() bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -100,9 +101,25 @@ func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
 }
 
 func (x editing) hasModel(ctx context.Context) bool {
-	if x.task.Mode.NoModel || x.Brief.Task == "" {
+	if x.task.Mode.NoModel || x.Brief.Task == "" || x.tries() >= x.MaxAttempts {
 		return false
 	}
 	info, err := x.find(ctx, x.model())
 	return err == nil && (info.Present || info.Loading)
+}
+
+// setAside returns the rule's diff that was passed over for the model's, unless it has been offered again.
+func (x editing) setAside() *task.Attempt {
+	byRule := slices.DeleteFunc(x.round(), func(a task.Attempt) bool { return !a.Provable })
+	if len(byRule) == 1 && byRule[0].Outcome == task.Dropped {
+		return &byRule[0]
+	}
+	return nil
+}
+
+// offerAgain leaves such a diff to a person, now that the model has done no better.
+func (x editing) offerAgain(a task.Attempt) error {
+	a.Outcome, a.Reason, a.Number, a.At = task.Undecided, "", len(x.task.Attempts)+1, time.Now()
+	x.task.Attempts = append(x.task.Attempts, a)
+	return x.ask("the model found no fix, and the rule is not sure: " + a.Doubt)
 }

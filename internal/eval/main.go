@@ -171,7 +171,9 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if r.TimedOut = limited.Err() != nil; r.TimedOut {
 		err = ctx.Err()
 	}
-	p.finish(ctx)
+	if p.finish(ctx); r.TimedOut && err == nil {
+		err = e.drain(ctx)
+	}
 	r.spending, r.Strays = p.spent(), p.strays
 
 	after, errFiles := s.files()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
@@ -104,4 +105,10 @@ func (m *model) count(ctx context.Context, text string) int {
 	}
 	m.estimated = true
 	return len(text) / 3
+}
+
+// drain waits for the server. It goes on reading a prompt whose caller has gone, and the next run would pay for that.
+func (m *model) drain(ctx context.Context) error {
+	asked := request{Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: "Hello"}}, MaxTokens: 1}
+	return m.relay(ctx, asked, httptest.NewRecorder(), new(call))
 }

@@ -49,6 +49,10 @@ func NewChecker(root, cacheDir string) *Checker {
 	}
 }
 
+// KeepOut starts Node and Python outside the project. A version manager's shim runs
+// whichever program the folder's own files name. Call it before anything is checked.
+func (c *Checker) KeepOut() { c.node.dir, c.python.dir = "/", "/" }
+
 // Close ends the interpreters that the checker started.
 func (c *Checker) Close() {
 	c.node.close()

@@ -22,6 +22,7 @@ const (
 type interpreter struct {
 	program string
 	args    []string
+	dir     string
 	find    func(program string) (path string, err error)
 
 	mu      sync.Mutex
@@ -73,6 +74,7 @@ func (i *interpreter) start() error {
 		return err
 	}
 	cmd := exec.Command(path, i.args...)
+	cmd.Dir = i.dir
 	// These would make Node load code or certificates as it starts.
 	cmd.Env = append(os.Environ(), "NODE_OPTIONS=", "NODE_EXTRA_CA_CERTS=", "NODE_V8_COVERAGE=")
 	in, err := cmd.StdinPipe()

@@ -62,7 +62,7 @@ scenario() {
   "$scripts/copy-example.sh" "$project"
   (cd "$project" && "$2")
   cp -Rp "$project" "$project.before"
-  "$mechanic" -C "$project" fix --yes --json >"$project.json" 2>"$project.log" || status=$?
+  "$mechanic" -C "$project" fix --yes --no-rules --json >"$project.json" 2>"$project.log" || status=$?
   if [ $status -gt 1 ]; then
     cat "$project.log"
     return 1

@@ -70,7 +70,11 @@ func (d *drift) places(files map[string][]byte) (all []prompt.Place) {
 				all = append(all, d.wholeFile(change, path, files[path])...)
 				continue
 			}
-			for _, at := range merged(carry.Places(change, path, files[path]), files[path]) {
+			places, complete := carry.Places(change, path, files[path])
+			if !complete {
+				return nil
+			}
+			for _, at := range merged(places, files[path]) {
 				all = append(all, prompt.Place{Spans: spansFor(change, at, path, files[path]), Optional: !at.Certain})
 			}
 		}

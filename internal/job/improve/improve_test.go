@@ -415,3 +415,18 @@ func TestASecretIsMaskedBeforeItsLineIsCut(t *testing.T) {
 		t.Errorf("the model saw\n%s", asked)
 	}
 }
+
+func TestSmallModelWritesAFunctionBack(t *testing.T) {
+	p := openSmall(t, approving(t), nil, nil)
+	p.UseModel(llmtest.Options{Models: []string{"sample:3b"}, Answer: func(r llmtest.Request) llmtest.Reply {
+		code, _, _ := strings.Cut(r.Prompt, "Improve the function above")
+		return llmtest.Reply{Text: strings.Replace(code, "n * 2 * 1", "n * 2", 1)}
+	}})
+	tasks := p.Tasks(0, "improve", "--yes")
+	if requests := p.Model.Requests(); len(requests) != 2 || strings.Contains(requests[0].Prompt, "triple") {
+		t.Fatalf("the requests are %+v", requests)
+	}
+	if len(tasks) != 2 || !strings.Contains(tasks[1].Diff, "-  return n * 2 * 1;\n+  return n * 2;\n") {
+		t.Fatalf("the tasks are %+v", tasks)
+	}
+}

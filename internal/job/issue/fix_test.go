@@ -277,3 +277,16 @@ func TestPersonSeesTestAndFixOnATerminalAndRejects(t *testing.T) {
 	term.Await("rejected", "exit status 1")
 	s.nothingLeft()
 }
+
+func TestSmallModelWritesBackTheFunctionThatTheIssueIsAbout(t *testing.T) {
+	s := newShop(t, nil, nil)
+	s.UseModel(llmtest.Options{Models: []string{"sample:3b"}})
+	s.open("enhancement")
+	s.Model.Say(aFeature, "```js\n"+strings.ReplaceAll(strings.Replace(cart, buggyLine, fixedLine, 1), "  ", "    ")+"```\n")
+	done := s.issue(task.Applied, "pull request #2", "--yes")
+	Contains(t, s.Model.Requests()[1].Prompt, cart+"```\nChange the code above")
+	Contains(t, done.Diff, "@@\n exports", "\n-"+buggyLine+"\n+"+fixedLine+"\n")
+	if !slices.Contains(done.Labels, task.Unproven) {
+		t.Errorf("with no new test, the labels are %v", done.Labels)
+	}
+}

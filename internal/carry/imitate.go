@@ -70,7 +70,7 @@ func (s *source) bespoke(e entry, round []entry, adapted bool) string {
 	}
 	const short = 3 // lines
 	switch {
-	case !e.pure, alike == 0 && (unlike > 0 && len(e.Leaves()) > 1 || strings.Count(s.Text(e.Node), "\n") >= short):
+	case !e.pure, unlike > alike && len(e.Leaves()) > 1, alike == 0 && (strings.Count(s.Text(e.Node), "\n") >= short):
 		return fmt.Sprintf("what is done for %s at %s may be for it alone", e.name, s.where(e.Start))
 	case model.Type != s.New.Type && !adapted && !alikeOfOtherType && len(e.Leaves()) > short:
 		return fmt.Sprintf("%s has no other %s to go by", s.where(e.Start), s.New.Type)
@@ -125,15 +125,17 @@ func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps [
 		switch fact, stated := s.factFor(leaf, model, i, peers); {
 		case stated:
 			text = s.literalLike(leaf, s.New.Facts[fact], s.literal(leaf))
-		case s.isValueOf(leaf, e) && (s.Dialect == lex.JSON || model.Type != s.New.Type || varies && !isZero(text)):
+		case s.isValueOf(leaf, e) && (s.Dialect == lex.JSON || model.Type != s.New.Type || !isZero(text) && (varies || len(peers) == 1) || s.New.Facts["default"] != ""):
 			text, guessed = s.sample(leaf)
 		case !varies:
-		case s.literal(leaf) == shape.String && casingOf(unquote(text)) == capital:
-			const longestLabel = 3 // words; more is a sentence
-			text, guessed = s.literalLike(leaf, label(s.New.Name), shape.String), len(strings.Fields(text)) > longestLabel
+			guessed = len(peers) == 1 && leaf.Token == lex.Number && !isZero(text)
 		case nextInSeries(column) != "":
 			// Another item may have that number already, or the new one's place may call for renumbering.
-			text, guessed = nextInSeries(column), len(peers) < len(e.Parent.Children) && next(peers[len(peers)-1].Node) != nil || s.Place < len(s.Siblings)
+			text = s.literalLike(leaf, nextInSeries(column), s.literal(leaf))
+			guessed = next(peers[len(peers)-1].Node) != nil && e.Parent.Kind != loose.Statements || s.Place < len(s.Siblings)
+		case s.literal(leaf) == shape.String && casingOf(unquote(text)) == capital:
+			label, derived := s.labelLike(column, peers)
+			text, guessed = s.literalLike(leaf, label, shape.String), !derived
 		default:
 			guessed = slices.ContainsFunc(peers, func(peer entry) bool {
 				return s.members[peer.name].Type == s.New.Type && s.Text(peer.Leaves()[i]) != text
@@ -147,6 +149,26 @@ func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps [
 		}
 	}
 	return swaps, doubt
+}
+
+// labelLike makes a label for the new member. It reports whether each peer's is made the same
+// way, from its name less the words that they all start with, as "Read only" is from ModeReadOnly.
+func (s *source) labelLike(labels []string, peers []entry) (text string, derived bool) {
+	words := wordsOf(s.New.Name)
+	prefix := len(wordsOf(peers[0].name)) - len(wordsOf(labels[0]))
+	if prefix < 0 || prefix >= len(words) {
+		return label(s.New.Name), false
+	}
+	manner := style{capital, small, " "}
+	for i, peer := range peers {
+		own := wordsOf(labels[i])
+		if !slices.Equal(slices.Concat(words[:prefix], own), wordsOf(peer.name)) {
+			return label(s.New.Name), false
+		} else if len(own) > 1 && isLetter(unquote(labels[i])[0]) {
+			manner = styleOf(unquote(labels[i]))
+		}
+	}
+	return manner.write(words[prefix:], lex.Plain), true
 }
 
 // factFor finds the fact of the contract that a literal states, in this entry and in its peers.
@@ -165,9 +187,9 @@ func (s *source) factFor(leaf *loose.Node, model shape.Member, i int, peers []en
 
 // nextInSeries continues 1, 2, 3, or returns "".
 func nextInSeries(column []string) string {
-	first, err := strconv.Atoi(column[0])
+	first, err := strconv.Atoi(unquote(column[0]))
 	for i, text := range column {
-		if err != nil || text != strconv.Itoa(first+i) {
+		if err != nil || unquote(text) != strconv.Itoa(first+i) {
 			return ""
 		}
 	}

@@ -92,7 +92,14 @@ func (s *source) sample(like *loose.Node) (text string, guessed bool) {
 
 // convert writes a literal as the new type has the same value, if it has.
 func (s *source) convert(leaf *loose.Node) (text string, guessed bool) {
+	if _, given := s.New.Facts["default"]; given && s.Dialect != lex.JSON {
+		return s.sample(leaf)
+	}
 	value, t := unquote(s.Text(leaf)), valueType(s.New)
+	if typeOf(s.New) == shape.Integer && strings.Contains(value, ".") {
+		whole, fraction, _ := strings.Cut(value, ".")
+		return s.literalLike(leaf, whole, t), strings.Trim(fraction, "0") != ""
+	}
 	_, err := strconv.ParseFloat(value, 64)
 	switch {
 	case isZero(s.Text(leaf)) && s.Dialect != lex.JSON:

@@ -67,6 +67,8 @@ func (s *source) judge(m mention, attested bool) (group string, g grade) {
 		return alone, s.judgeText(m)
 	case m.role == variable:
 		return fmt.Sprint(s.text(m), s.scope(m).Start), s.judgeVariable(m, company || distinctive)
+	case !exact && s.Dialect != lex.Go && s.isMapped(m): // the code may keep a name of its own for the field
+		return s.text(m), likely
 	case m.role == property && s.isImported(m.receiver) && !company:
 		return alone, never
 	case m.role == property && s.isCalled(m) && !company && !s.declares(s.text(m)):
@@ -77,6 +79,15 @@ func (s *source) judge(m mention, attested bool) (group string, g grade) {
 		return "." + m.receiver, max(guess, when(company))
 	}
 	return alone, max(guess, when(company))
+}
+
+// isMapped reports whether a line sets a mention from the contract's own spelling, as in `firstName: json.first_name`.
+func (s *source) isMapped(m mention) bool {
+	return slices.ContainsFunc(s.mentions, func(other mention) bool {
+		line := within(s.mentions, loose.LineStart(s.Src, other.start), loose.LineEnd(s.Src, other.start))
+		return s.text(other) == s.text(m) && other.role != variable && other.role != inText &&
+			slices.ContainsFunc(line, func(exact mention) bool { return s.text(exact) == m.name && exact.whole() && exact.role != inText })
+	})
 }
 
 func when(sure bool) grade {

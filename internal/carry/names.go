@@ -124,7 +124,7 @@ func isIdentifier(name string) bool {
 func isPlain(name string) bool {
 	return !strings.Contains(name, "--") && !strings.Contains(name, "//") &&
 		!strings.ContainsFunc(name, func(c rune) bool {
-			return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_$-./ ", c)
+			return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_$-./ +:@", c)
 		})
 }
 

@@ -36,7 +36,7 @@ func (s *source) retype() (sites []site) {
 		site := site{grade: g, replacements: s.typeSwaps(e.Node, s.Old, peers)}
 		leaves := e.Leaves()
 		for _, leaf := range leaves {
-			if s.isValueOf(leaf, e) && valueType(s.Old) != valueType(s.New) {
+			if s.isValueOf(leaf, e) {
 				text, guessed := s.convert(leaf)
 				if site.replacements = append(site.replacements, replacement{leaf.Start, leaf.End, text}); guessed {
 					site.doubt = fmt.Sprintf("the value %s at %s is a guess", text, s.where(leaf.Start))
@@ -47,7 +47,7 @@ func (s *source) retype() (sites []site) {
 		general := slices.ContainsFunc(peers, func(peer entry) bool {
 			return s.members[peer.name].Type != s.Old.Type && s.formOf(peer) == s.formOf(e)
 		})
-		if !comment && !general && s.computesWith(e, site.replacements) {
+		if !comment && !general && (len(site.replacements) == 0 || s.computesWith(e, site.replacements)) {
 			site.doubt = cmp.Or(site.doubt, fmt.Sprintf("%s may still use %s as a %s", s.where(e.Start), e.name, s.Old.Type))
 		}
 		sites = append(sites, site)
@@ -55,7 +55,7 @@ func (s *source) retype() (sites []site) {
 	return sites
 }
 
-// computesWith reports whether an item does more with its member than declare it, test its type or pass it on.
+// computesWith reports whether an item does more with its member than declare it or test its type.
 func (s *source) computesWith(e entry, done []replacement) bool {
 	for i := s.TokenAt(e.Start); i < len(s.Tokens) && s.Tokens[i].Start < e.End; i++ {
 		t := s.Tokens[i]
@@ -63,7 +63,7 @@ func (s *source) computesWith(e entry, done []replacement) bool {
 			continue
 		}
 		named := len(within(s.mentions, t.Start, t.End)) > 0
-		if t.Kind == lex.Number || oneOf(s.word(i), "+ - * / % += ++ new") || named && oneOf(s.word(i+1), ". ?. [") || len(done) == 0 && s.word(i) == "(" {
+		if t.Kind == lex.Number || oneOf(s.word(i), "+ - * / % += ++ new") || named && oneOf(s.word(i+1), ". ?. [") {
 			return true
 		}
 	}

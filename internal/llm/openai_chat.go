@@ -110,7 +110,7 @@ func (c *compatible) request(q query, form int32) openai.ChatCompletionRequest {
 		return req
 	}
 	// A temperature of 0 would be left out, and the server would use about 1.
-	req.MaxTokens, req.Temperature = q.maxTokens, max(float32(q.temperature), math.SmallestNonzeroFloat32)
+	req.MaxTokens, req.Temperature = q.maxTokens, max(float32(q.temperature), math.SmallestNonzeroFloat32) //nolint:staticcheck // local servers ignore its successor
 	if form == unthinking {
 		req.ReasoningEffort, req.ChatTemplateKwargs = openai.ReasoningEffortNone, map[string]any{"enable_thinking": false}
 	}

@@ -108,7 +108,7 @@ func assigned(text string, name span, c claim) (span, bool) {
 		at := name.end + len(joint)
 		rest := restOfLine(text, at)
 		var value string
-		admitted := false
+		var admitted bool
 		if m := stringStart().FindStringSubmatch(rest); m != nil {
 			at, value = at+len(m[0]), stringBody(rest[len(m[0]):], m[1])
 			admitted = !afterString().MatchString(value) && min(c, a.quoted).admits(value)

@@ -174,7 +174,7 @@ func (c *classifier) altered(change Change) {
 	if old.Type != now.Type && old.Type != "" && now.Type != "" {
 		change.Kind = Retyped
 		c.changes = append(c.changes, change)
-		return
+		return // its new default, if any, goes with its type
 	}
 	if old.definition.kind >= list && !old.definition.isDefinition() && !old.listed {
 		c.walk(now.Name, old.definition, now.definition, [2]*value{})

@@ -65,9 +65,10 @@ func TestTheMacProfileHidesProcessesAndPortsThatItCannotSee(t *testing.T) {
 			t.Errorf("%s belongs only in the second of\n%s\n%s", rule, blind, usual)
 		}
 	}
+	environments := "kern.procargs2." // no name or prefix may reach it
 	_, allowed, denied := strings.Cut(usual, "(deny sysctl-read)")
 	for _, m := range regexp.MustCompile(`sysctl-name\S* "(.*?)"`).FindAllStringSubmatch(allowed, -1) {
-		denied = denied && !strings.HasPrefix("kern.procargs2.", m[1])
+		denied = denied && !strings.HasPrefix(environments, m[1])
 	}
 	if !denied {
 		t.Errorf("another process's environment can be read under\n%s", usual)

@@ -35,6 +35,7 @@ func TestSpanIsSplicedByTokensAndTheLayoutIsTheFiles(t *testing.T) {
 			Span{From: 1, To: 4, Wanted: func(_, added string) bool { return added == "" }},
 			"[\n  { \"a\": \"x\" },\n  { \"a\": \"y\" },\n  { \"a\": \"z\" }\n]", "[\n  { \"a\": \"x\" },\n  { \"a\": \"y\" },\n  { \"a\": \"z\" }\n]\n"},
 		"made to run":                  {"a.js", fields, Span{From: 3, To: 4}, "const user = {\n  mail: 'number',\n};", strings.Replace(fields, "mail: 'string'", "mail: 'number'", 1)},
+		"a comma left in JSON":         {"a.json", "{ \"a\": 1, \"b\": 2 }\n", Span{}, "{ \"a\": 1, }", "{ \"a\": 1 }\n"},
 		"no fence":                     {"a.js", fields, Span{From: 3, To: 4}, "contact: 'string'", strings.Replace(fields, "mail", "contact", 1)},
 		"a line left out":              {"a.js", fields, inner, "return {\n  name: 'string'\n};", strings.Replace(fields, "\t\tmail: 'string',\n", "", 1)},
 		"CRLF and a BOM":               {"a.js", "\uFEFFa(1);\r\nb(2);\r\n", Span{}, "a(1);\nc(3);\nb(2);", "\uFEFFa(1);\r\nc(3);\r\nb(2);\r\n"},

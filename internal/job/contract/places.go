@@ -32,7 +32,7 @@ var orders = map[shape.Kind]order{
 	shape.Removed: {
 		[]string{"Delete the `%[1]s` entry from the code above. Keep everything else as it is.", "Remove `%[1]s` from the code above.", "Rewrite the code above without `%[1]s`."}, true,
 		func(c shape.Change, removed, added string) bool {
-			return !hasWords(added) && (carry.Mentions(removed, c.Old.Name) || !hasWords(removed))
+			return !hasWords(added) && carry.Mentions(removed, c.Old.Name) || added == "" && !hasWords(removed)
 		},
 	},
 	shape.Renamed: {

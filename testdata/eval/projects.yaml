@@ -586,3 +586,228 @@ go-sql:
         for i, name := range []string{"maxOpen", "numOpen", "waitCount", "maxIdleClosed", "maxLifetimeClosed"} {
           f := reflect.ValueOf(db).Elem().FieldByName(name); reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem().SetInt(int64(i + 1)) }
         s := db.Stats(); fmt.Println(s.MaxOpenConnections, s.OpenConnections, s.InUse, s.Idle, s.WaitCount, s.WaitDuration, s.MaxIdleClosed, s.MaxLifetimeClosed)`)
+passport-facebook:
+  from: npm:passport-facebook@3.0.0
+  load: |
+    const { parse } = require('./lib/profile');
+    const sorted = (v) => Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const USER = { id: '1', username: 'ada', name: 'Ada K L', first_name: 'Ada', middle_name: 'K', last_name: 'L', gender: 'female', link: 'https://example.com/ada', email: 'a@example.com', picture: { data: { url: 'p' } }, locale: 'en_GB' };
+  verify: |
+    eq(parse(USER).id, '1');
+  observe:
+    - |-
+      [USER, JSON.stringify(USER), { ...USER, email: '', picture: 'q' }].map((user) => sorted(parse(user)))
+parse-diff:
+  from: npm:parse-diff@0.11.1
+  load: |
+    const parse = require('./parse');
+    const sorted = (v) => Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const DIFF = 'diff --git a/f b/f\nindex 12a..34b 100644\n--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n@@ -9 +9 @@\n-y\n+z\n\\ No newline at end of file\n';
+    const PLAIN = '--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y\n--- c\n+++ d\n@@ -0,0 +1 @@\n+n\n';
+    const declared = () => {
+      const text = require('node:fs').readFileSync('index.d.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/.*/g, '').replaceAll('"', "'");
+      const members = (body) => Object.fromEntries([...body.matchAll(/(\w+\??)\s*:([^;,\n]+)/g)].map(([, name, type]) => [name, type.trim()]));
+      return Object.fromEntries([...text.matchAll(/interface (\w+)\s*{([^}]*)}/g)].map(([, name, body]) => [name, members(body)]));
+    };
+  verify: |
+    eq(parse(DIFF)[0].additions, 2);
+  observe:
+    - |-
+      [DIFF, PLAIN, 'diff --git a/n b/n\nnew file mode 100755\n', ''].map((text) => sorted(parse(text)))
+    - |-
+      sorted(declared())
+istanbul-lib-coverage:
+  from: npm:istanbul-lib-coverage@3.2.2
+  load: |
+    const { CoverageSummary } = require('./lib/coverage-summary');
+    const sorted = (v) => Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const filled = (...metrics) => Object.fromEntries(['lines', 'statements', 'functions', 'branches', ...metrics].map((name, i) => [name, { total: 10, covered: i + 1, skipped: 1, pct: 0 }]));
+  verify: |
+    assert(new CoverageSummary().isEmpty());
+  observe:
+    - |-
+      sorted(new CoverageSummary().toJSON())
+    - |-
+      sorted(new CoverageSummary().merge(filled('branchesTrue')).merge(filled()).toJSON())
+    - |-
+      new CoverageSummary({ lines: {} })
+hosted-git-info:
+  from: npm:hosted-git-info@2.8.9
+  load: |
+    const { fromUrl } = require('./index');
+    const hosts = require('./git-host-info');
+  verify: |
+    eq(fromUrl('github:a/b').type, 'github');
+  observe:
+    - |-
+      Object.keys(hosts).sort()
+    - |-
+      ['github:a/b#c', 'https://gitlab.com/a/g/b.git', 'git@bitbucket.org:a/b.git', 'gist:a/' + 'f'.repeat(32)].map((url) => fromUrl(url)).map((h) => h && [h.type, h.ssh(), h.https(), h.browse(), h.browse('x.md', 'A b'), h.bugs(), h.tarball(), h.file('x'), h.git()])
+consola:
+  from: npm:consola@2.15.3
+  load: |
+    const read = (name) => require('node:fs').readFileSync(`src/${name}.js`, 'utf8').replace(/^import .*/gm, '').replace('export default', 'return').replace(/^export /gm, '');
+    const types = new Function(read('logLevels') + '\n' + read('types'))();
+  verify: |
+    eq(types.error.level, 0);
+  observe:
+    - |-
+      Object.keys(types).sort().map((name) => [name, types[name]])
+react-native-progress:
+  from: npm:react-native-progress@5.0.1
+  load: |
+    // Pie.js runs without React: each element becomes its tag, props and children, and each prop type its name.
+    const BRACES = '\\{(?:[^{}]|\\{(?:[^{}]|\\{(?:[^{}]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*\\})*\\})*\\}';
+    const PROP = `(?:(\\w+)=)?(${BRACES}|"[^"]*")`;
+    const toProps = (text) => [...text.matchAll(new RegExp(PROP, 'g'))].map(([, name, v]) => name ? `${name}: (${v[0] === '{' ? v.slice(1, -1) : v})` : v.slice(1, -1)).join();
+    const toChildren = (text) => text.replace(new RegExp(`\\u0001([^\\u0002]*)\\u0002|${BRACES}`, 'g'), (all, id) => id ? `\u0001${id}\u0002,` : `(${all.slice(1, -1).replace(/\/\*[^]*?\*\//g, '').trim() || null}),`);
+    const leaf = new RegExp(`<([A-Z]\\w*)((?:\\s+(?:\\w+=)?(?:${BRACES}|"[^"]*"))*)\\s*(?:/>|>([^<]*)</\\1>)`);
+    let code = require('node:fs').readFileSync('Pie.js', 'utf8').replace(/^import [^]*?from .*/gm, '').replace('export default', 'return').replace(/^export /gm, '');
+    const elements = [];
+    while (leaf.test(code)) code = code.replace(leaf, (all, tag, props, inner = '') => `\u0001${elements.push(`({ tag: ${tag}, props: { ${toProps(props)} }, children: [${toChildren(inner)}].filter(Boolean) })`) - 1}\u0002`);
+    while (code.includes('\u0001')) code = code.replace(/\u0001(\d+)\u0002/g, (all, id) => elements[id]);
+    const scope = {
+      Component: class {}, View: 'View', Svg: 'Svg', Circle: 'Circle', Sector: 'Sector', withAnimation: (c) => c, StyleSheet: { create: (s) => s },
+      Animated: { createAnimatedComponent: (c) => 'Animated' + c, multiply: (a, b) => a * b },
+      PropTypes: new Proxy({}, { get: (_, name) => /Of/.test(name) ? () => name : name }),
+    };
+    const Pie = new Function(...Object.keys(scope), code)(...Object.values(scope));
+    const render = (props) => Object.assign(new Pie(), { props: { ...Pie.defaultProps, ...props } }).render();
+    const shapes = (props) => render(props).children[0].children;
+    const sorted = (v) => Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+  verify: |
+    eq(shapes().map((shape) => shape.tag), ['Sector', 'Circle']);
+  observe:
+    - |-
+      sorted([Pie.propTypes, Pie.defaultProps])
+    - |-
+      sorted([{}, { animated: true, progress: 0.5, color: 'red', borderWidth: 0, testID: 't', children: 'c' }, { unfilledColor: 'a', borderColor: 'b' }].map(render))
+srt-parser-2:
+  from: npm:srt-parser-2@1.2.3
+  load: |
+    // The source runs with its few type annotations taken out.
+    const source = require('node:fs').readFileSync('src/index.ts', 'utf8').replace(/\/\*[^]*?\*\/|\/\/ .*/g, '');
+    const LINE = /interface Line\s*{([^}]*)}/;
+    const declared = Object.fromEntries([...source.match(LINE)[1].matchAll(/(\w+\??)\s*:\s*(\w+)/g)].map(([, name, type]) => [name, type]));
+    const code = source.replace(LINE, '').replace(/:\s*(?:Array<Line>|(?:string|number|boolean|Line)\b(?:\[\])?)|\bprivate /g, '').replace(/export {.*/, '').replace('export default', 'return');
+    const parser = new (new Function(code)())();
+    const SRT = '1\n00:00:01,000 --> 00:00:03,500\nHello\nthere\n\n12\n00:01:00,25 --> 00:01:01,000\nBye\n';
+  verify: |
+    eq(parser.fromSrt(SRT)[1].text, 'Bye');
+  observe:
+    - |-
+      Object.entries(declared).sort()
+    - |-
+      [SRT, SRT.replaceAll(',', '.')].map((text) => parser.fromSrt(text).map((line) => Object.entries(line).sort()))
+    - |-
+      parser.toSrt(parser.fromSrt(SRT))
+pyotp:
+  from: pypi:pyotp==2.9.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json
+    from pyotp import parse_uri
+    parse = lambda query, kind='totp': parse_uri('otpauth://' + kind + '/Shop:ada?secret=GEZDGNBV&' + query)
+    show = lambda o: [type(o).__name__, o.name, o.issuer, o.digits, o.digest().name, getattr(o, 'interval', None), o.at(99)]
+    def attempt(f):
+        try: return f()
+        except Exception as e: return type(e).__name__
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`parse('digits=8').digits`), 8);
+  observe:
+    - |-
+      py(`[attempt(lambda: show(parse(q))) for q in ('', 'algorithm=SHA1', 'algorithm=SHA256', 'algorithm=SHA512', 'algorithm=MD5', 'digits=7', 'digits=5', 'period=60', 'encoder=steam', 'image=x', 'issuer=Other', 'other=1')] + [show(parse('counter=4', 'hotp'))]`)
+yoyo-migrations:
+  from: pypi:yoyo-migrations==8.2.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import getpass, json, sys
+    from unittest.mock import MagicMock
+    for name in ('importlib_metadata', 'sqlparse', 'tabulate'): sys.modules[name] = MagicMock()
+    getpass.getuser = lambda: 'ada'
+    from yoyo.backends.core.sqlite3 import SQLiteBackend
+    from yoyo.connections import parse_uri
+    db = SQLiteBackend(parse_uri('sqlite:///:memory:'), '_yoyo_migration')
+    db.create_lock_table()
+    columns = {row[1]: row[2].upper() for row in db.execute('PRAGMA table_info(yoyo_lock)').fetchall()}
+    rows = lambda what: db.execute('SELECT ' + what + ' FROM yoyo_lock').fetchall()
+    def locked(f):
+        with db.lock(): return f()
+    def attempt(f):
+        try: return f()
+        except Exception as e: return type(e).__name__
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`locked(lambda: rows('locked'))`), [[1]]);
+  observe:
+    - |-
+      py(`[columns, locked(lambda: [[v is not None for v in rows(name)[0]] for name in sorted(columns)]), rows('locked'), locked(lambda: attempt(lambda: db._insert_lock_row(1, 0.01)))]`)
+cachecontrol:
+  from: pypi:cachecontrol==0.14.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, pickle, runpy, sys
+    from types import SimpleNamespace as NS
+    sys.modules['msgpack'] = NS(dumps=lambda data, **_: pickle.dumps(data), loads=lambda data, **_: pickle.loads(data))
+    sys.modules['requests'] = sys.modules['requests.structures'] = NS(CaseInsensitiveDict=lambda data: dict(data))
+    sys.modules['urllib3'] = NS(HTTPResponse=lambda body, **rest: dict(rest, body=body.read()))
+    s = runpy.run_path('cachecontrol/serialize.py')['Serializer']()
+    ask = lambda accept: NS(headers={'accept': accept}, method='GET', url='http://example.com/a')
+    dump = lambda vary='accept': s.dumps(ask('a'), NS(headers={'vary': vary}, status=200, version=11, reason='OK', decode_content=False), b'hi')
+    plain = lambda v: json.loads(json.dumps(v, default=repr))
+    stored = plain(pickle.loads(dump()[5:]))
+    load = lambda accept, vary='accept': plain(s.loads(ask(accept), dump(vary)))
+    def attempt(f):
+        try: return f()
+        except Exception as e: return type(e).__name__
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`load('a')`).status, 200);
+  observe:
+    - |-
+      py(`[stored, load('a'), load('b'), load('a', '*'), s.loads(ask('a'), b'')]`)
+dbf-light:
+  from: pypi:dbf-light==1.0.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json
+    from dbf_light.cast import CAST_MAP
+    from dbf_light.definitions import CODE_PAGES, Field
+    def cast(kind, value, decimals=0):
+        field = Field({'name': b'f', 'type': kind.encode(), 'len': b'1', 'decimal_count': decimals})
+        field.encoding = 'ascii'
+        return repr(field.cast(value.encode()))
+    def attempt(f):
+        try: return f()
+        except Exception as e: return type(e).__name__
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`cast('N', ' 12')`), '12');
+  observe:
+    - |-
+      py(`[sorted(CODE_PAGES.items()), sorted(k.decode() for k in CAST_MAP), cast('N', '1.5', 1), [attempt(lambda: cast(k, v)) for k in 'CDNFLMX' for v in (' ', '20200102', 'T')]]`)
+go-xml:
+  from: goroot:encoding/xml
+  load: *go
+  observe:
+    - |-
+      go(`for _, text := range []string{"<a>\\n<b></a>", "<a", "<a x='1'>t</a>"} {
+        var v struct { X int \`xml:"x,attr"\` }
+        err := Unmarshal([]byte(text), &v); fmt.Println(v)
+        if e, ok := err.(*SyntaxError); ok { fmt.Println(e.Line, e.Msg, e) } }`)
+go-regexp-syntax:
+  from: goroot:regexp/syntax
+  load: *go
+  observe:
+    - |-
+      go(`for _, text := range []string{"a(b|c)*", "a(", "a)", "[z-a]", "a**", "*", "a{2,1}", "[a", "(?P<>a)", "(?z)"} { fmt.Println(Parse(text, Perl)) }
+        fmt.Println(ErrInternalError, ErrInvalidCharClass, ErrNestingDepth, ErrLarge)`)

@@ -78,7 +78,7 @@ func (s *source) fold(test *loose.Node, holds bool) (removal, bool) {
 			taken = choice[2-slices.Index(choice, test)]
 		}
 		return removal{Node: &loose.Node{Start: choice[0].Start, End: parent.End, Parent: parent}, grade: certain, rest: taken}, true
-	case parts[0] == test:
+	case parts[0] == test && (test.Kind == loose.Brackets || s.word(s.TokenAt(test.End)) == ":"): // it is the whole condition
 		return s.foldBranch(parent, holds)
 	}
 	return removal{}, false
@@ -109,7 +109,7 @@ func (s *source) foldBranch(heading *loose.Node, holds bool) (removal, bool) {
 		return removal{}, false
 	}
 	r := removal{Node: s.wholeIf(branch), grade: certain}
-	if e, ok := s.entry(branch, false); holds && ok && e.pure && s.elseOf(r.Node) == nil && len(within(s.mentions, branch.Start, branch.End)) > 1 {
+	if e, ok := s.entry(branch, false); holds && ok && e.pure && s.elseOf(r.Node) == nil && len(within(s.of(e.name), branch.Start, branch.End)) > 1 {
 		return r, true // it only complains that the member is missing, or fills it in
 	} else if holds {
 		return removal{}, true

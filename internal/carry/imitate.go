@@ -19,6 +19,10 @@ func (s *source) imitate(e entry, round []entry, comment bool) (text, doubt stri
 	for _, m := range within(s.all, e.Start, e.End) {
 		if m.name == e.name && s.isOwn(m, e) {
 			swaps = append(swaps, replacement{m.start, m.end, s.respell(m, s.New.Name)})
+			// No compiler will say so if what is imported has no such member.
+			if m.role == property && s.isImported(m.receiver) && s.Dialect != lex.Go {
+				doubt = fmt.Sprintf("%s.%s at %s may not exist", m.receiver, s.respell(m, s.New.Name), s.where(m.start))
+			}
 		}
 	}
 	model := s.members[e.name]
@@ -30,7 +34,7 @@ func (s *source) imitate(e entry, round []entry, comment bool) (text, doubt stri
 		}
 		return s.rewrite(e.Start, end, slices.DeleteFunc(append(types, swaps[0]), func(r replacement) bool { return r.end > end })), ""
 	}
-	values, doubt := s.valueSwaps(e, round, slices.Concat(swaps, types))
+	values, guess := s.valueSwaps(e, round, slices.Concat(swaps, types))
 	swaps = slices.Concat(values, swaps, types)
 	if comment {
 		return s.rewrite(e.Start, e.End, swaps), ""
@@ -41,7 +45,7 @@ func (s *source) imitate(e entry, round []entry, comment bool) (text, doubt stri
 			swaps = append(swaps, replacement{len(strings.TrimRight(string(s.Src[:t.Start]), " \t\r\n")), t.End, ""})
 		}
 	}
-	return s.rewrite(e.Start, e.End, swaps), cmp.Or(doubt, s.bespoke(e, round, len(types)+len(values) > 0))
+	return s.rewrite(e.Start, e.End, swaps), cmp.Or(doubt, guess, s.bespoke(e, round, len(types)+len(values) > 0))
 }
 
 // isOwn reports whether a mention in an entry changes with its member: it means the member,

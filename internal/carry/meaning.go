@@ -69,16 +69,28 @@ func (s *source) judge(m mention, attested bool) (group string, g grade) {
 		return fmt.Sprint(s.text(m), s.scope(m).Start), s.judgeVariable(m, company || distinctive)
 	case !exact && s.Dialect != lex.Go && s.isMapped(m): // the code may keep a name of its own for the field
 		return s.text(m), likely
-	case m.role == property && s.isImported(m.receiver) && !company:
-		return alone, never
+	case m.role == property && s.isImported(m.receiver): // what another file has may not follow the contract
+		return "." + m.receiver, min(likely, when(company))
 	case m.role == property && s.isCalled(m) && !company && !s.declares(s.text(m)):
 		return alone, never
 	case m.role == quoted && !s.Enum && oneOf(s.word(s.TokenAt(m.start)-1), "case == === != !=="): // the text may be a format's
 		return "compared", min(likely, max(guess, when(company)))
+	case m.role == property && !distinctive && s.hasOwnShape(m):
+		return "." + m.receiver, min(likely, max(guess, when(company)))
 	case m.role == property:
 		return "." + m.receiver, max(guess, when(company))
 	}
 	return alone, max(guess, when(company))
+}
+
+// hasOwnShape reports whether a mention is a field of an object that is filled from the record under other
+// names too, as by `profile.title = json.name`. Such an object has a shape of its own, which may share some names.
+func (s *source) hasOwnShape(m mention) bool {
+	return slices.ContainsFunc(s.mentions, func(read mention) bool {
+		first := s.TokenAt(loose.LineStart(s.Src, read.start))
+		return read.role == property && read.receiver != m.receiver && s.word(first) == m.receiver && s.word(first+3) == "=" &&
+			!slices.Equal(wordsOf(s.word(first+2)), wordsOf(read.name))
+	})
 }
 
 // isMapped reports whether a line sets a mention from the contract's own spelling, as in `firstName: json.first_name`.

@@ -811,3 +811,218 @@ go-regexp-syntax:
     - |-
       go(`for _, text := range []string{"a(b|c)*", "a(", "a)", "[z-a]", "a**", "*", "a{2,1}", "[a", "(?P<>a)", "(?z)"} { fmt.Println(Parse(text, Perl)) }
         fmt.Println(ErrInternalError, ErrInvalidCharClass, ErrNestingDepth, ErrLarge)`)
+passport-twitter:
+  from: npm:passport-twitter@1.0.4
+  load: |
+    const { parse } = require('./lib/profile');
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const USER = { id: 1, id_str: '11', screen_name: 'ada', name: 'Ada', email: 'a@example.com', location: 'London', profile_image_url_https: 'p' };
+  verify: |
+    eq(parse(USER).username, 'ada');
+  observe:
+    - |-
+      [USER, JSON.stringify(USER), { ...USER, id_str: '', email: '' }].map((user) => sorted(parse(user)))
+express-session:
+  from: npm:express-session@1.18.1
+  load: |
+    const read = (file) => require('node:fs').readFileSync(file, 'utf8');
+    const loadWith = (file, stubs) => { const module = {}; new Function('module', 'require', read(file))(module, (name) => stubs[name]); return module.exports; };
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const Cookie = loadWith('session/cookie.js', { cookie: { serialize: (...args) => args }, depd: () => () => {} });
+    const ALL = { partitioned: true, priority: 'high', secure: true, domain: 'example.com', path: '/a', sameSite: 'lax', sameParty: true };
+  verify: |
+    eq(new Cookie().toJSON().path, '/');
+  observe:
+    - |-
+      sorted(new Cookie(ALL).serialize('a', 'b'))
+    - |-
+      JSON.parse(JSON.stringify(new Cookie(), ['path', 'httpOnly', 'expires', 'originalMaxAge', 'secure', 'sameParty']))
+    - |-
+      new Cookie('text')
+postgres-interval:
+  from: npm:postgres-interval@1.2.0
+  load: |
+    const read = (file) => require('node:fs').readFileSync(file, 'utf8');
+    const loadWith = (file, stubs) => { const module = {}; new Function('module', 'require', read(file))(module, (name) => stubs[name]); return module.exports; };
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const interval = loadWith('index.js', { 'xtend/mutable': Object.assign });
+    const declared = () => Object.fromEntries([...read('index.d.ts').replace(/\/\*[^]*?\*\/|\/\/.*/g, '').match(/interface IPostgresInterval\s*{([^}]*)}/)[1].matchAll(/(\w+(?:\?|\(\))?)\s*:\s*(\w+)/g)].map(([, name, type]) => [name, type]));
+  verify: |
+    eq(interval('3 days').days, 3);
+  observe:
+    - |-
+      ['1 year 2 mons 3 days 04:05:06.789', '-00:00:01.5', '00:00:00.25', '2 days', ''].map((text) => interval(text)).map((i) => [sorted(i), i.toPostgres(), i.toISO()])
+    - |-
+      sorted(declared())
+tar-stream:
+  from: npm:tar-stream@2.2.0
+  load: |
+    const { encode, decode, encodePax, decodePax } = require('./headers');
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const HEADER = { name: 'a/b', mode: 0o644, uid: 1, gid: 2, size: 3, mtime: new Date(5000), type: 'file', uname: 'u', gname: 'g', devmajor: 4, devminor: 5 };
+    const trip = (fields) => decode(encode({ ...HEADER, ...fields }));
+  verify: |
+    eq(decodePax(encodePax({ name: 'a' })).path, 'a');
+  observe:
+    - |-
+      sorted(decodePax(encodePax({ name: 'a', pax: { k: 'v' } })))
+    - |-
+      decode(Buffer.alloc(512))
+    - |-
+      decode(Buffer.alloc(512, 49))
+log-symbols:
+  from: npm:log-symbols@4.1.0
+  load: |
+    const read = (file) => require('node:fs').readFileSync(file, 'utf8');
+    const loadWith = (file, stubs) => { const module = {}; new Function('module', 'require', read(file))(module, (name) => stubs[name]); return module.exports; };
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const chalk = new Proxy({}, { get: (_, color) => (text) => `${color} ${text}` });
+    const symbols = (unicode) => loadWith('index.js', { chalk, 'is-unicode-supported': () => unicode });
+  verify: |
+    eq(symbols(true).info, 'blue ℹ');
+  observe:
+    - |-
+      sorted([symbols(true), symbols(false)])
+react-native-indicators:
+  from: npm:react-native-indicators@0.17.0
+  load: |
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    // The component runs without React: each element becomes its props, and each prop type its name.
+    const BRACES = '\\{(?:[^{}]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*\\}';
+    const toProps = (text) => [...text.matchAll(new RegExp(`(?:(\\w+)=)?(${BRACES})`, 'g'))].map(([, name, v]) => (name ? name + ': ' : '') + v.slice(1, -1)).join();
+    const code = require('node:fs').readFileSync('src/components/dot-indicator/index.js', 'utf8').replace(/^import .*/gm, '').replace('export default', 'return')
+      .replace(/<([A-Z][\w.]*)([^]*?)\/>/g, (all, tag, props) => `({ tag: '${tag}', ${toProps(props)} })`);
+    const scope = { PureComponent: class { constructor(props) { this.props = props; } }, Easing: { ease: 'ease', inOut: (e) => e }, Indicator: { propTypes: { count: 'number' } }, styles: { container: 'container' }, PropTypes: new Proxy({}, { get: (_, name) => name }) };
+    const Dots = new Function(...Object.keys(scope), code)(...Object.values(scope));
+    const dots = (props) => new Dots({ ...Dots.defaultProps, ...props });
+    const dot = (props) => dots(props).renderComponent({ index: 1, count: 4, progress: { interpolate: (ranges) => ranges } }).style;
+  verify: |
+    eq(dot().width, 16);
+  observe:
+    - |-
+      sorted([Dots.propTypes, Dots.defaultProps])
+    - |-
+      sorted([dot(), dot({ size: 8, dotSize: 6, color: 'red', dotColor: 'blue' })])
+    - |-
+      dots({ style: 's' }).render().style
+serialize-error:
+  from: npm:serialize-error@8.1.0
+  load: |
+    const { serializeError, deserializeError } = require('./index');
+    const sorted = (v) => v instanceof Date ? ['date', +v] : Array.isArray(v) ? v.map(sorted) : v && typeof v === 'object' ? Object.entries(v).sort(([a], [b]) => a < b ? -1 : 1).map(([k, x]) => [k, sorted(x)]) : v;
+    const inherited = () => Object.create({ name: 'E', message: 'm', stack: 's', code: 'EIO', syscall: 'read', other: 'o' });
+  verify: |
+    eq(serializeError(new Error('m')).message, 'm');
+  observe:
+    - |-
+      sorted(serializeError(inherited()))
+    - |-
+      Object.keys(deserializeError(inherited())).sort()
+    - |-
+      sorted(serializeError({ a: [1, { b: Buffer.alloc(1) }], f() {} }))
+    - |-
+      deserializeError(1).name
+python-digitalocean:
+  from: pypi:python-digitalocean==1.17.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys
+    from unittest.mock import MagicMock
+    sys.modules['requests'] = sys.modules['jsonpickle'] = MagicMock()
+    from digitalocean import Record
+    def sent(method, **fields):
+        record, calls = Record('example.com', token='t', **fields), []
+        record.get_data = lambda url, **rest: calls.append(dict(rest, url=url))
+        getattr(record, method)()
+        return calls[0]
+    NAMES = 'id type name data priority port ttl weight flags tags tag comment'.split()
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`sent('create', ttl=60)`).params.ttl, 60);
+  observe:
+    - |-
+      py(`[[sent(m, **{n: n.upper() for n in NAMES}) for m in ('create', 'save', 'destroy')], sent('save'), {n: getattr(Record(token='t'), n, 'absent') for n in NAMES}]`)
+haversine:
+  from: pypi:haversine==2.8.1
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys
+    sys.modules['numpy'] = sys.modules['numba'] = None
+    from haversine import Direction, Unit, haversine
+    far = lambda unit: round(haversine((0, 0), (0, 1), unit))
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`far('km')`), 111);
+  observe:
+    - |-
+      py(`[{u.name: [u.value, far(u)] for u in Unit}, {d.name: d.value for d in Direction}]`)
+pyrate-limiter:
+  from: pypi:pyrate-limiter==2.10.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys
+    sys.modules['filelock'] = None
+    from pyrate_limiter import Duration, SQLiteBucket
+    b = SQLiteBucket(maxsize=3, identity='a', path=':memory:')
+    columns = {row[1]: [row[2].upper(), row[5]] for row in b.connection.execute('PRAGMA table_info(' + b.table + ')')}
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`b.size()`), 0);
+  observe:
+    - |-
+      py(`[columns, [b.put(n) for n in (7, 5, 6, 8)], b.all_items(), b.get(2), b.all_items(), b.size(), b.flush(), b.all_items(), {k: v for k, v in vars(Duration).items() if k.isupper()}]`)
+m3u8:
+  from: pypi:m3u8==6.0.0
+  load: |
+    const py = (expression) => {
+      process.env.CODE = `import json, sys
+    import inspect
+    from m3u8.model import Key, ServerControl
+    key = lambda **fields: Key('AES-128', None, **fields)
+    attributes = lambda tag: sorted(str(tag).split(':', 1)[1].split(','))
+    takes = lambda cls: sorted(inspect.signature(cls).parameters)
+    KEY = dict(uri='u', iv='0X1', keyformat='f', keyformatversions='1', keyid='0X2')
+    print(json.dumps(${expression}, sort_keys=True))`;
+      return JSON.parse(sh('python3 -B -c "$CODE"'));
+    };
+  verify: |
+    eq(py(`str(key(iv='0X1'))`), '#EXT-X-KEY:METHOD=AES-128,IV=0X1');
+  observe:
+    - |-
+      py(`[takes(Key), takes(ServerControl), attributes(key(**KEY)), str(key()), {k: key() == key(**{k: v}) for k, v in KEY.items()}, {k: getattr(key(), k, 'absent') for k in KEY}, vars(ServerControl()), attributes(ServerControl(can_skip_until=12, can_block_reload='YES', hold_back=3, part_hold_back=1.5, can_skip_dateranges='YES'))]`)
+go-png:
+  from: goroot:image/png
+  load: |
+    const fs = require('node:fs');
+    // The program can call encode(level), which gives the compressed pixels of a fixed picture, and zip(data, level) to compress them again.
+    const go = (body) => {
+      fs.mkdirSync('var/check', { recursive: true });
+      fs.writeFileSync('var/check/main.go', `package main
+    import ("bytes"; "compress/zlib"; "fmt"; "image"; "io"; . "subject")
+    func encode(level CompressionLevel) []byte {
+      m := image.NewGray(image.Rect(0, 0, 64, 64)); for i := range m.Pix { m.Pix[i] = byte(i * i / 7 % 23) }
+      var b bytes.Buffer; (&Encoder{CompressionLevel: level}).Encode(&b, m); return b.Bytes()[41 : b.Len()-16] }
+    func zip(data []byte, level int) []byte {
+      r, _ := zlib.NewReader(bytes.NewReader(data)); var b bytes.Buffer; w, _ := zlib.NewWriterLevel(&b, level); io.Copy(w, r); w.Close(); return b.Bytes() }
+    func main() {\n${body}\n}`);
+      return sh('go run -trimpath ./var/check').trimEnd();
+    };
+  observe:
+    - |-
+      go(`fmt.Println(DefaultCompression, NoCompression, BestCompression); for level := CompressionLevel(-5); level < 2; level++ { fmt.Println(len(encode(level))) }`)
+go-smtp:
+  from: goroot:net/smtp
+  load: *go
+  observe:
+    - |-
+      go(`for _, host := range []string{"example.com", "localhost", "other"} { for _, secure := range []bool{true, false} {
+        info := new(ServerInfo)
+        for _, f := range reflect.ValueOf(info).Elem().Fields() { switch f.Kind() { case reflect.String: f.SetString(host); case reflect.Bool: f.SetBool(secure) } }
+        fmt.Println(PlainAuth("", "u", "p", "example.com").Start(info)); fmt.Println(PlainAuth("", "u", "p", "localhost").Start(info)) } }
+        fmt.Println(CRAMMD5Auth("u", "s").Next([]byte("c"), true))`)

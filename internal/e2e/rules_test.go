@@ -60,6 +60,16 @@ func TestRuleThatNothingProvesWaitsForAPersonOrGoesToTheModel(t *testing.T) {
 	}
 }
 
+func TestContractChangedBackByHandIsNotTakenForAPull(t *testing.T) {
+	t.Parallel()
+	p := renamed(t, person, "true")
+	for _, want := range []string{strings.ReplaceAll(person, "status", "state"), person} {
+		Ended(t, p.Tasks(0, "approve", p.Tasks(1, "fix", "--yes", "--no-model")[0].ID.String()), task.Applied)
+		p.Holds("api.js", want)
+		p.Git("checkout", "--", "schema.json")
+	}
+}
+
 func TestRuleIsOfferedAgainWhenTheModelDoesNoBetter(t *testing.T) {
 	t.Parallel()
 	p := renamed(t, person, "true")

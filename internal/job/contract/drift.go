@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -92,7 +93,23 @@ func (j *Job) broughtTogether(ctx context.Context, d *drift, owned []string) boo
 		return false
 	}
 	commit := j.lastCommit(ctx, owned...)
-	return commit != "" && commit == j.lastCommit(ctx, append(slices.Clone(owned), path)...)
+	return commit != "" && commit == j.lastCommit(ctx, append(slices.Clone(owned), path)...) && !j.holdsUncommittedStep(ctx, d.group)
+}
+
+// holdsUncommittedStep reports whether a file is as a step left it, and not as git has it.
+// The contract has then been changed back by hand, and the code has not gone back with it.
+func (j *Job) holdsUncommittedStep(ctx context.Context, g *group) bool {
+	steps, _ := j.store.Replacements(memoKey(g.nodes[0])) // without them, the checks decide
+	settled := map[string]bool{}
+	for _, step := range steps {
+		j.isDiscarded(step.Task, settled)
+	}
+	for path, asLeft := range settled {
+		if content, _ := workspace.Dir(j.cfg.Root).Read(path); asLeft && !bytes.Equal(content, j.committedAt(ctx, "HEAD", path)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (j *Job) lastCommit(ctx context.Context, paths ...string) string {

@@ -157,7 +157,11 @@ func TestOutagePutsServedWorkOffAndLosesNone(t *testing.T) {
 			s.Model.Say(aFeature, goodFix)
 			end := c.begin(s)
 			s.Serve().Await(c.reason)
-			Ended(t, s.Tasks(0, "show", "1"), task.Queued)
+			// A search may tell of the outage while the task is still finding it out.
+			testenv.Eventually(t, "the task to be put off", func() bool {
+				put := s.Tasks(0, "show", "1")[0]
+				return put.State == task.Queued && strings.Contains(put.Reason, c.reason)
+			})
 			end()
 			s.issue(task.Applied, "", "--yes")
 			Contains(t, s.oneOfEach(1).Body, "## Cause")

@@ -23,7 +23,7 @@ offer_model() {
   say '' "For this machine's $memory GB of memory, the demo can run $program. It would download:"
   have $program || say "  $(install_plan $package)"
   say "  $model, from $hub ($usual_model_size, unless it is here already)" ''
-  agreed 'Go ahead?' || die 'Nothing was changed.'
+  agreed 'Go ahead?' || { say 'Nothing was changed.' && exit; }
 
   have $program || install_server $package
   if [ $program = ollama ]; then

@@ -9,7 +9,8 @@ import (
 )
 
 func (s *source) rename() (sites []site) {
-	for _, u := range s.uses() {
+	uses := s.uses()
+	for _, u := range uses {
 		site := site{grade: u.grade}
 		clash := s.clashes(u)
 		for _, m := range u.mentions {
@@ -29,7 +30,7 @@ func (s *source) rename() (sites []site) {
 		}
 		sites = append(sites, site)
 	}
-	return append(append(sites, s.strayShorthands()...), site{grade: certain, doubt: s.reflected()})
+	return append(append(sites, s.strayShorthands(uses)...), site{grade: certain, doubt: s.reflected()})
 }
 
 // reflected says where the record's fields are reached by a name from elsewhere, which a rename does not reach; or returns "".
@@ -80,8 +81,7 @@ func (s *source) isShorthand(m mention) bool {
 }
 
 // strayShorthands guesses at a {name} that has no sibling beside it.
-func (s *source) strayShorthands() (sites []site) {
-	uses := s.uses()
+func (s *source) strayShorthands(uses []use) (sites []site) {
 	for _, m := range s.of(s.Old.Name) {
 		judged := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
 		if !judged && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {

@@ -108,16 +108,6 @@ func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]
 	})
 }
 
-// earlierTries counts the model's attempts at the step, those before a person asked again too.
-func (x editing) earlierTries() (tries int) {
-	for _, a := range x.task.Attempts {
-		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
-			tries++
-		}
-	}
-	return tries
-}
-
 // exchange makes one call, adds it to the attempt's record, and puts its edit in the draft.
 func (c *conversation) exchange(ctx context.Context, span *edit.Span, call consultation) ([]edit.File, prompt.Prompt, error) {
 	mask, target, before := c.e.Masker.Mask, c.target(c.draft), *c

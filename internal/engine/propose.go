@@ -61,9 +61,14 @@ func (x editing) round() []task.Attempt {
 }
 
 // tries counts the model's attempts in this round.
-func (x editing) tries() (n int) {
-	for _, a := range x.round() {
-		if a.By == task.Model && a.Repeats == 0 {
+func (x editing) tries() int { return x.triesIn(x.round()) }
+
+// earlierTries counts those before a person asked again too.
+func (x editing) earlierTries() int { return x.triesIn(x.task.Attempts) }
+
+func (x editing) triesIn(attempts []task.Attempt) (n int) {
+	for _, a := range attempts {
+		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
 			n++
 		}
 	}

@@ -59,14 +59,13 @@ func (c *conversation) askForSpans(ctx context.Context, places []prompt.Place) e
 
 // askAbout goes through a place's spans until a reply can be used.
 func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err error) {
-	// A span whose edit was written or shown, and did not stay, goes to the back.
-	spans := slices.Clone(place.Spans)
-	slices.SortStableFunc(spans, func(a, b edit.Span) int { return c.timesAsked(a, true) - c.timesAsked(b, true) })
-	for _, span := range spans {
+	spans := c.inOrder(place.Spans)
+	for _, next := range spans {
+		span := next.Span
 		if c.feedback.Hint != "" { // a person's words may ask for anything
 			span.Wanted = nil
 		}
-		_, _, err = c.exchange(ctx, &span, consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: c.timesAsked(span, false)})
+		_, _, err = c.exchange(ctx, &span, consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: next.asked})
 		unusable := errors.Is(err, edit.ErrUnusable) || errors.Is(err, llm.ErrIncomplete)
 		if !unusable || place.Optional && errors.Is(err, edit.ErrUnchanged) {
 			return err
@@ -77,16 +76,30 @@ func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err er
 	return fmt.Errorf("%s:%d: %w", spans[0].Path, spans[0].From+1, err)
 }
 
-// timesAsked counts the step's earlier attempts that asked for a span, or only those of them that made a diff.
-func (c *conversation) timesAsked(span edit.Span, withDiff bool) (times int) {
-	asked, _ := c.buildSpan(span, c.draft, prompt.Feedback{})(0)
-	text := strings.TrimSuffix(asked.Text, prompt.SpanReminder)
-	for _, a := range c.task.Attempts {
-		if a.Step == c.Name && a.By == task.Model && strings.Contains(a.Prompt, text) && (a.Diff != "" || !withDiff) {
-			times++
+// askedSpan is a span, with how many of the step's earlier attempts asked for it, and how many of those made a diff.
+type askedSpan struct {
+	edit.Span
+	asked, diffs int
+}
+
+// inOrder puts last the spans whose edit was written or shown, and did not stay.
+func (c *conversation) inOrder(spans []edit.Span) (all []askedSpan) {
+	for _, span := range spans {
+		request, _ := c.buildSpan(span, c.draft, prompt.Feedback{})(0)
+		text, counted := strings.TrimSuffix(request.Text, prompt.SpanReminder), askedSpan{Span: span}
+		for _, a := range c.task.Attempts {
+			if a.Step != c.Name || a.By != task.Model || !strings.Contains(a.Prompt, text) {
+				continue
+			}
+			counted.asked++
+			if a.Diff != "" {
+				counted.diffs++
+			}
 		}
+		all = append(all, counted)
 	}
-	return times
+	slices.SortStableFunc(all, func(a, b askedSpan) int { return a.diffs - b.diffs })
+	return all
 }
 
 // shift moves the spans still to be asked for along with the lines that an edit added or removed.

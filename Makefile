@@ -58,7 +58,7 @@ live: build
 	@testdata/scripts/live.sh
 
 bench: build
-	go run ./internal/bench $(SECTIONS)
+	go run ./internal/dev/bench $(SECTIONS)
 
 eval: build
-	go run ./internal/eval $(EVALFLAGS)
+	go run ./internal/dev/eval $(EVALFLAGS)

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"mechanic/internal/api"
-	"mechanic/internal/testenv"
+	"mechanic/internal/dev/testenv"
 	"mechanic/themes"
 )
 

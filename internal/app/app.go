@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"mechanic/internal/api"
-	"mechanic/internal/board"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
+	"mechanic/internal/engine/board"
 	"mechanic/internal/job/issue"
-	"mechanic/internal/notify"
-	"mechanic/internal/probe"
+	"mechanic/internal/ops/notify"
+	"mechanic/internal/ops/probe"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/tree/live"
 )
 
 // Role is how much a mechanic does unasked.
@@ -85,7 +85,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 		a.trouble("notify "+channel.String(), err)
 	})
 	a.engine, err = engine.New(engine.Parts{
-		Store: p.Store, Live: workspace.NewLive(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
+		Store: p.Store, Live: live.New(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
 		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.looked,
 		OnRecover: func(news string) { a.notice("recovery", news) },
 	})

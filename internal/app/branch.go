@@ -5,12 +5,12 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
 	"mechanic/internal/job/improve"
 	"mechanic/internal/job/issue"
-	"mechanic/internal/notify"
+	"mechanic/internal/ops/notify"
 	"mechanic/internal/task"
 )
 

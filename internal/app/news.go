@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/api"
-	"mechanic/internal/notify"
+	"mechanic/internal/ops/notify"
 	"mechanic/internal/task"
 )
 

@@ -10,17 +10,17 @@ import (
 
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
-	"mechanic/internal/files"
-	"mechanic/internal/guard"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/contract"
 	"mechanic/internal/job/repair"
-	"mechanic/internal/llm"
-	"mechanic/internal/pm2"
-	"mechanic/internal/probe"
-	"mechanic/internal/secret"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/ops/pm2"
+	"mechanic/internal/ops/probe"
 	"mechanic/internal/store"
-	"mechanic/internal/syntax"
 	"mechanic/internal/task"
+	"mechanic/internal/text/secret"
+	"mechanic/internal/tree/files"
 )
 
 // Project is what can be done without the right to write: finding, probing and reading the record.

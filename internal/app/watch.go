@@ -9,12 +9,12 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
-	"mechanic/internal/files"
-	"mechanic/internal/llm"
-	"mechanic/internal/notify"
-	"mechanic/internal/probe"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/ops/notify"
+	"mechanic/internal/ops/probe"
 	"mechanic/internal/task"
-	"mechanic/internal/watch"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/watch"
 )
 
 // wake starts watching the checkout, its logs and its probes.
@@ -57,7 +57,7 @@ func (a *App) sleep(d time.Duration) bool {
 func (a *App) watchFiles() {
 	var configs []string
 	for _, path := range a.Config.Files {
-		configs = append(configs, files.Rel(a.Config.Root, path))
+		configs = append(configs, pathname.Rel(a.Config.Root, path))
 	}
 	contracts := a.contracts.Contracts()
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})

@@ -12,9 +12,9 @@ import (
 
 	"mechanic/internal/app"
 	"mechanic/internal/config"
-	"mechanic/internal/files"
-	"mechanic/internal/syntax"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
+	"mechanic/internal/text/pathname"
 	"mechanic/tui/plain"
 )
 
@@ -102,12 +102,12 @@ type selection []string
 func (e *env) paths(root string, args []string) (selection, error) {
 	var paths selection
 	for _, arg := range args {
-		path, err := filepath.Abs(files.Abs(e.dir, arg))
+		path, err := filepath.Abs(pathname.Abs(e.dir, arg))
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {
 			return nil, usage("%s: no such file or folder", arg)
 		}
-		path = files.Spelling(filepath.Join(files.Real(filepath.Dir(path)), filepath.Base(path)))
-		if files.Real(path) == root {
+		path = pathname.Spelling(filepath.Join(pathname.Real(filepath.Dir(path)), filepath.Base(path)))
+		if pathname.Real(path) == root {
 			path = root
 		}
 		rel, err := filepath.Rel(root, path)

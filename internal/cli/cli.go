@@ -18,8 +18,8 @@ import (
 	"golang.org/x/term"
 
 	"mechanic/internal/app"
+	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
-	"mechanic/internal/serve"
 	"mechanic/tui/plain"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/app"
+	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
-	"mechanic/internal/serve"
 	"mechanic/themes"
 	"mechanic/tui"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mechanic/internal/app"
+	"mechanic/internal/app/setup"
 	"mechanic/internal/config"
-	"mechanic/internal/setup"
 	"mechanic/internal/task"
 	"mechanic/tui/plain"
 )

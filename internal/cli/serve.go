@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mechanic/internal/app/serve"
+	"mechanic/internal/app/service"
 	"mechanic/internal/config"
-	"mechanic/internal/serve"
-	"mechanic/internal/service"
 )
 
 func (e *env) serveCommand() *cobra.Command {

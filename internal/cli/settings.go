@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mechanic/internal/api"
+	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
-	"mechanic/internal/serve"
 )
 
 func (e *env) configCommand() *cobra.Command {

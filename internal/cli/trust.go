@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
-	"mechanic/internal/serve"
 	"mechanic/tui/consent"
 	"mechanic/tui/plain"
 )

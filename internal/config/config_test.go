@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mechanic/internal/testenv"
+	"mechanic/internal/dev/testenv"
 )
 
 // project writes files into a scratch project. The user's folder is its "user".

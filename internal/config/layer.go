@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"mechanic/internal/text/pathname"
 
-	"mechanic/internal/files"
+	"github.com/tailscale/hujson"
 )
 
 // layer is one file of settings, parsed.
@@ -96,7 +96,7 @@ func parseLayer(path, name string, text []byte) (l *layer, err error) {
 func (l *layer) extends() (string, Place) {
 	if v := l.tree.Find("/extends"); v != nil && v.Value.Kind() == '"' {
 		if name := v.Value.(hujson.Literal).String(); name != "" {
-			return files.Abs(filepath.Dir(l.path), name), l.place(*v)
+			return pathname.Abs(filepath.Dir(l.path), name), l.place(*v)
 		}
 	}
 	return "", Place{}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/files"
-	"mechanic/internal/secret"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/text/secret"
 )
 
 // Load reads the settings of the project at root. Later layers win: defaults, the
@@ -122,7 +122,7 @@ func (c *Config) cleanPaths() {
 		clean(&c.Repair.Roots[i])
 	}
 	for i, log := range c.Repair.Logs {
-		if info, err := os.Stat(files.Abs(c.Root, log)); err == nil && info.IsDir() {
+		if info, err := os.Stat(pathname.Abs(c.Root, log)); err == nil && info.IsDir() {
 			c.Repair.Logs[i] = filepath.Join(log, "*.log")
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/files"
+	"mechanic/internal/text/pathname"
 )
 
 // Models yields every model with its key, the main one first.
@@ -42,7 +42,7 @@ func (c *Config) inheritModels() {
 	for key, m := range c.Models() {
 		// A model's program starts in an empty folder, where a relative path would lead nowhere.
 		if len(m.Command) > 0 && strings.Contains(m.Command[0], "/") {
-			m.Command[0] = files.Abs(c.Root, m.Command[0])
+			m.Command[0] = pathname.Abs(c.Root, m.Command[0])
 		}
 		if key == "model" || m.namesServer() || !c.Model.speaks(m.API) {
 			continue

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/npm"
+	"mechanic/internal/lang/npm"
 )
 
 // Permission is something that a project asks for, and only its user can grant.

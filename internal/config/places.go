@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"mechanic/internal/files"
+	"mechanic/internal/text/pathname"
 )
 
 // FindRoot returns the project's folder: dir if one is named, else the nearest
@@ -23,7 +23,7 @@ func FindRoot(dir string) (string, error) {
 	if dir == "" {
 		start = cmp.Or(upward(start, FileName), upward(start, ".git"), start)
 	}
-	root := files.Spelling(start)
+	root := pathname.Spelling(start)
 	adoptState(start, root)
 	return root, nil
 }

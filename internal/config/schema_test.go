@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"mechanic/internal/testenv"
+	"mechanic/internal/dev/testenv"
 )
 
 func TestSchemaTakesTheShippedConfigAndRefusesMistakes(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"mechanic/internal/testenv"
+	"mechanic/internal/dev/testenv"
 )
 
 const userFile = "user/mechanic/config.json"

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
 func (s Action) take(ctx context.Context, r *Run) error {
@@ -92,8 +92,8 @@ func (r *Run) Note(text string) error {
 }
 
 // Load returns the bytes of changes that a task recorded.
-func (r *Run) Load(changes []task.Change) ([]edit.File, error) {
-	return workspace.Load(r.e.Store, changes)
+func (r *Run) Load(changes []task.Change) ([]diff.File, error) {
+	return live.Load(r.e.Store, changes)
 }
 
 // Undo takes back another task, as a person could.

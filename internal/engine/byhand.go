@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"mechanic/internal/api"
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // editing returns the edit step that the task is at.
@@ -54,7 +54,7 @@ func (e *Engine) draft(ctx context.Context, cmd api.Command) ([]api.File, error)
 	var drafts []api.File
 	for _, f := range changes {
 		// The diff is carried over to a file that has been saved since, if it can be.
-		if content, ok := edit.Merge(f.Before, now[f.Path], f.After); ok && len(f.Hunks()) > 0 {
+		if content, ok := diff.Merge(f.Before, now[f.Path], f.After); ok && len(f.Hunks()) > 0 {
 			drafts = append(drafts, api.File{Path: f.Path, Base: task.HashOf(now[f.Path]), Content: content, Line: f.Hunks()[0].Line()})
 		}
 	}
@@ -93,12 +93,12 @@ func (r *Run) edited(ctx context.Context, cmd api.Command) (store.Change, error)
 	if err != nil {
 		return store.Change{}, err
 	}
-	var files []edit.File
+	var files []diff.File
 	for _, draft := range cmd.Files {
 		if task.HashOf(now[draft.Path]) != draft.Base {
 			return store.Change{}, errors.New(draft.Path + " was saved while its draft was open; edit again to start from that")
 		}
-		if f := (edit.File{Path: draft.Path, Before: now[draft.Path], After: draft.Content}); string(f.Before) != string(f.After) {
+		if f := (diff.File{Path: draft.Path, Before: now[draft.Path], After: draft.Content}); string(f.Before) != string(f.After) {
 			files = append(files, f)
 		}
 	}

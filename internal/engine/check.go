@@ -5,14 +5,14 @@ import (
 	"errors"
 	"io"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // Command is a check that passes when a command exits with status 0.
 func Command(name string, cmd shell.Command) Check {
-	return Check{Name: name, Command: cmd.String(), Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
+	return Check{Name: name, Command: cmd.String(), Run: func(ctx context.Context, live io.Writer, _ []diff.File) task.Check {
 		cmd.Live = live
 		result, err := shell.Run(ctx, cmd)
 		check := task.Check{Status: task.Fail, Output: result.Output}
@@ -34,7 +34,7 @@ func Command(name string, cmd shell.Command) Check {
 
 // Skipped is a check that cannot be run, so that it shows as such and never as passed.
 func Skipped(name, why string) Check {
-	return Check{Name: name, Run: func(context.Context, io.Writer, []edit.File) task.Check {
+	return Check{Name: name, Run: func(context.Context, io.Writer, []diff.File) task.Check {
 		return task.Check{Status: task.Skip, Summary: why}
 	}}
 }

@@ -6,8 +6,8 @@ import (
 	"errors"
 
 	"mechanic/internal/api"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
 )
 
 // consultation is one model call.

@@ -10,9 +10,9 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // decision changes a claimed task as a person asked. It leaves the task Running
@@ -202,7 +202,7 @@ func (r *Run) dropHunks(ctx context.Context, a *task.Attempt, drop []int) (store
 	if err != nil {
 		return store.Change{}, err
 	}
-	if files = edit.Without(files, drop); len(files) == 0 {
+	if files = diff.Without(files, drop); len(files) == 0 {
 		return store.Change{}, errors.New("every hunk is skipped: reject the task instead")
 	}
 	if err := x.vet(ctx, files, true); err != nil {

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"time"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/guard"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
 )
 
 // editing is an edit step being taken by a task.
@@ -111,9 +111,9 @@ func (x editing) review(ctx context.Context, a *task.Attempt) error {
 	return x.ask(x.e.Masker.Mask(decision.Reason))
 }
 
-func (x editing) dir() workspace.Dir {
+func (x editing) dir() tree.Dir {
 	if x.Copy != nil {
-		return workspace.Dir(x.Copy.Root())
+		return tree.Dir(x.Copy.Root())
 	}
 	return x.e.Live.Dir
 }
@@ -152,7 +152,7 @@ func (x editing) withOwnCopy(ctx context.Context, look func() error) error {
 	return look()
 }
 
-func (x editing) swap(files []edit.File) error {
+func (x editing) swap(files []diff.File) error {
 	for _, f := range files {
 		if err := x.dir().Swap(f); err != nil {
 			return err

@@ -11,19 +11,19 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mechanic/internal/board"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm"
-	"mechanic/internal/secret"
+	"mechanic/internal/engine/board"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/llm"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/secret"
+	"mechanic/internal/tree/live"
 )
 
 // Parts are what an engine works with. The caller must be the project's only writer.
 type Parts struct {
 	Store  *store.Store
-	Live   *workspace.Live
+	Live   *live.Tree
 	Guard  *guard.Guard
 	Masker *secret.Masker
 	Model  *llm.Client

@@ -11,19 +11,19 @@ import (
 	"testing"
 
 	"mechanic/internal/api"
-	"mechanic/internal/board"
 	"mechanic/internal/config"
-	"mechanic/internal/edit"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm"
-	"mechanic/internal/llm/llmtest"
-	"mechanic/internal/prompt"
-	"mechanic/internal/secret"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/engine/board"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
-	"mechanic/internal/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/secret"
+	"mechanic/internal/tree/live"
 )
 
 // rig is an engine with one made-up job, driven only through values that have been JSON.
@@ -59,7 +59,7 @@ func (r *rig) restart() {
 	g, err := guard.New(&config.Config{Root: r.root}, syntax.Verdict)
 	r.must(err)
 	r.engine, err = New(Parts{
-		Store: s, Live: workspace.NewLive(r.root, r.state, s), Guard: g, Masker: secret.New(r.root, nil), Model: llm.New(r.model.Config()), Board: board.New(),
+		Store: s, Live: live.New(r.root, r.state, s), Guard: g, Masker: secret.New(r.root, nil), Model: llm.New(r.model.Config()), Board: board.New(),
 	})
 	r.must(err)
 	r.engine.Add(r)
@@ -115,7 +115,7 @@ func block(search, replace string) string {
 func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *testing.T) {
 	var r *rig
 	var acted atomic.Int32
-	sees := Check{Name: "sees", Run: func(context.Context, io.Writer, []edit.File) task.Check {
+	sees := Check{Name: "sees", Run: func(context.Context, io.Writer, []diff.File) task.Check {
 		return task.Check{Status: task.Pass, Output: testenv.Read(t, r.root, "a.txt") + testenv.Read(t, r.root, "b.txt")}
 	}}
 	r = newRig(t, map[string]string{"a.txt": "a\n", "b.txt": "b\n"}, func(t task.Task) Step {
@@ -197,7 +197,7 @@ func TestDroppedHunksStayOutAndWhatIsLeftMustParse(t *testing.T) {
 
 func TestAPersonsDraftIsParsedKeptWhenRefusedAndCheckedAgainOnRequest(t *testing.T) {
 	var passes atomic.Bool
-	r := newRig(t, map[string]string{"a.js": "a();\n"}, oneEdit(Check{Name: "flaky", Run: func(context.Context, io.Writer, []edit.File) task.Check {
+	r := newRig(t, map[string]string{"a.js": "a();\n"}, oneEdit(Check{Name: "flaky", Run: func(context.Context, io.Writer, []diff.File) task.Check {
 		return task.Check{Status: map[bool]task.CheckStatus{true: task.Pass, false: task.Fail}[passes.Swap(true)]}
 	}}))
 	r.model.Say(block("a();", "b();"))

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"mechanic/internal/board"
+	"mechanic/internal/engine/board"
 	"mechanic/internal/task"
 )
 

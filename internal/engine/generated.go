@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/text/diff"
 )
 
 const asideIn = "what its generated files held is in "
 
 // beginProducing hands the generated files over to the producers.
-func (x editing) beginProducing(ctx context.Context, files []edit.File) error {
+func (x editing) beginProducing(ctx context.Context, files []diff.File) error {
 	if x.Copy != nil {
 		return nil
 	}
@@ -28,7 +28,7 @@ func (x editing) beginProducing(ctx context.Context, files []edit.File) error {
 }
 
 // writtenByChecks lists the generated files that the checks before the producers have written.
-func (x editing) writtenByChecks(ctx context.Context, files []edit.File) ([]string, error) {
+func (x editing) writtenByChecks(ctx context.Context, files []diff.File) ([]string, error) {
 	paths, aside, err := x.e.Live.WrittenBy(func() {
 		for _, c := range x.Checks {
 			if !c.Produces && ctx.Err() == nil && x.e.Live.Undisturbed(ctx) == nil {
@@ -54,7 +54,7 @@ func (x editing) takeBack() error {
 }
 
 // stillOurs makes sure that the checks judged the edit, and not another branch or something saved over it.
-func (x editing) stillOurs(ctx context.Context, files []edit.File) error {
+func (x editing) stillOurs(ctx context.Context, files []diff.File) error {
 	if x.Copy == nil {
 		if err := x.e.Live.Undisturbed(ctx); err != nil {
 			return err
@@ -64,8 +64,8 @@ func (x editing) stillOurs(ctx context.Context, files []edit.File) error {
 }
 
 // produced returns what the step did to the generated files, given as they were at its write.
-func (x editing) produced(generated []edit.File) ([]edit.File, error) {
-	var handedOver []edit.File
+func (x editing) produced(generated []diff.File) ([]diff.File, error) {
+	var handedOver []diff.File
 	var err error
 	if x.Copy == nil && len(generated) > 0 {
 		if handedOver, err = x.e.Live.Generated(); err != nil {
@@ -79,7 +79,7 @@ func (x editing) produced(generated []edit.File) ([]edit.File, error) {
 			return nil, fmt.Errorf("read %s: %w", f.Path, err)
 		}
 		// What was there already when the producer wrote the same came from verify, not from a person.
-		if handedOver != nil && !edit.Same(handedOver[i].Before, f.After) {
+		if handedOver != nil && !diff.Same(handedOver[i].Before, f.After) {
 			f.Before = handedOver[i].Before
 		}
 	}

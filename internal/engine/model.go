@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // askModel makes one attempt with the model. A bad reply is a refused attempt, not an error.
@@ -28,7 +29,7 @@ func (x editing) askModel(ctx context.Context, try int) error {
 		return context.Cause(ctx)
 	case errors.Is(err, llm.ErrUnavailable) && x.unasked:
 		return Later{err.Error(), time.Now().Add(30 * time.Second)}.take(ctx, x.Run)
-	case err != nil && !errors.Is(err, llm.ErrIncomplete) && !errors.Is(err, edit.ErrUnusable):
+	case err != nil && !errors.Is(err, llm.ErrIncomplete) && !errors.Is(err, reply.ErrUnusable):
 		return x.giveUp(err.Error())
 	case err == nil:
 		err = x.vet(ctx, changes, false)
@@ -55,7 +56,7 @@ type conversation struct {
 }
 
 // converse gets an attempt's changes.
-func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string][]byte) ([]edit.File, error) {
+func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string][]byte) ([]diff.File, error) {
 	defer x.feed.stop()
 	info, err := x.find(ctx, x.model())
 	if err != nil {
@@ -89,15 +90,15 @@ func (x editing) model() *llm.Client { return cmp.Or(x.Model, x.e.Model) }
 
 // outOfView reports whether a fault that is left after changes is on a line that the prompt left out.
 // One at the very end does not count: that is where a bracket that the changes left open is reported.
-func outOfView(fault prompt.File, changes []edit.File, asked prompt.Prompt) bool {
-	return slices.ContainsFunc(changes, func(f edit.File) bool {
-		before, after := len(edit.Shown(f.Before)), len(edit.Shown(f.After))
+func outOfView(fault prompt.File, changes []diff.File, asked prompt.Prompt) bool {
+	return slices.ContainsFunc(changes, func(f diff.File) bool {
+		before, after := len(diff.Shown(f.Before)), len(diff.Shown(f.After))
 		return f.Path == fault.Path && fault.Lines[0] < after && asked.Hides(f.Path, fault.Lines[0]+before-after)
 	})
 }
 
 // askForBlocks shows the model the files, and leaves it to find the place.
-func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]edit.File, prompt.Prompt, error) {
+func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]diff.File, prompt.Prompt, error) {
 	return c.exchange(ctx, nil, consultation{
 		system: prompt.System, retry: c.earlierTries(),
 		build: func(window int) (prompt.Prompt, error) {
@@ -109,20 +110,20 @@ func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]
 }
 
 // exchange makes one call, adds it to the attempt's record, and puts its edit in the draft.
-func (c *conversation) exchange(ctx context.Context, span *edit.Span, call consultation) ([]edit.File, prompt.Prompt, error) {
+func (c *conversation) exchange(ctx context.Context, span *reply.Span, call consultation) ([]diff.File, prompt.Prompt, error) {
 	mask, target, before := c.e.Masker.Mask, c.target(c.draft), *c
 	target.Span, call.model = span, c.model()
-	call.preview = func(partial string) string { return mask(edit.Diff(before.with(edit.Preview(partial, target)))) }
-	call.watch = func(asked prompt.Prompt) func(string) error { return edit.Watch(seeing(target, asked)) }
-	asked, reply, err := c.consult(ctx, call)
+	call.preview = func(partial string) string { return mask(diff.Unified(before.with(reply.Preview(partial, target)))) }
+	call.watch = func(asked prompt.Prompt) func(string) error { return reply.Watch(seeing(target, asked)) }
+	asked, answer, err := c.consult(ctx, call)
 	c.calls++
-	record(c.attempt, asked, mask(reply.Text), reply.Usage)
-	if err != nil && !errors.Is(err, edit.ErrEnough) {
+	record(c.attempt, asked, mask(answer.Text), answer.Usage)
+	if err != nil && !errors.Is(err, reply.ErrEnough) {
 		return nil, asked, err
 	}
-	var changes []edit.File
+	var changes []diff.File
 	err = c.withOwnCopy(ctx, func() (err error) {
-		changes, err = edit.Apply(reply.Text, seeing(target, asked))
+		changes, err = reply.Apply(answer.Text, seeing(target, asked))
 		return err
 	})
 	c.draft, c.changed = maps.Clone(c.draft), slices.Clone(c.changed) // the preview may still be reading these
@@ -135,9 +136,9 @@ func (c *conversation) exchange(ctx context.Context, span *edit.Span, call consu
 }
 
 // with returns the attempt's changes so far, and some more.
-func (c *conversation) with(more []edit.File) (all []edit.File) {
+func (c *conversation) with(more []diff.File) (all []diff.File) {
 	for _, path := range c.changed {
-		all = append(all, edit.File{Path: path, Before: c.files[path], After: c.draft[path]})
+		all = append(all, diff.File{Path: path, Before: c.files[path], After: c.draft[path]})
 	}
 	for _, f := range more {
 		if i := slices.Index(c.changed, f.Path); i >= 0 {
@@ -160,15 +161,15 @@ func record(a *task.Attempt, asked prompt.Prompt, reply string, usage task.Usage
 	}
 }
 
-func seeing(target edit.Target, asked prompt.Prompt) edit.Target {
+func seeing(target reply.Target, asked prompt.Prompt) reply.Target {
 	target.Shown = asked.Shown()
 	return target
 }
 
 // target lets a reply reach the files as they were when the model was shown them.
-func (x editing) target(files map[string][]byte) edit.Target {
+func (x editing) target(files map[string][]byte) reply.Target {
 	guard, dir := x.guard(), x.dir()
-	return edit.Target{
+	return reply.Target{
 		Editable: x.Rules.Editable,
 		Main:     x.task.File,
 		Open:     func(path string) ([]byte, error) { return files[path], guard.Path(x.Rules, path) },
@@ -194,7 +195,7 @@ func (x editing) feedback() prompt.Feedback {
 	}
 	// A reply in good form that did not do the job may have lacked the code that would.
 	feedback.Wider = slices.ContainsFunc(x.task.Attempts, func(a task.Attempt) bool {
-		return a.Step == x.Name && a.Narrowed && (a.Diff != "" || strings.Contains(a.Reply, edit.NoChanges))
+		return a.Step == x.Name && a.Narrowed && (a.Diff != "" || strings.Contains(a.Reply, reply.NoChanges))
 	})
 	return feedback
 }

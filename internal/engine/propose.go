@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
 // propose makes the next attempt by the cheapest means left, or gives up.
@@ -138,7 +138,7 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 }
 
 // vet is the guard, and then the job's own.
-func (x editing) vet(ctx context.Context, files []edit.File, trusted bool) error {
+func (x editing) vet(ctx context.Context, files []diff.File, trusted bool) error {
 	err := x.withOwnCopy(ctx, func() error { return x.guard().Check(ctx, x.Rules, files, trusted) })
 	if err != nil || x.Vet == nil {
 		return errors.Join(err, ctx.Err())
@@ -149,9 +149,9 @@ func (x editing) vet(ctx context.Context, files []edit.File, trusted bool) error
 // add appends an attempt with its diffs, and returns the change that stores their bytes.
 func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
 	for i, s := range options {
-		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(edit.Diff(s.Files))}
+		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Unified(s.Files))}
 		for _, f := range s.Files {
-			option.Changes = append(option.Changes, workspace.Record(f))
+			option.Changes = append(option.Changes, live.Record(f))
 			change.Contents = append(change.Contents, f.Before, f.After)
 		}
 		if i == 0 {
@@ -162,7 +162,7 @@ func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change
 	}
 	a.Number, a.Step, a.At = len(x.task.Attempts)+1, x.Name, time.Now()
 	if a.Outcome != task.Refused && !a.Checked {
-		var files []edit.File
+		var files []diff.File
 		if len(options) > 0 {
 			files = options[0].Files
 		}
@@ -173,7 +173,7 @@ func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change
 }
 
 // plan lists what the guard has seen to, and the checks still to come.
-func (x editing) plan(files []edit.File) []task.Check {
+func (x editing) plan(files []diff.File) []task.Check {
 	checks := x.guard().Parses(files)
 	for _, c := range x.Checks {
 		checks = append(checks, task.Check{Name: c.Name, Command: x.e.Masker.Mask(c.Command), Status: task.NotRun})

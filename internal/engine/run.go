@@ -9,7 +9,7 @@ import (
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 // Run is the sole right to change one task, for as long as it moves. An action is
@@ -150,7 +150,7 @@ func (r *Run) move(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = step.take(ctx, r); errors.Is(err, worktree.ErrOutage) && r.unasked && ctx.Err() == nil {
+	if err = step.take(ctx, r); errors.Is(err, gitcopy.ErrOutage) && r.unasked && ctx.Err() == nil {
 		return Later{err.Error(), time.Now().Add(time.Minute)}.take(ctx, r)
 	}
 	return err

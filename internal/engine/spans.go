@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // placesOf returns where a brief's edit goes, or nil if the model is to find that itself.
@@ -30,7 +31,7 @@ func (c *conversation) places(brief prompt.Brief, info llm.Info) []prompt.Place 
 }
 
 // buildSpan masks the whole file, since a span alone may not show that a value is a secret.
-func (r *Run) buildSpan(span edit.Span, files map[string][]byte, feedback prompt.Feedback) func(int) (prompt.Prompt, error) {
+func (r *Run) buildSpan(span reply.Span, files map[string][]byte, feedback prompt.Feedback) func(int) (prompt.Prompt, error) {
 	span.Lead, span.Task = r.e.Masker.Mask(span.Lead), r.e.Masker.Mask(span.Task)
 	asked := prompt.ForSpan(span, []byte(r.e.Masker.Mask(string(files[span.Path]))), feedback)
 	return func(int) (prompt.Prompt, error) { return asked, nil }
@@ -45,7 +46,7 @@ func (c *conversation) askForSpans(ctx context.Context, places []prompt.Place) e
 		switch {
 		case err == nil:
 			shift(places[i+1:], before, c.draft)
-		case place.Optional && errors.Is(err, edit.ErrUnchanged):
+		case place.Optional && errors.Is(err, reply.ErrUnchanged):
 			refusal = err
 		default:
 			return err
@@ -66,8 +67,8 @@ func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err er
 			span.Wanted = nil
 		}
 		_, _, err = c.exchange(ctx, &span, consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: next.asked})
-		unusable := errors.Is(err, edit.ErrUnusable) || errors.Is(err, llm.ErrIncomplete)
-		if !unusable || place.Optional && errors.Is(err, edit.ErrUnchanged) {
+		unusable := errors.Is(err, reply.ErrUnusable) || errors.Is(err, llm.ErrIncomplete)
+		if !unusable || place.Optional && errors.Is(err, reply.ErrUnchanged) {
 			return err
 		} else if c.calls >= 2*mostCalls {
 			break
@@ -78,12 +79,12 @@ func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err er
 
 // askedSpan is a span, with how many of the step's earlier attempts asked for it, and how many of those made a diff.
 type askedSpan struct {
-	edit.Span
+	reply.Span
 	asked, diffs int
 }
 
 // inOrder puts last the spans whose edit was written or shown, and did not stay.
-func (c *conversation) inOrder(spans []edit.Span) (all []askedSpan) {
+func (c *conversation) inOrder(spans []reply.Span) (all []askedSpan) {
 	for _, span := range spans {
 		request, _ := c.buildSpan(span, c.draft, prompt.Feedback{})(0)
 		text, counted := strings.TrimSuffix(request.Text, prompt.SpanReminder), askedSpan{Span: span}
@@ -106,7 +107,7 @@ func (c *conversation) inOrder(spans []edit.Span) (all []askedSpan) {
 func shift(places []prompt.Place, before, after map[string][]byte) {
 	for _, place := range places {
 		for i, span := range place.Spans {
-			f := edit.File{Before: before[span.Path], After: after[span.Path]}
+			f := diff.File{Before: before[span.Path], After: after[span.Path]}
 			place.Spans[i].From, place.Spans[i].To = f.Moved(span.From), f.Moved(span.To-1)+1
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"io"
 	"time"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // Job finds work of one kind and chooses its steps. It runs none of them.
@@ -77,7 +77,7 @@ type Edit struct {
 	// Optional lets the task go on, with nothing kept, when the attempts run out.
 	Optional bool
 	// Vet is the job's own guard, and may be nil. Its error goes back to the model.
-	Vet func(files []edit.File) error
+	Vet func(files []diff.File) error
 
 	Checks []Check
 	// Baseline runs the first check before the first write too. If it passes then, the edit is labelled unproven.
@@ -126,7 +126,7 @@ type Suggestions struct {
 // Suggestion is one diff.
 type Suggestion struct {
 	Summary string
-	Files   []edit.File
+	Files   []diff.File
 }
 
 // Check judges the tree with an edit in it.
@@ -136,7 +136,7 @@ type Check struct {
 	// Produces marks a producer, which runs even for an edit that is kept unverified.
 	Produces bool
 	// Run returns the Status, Summary and Output. What it writes to live is shown meanwhile.
-	Run func(ctx context.Context, live io.Writer, files []edit.File) task.Check
+	Run func(ctx context.Context, live io.Writer, files []diff.File) task.Check
 }
 
 // Decision is what reviewers made of an attempt. With no Verdict, a person is asked.

@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
+	"mechanic/internal/tree/live"
 )
 
 // try writes an attempt and checks it. It stays only if it is approved and passes.
@@ -73,7 +74,7 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 }
 
 // stillAllowed asks the rules again, because the config may have changed while the task waited.
-func (x editing) stillAllowed(files []edit.File) error {
+func (x editing) stillAllowed(files []diff.File) error {
 	for _, f := range files {
 		if err := x.guard().Path(x.Rules, f.Path); err != nil {
 			return err
@@ -84,21 +85,21 @@ func (x editing) stillAllowed(files []edit.File) error {
 
 // isStale reports whether an error says that the tree is no longer the one that a diff was made for.
 func isStale(err error) bool {
-	_, saved := errors.AsType[*workspace.StaleError](err)
-	_, switched := errors.AsType[*workspace.SwitchedError](err)
+	_, saved := errors.AsType[*tree.StaleError](err)
+	_, switched := errors.AsType[*live.SwitchedError](err)
 	return saved || switched
 }
 
 // write puts the files in the tree. It returns the generated files as they were before.
-func (x editing) write(files []edit.File) (generated []edit.File, err error) {
+func (x editing) write(files []diff.File) (generated []diff.File, err error) {
 	for _, path := range x.Generated {
 		// One that the edit writes itself is already taken care of.
-		if !slices.ContainsFunc(files, func(f edit.File) bool { return f.Path == path }) {
+		if !slices.ContainsFunc(files, func(f diff.File) bool { return f.Path == path }) {
 			before, err := x.dir().Read(path)
 			if err != nil {
 				return nil, err
 			}
-			generated = append(generated, edit.File{Path: path, Before: before})
+			generated = append(generated, diff.File{Path: path, Before: before})
 		}
 	}
 	if x.Copy != nil {
@@ -107,12 +108,12 @@ func (x editing) write(files []edit.File) (generated []edit.File, err error) {
 	if err := x.e.recover(); err != nil { // of an earlier write that a full disk, say, left open
 		return nil, err
 	}
-	x.task.Heads = x.e.Live.Heads(append(workspace.Paths(files), x.Generated...))
-	return generated, x.e.Live.Write(workspace.Write{Task: &x.task, Files: files, Generated: generated, Heads: x.task.Heads})
+	x.task.Heads = x.e.Live.Heads(append(live.Paths(files), x.Generated...))
+	return generated, x.e.Live.Write(live.Write{Task: &x.task, Files: files, Generated: generated, Heads: x.task.Heads})
 }
 
 // check runs the checks in order, until one fails.
-func (x editing) check(ctx context.Context, a *task.Attempt, files []edit.File) error {
+func (x editing) check(ctx context.Context, a *task.Attempt, files []diff.File) error {
 	a.Checks, a.Checked = x.plan(files), false
 	results := a.Checks[len(a.Checks)-len(x.Checks):]
 	for i, c := range x.Checks {
@@ -161,18 +162,18 @@ func unclear(a *task.Attempt) string {
 }
 
 // inPlace makes sure that the checks judged the edit, and not something saved over it.
-func (x editing) inPlace(files []edit.File) error {
+func (x editing) inPlace(files []diff.File) error {
 	for _, f := range files {
 		if now, err := x.dir().Read(f.Path); err != nil {
 			return err
 		} else if !f.InPlace(now) {
-			return fmt.Errorf("the edit was overwritten while it was being checked: %w", &workspace.StaleError{Path: f.Path})
+			return fmt.Errorf("the edit was overwritten while it was being checked: %w", &tree.StaleError{Path: f.Path})
 		}
 	}
 	return nil
 }
 
-func (x editing) keepWith(a *task.Attempt, files, generated []edit.File) (err error) {
+func (x editing) keepWith(a *task.Attempt, files, generated []diff.File) (err error) {
 	if generated, err = x.produced(generated); err != nil {
 		return err
 	}
@@ -180,13 +181,13 @@ func (x editing) keepWith(a *task.Attempt, files, generated []edit.File) (err er
 }
 
 // keep closes the journal, records the outcome and sets the job's memos, in one transaction.
-func (x editing) keep(a *task.Attempt, files []edit.File) error {
+func (x editing) keep(a *task.Attempt, files []diff.File) error {
 	before := x.task.Clone()
 	change := store.Change{Memos: x.Memos, Closes: x.Copy == nil}
 	step := x.enter(x.Name)
 	step.Status, step.Note, a.Outcome = task.StepDone, cmp.Or(step.Note, a.Summary), task.Kept
 	for _, f := range files {
-		step.Kept, change.Contents = append(step.Kept, workspace.Record(f)), append(change.Contents, f.Before, f.After)
+		step.Kept, change.Contents = append(step.Kept, live.Record(f)), append(change.Contents, f.Before, f.After)
 	}
 	x.label(x.Labels...)
 	if label, ok := map[task.Author]string{task.Rule: task.ByRule, task.Person: task.ByHand}[a.By]; ok {
@@ -218,7 +219,7 @@ func (r *Run) takeBack() error {
 		r.aside = asideIn + strings.Join(asides, " and ")
 		r.event(r.aside)
 	}
-	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {
+	if conflict, ok := errors.AsType[*live.ConflictError](err); ok {
 		if !r.task.State.Succeeded() { // an undo that was cut short leaves its task as it was
 			r.end(task.Stale, conflict.Error())
 		}

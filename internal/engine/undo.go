@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
 // undo takes back a task and those that followed from it, as one write.
@@ -27,7 +27,7 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 		return nil, err
 	}
 	var runs []*Run
-	var written []edit.File
+	var written []diff.File
 	change := store.Change{Closes: true}
 	for _, t := range family {
 		r, err := e.acquire(ctx, t.ID, false)
@@ -47,21 +47,21 @@ func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
 
 	first := runs[0]
 	reversed, err := e.Live.Reverse(first.task.ID, written)
-	if conflict, ok := errors.AsType[*workspace.ConflictError](err); ok {
+	if conflict, ok := errors.AsType[*live.ConflictError](err); ok {
 		first.task.Reason, first.task.Backup = conflict.Error(), conflict.Backup
 		return nil, errors.Join(err, first.save(store.Change{}))
 	} else if err != nil {
 		return nil, err
 	}
 	// A save made while a producer ran was kept as part of its output.
-	aside, err := e.Live.SetAside(first.task.ID, slices.DeleteFunc(slices.Clone(reversed), func(f edit.File) bool { return edited(family, f.Path) }))
+	aside, err := e.Live.SetAside(first.task.ID, slices.DeleteFunc(slices.Clone(reversed), func(f diff.File) bool { return edited(family, f.Path) }))
 	if err != nil {
 		return nil, err
 	} else if aside != "" {
 		first.event(asideIn + aside)
 	}
-	heads := e.Live.Heads(workspace.Paths(reversed))
-	if err := e.Live.Write(workspace.Write{Task: &first.task, Files: reversed, Heads: heads, Undo: true}); err != nil {
+	heads := e.Live.Heads(live.Paths(reversed))
+	if err := e.Live.Write(live.Write{Task: &first.task, Files: reversed, Heads: heads, Undo: true}); err != nil {
 		return nil, errors.Join(err, e.recover())
 	}
 	for i, r := range runs {

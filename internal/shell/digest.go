@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/internal/secret"
+	"mechanic/internal/text/secret"
 )
 
 var (

@@ -76,7 +76,7 @@ exercise() {
   export LLM_ENDPOINT=$endpoint
   echo "== $1 with $model"
   probe_model || failed=1
-  (cd "$checkout" && go test -tags live -run Live -count 1 ./internal/llm) || failed=1
+  (cd "$checkout" && go test -tags live -run Live -count 1 ./internal/model/llm) || failed=1
   scenario "$1" change_the_contract || failed=1
   scenario "$1" break_a_job || failed=1
   stop "$server"

@@ -5,10 +5,10 @@ import (
 	"context"
 
 	"mechanic/internal/config"
-	"mechanic/internal/shape"
+	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/tree"
 )
 
 // baseline is the contract that a node last satisfied.
@@ -63,7 +63,7 @@ func (j *Job) isDiscarded(id int64, settled map[string]bool) (discarded bool) {
 	}
 	for _, change := range j.kept[id] {
 		if !settled[change.Path] && change.Before != change.After {
-			content, _ := workspace.Dir(j.cfg.Root).Read(change.Path)
+			content, _ := tree.Dir(j.cfg.Root).Read(change.Path)
 			hash := task.HashOf(content)
 			settled[change.Path], discarded = hash == change.After, discarded || hash == change.Before
 		}
@@ -104,7 +104,7 @@ func (j *Job) committed(ctx context.Context, path string) []byte {
 }
 
 func (j *Job) committedAt(ctx context.Context, rev, path string) []byte {
-	if real, err := workspace.Dir(j.cfg.Root).Resolve(path); err == nil {
+	if real, err := tree.Dir(j.cfg.Root).Resolve(path); err == nil {
 		path = real // git holds a link's target path, not its content
 	}
 	content, _ := j.repo.Show(ctx, rev, path)

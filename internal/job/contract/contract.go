@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"mechanic/internal/config"
-	"mechanic/internal/git"
-	"mechanic/internal/guard"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/tree/git"
 )
 
 // Job finds drift and chooses the step that ends it. The engine holds the tree

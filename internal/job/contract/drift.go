@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/files"
-	"mechanic/internal/shape"
-	"mechanic/internal/syntax"
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 )
 
 // drift is how far a group is behind its contract.
@@ -29,7 +29,7 @@ type drift struct {
 func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
 	d := &drift{group: g, Difference: shape.Difference{Outside: true}}
 	var err error
-	if d.content, err = workspace.ReadFile(files.Abs(j.cfg.Root, g.consumes)); err != nil {
+	if d.content, err = tree.ReadFile(pathname.Abs(j.cfg.Root, g.consumes)); err != nil {
 		return d.unreadable(err.Error()), nil
 	} else if d.content == nil {
 		return d.unreadable("the contract is missing"), nil
@@ -105,7 +105,7 @@ func (j *Job) holdsUncommittedStep(ctx context.Context, g *group) bool {
 		j.isDiscarded(step.Task, settled)
 	}
 	for path, asLeft := range settled {
-		if content, _ := workspace.Dir(j.cfg.Root).Read(path); asLeft && !bytes.Equal(content, j.committedAt(ctx, "HEAD", path)) {
+		if content, _ := tree.Dir(j.cfg.Root).Read(path); asLeft && !bytes.Equal(content, j.committedAt(ctx, "HEAD", path)) {
 			return true
 		}
 	}

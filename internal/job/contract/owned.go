@@ -9,9 +9,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"mechanic/internal/files"
-	"mechanic/internal/guard"
-	"mechanic/internal/syntax"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
 )
 
 // owned is what a group may edit.
@@ -47,7 +48,7 @@ func (j *Job) owned(g *group) (o owned, err error) {
 
 	why := "no file matches " + strings.Join(patterns, ", ")
 	seen := map[string]bool{}
-	contract, _ := os.Stat(files.Abs(j.cfg.Root, g.consumes))
+	contract, _ := os.Stat(pathname.Abs(j.cfg.Root, g.consumes))
 	for _, path := range paths {
 		if seen[path] || slices.Contains(generated, path) {
 			continue

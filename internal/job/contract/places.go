@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"mechanic/internal/carry"
-	"mechanic/internal/edit"
-	"mechanic/internal/prompt"
-	"mechanic/internal/shape"
+	"mechanic/internal/job/contract/carry"
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 )
 
 // order is how a small model is told to make one kind of change. It obeys an order where it would ignore a description.
@@ -38,7 +38,7 @@ var orders = map[shape.Kind]order{
 	shape.Renamed: {
 		[]string{"Rename `%[1]s` to `%[2]s` everywhere in the code above.", "Replace each `%[1]s` in the code above with `%[2]s`."}, false,
 		func(c shape.Change, removed, added string) bool {
-			return edit.Swaps(c.Old.Name, c.New.Name)(removed, added)
+			return reply.Swaps(c.Old.Name, c.New.Name)(removed, added)
 		},
 	},
 	shape.Retyped: {
@@ -95,7 +95,7 @@ func (d *drift) wholeFile(change shape.Change, path string, src []byte) []prompt
 		return []prompt.Place{{}}
 	}
 	span.Lead, span.Task = d.goals(false), fmt.Sprintf("The contract has changed: `%.400s`. Rewrite the code above to match.", strings.Join(d.Lines, "; "))
-	return []prompt.Place{{Spans: []edit.Span{span}, Optional: true}}
+	return []prompt.Place{{Spans: []reply.Span{span}, Optional: true}}
 }
 
 // merged joins places on the same or neighbouring lines, which one call can do.
@@ -120,7 +120,7 @@ func merged(places []carry.Place, src []byte) (result []carry.Place) {
 }
 
 // spans are the ways to ask for a change at a place: one for each wording, in a few lines or in the whole statement.
-func spansFor(c shape.Change, at carry.Place, path string, src []byte) (spans []edit.Span) {
+func spansFor(c shape.Change, at carry.Place, path string, src []byte) (spans []reply.Span) {
 	o := orders[c.Kind]
 	was, now, kind := c.Old.Type, c.New.Type, ""
 	if c.Kind == shape.Revalued {

@@ -8,13 +8,13 @@ import (
 	"os"
 
 	"mechanic/internal/config"
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/files"
-	"mechanic/internal/shape"
+	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 )
 
 //go:embed producer.cjs
@@ -29,12 +29,12 @@ func (j *Job) producer(n config.Node) engine.Check {
 	if cmd.Line == "" {
 		// Not as arguments: a module may compare those with its own name to see if it is the program.
 		cmd.Args = []string{"node", "-e", producerScript}
-		cmd.Env = append(os.Environ(), "MECHANIC_MODULE="+files.Abs(j.cfg.Root, n.Producer.Module), "MECHANIC_EXPORT="+export, "MECHANIC_PRODUCES="+n.Produces)
+		cmd.Env = append(os.Environ(), "MECHANIC_MODULE="+pathname.Abs(j.cfg.Root, n.Producer.Module), "MECHANIC_EXPORT="+export, "MECHANIC_PRODUCES="+n.Produces)
 	}
 	command := engine.Command("producer", cmd)
 	return engine.Check{
 		Name: "producer", Command: cmp.Or(cmd.Line, export+"()") + " → " + n.Produces, Produces: true,
-		Run: func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+		Run: func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 			result := command.Run(ctx, live, files)
 			if why := j.badProduct(n.Produces); result.Status == task.Pass && why != "" {
 				result.Status, result.Summary = task.Fail, n.Produces+why
@@ -45,7 +45,7 @@ func (j *Job) producer(n config.Node) engine.Check {
 }
 
 func (j *Job) badProduct(path string) string {
-	content, err := workspace.Dir(j.cfg.Root).Read(path)
+	content, err := tree.Dir(j.cfg.Root).Read(path)
 	if err != nil {
 		return ": " + err.Error()
 	} else if content == nil {

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/carry"
 	"mechanic/internal/engine"
-	"mechanic/internal/prompt"
+	"mechanic/internal/job/contract/carry"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
+	"mechanic/internal/text/fence"
 )
 
 // Next is always the one edit that brings a group up to its contract.
@@ -92,7 +93,7 @@ func (d *drift) brief(editable []string) prompt.Brief {
 		fmt.Fprintf(&text, "The files below fail their check against the contract %s. Update them to match it.\n%s", d.group.consumes, d.goals(false))
 	}
 	if section := d.contract.Section(d.group.nodes[0].ContractPath, sectionRoom); section != "" {
-		text.WriteString("\nThe contract now:\n" + prompt.Fence("", section))
+		text.WriteString("\nThe contract now:\n" + fence.Code("", section))
 	}
 	brief := prompt.Brief{Task: text.String(), Room: codeRoom, Places: d.places}
 	terms, changed := d.names()
@@ -120,7 +121,7 @@ func (d *drift) names() (terms, changed []string) {
 // detail is what a person is shown.
 func (d *drift) detail() string {
 	if len(d.Lines) == 0 {
-		return prompt.Fence("", d.failure) + "\n" + d.goals(true)
+		return fence.Code("", d.failure) + "\n" + d.goals(true)
 	}
 	return d.changes() + "\n" + d.goals(true)
 }
@@ -145,5 +146,5 @@ func (d *drift) changes() string {
 	if shown < len(d.Lines) {
 		text += fmt.Sprintf("\n… and %d more lines", len(d.Lines)-shown)
 	}
-	return prompt.Fence("diff", text)
+	return fence.Code("diff", text)
 }

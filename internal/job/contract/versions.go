@@ -1,8 +1,8 @@
 package contract
 
 import (
-	"mechanic/internal/shape"
-	"mechanic/internal/syntax"
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
 )
 

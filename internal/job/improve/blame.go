@@ -12,9 +12,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/secret"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/secret"
 )
 
 // complaint is an error that a type checker or a linter has placed.
@@ -52,11 +52,11 @@ func complaints(check task.Check) (all []complaint) {
 }
 
 // blame gives each complaint to the suggestion whose function it is in, or that is alone in its file.
-func (j *Job) blame(group []*entry, files []edit.File, check task.Check) map[*entry][]complaint {
+func (j *Job) blame(group []*entry, files []diff.File, check task.Check) map[*entry][]complaint {
 	blamed := map[*entry][]complaint{}
 	for _, c := range complaints(check) {
 		// A tool may give the whole path, or one from a workspace's own folder.
-		named := slices.DeleteFunc(slices.Clone(files), func(f edit.File) bool {
+		named := slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool {
 			return !strings.HasSuffix("/"+c.file, "/"+f.Path) && !strings.HasSuffix(f.Path, "/"+c.file)
 		})
 		if len(named) != 1 || check.Status != task.Fail {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // The steps of a suggestion.
@@ -92,21 +92,21 @@ func (c child) edit(ctx context.Context) engine.Edit {
 
 func (c child) offer(_ context.Context, files map[string][]byte) (engine.Suggestions, error) {
 	file, err := c.editOf(c.suggestion, files[c.File])
-	offered := engine.Suggestions{By: task.Ready, Options: []engine.Suggestion{{Summary: c.headline(), Files: []edit.File{file}}}}
+	offered := engine.Suggestions{By: task.Ready, Options: []engine.Suggestion{{Summary: c.headline(), Files: []diff.File{file}}}}
 	if c.Outcome != ungated {
 		offered.Checks = c.Checks
 	}
 	return offered, err
 }
 
-func (c child) vet(files []edit.File) error {
+func (c child) vet(files []diff.File) error {
 	if len(files) == 0 {
 		return nil
 	}
 	return keepsToItself(c.suggestion, files[0])
 }
 
-func (c child) equivalence(ctx context.Context, _ io.Writer, files []edit.File) task.Check {
+func (c child) equivalence(ctx context.Context, _ io.Writer, files []diff.File) task.Check {
 	if len(files) == 0 {
 		return task.Check{Status: task.Skip, Summary: "nothing has changed"}
 	}

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/gitcopy"
 )
 
 func branchOn(day time.Time) string { return "optimized/" + day.Local().Format(time.DateOnly) }
@@ -69,7 +69,7 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 		}
 	}
 	commit, err := tree.Commit(ctx, head, c.message()+"\n"+c.mark(), files)
-	if errors.Is(err, worktree.ErrConflict) {
+	if errors.Is(err, gitcopy.ErrConflict) {
 		return engine.Result{}, engine.End{State: task.Stale, Reason: err.Error()}
 	}
 	if err == nil {
@@ -83,18 +83,18 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 
 func (c child) mark() string { return fmt.Sprintf(trailer, c.task.ID, c.ID) }
 
-func (c child) made(commit worktree.Logged) bool {
+func (c child) made(commit gitcopy.Logged) bool {
 	return strings.HasSuffix(commit.Message, "\n"+c.mark())
 }
 
 // taskOf reads a commit's trailer. It returns 0 for someone else's commit.
-func taskOf(commit worktree.Logged) (id int64) {
+func taskOf(commit gitcopy.Logged) (id int64) {
 	_, _ = fmt.Sscanf(commit.Message[strings.LastIndexByte(commit.Message, '\n')+1:], trailer, &id, new(string))
 	return id
 }
 
 // stillIn ends the task if the function that was gated is not the one at a commit.
-func (c child) stillIn(ctx context.Context, commit string, file edit.File) error {
+func (c child) stillIn(ctx context.Context, commit string, file diff.File) error {
 	content, err := c.Gates.Tree.Read(ctx, commit, file.Path)
 	if err != nil {
 		return err

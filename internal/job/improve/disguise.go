@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/outline"
-	"mechanic/internal/syntax/lex"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/outline"
 )
 
 // disguise hides secrets, emails, hosts and paths from a reviewer. Each keeps one

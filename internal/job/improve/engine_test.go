@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"mechanic/internal/api"
-	"mechanic/internal/board"
 	"mechanic/internal/config"
-	"mechanic/internal/e2e"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/engine"
-	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/engine/board"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 // engineFor runs a job in this process, and returns a way to send it commands.

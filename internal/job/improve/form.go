@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/guard"
-	"mechanic/internal/outline"
-	"mechanic/internal/syntax/lex"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/diff"
 )
 
 func rulesFor(s suggestion) guard.Rules {
@@ -19,10 +19,10 @@ func rulesFor(s suggestion) guard.Rules {
 }
 
 // form is the first gate. It returns the edit even when it refuses it, for the record.
-func (j *Job) form(ctx context.Context, s suggestion) (edit.File, error) {
+func (j *Job) form(ctx context.Context, s suggestion) (diff.File, error) {
 	content, err := j.dir().Read(s.File)
 	if err != nil {
-		return edit.File{}, err
+		return diff.File{}, err
 	}
 	file, err := j.editOf(s, content)
 	switch {
@@ -31,7 +31,7 @@ func (j *Job) form(ctx context.Context, s suggestion) (edit.File, error) {
 	case s.Pass != "" && !slices.Contains(j.Config.Improve.Passes, s.Pass):
 		return file, fmt.Errorf("%q is not among improve.passes", s.Pass)
 	}
-	if err := j.guard().Check(ctx, rulesFor(s), []edit.File{file}, false); err != nil {
+	if err := j.guard().Check(ctx, rulesFor(s), []diff.File{file}, false); err != nil {
 		return file, err
 	}
 	return file, keepsToItself(s, file)
@@ -41,7 +41,7 @@ func (j *Job) form(ctx context.Context, s suggestion) (edit.File, error) {
 var silencers = []string{"@ts-ignore", "@ts-nocheck", "@ts-expect-error", "eslint-disable", "biome-ignore", "oxlint-disable", "as any"}
 
 // keepsToItself holds an edit to the one function that the gates and the commit will name. Around it, it may only add.
-func keepsToItself(s suggestion, file edit.File) error {
+func keepsToItself(s suggestion, file diff.File) error {
 	for _, word := range silencers {
 		if bytes.Count(file.After, []byte(word)) > bytes.Count(file.Before, []byte(word)) {
 			return fmt.Errorf("it adds %q, which silences a gate", word)

@@ -10,13 +10,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/equiv"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
-	"mechanic/internal/outline"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/job/improve/equiv"
+	"mechanic/internal/lang/outline"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // batchSize bounds what a kill loses, and how far a run can go past its time.
@@ -139,7 +139,7 @@ func (g gating) verdicts(entries []*entry) (verdicts []verdict) {
 	for _, e := range entries {
 		v := e.verdict
 		if v.Checks = gate.ToKeep(v.Checks, g.Masker); e.file.After != nil {
-			v.Diff = g.Masker.Mask(edit.Diff([]edit.File{e.file}))
+			v.Diff = g.Masker.Mask(diff.Unified([]diff.File{e.file}))
 		}
 		verdicts = append(verdicts, v)
 	}
@@ -165,7 +165,7 @@ func (g gating) compareAll(ctx context.Context, entries []*entry) error {
 }
 
 // compare is the fifth gate. The caller holds the copy.
-func (j *Job) compare(ctx context.Context, s suggestion, file edit.File, tests map[string][]byte) task.Check {
+func (j *Job) compare(ctx context.Context, s suggestion, file diff.File, tests map[string][]byte) task.Check {
 	started := time.Now()
 	result := equiv.Compare(ctx, equiv.Case{
 		Root: j.Gates.Tree.Root(), Path: file.Path, Before: file.Before, After: file.After,

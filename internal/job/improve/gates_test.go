@@ -8,10 +8,10 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
-	"mechanic/internal/e2e"
-	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 func TestForm(t *testing.T) {

@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm"
-	"mechanic/internal/secret"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/llm"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/secret"
 )
 
 // Deps are what the job works with.

@@ -17,12 +17,12 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
-	"mechanic/internal/e2e"
-	"mechanic/internal/llm/llmtest"
-	"mechanic/internal/syntax"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
-	"mechanic/internal/workspace"
+	"mechanic/internal/tree"
 )
 
 const shop = `// Ask one@example.com, or see https://wiki.example.com/shop.
@@ -123,7 +123,7 @@ func TestTheScanSaysWhyItLeftAFileOut(t *testing.T) {
 	j := jobIn(t, t.TempDir(), func(*config.Config) {})
 	testenv.Write(t, j.Gates.Tree.Root(), texts{"large.js": "", "huge.js": "", "folder.js/a": ""})
 	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "large.js"), syntax.MaxSize+1))
-	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "huge.js"), workspace.MaxFile+1))
+	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "huge.js"), tree.MaxFile+1))
 	found := survey{notScanned: map[string]int{}}
 	for _, name := range []string{"large.js", "huge.js", "folder.js", "missing.js"} {
 		j.surveyFile(&found, name)

@@ -11,16 +11,16 @@ import (
 	"testing"
 	"time"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
-	"mechanic/internal/e2e"
-	"mechanic/internal/edit"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/store"
-	"mechanic/internal/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }
@@ -74,7 +74,7 @@ func open(t testing.TB, repo *testenv.Project, settings string, ideas texts) *pr
 		defer p.mu.Unlock()
 		p.asked = append(p.asked, name)
 		if ideas[name] == "" {
-			return llmtest.Reply{Text: edit.NoChanges}
+			return llmtest.Reply{Text: reply.NoChanges}
 		}
 		return llmtest.Reply{Text: ideas[name]}
 	}})

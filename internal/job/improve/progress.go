@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/equiv"
+	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/task"
 )
 

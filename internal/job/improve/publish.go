@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 const publishNote = "gate the branch's head as a whole, and push it"
@@ -94,7 +94,7 @@ type publishing struct {
 	// base is where the branch left the project's own line, and tip what origin has of it already.
 	base, tip string
 	onTip     []task.Check
-	commits   []worktree.Logged
+	commits   []gitcopy.Logged
 	// checks are those of the last head that passed.
 	checks []task.Check
 }
@@ -138,7 +138,7 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 }
 
 // own lists the commits that only the copy has, oldest first, but for any that a person has since rejected.
-func (p *publishing) own(ctx context.Context, at place) ([]worktree.Logged, error) {
+func (p *publishing) own(ctx context.Context, at place) ([]gitcopy.Logged, error) {
 	beyondTip, err := p.Gates.Tree.Log(ctx, p.tip, at.local)
 	if err != nil {
 		return nil, err
@@ -147,12 +147,12 @@ func (p *publishing) own(ctx context.Context, at place) ([]worktree.Logged, erro
 	if err != nil {
 		return nil, err
 	}
-	return p.withoutRejected(slices.DeleteFunc(beyondTip, func(l worktree.Logged) bool { return !slices.Contains(beyondBase, l) }))
+	return p.withoutRejected(slices.DeleteFunc(beyondTip, func(l gitcopy.Logged) bool { return !slices.Contains(beyondBase, l) }))
 }
 
 // admit puts commits on a head that passes the gates, and returns a head that does.
 // Usually that takes one run. Otherwise halving finds the commits to leave out.
-func (p *publishing) admit(ctx context.Context, head string, commits []worktree.Logged) (string, error) {
+func (p *publishing) admit(ctx context.Context, head string, commits []gitcopy.Logged) (string, error) {
 	if len(commits) == 0 {
 		return head, nil
 	}
@@ -164,7 +164,7 @@ func (p *publishing) admit(ctx context.Context, head string, commits []worktree.
 		}
 		refusal.State = task.Reverted
 	}
-	if err != nil && !errors.Is(err, worktree.ErrConflict) {
+	if err != nil && !errors.Is(err, gitcopy.ErrConflict) {
 		return "", err
 	}
 	if len(commits) == 1 {
@@ -180,7 +180,7 @@ func (p *publishing) admit(ctx context.Context, head string, commits []worktree.
 }
 
 // replay makes again each commit that is not on head already.
-func (p *publishing) replay(ctx context.Context, head string, commits []worktree.Logged) (string, error) {
+func (p *publishing) replay(ctx context.Context, head string, commits []gitcopy.Logged) (string, error) {
 	tree := p.Gates.Tree
 	for _, c := range commits {
 		parent, err := tree.MergeBase(ctx, c.Commit+"^", c.Commit)

@@ -7,7 +7,7 @@ import (
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 // rejectionsKey lists the tasks that were rejected once they had a commit. A branch can wait longer than the history lasts.
@@ -22,7 +22,7 @@ func (j *Job) noteRejection(id int64) error {
 }
 
 // withoutRejected leaves out the commits that a person has rejected. It fails if that cannot be told of each.
-func (j *Job) withoutRejected(commits []worktree.Logged) (wanted []worktree.Logged, err error) {
+func (j *Job) withoutRejected(commits []gitcopy.Logged) (wanted []gitcopy.Logged, err error) {
 	for _, commit := range commits {
 		refused, err := j.isRejected(taskOf(commit))
 		if err != nil {

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"mechanic/internal/config"
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/llm"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 type reviewer struct {
@@ -41,7 +41,7 @@ Reply with one JSON object and nothing else:
 {"verdict": "APPROVE" | "REJECT" | "QUARANTINE", "reason": "one or two sentences", "confidence": a number from 0 to 1}`
 
 // question is all that a reviewer is told. It may leave the machine.
-func (j *Job) question(s suggestion, file edit.File, checks []task.Check) string {
+func (j *Job) question(s suggestion, file diff.File, checks []task.Check) string {
 	name := "file" + path.Ext(file.Path)
 	private := newDisguise(j.Masker.Mask)
 	before, after := private.code(name, file.Before), private.code(name, file.After)
@@ -51,14 +51,14 @@ func (j *Job) question(s suggestion, file edit.File, checks []task.Check) string
 		fmt.Fprintf(&text, " %s %s;", c.Name, c.Status)
 	}
 	if changed := crashChangeIn(checks); changed != nil {
-		text.WriteString("\n\nIt changes what happens on a crash. Both versions were run on this input:\n" + prompt.Fence("", private.prose(changed.Output)))
+		text.WriteString("\n\nIt changes what happens on a crash. Both versions were run on this input:\n" + fence.Code("", private.prose(changed.Output)))
 	}
 	if at, ok := j.find(file.Path, file.Before, s.Function); ok {
 		const around = 10
 		at.content = before // it has the same lines
-		text.WriteString("\n\nThe original:\n" + prompt.Fence("", at.lines(around).In(before)))
+		text.WriteString("\n\nThe original:\n" + fence.Code("", at.lines(around).In(before)))
 	}
-	return text.String() + "\nThe change:\n" + prompt.Fence("diff", edit.Diff([]edit.File{{Path: name, Before: before, After: after}}))
+	return text.String() + "\nThe change:\n" + fence.Code("diff", diff.Unified([]diff.File{{Path: name, Before: before, After: after}}))
 }
 
 // consult asks every reviewer at once, and none hears another. All must approve.

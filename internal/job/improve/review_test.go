@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"mechanic/internal/config"
-	"mechanic/internal/e2e"
-	"mechanic/internal/edit"
-	"mechanic/internal/llm/llmtest"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
+	"mechanic/internal/text/diff"
 )
 
 func TestOnlyTwoApprovalsApprove(t *testing.T) {
@@ -59,7 +59,7 @@ export function send(items) {
 }`
 	after := strings.Replace(before, "queue.internal", "other.internal", 1)
 	s := suggestion{Function: "send", Reason: "items.map in src/pay/send.ts should use other.internal"}
-	got := j.question(s, edit.File{Path: "src/pay/send.ts", Before: []byte(before), After: []byte(after)}, nil)
+	got := j.question(s, diff.File{Path: "src/pay/send.ts", Before: []byte(before), After: []byte(after)}, nil)
 	for _, private := range []string{"billing", "example", "/srv", "sample", "10.1", "internal", "6379", "pay"} {
 		if strings.Contains(got, private) {
 			t.Errorf("%q is in\n%s", private, got)

@@ -11,12 +11,13 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
-	"mechanic/internal/syntax"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // scanResult is the record of a run's scan.
@@ -108,7 +109,7 @@ func (r *run) ask(ctx context.Context, e *engine.Run, at site) (failure, err err
 	var reply string
 	var unusable error
 	first := min(at.Line, contextLines+1)
-	opening := r.Masker.Mask(strings.TrimSpace(edit.Shown([]byte(at.In(at.content)))[0])) // before it is cut
+	opening := r.Masker.Mask(strings.TrimSpace(diff.Shown([]byte(at.In(at.content)))[0])) // before it is cut
 	failure = e.Ask(ctx, engine.Question{
 		Model: r.model, System: r.instructions(), Tries: 2,
 		Brief: prompt.Brief{
@@ -153,7 +154,7 @@ func (j *Job) places(path string, src []byte, line, more int) []prompt.Place {
 		aims = append(aims, passHelp[pass])
 	}
 	span.Task = "Improve the function above, keeping what it does, only if " + strings.Join(aims, ", or ") + ". Otherwise leave it as it is."
-	return []prompt.Place{{Spans: []edit.Span{span}}}
+	return []prompt.Place{{Spans: []reply.Span{span}}}
 }
 
 var passHelp = map[string]string{
@@ -182,7 +183,7 @@ the improved lines
 In place of KIND, write %s.
 Both versions will be run. For every input that works today, the result, the errors thrown, and the calls to other modules and their order must stay the same.
 Keep the function's name and parameters. Change no other function, add no dependency, and never catch an error to hide it. Keep any word that starts with MASKED_ as it is.`,
-		edit.NoChanges, strings.Join(j.Config.Improve.Passes, " or "))
+		reply.NoChanges, strings.Join(j.Config.Improve.Passes, " or "))
 	return text.String()
 }
 

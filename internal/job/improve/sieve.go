@@ -7,9 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/gate"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 const unlimited = math.MaxInt
@@ -54,12 +54,12 @@ func (s *sieve) sift(ctx context.Context, entries []*entry) error {
 }
 
 // combine puts as many edits as fit together into one set of files.
-func combine(entries []*entry) (files []edit.File, group, clashing []*entry) {
+func combine(entries []*entry) (files []diff.File, group, clashing []*entry) {
 	for _, e := range entries {
-		i := slices.IndexFunc(files, func(f edit.File) bool { return f.Path == e.file.Path })
+		i := slices.IndexFunc(files, func(f diff.File) bool { return f.Path == e.file.Path })
 		if i < 0 {
 			files = append(files, e.file)
-		} else if merged, ok := edit.Merge(e.file.Before, files[i].After, e.file.After); ok {
+		} else if merged, ok := diff.Merge(e.file.Before, files[i].After, e.file.After); ok {
 			files[i].After = merged
 		} else {
 			clashing = append(clashing, e)
@@ -70,7 +70,7 @@ func combine(entries []*entry) (files []edit.File, group, clashing []*entry) {
 	return files, group, clashing
 }
 
-func (s *sieve) run(ctx context.Context, files []edit.File) (task.Check, error) {
+func (s *sieve) run(ctx context.Context, files []diff.File) (task.Check, error) {
 	s.runs--
 	release, err := s.Gates.Copy(s.base, s.base).Hold(ctx)
 	if err != nil {
@@ -104,7 +104,7 @@ func (s *sieve) holdsForAll(ctx context.Context, check task.Check) (bool, error)
 }
 
 // divide finds out who in a group made it fail.
-func (s *sieve) divide(ctx context.Context, group []*entry, files []edit.File, check task.Check) error {
+func (s *sieve) divide(ctx context.Context, group []*entry, files []diff.File, check task.Check) error {
 	if blamed := s.blame(group, files, check); s.gate != testsGate && len(blamed) > 0 {
 		return s.convict(ctx, group, blamed, check)
 	}

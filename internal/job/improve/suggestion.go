@@ -10,7 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/model/reply"
+	"mechanic/internal/text/diff"
 )
 
 // suggestion is what the model said about one function. Its text is masked: the
@@ -70,16 +71,16 @@ var errNothing = errors.New("it suggests no change")
 
 // apply makes the edit in a reply. The function's own lines are searched first,
 // since the lines that it quotes may well occur elsewhere too.
-func (j *Job) apply(at site, reply string) (file edit.File, err error) {
-	a := readAnswer(reply)
+func (j *Job) apply(at site, said string) (file diff.File, err error) {
+	a := readAnswer(said)
 	if a.Original != "" && a.Original == a.Improved {
 		return file, errNothing
 	}
 	for _, around := range []int{0, contextLines} {
 		span := at.lines(around)
-		var changed []edit.File
-		changed, err = edit.Apply(a.blocks, edit.Target{
-			Span:     &edit.Span{Path: at.path, From: min(around, at.Line-1), To: min(around, at.Line-1) + at.LastLine - at.Line + 1},
+		var changed []diff.File
+		changed, err = reply.Apply(a.blocks, reply.Target{
+			Span:     &reply.Span{Path: at.path, From: min(around, at.Line-1), To: min(around, at.Line-1) + at.LastLine - at.Line + 1},
 			Editable: []string{at.path}, Unmask: j.Masker.Unmask, Exists: func(string) bool { return false },
 			Open: func(path string) ([]byte, error) {
 				if path != at.path {
@@ -88,20 +89,20 @@ func (j *Job) apply(at site, reply string) (file edit.File, err error) {
 				return at.content[span.Start:span.End], nil
 			},
 		})
-		if err == nil && len(changed) == 0 || errors.Is(err, edit.ErrUnchanged) {
+		if err == nil && len(changed) == 0 || errors.Is(err, reply.ErrUnchanged) {
 			return file, errNothing
 		} else if err == nil {
-			return edit.File{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}, nil
+			return diff.File{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}, nil
 		}
 	}
 	return file, err
 }
 
 // editOf makes a suggestion's edit in the file as it is given.
-func (j *Job) editOf(s suggestion, content []byte) (edit.File, error) {
+func (j *Job) editOf(s suggestion, content []byte) (diff.File, error) {
 	at, ok := j.find(s.File, content, s.Function)
 	if !ok {
-		return edit.File{}, fmt.Errorf("%s is gone", s)
+		return diff.File{}, fmt.Errorf("%s is gone", s)
 	}
 	return j.apply(at, s.Reply)
 }

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/files"
-	"mechanic/internal/guard"
-	"mechanic/internal/outline"
-	"mechanic/internal/syntax"
-	"mechanic/internal/workspace"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/outline"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/tree"
+	"mechanic/internal/tree/files"
 )
 
 // site is a function in its file.
@@ -105,7 +105,7 @@ func saysGenerated(content []byte) bool {
 	return bytes.Contains(head, []byte("@generated")) || bytes.Contains(head, []byte("do not edit"))
 }
 
-func (j *Job) dir() workspace.Dir { return workspace.Dir(j.Gates.Tree.Root()) }
+func (j *Job) dir() tree.Dir { return tree.Dir(j.Gates.Tree.Root()) }
 
 func (j *Job) guard() *guard.Guard { return j.Guard.In(j.Gates.Tree.Root()) }
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/equiv"
-	"mechanic/internal/gate"
-	"mechanic/internal/prompt"
+	"mechanic/internal/check/gate"
+	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 // The five gates, as places in a verdict's Checks.
@@ -61,7 +61,7 @@ func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
 // entry is a suggestion on its way through the gates.
 type entry struct {
 	verdict
-	file edit.File
+	file diff.File
 }
 
 func (e *entry) set(gate int, check task.Check) {
@@ -128,5 +128,5 @@ func (r gateResult) rejections() string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return prompt.Fence("", strings.Join(lines, "\n"))
+	return fence.Code("", strings.Join(lines, "\n"))
 }

@@ -7,12 +7,12 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
-	"mechanic/internal/github"
-	"mechanic/internal/prompt"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 // adoption is work that was found on the branch: an earlier run's, or a person's.
@@ -65,7 +65,7 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 		a.Log += fmt.Sprintf("%s %s\n\n", short(c.Commit), strings.TrimSpace(c.Message))
 	}
 	a.Log = github.Clip(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
-	a.Diff = prompt.Fence("diff", github.Clip(w.Masker.Mask(edit.Diff(files)), longestDiff))
+	a.Diff = fence.Code("diff", github.Clip(w.Masker.Mask(diff.Unified(files)), longestDiff))
 	result = found(fmt.Sprintf("%s on %s: %s", english.Plural(len(commits), "commit", ""), w.branch(), sizeOf(files)), facts{Adopted: a})
 	for _, f := range files {
 		result.Files = append(result.Files, f.Path)

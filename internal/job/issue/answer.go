@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 )
 

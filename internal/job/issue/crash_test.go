@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	. "mechanic/internal/e2e"
-	"mechanic/internal/github/githubtest"
+	. "mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/githubtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 // killAt starts on issue 1, and kills mechanic once it has got so far.

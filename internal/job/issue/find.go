@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 )
 

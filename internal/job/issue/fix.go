@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
-	"mechanic/internal/prompt"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 // prepare sets the copy up and runs the gates on the base. It declines a fix that
@@ -64,7 +66,7 @@ func (w *work) likelyCause() string {
 	if w.Plan.Cause == "" {
 		return ""
 	}
-	return "\nA first reading found this cause:\n" + prompt.Fence("text", w.Plan.Cause)
+	return "\nA first reading found this cause:\n" + fence.Code("text", w.Plan.Cause)
 }
 
 // writeFix is the step that a person decides, with the gates' results before them.
@@ -113,7 +115,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 // places returns the functions that the issue points at most, as the ways to ask for one change.
 func (w *work) places(files map[string][]byte) []prompt.Place {
 	const mostSpans, mostLines = 3, 40
-	var spans []edit.Span
+	var spans []reply.Span
 	for _, f := range w.Plan.Files {
 		for _, line := range f.Lines {
 			around := prompt.Around(f.Path, files[f.Path], line)
@@ -122,7 +124,7 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 			}
 			span := prompt.Widest(around, mostLines)
 			span.Lead, span.Task = w.quoted()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
-			if !slices.ContainsFunc(spans, func(other edit.Span) bool { return other.Path == span.Path && other.From == span.From }) {
+			if !slices.ContainsFunc(spans, func(other reply.Span) bool { return other.Path == span.Path && other.From == span.From }) {
 				spans = append(spans, span)
 			}
 		}
@@ -140,12 +142,12 @@ func (w *work) holdTo(step *engine.Edit, test string) {
 	// where the tests are, because it may need what an earlier gate builds.
 	last := len(step.Checks) - 1
 	var own task.Check
-	byName := engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []edit.File) task.Check {
+	byName := engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []diff.File) task.Check {
 		own = w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
 		return own
 	}}
 	all := step.Checks[last]
-	step.Checks[last].Run = func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+	step.Checks[last].Run = func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 		if own.Command == all.Command { // the command could not be narrowed, so it has just run whole
 			return own
 		}

@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	. "mechanic/internal/e2e"
-	"mechanic/internal/github/githubtest"
-	"mechanic/internal/llm/llmtest"
+	. "mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/githubtest"
+	"mechanic/internal/dev/llmtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 func TestBugInWorkspacesBecomesATestedPullRequest(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 )
 

@@ -9,11 +9,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
-	"mechanic/internal/gate"
-	"mechanic/internal/github"
-	"mechanic/internal/secret"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/secret"
 )
 
 func TestBook(t *testing.T) {

@@ -14,14 +14,14 @@ import (
 	"strings"
 	"sync"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
-	"mechanic/internal/gate"
-	"mechanic/internal/github"
-	"mechanic/internal/guard"
-	"mechanic/internal/llm"
-	"mechanic/internal/secret"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/secret"
 )
 
 // Deps is what the job shares with the rest of mechanic.

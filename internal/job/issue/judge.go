@@ -9,11 +9,11 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
+	"mechanic/internal/check/gate"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
 // level grades risk and confidence.
@@ -36,7 +36,7 @@ type size struct {
 	sensitive             []string
 }
 
-func sizeOf(files []edit.File) size {
+func sizeOf(files []diff.File) size {
 	sensitive := regexp.MustCompile(`(?i)(^|[/._-])(o?auth[nz]?|authenticat\w*|authori[sz]\w*|login|sessions?|security|crypto|passwords?|permissions?|` +
 		`payments?|billing|migrations?|deploy\w*|dockerfile|codeowners)([/._-]|$)|\.(sql|tf|sh)$`)
 	s, areas := size{files: len(files)}, map[string]bool{}
@@ -78,7 +78,7 @@ func (s size) String() string {
 }
 
 // withinLimits refuses a change that is too large or too risky. The model is told why.
-func (w *work) withinLimits(files []edit.File) error {
+func (w *work) withinLimits(files []diff.File) error {
 	s, limits := sizeOf(files), w.Config.Issues
 	switch score, risk := s.risk(); {
 	case s.files > limits.MaxFiles:
@@ -147,7 +147,7 @@ func (v verdict) String() string {
 
 // judge rates a fix that has been through its checks, and declines one that falls short.
 func (w *work) judge(fix *task.Attempt) (verdict, error) {
-	files, err := workspace.Load(w.Store, fix.Changes)
+	files, err := live.Load(w.Store, fix.Changes)
 	if err != nil {
 		return verdict{}, err
 	}

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/github"
-	"mechanic/internal/llm"
-	"mechanic/internal/prompt"
+	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 // The steps, in order.
@@ -37,7 +37,7 @@ type facts struct {
 	Issue github.Issue `json:"issue,omitzero"`
 	Head  github.Head  `json:"head,omitzero"`
 
-	Base   worktree.Base `json:"base,omitzero"`
+	Base   gitcopy.Base  `json:"base,omitzero"`
 	Ranked []prompt.File `json:"ranked,omitempty"`
 	Plan   plan          `json:"plan,omitzero"`
 	// Baseline is how the gates went on the base.
@@ -143,7 +143,7 @@ func (w *work) patient(run action) action {
 		switch failure, _ := errors.AsType[*github.Error](w.noticing(err)); {
 		case failure != nil && !failure.Retry.IsZero():
 			until = failure.Retry
-		case errors.Is(err, worktree.ErrOutage):
+		case errors.Is(err, gitcopy.ErrOutage):
 			until = time.Now().Add(time.Minute)
 		case w.unasked() && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)):
 			until = time.Now().Add(askAgain)

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
-	. "mechanic/internal/e2e"
+	. "mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 // plainHub has only the obvious routes, the obvious fields, no ETags and no filters.

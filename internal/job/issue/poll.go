@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )

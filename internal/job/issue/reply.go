@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 )
 
 // analysis is the model's reply.

@@ -12,12 +12,13 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/edit"
+	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/gate"
-	"mechanic/internal/guard"
-	"mechanic/internal/prompt"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 const checkFails, checkPasses = "fails without the fix", "new test"
@@ -33,7 +34,7 @@ func (w *work) writeTest(ctx context.Context) engine.Edit {
 	step.Rules = guard.Rules{Editable: []string{w.Plan.Test}, Create: func(name string) bool { return guard.IsTest(name) && w.mayCreate(ctx, name) }}
 	step.Brief.Task = w.quoted() + w.likelyCause() + fmt.Sprintf(`
 Write one short new test file, %s, that fails now because of this bug and will pass once it is fixed. Do not fix the bug.
-If no test can show it, reply %s.`, w.Plan.Test, edit.NoChanges)
+If no test can show it, reply %s.`, w.Plan.Test, reply.NoChanges)
 	shown := slices.Clone(w.Plan.Files)
 	if w.Plan.Example != "" {
 		shown = slices.Insert(shown, 1, prompt.File{Path: w.Plan.Example})
@@ -43,7 +44,7 @@ If no test can show it, reply %s.`, w.Plan.Test, edit.NoChanges)
 		step.Brief.Files = append(step.Brief.Files, f)
 	}
 	step.Brief.Files = append(step.Brief.Files, prompt.File{Path: w.Plan.Test})
-	step.Vet = func(files []edit.File) error {
+	step.Vet = func(files []diff.File) error {
 		if len(files) > 1 {
 			return errors.New("the test must be one file")
 		}
@@ -65,7 +66,7 @@ If no test can show it, reply %s.`, w.Plan.Test, edit.NoChanges)
 // ofTest runs a check only if there is a test, and leaves any doubt to the fix's own gates.
 func ofTest(c engine.Check) engine.Check {
 	run := c.Run
-	c.Run = func(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+	c.Run = func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 		if len(files) == 0 {
 			return task.Check{Status: task.Skip, Summary: "there is no test"}
 		}
@@ -79,7 +80,7 @@ func ofTest(c engine.Check) engine.Check {
 }
 
 // reproduces passes if the new test runs, and fails.
-func (w *work) reproduces(ctx context.Context, live io.Writer, files []edit.File) task.Check {
+func (w *work) reproduces(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{files[0].Path}, live)
 	switch mistake := mistakeIn(result.Output, files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
 	case result.Status == task.Pass:

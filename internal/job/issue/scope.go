@@ -10,11 +10,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/github"
-	"mechanic/internal/prompt"
-	"mechanic/internal/rank"
+	"mechanic/internal/job/issue/rank"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 // context reads the issue, and looks for the one pull request that it may have.
@@ -54,7 +54,7 @@ func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, 
 		return result, err
 	}
 	if !w.dry() && !w.Gates.Tree.HasRemote(ctx) {
-		return result, fmt.Errorf("%w, so there is nowhere to push; add one, or use --dry-run", worktree.ErrNoRemote)
+		return result, fmt.Errorf("%w, so there is nowhere to push; add one, or use --dry-run", gitcopy.ErrNoRemote)
 	}
 	r.Say("fetching")
 	var f facts
@@ -112,7 +112,7 @@ func (w *work) vouchedFor(ctx context.Context, labels []string) error {
 }
 
 // tip returns the commit of origin's branch for the issue, or "" if it holds no work.
-func (w *work) tip(ctx context.Context, base worktree.Base) (string, error) {
+func (w *work) tip(ctx context.Context, base gitcopy.Base) (string, error) {
 	tip, err := w.Gates.Tree.RemoteBranch(ctx, w.branch())
 	if tip == "" || err != nil {
 		return "", err

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	. "mechanic/internal/e2e"
-	"mechanic/internal/github/githubtest"
+	. "mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/githubtest"
+	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
 )
 
 const fixIt = "/mechanic fix"

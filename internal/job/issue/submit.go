@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/github"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
-	"mechanic/internal/worktree"
+	"mechanic/internal/tree/gitcopy"
 )
 
 // push puts the test and the fix on origin, as one commit. If it cannot, it says where that commit is.
@@ -41,7 +41,7 @@ func (w *work) deliver(ctx context.Context, commit string) (result engine.Result
 	tip, err := w.tip(ctx, w.Base)
 	if err == nil && tip == "" {
 		tip, err = commit, tree.Push(ctx, w.branch(), commit)
-		if refusal, ok := errors.AsType[*worktree.RejectedError](err); ok && refusal.Moved {
+		if refusal, ok := errors.AsType[*gitcopy.RejectedError](err); ok && refusal.Moved {
 			tip, err = tree.RemoteBranch(ctx, w.branch())
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/internal/gate"
-	"mechanic/internal/github"
+	"mechanic/internal/check/gate"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
 )

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/files"
-	"mechanic/internal/logs"
+	"mechanic/internal/job/repair/logs"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 )
 
 // suspects are the files that may hold a failure's cause: the one that threw,
@@ -50,7 +50,7 @@ func (j *Logs) code(f logs.Failure, was code) code {
 			continue
 		}
 		frame := f.Frames[slices.IndexFunc(f.Frames, func(frame logs.Frame) bool { return frame.File == path })]
-		if lines := edit.Shown(content); frame.Line >= 1 && frame.Line <= len(lines) {
+		if lines := diff.Shown(content); frame.Line >= 1 && frame.Line <= len(lines) {
 			v.Line = checksum(lines[frame.Line-1])
 		}
 		now[path] = v
@@ -87,7 +87,7 @@ func (j *Logs) outdated(s *sighting, now code) bool {
 	}
 	for path, was := range s.Code {
 		isCall := func(line string) bool { return checksum(line) == was.Line }
-		if was.Line != 0 && was.Hash != now[path].Hash && !slices.ContainsFunc(edit.Shown(j.read(path)), isCall) {
+		if was.Line != 0 && was.Hash != now[path].Hash && !slices.ContainsFunc(diff.Shown(j.read(path)), isCall) {
 			return true
 		}
 	}
@@ -96,12 +96,12 @@ func (j *Logs) outdated(s *sighting, now code) bool {
 
 // read takes a file that cannot be read for one that has gone.
 func (j *Logs) read(path string) []byte {
-	content, _ := workspace.ReadFile(files.Abs(j.Config.Root, path))
+	content, _ := tree.ReadFile(pathname.Abs(j.Config.Root, path))
 	return content
 }
 
 func (j *Logs) modified(path string) time.Time {
-	info, err := os.Stat(files.Abs(j.Config.Root, path))
+	info, err := os.Stat(pathname.Abs(j.Config.Root, path))
 	if err != nil {
 		return time.Time{}
 	}

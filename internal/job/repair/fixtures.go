@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/files"
-	"mechanic/internal/git"
-	"mechanic/internal/syntax"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/git"
 )
 
 const brokenOnPurpose = "taken to be broken on purpose: committed and unchanged in a folder of tests; name the folder in repair.roots to have it repaired"
@@ -31,7 +31,7 @@ func (j *Syntax) fixtures(ctx context.Context, broken []syntax.Broken) (found []
 		}
 	}
 	for repo, paths := range byRepo {
-		for _, name := range unchanged(ctx, git.Open(files.Abs(j.Config.Root, repo)), paths) {
+		for _, name := range unchanged(ctx, git.Open(pathname.Abs(j.Config.Root, repo)), paths) {
 			found = append(found, path.Join(repo, name))
 		}
 	}
@@ -53,7 +53,7 @@ func belowRoots(name string, roots []string) string {
 func (j *Syntax) repoOf(name string) string {
 	dir := path.Dir(name)
 	for ; dir != "."; dir = path.Dir(dir) {
-		if _, err := os.Lstat(files.Abs(j.Config.Root, dir+"/.git")); err == nil {
+		if _, err := os.Lstat(pathname.Abs(j.Config.Root, dir+"/.git")); err == nil {
 			break
 		}
 	}

@@ -12,11 +12,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"mechanic/internal/files"
-	"mechanic/internal/logs"
-	"mechanic/internal/pm2"
+	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
 )
 
 // memory is what the log job carries across restarts. Its text is masked.
@@ -67,8 +68,8 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 			continue
 		}
 		for _, path := range []string{p.ErrorLog, p.OutLog} {
-			path = files.Rel(root, path)
-			if _, named := sources[path]; named || path == files.Rel(root, p.ErrorLog) && p.ErrorLog != os.DevNull {
+			path = pathname.Rel(root, path)
+			if _, named := sources[path]; named || path == pathname.Rel(root, p.ErrorLog) && p.ErrorLog != os.DevNull {
 				sources[path] = source{logs.Log{Path: path, Root: root, Dir: p.Dir, Eager: !j.Following}, &p}
 			}
 		}

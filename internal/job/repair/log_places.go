@@ -9,12 +9,13 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/logs"
-	"mechanic/internal/prompt"
-	"mechanic/internal/syntax"
-	"mechanic/internal/syntax/lex"
-	"mechanic/internal/syntax/loose"
+	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
+	"mechanic/internal/text/diff"
 )
 
 // crash is a logged failure, beside the file that threw it.
@@ -22,7 +23,7 @@ type crash struct {
 	logs.Failure
 	*loose.File
 	line  string // that failed
-	spans []edit.Span
+	spans []reply.Span
 }
 
 // diagnoses turn what a runtime says into a place and an order, which is all that a small model can
@@ -41,7 +42,7 @@ var diagnoses = []struct {
 // failurePlaces returns where a failure may be mended: by its diagnosis, else around the line that threw, else in a caller.
 func failurePlaces(f logs.Failure, editable []string) func(map[string][]byte) []prompt.Place {
 	return func(files map[string][]byte) []prompt.Place {
-		lines := edit.Shown(files[f.File])
+		lines := diff.Shown(files[f.File])
 		if f.Line < 1 || f.Line > len(lines) {
 			return nil
 		}
@@ -79,7 +80,7 @@ func (c *crash) ask(at int, wanted func(removed, added string) bool, wordings ..
 
 // swap asks for one word in the place of another.
 func (c *crash) swap(at int, wrong, right string) {
-	c.ask(at, edit.Swaps(wrong, right),
+	c.ask(at, reply.Swaps(wrong, right),
 		fmt.Sprintf("Replace `%s` with `%s` in the code above.", wrong, right), fmt.Sprintf("Rename `%s` to `%s` in the code above.", wrong, right))
 }
 

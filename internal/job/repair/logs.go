@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
-	"mechanic/internal/files"
-	"mechanic/internal/logs"
-	"mechanic/internal/pm2"
-	"mechanic/internal/prompt"
-	"mechanic/internal/secret"
-	"mechanic/internal/syntax"
+	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/task"
+	"mechanic/internal/text/fence"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/text/secret"
 )
 
 // Logs turns failures in logs into tasks: a fix, a restart, or only a report.
@@ -77,7 +77,7 @@ func (j *Logs) Stirred(ctx context.Context) bool {
 	})
 	for path := range sources {
 		at := j.memory.Positions[path]
-		info, err := os.Stat(files.Abs(j.Config.Root, path))
+		info, err := os.Stat(pathname.Abs(j.Config.Root, path))
 		same = same && !at.Held && (err != nil || info.Size() == at.Size && info.ModTime().UnixNano() == at.Modified)
 	}
 	return !same
@@ -131,7 +131,7 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	f := task.Finding{
 		Kind: task.Log, Key: s.Signature, Fingerprint: string(s.Code[s.File].Hash), File: s.File, Line: s.Line, Column: s.Column,
-		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: prompt.Fence("", s.Trace),
+		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: fence.Code("", s.Trace),
 	}
 	if s.Outage != "" || s.File == "" {
 		return j.report(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"mechanic/internal/logs"
-	"mechanic/internal/pm2"
-	"mechanic/internal/secret"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
+	"mechanic/internal/text/secret"
 )
 
 func logJob(t *testing.T, root, state string, patterns ...string) *Logs {

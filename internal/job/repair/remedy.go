@@ -9,14 +9,15 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/logs"
-	"mechanic/internal/npm"
-	"mechanic/internal/pm2"
-	"mechanic/internal/prompt"
+	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/lang/npm"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
+	"mechanic/internal/tree"
 )
 
 func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
@@ -30,7 +31,7 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return undoStep(t, r.Undo), nil
 	}
 	if string(task.HashOf(j.read(t.File))) != t.Fingerprint {
-		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
 	}
 	limits, err := j.limits(t)
 	if later := limits.later(t); later != nil || err != nil {
@@ -67,7 +68,7 @@ func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
 	const traceRoom, codeRoom = 1500, 4000
 	brief := prompt.Brief{Room: codeRoom, Places: failurePlaces(f, editable)}
 	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
-	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, prompt.Fence("", fmt.Sprintf("%.*s", traceRoom, trace)))
+	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, fence.Code("", fmt.Sprintf("%.*s", traceRoom, trace)))
 	brief.Task += strings.TrimSpace(f.Hint + " Fix the cause with the smallest change. Do not hide the error, and do not add a dependency.")
 	for depth, frame := range f.Frames {
 		i := slices.IndexFunc(brief.Files, func(shown prompt.File) bool { return shown.Path == frame.File })
@@ -93,7 +94,7 @@ var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // names are those on the line that failed, those in the message first. The
 // cause is often where one of them is declared or set, which may be far away.
 func (j *Logs) names(f logs.Failure) []string {
-	lines := edit.Shown(j.read(f.File))
+	lines := diff.Shown(j.read(f.File))
 	if f.Line < 1 || f.Line > len(lines) {
 		return nil
 	}

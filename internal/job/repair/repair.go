@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"mechanic/internal/config"
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/guard"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/shell"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // Project is what both jobs work with.
@@ -49,7 +49,7 @@ func (p Project) edit(t task.Task) engine.Edit {
 	step := engine.Edit{
 		Name: "repair", Last: true, MaxAttempts: p.Config.Repair.MaxAttempts,
 		Rules: guard.Rules{Editable: t.Files, About: []string{t.File}, Conservative: true},
-		Vet: func(files []edit.File) error {
+		Vet: func(files []diff.File) error {
 			if len(files) == 0 {
 				return errors.New("no usable edit: the error is still there, so a change is needed")
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"mechanic/internal/pm2"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/task"
 )
 

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"sync"
 
-	"mechanic/internal/edit"
 	"mechanic/internal/engine"
-	"mechanic/internal/files"
-	"mechanic/internal/syntax"
-	"mechanic/internal/syntax/mend"
+	"mechanic/internal/lang/mend"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/workspace"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
+	"mechanic/internal/tree/files"
 )
 
 // Syntax repairs files that do not parse: by rule where it can, else with the model.
@@ -119,7 +120,7 @@ func (j *Syntax) due(ctx context.Context) ([]string, error) {
 	}
 	j.skipped = map[string]syntax.Skipped{}
 	for _, root := range j.set.Roots {
-		if info, err := os.Stat(files.Abs(j.set.Root, root)); err == nil && !info.IsDir() && !slices.Contains(paths, root) {
+		if info, err := os.Stat(pathname.Abs(j.set.Root, root)); err == nil && !info.IsDir() && !slices.Contains(paths, root) {
 			j.skip([]string{root}, "repair.ignore leaves it out")
 		}
 	}
@@ -149,12 +150,12 @@ func (j *Syntax) Find(ctx context.Context) ([]task.Finding, error) {
 }
 
 func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
-	content, err := workspace.Dir(j.Config.Root).Read(t.File)
+	content, err := tree.Dir(j.Config.Root).Read(t.File)
 	if err != nil {
 		return nil, err
 	}
 	if string(task.HashOf(content)) != t.Fingerprint {
-		return engine.End{State: task.Stale, Reason: (&workspace.StaleError{Path: t.File}).Error()}, nil
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
 	}
 	limits, err := j.limits(t)
 	if later := limits.later(t); later != nil || err != nil {
@@ -166,7 +167,7 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		repairs := mend.Repair(t.File, now[t.File], j.checker.LastGood(ctx, t.File))
 		all := engine.Suggestions{By: task.Rule, Sure: repairs.Sure}
 		for _, option := range repairs.Options {
-			all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: []edit.File{{Path: t.File, Before: now[t.File], After: option.Content}}})
+			all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: []diff.File{{Path: t.File, Before: now[t.File], After: option.Content}}})
 		}
 		return all, nil
 	}

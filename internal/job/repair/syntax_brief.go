@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/prompt"
-	"mechanic/internal/syntax"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 // rebrief describes a file's first syntax error, or returns nil if it has none.
@@ -30,11 +31,11 @@ func syntaxBrief(path string, content, lastGood []byte, at syntax.Problem) promp
 	const codeAround, fewChanges = 3500, 6
 	file := prompt.File{Path: path, Lines: []int{at.Line}, Column: at.Column}
 	text := fmt.Sprintf("%s does not parse. Line %d, column %d: %s\n", path, at.Line, at.Column, at.Message)
-	if lines := edit.Shown(content); at.Line >= 1 && at.Line <= len(lines) && len(lines[at.Line-1]) < 200 {
-		text += prompt.Fence("", lines[at.Line-1])
+	if lines := diff.Shown(content); at.Line >= 1 && at.Line <= len(lines) && len(lines[at.Line-1]) < 200 {
+		text += fence.Code("", lines[at.Line-1])
 	}
 	text += "Fix the syntax with the smallest change that keeps what the code was meant to do. The cause may be above that line, and there may be more than one."
-	if hunks := (edit.File{Before: lastGood, After: content}).Hunks(); lastGood != nil && len(hunks) <= fewChanges {
+	if hunks := (diff.File{Before: lastGood, After: content}).Hunks(); lastGood != nil && len(hunks) <= fewChanges {
 		for _, h := range hunks {
 			file.Lines = append(file.Lines, h.Line())
 		}

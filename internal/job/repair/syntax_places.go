@@ -9,10 +9,11 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"mechanic/internal/edit"
-	"mechanic/internal/prompt"
-	"mechanic/internal/syntax"
-	"mechanic/internal/syntax/loose"
+	"mechanic/internal/lang/loose"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
+	"mechanic/internal/text/diff"
 )
 
 // fault is a file's first syntax error.
@@ -32,7 +33,7 @@ func (f fault) places(map[string][]byte) []prompt.Place {
 		return nil
 	}
 	f.unclosed = loose.FindUnclosed(f.path, f.src)
-	var spans []edit.Span
+	var spans []reply.Span
 	ask := func(start, end, mostLetters int, task string, about ...any) {
 		if span, fits := prompt.Lines(f.path, f.src, start, end); fits {
 			span.Task, span.Wanted, span.Solved = fmt.Sprintf(task, about...), changesLetters(mostLetters), f.solvedIn(span)
@@ -72,7 +73,7 @@ func (f fault) places(map[string][]byte) []prompt.Place {
 
 // lastChange returns where the last line starts that has changed since the file parsed, and is not below the error; or -1.
 func (f fault) lastChange() int {
-	for _, h := range slices.Backward((edit.File{Before: f.lastGood, After: f.src}).Hunks()) {
+	for _, h := range slices.Backward((diff.File{Before: f.lastGood, After: f.src}).Hunks()) {
 		if f.lastGood != nil && h.Line() <= f.Line {
 			return syntax.Problem{Line: h.Line(), Column: 1}.Offset(f.src)
 		}
@@ -91,13 +92,13 @@ func changesLetters(most int) func(removed, added string) bool {
 }
 
 // solvedIn accepts an edit of a span after which the file parses, or fails only elsewhere with no more brackets left open.
-func (f fault) solvedIn(span edit.Span) func([]byte) bool {
+func (f fault) solvedIn(span reply.Span) func([]byte) bool {
 	return func(content []byte) bool {
 		now, unclosed := f.parse(content), len(loose.FindUnclosed(f.path, content))
 		if now == nil || unclosed > len(f.unclosed) {
 			return now == nil
 		}
-		grown := len(edit.Shown(content)) - len(edit.Shown(f.src))
+		grown := len(diff.Shown(content)) - len(diff.Shown(f.src))
 		// The line after an edit is where a parser finds that the edit was wrong.
 		outside := now.Line <= span.From || now.Line > span.To+grown+1
 		return outside && (unclosed < len(f.unclosed) || now.Line != f.Line+grown && now.Line != f.Line)

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"mechanic/internal/config"
-	"mechanic/internal/files"
-	"mechanic/internal/guard"
-	"mechanic/internal/syntax"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
-	"mechanic/internal/testenv"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
 )
 
 func must(t *testing.T, err error) {
@@ -25,7 +26,7 @@ func must(t *testing.T, err error) {
 
 func projectAt(t *testing.T, root string) Project {
 	cfg := config.Default()
-	cfg.Root = files.Real(root)
+	cfg.Root = pathname.Real(root)
 	g, err := guard.New(cfg, syntax.Verdict)
 	must(t, err)
 	return Project{Config: cfg, Guard: g}

@@ -1,0 +1,136 @@
+package serve
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"mechanic/internal/api"
+	"mechanic/internal/config"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/text/pathname"
+)
+
+// registered is a repository that `serve` looks after.
+type registered struct {
+	Root   string `json:"root"`
+	Paused bool   `json:"paused,omitempty"`
+}
+
+func registryFile() string { return filepath.Join(config.StateRoot(), "repos.json") }
+
+func readRegistry() (repos []registered, err error) {
+	content, err := os.ReadFile(registryFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil {
+		err = json.Unmarshal(content, &repos)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the list of repositories in %s: %w", registryFile(), err)
+	}
+	return repos, nil
+}
+
+// Repos changes the list of repositories as op says, and returns it. A running
+// `serve` follows the list, so nothing needs to be told.
+func Repos(op api.Op, name string) ([]api.Repo, error) {
+	if op != api.ListRepos {
+		if err := ChangeRepos(op, name); err != nil {
+			return nil, err
+		}
+	}
+	all, err := readRegistry()
+	repos := make([]api.Repo, len(all))
+	for i, r := range all {
+		repos[i] = api.Repo{Root: r.Root, Name: filepath.Base(r.Root), Paused: r.Paused}
+		describe(&repos[i])
+	}
+	return repos, err
+}
+
+// ChangeRepos adds, removes, pauses or resumes the repository in a folder. Adding one trusts it.
+func ChangeRepos(op api.Op, name string) error {
+	if err := os.MkdirAll(config.StateRoot(), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(registryFile() + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	repos, err := readRegistry()
+	if err != nil {
+		return err
+	}
+	i, root, err := locate(repos, name)
+	switch {
+	case op == api.AddRepo:
+		if err == nil {
+			_, err = Trust(root)
+		}
+		if err != nil {
+			return err
+		}
+		if i < 0 {
+			i, repos = len(repos), append(repos, registered{Root: root})
+		}
+		repos[i].Paused = false
+	case i < 0:
+		return &config.Error{Text: name + " is not a served repository", Hint: "`mechanic repo list` shows them"}
+	case op == api.RemoveRepo:
+		repos = slices.Delete(repos, i, i+1)
+	default:
+		repos[i].Paused = op == api.PauseRepo
+	}
+	return config.WritePrivate(registryFile(), task.Encode(repos))
+}
+
+// locate finds a repository by its folder, which may have gone, or by its name if no other has it.
+func locate(repos []registered, name string) (index int, root string, err error) {
+	if root, err = config.FindRoot(pathname.Abs(".", name)); err != nil {
+		root, _ = filepath.Abs(name)
+	}
+	index = slices.IndexFunc(repos, func(r registered) bool { return r.Root == root })
+	named := func(r registered) bool { return filepath.Base(r.Root) == name }
+	if i := slices.IndexFunc(repos, named); index < 0 && err != nil && i >= 0 && !slices.ContainsFunc(repos[i+1:], named) {
+		index = i
+	}
+	return index, root, err
+}
+
+// describe fills in a repository's last run and its waiting decisions.
+func describe(repo *api.Repo) {
+	if _, err := os.Stat(config.StateDir(repo.Root)); err != nil {
+		return
+	}
+	s, err := store.Open(config.StateDir(repo.Root))
+	if err != nil {
+		repo.Last = err.Error()
+		return
+	}
+	defer s.Close()
+	// A record that cannot be read says so when the repository is opened.
+	if last, _ := s.History(1); len(last) > 0 {
+		repo.LastRun, repo.Last = last[0].Updated, fmt.Sprintf("%s %s", last[0].Kind, last[0].State)
+	}
+	repo.Waiting, _ = undecided(s)
+}
+
+// undecided counts the tasks that wait for a person.
+func undecided(s *store.Store) (n int, err error) {
+	tasks, err := s.InView()
+	for _, t := range tasks {
+		if t.State == task.Waiting || t.State == task.Quarantined {
+			n++
+		}
+	}
+	return n, err
+}

@@ -1,0 +1,126 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mechanic/internal/config"
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/npm"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
+)
+
+func indexed(key string, i int) string { return fmt.Sprintf("%s[%d]", key, i) }
+
+// examineNodes gives each node one item if all is well, and otherwise one for each trouble.
+func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
+	for i, n := range cfg.Nodes {
+		name, key := "node "+n.ID, indexed("nodes", i)
+		troubles := examineContract(cfg, name, key, n)
+		for _, pattern := range n.Owns {
+			if matches, _ := files.Glob(cfg.Root, []string{pattern}); matches == nil {
+				troubles = append(troubles, item(Missing, name, "it owns %s, which matches no file", pattern).fix("correct %s.owns", key))
+			}
+		}
+		if n.Verify == "" {
+			troubles = append(troubles, item(Warning, name, "nothing checks its edits but the parser").fix("set %s.verify", key))
+		}
+		troubles = append(troubles, examineCommand(cfg.Root, name, key+".verify", n.Verify)...)
+		troubles = append(troubles, examineCommand(cfg.Root, name, key+".producer", n.Producer.Command)...)
+		if module := n.Producer.Module; module != "" && !moduleExists(pathname.Abs(cfg.Root, module)) {
+			troubles = append(troubles, item(Missing, name, "its producer %s is not there", module).fix("correct %s.producer.module", key))
+		}
+		if items = append(items, troubles...); troubles == nil {
+			items = append(items, item(OK, name, "keeps %s true to %s", strings.Join(n.Owns, ", "), n.Consumes))
+		}
+	}
+	return items
+}
+
+func moduleExists(path string) bool { return exists(path) || exists(path+".js") }
+
+func examineContract(cfg *config.Config, name, key string, n config.Node) []Item {
+	path := pathname.Abs(cfg.Root, n.Consumes)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		trouble := item(Missing, name, "its contract %s is not there", n.Consumes)
+		if maker := cfg.Maker(n.Consumes); maker >= 0 {
+			return []Item{trouble.fix("run the producer of %s once", cfg.Nodes[maker].ID)}
+		}
+		return []Item{trouble.fix("correct %s.consumes", key)}
+	}
+	if text := head(path, syntax.MaxSize); len(text) < syntax.MaxSize-len("\uFEFF") {
+		if contract, problem := shape.Parse(n.Consumes, text); problem != nil {
+			return []Item{item(Missing, name, "its contract does not parse: %s:%d: %s", n.Consumes, problem.Line, problem.Message).fix("correct the file")}
+		} else if !contract.Has(n.ContractPath) {
+			return []Item{item(Missing, name, "%s has no %s", n.Consumes, strings.Join(n.ContractPath, ".")).fix("correct %s.contractPath", key)}
+		}
+	}
+	return nil
+}
+
+// examineRepair covers the rest of what the config points at.
+func examineRepair(_ context.Context, cfg *config.Config) (items []Item) {
+	if err := (files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots}).Validate(); err != nil {
+		items = append(items, item(Missing, "repair", "%v", err).fix("correct repair.roots"))
+	}
+	items = append(items, examineCommand(cfg.Root, "repair", "repair.verify", cfg.Repair.Verify)...)
+	for _, pattern := range cfg.Repair.Logs {
+		if matches, _ := files.Glob(cfg.Root, []string{pattern}); matches == nil {
+			items = append(items, item(Warning, "logs", "%s matches no file yet", pattern).fix("if it should by now, correct repair.logs"))
+		} else {
+			items = append(items, item(OK, "logs", "%s matches %d", pattern, len(matches)))
+		}
+	}
+	for i, p := range cfg.Probes {
+		items = append(items, examineCommand(cfg.Root, "probe "+p.Name, indexed("probes", i)+".command", p.Command)...)
+	}
+	return items
+}
+
+// examinePackages catches the usual reason that a verify command which exists cannot run.
+func examinePackages(_ context.Context, cfg *config.Config) []Item {
+	project := npm.In(cfg.Root)
+	manifest := project.Manifest(".")
+	if len(manifest.Dependencies)+len(manifest.DevDependencies) == 0 || project.Has(".pnp.cjs") {
+		return nil
+	}
+	for dir := cfg.Root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, "node_modules")) {
+			return nil
+		}
+	}
+	verifies := cfg.Repair.Verify != "" || len(cfg.Nodes) > 0
+	return []Item{item(needed(verifies), "packages", "the project's dependencies are not installed, so its checks cannot run").fix("%s install", project.Manager().Name)}
+}
+
+func examineVariables(_ context.Context, cfg *config.Config) (items []Item) {
+	var names []string
+	users := map[string][]string{}
+	note := func(key string, value config.Expanded) {
+		if name := value.Unset; name != "" {
+			if users[name] = append(users[name], key); len(users[name]) == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	for key, model := range distinctModels(cfg) {
+		note(key+".endpoint", model.Endpoint)
+		note(key+".key", model.Key)
+	}
+	for _, p := range cfg.Probes {
+		note("probe "+p.Name, cmp.Or(p.URL, p.Path))
+	}
+	note("issues.api", cfg.Issues.API)
+	note("notify.slack", cfg.Notify.Slack)
+	note("notify.email", cfg.Notify.Email.SMTP)
+	for _, name := range names {
+		items = append(items, item(Warning, name, "not set, which switches off %s", strings.Join(users[name], ", ")).fix("export it, or add it to .env"))
+	}
+	return items
+}

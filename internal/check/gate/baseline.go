@@ -1,0 +1,135 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mechanic/internal/config"
+	"mechanic/internal/shell"
+	"mechanic/internal/store"
+	"mechanic/internal/task"
+	"mechanic/internal/tree/gitcopy"
+)
+
+// baseline is how the gates went on one commit.
+type baseline struct {
+	Commit   string       `json:"commit"`
+	Format   int          `json:"format"`
+	Settings config.Gates `json:"settings"`
+	Plan     plan         `json:"plan"`
+	// Outcomes has one for each of a gate's parts. Unsettled means that one could not run, or did not end.
+	Outcomes  map[string][]outcome `json:"outcomes"`
+	Unsettled bool                 `json:"unsettled"`
+	Checks    []task.Check         `json:"checks"`
+}
+
+const (
+	baselinesKey  = "gate/baselines"
+	baselinesKept = 8
+	// baselineFormat goes up whenever output is read differently, since old failures would then look new.
+	baselineFormat = 1
+)
+
+// Baseline sets the copy up for base and returns the gates' results on it, cheapest
+// first. The work is done once per commit, and shown on live, which may be nil.
+// It holds the copy meanwhile, so the caller must not.
+func (g *Gates) Baseline(ctx context.Context, base string, live io.Writer) ([]task.Check, error) {
+	held, err := g.Tree.Lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer held.Release()
+	b, err := g.prepare(ctx, held, base, live, true)
+	return b.Checks, err
+}
+
+// recall returns a commit's baseline, if it was taken under today's settings.
+func (g *Gates) recall(base string) (baseline, bool) {
+	known, _ := store.Recall[[]baseline](g.store, baselinesKey) // what cannot be recalled is worked out again
+	for _, b := range known {
+		if b.Commit == base && b.Format == baselineFormat && fmt.Sprint(b.Settings) == fmt.Sprint(g.cfg.Gates) {
+			return b, true
+		}
+	}
+	return baseline{}, false
+}
+
+func (g *Gates) remember(b baseline) error {
+	known, _ := store.Recall[[]baseline](g.store, baselinesKey)
+	known = slices.DeleteFunc(known, func(old baseline) bool { return old.Commit == b.Commit })
+	return store.Remember(g.store, baselinesKey, append([]baseline{b}, known[:min(len(known), baselinesKept-1)]...))
+}
+
+// prepare does whatever is left of setup and the baseline. With retry, an unsettled baseline is taken again.
+func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, live io.Writer, retry bool) (b baseline, err error) {
+	b, known := g.recall(base)
+	if !known {
+		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates}
+		if b.Plan, err = g.detect(ctx, base); err != nil {
+			return b, err
+		}
+	}
+	if err := held.Install(ctx, base, b.Plan.SetupKey, func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
+		return b, err
+	}
+	if known && (!retry || !b.Unsettled) {
+		return b, nil
+	}
+	if err := held.Reset(ctx, base); err != nil {
+		return b, err
+	}
+	if b = g.measure(ctx, b, live); ctx.Err() != nil {
+		return b, context.Cause(ctx)
+	}
+	return b, g.remember(b)
+}
+
+func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
+	b.Outcomes, b.Checks, b.Unsettled = map[string][]outcome{}, nil, false
+	for _, name := range names {
+		var parts []part
+		var checks []task.Check
+		for _, p := range b.Plan.Gates[name] {
+			if o := g.runPart(ctx, name, p, live); !o.Missing || !p.Guessed {
+				b.Unsettled = b.Unsettled || !o.Ended
+				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.check)
+			}
+		}
+		b.Plan.Gates[name] = parts
+		b.Checks = append(b.Checks, combine(name, parts, checks))
+	}
+	b.Checks = ToKeep(b.Checks, g.masker())
+	return b
+}
+
+// setup has the user's environment and the network, as their own install has.
+func (g *Gates) setup(ctx context.Context, p part, live io.Writer) error {
+	if p.Line == "" {
+		return nil
+	}
+	// The gates are development dependencies, which a production install leaves out.
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "NODE_ENV=") })
+	// The copy has no .git, so a hook installer would go looking for one above it.
+	env = append(env, "CI=true", "GIT_CEILING_DIRECTORIES="+filepath.Dir(g.Tree.Top()))
+	announce(live, p)
+	result, err := shell.Run(ctx, shell.Command{
+		Line: p.Line, Dir: filepath.Join(g.Tree.Root(), p.Dir), Env: env, Timeout: g.cfg.Gates.Timeout.Duration, Live: live,
+	})
+	if err != nil {
+		said := g.masker().Mask(cmp.Or(shell.Headline(result.Output), "no output"))
+		err = fmt.Errorf("`%s` failed in the copy (%w): %s; correct gates.setup, or admit what it needs with gates.copy", p.Line, err, said)
+	}
+	return gitcopy.MarkOutage(err, result.Output)
+}
+
+func announce(live io.Writer, p part) {
+	if live != nil {
+		fmt.Fprintf(live, "$ %s\n", p)
+	}
+}

@@ -1,0 +1,112 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mechanic/internal/check/sandbox"
+	"mechanic/internal/shell"
+	"mechanic/internal/text/pathname"
+)
+
+// toolchain is what a gate needs of the machine, wherever it was installed.
+type toolchain struct {
+	path     []string
+	readable []string
+	env      []string
+}
+
+const (
+	usualPrograms = "node npm npx corepack pnpm yarn bun deno git make python python3 go cargo ruby java"
+	// besideBin are the folders next to a toolchain's programs that it needs. Its whole
+	// prefix is not shown, since that may be ~/.local, or ~/.cargo with its token.
+	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg"
+)
+
+func (g *Gates) findToolchain() toolchain {
+	var t toolchain
+	home, private := pathname.Real(pathname.Abs("", "~/")), g.private()
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	if node := g.realNode(); node != "" {
+		dirs = slices.Insert(dirs, 0, filepath.Dir(node))
+	}
+	for _, dir := range dirs {
+		// The user's node_modules/.bin is on PATH under npm, and is no part of the copy.
+		if real := pathname.Real(dir); filepath.IsAbs(dir) && !slices.Contains(t.path, real) && !g.inCheckout(real, home) {
+			t.path = append(t.path, real)
+		}
+	}
+	gates := g.cfg.Gates
+	for _, name := range strings.Fields(strings.Join([]string{usualPrograms, gates.Types, gates.Lint, gates.Test}, " ")) {
+		if found := t.find(name); found != "" {
+			t.readable = slices.Concat(t.readable, []string{found}, installation(pathname.Real(found), home))
+		}
+	}
+	// Corepack and Yarn keep package managers and packages under the home folder.
+	corepack := cmp.Or(os.Getenv("COREPACK_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "node", "corepack"))
+	t.env = []string{"COREPACK_HOME=" + corepack}
+	t.readable = append(t.readable, corepack, filepath.Join(home, ".yarn", "berry", "cache"))
+	t.readable = slices.DeleteFunc(t.readable, func(path string) bool {
+		return g.inCheckout(path, home) || slices.ContainsFunc(private, func(dir string) bool { return sandbox.Within(dir, path) })
+	})
+	return t
+}
+
+// inCheckout makes an exception of a home folder that is itself a repository.
+func (g *Gates) inCheckout(path, home string) bool {
+	return sandbox.Within(path, g.cfg.Root) || sandbox.Within(path, g.Tree.Checkout()) && g.Tree.Checkout() != home
+}
+
+// realNode asks Node where it is. A version manager's shim needs the home folder to find that out.
+func (g *Gates) realNode() string {
+	var path strings.Builder
+	ask := shell.Command{Args: []string{"node", "-p", "process.execPath"}, Dir: g.cfg.Root, Stdout: &path, Timeout: time.Minute}
+	if _, err := shell.Run(context.Background(), ask); err != nil {
+		return ""
+	}
+	return shell.LastLine(path.String())
+}
+
+func (t toolchain) find(name string) string {
+	for _, dir := range t.path {
+		if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !strings.Contains(name, "/") {
+			return found
+		}
+	}
+	return ""
+}
+
+// installation lists what a program needs in order to run.
+func installation(program, home string) []string {
+	dir := filepath.Dir(program)
+	prefix := filepath.Dir(dir)
+	paths := []string{dir}
+	switch modules, _, inPackage := strings.Cut(program, "/node_modules/"); {
+	case inPackage:
+		return []string{modules + "/node_modules"}
+	case strings.Contains(program, "/Cellar/"): // Homebrew's packages load each other's libraries
+		prefix, _, _ = strings.Cut(program, "/Cellar/")
+		paths = []string{prefix + "/Cellar", prefix + "/opt"}
+	case dir == home, prefix == home && filepath.Base(dir) == "bin", prefix == filepath.Join(home, ".local"):
+		return []string{program} // among the user's own scripts
+	case filepath.Base(program) == "go" && isFile(filepath.Join(prefix, "VERSION")):
+		return []string{prefix}
+	case filepath.Base(dir) != "bin" && filepath.Base(dir) != "shims":
+		return paths
+	}
+	for _, name := range strings.Fields(besideBin) {
+		paths = append(paths, filepath.Join(prefix, name))
+	}
+	return paths
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,53 @@
+package guard
+
+import (
+	"strings"
+	"sync"
+
+	"mechanic/internal/config"
+	"mechanic/internal/tree/files"
+)
+
+// class is a kind of file, known by its name.
+type class struct {
+	name     string
+	patterns files.Patterns
+}
+
+func patterns(list string) files.Patterns {
+	compiled, err := files.Compile(strings.Fields(list))
+	if err != nil {
+		panic(err)
+	}
+	return compiled
+}
+
+var never = sync.OnceValue(func() []class {
+	return []class{
+		{"mechanic's own config", patterns(config.FileName)},
+		{"git's own", patterns(`.git .gitmodules .gitattributes .husky/ .githooks/`)},
+		{"an installed package", patterns(`node_modules/`)},
+		{"a file of secrets", patterns(`.env* *.env .npmrc .netrc .pypirc .pgpass .ssh/ .aws/ .secrets secrets/
+			*.{pem,key,p12,pfx,jks,keystore} id_{rsa,dsa,ecdsa,ed25519}*
+			{,*.,*-,*_}{secret,secrets,credentials}.{json,yaml,yml,toml,ini,txt} service-account*.json`)},
+		{"a lock file", patterns(`*.lock *.lockb package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum`)},
+		{"a CI workflow", patterns(`**/.github/workflows/ **/.github/actions/ .gitlab-ci.yml .circleci/ .buildkite/ .ci/
+			.travis.yml Jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml`)},
+	}
+})
+
+var tests = sync.OnceValue(func() files.Patterns {
+	return patterns(`test/ tests/ __tests__/ __snapshots__/ __mocks__/ e2e/ *.{test,spec,test-d}.{js,jsx,cjs,mjs,ts,tsx,cts,mts}
+		test.{js,cjs,mjs,ts} test-*.{js,cjs,mjs} *[-_]test.{js,cjs,mjs,ts,go,py} test_*.py conftest.py`)
+})
+
+var checkSettings = sync.OnceValue(func() files.Patterns {
+	return patterns(`package.json {ts,js}config*.json .eslintrc* .eslintignore biome.json* .oxlintrc.json .mocharc* .babelrc*
+		{eslint,vitest,vite,jest,playwright,babel}.{config,workspace,setup}.* Makefile .golangci.* pytest.ini tox.ini pyproject.toml`)
+})
+
+// IsTest reports whether a path is a test's, by the usual conventions.
+func IsTest(path string) bool { return tests().MatchFold(path) }
+
+// IsCheckSetting reports whether a file decides what the project's checks check.
+func IsCheckSetting(path string) bool { return checkSettings().MatchFold(path) }

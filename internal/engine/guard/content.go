@@ -1,0 +1,77 @@
+package guard
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/secret"
+)
+
+func (g *Guard) content(ctx context.Context, rules Rules, f diff.File, trusted bool) error {
+	if len(bytes.TrimSpace(f.After)) == 0 {
+		return errors.New("would be empty")
+	}
+	if len(f.After) > syntax.MaxSize {
+		return errors.New("would be over the limit of 5 MB")
+	}
+	if err := g.keepsParsing(ctx, f); err != nil {
+		return err
+	}
+	if trusted {
+		return nil
+	}
+	if len(f.After)*5 < len(f.Before) {
+		return errors.New("would lose over 80% of its content")
+	}
+	if line := placeholder(f); line != "" {
+		return fmt.Errorf("would have a placeholder in place of code: %q; write the code out", secret.Cut(line, 100))
+	}
+	if rules.Conservative {
+		return g.conserves(ctx, f)
+	}
+	return nil
+}
+
+var (
+	comment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\s|\{)(?://|/\*|#\s|<!--).*|^\s*(?:\.\.\.|…)\s*$`)
+	})
+	// elision is never an honest comment.
+	elision = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\W*(\.\.\.|…)\W*$|(\.\.\.|…)\W*(existing|rest|other|remaining|previous)|` +
+			`\b(rest of (the )?(code|file|function|class|method|implementation)|(existing|your) code( goes)?( here)?\W*$)`)
+	})
+	// reference is honest beside code, and a placeholder where code was removed.
+	reference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(as (before|above|is|they were)|unchanged|the same|same as|omitted|truncated|existing|remaining|rest of|other \w+s|todo|implementation)\b|\.\.\.`)
+	})
+)
+
+// placeholder returns a new comment that stands in for code, or "".
+func placeholder(f diff.File) string {
+	for _, h := range f.Hunks() {
+		removed, added := h.Lines()
+		old, shrinks := strings.Join(removed, ""), codeSize(added)*2 < codeSize(removed)
+		for _, line := range added {
+			text := strings.TrimSpace(comment().FindString(line))
+			if (elision().MatchString(text) || shrinks && reference().MatchString(text)) && !strings.Contains(old, text) {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func codeSize(lines []string) (size int) {
+	for _, line := range lines {
+		size += len(strings.TrimSpace(comment().ReplaceAllString(line, "")))
+	}
+	return size
+}

@@ -1,0 +1,202 @@
+// Package carry takes a contract's change into code, with no model. It knows no field
+// and no framework: it finds where the code lists the contract's members, and does for
+// the changed one what the code does for the others. Where it has to guess it offers
+// the other guess too, so that a check can tell them apart.
+package carry
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/format"
+	"maps"
+	"slices"
+	"strings"
+
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/diff"
+)
+
+// Result is the ways to make the changes.
+type Result struct {
+	// Options has the likeliest first. Each of the others decides one guess the other way.
+	Options []Option
+	// Doubt says why the first may be wrong even if it alone passes the checks, or is "".
+	Doubt string
+}
+
+// Option is one way.
+type Option struct {
+	Summary string
+	Files   []diff.File
+}
+
+// grade is how likely it is that a place has to change.
+type grade uint8
+
+const (
+	never grade = iota
+	unlikely
+	likely
+	certain
+)
+
+// site is some replacements that stand or fall together.
+type site struct {
+	grade        grade
+	replacements []replacement
+	doubt        string // holds if the site is taken
+}
+
+type replacement struct {
+	start, end int
+	text       string
+}
+
+// rules holds the rule for each kind of change.
+var rules = map[shape.Kind]func(*source) []site{
+	shape.Added:    (*source).add,
+	shape.Removed:  (*source).remove,
+	shape.Renamed:  (*source).rename,
+	shape.Retyped:  (*source).retype,
+	shape.Revalued: (*source).revalue,
+	shape.Nested:   (*source).nest,
+}
+
+// mostRivals bounds the checks that it takes to prove the first option.
+const mostRivals = 4
+
+// Changes makes the changes in some files. There are no options if no rule applies to them.
+func Changes(changes []shape.Change, files map[string][]byte) Result {
+	first := run{flip: -1}
+	first.apply(changes, files)
+	var result Result
+	result.offer(Summary(changes), first.files)
+	for guess := range min(first.guesses, mostRivals) {
+		rival := run{flip: guess}
+		rival.apply(changes, files)
+		result.offer(Summary(changes)+rival.differs, rival.files)
+	}
+	switch {
+	case len(first.files) == 0:
+		result.Doubt = "the name may mean something else here"
+	case first.guesses > mostRivals:
+		result.Doubt = fmt.Sprintf("%d places are guesses", first.guesses)
+	}
+	result.Doubt = cmp.Or(first.doubt, result.Doubt)
+	return result
+}
+
+func (r *Result) offer(summary string, files []diff.File) {
+	same := func(o Option) bool {
+		return slices.EqualFunc(o.Files, files, func(a, b diff.File) bool { return a.Path == b.Path && bytes.Equal(a.After, b.After) })
+	}
+	if len(files) > 0 && !slices.ContainsFunc(r.Options, same) {
+		r.Options = append(r.Options, Option{summary, files})
+	}
+}
+
+// run is one pass over the files.
+type run struct {
+	flip    int // the guess to decide the other way
+	guesses int
+	differs string
+	doubt   string
+	files   []diff.File
+}
+
+func (r *run) apply(changes []shape.Change, files map[string][]byte) {
+	now := maps.Clone(files)
+	paths := slices.Sorted(maps.Keys(files))
+	for _, change := range changes {
+		rule, made := rules[change.Kind], false
+		for _, path := range paths {
+			if s := read(path, now[path], change); s != nil && rule != nil && isPlain(change.New.Name) {
+				chosen := r.choose(s, rule(s))
+				now[path], made = replace(now[path], s.renumbered(chosen)), made || len(chosen) > 0
+			}
+		}
+		if !made {
+			r.doubt = cmp.Or(r.doubt, "no rule could "+describe(change))
+		}
+	}
+	for _, path := range paths {
+		if f := (diff.File{Path: path, Before: files[path], After: now[path]}); f.Changed() {
+			r.files = append(r.files, realigned(f))
+		}
+	}
+}
+
+func (r *run) choose(s *source, sites []site) (chosen []replacement) {
+	for _, site := range sites {
+		take := site.grade >= likely
+		if len(site.replacements) > 0 && (site.grade == likely || site.grade == unlikely) {
+			if r.guesses == r.flip {
+				take = !take
+				r.differs = fmt.Sprintf(", %s %s", map[bool]string{true: "also at", false: "but not at"}[take], s.where(site.replacements[0].start))
+			}
+			r.guesses++
+		}
+		if take {
+			chosen, r.doubt = append(chosen, site.replacements...), cmp.Or(r.doubt, site.doubt)
+		}
+	}
+	return chosen
+}
+
+// replace makes the replacements. One that starts inside another is left out, and removals that overlap are joined.
+func replace(src []byte, all []replacement) []byte {
+	slices.SortStableFunc(all, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	var out []byte
+	done := 0
+	for _, r := range all {
+		if r.start >= done {
+			out, done = append(append(out, src[done:r.start]...), r.text...), r.end
+		} else if r.text == "" {
+			done = max(done, r.end)
+		}
+	}
+	return append(out, src[done:]...)
+}
+
+// realigned keeps a Go file as gofmt would have it, if it was so.
+func realigned(f diff.File) diff.File {
+	if loose.DialectOf(f.Path) != lex.Go {
+		return f
+	}
+	if before, err := format.Source(f.Before); err == nil && bytes.Equal(before, f.Before) {
+		if after, err := format.Source(f.After); err == nil {
+			f.After = after
+		}
+	}
+	return f
+}
+
+// Summary names the changes in a few words.
+func Summary(changes []shape.Change) string {
+	var each []string
+	for _, c := range changes {
+		each = append(each, describe(c))
+	}
+	return strings.Join(each, ", ")
+}
+
+func describe(c shape.Change) string {
+	switch c.Kind {
+	case shape.Added:
+		return "add " + c.New.Name
+	case shape.Removed:
+		return "remove " + c.Old.Name
+	case shape.Renamed:
+		return fmt.Sprintf("rename %s to %s", c.Old.Name, c.New.Name)
+	case shape.Retyped:
+		return fmt.Sprintf("change %s from %s to %s", c.Old.Name, c.Old.Type, c.New.Type)
+	case shape.Revalued:
+		return fmt.Sprintf("change %s from %s to %s", c.Old.Name, c.Old.Facts[c.Fact], c.New.Facts[c.Fact])
+	case shape.Nested:
+		return fmt.Sprintf("move %s into %s", c.Old.Name, c.New.Name)
+	}
+	return "follow the change to " + cmp.Or(c.Old.Name, "the contract")
+}

@@ -1,0 +1,116 @@
+package carry
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+)
+
+// literal returns the type of the value that a token spells, or "".
+func (s *source) literal(leaf *loose.Node) shape.Type {
+	switch {
+	case leaf.Token == lex.String:
+		return shape.String
+	case leaf.Token == lex.Number:
+		return shape.Number
+	case leaf.Token == lex.Word && oneOf(s.Text(leaf), "true false True False"):
+		return shape.Boolean
+	}
+	return ""
+}
+
+// valueType is the type of a member's literals.
+func valueType(m shape.Member) shape.Type {
+	switch t := typeOf(m); t {
+	case shape.Integer:
+		return shape.Number
+	case shape.Date:
+		return shape.String
+	default:
+		return t
+	}
+}
+
+func unquote(text string) string { return strings.Trim(text, "'\"`") }
+
+func isZero(text string) bool { return unquote(text) == "" || oneOf(text, "0 0.0 false False") }
+
+// isValueOf reports whether a literal is what an entry sets its member to, as in `age: 41`.
+func (s *source) isValueOf(leaf *loose.Node, e entry) bool {
+	i := s.TokenAt(leaf.Start)
+	last := leaf.End == e.End || leaf.End+1 == e.End && s.Src[leaf.End] == ';'
+	return last && oneOf(s.word(i-1), ": = || ?? or") && s.literal(leaf) == valueType(s.members[e.name]) && shape.TypeOf(unquote(s.Text(leaf))) == ""
+}
+
+// literalLike spells a value of a type as the file would, in the place of a literal.
+func (s *source) literalLike(leaf *loose.Node, value string, t shape.Type) string {
+	switch {
+	case t == shape.Boolean && s.Dialect == lex.Python && oneOf(value, "true false"):
+		return capital.of(value)
+	case t != shape.String && isBare(value):
+		return value
+	}
+	quote := `"`
+	if leaf.Token == lex.String {
+		quote = s.Text(leaf)[:1]
+	} else if s.Dialect != lex.JSON && s.Dialect != lex.Go && strings.Count(string(s.Src), "'") > strings.Count(string(s.Src), `"`) {
+		quote = "'"
+	}
+	// The contract's text must stay text, whatever it holds.
+	if escaped := strconv.Quote(value); strings.ContainsAny(escaped[1:len(escaped)-1], "\\'`$") {
+		return escaped
+	}
+	return quote + value + quote
+}
+
+// isBare reports whether a value can stand in code with no quotes.
+func isBare(value string) bool {
+	_, err := strconv.ParseFloat(value, 64)
+	return err == nil || oneOf(value, "true false null [] {}")
+}
+
+var zeros = map[shape.Type]string{shape.Number: "0", shape.Boolean: "false", shape.Array: "[]", shape.Object: "{}"}
+
+// sample returns a value for the new member, in the place of a sibling's. Any will do in data. In code, one may be a guess.
+func (s *source) sample(like *loose.Node) (text string, guessed bool) {
+	t, facts := cmp.Or(valueType(s.New), shape.String), s.New.Facts
+	value, given := facts["default"]
+	if s.Dialect == lex.JSON && !given {
+		value = cmp.Or(facts["example"], facts["enum"], facts["minimum"], zeros[t], label(s.New.Name))
+	} else if !given {
+		value, guessed = zeros[t], !isZero(s.Text(like))
+	}
+	if t != shape.String && !isBare(value) {
+		value = zeros[t]
+	}
+	return s.literalLike(like, value, t), guessed
+}
+
+// convert writes a literal as the new type has the same value, if it has.
+func (s *source) convert(leaf *loose.Node) (text string, guessed bool) {
+	if _, given := s.New.Facts["default"]; given && s.Dialect != lex.JSON {
+		return s.sample(leaf)
+	}
+	value, t := unquote(s.Text(leaf)), valueType(s.New)
+	if typeOf(s.New) == shape.Integer && strings.Contains(value, ".") {
+		whole, fraction, _ := strings.Cut(value, ".")
+		return s.literalLike(leaf, whole, t), strings.Trim(fraction, "0") != ""
+	}
+	_, err := strconv.ParseFloat(value, 64)
+	switch {
+	case isZero(s.Text(leaf)) && s.Dialect != lex.JSON:
+	case t == shape.String, t == shape.Number && err == nil, t == shape.Boolean && oneOf(value, "true false"):
+		return s.literalLike(leaf, value, t), false
+	case t == shape.Number && oneOf(value, "true True"):
+		return "1", false
+	case t == shape.Boolean && err == nil:
+		return s.literalLike(leaf, strconv.FormatBool(!isZero(value)), t), false
+	case t == shape.Array && s.Dialect != lex.Go:
+		return "[" + s.Text(leaf) + "]", false
+	}
+	return s.sample(leaf)
+}

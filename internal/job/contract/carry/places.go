@@ -1,0 +1,81 @@
+package carry
+
+import (
+	"slices"
+
+	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+)
+
+// Range is some bytes of a file.
+type Range struct{ Start, End int }
+
+// Place is where a change has to be made, for whoever makes it without the rules.
+type Place struct {
+	// Item is the code that is about the member or, for a new one, about Sibling.
+	// Near adds an item beside it, and Block is the statement that holds them all.
+	Item, Near, Block Range
+	Sibling           string
+	Certain           bool
+}
+
+// Places returns the places in a file that a change is likely to concern, in order, and whether those are all.
+func Places(change shape.Change, path string, src []byte) (places []Place, complete bool) {
+	s := read(path, src, change)
+	switch {
+	case s == nil:
+	case change.Kind == shape.Added:
+		listed := s.eachListing(func(_ *listing, round []entry, g grade) {
+			if sibling := s.mostSimilar(round); g >= likely {
+				places = append(places, s.place(entriesOf(round, sibling)[0].Node, sibling, g))
+			}
+		})
+		if s.unlisted(listed) != "" { // it may belong in more places than can be pointed to
+			return nil, false
+		}
+	default:
+		for _, u := range s.uses() {
+			for _, m := range u.mentions {
+				if u.grade >= likely {
+					places = append(places, s.place(s.itemFor(m), "", u.grade))
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(places, func(a, b Place) int { return a.Item.Start - b.Item.Start })
+	return places, true
+}
+
+// itemFor returns the code to show for a mention. A new name needs only its line.
+func (s *source) itemFor(m mention) *loose.Node {
+	n := s.At(m.start)
+	if e, in := s.entryOf(m); in != nil && s.Kind != shape.Renamed {
+		return s.wholeIf(e.Node)
+	}
+	if statement := s.statementOf(m); statement != nil && (s.Kind == shape.Removed || s.Kind == shape.Retyped) {
+		return statement
+	}
+	return &loose.Node{Start: m.start, End: m.end, Parent: n}
+}
+
+func (s *source) place(item *loose.Node, sibling string, g grade) Place {
+	own := Range{item.Start, item.End}
+	p := Place{Item: own, Near: own, Block: own, Sibling: sibling, Certain: g == certain && s.Tokens[s.TokenAt(item.Start)].Kind != lex.Comment}
+	if indexOf(item) >= 0 && item.Parent.IsList() {
+		if before := previous(item); before != nil {
+			p.Near.Start = before.Start
+		} else if after := next(item); after != nil {
+			p.Near.End = after.End
+		}
+	}
+	if p.Block = p.Near; item.Parent.Kind != loose.Statements {
+		if statement := item.Item(loose.Statements); statement != nil {
+			p.Block = Range{min(statement.Start, p.Near.Start), max(statement.End, p.Near.End)}
+		}
+	}
+	return p
+}
+
+// Mentions reports whether some text has a name, in any case style.
+func Mentions(text, name string) bool { return len(find([]byte(text), lower(text), name)) > 0 }

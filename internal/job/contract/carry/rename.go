@@ -1,0 +1,92 @@
+package carry
+
+import (
+	"fmt"
+	"slices"
+
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+)
+
+func (s *source) rename() (sites []site) {
+	uses := s.uses()
+	for _, u := range uses {
+		site := site{grade: u.grade}
+		clash := s.clashes(u)
+		for _, m := range u.mentions {
+			name := s.respell(m, s.New.Name)
+			switch {
+			case clash && s.isShorthand(m): // the variable keeps its name, and the key gets the new one
+				name += ": " + s.text(m)
+			case clash && s.Dialect == lex.Python && s.bracket(s.At(m.start)) == '(':
+				site.doubt = fmt.Sprintf("%s is a name already, at %s", name, s.where(m.start))
+				continue
+			case clash:
+				continue
+			case !isIdentifier(name) && m.token == lex.Word:
+				site.doubt = fmt.Sprintf("%s is no identifier, at %s", name, s.where(m.start))
+			}
+			site.replacements = append(site.replacements, replacement{m.start, m.end, name})
+		}
+		sites = append(sites, site)
+	}
+	return append(append(sites, s.strayShorthands(uses)...), site{grade: certain, doubt: s.reflected()})
+}
+
+// reflected says where the record's fields are reached by a name from elsewhere, which a rename does not reach; or returns "".
+func (s *source) reflected() string {
+	records := map[string]bool{}
+	for _, m := range s.of(s.Old.Name) {
+		records[m.receiver] = m.role == property
+	}
+	for i, t := range s.Tokens {
+		key := ""
+		switch {
+		case !records[s.word(i)] || t.Kind != lex.Word:
+		case s.word(i+1) == "[" && s.word(i+3) == "]":
+			key = s.word(i + 2)
+		case s.word(i+2) == "__dict__" && s.word(i+3) == "[":
+			key = s.word(i + 4)
+		case oneOf(s.word(i-2), "getattr setattr hasattr") && s.word(i+1) == ",":
+			key = s.word(i + 2)
+		}
+		// A loop's variable goes over the record's own keys, or over a list that is renamed too.
+		if key != "" && isIdentifier(key) && !isDigit(key[0]) && !s.matches(`\bfor\b[^\n]*\b%[1]s\b[^\n]*\b(in|of)\b|\.(forEach|map)\((function ?)?\(?\[?%[1]s\b`, key) {
+			return "fields are also reached by name at " + s.where(t.Start)
+		}
+	}
+	return ""
+}
+
+// clashes reports whether a variable's new name is a keyword, or another variable's in its scope.
+func (s *source) clashes(u use) bool {
+	m := u.mentions[0]
+	if m.role != variable {
+		return false
+	}
+	name, scope := m.prefix+s.respell(m, s.New.Name)+m.suffix, s.scope(m)
+	for i := s.TokenAt(scope.Start); i < len(s.Tokens) && s.Tokens[i].Start < scope.End; i++ {
+		if s.word(i) == name && !oneOf(s.word(i-1), ". ?.") && !s.isKey(i) {
+			return true
+		}
+	}
+	return oneOf(name, keywords[s.Dialect])
+}
+
+// isShorthand reports whether a variable is also a key, as in {name}.
+func (s *source) isShorthand(m mention) bool {
+	i := s.TokenAt(m.start)
+	return (s.Dialect == lex.JSX || s.Dialect == lex.TS) && m.role == variable && s.bracket(s.At(m.start)) == '{' &&
+		oneOf(s.word(i-1), "{ ,") && oneOf(s.word(i+1), "} , =") && !oneOf(s.word(i-2), "= >")
+}
+
+// strayShorthands guesses at a {name} that has no sibling beside it.
+func (s *source) strayShorthands(uses []use) (sites []site) {
+	for _, m := range s.of(s.Old.Name) {
+		judged := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
+		if !judged && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
+			sites = append(sites, site{grade: likely, replacements: []replacement{{m.start, m.start, s.respell(m, s.New.Name) + ": "}}})
+		}
+	}
+	return sites
+}

@@ -1,0 +1,179 @@
+package equiv
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/outline"
+)
+
+// version is one side's code, and what inputs must reach in it for a pass to mean something.
+type version struct {
+	Code       string        `json:"code"`
+	Changed    []changedLine `json:"changed"`
+	Boundaries []boundary    `json:"boundaries"`
+}
+
+type changedLine struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+type boundary struct {
+	ID   int    `json:"id"`
+	Text string `json:"text"`
+}
+
+// comparison is the tokens of "a < b".
+type comparison struct{ first, operator, last int }
+
+func (s *subject) against(other *subject) version {
+	t := s.compiled
+	v := version{Changed: s.changedFrom(other), Boundaries: []boundary{}}
+	insertions := countTurns(t)
+	for id, c := range comparisons(t) {
+		insertions = append(insertions,
+			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
+			outline.Insertion{At: t.At(c.operator + 1).Start, Text: fmt.Sprintf("mechanic$right(%d, ", id)}, outline.Insertion{At: t.At(c.last).End, Text: ")"})
+	}
+	v.Code = outline.Insert(t.Src, insertions)
+
+	// "<" and "<=" differ on equal operands alone. One that has only moved, or had a name changed, needs no such input.
+	kept := other.limitsOn(other.changedFrom(s))
+	for _, l := range s.limitsOn(v.Changed) {
+		if i := slices.IndexFunc(kept, func(k limit) bool { return k.pattern == l.pattern }); i >= 0 {
+			kept = slices.Delete(kept, i, i+1)
+		} else {
+			v.Boundaries = append(v.Boundaries, l.boundary)
+		}
+	}
+	return v
+}
+
+func (s *subject) lines() (lines []string) {
+	for line := range bytes.Lines(s.compiled.Src) {
+		lines = append(lines, string(bytes.TrimSpace(line)))
+	}
+	return lines
+}
+
+func (s *subject) changedFrom(other *subject) []changedLine {
+	lines, changed := s.lines(), []changedLine{}
+	for _, d := range lcs.DiffLines(lines, other.lines()) {
+		for i := d.Start; i < d.End; i++ {
+			changed = append(changed, changedLine{i, asWritten(lines[i])})
+		}
+	}
+	return changed
+}
+
+var compiledImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(0, import_(?:(\w+)\.default|\w+\.(\w+))\)|import_(?:(\w+)\.default|\w+\.(\w+))|/\* @__PURE__ \*/ `)
+})
+
+// asWritten gives imports their names back, for a person to read.
+func asWritten(code string) string { return compiledImport().ReplaceAllString(code, "$1$2$3$4") }
+
+// limit is an ordering comparison.
+type limit struct {
+	boundary
+	pattern string // its text without the names
+	sides   string // its text without the "=" of its operator
+}
+
+// movedBoundary describes a "<" that has become "<=" or the like, or returns "". That is
+// either a change of behaviour or no improvement, so finding no difference is not enough.
+func movedBoundary(before, after *subject) string {
+	old, changed := before.limitsOn(before.changedFrom(after)), after.limitsOn(after.changedFrom(before))
+	for _, was := range old {
+		kept := slices.ContainsFunc(changed, func(l limit) bool { return l.Text == was.Text })
+		if i := slices.IndexFunc(changed, func(l limit) bool { return l.sides == was.sides }); i >= 0 && !kept {
+			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
+		}
+	}
+	return ""
+}
+
+func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
+	t := s.compiled
+	line, counted := 0, 0
+	for id, c := range comparisons(t) {
+		at := t.At(c.operator).Start
+		line, counted = line+bytes.Count(t.Src[counted:at], []byte("\n")), at
+		if !t.Is(c.operator, "<", "<=", ">", ">=") || !slices.ContainsFunc(changed, func(l changedLine) bool { return l.Line == line }) {
+			continue
+		}
+		var pattern strings.Builder
+		for i := c.first; i <= c.last; i++ {
+			if !t.IsWord(i) {
+				pattern.WriteString(t.Text(i))
+			}
+		}
+		sides := t.Between(c.first, c.operator-1) + t.Text(c.operator)[:1] + t.Between(c.operator+1, c.last)
+		limits = append(limits, limit{boundary{id, asWritten(t.Between(c.first, c.last))}, pattern.String(), sides})
+	}
+	return limits
+}
+
+// countTurns makes every loop report each turn, so that one which never ends can be stopped.
+func countTurns(t *outline.Tokens) (insertions []outline.Insertion) {
+	const turn = "mechanic$turn()"
+	for i := range t.Len() {
+		closer := t.Partner(i + 1)
+		switch {
+		case !t.Is(i+1, "(") || t.Is(i-1, ".", "?."):
+		case t.Is(i, "while") && t.At(i).End < t.At(i+1).Start: // a method of that name has no space
+			insertions = append(insertions, outline.Insertion{At: t.At(i + 1).End, Text: turn + ", "})
+		case !t.Is(i, "for") || t.At(i).End == t.At(i+1).Start:
+		case t.Is(closer+1, "{"):
+			insertions = append(insertions, outline.Insertion{At: t.At(closer + 1).End, Text: turn + ";"})
+		default:
+			insertions = append(insertions, outline.Insertion{At: t.At(closer).End, Text: " if (" + turn + "); else"})
+		}
+	}
+	return insertions
+}
+
+// comparisons relies on how esbuild prints: a space on each side of an operator, and one statement to a line.
+func comparisons(t *outline.Tokens) (all []comparison) {
+	for i := range t.Len() {
+		if !isComparison(t, i) {
+			continue
+		}
+		c := comparison{first: i, operator: i, last: i}
+		for !t.At(c.first).First && t.At(c.first-1).Kind != lex.Open && !endsOperand(t, c.first-1) && !closesHead(t, c.first-1) {
+			c.first = t.Previous(c.first-1) + 1
+		}
+		for c.last+1 < t.Len() && t.At(c.last+1).Kind != lex.Close && !endsOperand(t, c.last+1) {
+			c.last = t.Next(c.last+1) - 1
+		}
+		if c.first < i && i < c.last {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func isComparison(t *outline.Tokens, i int) bool {
+	return t.Is(i, "<", "<=", ">", ">=", "==", "===", "!=", "!==") && t.At(i-1).End < t.At(i).Start && t.At(i).End < t.At(i+1).Start
+}
+
+// endsOperand reports whether a token binds no tighter than a comparison.
+func endsOperand(t *outline.Tokens, i int) bool {
+	if t.IsWord(i) {
+		return t.Is(i, "return", "throw", "case", "else", "do", "yield", "in", "of", "instanceof") && !t.Is(i-1, ".", "?.")
+	}
+	return isComparison(t, i) || t.Is(i, ",", ";", "?", ":", "=>", "...", "&&", "||", "??", "&", "|", "^") ||
+		t.At(i).Kind == lex.Punct && strings.HasSuffix(t.Text(i), "=")
+}
+
+func closesHead(t *outline.Tokens, i int) bool {
+	return t.Is(i, ")") && t.Is(t.Previous(i), "if", "for", "while")
+}

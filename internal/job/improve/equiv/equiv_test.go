@@ -1,0 +1,214 @@
+package equiv
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+)
+
+// example is a file in which «old¦new» marks the change.
+type example struct {
+	name, file, function, source string
+	resilience                   bool
+	want                         Verdict
+	says                         string // somewhere in the check
+	others                       map[string]string
+}
+
+func (e example) compare(t *testing.T, limit time.Duration) Result {
+	root := t.TempDir()
+	var before, after string
+	for rest := e.source; rest != ""; {
+		same, marked, _ := strings.Cut(rest, "«")
+		marked, rest, _ = strings.Cut(marked, "»")
+		old, changed, _ := strings.Cut(marked, "¦")
+		before, after = before+same+old, after+same+changed
+	}
+	testenv.Write(t, root, e.others)
+	testenv.Write(t, root, map[string]string{e.file: before})
+	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(root, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	tests := map[string][]byte{}
+	for name, content := range e.others {
+		if strings.Contains(name, ".test.") {
+			tests[name] = []byte(content)
+		}
+	}
+	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Resilience: e.resilience, Tests: tests, Limit: limit}
+	return Compare(t.Context(), c, shell.Run)
+}
+
+func check(t *testing.T, examples ...example) {
+	t.Parallel()
+	for _, e := range examples {
+		t.Run(e.name, func(t *testing.T) {
+			t.Parallel()
+			if e.file == "" {
+				e.file = "a.js"
+			}
+			if e.function == "" {
+				e.function = "f"
+			}
+			result := e.compare(t, time.Minute)
+			got := result.Check()
+			t.Log(got.Summary, "\n", got.Output)
+			if result.Verdict != e.want || !strings.Contains(got.Summary+got.Output, e.says) {
+				t.Errorf("got %q, want %q saying %q", result.Verdict, e.want, e.says)
+			}
+		})
+	}
+}
+
+func TestValues(t *testing.T) {
+	check(t,
+		example{name: "a loop becomes reduce in a private function", want: Same,
+			source: `function f(items) { «let t = 0; for (let i = 0; i < items.length; i++) t += items[i].price * 2; return t¦return items.reduce((t, i) => t + i.price * 2, 0)» }`},
+		example{name: "a boundary far from zero", want: Different, says: "f(4096)",
+			source: "const LIMIT = 64 * 64;\r\nexport const f = (n) => n «>¦>=» LIMIT ? 'big' : 'small'"},
+		example{name: "the length of a string", want: Different, source: `exports.f = function (s) { return s.trim().length «<¦<=» 280 }`},
+		example{name: "a type's fields", file: "a.ts", want: Different, says: "{tier: ",
+			source: `interface C { tier: "gold" | "basic"; years: number }
+				export function f(c: C): number { return c.tier === "gold" «&&¦||» c.years > 2 ? 1 : 0 }`},
+		example{name: "an argument is sorted in place", want: Different, says: "xs", source: `export const f = (xs) => «[...xs]¦xs».sort()[0]`},
+		example{name: "the argument in place of a copy", want: Different, says: "‹xs›", file: "a.ts", source: `export const f = (xs: number[]) => «xs.slice()¦xs»`},
+		example{name: "the module's own state", want: Different, says: "leaves hits", source: `let hits = 0; export function f(a) { «hits++;¦» return a }`},
+		example{name: "a returned closure", want: Different, source: `export default function f(a) { return (b) => a «+¦-» b }`},
+		example{name: "a generator", want: Different, source: `export function* f(n) { for (let i = «0¦1»; ; i++) yield i }`},
+		example{name: "a result that is no longer frozen", want: Different, says: "frozen", source: `export const f = (a) => «Object.freeze¦Object»({ a })`},
+		example{name: "the bytes of a buffer", want: Different, says: "ArrayBuffer [", source: `export const f = (n) => Uint8Array.of(n «+¦-» 1).buffer`},
+		example{name: "time and chance", want: Same, source: `export const f = () => «Date.now() + Math.random()¦Math.random() + new Date().getTime()»`},
+		example{name: "a loop that never ends", want: Different, says: "does not finish", source: `export function f(n) { let i = 0; while (i < 3) «i++¦n++»; return i }`},
+	)
+}
+
+func TestMethods(t *testing.T) {
+	const cart = `export class Cart { #items: number[] = []; count = 0
+		add(n: number) { this.#items.push(n); this.count++ }
+		`
+	check(t,
+		example{name: "the same", file: "a.ts", function: "Cart.total", want: Same,
+			source: cart + `total() { «let t = 0; for (const n of this.#items) t += n; return t¦return this.#items.reduce((t, n) => t + n, 0)» } }`},
+		example{name: "a private field", file: "a.ts", function: "Cart.drop", want: Different, says: "this.#items",
+			source: cart + `drop() { this.#items.«pop¦shift»() } }`},
+		example{name: "an object's method", function: "counter.next", want: Different, says: "{n: 1",
+			source: `const counter = { n: 0, next() { «return ++this.n¦return this.n + 1» } }`},
+	)
+}
+
+func TestCollaborators(t *testing.T) {
+	db := map[string]string{"db.js": `import fs from "node:fs"; export const db = { save: (x) => fs.promises.writeFile("written", x) }`}
+	const head = `import { db } from "./db.js"; `
+	check(t,
+		example{name: "then becomes await", want: Same, others: db,
+			source: head + `export «function f(id) { return db.load(id).then((row) => row.name) }¦async function f(id) { const row = await db.load(id); return row.name }»`},
+		example{name: "a dropped await", want: Different, others: db, says: "settles", source: head + `export async function f(x) { «await¦» db.save(x); return 1 }`},
+		example{name: "order", want: Different, others: db, source: head + `export function f(x) { «db.lock(); db.save(x)¦db.save(x); db.lock()» }`},
+		example{name: "a swallowed failure", resilience: true, want: Different, others: db, says: "db.save fails",
+			source: head + `export async function f(x) { «await db.save(x)¦try { await db.save(x) } catch { return }» }`},
+		example{name: "sync becomes async", want: Different, says: "resolves to", source: `export «¦async» function f(x) { return x }`},
+		example{name: "a route's handler", function: "app.get(/a)", want: Different, says: "status(",
+			source: `const app = require("express")(); app.get("/a", (req, res) => { if (!req.query.id) return res.status(«400¦404»).end(); res.json({}) })`},
+		example{name: "an instance of an import", want: Different, says: "Cache.clear()", others: map[string]string{"c.js": `export class Cache { #m = []; each(f) { this.#m.forEach(f) } clear() { this.#m = [] } }`},
+			source: `import { Cache } from "./c.js"; const cache = new Cache(); export function f(g) { «cache.each(g); cache.clear()¦cache.clear(); cache.each(g)» }`},
+		example{name: "an inherited method", function: "Job.end", want: Different, says: "Base.tell(", others: map[string]string{"b.js": `export class Base { tell() {} }`},
+			source: `import { Base } from "./b.js"; class Job extends Base { end(f) { «this.tell(1); f()¦f(); this.tell(1)» } }`},
+		example{name: "an event", function: "Job.end", want: Different, says: `emits ["done"`,
+			source: `class Job extends require("events") { end(n) { this.emit("done", n«¦ + 1») } }`},
+		example{name: "an import that only computes is run", want: Same, others: map[string]string{"n.ts": `export const twice = (n: number) => n * 2`},
+			source: `import { twice } from "./n"; export const f = (n) => twice(n) === 14 ? «"a" + "b"¦["a", "b"].join("")» : ""`},
+	)
+}
+
+func TestResilience(t *testing.T) {
+	const guarded = `export function f(user) { «¦if (!user) return "";» return "Hello " + user.name }`
+	check(t,
+		example{name: "a crash may be handled", resilience: true, want: Handles, says: "before  it crashes with a TypeError\nafter   it returns \"\"", source: guarded},
+		example{name: "a false success shows to its end", resilience: true, want: Handles, says: `calls console.warn(), then it returns "paid"`,
+			source: `export function f(form, api) { «¦if (!form.card) console.warn(); else» api.charge(form.card.token); return "paid" }`},
+		example{name: "a guard that changes nothing", resilience: true, want: Same, source: `export const f = (n) => [n]«.¦?.»length + n`},
+		example{name: "but only by a resilience change", want: Different, says: "crashes with a TypeError", source: guarded},
+		example{name: "a deliberate TypeError is no crash", resilience: true, want: Different,
+			source: `export function f(n) { if (n == null) «throw new TypeError("n")¦return 0»; return n }`},
+		example{name: "catching the crash swallows it", resilience: true, want: Different, says: "swallows",
+			source: `export function f(user) { «return user.name¦try { return user.name } catch { return "" }» }`},
+	)
+}
+
+func TestComponents(t *testing.T) {
+	const head = `import { useCallback, useContext, useMemo, useState } from "react"; `
+	check(t,
+		example{name: "the same output", file: "a.tsx", function: "Badge", want: Same,
+			source: `export function Badge({ on, label }: { on: boolean; label: string }) { return <p>«{on ? <b>{label}</b> : null}¦{on && <><b>{label}</b></>}»</p> }`},
+		example{name: "a zero is rendered", file: "a.jsx", function: "Count", want: Different, says: "<p>0</p>",
+			source: `export const Count = ({ items }) => <p>{items.length «> 0¦» && <b>some</b>}</p>`},
+		example{name: "a stale memo", file: "a.tsx", function: "Sum", want: Different, says: "the next b",
+			source: head + `export function Sum({ a, b }: { a: number; b: number }) { const n = «a + b¦useMemo(() => a + b, [a])»; return <i>{n}</i> }`},
+		example{name: "a handler with a stale prop", file: "a.jsx", function: "Buy", want: Different, says: "the next",
+			source: head + `export function Buy({ id, onBuy }) { const buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [id])»; return <a onClick={buy} /> }`},
+		example{name: "a handler that keeps up", file: "a.jsx", function: "Buy", want: Same,
+			source: head + `export function Buy({ id, onBuy }) { const buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [id, onBuy])»; return <a onClick={buy} /> }`},
+		example{name: "a handler with a stale context", file: "a.jsx", function: "Buy", want: Different, says: "the next context",
+			source: head + `export function Buy({ onBuy }) { const id = useContext(null), buy = «() => onBuy(id)¦useCallback(() => onBuy(id), [onBuy])»; return <a onClick={buy} /> }`},
+		example{name: "a hook's stale callback", file: "a.js", function: "useBuy", want: Different, says: "the next argument",
+			source: head + `export function useBuy(id) { return «() => fetch(id)¦useCallback(() => fetch(id), [])» }`},
+		example{name: "a stale handler given to a hook", file: "a.jsx", function: "Buy", want: Different, says: "the next id",
+			source: head + `import { useKey } from "keys"; export function Buy({ id }) { useKey(«() => fetch(id)¦useCallback(() => fetch(id), [])»); return <a /> }`},
+		example{name: "a memo of what a hook selects", file: "a.jsx", function: "Sum", want: Same,
+			source: head + `import { useStore } from "store"; export function Sum() { const n = useStore((s) => s.cart.size); return <a>{«n * 2¦useMemo(() => n * 2, [n])»}</a> }`},
+		example{name: "a handler", file: "a.jsx", function: "Step", want: Different, says: "<button onClick=function>2",
+			source: head + `export function Step() { const [n, set] = useState(0); return <button onClick={() => set(n + «1¦2»)}>{n}</button> }`},
+	)
+}
+
+func TestDoubt(t *testing.T) {
+	const hashed = `export function f(s) { let h = 0; for (const c of s) h = (h * 31 + c.charCodeAt(0)) | 0; if (h % 999983 === 96354 && s.length === 3) return «1¦2»; return 0 }`
+	check(t,
+		example{name: "a change that no input reaches", want: Unreached, says: "return 2", source: strings.Replace(hashed, "96354", "119193", 1)},
+		example{name: "unless a test does", want: Different, says: `f("xyz")`, source: strings.Replace(hashed, "96354", "119193", 1),
+			others: map[string]string{"a.test.ts": `const word: string = "zyx".split("").reverse().join(""); test("f", () => expect(f(word)).toBe(1))`}},
+		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},
+		example{name: "a test that is never met", want: Unreached, says: "on every input it returns false",
+			source: `export const f = (s) => s.length «>¦<» 2 && Buffer.from(s).toString("hex").slice(3).startsWith("1e7c9d")`},
+		example{name: "a file that throws as it loads", want: CannotRun, says: "no config", source: `export const f = () => «1¦2»; throw new Error("no config")`},
+		example{name: "code that always crashes", want: CannotRun, says: "missing", source: `export const f = () => missing() + «1¦2»`},
+	)
+}
+
+func TestTypesThatNameEachOtherStaySmall(t *testing.T) {
+	var members strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&members, "m%d?: Node; ", i)
+	}
+	src := []byte("interface Node { " + members.String() + "}\nexport function f(a: Node, b: " + strings.Repeat("{ c?: ", 40) + "1" + strings.Repeat("}", 40) + ") {}")
+	j, err := newJob(Case{Root: t.TempDir(), Path: "a.ts", Before: src, After: src, Function: "f"})
+	if err != nil || len(task.Encode(j)) > 2<<20 {
+		t.Errorf("%d bytes, %v", len(task.Encode(j)), err)
+	}
+}
+
+func TestTimeLimit(t *testing.T) {
+	t.Parallel()
+	e := example{file: "a.js", function: "f", source: `export const f = (n) => «n * 2¦2 * n»`}
+	if got := e.compare(t, time.Millisecond).Check(); got.Status != task.Unclear || !strings.Contains(got.Summary, "cannot run") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARunnerThatFailsIsNoPass(t *testing.T) {
+	src := []byte("export const f = () => 1")
+	for _, err := range []error{nil, shell.ErrNotFound, shell.ErrTimeout, os.ErrPermission} {
+		run := func(context.Context, shell.Command) (shell.Result, error) { return shell.Result{}, err }
+		if got := Compare(t.Context(), Case{Root: t.TempDir(), Path: "a.js", Before: src, After: src, Function: "f"}, run); got.Verdict != CannotRun {
+			t.Errorf("with %v: got %+v", err, got)
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package equiv
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/outline"
+)
+
+// job is what the harness is told. harness/job.mjs explains each field.
+type job struct {
+	Before       version                `json:"before"`
+	After        version                `json:"after"`
+	Imports      string                 `json:"imports"`
+	Name         string                 `json:"name"`
+	Invoke       string                 `json:"invoke"`
+	Receiver     string                 `json:"receiver"`
+	Owner        string                 `json:"owner"`
+	React        string                 `json:"react"`
+	Parameters   []parameter            `json:"parameters"`
+	Fields       map[string]*valueType  `json:"fields"`
+	Methods      map[string][]parameter `json:"methods"`
+	Called       set                    `json:"called"`
+	Awaited      set                    `json:"awaited"`
+	Classes      set                    `json:"classes"`
+	Variables    set                    `json:"variables"`
+	Near         set                    `json:"near"`
+	Far          set                    `json:"far"`
+	Seen         set                    `json:"seen"`
+	Fixtures     map[string]string      `json:"fixtures"`
+	Polymorphic  bool                   `json:"polymorphic"`
+	MayHandle    bool                   `json:"mayHandle"`
+	Catches      bool                   `json:"catches"`
+	Doubt        string                 `json:"doubt"`
+	Seed         int                    `json:"seed"`
+	Milliseconds int64                  `json:"milliseconds"`
+}
+
+// set is sent sorted, so that a seed always gives the same inputs.
+type set map[string]bool
+
+func (s set) MarshalJSON() ([]byte, error) {
+	return json.Marshal(append([]string{}, slices.Sorted(maps.Keys(s))...))
+}
+
+// add keeps a set to a size that a search can get through.
+func (s set) add(text string) {
+	if len(s) < 500 && len(text) < 4000 {
+		s[text] = true
+	}
+}
+
+func newJob(c Case) (*job, error) {
+	before, err := newSubject(c.Path, c.Before, c.Function)
+	if err != nil {
+		return nil, err
+	}
+	after, err := newSubject(c.Path, c.After, c.Function)
+	if err != nil {
+		return nil, fmt.Errorf("after the change, %w", err)
+	}
+	j := &job{
+		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
+		Before: before.against(after), After: after.against(before),
+		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, Near: set{}, Far: set{}, Seen: set{}, Fixtures: map[string]string{},
+		Doubt:   movedBoundary(before, after),
+		Catches: after.count("catch") > before.count("catch"),
+	}
+	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
+		// Someone may pass it to map, which gives more arguments than it asks for.
+		j.Parameters = append(j.Parameters, extra[len(j.Parameters):]...)
+	}
+	j.readFunction(before, true)
+	j.readFunction(after, false)
+	j.chooseCall(before)
+	imports := set{}
+	j.readFile(before.compiled, imports)
+	j.readFile(after.compiled, imports)
+	j.readTests(c.Tests, before.Function)
+	if j.React != "" {
+		imports["react"] = true
+	}
+	j.Imports, err = bundleImports(c.Root, c.Path, imports)
+	return j, err
+}
+
+// readFunction notes what the function mentions, and the literals around it.
+func (j *job) readFunction(s *subject, old bool) {
+	t := s.source
+	for i := range t.Len() {
+		if t.Is(i, "this") && t.Is(i+1, ".", "?.") && s.sharesThis(t.At(i).Start) {
+			j.readField(s, i+2)
+		}
+		if t.IsWord(i) && t.Is(i+1, "(") && isAwaited(t, i) {
+			j.Awaited[t.Text(i)] = true
+		}
+		switch text := t.Text(i); {
+		case t.At(i).Start < s.Start || t.At(i).Start >= s.End:
+			if isLiteral(t, i) && !t.Is(i-1, "from", "import") && !t.Is(i-2, "require") {
+				j.Far.add(text)
+			}
+		case isLiteral(t, i):
+			j.Near.add(text)
+		case old && t.IsWord(i):
+			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(text, "_"), "is")
+		}
+	}
+}
+
+func (j *job) readField(s *subject, i int) {
+	prefix := ""
+	if s.source.Is(i, "#") {
+		prefix, i = "#", i+1
+	}
+	if _, known := j.Fields[prefix+s.source.Text(i)]; !known && s.source.IsWord(i) {
+		j.Fields[prefix+s.source.Text(i)] = s.fieldType(s.source.Text(i), j.Methods["constructor"])
+	}
+}
+
+// isAwaited reports whether the call of the name at i gives a promise, to judge by what is done with it.
+func isAwaited(t *outline.Tokens, i int) bool {
+	first, after := i, t.Next(i+1)
+	for t.Is(first-1, ".", "?.") {
+		first -= 2
+	}
+	return t.Is(first-1, "await") && !t.Is(after, ".") || t.Is(after, ".") && t.Is(after+1, "then", "catch", "finally")
+}
+
+// readFile notes what the compiled file mentions, in which every import is a require.
+func (j *job) readFile(t *outline.Tokens, imports set) {
+	for i := range t.Len() {
+		switch text := t.Text(i); {
+		case t.Is(i-2, "require") && t.Is(i-1, "(") && t.At(i).Kind == lex.String:
+			name, _ := strconv.Unquote(text) // one that cannot be read gets a stand-in
+			imports[name] = true
+		case !t.IsWord(i) || strings.HasPrefix(text, "__") || strings.HasPrefix(text, "import_"):
+		case t.Is(i+1, "(") || t.Is(i+1, "?.") && t.Is(i+2, "("):
+			j.Called[text] = true
+		case t.Is(i-1, "."):
+			j.Called["."+text] = true
+		case t.Is(i-1, "instanceof") && !t.Is(i+1, "."):
+			j.Classes.add(text)
+		case t.Is(i-1, "let", "const", "var") && !strings.HasSuffix(text, "_exports"):
+			j.Variables[text] = true
+		}
+	}
+}
+
+func isLiteral(t *outline.Tokens, i int) bool {
+	kind := t.At(i).Kind
+	return kind == lex.Number || kind == lex.String || kind == lex.Regexp
+}
+
+// hasWordPrefix reports whether a camel-case name starts with a word, as "isArray" does with "is".
+func hasWordPrefix(name, word string) bool {
+	rest, ok := strings.CutPrefix(name, word)
+	return ok && rest != "" && 'A' <= rest[0] && rest[0] <= 'Z'
+}
+
+// chooseCall says how the function is called, given what its file exposes.
+func (j *job) chooseCall(s *subject) {
+	member := "[" + strconv.Quote(s.Key) + "]"
+	if strings.HasPrefix(s.Key, "#") {
+		member = "." + s.Key
+	} else if strings.HasPrefix(s.Key, "[") {
+		member = s.Key
+	}
+	call := "self" + member + "(...args)"
+	owner, _, onPrototype := strings.Cut(s.Name, ".prototype.")
+	switch {
+	case s.Form == outline.Method && s.Key == "constructor":
+		j.Receiver, call = "none", "new exposed(...args)"
+	case s.Form == outline.Member, s.Static:
+		j.Receiver = "exposed"
+	case s.Form == outline.Method:
+		j.Receiver = "instance"
+	case onPrototype:
+		j.Receiver, j.Owner, call = "instance", owner[strings.LastIndexByte(owner, '.')+1:], "exposed.apply(self, args)"
+	case s.count("this") > 0:
+		j.Receiver, call = "object", "exposed.apply(self, args)"
+	default:
+		j.Receiver, call = "none", "exposed(...args)"
+	}
+	switch {
+	case s.Accessor == "get":
+		call = "self" + member
+	case s.Accessor == "set":
+		call = "void (self" + member + " = args[0])"
+	case s.Component:
+		j.React = "component"
+	case hasWordPrefix(s.Key, "use") && strings.Contains(string(s.compiled.Src), `require("react")`):
+		j.React = "hook"
+	}
+	j.Invoke = "(exposed, self, args) => " + call
+}

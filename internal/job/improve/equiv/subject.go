@@ -1,0 +1,94 @@
+package equiv
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/outline"
+	"mechanic/internal/lang/syntax"
+)
+
+// subject is one version of the function, in its file.
+type subject struct {
+	outline.Function
+	all    []outline.Function // in its file
+	source *outline.Tokens
+	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
+	// Types, comments and formatting are gone from it, so they never count as changes.
+	compiled *outline.Tokens
+}
+
+func newSubject(path string, src []byte, name string) (*subject, error) {
+	functions, err := outline.Of(path, src)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(functions, func(f outline.Function) bool { return f.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("%s has no function %s", path, name)
+	}
+	dialect, _ := outline.Dialect(path)
+	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
+	result := api.Transform(outline.Insert(src, s.exposure()), api.TransformOptions{
+		Loader: syntax.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
+		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
+		TsconfigRaw: syntax.TSConfig, LegalComments: api.LegalCommentsNone,
+	})
+	if len(result.Errors) > 0 {
+		return nil, errors.New(result.Errors[0].Text)
+	}
+	code := result.Code
+	if bytes.HasPrefix(code, []byte("#!")) {
+		copy(code, "//")
+	}
+	if bytes.Contains(code, []byte("__toCommonJS(")) {
+		code = append([]byte(`"use strict";`), code...) // as an ES module is
+	}
+	s.compiled = outline.Split(code, lex.TS)
+	return s, nil
+}
+
+// compileAway makes every import a require, which the harness supplies.
+var compileAway = map[string]bool{"dynamic-import": false}
+
+// exposure hands over the function, or what holds it, with a way into its scope. So
+// a private function is run just as an exported one is.
+func (s *subject) exposure() []outline.Insertion {
+	const call, scope = "mechanic$expose(", ", (mechanic$code) => eval(mechanic$code))"
+	switch s.Form {
+	case outline.Declaration:
+		return []outline.Insertion{{At: s.End, Text: call + s.Key + scope + ";"}}
+	case outline.Method:
+		return []outline.Insertion{{At: s.Holder.Start + 1, Text: "static {" + call + "this" + scope + "}"}}
+	case outline.Member:
+		return []outline.Insertion{{At: s.Holder.Start, Text: call}, {At: s.Holder.End, Text: scope}}
+	}
+	end := scope
+	if s.source.Is(s.source.Index(s.Start)-1, "default") {
+		end += ";"
+	}
+	return []outline.Insertion{{At: s.Start, Text: call}, {At: s.End, Text: end}}
+}
+
+// sharesThis reports whether "this" at a byte is likely to be the function's own. Its other methods read fields that it depends on.
+func (s *subject) sharesThis(at int) bool {
+	within := cmp.Or(s.Holder, s.Span)
+	return within.Start <= at && at < within.End || strings.Contains(s.Name, ".prototype.")
+}
+
+// count is how often a word occurs in the function.
+func (s *subject) count(word string) (n int) {
+	for i := s.source.Index(s.Start); i < s.source.Index(s.End); i++ {
+		if s.source.Is(i, word) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,83 @@
+package logs
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mechanic/internal/text/pathname"
+)
+
+// project turns the places in a trace into the project's own files.
+type project struct {
+	root  string   // With links resolved: on macOS /tmp is /private/tmp in every trace.
+	bases []string // What a relative path may be relative to.
+	found map[string]string
+	maps  map[string]sourceMap
+}
+
+func newProject(root, dir string) *project {
+	root = pathname.Real(root)
+	return &project{root: root, bases: []string{pathname.Abs(root, dir), root}, found: map[string]string{}, maps: map[string]sourceMap{}}
+}
+
+// locate reports false for a frame outside the project, or in its dependencies.
+func (p *project) locate(f Frame, language string) (Frame, bool) {
+	path := p.find(f.File)
+	if path == "" && language == "go" {
+		path = p.findTrimmed(f.File)
+	}
+	if path == "" || isDependency(pathname.Rel(p.root, path)) {
+		return f, false
+	}
+	if language == "node" {
+		if source, mapped, ok := p.original(path, f); ok {
+			mapped.Built = pathname.Rel(p.root, path)
+			f, path = mapped, source
+		}
+	}
+	f.File = pathname.Rel(p.root, path)
+	return f, filepath.IsLocal(f.File) && !isDependency(f.File)
+}
+
+func isDependency(path string) bool {
+	return containsAny("/"+path, "/node_modules/", "/site-packages/", "/dist-packages/", "/vendor/", "/.venv/", "/venv/", "/.git/")
+}
+
+// find returns the real path of the file that a trace names, or nothing if there is none.
+func (p *project) find(name string) string {
+	path, known := p.found[name]
+	if known || name == "" || strings.HasPrefix(name, "node:") {
+		return path
+	}
+	plain := name
+	if u, err := url.Parse(name); err == nil && u.Scheme == "file" {
+		plain = u.Path
+	}
+	for _, base := range p.bases {
+		resolved := pathname.Real(pathname.Abs(base, plain))
+		if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() {
+			path = resolved
+			break
+		}
+	}
+	p.found[name] = path
+	return path
+}
+
+var moduleLine = pattern(`(?m)^module\s+(\S+)`)
+
+// findTrimmed finds a file of a program built with -trimpath, which names it by its module.
+func (p *project) findTrimmed(name string) string {
+	if filepath.IsAbs(name) {
+		return ""
+	}
+	for _, base := range p.bases {
+		text, _ := os.ReadFile(filepath.Join(base, "go.mod"))
+		if m := moduleLine().FindSubmatch(text); m != nil && strings.HasPrefix(name, string(m[1])+"/") {
+			return p.find(base + name[len(m[1]):])
+		}
+	}
+	return ""
+}

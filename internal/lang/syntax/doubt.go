@@ -1,0 +1,90 @@
+package syntax
+
+import (
+	"bytes"
+	"strings"
+
+	"mechanic/internal/lang/lex"
+)
+
+// isDoubtful spots the signs of what only Node finds in a few microseconds, so that the
+// first check of a large tree can ask Node about these files and spare it the rest.
+func isDoubtful(src []byte) bool {
+	at, patternEnd := 0, 0
+	for line := range bytes.Lines(src) {
+		start := at
+		at += len(line)
+		text := bytes.TrimSpace(line)
+		if len(text) == 0 || text[0] == '*' || bytes.HasPrefix(text, []byte("//")) {
+			continue
+		}
+		if bytes.IndexByte(text, '/') >= 0 && hasOddRegexp(text) {
+			return true
+		}
+		if start >= patternEnd && declaresPattern(text) {
+			end, valued := readPattern(src[start:])
+			if patternEnd = start + end; !valued {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func declaresPattern(text []byte) bool {
+	keyword, rest, _ := bytes.Cut(text[:min(len(text), len("const {"))], []byte(" "))
+	switch string(keyword) {
+	case "const", "let", "var":
+		return len(rest) > 0 && (rest[0] == '{' || rest[0] == '[')
+	}
+	return false
+}
+
+// readPattern finds the end of the first bracketed part of src, and whether "=" follows.
+func readPattern(src []byte) (end int, valued bool) {
+	depth, closed := 0, false
+	for t := range lex.All(src, lex.JSX) {
+		if closed && t.Kind != lex.Comment {
+			return t.End, t.Is(src, "=")
+		}
+		depth += nesting(t)
+		closed = closed || t.Kind == lex.Close && depth == 0
+	}
+	return len(src), false
+}
+
+func hasOddRegexp(text []byte) bool {
+	for t := range lex.All(text, lex.JSX) {
+		if t.Kind == lex.Regexp && isOddRegexp(text[t.Start+1:t.End]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOddRegexp looks for unbalanced groups, nothing to repeat and ranges out of order.
+func isOddRegexp(body []byte) bool {
+	depth, inClass, last := 0, false, byte('(')
+	for i := 0; i < len(body) && depth >= 0; i++ {
+		c := body[i]
+		switch {
+		case c == '\\':
+			i++
+		case inClass:
+			inClass = c != ']'
+			if c == '-' && i+1 < len(body) && lex.IsWordByte(last) && lex.IsWordByte(body[i+1]) && last > body[i+1] {
+				return true
+			}
+		case c == '[':
+			inClass = true
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case (c == '*' || c == '+') && strings.IndexByte("(|*+?^$", last) >= 0:
+			return true
+		}
+		last = c
+	}
+	return depth != 0
+}

@@ -1,0 +1,88 @@
+package syntax
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+
+	"mechanic/internal/lang/lex"
+)
+
+func parseJSON(path string, src []byte) *Problem {
+	if json.Valid(src) {
+		return nil
+	}
+	plain := src
+	if filepath.Base(path) != "package.json" {
+		if isJSONLines(src) {
+			return nil
+		}
+		if allowsComments(path, src) {
+			if plain = blankExtensions(src); len(bytes.TrimSpace(plain)) == 0 {
+				return nil
+			}
+		}
+	}
+	err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(plain, new(json.RawMessage)))
+	if !ok {
+		return nil
+	}
+	if err.Error() == "unexpected end of JSON input" {
+		return problemAt(src, len(src), err.Error())
+	}
+	return problemAt(src, int(err.Offset)-1, err.Error())
+}
+
+// commentedJSON matches the files whose tools read comments and trailing commas.
+var commentedJSON = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\.jsonc$` +
+		`|(^|/)\.(vscode|devcontainer|zed|cursor|vim)/|(^|/)(common/config/rush|snippets|tsconfigs?|typescript-config)/` +
+		`|(^|/)config/(default|local|development|dev|test|qa|stag(e|ing)|production|prod|custom-environment-variables)(-[^/]*)?\.json$` + // node-config
+		`|([tj]sconfig|eslintrc|babelrc|swcrc|jshintrc|mocharc|oxlintrc|oxfmtrc|markdownlint|cspell|appsettings|devcontainer|color-theme)[^/]*$` +
+		`|(^|/)\.?(contracts\.config|mechanic/config|babel\.config|turbo|nx|project|angular|deno|biome|rush|lerna|heft|api-extractor|typedoc|tsdoc|tslint` +
+		`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration` +
+		`|knip|nest-cli|ocelot|omnisharp|host|local\.settings|coc-settings|jsdoc|opencode|bun|hintrc|jscsrc|ember-cli|dependency-cruiser)\.json$`)
+})
+
+func allowsComments(path string, src []byte) bool {
+	return commentedJSON().MatchString(filepath.ToSlash(path)) ||
+		bytes.Contains(src, []byte(`"compilerOptions"`)) ||
+		bytes.HasPrefix(src, []byte("/*")) // the banner that a tool such as Shopify's editor writes
+}
+
+// blankExtensions turns comments and trailing commas into spaces, so that places stay true.
+func blankExtensions(src []byte) []byte {
+	plain := slices.Clone(src)
+	blank := func(t lex.Token) { copy(plain[t.Start:], bytes.Repeat([]byte(" "), t.End-t.Start)) }
+	var last, beforeLast lex.Token
+	for t := range lex.All(src, lex.JSON) {
+		if t.Kind == lex.Comment && !t.Unclosed {
+			blank(t)
+			continue
+		}
+		if t.Kind == lex.Close && last.Is(src, ",") && beforeLast.Kind != lex.Open {
+			blank(last)
+		}
+		beforeLast, last = last, t
+	}
+	return plain
+}
+
+// isJSONLines recognises one record a line, which exports and logs save as .json.
+func isJSONLines(src []byte) bool {
+	records := 0
+	for line := range bytes.Lines(src) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if line[0] != '{' && line[0] != '[' || !json.Valid(line) {
+			return false
+		}
+		records++
+	}
+	return records > 1
+}

@@ -1,0 +1,169 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+
+	"mechanic/internal/lang/lex"
+)
+
+// MaxNesting is how deep a file may nest.
+const MaxNesting = 1000
+
+const (
+	// Parsers also recurse on chains with no brackets: "!!!x", "a = b = c", "else if".
+	// Real code has long ones, so they are refused only where the stack is at risk.
+	maxChain = 20 * MaxNesting
+	// In a script, "a, b, c" is such a chain unless it is an array, though its links cost little.
+	maxCommas = 1 << 20
+	// A smaller file cannot overflow the stack, whatever is in it.
+	stackSafeSize = 64 << 10
+)
+
+// ErrNesting refuses what is past MaxNesting.
+var ErrNesting = errors.New("nesting is deeper than the limit of 1,000")
+
+type nestingError struct{ offset int }
+
+func (*nestingError) Error() string { return ErrNesting.Error() }
+
+// checkNesting runs before a recursive parser does, since Go cannot recover from a
+// stack overflow. YAML's and Python's parsers have limits of their own.
+func checkNesting(lang language, src []byte) error {
+	dialect, lexable := lang.dialect()
+	at := -1
+	switch {
+	case lexable && (len(src) > stackSafeSize || mayNestDeeply(src)):
+		at = deepToken(src, dialect)
+	case lang == shellScript:
+		at = deepShell(src)
+	}
+	if at >= 0 {
+		return &nestingError{at}
+	}
+	return nil
+}
+
+func mayNestDeeply(src []byte) bool {
+	opened := 0
+	for _, open := range []string{"(", "[", "{", "<"} {
+		opened += bytes.Count(src, []byte(open))
+	}
+	return opened > MaxNesting
+}
+
+// A level is the inside of one bracket or element, or the file. Its lengths count from the top of the file.
+type level struct {
+	base, chain int // the length of the chain where it opened, and now
+	atIf        int // and at its latest "if", which an "else" goes on from
+	angles      int // each "<" still open may hold type arguments, which a comma does not leave
+	commas      int
+	asks        bool // the statement has a "?", so what follows a ":" may be no type
+	isList      bool // its commas part items, and are no operators
+	isHead      bool // it is the condition of an if or a loop, whose body comes next
+}
+
+// deepToken returns the offset at which src nests too deeply, or -1.
+func deepToken(src []byte, dialect lex.Dialect) int {
+	script := dialect == lex.JSX || dialect == lex.TS
+	levels := []level{{}}
+	var last lex.Token
+	unfinished := false // last cannot end a statement
+	for t := range lex.All(src, dialect) {
+		top, afterHead := &levels[len(levels)-1], false
+		switch {
+		case t.Kind == lex.Comment:
+			continue
+		case t.Kind == lex.Open, t.Kind == lex.Tag && t.Is(src, "<"):
+			if t.Is(src, "(") || t.Is(src, "[") {
+				top.chain++ // f()()()
+			}
+			levels = append(levels, level{base: top.chain, chain: top.chain, isList: t.Is(src, "["), isHead: t.Is(src, "(") && takesHead(last.In(src))})
+		case len(levels) > 1 && (t.Kind == lex.Close || t.Kind == lex.Tag && !t.Is(src, ">")):
+			levels, afterHead = levels[:len(levels)-1], top.isHead
+		case t.Is(src, ";"), (t.Kind == lex.Word || src[t.Start] == '\'' || src[t.Start] == '"') && (t.First || last.Is(src, "}")) && !unfinished && !joinsTwo(t.In(src)):
+			top.chain, top.angles, top.commas, top.asks = top.base, 0, 0, false
+			fallthrough
+		default:
+			top.link(t.Kind, src[t.Start:t.End])
+		}
+		if len(levels)-1 > MaxNesting || top.chain > maxChain || top.commas > maxCommas && script && !top.isList {
+			return t.Start
+		}
+		isType := t.Is(src, "void") && last.Is(src, ":") && !top.asks
+		last, unfinished = t, afterHead || t.Kind == lex.Punct || t.Kind == lex.Word && leadsOn(t.In(src)) && !isType
+	}
+	return -1
+}
+
+func (l *level) link(kind lex.Kind, text []byte) {
+	switch string(text) {
+	case ",":
+		l.chain, l.commas = l.base+l.angles, l.commas+1
+	case "?":
+		l.asks = true
+	case "<":
+		l.angles++
+	case ">":
+		l.angles = max(l.angles-1, 0)
+	case "if":
+		l.atIf = l.chain
+	case "else":
+		l.chain = max(l.chain, l.atIf)
+	}
+	if kind == lex.Word || kind == lex.Punct || text[0] == '`' {
+		l.chain++
+	}
+}
+
+func takesHead(word string) bool {
+	switch word {
+	case "if", "for", "while", "with", "await":
+		return true
+	}
+	return false
+}
+
+// joinsTwo reports whether a word needs something on each side of it.
+func joinsTwo(word string) bool {
+	switch word {
+	case "extends", "implements", "in", "instanceof", "as", "satisfies", "is":
+		return true
+	}
+	return false
+}
+
+// leadsOn reports whether a word needs something after it.
+func leadsOn(word string) bool {
+	switch word {
+	case "do", "else", "new", "class", "await", "typeof", "void", "delete", "keyof", "readonly", "infer", "unique", "abstract":
+		return true
+	}
+	return joinsTwo(word) || takesHead(word)
+}
+
+// deepShell counts roughly, by words and brackets: no real script comes near the limit.
+func deepShell(src []byte) int {
+	depth, word := 0, 0
+	for i, c := range src {
+		if lex.IsWordByte(c) {
+			continue
+		}
+		switch string(src[word:i]) {
+		case "then", "do", "case":
+			depth++
+		case "fi", "elif", "done", "esac":
+			depth--
+		}
+		switch c {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+		}
+		if word, depth = i+1, max(depth, 0); depth > MaxNesting {
+			return i
+		}
+	}
+	return -1
+}

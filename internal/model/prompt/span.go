@@ -1,0 +1,92 @@
+package prompt
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
+	"mechanic/internal/model/reply"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
+)
+
+// SpanReminder closes a request for a span.
+const SpanReminder = " Reply with the code only."
+
+// ForSpan asks for a span to be written back. The code comes first and the task last, with no
+// rules and no example: a small model copies those, and obeys what it has read most recently.
+func ForSpan(span reply.Span, content []byte, feedback Feedback) Prompt {
+	code := span.Text(content)
+	text := span.Lead + fence.Code(languageOf(span.Path), code) + span.Task
+	if feedback.Diff != "" && feedback.Reason != "" {
+		text = fmt.Sprintf("An earlier edit was taken back: %.200s\n%s", feedback.Reason, text)
+	}
+	if feedback.Hint != "" {
+		text += " The developer says: " + strings.TrimSuffix(feedback.Hint, ".") + "."
+	}
+	v := &view{File: File{Path: span.Path}, lines: diff.Shown(content)}
+	v.shown = make([]bool, len(v.lines))
+	for i := span.From; i < span.To; i++ {
+		v.shown[i] = true
+	}
+	const spare = 400 // tokens, for a sentence before the code and for what is added to it
+	return Prompt{Text: text + SpanReminder, MaxTokens: len(code) + spare, Narrowed: !v.whole(), views: []*view{v}}
+}
+
+// longestSpan is the most bytes that a small model writes back without losing its way.
+const longestSpan = 2400
+
+// Lines returns the span of the lines that a range of bytes touches, unless they are too long for one.
+func Lines(path string, src []byte, start, end int) (reply.Span, bool) {
+	from := strings.Count(string(src[:start]), "\n")
+	to := from + strings.Count(string(src[start:max(start, end-1)]), "\n") + 1
+	size := loose.LineEnd(src, max(start, end-1)) - loose.LineStart(src, start)
+	return reply.Span{Path: path, From: from, To: to}, size <= longestSpan && size > 0
+}
+
+// Around returns the statements that hold a line, counted from 1, from the smallest
+// outwards. Each is balanced, and has more lines than the one before.
+func Around(path string, src []byte, line int) (spans []reply.Span) {
+	f, start := loose.Parse(path, src), 0
+	for ; line > 1 && start < len(src); line-- {
+		start = loose.LineEnd(src, start)
+	}
+	i := f.TokenAt(start)
+	for i < len(f.Tokens) && f.Tokens[i].Kind == lex.Comment {
+		i++
+	}
+	if i == len(f.Tokens) {
+		return nil
+	}
+	for n := range f.At(max(f.Tokens[i].Start, start)).Outward() {
+		if n.Parent == nil || n.Parent.Kind != loose.Statements || !startsLine(src, n.Start) || isQuoted(n) {
+			continue
+		}
+		span, fits := Lines(path, src, n.Start, n.End)
+		if last := len(spans) - 1; fits && (last < 0 || span.To-span.From > spans[last].To-spans[last].From) {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// Widest returns the last of some spans that has at most so many lines, or else the first.
+func Widest(spans []reply.Span, lines int) reply.Span {
+	n := sort.Search(len(spans), func(i int) bool { return spans[i].To-spans[i].From > lines })
+	return spans[max(n-1, 0)]
+}
+
+func startsLine(src []byte, at int) bool {
+	return loose.LineStart(src, at)+len(loose.Indent(src, at)) == at
+}
+
+func isQuoted(n *loose.Node) bool {
+	for outer := range n.Parent.Outward() {
+		if outer.Kind == loose.Quoted {
+			return true
+		}
+	}
+	return false
+}

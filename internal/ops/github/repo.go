@@ -1,0 +1,99 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"mechanic/internal/config"
+	"mechanic/internal/tree/git"
+)
+
+// Repo is one repository, as a client sees it.
+type Repo struct {
+	*Client
+	owner, name string
+}
+
+// Repo names a repository, written "owner/name".
+func (c *Client) Repo(fullName string) Repo {
+	owner, name, _ := strings.Cut(fullName, "/")
+	return Repo{c, owner, name}
+}
+
+func (r Repo) String() string { return r.owner + "/" + r.name }
+
+// Locate returns the repository that has the project's issues, and the one that
+// its branches are pushed to. They differ for a fork. It makes no request.
+func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err error) {
+	if err := cfg.Withholds("issues.api", "issues.repo"); err != nil {
+		return "", "", err
+	}
+	if name := cfg.Issues.API.Unset; name != "" {
+		return "", "", cfg.Wrong("issues.api", "needs ${"+name+"}, which is not set", "")
+	}
+	remote, _ := git.Open(cfg.Root).Run(ctx, "config", "--get", "remote.origin.url") // none is no error
+	host, origin := parseRemote(remote)
+	api, _ := url.Parse("//" + hostOf(API(cfg)))
+	// A server that the config names may have its git under another name, or behind an ssh alias.
+	vouched := cfg.Issues.API.Value != "" && cfg.Issues.Repo == "" && host != ""
+	if !vouched && !strings.EqualFold(strings.TrimPrefix(host, "ssh."), api.Hostname()) {
+		origin = ""
+	}
+	switch issues = cfg.Issues.Repo; {
+	case issues == "" && origin == "":
+		return "", "", cfg.Wrong("issues.repo", fmt.Sprintf("is not set, and origin is not a repository on %s", api.Hostname()),
+			`set it to "owner/name", and for another server set issues.api`)
+	case issues == "":
+		return origin, origin, nil
+	case origin == "":
+		return issues, issues, nil
+	}
+	return issues, origin, nil
+}
+
+// parseRemote reads both a URL and git's short form for ssh, user@host:path.
+func parseRemote(remote string) (host, fullName string) {
+	if before, _, short := strings.Cut(remote, ":"); !short || strings.Contains(before, "/") {
+		return "", "" // a folder
+	} else if !strings.Contains(remote, "://") {
+		remote = "ssh://" + strings.Replace(remote, ":", "/", 1)
+	}
+	u, err := url.Parse(remote)
+	if err != nil {
+		return "", ""
+	}
+	fullName = strings.TrimSuffix(strings.Trim(u.Path, "/"), ".git")
+	if strings.Count(fullName, "/") != 1 {
+		return "", ""
+	}
+	return u.Hostname(), fullName
+}
+
+// Owner is the repository's owner today. GitHub follows a transfer in paths, but
+// not in the name of a pull request's head.
+func (r Repo) Owner(ctx context.Context) (string, error) {
+	repo, _, err := r.api.Repositories.Get(ctx, r.owner, r.name)
+	if IsGone(err) { // what is asked next will say so, if it matters
+		err = nil
+	}
+	return cmp.Or(repo.GetOwner().GetLogin(), r.owner), r.explain("look up "+r.String(), err)
+}
+
+// MayWrite reports whether someone may push to the repository. How GitHub says
+// they are associated with it is no guide: a member may be read-only. GitHub tells
+// only a token that can push there itself, so for one that works from a fork, nobody may.
+func (r Repo) MayWrite(ctx context.Context, who User) (bool, error) {
+	if who.Bot || who.Login == "" {
+		return false, nil
+	}
+	level, _, err := r.api.Repositories.GetPermissionLevel(ctx, r.owner, r.name, who.Login)
+	if IsGone(err) || statusOf(err) == http.StatusForbidden { // a rate limit has no such status by now
+		return false, nil
+	}
+	permission := level.GetPermission()
+	return permission == "admin" || permission == "write", r.explain("look up what "+who.Login+" may do in "+r.String(), err)
+}

@@ -1,0 +1,137 @@
+// Package diff compares, merges and splices versions of a file. Whatever a change does not
+// touch stays byte for byte: line endings, a BOM, a missing final newline, and text that is not UTF-8.
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// File is a change to one file. Nil content means that there is no such file.
+type File struct {
+	Path          string
+	Before, After []byte
+}
+
+// Changed reports whether there is anything to write.
+func (f File) Changed() bool { return !Same(f.Before, f.After) }
+
+// Same compares two contents, and tells an empty file from none.
+func Same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+const contextLines = 3
+
+// Hunk is a run of changes close enough to be shown, and dropped, together.
+type Hunk struct {
+	a, b  []string
+	spans []Span
+}
+
+// Hunks returns the changes in a file.
+func (f File) Hunks() []Hunk {
+	a, b := splitLines(string(f.Before)), splitLines(string(f.After))
+	var hunks []Hunk
+	end := 0
+	for _, s := range Lines(a, b) {
+		if len(hunks) == 0 || s.Start-end > 2*contextLines {
+			hunks = append(hunks, Hunk{a: a, b: b})
+		}
+		last := &hunks[len(hunks)-1]
+		last.spans, end = append(last.spans, s), s.End
+	}
+	return hunks
+}
+
+// Lines returns what the hunk removes and what it adds.
+func (h Hunk) Lines() (removed, added []string) {
+	for _, s := range h.spans {
+		removed = append(removed, h.a[s.Start:s.End]...)
+		added = append(added, h.b[s.ReplStart:s.ReplEnd]...)
+	}
+	return removed, added
+}
+
+// Line is where the hunk's first change is in the new file, counted from 1.
+func (h Hunk) Line() int { return h.spans[0].ReplStart + 1 }
+
+// Moved returns where a line, counted from 0, is after the change. One that was replaced is where its replacement ends.
+func (f File) Moved(line int) int {
+	moved := line
+	for _, s := range Lines(splitLines(string(f.Before)), splitLines(string(f.After))) {
+		if s.End <= line {
+			moved = line + s.ReplEnd - s.End
+		} else if s.Start <= line {
+			moved = max(min(s.ReplStart+line-s.Start, s.ReplEnd-1), 0)
+		}
+	}
+	return moved
+}
+
+// Unified returns the changes as a unified diff.
+func Unified(files []File) string {
+	var out strings.Builder
+	label := func(prefix, path string, content []byte) string {
+		if content == nil {
+			return "/dev/null"
+		}
+		return prefix + path
+	}
+	for _, f := range files {
+		if f.Changed() {
+			fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", f.Path, f.Before), label("b/", f.Path, f.After))
+			for _, h := range f.Hunks() {
+				h.write(&out)
+			}
+		}
+	}
+	return out.String()
+}
+
+func (h Hunk) write(out *strings.Builder) {
+	first, last := h.spans[0], h.spans[len(h.spans)-1]
+	lead, trail := min(contextLines, first.Start), min(contextLines, len(h.a)-last.End)
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", extent(first.Start-lead, last.End+trail), extent(first.ReplStart-lead, last.ReplEnd+trail))
+	put := func(sign string, lines []string) {
+		for _, line := range lines {
+			if out.WriteString(sign + line); endingOf(line) == "" {
+				out.WriteString("\n\\ No newline at end of file\n")
+			}
+		}
+	}
+	at := first.Start - lead
+	for _, s := range h.spans {
+		put(" ", h.a[at:s.Start])
+		put("-", h.a[s.Start:s.End])
+		put("+", h.b[s.ReplStart:s.ReplEnd])
+		at = s.End
+	}
+	put(" ", h.a[at:at+trail])
+}
+
+func extent(from, to int) string {
+	if from == to {
+		return fmt.Sprintf("%d,0", from)
+	}
+	return fmt.Sprintf("%d,%d", from+1, to-from)
+}
+
+// Without leaves out some hunks, counted from 0 in the order that Unified shows them.
+func Without(files []File, drop []int) []File {
+	var kept []File
+	number := 0
+	for _, f := range files {
+		var changes []change
+		for _, h := range f.Hunks() {
+			if !slices.Contains(drop, number) {
+				changes = append(changes, changesOf(h.spans, h.b)...)
+			}
+			number++
+		}
+		if len(changes) > 0 {
+			kept = append(kept, File{f.Path, f.Before, patch(splitLines(string(f.Before)), changes)})
+		}
+	}
+	return kept
+}

@@ -1,0 +1,77 @@
+// Package pathname converts between the ways of naming one file.
+package pathname
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Abs resolves a path that is relative to root, absolute, or starts with "~/".
+func Abs(root, name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(root, name)
+}
+
+// Rel is the form in which mechanic names files: relative to root when inside it, else absolute.
+func Rel(root, name string) string {
+	name = Abs(root, name)
+	if rel, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return name
+}
+
+// Real makes a path absolute and, if it exists, resolves its links and its spelling.
+func Real(name string) string {
+	name, _ = filepath.Abs(name) // Only a vanished working folder fails, and then nothing is found.
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return Spelling(resolved)
+	}
+	return name
+}
+
+// Within reports whether a path exists and, with its links resolved, is root or lies under it.
+func Within(root, name string) bool {
+	_, err := os.Stat(name)
+	return err == nil && !filepath.IsAbs(Rel(root, Real(name)))
+}
+
+// Fold gives one form to the names that a Mac takes for the same.
+func Fold(s string) string { return strings.ToLower(norm.NFC.String(s)) }
+
+// Spelling returns an absolute path as its folders list it. A Mac opens a name
+// in any letter case, and with accents composed or not, so one file has many paths.
+func Spelling(absolute string) string {
+	if runtime.GOOS != "darwin" {
+		return absolute
+	}
+	return "/" + spelling(os.DirFS("/"), absolute[1:])
+}
+
+func spelling(disk fs.FS, typed string) (stored string) {
+	for name := range strings.SplitSeq(typed, "/") {
+		entries, _ := fs.ReadDir(disk, path.Join(".", stored)) // in a folder that cannot be listed, the name stays as typed
+		exact := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+		for i := 0; !exact && i < len(entries); i++ {
+			if Fold(entries[i].Name()) == Fold(name) {
+				name, exact = entries[i].Name(), true
+			}
+		}
+		stored = path.Join(stored, name)
+	}
+	return stored
+}

@@ -1,0 +1,126 @@
+// Package gitcopy is the copy in which work on a branch happens. It is a repository
+// of its own under the state folder, so the user's checkout is only ever read. Its
+// git folder lies beside the files and not among them, because the code that runs
+// there is a model's, and git obeys what it finds in its folder.
+//
+// Paths are relative to the project, which may be a subfolder of its repository.
+package gitcopy
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"mechanic/internal/config"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
+	"mechanic/internal/tree/git"
+)
+
+// Tree is one project's copy. It is safe for concurrent use.
+type Tree struct {
+	cfg    *config.Config
+	places func() places
+	turn   chan struct{} // holds a value while someone holds the files
+
+	opening sync.Mutex
+	opened  bool
+	remote  sync.Mutex // two fetches would fight over one ref
+
+	listing  sync.Mutex
+	listings map[string]listing
+}
+
+// places are the folders that a copy deals with, with their links resolved.
+type places struct {
+	checkout string // the top of the user's work tree
+	prefix   string // from there to the project: "" or "apps/web/"
+	dir      string // holds everything that is the copy's
+}
+
+// New names a project's copy, which is made on first use.
+func New(cfg *config.Config) *Tree {
+	t := &Tree{cfg: cfg, turn: make(chan struct{}, 1), listings: map[string]listing{}}
+	t.places = sync.OnceValue(func() places {
+		dir := filepath.Join(cfg.StateDir, "copy")
+		_ = os.MkdirAll(dir, 0o700) // open says what is wrong, here or with the repository
+		p := places{checkout: cfg.Root, dir: pathname.Real(dir)}
+		if out, err := git.Open(cfg.Root).Run(context.Background(), "rev-parse", "--show-toplevel", "--show-prefix"); err == nil {
+			p.checkout, p.prefix, _ = strings.Cut(out, "\n")
+		}
+		return p
+	})
+	return t
+}
+
+// Root is the project's folder in the copy.
+func (t *Tree) Root() string { return filepath.Join(t.Top(), t.places().prefix) }
+
+// Top is the repository's folder in the copy.
+func (t *Tree) Top() string { return t.path("tree") }
+
+// Checkout is the top of the user's own work tree.
+func (t *Tree) Checkout() string { return t.places().checkout }
+
+func (t *Tree) path(name string) string { return filepath.Join(t.places().dir, name) }
+
+// repo is the copy's repository, under nobody's settings: no hook, filter or
+// monitor of the user's can be set off by a file in the tree.
+func (t *Tree) repo(env ...string) git.Repo {
+	return git.Repo{Dir: t.places().dir, Env: append([]string{
+		"GIT_DIR=" + t.path("git"), "GIT_INDEX_FILE=" + t.path("index"),
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=",
+	}, env...)}
+}
+
+// verbatim keeps each file the same as its blob, so that an edit made on disk can be committed as it is.
+const verbatim = "* -text -eol -filter -ident -working-tree-encoding\n"
+
+// attributes is written last, so it marks a whole repository.
+const attributes = "git/info/attributes"
+
+func (t *Tree) made() bool {
+	_, err := os.Stat(t.path(attributes))
+	return err == nil
+}
+
+// open makes the repository if need be, and tidies up after a kill.
+func (t *Tree) open(ctx context.Context) error {
+	t.opening.Lock()
+	defer t.opening.Unlock()
+	if t.opened {
+		return nil
+	}
+	if !t.made() {
+		format, err := git.Open(t.cfg.Root).Run(ctx, "rev-parse", "--show-object-format")
+		if err != nil {
+			return fmt.Errorf("work on a branch needs a git repository, and %s is in none: %w", t.cfg.Root, err)
+		}
+		if _, err := t.repo().Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Dir(t.path(attributes)), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(t.path(attributes), []byte(verbatim), 0o600); err != nil {
+			return err
+		}
+	}
+	locks, err := files.Glob(t.path("git"), []string{"*.lock", "refs/**/*.lock"})
+	for _, lock := range locks {
+		os.Remove(filepath.Join(t.path("git"), lock))
+	}
+	t.opened = err == nil
+	return err
+}
+
+// run runs git in the copy's repository.
+func (t *Tree) run(ctx context.Context, args ...string) (string, error) {
+	if err := t.open(ctx); err != nil {
+		return "", err
+	}
+	return t.repo().Run(ctx, args...)
+}

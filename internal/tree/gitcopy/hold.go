@@ -1,0 +1,169 @@
+package gitcopy
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Held is the copy's files, for one user at a time.
+type Held struct {
+	t *Tree
+	// Release gives them up. Calling it again does nothing.
+	Release func()
+}
+
+// Lock waits for the files, and leaves them as the last holder did.
+func (t *Tree) Lock(ctx context.Context) (*Held, error) {
+	select {
+	case t.turn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	lock := flock.New(t.path("lock"))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		<-t.turn
+		return nil, fmt.Errorf("wait for the copy: %w", err)
+	}
+	os.Remove(t.path("index.lock")) // only a holder makes one, so this one was killed
+	return &Held{t: t, Release: sync.OnceFunc(func() {
+		lock.Close()
+		<-t.turn
+	})}, nil
+}
+
+// At is the copy at one commit. It is an engine.Copy.
+type At struct {
+	tree   *Tree
+	commit string
+}
+
+// At names the copy at a commit, with whatever is installed. It installs nothing: package gate's Copy does.
+func (t *Tree) At(commit string) At { return At{t, commit} }
+
+// Root is the project's folder in the copy.
+func (a At) Root() string { return a.tree.Root() }
+
+// Hold waits for the files and resets them to the commit.
+func (a At) Hold(ctx context.Context) (release func(), err error) {
+	held, err := a.tree.Lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := a.tree.list(ctx, a.commit)
+	if err == nil && a.tree.Setup().clash(entries) != "" { // the project now commits what was installed
+		err = held.empty()
+	}
+	if err == nil {
+		err = held.Reset(ctx, a.commit)
+	}
+	if err != nil {
+		held.Release()
+		return nil, err
+	}
+	return held.Release, nil
+}
+
+// Reset leaves the commit's files, what setup made and what gates.copy admits, and nothing else.
+func (h *Held) Reset(ctx context.Context, commit string) error {
+	t := h.t
+	entries, err := t.list(ctx, commit)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(t.Top(), 0o755); err != nil {
+		return err
+	}
+	setup := t.Setup()
+	if dir := setup.clash(entries); dir != "" {
+		return fmt.Errorf("commit %.7s has files where %s is installed", commit, dir)
+	}
+	strays, err := t.strays(entries, setup.Dependencies)
+	if err != nil {
+		return err
+	}
+	for _, name := range append(strays, setup.Caches()...) {
+		if err := remove(filepath.Join(t.Top(), name)); err != nil {
+			return fmt.Errorf("clean the copy: %w", err)
+		}
+	}
+	if _, err := t.repo("GIT_WORK_TREE="+t.Top()).Run(ctx, "read-tree", "--reset", "-u", "--end-of-options", commit); err != nil {
+		return err
+	}
+	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
+		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.places().prefix)
+	}
+	return t.furnish(setup)
+}
+
+// strays lists what is on disk and neither in a commit nor in kept. It is not left
+// to git clean, which spares any ".git" and gives up at a folder without permissions.
+func (t *Tree) strays(entries listing, kept []string) (strays []string, err error) {
+	const enter, skip = 1, 2
+	folders := map[string]int{".": enter}
+	addParents := func(name string) {
+		for dir := path.Dir(name); folders[dir] == 0; dir = path.Dir(dir) {
+			folders[dir] = enter
+		}
+	}
+	for name := range entries {
+		addParents(name)
+	}
+	for _, name := range kept {
+		addParents(name)
+		folders[name] = skip
+	}
+	top := t.Top()
+	err = filepath.WalkDir(top, func(abs string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := "."
+		if abs != top {
+			name = abs[len(top)+1:]
+		}
+		switch {
+		case d.IsDir() && folders[name] == enter:
+			return os.Chmod(abs, 0o755)
+		case d.IsDir() && folders[name] == skip:
+		case !entries[name].describes(d):
+			strays = append(strays, name)
+		}
+		if d.IsDir() {
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return strays, err
+}
+
+// describes reports whether something on disk is of the entry's kind, so that git can judge its content.
+func (e entry) describes(d fs.DirEntry) bool {
+	const link, readWrite = "120000", 0o600
+	if !e.regular() {
+		return e.mode == link && d.Type() == fs.ModeSymlink
+	}
+	info, err := d.Info()
+	return err == nil && info.Mode().IsRegular() && info.Mode()&readWrite == readWrite
+}
+
+// remove is os.RemoveAll that also takes folders without permissions.
+func remove(name string) error {
+	if os.RemoveAll(name) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(name, func(abs string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() {
+			_ = os.Chmod(abs, 0o700) // what is still stuck shows below
+		}
+		return nil
+	})
+	return os.RemoveAll(name)
+}

@@ -1,0 +1,176 @@
+package gitcopy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"mechanic/internal/shell"
+	"mechanic/internal/tree/git"
+)
+
+// Base is where work starts from.
+type Base struct {
+	Commit string `json:"commit"`
+	// Branch is origin's branch, or with no remote the user's. It is empty for a detached HEAD.
+	Branch string `json:"branch"`
+}
+
+// ErrNoRemote means that there is no origin to push to.
+var ErrNoRemote = errors.New("the repository has no remote named origin")
+
+// RejectedError means that origin refused a push. The commit is still in the copy.
+type RejectedError struct {
+	Branch, Reason string
+	// Moved means that origin's branch has commits that the pushed one lacks.
+	Moved bool
+}
+
+func (e *RejectedError) Error() string {
+	return fmt.Sprintf("origin refused %s: %s", e.Branch, e.Reason)
+}
+
+// Fetch brings the base into the copy: issues.base, else origin's default branch,
+// else, with no remote, the user's HEAD.
+func (t *Tree) Fetch(ctx context.Context) (Base, error) {
+	base, user := Base{Branch: t.cfg.Issues.Base}, git.Open(t.cfg.Root)
+	var err error
+	if !t.HasRemote(ctx) {
+		ref := heads + base.Branch
+		if base.Branch == "" {
+			ref = "HEAD"
+			base.Branch, _ = user.Run(ctx, "branch", "--show-current")
+		}
+		if base.Commit, err = t.fetch(ctx, t.Checkout(), ref, checkoutRef); err != nil {
+			return Base{}, fmt.Errorf("find a commit to start from: %w", err)
+		}
+		return base, nil
+	}
+	t.seed(ctx)
+	if base.Branch != "" {
+		if base.Commit, err = t.RemoteBranch(ctx, base.Branch); err == nil && base.Commit == "" {
+			err = fmt.Errorf("origin has no branch %s: push it, or correct issues.base", base.Branch)
+		}
+		return base, err
+	}
+	out, err := t.contact(ctx, "ls-remote", "--symref", "origin", "HEAD")
+	if err != nil {
+		return Base{}, err
+	}
+	var named bool
+	if base.Branch, named = strings.CutPrefix(lookup(out, "HEAD"), "ref: "+heads); !named {
+		return Base{}, errors.New("origin has no default branch: push one, or name one in issues.base")
+	}
+	_, rest, _ := strings.Cut(out, "\n")
+	base.Commit, err = t.fetchBranch(ctx, base.Branch, lookup(rest, "HEAD"))
+	return base, err
+}
+
+const checkoutRef = "refs/checkout/HEAD"
+
+// seed starts a new copy off with the user's history, to spare a download. The
+// objects are copied, because borrowed ones would vanish with the user's next gc.
+func (t *Tree) seed(ctx context.Context) {
+	if refs, _ := t.run(ctx, "for-each-ref", "--count=1"); refs != "" {
+		return
+	}
+	// From a shallow clone the copy would learn a history with its start cut off.
+	if shallow, _ := git.Open(t.cfg.Root).Run(ctx, "rev-parse", "--is-shallow-repository"); shallow == "false" {
+		_, _ = t.fetch(ctx, t.Checkout(), "HEAD", checkoutRef) // whatever is missing comes from origin
+	}
+}
+
+// RemoteBranch fetches one of origin's branches and returns its commit, or "" if
+// there is no such branch, or no origin. A failure to ask is an error.
+func (t *Tree) RemoteBranch(ctx context.Context, name string) (string, error) {
+	if !t.HasRemote(ctx) {
+		return "", nil
+	}
+	out, err := t.contact(ctx, "ls-remote", "origin", heads+name)
+	if err != nil || lookup(out, heads+name) == "" {
+		return "", err
+	}
+	return t.fetchBranch(ctx, name, lookup(out, heads+name))
+}
+
+// fetchBranch spares the exchange if the copy has the commit at which origin lists the branch.
+func (t *Tree) fetchBranch(ctx context.Context, name, listed string) (string, error) {
+	if refs, _ := t.run(ctx, "for-each-ref", "--count=1", "--points-at="+listed); refs != "" {
+		return listed, nil
+	}
+	defer t.forgetOld(ctx, seen+name)
+	return t.fetch(ctx, "origin", heads+name, seen+name)
+}
+
+func (t *Tree) fetch(ctx context.Context, source, ref, into string) (string, error) {
+	_, err := t.contact(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", "--no-recurse-submodules", source, "+"+ref+":"+into)
+	if err != nil {
+		return "", err
+	}
+	return t.repo().Resolve(ctx, into)
+}
+
+// Push puts a commit on one of origin's branches, never by force. Until origin has it, the
+// copy's own branch of that name does, so a refusal, which is a *RejectedError, loses nothing.
+func (t *Tree) Push(ctx context.Context, branch, commit string) error {
+	if err := t.SetBranch(ctx, branch, commit); err != nil {
+		return err
+	}
+	if !t.HasRemote(ctx) {
+		return ErrNoRemote
+	}
+	out, err := t.contact(ctx, "push", "--porcelain", "origin", heads+branch+":"+heads+branch)
+	if err == nil {
+		return t.pushed(ctx, branch, commit)
+	}
+	for line := range strings.SplitSeq(out, "\n") {
+		if f := strings.Split(line, "\t"); len(f) == 3 && f[0] == "!" {
+			if strings.HasPrefix(f[2], "[rejected]") {
+				return &RejectedError{Branch: branch, Reason: "it has commits that mechanic's branch lacks", Moved: true}
+			}
+			if err := MarkOutage(err, f[2]); errors.Is(err, ErrOutage) && !strings.Contains(f[2], "declined") {
+				return err
+			}
+			return &RejectedError{Branch: branch, Reason: git.Redact(f[2]) + ": " + err.Error()}
+		}
+	}
+	return err
+}
+
+// patience is how long one exchange with origin may take, a first download included.
+const patience = 15 * time.Minute
+
+// contact runs a git command that talks to another repository. It runs from the
+// user's checkout, which is what a relative URL or helper is relative to. A fault
+// that may pass is an ErrOutage.
+func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
+	if err := t.open(ctx); err != nil {
+		return "", err
+	}
+	settings, err := t.settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	t.remote.Lock()
+	defer t.remote.Unlock()
+	// A prompt from git or ssh would wait for ever, behind the console.
+	env := append(os.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS="+cmp.Or(os.Getenv("SSH_ASKPASS"), "false"))
+	var out strings.Builder
+	result, err := shell.Run(ctx, shell.Command{
+		Args: append([]string{"git"}, args...), Dir: t.Checkout(), Timeout: patience,
+		Env: append(env, t.repo(settings.env()...).Env...), Stdout: &out,
+	})
+	if said := strings.Join(strings.Fields(result.Output), " "); err != nil && result.Status > 0 && said != "" {
+		err = MarkOutage(errors.New(git.Redact(said)), said)
+	} else if errors.Is(err, shell.ErrTimeout) {
+		err = outage{err}
+	}
+	if err != nil {
+		return out.String(), fmt.Errorf("git %s: %w", args[0], err)
+	}
+	return out.String(), nil
+}

@@ -1,0 +1,95 @@
+package watch
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
+)
+
+// extras are the files named by Options.Also. They are few, so they are always
+// polled, and their folders are watched only to hear of a change sooner.
+type extras struct {
+	root       string
+	patterns   []string
+	versions   map[string]*version // By reported name.
+	targets    map[string]bool     // The same files with links resolved, as events name them.
+	anchors    map[string]stamp    // The folders in which they are, or would appear.
+	nextSearch time.Time
+
+	changed map[string]bool
+	moved   bool
+}
+
+func newExtras(root string, patterns []string) (*extras, error) {
+	if _, err := files.Glob(root, patterns); err != nil {
+		return nil, err
+	}
+	e := &extras{root: root, patterns: patterns, versions: map[string]*version{}, changed: map[string]bool{}}
+	e.search()
+	clear(e.changed)
+	return e, nil
+}
+
+// poll keeps searching to a hundredth of the time, since a glob may span a large tree.
+func (e *extras) poll() {
+	if time.Now().After(e.nextSearch) {
+		e.search()
+	} else {
+		e.compare()
+	}
+}
+
+func (e *extras) search() {
+	began, before := time.Now(), e.anchors
+	e.targets, e.anchors = map[string]bool{}, map[string]stamp{}
+	for _, pattern := range e.patterns {
+		if base, rest := files.SplitGlob(e.root, pattern); rest != "" {
+			e.anchor(base)
+		}
+		names, _ := files.Glob(e.root, []string{pattern}) // "[a/b.json" turns malformed when its file goes.
+		for _, name := range names {
+			e.add(name)
+		}
+	}
+	e.moved = e.moved || !maps.Equal(before, e.anchors)
+	e.compare()
+	e.nextSearch = began.Add(100 * time.Since(began))
+}
+
+func (e *extras) add(name string) {
+	if e.versions[name] == nil {
+		e.versions[name] = &version{}
+	}
+	path := pathname.Abs(e.root, name)
+	e.anchor(filepath.Dir(path))
+	target := pathname.Real(path)
+	e.targets[target] = true
+	e.anchor(filepath.Dir(target))
+}
+
+func (e *extras) anchor(dir string) {
+	dir = pathname.Real(dir)
+	e.anchors[dir] = stampOf(dir)
+}
+
+func (e *extras) compare() {
+	now := time.Now()
+	for name, v := range e.versions {
+		path := pathname.Abs(e.root, name)
+		if v.update(stampOf(path), now, "", path) {
+			e.changed[name] = true
+		}
+		if !v.regular {
+			delete(e.versions, name)
+		}
+	}
+}
+
+func countEntries(dir string) int {
+	entries, _ := os.ReadDir(dir)
+	return len(entries)
+}

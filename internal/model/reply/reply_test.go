@@ -146,7 +146,7 @@ func FuzzReply(f *testing.F) {
 			if !file.Changed() || file.Path == "f" && (string(file.Before) != content || strings.HasPrefix(content, bom) && !strings.HasPrefix(string(file.After), bom)) {
 				t.Fatalf("%q", file)
 			}
-			if whole := Without([]diff.File{file}, nil); len(file.After) > 0 && !diff.Same(whole[0].After, file.After) {
+			if whole := diff.Without([]diff.File{file}, nil); len(file.After) > 0 && !diff.Same(whole[0].After, file.After) {
 				t.Fatalf("the hunks of %q give %q", file, whole)
 			}
 		}

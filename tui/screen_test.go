@@ -15,8 +15,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/api"
+	"mechanic/internal/dev/plaintest"
 	"mechanic/internal/task"
-	"mechanic/tui/plain/plaintest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/tui/plain/plaintest"
+	"mechanic/internal/dev/plaintest"
 )
 
 func drawn(v *View, colours *Colours) string {

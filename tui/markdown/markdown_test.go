@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/tui/plain/plaintest"
+	"mechanic/internal/dev/plaintest"
 	"mechanic/tui/styled"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"mechanic/tui/plain/plaintest"
+	"mechanic/internal/dev/plaintest"
 )
 
 func TestText(t *testing.T) {

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,7 +16,7 @@ import (
 
 // A tree is a folder of real code and where it comes from.
 type tree struct {
-	from   string // an npm package, "go:" and a module, or one of the two below
+	from   string // an npm package, or one of the two below
 	folder string
 }
 
@@ -45,19 +44,12 @@ func (b *bench) fetch(t tree) (string, error) {
 }
 
 func (b *bench) top(from string) (string, error) {
-	switch module, isModule := strings.CutPrefix(from, "go:"); {
-	case from == goLibrary:
+	switch from {
+	case goLibrary:
 		root, err := output(b.scratch, "go", "env", "GOROOT")
 		return filepath.Join(root, "src"), err
-	case from == pythonLibrary:
+	case pythonLibrary:
 		return output(b.scratch, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))")
-	case isModule:
-		var downloaded struct{ Dir string }
-		out, err := output(b.scratch, "go", "mod", "download", "-json", module)
-		if err == nil {
-			err = json.Unmarshal([]byte(out), &downloaded)
-		}
-		return downloaded.Dir, err
 	}
 	return registry.Unpacked(b.cache, from), registry.Unpack(context.Background(), b.cache, from)
 }
@@ -100,7 +92,7 @@ func filesIn(dir string, endings ...string) (names []string, err error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{"testdata", "test", "lib2to3", "site-packages", "node_modules"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{"testdata", "test", "lib2to3", "site-packages", "node_modules", ".git"}, entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasSuffix(name, ".min.js"):
 		case len(endings) == 0 || slices.Contains(endings, filepath.Ext(name)):

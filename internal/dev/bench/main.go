@@ -18,6 +18,7 @@ import (
 type bench struct {
 	binary  string // mechanic
 	cache   string // downloads, kept between runs
+	trees   string // the user's own checkouts, for the valid section
 	scratch string
 	slips   int
 	tuning  bool
@@ -40,6 +41,7 @@ var sections = []section{
 func main() {
 	var b bench
 	flag.StringVar(&b.binary, "binary", "bin/mechanic", "the mechanic to measure")
+	flag.StringVar(&b.trees, "trees", "", "a folder of checkouts, such as Helm charts, to check as valid code too")
 	flag.IntVar(&b.slips, "slips", 400, "slips to seed in each set of files")
 	flag.BoolVar(&b.tuning, "tuning", false, "repair the packages set aside for tuning, not those reported on")
 	flag.BoolVar(&b.misses, "misses", false, "print each wrong repair or mask")

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -22,13 +24,15 @@ var validTrees = []struct {
 	{"Flow", tree{"react-native@0.76.5", "."}},
 	{"Flow", tree{"vue@2.6.14", "src"}},
 	{"declarations", tree{"@types/node@22.10.2", "."}},
-	{"Helm, Go, shell", tree{"go:github.com/cert-manager/cert-manager@v1.21.3", "."}},
-	{"Helm", tree{"go:github.com/external-secrets/external-secrets@v0.16.2", "deploy"}},
 	{"Go", tree{goLibrary, "."}},
 	{"Python", tree{pythonLibrary, "."}},
 }
 
 func (b *bench) valid() error {
+	local, err := b.localFindings()
+	if err != nil {
+		return err
+	}
 	corpus, err := b.corpus()
 	if err != nil {
 		return err
@@ -48,8 +52,38 @@ func (b *bench) valid() error {
 		}
 		rows = append(rows, row)
 	}
-	printTable([]string{"valid code", "tree", "checked", "skipped", "findings (target 0)"}, rows)
+	printTable([]string{"valid code", "tree", "checked", "skipped", "findings (target 0)"}, append(rows, local...))
 	return nil
+}
+
+// localFindings checks each folder in the one that -trees names.
+func (b *bench) localFindings() (rows [][]string, err error) {
+	if b.trees == "" {
+		fmt.Println("No Helm charts are checked. To add them or other code, name a folder of checkouts with -trees.")
+		return nil, nil
+	}
+	entries, err := os.ReadDir(b.trees)
+	if err != nil {
+		return nil, fmt.Errorf("-trees: %w", err)
+	}
+	for _, entry := range entries {
+		dir, err := filepath.Abs(filepath.Join(b.trees, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			continue
+		}
+		row, err := b.findings("local", entry.Name(), dir)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	if rows == nil {
+		return nil, fmt.Errorf("-trees: %s holds no folder; put each checkout in a folder of its own", b.trees)
+	}
+	return rows, nil
 }
 
 // findings checks dir in small batches, so that Node judges every JS file as it would after an edit.

@@ -1,4 +1,4 @@
-// Package plaintest judges what reaches a terminal. It shares no code with plain,
+// Package plaintest checks what reaches a terminal. It shares no code with plain,
 // so that a mistake there cannot pass its own test.
 package plaintest
 

@@ -16,7 +16,7 @@ type Client interface {
 	// and never holds mechanic up.
 	Watch(ctx context.Context) (<-chan Update, error)
 	// Do carries out a command. One that sets a task running returns at once
-	// unless it has Wait. An error's text is fit to show to a person.
+	// unless it has Wait. An error's text is fit to show to a person, and CodeOf gives its kind.
 	Do(ctx context.Context, cmd Command) (Reply, error)
 }
 

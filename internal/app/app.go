@@ -164,7 +164,7 @@ func (a *App) masked(err error) error {
 		return nil
 	}
 	if text := a.masker.Mask(err.Error()); text != err.Error() {
-		return errors.New(text)
+		return &api.Error{Code: api.CodeOf(err), Text: text}
 	}
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"mechanic/internal/api"
 	"mechanic/internal/app"
 	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
@@ -29,10 +30,7 @@ var version string
 // errUnwell is exit status 1 for a command that has already said what is wrong.
 var errUnwell = errors.New("something needs attention")
 
-// usageError is exit status 2.
-type usageError struct{ error }
-
-func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usage(format string, args ...any) error { return api.Errorf(api.BadUsage, format, args...) }
 
 // env is what every command is handed.
 type env struct {
@@ -59,8 +57,6 @@ func Main() int {
 }
 
 func (e *env) status(ctx context.Context, err error) int {
-	_, badConfig := errors.AsType[*config.Error](err)
-	_, badUsage := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return 0
@@ -72,7 +68,7 @@ func (e *env) status(ctx context.Context, err error) int {
 	case !errors.Is(err, errUnwell):
 		e.say("mechanic: %v", err)
 	}
-	if badConfig || badUsage {
+	if code := api.CodeOf(err); code == api.BadConfig || code == api.BadUsage {
 		return 2
 	}
 	return 1

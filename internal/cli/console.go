@@ -29,7 +29,7 @@ func (e *env) console(ctx context.Context, themeName string) (err error) {
 	}
 	theme, err := themes.Load(cmp.Or(themeName, cfg.Theme))
 	if err != nil {
-		return usageError{err}
+		return usage("%v", err)
 	}
 	if !isTerminal(e.in) || !isTerminal(e.out) {
 		return usage("the console needs a terminal; without one, use `mechanic check`, `fix` or `serve`")

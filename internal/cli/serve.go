@@ -45,7 +45,7 @@ func (e *env) serviceCommand() *cobra.Command {
 	install := plainCommand("install [-- FLAGS OF SERVE]", "Have launchd or systemd keep `serve` running", nil,
 		func(ctx context.Context, args []string) error {
 			if err := checkServeFlags(args); err != nil {
-				return usageError{err}
+				return usage("%v", err)
 			}
 			if e.dir != "" {
 				root, err := config.FindRoot(e.dir)

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mechanic/internal/api"
 	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
 	"mechanic/tui/consent"
@@ -64,7 +64,7 @@ func (e *env) trusted(ctx context.Context) (*config.Config, error) {
 // askFirst is trusted for a command that reads the config later, and reports a bad one then.
 func (e *env) askFirst(cmd *cobra.Command, _ []string) error {
 	_, err := e.trusted(cmd.Context())
-	if _, bad := errors.AsType[*config.Error](err); bad {
+	if api.CodeOf(err) == api.BadConfig {
 		return nil
 	}
 	return err

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"mechanic/internal/api"
 )
 
 // Place is where a value was set: a file and position, or a variable's name.
@@ -46,6 +48,9 @@ func (e *Error) Error() string {
 	}
 	return text
 }
+
+// ErrorCode implements what api.CodeOf looks for.
+func (*Error) ErrorCode() api.Code { return api.BadConfig }
 
 // PlaceOf says where key was set, or else the nearest key around it. A default has no place.
 func (c *Config) PlaceOf(key string) Place {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"mechanic/internal/api"
-	"mechanic/internal/config"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -44,8 +43,8 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 		return nil, err
 	}
 	// The search that lifts a block for want of trust may be yet to come.
-	if strings.HasSuffix(r.task.Blocked, config.TrustHint) {
-		r.task.Blocked = ""
+	if r.task.Untrusted {
+		r.task.Blocked, r.task.Untrusted = "", false
 	}
 	if cmd.Op != api.Reject && !r.task.State.Open() {
 		if r, err = r.reopen(ctx, cmd.Op); err != nil {

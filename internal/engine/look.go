@@ -74,7 +74,7 @@ func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
 	found := map[string]*task.Finding{}
 	for i := range findings {
 		if err := e.blocking(findings[i]); err != nil && findings[i].Blocked == "" {
-			findings[i].Blocked = err.Error()
+			findings[i].Blocked, findings[i].Untrusted = err.Error(), true
 		}
 		findings[i] = e.safe(findings[i])
 		found[findings[i].Key] = &findings[i]
@@ -169,7 +169,7 @@ func (e *Engine) safe(f task.Finding) task.Finding {
 	// Stored as JSON, such a name would no longer be the file's.
 	if !utf8.ValidString(f.Key + f.File + strings.Join(f.Files, "")) {
 		f.Key, f.File, f.Files = strings.ToValidUTF8(f.Key, "?"), strings.ToValidUTF8(f.File, "?"), nil
-		f.Group, f.Blocked = f.File, "a file's name is not UTF-8: rename it"
+		f.Group, f.Blocked, f.Untrusted = f.File, "a file's name is not UTF-8: rename it", false
 	}
 	return f
 }

@@ -158,7 +158,7 @@ func (r *Run) move(ctx context.Context) error {
 
 func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {
 	untrusted := e.withheld(t.Finding)
-	if t.Blocked != "" && (untrusted == nil || t.Blocked != untrusted.Error() || !t.Mode.DryRun) {
+	if t.Blocked != "" && (untrusted == nil || !t.Untrusted || !t.Mode.DryRun) {
 		return End{task.Skipped, t.Blocked}, nil
 	}
 	job, err := e.job(t.Kind)

@@ -31,7 +31,9 @@ type Finding struct {
 
 	// Blocked says why mechanic will only report this, and what to do instead.
 	Blocked string `json:"blocked,omitempty"`
-	Start   Start  `json:"start,omitempty"`
+	// Untrusted means that only a lack of trust blocks it.
+	Untrusted bool  `json:"untrusted,omitempty"`
+	Start     Start `json:"start,omitempty"`
 	// Settles is when the file will have been still for long enough. Until then
 	// its author may be mid-sentence: no model call, bell or write happens unasked.
 	Settles time.Time `json:"settles,omitzero"`

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"mechanic/internal/api"
-	"mechanic/internal/config"
 )
 
 // A connection carries one request as JSON, and then its answer: one for a
@@ -24,9 +23,7 @@ type request struct {
 
 type answer struct {
 	Reply api.Reply `json:"reply"`
-	Error string    `json:"error,omitempty"`
-	// Config marks an error in the config, which has its own exit status.
-	Config bool `json:"config,omitempty"`
+	*api.Error
 }
 
 func socketIn(stateDir string) string { return filepath.Join(stateDir, "socket") }
@@ -98,8 +95,7 @@ func respond(conn net.Conn, client api.Client) {
 		reply, err := client.Do(ctx, req.Command)
 		a := answer{Reply: reply}
 		if err != nil {
-			a.Error = err.Error()
-			_, a.Config = errors.AsType[*config.Error](err)
+			a.Error = &api.Error{Code: api.CodeOf(err), Text: err.Error()}
 		}
 		_ = out.Encode(a) // the client has gone
 		return
@@ -167,10 +163,8 @@ func (r remote) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 		return a.Reply, ctx.Err()
 	case err != nil:
 		return a.Reply, errGone
-	case a.Config:
-		return a.Reply, &config.Error{Text: a.Error}
-	case a.Error != "":
-		return a.Reply, errors.New(a.Error)
+	case a.Error != nil:
+		return a.Reply, a.Error
 	}
 	return a.Reply, nil
 }

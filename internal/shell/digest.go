@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/charmbracelet/x/ansi"
+	"mechanic/internal/text/clip"
 
-	"mechanic/internal/text/secret"
+	"github.com/charmbracelet/x/ansi"
 )
 
 var (
@@ -51,7 +51,7 @@ func cause(lines []string) (int, string) {
 // Headline is the one line of a failed command's output that a person would read first.
 func Headline(output string) string {
 	_, text := cause(signal(output))
-	return secret.Cut(strings.TrimSpace(text), 200)
+	return clip.Words(strings.TrimSpace(text), 200)
 }
 
 // Digest is the part of a failed command's output that explains it, in about limit bytes.

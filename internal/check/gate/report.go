@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/task"
-	"mechanic/internal/text/secret"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/tree"
 )
 
@@ -85,7 +85,7 @@ type reading struct {
 
 func (r *reading) add(title, detail string, id ...string) {
 	sum := sha256.Sum256([]byte(strings.Join(id, "\x00")))
-	r.Failures = append(r.Failures, failure{ID: fmt.Sprintf("%x", sum[:8]), title: secret.Cut(title, 200), detail: detail})
+	r.Failures = append(r.Failures, failure{ID: fmt.Sprintf("%x", sum[:8]), title: clip.Words(title, 200), detail: detail})
 }
 
 // addTest is add for a failed test, whose detail may say where in its file it is.

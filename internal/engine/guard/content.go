@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/secret"
 )
 
 func (g *Guard) content(ctx context.Context, rules Rules, f diff.File, trusted bool) error {
@@ -31,7 +31,7 @@ func (g *Guard) content(ctx context.Context, rules Rules, f diff.File, trusted b
 		return errors.New("would lose over 80% of its content")
 	}
 	if line := placeholder(f); line != "" {
-		return fmt.Errorf("would have a placeholder in place of code: %q; write the code out", secret.Cut(line, 100))
+		return fmt.Errorf("would have a placeholder in place of code: %q; write the code out", clip.Words(line, 100))
 	}
 	if rules.Conservative {
 		return g.conserves(ctx, f)

@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/secret"
 )
 
 // complaint is an error that a type checker or a linter has placed.
@@ -46,7 +46,7 @@ func complaints(check task.Check) (all []complaint) {
 			continue
 		}
 		number, _ := strconv.Atoi(match[2])
-		all = append(all, complaint{cmp.Or(match[1], heading), number, secret.Cut(strings.Join(strings.Fields(match[3]), " "), 300)})
+		all = append(all, complaint{cmp.Or(match[1], heading), number, clip.Words(strings.Join(strings.Fields(match[3]), " "), 300)})
 	}
 	return all
 }

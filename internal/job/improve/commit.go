@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree/gitcopy"
 )
@@ -108,10 +109,10 @@ func (c child) stillIn(ctx context.Context, commit string, file diff.File) error
 
 func (c child) message() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n%s\n\n", oneLine("Improve "+c.String(), 100), c.headline())
+	fmt.Fprintf(&text, "%s\n\n%s\n\n", clip.Line("Improve "+c.String(), 100), c.headline())
 	kept := c.task.Last()
 	for _, check := range kept.Checks {
-		fmt.Fprintln(&text, strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", check.Name, check.Status, oneLine(check.Summary, 200)), ", "))
+		fmt.Fprintln(&text, strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", check.Name, check.Status, clip.Line(check.Summary, 200)), ", "))
 	}
 	for _, review := range kept.Reviews {
 		fmt.Fprintf(&text, "%s: %s, %s\n", review.Reviewer, review.Verdict, review.Reason)

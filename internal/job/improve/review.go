@@ -16,7 +16,9 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/model/llm"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
@@ -98,24 +100,17 @@ func (r reviewer) ask(ctx context.Context, question string) (task.Review, error)
 
 // readReview takes a reply with exactly one verdict in it. One with two may be
 // quoting the instructions or the code, or have changed its mind.
-func readReview(reply string) (task.Review, error) {
-	nonsense := errors.New("its reply is not a verdict: " + strconv.Quote(oneLine(reply, 80)))
-	at := strings.Index(reply, `"verdict"`)
-	if at < 0 || strings.Count(strings.ToLower(reply), `"verdict"`) > 1 {
+func readReview(text string) (task.Review, error) {
+	type object struct {
+		Verdict, Reason string
+		Confidence      json.RawMessage
+	}
+	nonsense := errors.New("its reply is not a verdict: " + strconv.Quote(clip.Line(text, 80)))
+	if !strings.Contains(text, `"verdict"`) || strings.Count(strings.ToLower(text), `"verdict"`) > 1 {
 		return task.Review{}, nonsense
 	}
-	for start := at; start >= 0; {
-		if start = strings.LastIndexByte(reply[:start], '{'); start < 0 {
-			break
-		}
-		var said struct {
-			Verdict, Reason string
-			Confidence      json.RawMessage
-		}
-		if json.NewDecoder(strings.NewReader(reply[start:])).Decode(&said) != nil {
-			continue
-		}
-		review := task.Review{Verdict: task.Verdict(strings.ToUpper(said.Verdict)), Reason: oneLine(said.Reason, 600), Confidence: confidence(said.Confidence)}
+	for said := range reply.Objects[object](text) {
+		review := task.Review{Verdict: task.Verdict(strings.ToUpper(said.Verdict)), Reason: clip.Line(said.Reason, 600), Confidence: confidence(said.Confidence)}
 		if review.Reason != "" && slices.Contains([]task.Verdict{task.Approve, task.Reject, task.Quarantine}, review.Verdict) {
 			return review, nil
 		}

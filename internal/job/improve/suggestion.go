@@ -2,7 +2,6 @@ package improve
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"sync"
 
 	"mechanic/internal/model/reply"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
 
@@ -31,7 +31,7 @@ func (j *Job) suggestionOf(at site, reply string) suggestion {
 	if passes := j.Config.Improve.Passes; len(passes) == 1 {
 		a.Pass = cmp.Or(a.Pass, passes[0])
 	}
-	return suggestion{at.id, at.path, at.Line, at.Name, a.Pass, cmp.Or(oneLine(a.Reason, 300), "the model gave no reason"), reply}
+	return suggestion{at.id, at.path, at.Line, at.Name, a.Pass, cmp.Or(clip.Line(a.Reason, 300), "the model gave no reason"), reply}
 }
 
 func (s suggestion) String() string { return s.Function + " in " + s.File }
@@ -47,9 +47,9 @@ var passLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(resilience|efficiency|dry)\b[\s*:-]*(?:reason[\s*:]*)?(.*)`)
 })
 
-func readAnswer(reply string) answer {
-	if head, _, found := strings.Cut(reply, "<<<<<<<"); found {
-		a := answer{blocks: reply[len(head):]} // the reason may read like a file's name
+func readAnswer(text string) answer {
+	if head, _, found := strings.Cut(text, "<<<<<<<"); found {
+		a := answer{blocks: text[len(head):]} // the reason may read like a file's name
 		if match := passLine().FindStringSubmatch(head); match != nil {
 			a.Pass, a.Reason = strings.ToLower(match[1]), match[2]
 		} else {
@@ -58,13 +58,15 @@ func readAnswer(reply string) answer {
 		return a
 	}
 	// Small models often answer in JSON whatever they are asked for.
-	var a answer
-	if at := strings.Index(reply, "{"); at < 0 || json.NewDecoder(strings.NewReader(reply[at:])).Decode(&a) != nil || a.Original == "" {
-		return answer{blocks: reply}
+	for a := range reply.Objects[answer](text) {
+		if a.Original == "" {
+			break
+		}
+		a.Pass = strings.ToLower(a.Pass)
+		a.blocks = fmt.Sprintf("<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n", strings.TrimRight(a.Original, "\r\n"), strings.TrimRight(a.Improved, "\r\n"))
+		return a
 	}
-	a.Pass = strings.ToLower(a.Pass)
-	a.blocks = fmt.Sprintf("<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n", strings.TrimRight(a.Original, "\r\n"), strings.TrimRight(a.Improved, "\r\n"))
-	return a
+	return answer{blocks: text}
 }
 
 var errNothing = errors.New("it suggests no change")

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
@@ -118,9 +116,4 @@ func tally(children []task.Task) string {
 		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing to review")
-}
-
-// oneLine makes a model's words fit for a commit's message or a list.
-func oneLine(text string, limit int) string {
-	return ansi.Truncate(strings.Join(strings.FieldsFunc(ansi.Strip(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), limit, "…")
 }

@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/check/gate"
 	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
@@ -119,7 +120,7 @@ func (r gateResult) rejections() string {
 	var lines []string
 	for _, v := range r.Verdicts {
 		if check := v.stoppedAt(task.Fail); check != nil {
-			lines = append(lines, fmt.Sprintf("%s\n  %s: %s", v.suggestion, check.Name, oneLine(check.Summary, 160)))
+			lines = append(lines, fmt.Sprintf("%s\n  %s: %s", v.suggestion, check.Name, clip.Line(check.Summary, 160)))
 		}
 	}
 	if len(lines) > shown {

@@ -9,8 +9,8 @@ import (
 
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
@@ -64,8 +64,8 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 	for _, c := range commits {
 		a.Log += fmt.Sprintf("%s %s\n\n", short(c.Commit), strings.TrimSpace(c.Message))
 	}
-	a.Log = github.Clip(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
-	a.Diff = fence.Code("diff", github.Clip(w.Masker.Mask(diff.Unified(files)), longestDiff))
+	a.Log = clip.Chars(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
+	a.Diff = fence.Code("diff", clip.Chars(w.Masker.Mask(diff.Unified(files)), longestDiff))
 	result = found(fmt.Sprintf("%s on %s: %s", english.Plural(len(commits), "commit", ""), w.branch(), sizeOf(files)), facts{Adopted: a})
 	for _, f := range files {
 		result.Files = append(result.Files, f.Path)

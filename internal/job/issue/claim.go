@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 // claim takes or renews the task's claim. If that is refused, it returns the step to take instead.
@@ -103,7 +104,7 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 	opened := t.State.Succeeded() || w.Gated != "" && w.Pull.State == github.Open
 	if putOff := !t.RetryAt.IsZero(); !putOff {
 		const longest = 200
-		report.Outcome = &Outcome{w.Version, w.Command, w.Pull.Number, github.Clip(t.Reason, longest)}
+		report.Outcome = &Outcome{w.Version, w.Command, w.Pull.Number, clip.Chars(t.Reason, longest)}
 		if w.Command != 0 && !opened && !w.dry() {
 			note = w.answerCommand(ctx)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 // order is a finding's data: all that another machine needs to take it up.
@@ -109,7 +110,7 @@ func (j *Job) entryOf(issue github.Issue) entry {
 	labels := slices.Sorted(slices.Values(issue.Labels))
 	return entry{
 		Number: issue.Number, Title: j.Masker.Mask(issue.Title), Eligible: issue.Open && len(j.labelsOf(issue)) > 0,
-		Detail:  cmp.Or(github.Clip(j.bodyOf(issue), shown), "*No description.*"),
+		Detail:  cmp.Or(clip.Chars(j.bodyOf(issue), shown), "*No description.*"),
 		Version: string(task.HashOf(fmt.Appendf(nil, "%q %q %q %t", issue.Title, issue.Body, labels, issue.Open)))[:16],
 	}
 }

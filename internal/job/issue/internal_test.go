@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
@@ -121,7 +122,7 @@ func TestMeant(t *testing.T) {
 	for name, want := range map[string]string{
 		"`./lib/sum.js:4:2`": "lib/sum.js", "lib/lib/sum.js": "lib/sum.js", "sum.js#L3-L9": "lib/sum.js", "x.js": "x.js", "new/index.js": "new/index.js",
 	} {
-		if got := meant(name, tree); got != want {
+		if got := reply.FileNamed(name, tree); got != want {
 			t.Errorf("%s was taken for %s", name, got)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/tree/gitcopy"
 )
 
@@ -35,7 +36,7 @@ func (w *work) context(ctx context.Context, _ *engine.Run) (result engine.Result
 		return result, err
 	}
 	const longest = 16000
-	f.Issue.Title, f.Issue.Body = w.Masker.Mask(f.Issue.Title), github.Clip(w.bodyOf(f.Issue), longest)
+	f.Issue.Title, f.Issue.Body = w.Masker.Mask(f.Issue.Title), clip.Chars(w.bodyOf(f.Issue), longest)
 	if f.Head.Owner, err = hub.fork.Owner(ctx); err != nil {
 		return result, err
 	}

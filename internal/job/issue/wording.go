@@ -12,6 +12,7 @@ import (
 	"mechanic/internal/ops/github"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 // prose and block are the only ways in which anyone else's words reach a body on GitHub.
@@ -20,7 +21,7 @@ func (w *work) block(text string) string { return github.Block(w.public(text)) }
 
 func (w *work) title() string {
 	const longest = 72
-	return github.Clip(fmt.Sprintf("Fix #%d: %s", w.Number, github.Line(w.public(w.Issue.Title))), longest)
+	return clip.Chars(fmt.Sprintf("Fix #%d: %s", w.Number, github.Line(w.public(w.Issue.Title))), longest)
 }
 
 func (w *work) commitMessage() string {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"mechanic/internal/text/clip"
 )
 
 // Every error from a Client is one of these, or the cause of its context's end.
@@ -75,6 +75,6 @@ func (c *Client) presentable(err error) error {
 	if key := c.model.Key.Value; key != "" {
 		clean.text = strings.ReplaceAll(clean.text, key, "[key]")
 	}
-	clean.text = ansi.Truncate(strings.Join(strings.Fields(ansi.Strip(clean.text)), " "), 320, "…")
+	clean.text = clip.Line(clean.text, 320)
 	return &clean
 }

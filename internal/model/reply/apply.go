@@ -137,7 +137,7 @@ func (w *work) open(b block) (d *draft, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d = &draft{File: diff.File{w.last, content, content}, given: map[string]int{}}
+	d = &draft{File: diff.File{Path: w.last, Before: content, After: content}, given: map[string]int{}}
 	for _, piece := range w.Shown[d.Path] {
 		if piece, err := w.Unmask(piece, string(content)); err == nil {
 			d.shown = append(d.shown, piece)

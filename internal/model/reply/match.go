@@ -8,8 +8,8 @@ import (
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/secret"
 )
 
 // replaceIn matches exactly, then with whitespace normalised, then as part of a
@@ -81,7 +81,7 @@ func noMatch(text, search string) error {
 	lines := slices.Collect(strings.Lines(search))
 	for _, line := range lines[:min(len(lines), mostLines)] {
 		if line = strings.TrimSpace(line); !strings.Contains(text, line) {
-			return fmt.Errorf("no match for SEARCH: the file has no line %q; copy lines exactly", secret.Cut(line, 200))
+			return fmt.Errorf("no match for SEARCH: the file has no line %q; copy lines exactly", clip.Words(line, 200))
 		}
 	}
 	return errors.New("no match for SEARCH: the file does not have those lines together; copy them exactly, leaving none out")
@@ -169,7 +169,7 @@ func keepIndent(path string, search, replace []string) []string {
 	if margin == "" || len(replace) == 0 || indentOf(replace[0]) != "" || indentOf(search[0]) != margin || squeeze(strings.Join(search, " ")) == squeeze(strings.Join(replace, " ")) {
 		return replace
 	}
-	if !indentMatters(loose.DialectOf(path)) && len(replace) > 1 || !newRevision(secret.Cut(search[0], 200), secret.Cut(replace[0], 200), lex.Plain).related() {
+	if !indentMatters(loose.DialectOf(path)) && len(replace) > 1 || !newRevision(clip.Words(search[0], 200), clip.Words(replace[0], 200), lex.Plain).related() {
 		return replace
 	}
 	// It may be only the first line that lost it.

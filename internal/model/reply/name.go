@@ -20,7 +20,7 @@ func (t Target) fileOf(b block, last string) (string, error) {
 			continue
 		}
 		if name := bareName(line); name != "" {
-			return t.meant(name, b), nil
+			return t.resolve(name, b), nil
 		}
 		if name := t.mentioned(line); name != "" {
 			return name, nil
@@ -56,18 +56,39 @@ func bareName(line string) string {
 // exampleFolder is what a model copies from instructions, ours or those that it was trained on.
 var exampleFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/?(full/)?path/(to|of)/((your|the)/)?`) })
 
-// meant forgives a folder too many or too few, unless that could be another file.
-func (t Target) meant(name string, b block) string {
+// lineSuffix matches the ":12:3" or "#L12" after a file's name.
+var lineSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+|#L\d+)[-:L\d]*$`) })
+
+// FileNamed returns the one of files that a model means by name, which may be quoted, have
+// a line number, or have too few or too many first folders. It guesses only if one file fits.
+func FileNamed(name string, files []string) string {
+	if slices.Contains(files, name) {
+		return name
+	}
+	name = lineSuffix().ReplaceAllString(strings.Trim(name, " \t`*'\""), "")
+	name = path.Clean(strings.TrimLeft(name, "/"))
+	if slices.Contains(files, name) {
+		return name
+	}
+	// In a whole tree, a file at the top such as index.js fits too many names.
+	return onlyFit(name, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.Contains(file, "/") }))
+}
+
+// resolve is the file that a block's name stands for. A file that exists or is being created stands for itself.
+func (t Target) resolve(name string, b block) string {
 	creates := len(b.dividers) > 0 && b.dividers[0] == 0
 	if slices.Contains(t.Editable, name) || creates || strings.HasPrefix(name, "../") || t.Exists(name) {
 		return name
 	}
-	var fits []string
-	for _, editable := range t.Editable {
-		if strings.HasSuffix(name, "/"+editable) || strings.HasSuffix(editable, "/"+exampleFolder().ReplaceAllString(name, "")) {
-			fits = append(fits, editable)
-		}
-	}
+	return onlyFit(name, t.Editable)
+}
+
+// onlyFit returns the one file that differs from name only in its first folders, or else name.
+func onlyFit(name string, files []string) string {
+	ending := "/" + exampleFolder().ReplaceAllString(name, "")
+	fits := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !strings.HasSuffix(name, "/"+file) && !strings.HasSuffix(file, ending)
+	})
 	if len(fits) == 1 {
 		return fits[0]
 	}

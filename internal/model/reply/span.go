@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/secret"
 )
 
 // Span is some lines of a file, which a model is shown and writes back changed.
@@ -82,7 +82,7 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 		if !isCode(text) {
 			lines = nil
 		}
-		f := diff.File{s.Path, content, doc.Splice(s.From, s.To, lines)}
+		f := diff.File{Path: s.Path, Before: content, After: doc.Splice(s.From, s.To, lines)}
 		if f.Changed() && (s.Solved == nil || s.Solved(f.After)) {
 			return []diff.File{f}, nil
 		}
@@ -184,7 +184,7 @@ func (w *watcher) watchSpan() error {
 
 func (w *watcher) startsSpan(line string) bool {
 	first, _, _ := strings.Cut(strings.Join(w.Shown[w.Span.Path], ""), "\n")
-	return newRevision(secret.Cut(first, 200), secret.Cut(line, 200), loose.DialectOf(w.Span.Path)).related()
+	return newRevision(clip.Words(first, 200), clip.Words(line, 200), loose.DialectOf(w.Span.Path)).related()
 }
 
 // Swaps returns a Wanted that accepts only one name in the place of another, in any case style.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"mechanic/internal/text/fence"
 
@@ -67,11 +66,3 @@ func Prose(text string) string {
 
 // Block makes someone else's lines an inert Markdown code block.
 func Block(text string) string { return fence.Code("text", inert(text)) }
-
-// Clip shortens text to so many characters, and shows that it has.
-func Clip(text string, most int) string {
-	if utf8.RuneCountInString(text) <= most {
-		return text
-	}
-	return string([]rune(text)[:most-1]) + "…"
-}

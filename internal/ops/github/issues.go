@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/text/clip"
+
 	gh "github.com/google/go-github/v93/github"
 )
 
@@ -189,6 +191,6 @@ func (r Repo) SayOnce(ctx context.Context, number int, subject, body string) err
 	if said, err := r.HasSaid(ctx, number, subject); said || err != nil {
 		return err
 	}
-	_, _, err := r.api.Issues.CreateComment(ctx, r.owner, r.name, number, gh.IssueCommentRequest{Body: Clip(signed(subject)+"\n"+body, longestBody)})
+	_, _, err := r.api.Issues.CreateComment(ctx, r.owner, r.name, number, gh.IssueCommentRequest{Body: clip.Chars(signed(subject)+"\n"+body, longestBody)})
 	return r.explain(fmt.Sprintf("comment on issue %d", number), err)
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 
+	"mechanic/internal/text/clip"
+
 	gh "github.com/google/go-github/v93/github"
 )
 
@@ -91,7 +93,7 @@ func (r Repo) ProposeOnce(ctx context.Context, p Proposal) (Pull, error) {
 	if strings.EqualFold(p.Head.Owner, r.owner) {
 		head = p.Head.Branch
 	}
-	request := gh.CreatePullRequest{Head: head, Base: p.Base, Title: new(Clip(p.Title, longestTitle)), Body: new(Clip(p.Body, longestBody))}
+	request := gh.CreatePullRequest{Head: head, Base: p.Base, Title: new(clip.Chars(p.Title, longestTitle)), Body: new(clip.Chars(p.Body, longestBody))}
 	created, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, request)
 	// By default maintainers may push to the fork's branch, which only a token that can write to the fork may grant.
 	if refusedFor(err, "fork_collab") {

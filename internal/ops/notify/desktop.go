@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/shell"
+	"mechanic/internal/text/clip"
 )
 
 // DesktopProgram names the program that shows notifications here. It is empty with no desktop session.
@@ -25,7 +26,7 @@ func desktopProgram(goos string) string {
 }
 
 func (n *Notifier) desktop(ctx context.Context, title, body string) error {
-	body = clip(body, 500)
+	body = clip.Chars(body, 500)
 	// notify-send reads backslash escapes in the body, and the daemon reads markup.
 	args := []string{"notify-send", "--app-name=mechanic", "--", title, strings.ReplaceAll(escape(body), `\`, `\\`)}
 	if n.goos == "darwin" {

@@ -16,7 +16,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/config"
+	"mechanic/internal/text/clip"
 )
+
+const longestLine = 300
 
 // Channel is a place that messages go. Channels combine with |.
 type Channel uint8
@@ -72,14 +75,14 @@ func (n *Notifier) send(ctx context.Context, channel Channel, m Message) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s", timeout))
 	defer cancel()
 	deliver := map[Channel]func(ctx context.Context, title, body string) error{Desktop: n.desktop, Slack: n.slack, Email: n.email}[channel]
-	err := deliver(ctx, oneLine(n.plain(m.Title)), n.plain(m.Body))
+	err := deliver(ctx, clip.Line(n.plain(m.Title), longestLine), n.plain(m.Body))
 	if err == nil {
 		return nil
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return fmt.Errorf("%s notification: %s", channel, oneLine(n.plain(err.Error())))
+	return fmt.Errorf("%s notification: %s", channel, clip.Line(n.plain(err.Error()), longestLine))
 }
 
 // plain masks last, so that a colour code inside a secret cannot hide it from the mask.
@@ -90,15 +93,6 @@ func (n *Notifier) plain(text string) string {
 		}
 		return c
 	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD"))))
-}
-
-func oneLine(text string) string { return clip(strings.Join(strings.Fields(text), " "), 300) }
-
-func clip(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
 }
 
 // escape keeps text from being read as markup, by Slack or by a notification daemon.

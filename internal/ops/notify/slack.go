@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mechanic/internal/text/clip"
 )
 
 const (
@@ -31,7 +33,7 @@ func (n *Notifier) slack(ctx context.Context, title, body string) error {
 	if err != nil {
 		return errors.New("notify.slack is not a URL")
 	}
-	payload, _ := json.Marshal(slackMessage{Text: clip(escape(strings.TrimSpace(title+"\n"+body)), slackLength)})
+	payload, _ := json.Marshal(slackMessage{Text: clip.Chars(escape(strings.TrimSpace(title+"\n"+body)), slackLength)})
 	for try := 1; ; try++ {
 		wait, err := post(ctx, webhook, payload)
 		if wait < 0 || try == slackTries {

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/config"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 const (
@@ -88,7 +88,7 @@ func (p *probe) within(ctx context.Context, v visit) (result, notes) {
 // shown masks before it cuts, because half a secret would get past the mask.
 func (s *Set) shown(text string) string {
 	text = s.deps.Masker.Mask(ansi.Strip(text))
-	return ansi.Truncate(strings.Join(strings.Fields(text), " "), detailWidth, "…")
+	return clip.Line(text, detailWidth)
 }
 
 func (p *probe) record(r result, at time.Time, took time.Duration) {

@@ -128,11 +128,3 @@ func (m *Masker) maskOf(value string) string {
 	mac.Write([]byte(value))
 	return fmt.Sprintf("%s%x", maskPrefix, mac.Sum(nil)[:4])
 }
-
-// Cut shortens text that has yet to be masked. It cuts between words, because half a secret would get past the mask.
-func Cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return text[:strings.LastIndexAny(text[:limit], " \t\n\"',")+1] + "…"
-}

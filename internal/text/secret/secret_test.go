@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"mechanic/internal/dev/testenv"
+	"mechanic/internal/text/clip"
 )
 
 func maskerOf(t testing.TB) *Masker {
@@ -102,7 +103,7 @@ func TestASecretFromElsewhereIsNotPutIntoAFile(t *testing.T) {
 }
 
 func TestCuttingLeavesNoHalfOfASecret(t *testing.T) {
-	if got := maskerOf(t).Mask(Cut("denied for from-the-environment", 25)); got != "denied for …" {
+	if got := maskerOf(t).Mask(clip.Words("denied for from-the-environment", 25)); got != "denied for …" {
 		t.Fatal(got)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
+	"mechanic/internal/text/clip"
 
-	"mechanic/internal/text/secret"
+	"github.com/cespare/xxhash/v2"
 )
 
 type kind byte
@@ -135,7 +135,7 @@ func (v *value) find(key string) int {
 func (v *value) render(limit int) (json string, whole bool) {
 	var out strings.Builder
 	if v.write(&out, limit); out.Len() > limit {
-		return secret.Cut(out.String(), limit), false
+		return clip.Words(out.String(), limit), false
 	}
 	return out.String(), true
 }

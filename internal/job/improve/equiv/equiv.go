@@ -17,6 +17,7 @@ import (
 
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 // Case is a change to one function.
@@ -114,11 +115,11 @@ func (r Result) Check() task.Check {
 		summary := fmt.Sprintf("%s on %d inputs, and is the same on %d", changesCrash, r.Handled, r.Inputs-r.Handled)
 		return task.Check{Status: task.Unclear, Summary: summary, Output: r.evidence()}
 	case Different:
-		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip(r.Input, 120)), Output: r.evidence()}
+		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip.Chars(r.Input, 120)), Output: r.evidence()}
 	case Unreached:
-		return task.Check{Status: task.Unclear, Summary: clip(r.Reason, 200), Output: r.evidence()}
+		return task.Check{Status: task.Unclear, Summary: clip.Chars(r.Reason, 200), Output: r.evidence()}
 	}
-	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip(r.Reason, 200)}
+	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip.Chars(r.Reason, 200)}
 }
 
 const changesCrash = "it changes what happens on a crash"
@@ -133,7 +134,7 @@ func (r Result) evidence() string {
 		return ""
 	}
 	before, after := fromDifference(r.Before, r.After)
-	return fmt.Sprintf("input   %s\nbefore  %s\nafter   %s\n", clip(r.Input, 1000), clip(before, 500), clip(after, 500))
+	return fmt.Sprintf("input   %s\nbefore  %s\nafter   %s\n", clip.Chars(r.Input, 1000), clip.Chars(before, 500), clip.Chars(after, 500))
 }
 
 // fromDifference drops most of a long start that two texts share.
@@ -147,11 +148,4 @@ func fromDifference(a, b string) (string, string) {
 		return a, b
 	}
 	return "…" + strings.ToValidUTF8(a[same-context:], ""), "…" + strings.ToValidUTF8(b[same-context:], "")
-}
-
-func clip(text string, runes int) string {
-	if short := fmt.Sprintf("%.*s", runes, text); short != text {
-		return short + "…"
-	}
-	return text
 }

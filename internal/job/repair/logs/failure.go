@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
+	"mechanic/internal/text/clip"
 
-	"mechanic/internal/text/secret"
+	"github.com/cespare/xxhash/v2"
 )
 
 const mostFrames = 20
@@ -85,7 +85,7 @@ func headline(message string) string {
 		second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 		first += " " + second
 	}
-	return secret.Cut(strings.TrimSpace(first), 500)
+	return clip.Words(strings.TrimSpace(first), 500)
 }
 
 // plainName drops what depends on the caller: "Timeout.tick [as _onTimeout]" is "tick".
@@ -114,7 +114,7 @@ func excerpt(lines []string) string {
 	const eachEnd, widest, longest = 30, 500, 4 << 10
 	take := func(lines []string) (kept []string) {
 		for size := 0; len(kept) < min(len(lines), eachEnd) && size < longest; size += len(kept[len(kept)-1]) {
-			kept = append(kept, secret.Cut(lines[len(kept)], widest))
+			kept = append(kept, clip.Words(lines[len(kept)], widest))
 		}
 		return kept
 	}

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
+	"mechanic/internal/text/clip"
 
-	"mechanic/internal/text/secret"
+	"github.com/charmbracelet/x/ansi"
 )
 
 const longestLine = 2000
@@ -57,7 +57,7 @@ func splitLines(text string, offset int64) []line {
 		lines = appendRecord(lines, whole, rec.text)
 		if glued = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n"); glued {
 			last := &lines[len(lines)-1]
-			last.text, last.partial = clean(secret.Cut(rec.text[strings.LastIndexByte(rec.text, '\n')+1:], longestLine)), true
+			last.text, last.partial = clean(clip.Words(rec.text[strings.LastIndexByte(rec.text, '\n')+1:], longestLine)), true
 		}
 	}
 	for i := len(lines) - 2; i >= 0; i-- {
@@ -80,7 +80,7 @@ func appendRecord(lines []line, whole line, text string) []line {
 }
 
 func appendLine(lines []line, l line) []line {
-	l.text = strings.TrimRight(clean(secret.Cut(l.text, longestLine)), " \t")
+	l.text = strings.TrimRight(clean(clip.Words(l.text, longestLine)), " \t")
 	return append(lines, l)
 }
 

@@ -62,7 +62,7 @@ type Theme struct {
 	light  *Theme // what the default theme becomes on a light terminal
 }
 
-// shade is a colour, and its stand-in on a terminal of 256. The nearest of those to a tint is seldom a tint.
+// shade is a colour and its fallback for a 256-colour terminal, where the nearest match to a tint is often too strong.
 type shade struct{ exact, palette color.Color }
 
 // Color returns the role's colour, or nil for the terminal's own.
@@ -74,7 +74,7 @@ func (t Theme) Color(r Role, trueColor bool) color.Color {
 }
 
 // OnLight returns the theme to use once the terminal turns out to be light.
-// Only the default gives way: a theme that was asked for stays.
+// Only the default theme changes; one that the user chose stays.
 func (t Theme) OnLight() Theme {
 	if t.light != nil {
 		return *t.light

@@ -7,56 +7,58 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mechanic/internal/task"
+	"mechanic/tui/layout"
 	"mechanic/tui/plain"
+	"mechanic/tui/taskview"
 )
 
 // bell remembers which decisions it has announced.
 type bell struct {
-	rung  map[question]bool
-	alarm alarm
+	rung  map[taskview.Decision]bool
+	timer timer
 }
 
-// ring sounds once for new decisions. One about a file that is still being typed
-// waits until the file settles, and a person's own edit is no news to them.
+// ring sounds the bell once for new decisions. It waits while the file is still being
+// edited, and stays silent for the user's own edit.
 func (m *model) ring() tea.Cmd {
 	var sound tea.Cmd
 	var next time.Time
-	rung := map[question]bool{}
-	for _, t := range m.board.tasks {
+	rung := map[taskview.Decision]bool{}
+	for _, t := range m.board.Tasks {
 		if t.State != task.Waiting {
 			continue
 		}
-		q := questionOf(t)
-		switch a := pending(t); {
-		case m.bell.rung[q] || a != nil && a.By == task.Person:
-			rung[q] = true
+		decision := taskview.DecisionOf(t)
+		switch a := taskview.PendingAttempt(t); {
+		case m.bell.rung[decision] || a != nil && a.By == task.Person:
+			rung[decision] = true
 		case time.Now().Before(t.Settles):
-			next = earlier(next, t.Settles)
+			next = layout.Earlier(next, t.Settles)
 		default:
-			rung[q], sound = true, tea.Raw("\a")
+			rung[decision], sound = true, tea.Raw("\a")
 		}
 	}
 	m.bell.rung = rung
-	return tea.Batch(sound, m.bell.alarm.set(next, m.ring))
+	return tea.Batch(sound, m.bell.timer.set(next, m.ring))
 }
 
 // title is what tmux and the window show, for a pane that is out of sight.
 func (m *model) title() string {
 	title := "mechanic"
-	if m.board.waiting > 0 {
-		title = fmt.Sprintf("▸ %d waiting · mechanic", m.board.waiting)
+	if m.board.Waiting > 0 {
+		title = fmt.Sprintf("▸ %d waiting · mechanic", m.board.Waiting)
 	}
-	if name := m.board.status.Project; name != "" {
+	if name := m.board.Status.Project; name != "" {
 		title += " · " + plain.Line(name)
 	}
 	return title
 }
 
-// alarm is a timer that is set again only for an earlier moment.
-type alarm struct{ at time.Time }
+// timer fires once, at the earliest time that it was set to.
+type timer struct{ at time.Time }
 
-func (a *alarm) set(at time.Time, wake then) tea.Cmd {
-	if earlier(a.at, at).Equal(a.at) {
+func (a *timer) set(at time.Time, wake callback) tea.Cmd {
+	if layout.Earlier(a.at, at).Equal(a.at) {
 		return nil
 	}
 	a.at = at
@@ -67,12 +69,4 @@ func (a *alarm) set(at time.Time, wake then) tea.Cmd {
 		a.at = time.Time{}
 		return wake()
 	})
-}
-
-// earlier returns the first of two moments. The zero time is never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

@@ -11,15 +11,15 @@ import (
 	"mechanic/tui/editor"
 )
 
-// drafts tracks text that a person typed and mechanic has not taken.
+// drafts tracks text that the user typed and mechanic has not accepted.
 type drafts struct {
 	open *editor.Draft
-	kept []string // why each was not taken, and where it is
-	read int      // how many of those the person has seen among the notices
+	kept []string // why each was not accepted, and where it is
+	read int      // how many of those the user has seen among the notices
 }
 
-// left says where any such text is, for when the console closes.
-func (d *drafts) left() []string {
+// unsent says where each such text is, to print when the console closes.
+func (d *drafts) unsent() []string {
 	if d.open == nil {
 		return d.kept
 	}
@@ -31,7 +31,7 @@ func (d *drafts) left() []string {
 }
 
 func edit(m *model, t *task.Task) tea.Cmd {
-	cmd := api.Command{Op: api.Draft, Task: t.ID, Attempt: len(t.Attempts), Option: m.tasks.reviewOf(t).option}
+	cmd := api.Command{Op: api.Draft, Task: t.ID, Attempt: len(t.Attempts), Option: m.tasks.choicesOf(t).Option}
 	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
 		if m.drafts.open != nil { // The key was pressed twice.
 			return nil
@@ -44,23 +44,24 @@ func edit(m *model, t *task.Task) tea.Cmd {
 			return nil
 		}
 		return tea.ExecProcess(m.drafts.open.Editor, func(err error) tea.Msg {
-			return then(func() tea.Cmd { return m.offerDraft(t.ID, err) })
+			return callback(func() tea.Cmd { return m.sendDraft(t.ID, err) })
 		})
 	})
 }
 
-// offerDraft reports even after a switch of project, so that no draft is forgotten.
-func (m *model) offerDraft(id int64, editorErr error) tea.Cmd {
-	m.gate.shut() // The editor had the screen.
-	draft, client := m.drafts.open, m.link.client
+// sendDraft sends the saved draft. It reports a failure even after a switch of project, so that no draft is lost.
+func (m *model) sendDraft(id int64, editorErr error) tea.Cmd {
+	m.guard.reset() // The editor had the screen.
+	draft, client := m.drafts.open, m.conn.client
 	return func() tea.Msg {
 		var reply api.Reply
 		err := draft.Finish(editorErr, func(files []api.File) (err error) {
 			reply, err = client.Do(m.ctx, api.Command{Op: api.Edit, Task: id, Files: files})
 			return err
 		})
-		return then(func() tea.Cmd {
-			if m.draftClosed(err); reply.Task != nil && reply.Task.ID != id {
+		return callback(func() tea.Cmd {
+			m.draftClosed(err)
+			if reply.Task != nil && reply.Task.ID != id {
 				m.goToStarted(reply)
 			}
 			return nil

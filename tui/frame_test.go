@@ -26,12 +26,12 @@ func benchModel(b *testing.B, u api.Update) *model {
 	return m
 }
 
-func deliver(m *model, u api.Update) { m.Update(then(func() tea.Cmd { return m.receive(u) })) }
+func deliver(m *model, u api.Update) { m.Update(callback(func() tea.Cmd { return m.receive(u) })) }
 
 // catchUp does, off the clock, the highlighting that other goroutines would.
 func catchUp(b *testing.B, m *model) {
 	b.StopTimer()
-	for _, job := range m.canvas.jobs {
+	for _, job := range m.frame.Jobs {
 		m.route(job())
 	}
 	b.StartTimer()
@@ -52,7 +52,7 @@ func BenchmarkOpenLongDiff(b *testing.B) {
 
 func BenchmarkScrollLongDiff(b *testing.B) {
 	m := benchModel(b, boardOf(waiting(1, "api", longDiff(10_000))))
-	m.tasks.zoomed = true
+	m.tasks.Zoomed = true
 	for i := 0; b.Loop(); i++ {
 		catchUp(b, m)
 		m.Update(tea.KeyPressMsg{Code: []rune{tea.KeyDown, tea.KeyUp}[i/4000%2]})

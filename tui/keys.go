@@ -1,31 +1,35 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"mechanic/internal/task"
+	"mechanic/tui/layout"
 )
 
 // binding is one row of the key table, which drives dispatch, the footer, the help and docs/keys.md.
 type binding struct {
-	keys  []string // as Bubble Tea names them; the footer shows the first
-	label label    // nil leaves it out of the footer
-	help  string
-	tabs  []tab // nil is everywhere
-	use   use
-	run   func(*model) tea.Cmd
+	keys   []string // as Bubble Tea names them; the footer shows the first
+	label  label    // nil leaves it out of the footer
+	help   string
+	tabs   []tab // nil is everywhere
+	effect effect
+	run    func(*model) tea.Cmd
 	// whyNot says why the key cannot act now, or nothing if it can.
 	whyNot func(*model) string
 }
 
-// use is how the gate treats a key.
-type use int
+// effect is how the approval guard treats a key.
+type effect int
 
 const (
-	acts    use = iota
-	reads       // it only changes what is shown
-	decides     // it counts only if the gate is open
+	acts    effect = iota
+	reads          // it only changes what is shown
+	decides        // it counts only if the guard is open
 )
 
 type keyGroup struct {
@@ -34,43 +38,43 @@ type keyGroup struct {
 }
 
 func keyTable() []keyGroup {
-	tasks, stories := []tab{tasksTab}, []tab{tasksTab, historyTab}
+	tasks, taskTabs := []tab{tasksTab}, []tab{tasksTab, historyTab}
 	probes, repos := []tab{probesTab}, []tab{reposTab}
 	k := func(keys ...string) []string { return keys }
 	return []keyGroup{
 		{"Decide", []binding{
-			{k("y"), word("approve"), "approve the diff or action on screen", tasks, decides, onTask(approve), unless(noDecision)},
-			{k("s"), startLabel, "start the task, or start it again", tasks, acts, onTask(start), unless(noStart)},
-			{k("e"), word("edit"), "edit the fix in $VISUAL or $EDITOR", tasks, acts, onTask(edit), unless(noEdit)},
-			{k("n"), rejectLabel, "reject, stop or dismiss the task", tasks, decides, onTask(reject), unless(noReject)},
-			{k("a"), word("alternative"), "show the rule's next alternative", tasks, reads, onTask(nextOption), unless(noOptions)},
-			{k("r"), word("ask again"), "ask the model again, with a hint", tasks, acts, onTask(retry), unless(noRetry)},
-			{k("space"), skipLabel, "skip the marked hunk, or take it back", tasks, reads, onTask(skipHunk), unless(noHunks)},
-			{k("]"), word("next hunk"), "mark the next hunk", tasks, reads, markHunk(1), unless(noHunks)},
-			{k("["), nil, "mark the previous hunk", tasks, reads, markHunk(-1), unless(noHunks)},
-			{k("tab"), word("next decision"), "go to the next decision that waits", nil, reads, (*model).nextWaiting, (*model).noneWaiting},
-			{k("c"), ofFailure("recheck"), "check the failed attempt again", tasks, decides, onTask(recheck), unless(noFailure)},
-			{k("K"), ofFailure("keep"), "keep the failed attempt, unverified", tasks, decides, onTask(keep), unless(noKeep)},
-			{k("u"), word("undo"), "undo the task and those that followed", stories, acts, onTask(undo), unless(noUndo)},
-			{k("v"), recordLabel, "show prompts, replies and all output", stories, reads, onTask(showRecord), unless(nil)},
+			{k("y"), fixedLabel("approve"), "approve the diff or action on screen", tasks, decides, onTask(approve), taskRefusal(noDecision)},
+			{k("s"), startLabel, "start the task, or start it again", tasks, acts, onTask(start), taskRefusal(noStart)},
+			{k("e"), fixedLabel("edit"), "edit the fix in $VISUAL or $EDITOR", tasks, acts, onTask(edit), taskRefusal(noEdit)},
+			{k("n"), rejectLabel, "reject, stop or dismiss the task", tasks, decides, onTask(reject), taskRefusal(noReject)},
+			{k("a"), fixedLabel("alternative"), "show the rule's next alternative", tasks, reads, onTask(nextOption), taskRefusal(noOptions)},
+			{k("r"), fixedLabel("ask again"), "ask the model again, with a hint", tasks, acts, onTask(retry), taskRefusal(noRetry)},
+			{k("space"), skipLabel, "skip the marked hunk, or take it back", tasks, reads, onTask(skipHunk), taskRefusal(noHunks)},
+			{k("]"), fixedLabel("next hunk"), "mark the next hunk", tasks, reads, markHunk(1), taskRefusal(noHunks)},
+			{k("["), nil, "mark the previous hunk", tasks, reads, markHunk(-1), taskRefusal(noHunks)},
+			{k("tab"), fixedLabel("next decision"), "go to the next decision that waits", nil, reads, (*model).nextWaiting, (*model).noneWaiting},
+			{k("c"), failureLabel("recheck"), "check the failed attempt again", tasks, decides, onTask(recheck), taskRefusal(noFailure)},
+			{k("K"), failureLabel("keep"), "keep the failed attempt, unverified", tasks, decides, onTask(keep), taskRefusal(noKeep)},
+			{k("u"), fixedLabel("undo"), "undo the task and those that followed", taskTabs, acts, onTask(undo), taskRefusal(noUndo)},
+			{k("v"), recordLabel, "show prompts, replies and all output", taskTabs, reads, onTask(showRecord), taskRefusal(nil)},
 		}},
 		{"Probes and repositories", []binding{
-			{k("r"), word("run now"), "run the probe now", probes, acts, (*model).runProbe, (*model).noSelection},
-			{k("s"), word("switch"), "switch to the repository", repos, acts, (*model).switchRepo, (*model).noSwitch},
-			{k("a"), word("add"), "add a repository", repos, acts, (*model).addRepo, nil},
-			{k("space"), word("pause or resume"), "pause or resume the repository", repos, acts, (*model).pauseRepo, (*model).noSelection},
-			{k("d"), word("remove"), "remove the repository from the list", repos, acts, (*model).removeRepo, (*model).noSelection},
+			{k("r"), fixedLabel("run now"), "run the probe now", probes, acts, (*model).runProbe, (*model).noSelection},
+			{k("s"), fixedLabel("switch"), "switch to the repository", repos, acts, (*model).switchRepo, (*model).noSwitch},
+			{k("a"), fixedLabel("add"), "add a repository", repos, acts, (*model).addRepo, nil},
+			{k("space"), fixedLabel("pause or resume"), "pause or resume the repository", repos, acts, (*model).pauseRepo, (*model).noSelection},
+			{k("d"), fixedLabel("remove"), "remove the repository from the list", repos, acts, (*model).removeRepo, (*model).noSelection},
 		}},
 		{"Move", []binding{
 			{k("down", "j"), nil, "select the next, or scroll when open", nil, reads, move(1), nil},
 			{k("up", "k"), nil, "select the previous, or scroll", nil, reads, move(-1), nil},
-			{k("home", "g"), nil, "go to the top", nil, reads, move(-far), nil},
-			{k("end", "G"), nil, "go to the bottom", nil, reads, move(far), nil},
-			{k("pgdown", "ctrl+d"), nil, "scroll the detail down", nil, reads, turn(1), nil},
-			{k("pgup", "ctrl+u"), nil, "scroll the detail up", nil, reads, turn(-1), nil},
+			{k("home", "g"), nil, "go to the top", nil, reads, move(-layout.Far), nil},
+			{k("end", "G"), nil, "go to the bottom", nil, reads, move(layout.Far), nil},
+			{k("pgdown", "ctrl+d"), nil, "scroll the detail down", nil, reads, scrollPage(1), nil},
+			{k("pgup", "ctrl+u"), nil, "scroll the detail up", nil, reads, scrollPage(-1), nil},
 			{k("enter"), nil, "open the detail, or take up a queued task", nil, reads, (*model).enter, nil},
 			{k("right", "l"), nil, "open the detail at full width", nil, reads, (*model).zoom, (*model).noSelection},
-			{k("esc", "left", "h"), word("back"), "go back, or clear the filter", nil, reads, (*model).back, (*model).noWayBack},
+			{k("esc", "left", "h"), fixedLabel("back"), "go back, or clear the filter", nil, reads, (*model).back, (*model).noWayBack},
 			{k("/"), nil, "filter the list", nil, acts, (*model).filter, nil},
 			{k("1"), nil, "show the tasks", nil, reads, goTo(tasksTab), nil},
 			{k("2"), nil, "show the probes", nil, reads, goTo(probesTab), nil},
@@ -78,15 +82,15 @@ func keyTable() []keyGroup {
 			{k("4"), nil, "show the repositories", nil, reads, goTo(reposTab), nil},
 		}},
 		{"Project", []binding{
-			{k("R"), word("reload config"), "take up a changed config", nil, acts, (*model).reload, (*model).noReload},
+			{k("R"), fixedLabel("reload config"), "take up a changed config", nil, acts, (*model).reload, (*model).noReload},
 			{k("T"), nil, "see what the project asks for, and trust it", nil, acts, (*model).trust, (*model).noTrust},
 			{k("p"), resumeLabel, "pause or resume: start nothing unasked", nil, acts, (*model).pause, nil},
 			{k("L"), nil, "look for work now", nil, acts, (*model).look, nil},
 			{k("i"), nil, "fix a GitHub issue, by its number", nil, acts, (*model).requestIssue, nil},
 			{k("I"), nil, "start an improvement run", nil, acts, (*model).requestRun, nil},
-			{k("!"), nil, "show every notice", nil, reads, toggle(noticesSheet), nil},
+			{k("!"), nil, "show every notice", nil, reads, toggle(noticesOverlay), nil},
 			{k("ctrl+z"), nil, "suspend the console", nil, acts, suspend, nil},
-			{k("?"), word("help"), "show the keys", nil, reads, toggle(helpSheet), nil},
+			{k("?"), fixedLabel("help"), "show the keys", nil, reads, toggle(helpOverlay), nil},
 			{k("q", "ctrl+c"), quitLabel, "quit; a waiting decision is kept", nil, acts, (*model).quit, nil},
 		}},
 	}
@@ -96,12 +100,12 @@ func suspend(*model) tea.Cmd { return tea.Suspend }
 
 func goTo(t tab) func(*model) tea.Cmd { return func(m *model) tea.Cmd { return m.show(t) } }
 
-// bindings lists the keys of what is on screen. Under a sheet, no tab's own keys act.
+// bindings lists the keys of what is on screen. Under an overlay, no tab's own keys act.
 func (m *model) bindings() []binding {
 	var active []binding
 	for _, group := range keyTable() {
 		for _, b := range group.bindings {
-			if b.tabs == nil || m.sheet == nil && slices.Contains(b.tabs, m.tab) {
+			if b.tabs == nil || m.overlay == nil && slices.Contains(b.tabs, m.tab) {
 				active = append(active, b)
 			}
 		}
@@ -122,21 +126,22 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return tea.Quit
 	}
 	if m.prompt != nil {
-		m.gate.observe(now, false)
+		m.guard.observe(now, false)
 		return m.answer(key)
 	}
 	bindings := m.bindings()
 	i := slices.IndexFunc(bindings, func(b binding) bool { return slices.Contains(b.keys, name) })
-	deliberate := m.gate.observe(now, i >= 0 && bindings[i].use == reads)
-	if m.flash = (flash{}); i < 0 {
+	deliberate := m.guard.observe(now, i >= 0 && bindings[i].effect == reads)
+	m.flash = flash{}
+	if i < 0 {
 		return nil
 	}
 	switch b := bindings[i]; {
 	case b.refusal(m) != "":
 		m.flash.refuse(b.refusal(m))
-	case b.use == decides && m.gate.opens().IsZero():
+	case b.effect == decides && m.guard.opensAt().IsZero():
 		m.flash.refuse("what " + name + " would decide is out of sight: scroll to it first")
-	case b.use == decides && (!deliberate || key.IsRepeat):
+	case b.effect == decides && (!deliberate || key.IsRepeat):
 		m.flash.refuse("too soon: take a moment, then press " + name + " once")
 	default:
 		return b.run(m)
@@ -146,9 +151,70 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 
 // paste is text for a prompt, and never keys.
 func (m *model) paste(msg tea.PasteMsg) tea.Cmd {
-	m.gate.observe(time.Now(), false)
+	m.guard.observe(time.Now(), false)
 	if m.prompt != nil {
 		m.prompt.take(msg)
 	}
 	return nil
+}
+
+// label says in a word or two what a key would do now, or nothing to stay out of
+// the footer. It is asked only while the key can act.
+type label func(*model) string
+
+func fixedLabel(text string) label { return func(*model) string { return text } }
+
+func startLabel(m *model) string {
+	if m.selected().State == task.Queued {
+		return "start"
+	}
+	return "start again"
+}
+
+func rejectLabel(m *model) string {
+	switch t := m.selected(); {
+	case t.State == task.Running:
+		return "stop"
+	case t.Backup != "":
+		return "dismiss"
+	}
+	return "reject"
+}
+
+func skipLabel(m *model) string {
+	if c := m.tasks.choicesOf(m.selected()); c.Skipped[c.Hunk] {
+		return "take back"
+	}
+	return "skip hunk"
+}
+
+// failureLabel names the failed attempt when a later one is on screen, so that the key does not seem to act on that one.
+func failureLabel(verb string) label {
+	return func(m *model) string {
+		if t := m.selected(); t.LastFailed() != t.Last() {
+			return fmt.Sprint(verb, " attempt ", t.LastFailed().Number)
+		}
+		return verb
+	}
+}
+
+func recordLabel(m *model) string {
+	if m.record().id == m.selected().ID {
+		return "short record"
+	}
+	return "full record"
+}
+
+func resumeLabel(m *model) string {
+	if m.board.Status.Paused {
+		return "resume"
+	}
+	return ""
+}
+
+func quitLabel(m *model) string {
+	if m.overlay != nil {
+		return "close"
+	}
+	return "quit"
 }

@@ -8,6 +8,7 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
+	"mechanic/tui/consent"
 )
 
 func TestKeysPageIsCurrent(t *testing.T) {
@@ -57,7 +58,7 @@ func TestEveryKeyIsSafeOnEveryScreen(t *testing.T) {
 				on := c.m.tab
 				c.tap(b.keys[0])
 				c.fits(s.width, s.height)
-				c.m.tab, c.m.prompt, c.m.sheet = on, nil, nil
+				c.m.tab, c.m.prompt, c.m.overlay = on, nil, nil
 			}
 		})
 	}
@@ -69,14 +70,14 @@ func TestTheFooterSaysWhatAKeyWouldDoNow(t *testing.T) {
 	withConsole(t, u, func(c *console) {
 		c.resize(200, 30)
 		c.press("space", "v")
-		c.wait(settleTime)
+		c.wait(consent.SettleTime)
 		c.sees("n reject", "space take back", "c recheck attempt 1", "K keep attempt 1", "v short record")
 		c.change(ended(u.Tasks[3], task.Reverted))
-		c.wait(settleTime)
+		c.wait(consent.SettleTime)
 		c.sees("s start again", "c recheck   K keep   ")
 		c.change(node(4, "api", task.Running))
 		c.update(api.Update{Status: &api.Status{Paused: true}})
-		c.wait(settleTime)
+		c.wait(consent.SettleTime)
 		c.sees("n stop", "p resume", "q quit")
 		c.press("?")
 		c.sees("q close")

@@ -8,7 +8,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"mechanic/internal/api"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
+	"mechanic/tui/taskview"
 )
 
 // model routes messages to the part that they concern, and then draws.
@@ -17,24 +19,27 @@ type model struct {
 	opts Options
 	*project
 
-	tab    tab
-	sheet  *sheet  // help or notices, over the tab
-	prompt *prompt // a question, in place of the footer
-	flash  flash
-	gate   gate
-	drafts drafts
+	tab     tab
+	overlay *overlay // help or notices, over the tab
+	prompt  *prompt  // a question, in place of the footer
+	flash   flash
+	guard   approvalGuard
+	drafts  drafts
 
 	width, height int
 	profile       colorprofile.Profile
 	painter       *styled.Painter
-	canvas        canvas
+	frame         layout.Frame
+	redraw        timer
+	shown         taskview.Decision // the decision that the last frame drew
+	inSight       bool              // whether it was scrolled into view
 	view          tea.View
 }
 
 // project is all that a switch to another repository replaces.
 type project struct {
-	link    link
-	board   board
+	conn    connection
+	board   taskview.Board
 	bell    bell
 	tasks   tasksPane
 	probes  probesPane
@@ -44,10 +49,10 @@ type project struct {
 
 // pane is a tab's content.
 type pane interface {
-	// browsing returns the pane's list and detail, for the keys that all panes share.
-	browsing() *browser
-	// list rebuilds the list's rows from what is known.
-	list(m *model)
+	// Base returns the pane's list and detail, for the keys that all panes share.
+	Base() *layout.Browser
+	// rebuild rebuilds the list's rows from what is known.
+	rebuild(m *model)
 	// fetch asks for what the pane shows and updates do not carry.
 	fetch(m *model) tea.Cmd
 	draw(m *model, width, height int) []styled.Line
@@ -68,15 +73,15 @@ func (m *model) pane() pane {
 	return [...]pane{&m.tasks, &m.probes, &m.history, &m.repos}[m.tab]
 }
 
-// then is a message that finishes, on the UI goroutine, what a tea.Cmd began.
-type then func() tea.Cmd
+// callback is a message that finishes, on the UI goroutine, what a tea.Cmd began.
+type callback func() tea.Cmd
 
-func after(d time.Duration, next then) tea.Cmd {
+func after(d time.Duration, next callback) tea.Cmd {
 	return tea.Tick(d, func(time.Time) tea.Msg { return next })
 }
 
 func newModel(ctx context.Context, client api.Client, opts Options) *model {
-	m := &model{ctx: ctx, opts: opts, project: &project{link: newLink(ctx, client)}, profile: colorprofile.TrueColor}
+	m := &model{ctx: ctx, opts: opts, project: &project{conn: connect(ctx, client)}, profile: colorprofile.TrueColor}
 	m.painter = styled.NewPainter(opts.Theme, m.profile)
 	m.view.AltScreen = true
 	return m
@@ -84,8 +89,8 @@ func newModel(ctx context.Context, client api.Client, opts Options) *model {
 
 func (m *model) Init() tea.Cmd { return tea.Batch(m.watch(), tea.RequestBackgroundColor) }
 
-// Update draws as well, because drawing is how the console learns what is on
-// screen: the gate needs that, and so does the work left for other goroutines.
+// Update draws as well, because only drawing tells which decision is visible and
+// what needs highlighting, and View cannot return a command.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.route(msg)
 	return m, tea.Batch(cmd, m.draw())
@@ -95,8 +100,10 @@ func (m *model) View() tea.View { return m.view }
 
 func (m *model) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case then:
+	case callback:
 		return msg()
+	case func(): // from the frame's slow work
+		msg()
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:
@@ -104,7 +111,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.ResumeMsg:
-		m.gate.shut()
+		m.guard.reset()
 	case tea.ColorProfileMsg:
 		m.profile = msg.Profile
 		m.painter = styled.NewPainter(m.opts.Theme, m.profile)
@@ -119,20 +126,20 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 
 // receive passes an update to the parts that it concerns.
 func (m *model) receive(u api.Update) tea.Cmd {
-	m.board.apply(u)
+	m.board.Apply(u)
 	moved := u.Snapshot || len(u.Tasks)+len(u.Gone) > 0
 	if u.Status != nil {
-		m.probes.list(m)
+		m.probes.rebuild(m)
 	}
 	if !moved {
 		return nil
 	}
-	m.tasks.list(m)
+	m.tasks.rebuild(m)
 	m.tasks.advance(&m.board)
 	return tea.Batch(m.ring(), m.pane().fetch(m))
 }
 
 func (m *model) show(t tab) tea.Cmd {
-	m.tab, m.sheet = t, nil
+	m.tab, m.overlay = t, nil
 	return m.pane().fetch(m)
 }

@@ -2,66 +2,68 @@ package tui
 
 import (
 	tea "charm.land/bubbletea/v2"
+
+	"mechanic/tui/layout"
 )
 
-// far is more rows than any list or page has.
-const far = 1 << 30
-
 // scrolling returns the page that the scroll keys move, and whether the arrows move it too.
-func (m *model) scrolling() (p *pager, open bool) {
-	if m.sheet != nil {
-		return &m.sheet.pager, true
+func (m *model) scrolling() (p *layout.Pager, open bool) {
+	if m.overlay != nil {
+		return &m.overlay.pager, true
 	}
-	b := m.pane().browsing()
-	return &b.pager, b.zoomed
+	b := m.pane().Base()
+	return &b.Pager, b.Zoomed
 }
 
 func move(rows int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		if p, open := m.scrolling(); open {
-			p.scroll(rows)
-		} else if m.pane().browsing().rows.move(rows) && m.tab == tasksTab {
-			return m.tasks.chosen(m)
+			p.Scroll(rows)
+			return nil
+		}
+		moved := m.pane().Base().List.Move(rows)
+		if moved && m.tab == tasksTab {
+			return m.tasks.selectionMoved(m)
 		}
 		return nil
 	}
 }
 
-func turn(direction int) func(*model) tea.Cmd {
+func scrollPage(direction int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		p, _ := m.scrolling()
-		p.scroll(direction * max(1, p.height-2))
+		p.Scroll(direction * max(1, p.Height-2))
 		return nil
 	}
 }
 
 func (m *model) enter() tea.Cmd {
-	if t := m.selected(); m.sheet == nil && m.tab == tasksTab && t != nil && startsWhenSelected(t) {
-		return m.takeUp(t)
+	if t := m.selected(); m.overlay == nil && m.tab == tasksTab && t != nil && startsWhenSelected(t) {
+		return m.startSelected(t)
 	}
 	return m.zoom()
 }
 
 func (m *model) zoom() tea.Cmd {
-	if m.sheet == nil && m.noSelection() == "" {
-		m.pane().browsing().zoomed = true
+	if m.overlay == nil && m.noSelection() == "" {
+		m.pane().Base().Zoomed = true
 	}
 	return nil
 }
 
 func (m *model) noSelection() string {
-	if m.pane().browsing().rows.selected() == "" {
+	if m.pane().Base().List.Selected() == nil {
 		return "nothing is selected"
 	}
 	return ""
 }
 
 func (m *model) back() tea.Cmd {
-	switch b := m.pane().browsing(); {
-	case m.sheet != nil:
-		m.closeSheet()
-	case b.zoomed:
-		b.zoomed = false
+	switch b := m.pane().Base(); {
+	case m.overlay != nil:
+		m.closeOverlay()
+	case b.Zoomed:
+		b.Zoomed = false
 	default:
 		m.setFilter("")
 	}
@@ -69,30 +71,30 @@ func (m *model) back() tea.Cmd {
 }
 
 func (m *model) noWayBack() string {
-	if b := m.pane().browsing(); m.sheet == nil && !b.zoomed && b.filter == "" {
+	if b := m.pane().Base(); m.overlay == nil && !b.Zoomed && b.Filter == "" {
 		return "there is nothing to go back from; q quits"
 	}
 	return ""
 }
 
 func (m *model) filter() tea.Cmd {
-	b := m.pane().browsing()
-	m.sheet, b.zoomed = nil, false
+	b := m.pane().Base()
+	m.overlay, b.Zoomed = nil, false
 	m.ask("filter", nil)
-	m.prompt.input.SetValue(b.filter)
+	m.prompt.input.SetValue(b.Filter)
 	m.prompt.typed = m.setFilter
 	return nil
 }
 
 func (m *model) setFilter(text string) {
-	m.pane().browsing().filter = text
-	m.pane().list(m)
+	m.pane().Base().Filter = text
+	m.pane().rebuild(m)
 }
 
-// quit closes a sheet first, as q does in a pager.
+// quit closes an overlay first, as q does in a pager.
 func (m *model) quit() tea.Cmd {
-	if m.sheet != nil {
-		m.closeSheet()
+	if m.overlay != nil {
+		m.closeOverlay()
 		return nil
 	}
 	return tea.Quit

@@ -10,38 +10,40 @@ import (
 	"mechanic/internal/api"
 	"mechanic/internal/task"
 	"mechanic/themes"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
+	"mechanic/tui/taskview"
 )
 
 // probesPane is each probe's latest result and its recent past.
-type probesPane struct{ browser }
+type probesPane struct{ layout.Browser }
 
 func (p *probesPane) fetch(*model) tea.Cmd { return nil }
 
-func (p *probesPane) list(m *model) {
-	var entries []entry
+func (p *probesPane) rebuild(m *model) {
+	var rows []layout.Row
 	names := 0
-	for _, probe := range m.board.status.Probes {
-		if p.matches(probe.Name, probe.Kind, string(probe.State)) {
+	for _, probe := range m.board.Status.Probes {
+		if p.Matches(probe.Name, probe.Kind, string(probe.State)) {
 			names = max(names, styled.Text(probe.Name).Width())
-			entries = append(entries, entry{probe.Name, func(width int) styled.Line { return probeRow(probe, min(names, width/3), width) }})
+			rows = append(rows, layout.Row{Key: probe.Name, Draw: func(width int) styled.Line { return probeRow(probe, min(names, width/3), width) }})
 		}
 	}
-	p.rows.set(entries)
+	p.List.Set(rows)
 }
 
 func probeRow(p task.Probe, names, width int) styled.Line {
-	mark, short, latency := healthMark(p.State), oneLine(p.Short), ""
-	if short == mark.word {
+	badge, short, latency := taskview.HealthBadge(p.State), layout.OneLine(p.Short), ""
+	if short == badge.Word {
 		short = ""
 	}
 	if p.Running {
 		latency = "…"
 	} else if !p.At.IsZero() && p.State != task.Off {
-		latency = brief(p.Latency)
+		latency = layout.Duration(p.Latency)
 	}
-	row := styled.Join(" ", mark.glyph(), styled.Text(p.Name).Fit(names), mark.label().Fit(8))
-	if width < 50 { // What it saw says more than how long that took.
+	row := styled.Join(" ", badge.Glyph(), styled.Text(p.Name).Fit(names), badge.Label().Fit(8))
+	if width < 50 { // In a narrow list, show the result and leave out the latency.
 		return styled.Join(" ", row, styled.Text(short)).Cut(width)
 	}
 	row = styled.Join(" ", row, styled.Text(short).Fit(12))
@@ -63,62 +65,52 @@ func sparkline(samples []task.Sample, width int) styled.Line {
 		if s.State == task.OK {
 			line = append(line, styled.Muted(string(levels[max(s.Latency, 0)*time.Duration(len(levels)-1)/slowest]))...)
 		} else if s.State.Bad() {
-			line = append(line, styled.As(healthMark(s.State).role, "×")...)
+			line = append(line, styled.As(taskview.HealthBadge(s.State).Role, "×")...)
 		}
 	}
 	return line
 }
 
 func (p *probesPane) draw(m *model, width, height int) []styled.Line {
-	return p.arrange(content{
-		name:      "Probes",
-		listWidth: min(width*11/20, 84),
-		empty:     func(pg *page) { pg.say(styled.Muted(`No probes. Add some under "probes" in contracts.config.json.`)) },
-		detail: func(pg *page) {
-			probes := m.board.status.Probes
-			i := slices.IndexFunc(probes, func(probe task.Probe) bool { return probe.Name == p.rows.selected() })
-			p.pager.turnTo(question{text: probes[i].Name})
-			writeProbe(pg, probes[i], m.canvas.now)
+	return p.Arrange(layout.Content{
+		Name:      "Probes",
+		ListWidth: min(width*11/20, 84),
+		Empty: func(pg *layout.Page) {
+			pg.Paragraph(styled.Muted(`No probes. Add some under "probes" in contracts.config.json.`))
+		},
+		Detail: func(pg *layout.Page) {
+			probes := m.board.Status.Probes
+			i := slices.IndexFunc(probes, func(probe task.Probe) bool { return probe.Name == p.List.Selected() })
+			p.Pager.TurnTo(probes[i].Name)
+			writeProbe(pg, probes[i], m.frame.Now)
 		},
 	}, width, height)
 }
 
-func writeProbe(pg *page, p task.Probe, now time.Time) {
-	pg.title, pg.note = styled.Bold(themes.Text, p.Name), styled.Muted(p.Kind)
-	pg.say(healthMark(p.State).line())
-	pg.add(styled.Style{}.Paragraphs(p.Detail, pg.width)...)
-	pg.space()
-	pg.fact("address", styled.Text(p.Address))
+func writeProbe(pg *layout.Page, p task.Probe, now time.Time) {
+	pg.Title, pg.Note = styled.Bold(themes.Text, p.Name), styled.Muted(p.Kind)
+	pg.Paragraph(taskview.HealthBadge(p.State).Line())
+	pg.Add(styled.Style{}.Paragraphs(p.Detail, pg.Width)...)
+	pg.BlankLine()
+	pg.Field("address", styled.Text(p.Address))
 	if p.State == task.Off {
 		return
 	}
 	if p.Running {
-		pg.fact("last run", busy("running now").line())
+		pg.Field("last run", layout.Busy("running now").Line())
 	} else if !p.At.IsZero() {
-		pg.fact("last run", styled.Text(clock(p.At, now)+", in "+brief(p.Latency)))
+		pg.Field("last run", styled.Text(layout.TimeOfDay(p.At, now)+", in "+layout.Duration(p.Latency)))
 	}
 	if p.Every > 0 {
-		pg.fact("every", styled.Text(brief(p.Every)))
+		pg.Field("every", styled.Text(layout.Duration(p.Every)))
 	}
 	if n := len(p.History); n > 0 {
 		ok := len(slices.DeleteFunc(slices.Clone(p.History), func(s task.Sample) bool { return s.State != task.OK }))
-		pg.fact("ok", styled.Text(fmt.Sprintf("%d of the last %d", ok, n)))
-		pg.fact("latency", sparkline(p.History, pg.width-factWidth))
-	}
-}
-
-func badProbes(probes []task.Probe) []task.Probe {
-	return slices.DeleteFunc(slices.Clone(probes), func(p task.Probe) bool { return !p.State.Bad() })
-}
-
-// writeTrouble says what is wrong with each of some bad probes.
-func writeTrouble(pg *page, bad []task.Probe) {
-	for _, p := range bad {
-		mark := healthMark(p.State)
-		pg.item(mark, styled.Join("  ", styled.As(mark.role, "probe "+p.Name+" is "+mark.word), styled.Muted(oneLine(p.Detail))))
+		pg.Field("ok", styled.Text(fmt.Sprintf("%d of the last %d", ok, n)))
+		pg.Field("latency", sparkline(p.History, pg.Width-layout.FieldWidth))
 	}
 }
 
 func (m *model) runProbe() tea.Cmd {
-	return m.do(api.Command{Op: api.Probe, Name: m.probes.rows.selected()}, nil)
+	return m.do(api.Command{Op: api.Probe, Name: m.probes.List.Selected().(string)}, nil)
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mechanic/themes"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
 )
 
@@ -18,7 +19,7 @@ const readingTime = 400 * time.Millisecond
 // prompt is a question that takes every key until it is answered.
 type prompt struct {
 	question string
-	yes      then // set for a question of yes or no
+	yes      callback // set for a question of yes or no
 	asked    time.Time
 
 	input  textinput.Model
@@ -26,13 +27,13 @@ type prompt struct {
 	typed  func(text string) // sees each change, and "" on cancelling
 }
 
-func (m *model) confirm(question string, yes then) {
+func (m *model) confirm(question string, yes callback) {
 	m.prompt, m.flash = &prompt{question: question, yes: yes, asked: time.Now()}, flash{}
 }
 
 func (m *model) ask(question string, submit func(text string) tea.Cmd) {
 	m.prompt = &prompt{question: question, submit: submit, input: textinput.New(), typed: func(string) {}}
-	m.prompt.input.SetVirtualCursor(false) // The terminal's own blinks without a redraw.
+	m.prompt.input.SetVirtualCursor(false) // The terminal's own cursor blinks without a redraw.
 	m.prompt.input.Focus()
 }
 
@@ -49,7 +50,8 @@ func (m *model) answer(key tea.KeyPressMsg) tea.Cmd {
 		m.prompt = nil
 		p.typed("")
 	case name == "enter":
-		if m.prompt = nil; p.submit != nil {
+		m.prompt = nil
+		if p.submit != nil {
 			return p.submit(strings.TrimSpace(p.input.Value()))
 		}
 	default:
@@ -69,12 +71,12 @@ func (p *prompt) take(msg tea.Msg) {
 func (p *prompt) draw(width int) (rows []styled.Line, cursor int) {
 	if p.yes != nil {
 		rows = styled.Hang(styled.Space(1), styled.Bold(themes.Warn, p.question), width-1)
-		return append(rows, styled.Cat(styled.Space(1), styled.Join(gap, hint("y", "yes"), hint("n", "no")))), -1
+		return append(rows, styled.Cat(styled.Space(1), styled.Join(gap, layout.Hint("y", "yes"), layout.Hint("n", "no")))), -1
 	}
 	value, at := []rune(p.input.Value()), p.input.Position()
 	before := styled.Cat(styled.Bold(themes.Accent, " "+p.question+": "), styled.Text(string(value[:at]))).CutLeft(width - 2)
 	row := styled.Cat(before, styled.Text(string(value[at:])))
-	if keys := styled.Join(gap, hint("enter", "done"), hint("esc", "cancel ")); row.Width()+keys.Width()+len(gap) < width {
+	if keys := styled.Join(gap, layout.Hint("enter", "done"), layout.Hint("esc", "cancel ")); row.Width()+keys.Width()+len(gap) < width {
 		row = styled.Spread(row, keys, width)
 	}
 	return []styled.Line{row}, before.Width()

@@ -12,80 +12,81 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/themes"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
 )
 
 // reposPane is the repositories that `mechanic serve` looks after.
 type reposPane struct {
-	browser
+	layout.Browser
 	query query
 	repos []api.Repo
 }
 
 func (p *reposPane) fetch(m *model) tea.Cmd {
-	return p.query.send(m, api.Command{Op: api.ListRepos}, m.takeRepos)
+	return p.query.send(m, api.Command{Op: api.ListRepos}, m.setRepos)
 }
 
-func (m *model) takeRepos(reply api.Reply) {
+func (m *model) setRepos(reply api.Reply) {
 	m.repos.repos = reply.Repos
 	for i, r := range reply.Repos {
-		if r.Root == m.board.status.Root { // The board is never behind.
-			reply.Repos[i].Waiting = m.board.waiting
+		if r.Root == m.board.Status.Root { // The board has the more recent count.
+			reply.Repos[i].Waiting = m.board.Waiting
 		}
 	}
-	m.repos.list(m)
+	m.repos.rebuild(m)
 }
 
-func (p *reposPane) list(m *model) {
-	var entries []entry
+func (p *reposPane) rebuild(m *model) {
+	var rows []layout.Row
 	for _, r := range p.repos {
-		if mark := repoMark(r); p.matches(r.Name, r.Root, mark.word) {
-			entries = append(entries, entry{r.Root, func(width int) styled.Line {
-				name, last := styled.Join(" ", mark.glyph(), styled.Text(r.Name)), styled.Line(nil)
-				if r.Root == m.board.status.Root {
+		if badge := repoBadge(r); p.Matches(r.Name, r.Root, badge.Word) {
+			rows = append(rows, layout.Row{Key: r.Root, Draw: func(width int) styled.Line {
+				name, last := styled.Join(" ", badge.Glyph(), styled.Text(r.Name)), styled.Line(nil)
+				if r.Root == m.board.Status.Root {
 					name = styled.Cat(name, styled.Muted(" (here)"))
 				}
 				if !r.LastRun.IsZero() {
-					last = styled.Muted(clock(r.LastRun, m.canvas.now))
+					last = styled.Muted(layout.TimeOfDay(r.LastRun, m.frame.Now))
 				}
-				return styled.Spread(name, styled.Join("  ", last, mark.label().Fit(9)), width)
+				return styled.Spread(name, styled.Join("  ", last, badge.Label().Fit(9)), width)
 			}})
 		}
 	}
-	p.rows.set(entries)
+	p.List.Set(rows)
 }
 
-func repoMark(r api.Repo) mark {
+func repoBadge(r api.Repo) layout.Badge {
 	switch {
 	case r.Paused:
-		return mark{"‖", "paused", themes.Muted}
+		return layout.NewBadge("‖", "paused", themes.Muted)
 	case r.Waiting > 0:
-		return asking(fmt.Sprint(r.Waiting, " waiting"))
+		return layout.Waiting(fmt.Sprint(r.Waiting, " waiting"))
 	}
-	return mark{"●", "active", themes.Good}
+	return layout.NewBadge("●", "active", themes.Good)
 }
 
 func (p *reposPane) selected() api.Repo {
-	return p.repos[slices.IndexFunc(p.repos, func(r api.Repo) bool { return r.Root == p.rows.selected() })]
+	return p.repos[slices.IndexFunc(p.repos, func(r api.Repo) bool { return r.Root == p.List.Selected() })]
 }
 
 func (p *reposPane) draw(m *model, width, height int) []styled.Line {
-	return p.arrange(content{
-		name:      "Repos",
-		listWidth: min(width*11/20, 64),
-		empty: func(pg *page) {
-			pg.say(styled.Muted(p.query.whyEmpty("No repository is registered. Press a to add one, for mechanic serve to look after.")))
+	return p.Arrange(layout.Content{
+		Name:      "Repos",
+		ListWidth: min(width*11/20, 64),
+		Empty: func(pg *layout.Page) {
+			pg.Paragraph(styled.Muted(p.query.whyEmpty("No repository is registered. Press a to add one, for mechanic serve to look after.")))
 		},
-		detail: func(pg *page) {
+		Detail: func(pg *layout.Page) {
 			r := p.selected()
-			pg.title = styled.Bold(themes.Text, r.Name)
-			pg.say(repoMark(r).line())
-			pg.space()
-			pg.fact("folder", styled.Text(r.Root))
+			pg.Title = styled.Bold(themes.Text, r.Name)
+			pg.Paragraph(repoBadge(r).Line())
+			pg.BlankLine()
+			pg.Field("folder", styled.Text(r.Root))
 			if !r.LastRun.IsZero() {
-				pg.fact("last run", styled.Join(", ", styled.Text(clock(r.LastRun, m.canvas.now)), styled.Text(oneLine(r.Last))))
+				pg.Field("last run", styled.Join(", ", styled.Text(layout.TimeOfDay(r.LastRun, m.frame.Now)), styled.Text(layout.OneLine(r.Last))))
 			}
-			pg.fact("waiting", styled.Text(english.Plural(r.Waiting, "decision", "")))
+			pg.Field("waiting", styled.Text(english.Plural(r.Waiting, "decision", "")))
 		},
 	}, width, height)
 }
@@ -100,12 +101,12 @@ func (m *model) addRepo() tea.Cmd {
 			m.flash.fail(err)
 			return nil
 		}
-		return m.do(api.Command{Op: api.AddRepo, Name: root}, m.takeRepos)
+		return m.do(api.Command{Op: api.AddRepo, Name: root}, m.setRepos)
 	})
 	return nil
 }
 
-// absolute reads a folder as the person's shell would, since a served mechanic runs somewhere else.
+// absolute reads a folder as the user's shell would, since a served mechanic runs somewhere else.
 func absolute(folder string) (string, error) {
 	if folder == "~" || strings.HasPrefix(folder, "~/") {
 		home, err := os.UserHomeDir()
@@ -119,13 +120,13 @@ func (m *model) pauseRepo() tea.Cmd {
 	if r.Paused {
 		op = api.ResumeRepo
 	}
-	return m.do(api.Command{Op: op, Name: r.Root}, m.takeRepos)
+	return m.do(api.Command{Op: op, Name: r.Root}, m.setRepos)
 }
 
 func (m *model) removeRepo() tea.Cmd {
 	r := m.repos.selected()
 	m.confirm("Stop looking after "+r.Name+"? Its files stay as they are.", func() tea.Cmd {
-		return m.do(api.Command{Op: api.RemoveRepo, Name: r.Root}, m.takeRepos)
+		return m.do(api.Command{Op: api.RemoveRepo, Name: r.Root}, m.setRepos)
 	})
 	return nil
 }
@@ -137,15 +138,15 @@ func (m *model) switchRepo() tea.Cmd {
 
 func (m *model) openRepo(r api.Repo) tea.Cmd {
 	m.flash.say("opening " + r.Name + "…")
-	return m.background(func(link) then {
+	return m.background(func(connection) callback {
 		client, err := m.opts.Open(r.Root)
 		return func() tea.Cmd {
 			if err != nil {
 				m.flash.fail(err)
 				return nil
 			}
-			m.link.close()
-			m.project = &project{link: newLink(m.ctx, client)}
+			m.conn.close()
+			m.project = &project{conn: connect(m.ctx, client)}
 			m.tab, m.prompt, m.flash = tasksTab, nil, flash{}
 			return m.watch()
 		}
@@ -156,7 +157,7 @@ func (m *model) noSwitch() string {
 	switch {
 	case m.noSelection() != "":
 		return m.noSelection()
-	case m.repos.selected().Root == m.board.status.Root:
+	case m.repos.selected().Root == m.board.Status.Root:
 		return "this is the repository on screen"
 	case m.opts.Open == nil:
 		return "this console cannot open another repository"

@@ -1,81 +1,86 @@
 package tui
 
 import (
+	"cmp"
 	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
+	"mechanic/tui/taskview"
 )
 
-// restTime tells a task that was selected from one that was passed on the way to another.
+// restTime is how long a queued task must stay selected to start, so that scrolling past it starts nothing.
 const restTime = 250 * time.Millisecond
 
-// tasksPane is the tree of tasks, and the selected one's story.
+// tasksPane is the tree of tasks, and the selected one's detail.
 type tasksPane struct {
-	browser
-	record  record
-	reviews map[int64]*review
-	decided int64 // the task to move on from, once it ends
-	leader  int64 // the task to move on from, once the steps that follow it have been found
-	asked   int64 // the task to select, once it is on the board
-	moves   int   // by the person
+	layout.Browser
+	record    record
+	choices   map[int64]*taskview.Choices
+	decided   int64 // the task to move on from, once it ends
+	expectant int64 // the task to move on from, once its children appear
+	requested int64 // the task to select, once it is on the board
+	moves     int   // how often the user has moved the selection
 }
 
-func (p *tasksPane) list(m *model) {
-	first := p.rows.selected() == ""
-	p.rows.set(tree(&m.board, p.matches))
-	if p.asked != 0 && p.rows.choose(keyOf(p.asked)) {
-		p.asked = 0
-	} else if t := m.board.tasks[idOf(p.rows.selected())]; first && t != nil && !awaitsDecision(t) {
-		p.seek(&m.board, awaitsDecision)
+func (p *tasksPane) rebuild(m *model) {
+	wasEmpty := p.List.Selected() == nil
+	p.List.Set(taskview.Tree(&m.board, p.Matches))
+	if p.requested != 0 {
+		p.List.Select(p.requested)
 	}
-	maps.DeleteFunc(p.reviews, func(id int64, _ *review) bool { return m.board.tasks[id] == nil })
+	switch t := m.board.ByKey(p.List.Selected()); {
+	case t == nil:
+	case t.ID == p.requested:
+		p.requested = 0
+	case wasEmpty && !taskview.AwaitsDecision(t):
+		p.List.Select(p.next(&m.board, taskview.AwaitsDecision))
+	}
+	maps.DeleteFunc(p.choices, func(id int64, _ *taskview.Choices) bool { return m.board.Tasks[id] == nil })
+}
+
+// next returns the key of the first wanted task after the selection, or nil.
+func (p *tasksPane) next(b *taskview.Board, wanted func(*task.Task) bool) any {
+	return p.List.Find(func(key any) bool { return wanted(b.ByKey(key)) })
 }
 
 func (p *tasksPane) fetch(m *model) tea.Cmd { return p.record.refresh(m) }
 
-// seek selects the next task that is wanted, going round the end of the tree.
-func (p *tasksPane) seek(b *board, wanted func(*task.Task) bool) bool {
-	entries := p.rows.entries
-	for step := 1; step < len(entries); step++ {
-		i := (p.rows.at + step) % len(entries)
-		if t := b.tasks[idOf(entries[i].key)]; t != nil && wanted(t) {
-			p.rows.at = i
-			return true
-		}
-	}
-	return false
-}
-
-// advance moves on from a task that ended as the person decided: to the rest of its
-// cascade, else to any decision that waits. It stays on a failure, which needs reading.
-func (p *tasksPane) advance(b *board) {
-	t := b.tasks[idOf(p.rows.selected())]
-	if t == nil || t.ID != p.decided && t.ID != p.leader || !t.State.Succeeded() && t.State != task.Rejected {
+// advance moves the selection once the user's decision has taken effect: to the rest of the
+// cascade, else to any waiting decision. It stays on a failure, so that the user can read it.
+func (p *tasksPane) advance(b *taskview.Board) {
+	t := b.ByKey(p.List.Selected())
+	if t == nil || t.ID != p.decided && t.ID != p.expectant || !t.State.Succeeded() && t.State != task.Rejected {
 		return
 	}
 	justEnded := t.ID == p.decided
-	p.decided, p.leader = 0, 0
+	p.decided, p.expectant = 0, 0
 	related := func(wanted func(*task.Task) bool) func(*task.Task) bool {
-		return func(other *task.Task) bool { return b.group(other) == b.group(t) && wanted(other) }
+		return func(other *task.Task) bool { return b.Group(other) == b.Group(t) && wanted(other) }
 	}
 	unfinished := func(t *task.Task) bool { return t.State.Open() || t.Standing && t.State == task.Failed }
-	leads := len(t.Then) > 0 || t.Kind == task.Log // to the rest of a cascade, or to a restart
-	switch {
-	case p.seek(b, related(awaitsDecision)), p.seek(b, related(unfinished)):
-	case justEnded && p.seek(b, awaitsDecision):
-	case t.State.Succeeded() && leads && len(b.children[t.ID]) == 0:
-		p.leader = t.ID
+	next := cmp.Or(p.next(b, related(taskview.AwaitsDecision)), p.next(b, related(unfinished)))
+	if next == nil && justEnded {
+		next = p.next(b, taskview.AwaitsDecision)
+	}
+	p.List.Select(next)
+	expectsChildren := len(t.Then) > 0 || t.Kind == task.Log // the rest of a cascade, or a restart
+	if next == nil && t.State.Succeeded() && expectsChildren && len(b.Children[t.ID]) == 0 {
+		p.expectant = t.ID
 	}
 }
 
-// chosen notes that the person moved the selection, and takes up a queued task that they rest on.
-func (p *tasksPane) chosen(m *model) tea.Cmd {
-	p.decided, p.leader, p.asked = 0, 0, 0
+// selectionMoved records that the user moved the selection, and starts a queued task if it stays selected.
+func (p *tasksPane) selectionMoved(m *model) tea.Cmd {
+	p.decided, p.expectant, p.requested = 0, 0, 0
 	p.moves++
 	move, t := p.moves, m.selected()
 	if t == nil || !startsWhenSelected(t) {
@@ -85,7 +90,7 @@ func (p *tasksPane) chosen(m *model) tea.Cmd {
 		if now := m.selected(); p != &m.tasks || p.moves != move || now == nil || now.ID != t.ID {
 			return nil
 		}
-		return m.takeUp(t)
+		return m.startSelected(t)
 	})
 }
 
@@ -93,20 +98,20 @@ func startsWhenSelected(t *task.Task) bool {
 	return t.State == task.Queued && t.Blocked == "" && t.Start != task.OnRequest
 }
 
-func (m *model) takeUp(t *task.Task) tea.Cmd {
+func (m *model) startSelected(t *task.Task) tea.Cmd {
 	return m.do(api.Command{Op: api.Select, Task: t.ID}, nil)
 }
 
 func (m *model) nextWaiting() tea.Cmd {
-	m.tab, m.sheet = tasksTab, nil
+	m.tab, m.overlay = tasksTab, nil
 	m.setFilter("")
-	m.tasks.seek(&m.board, awaitsDecision)
-	return m.tasks.chosen(m)
+	m.tasks.List.Select(m.tasks.next(&m.board, taskview.AwaitsDecision))
+	return m.tasks.selectionMoved(m)
 }
 
 func (m *model) noneWaiting() string {
-	others := m.board.waiting
-	if t := m.selected(); m.tab == tasksTab && t != nil && awaitsDecision(t) {
+	others := m.board.Waiting
+	if t := m.selected(); m.tab == tasksTab && t != nil && taskview.AwaitsDecision(t) {
 		others--
 	}
 	if others == 0 {
@@ -116,20 +121,43 @@ func (m *model) noneWaiting() string {
 }
 
 func (p *tasksPane) draw(m *model, width, height int) []styled.Line {
-	var s *story
-	rows := p.arrange(content{
-		name:      "Tasks",
-		listWidth: min(max(31, width*8/25), 48),
-		empty:     func(pg *page) { welcome(pg, &m.board) },
-		detail: func(pg *page) {
+	var detail *taskview.Detail
+	rows := p.Arrange(layout.Content{
+		Name:      "Tasks",
+		ListWidth: min(max(31, width*8/25), 48),
+		Empty:     func(pg *layout.Page) { welcome(pg, &m.board) },
+		Detail: func(pg *layout.Page) {
 			t := m.selected()
-			s = &story{page: pg, canvas: &m.canvas, board: &m.board, task: t, review: p.reviewOf(t), full: p.record.of(t)}
-			m.canvas.asked = s.review.of
-			m.canvas.asked.option = s.review.option
-			p.pager.turnTo(m.canvas.asked)
-			s.write()
+			detail = &taskview.Detail{Page: pg, Frame: &m.frame, Board: &m.board, Task: t, Choices: p.choicesOf(t), Record: p.record.of(t)}
+			m.shown = detail.Choices.Shown()
+			p.Pager.TurnTo(m.shown)
+			detail.Write()
 		},
 	}, width, height)
-	m.canvas.inSight = s != nil && (!awaitsDecision(s.task) || p.pager.shows(s.asked))
+	m.inSight = detail != nil && (!taskview.AwaitsDecision(detail.Task) || p.Pager.Shows(detail.DecisionRows))
 	return rows
+}
+
+// welcome says what is being watched and what to try.
+func welcome(pg *layout.Page, b *taskview.Board) {
+	if !b.Ready {
+		pg.Paragraph(styled.Muted("Starting…"))
+		return
+	}
+	pg.Item(layout.Good(""), styled.Bold(themes.Text, "No fix is waiting."))
+	taskview.WriteBadProbes(pg, taskview.BadProbes(b.Status.Probes))
+	pg.BlankLine()
+	if len(b.Status.Watching) > 0 {
+		pg.Paragraph(styled.Cat(styled.Muted("Watching "), styled.Text(strings.Join(b.Status.Watching, ", ")), styled.Muted(" in "+b.Status.Root)))
+		pg.BlankLine()
+	}
+	pg.Paragraph(styled.Text("Change a contract, or save a file with a bracket missing: the fix appears here for you to approve."))
+	pg.BlankLine()
+	for _, group := range keyTable() {
+		for _, b := range group.bindings {
+			if slices.Contains([]string{"L", "i", "I", "?"}, b.keys[0]) {
+				pg.Paragraph(layout.Hint(b.keys[0], " "+b.help))
+			}
+		}
+	}
 }

@@ -180,14 +180,14 @@ func TestADraftThatIsNotTakenIsKept(t *testing.T) {
 		if err := os.WriteFile(path, []byte("typed"), 0o600); err != nil {
 			c.Fatal(err)
 		}
-		c.run(c.m.offerDraft(1, nil))
+		c.run(c.m.sendDraft(1, nil))
 		c.settle()
 		c.sent(api.Command{Op: api.Draft, Task: 1},
 			api.Command{Op: api.Edit, Task: 1, Files: []api.File{{Path: "api/a.js", Base: "abc", Content: []byte("typed")}}})
 		c.press("j")
 		c.sees("a.js was saved meanwhile; your text is in")
-		if text, _ := os.ReadFile(path); string(text) != "typed" || !strings.HasSuffix(c.m.drafts.left()[0], filepath.Join("api", "a.js")) {
-			c.Fatalf("the draft holds %q, and on leaving the console says %q", text, c.m.drafts.left())
+		if text, _ := os.ReadFile(path); string(text) != "typed" || !strings.HasSuffix(c.m.drafts.unsent()[0], filepath.Join("api", "a.js")) {
+			c.Fatalf("the draft holds %q, and on leaving the console says %q", text, c.m.drafts.unsent())
 		}
 	})
 }

@@ -1,8 +1,11 @@
 // Package tui is mechanic's console. It knows the engine only through api, so it
 // is the same beside the engine and attached to one over a socket.
 //
-// No clock draws the screen. A frame is drawn after a key or an update, or at a
-// moment that the last frame asked for, and anything slow runs in a tea.Cmd.
+// This package has the model, the keys and the panes. Package taskview draws tasks,
+// and package layout has the boxes, lists and pages that both draw with.
+//
+// There is no redraw timer. A frame is drawn after a key or an update, or at a
+// time that the last frame asked for, and anything slow runs in a tea.Cmd.
 package tui
 
 import (
@@ -10,9 +13,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/term"
 
 	"mechanic/internal/api"
 	"mechanic/themes"
@@ -25,11 +30,11 @@ type Options struct {
 	// Open connects to another repository. The caller closes what it opens.
 	Open func(root string) (api.Client, error)
 	// TrustQuestion returns a function that asks, on the bare terminal, whether to trust a project
-	// and puts a yes in force, or nil if there is nothing new to ask. With again, what was turned down counts too.
+	// and applies a yes. It returns nil if there is nothing new to ask. With again, it also asks what was declined before.
 	TrustQuestion func(root string, again bool) (ask func() error)
 }
 
-// Run shows the console until the person quits, the terminal goes or ctx ends. None is an error.
+// Run shows the console until the user quits, the terminal goes or ctx ends. None is an error.
 func Run(ctx context.Context, client api.Client, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -39,15 +44,43 @@ func Run(ctx context.Context, client api.Client, opts Options) error {
 		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
 	}
 	m := newModel(ctx, client, opts)
-	restore := keepTerminal()
-	go whenTerminalGoes(ctx, cancel)
+	restore := saveTerminalMode()
+	go watchHangup(ctx, cancel)
 	_, err := tea.NewProgram(m, options...).Run()
 	restore()
-	for _, notice := range m.drafts.left() {
+	for _, notice := range m.drafts.unsent() {
 		fmt.Fprintln(os.Stderr, plain.Text(notice))
 	}
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) || !hasTerminal() {
 		return nil
 	}
 	return err
+}
+
+// saveTerminalMode returns a way back to the terminal's present mode. Bubble Tea
+// restores the mode that the last editor left, which is raw if that was killed.
+func saveTerminalMode() (restore func()) {
+	input := int(os.Stdin.Fd())
+	mode, err := term.GetState(input)
+	return func() {
+		if err == nil {
+			_ = term.Restore(input, mode) // It fails only if the terminal has gone.
+		}
+	}
+}
+
+func hasTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+// watchHangup catches a hangup that sends no SIGHUP, which would leave an invisible
+// console holding the project's lock. It polls, because Bubble Tea ignores the end
+// of its input, and reads none while an editor is open.
+func watchHangup(ctx context.Context, gone func()) {
+	for hasTerminal() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	gone()
 }

@@ -17,13 +17,16 @@ import (
 )
 
 const (
-	// before is the quiet that an answer must follow. It outlasts a keyboard's repeat delay.
-	before = 700 * time.Millisecond
-	// burst is less than a hand needs between two keys, and after is the quiet that ends an answer.
-	burst, after = 25 * time.Millisecond, 300 * time.Millisecond
+	// SettleTime is the pause that must come before an answer. It outlasts a keyboard's
+	// repeat delay, so a key held down from the last question cannot answer this one.
+	SettleTime = 700 * time.Millisecond
+	// BurstTime is less than a hand needs between two keys. A paste needs less still.
+	BurstTime = 25 * time.Millisecond
+	// endTime is the pause that ends an answer.
+	endTime = 300 * time.Millisecond
 )
 
-// ErrInterrupted means that the person pressed ctrl+c, or the terminal went.
+// ErrInterrupted means that the user pressed ctrl+c, or the terminal went.
 var ErrInterrupted = errors.New("stopped")
 
 // Ask asks on a terminal.
@@ -33,7 +36,7 @@ func Ask(ctx context.Context, in *os.File, out io.Writer, question string) (yes 
 		return false, err
 	}
 	defer term.Restore(int(in.Fd()), saved) //nolint:errcheck // the terminal has gone
-	// Bracketed, even a paste of one letter is more than a key.
+	// With bracketed paste, even one pasted letter differs from a key press.
 	fmt.Fprint(out, ansi.SetModeBracketedPaste)
 	defer fmt.Fprint(out, ansi.ResetModeBracketedPaste+"\r\n")
 	show := func(tail string) { fmt.Fprintf(out, "\r%s%s y yes, n no: %s", ansi.EraseEntireLine, question, tail) }
@@ -42,9 +45,9 @@ func Ask(ctx context.Context, in *os.File, out io.Writer, question string) (yes 
 	for quietSince := time.Now(); ; quietSince = time.Now() {
 		var keys []byte
 		for keys == nil && err == nil {
-			keys, err = read(ctx, in, after)
+			keys, err = read(ctx, in, endTime)
 		}
-		settled := time.Since(quietSince) >= before
+		settled := time.Since(quietSince) >= SettleTime
 		var soon, later []byte
 		if err == nil {
 			soon, later, err = following(ctx, in)
@@ -68,9 +71,9 @@ func Ask(ctx context.Context, in *os.File, out io.Writer, question string) (yes 
 
 // following reads on until the keyboard is quiet. It returns what came in a burst, and what came after that.
 func following(ctx context.Context, in *os.File) (soon, later []byte, err error) {
-	soon, err = read(ctx, in, burst)
+	soon, err = read(ctx, in, BurstTime)
 	for more := []byte{}; more != nil && err == nil; later = append(later, more...) {
-		more, err = read(ctx, in, after)
+		more, err = read(ctx, in, endTime)
 	}
 	return soon, later, err
 }

@@ -9,7 +9,7 @@ import (
 	"mechanic/tui/styled"
 )
 
-// Marks are a reviewer's place in a diff and what they have left out.
+// Marks say which hunk the user has marked, and which they have skipped.
 type Marks struct {
 	Choosing bool // whether Current is shown
 	Current  int

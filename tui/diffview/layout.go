@@ -78,7 +78,8 @@ func (v *View) ChangeRows(hunk int) (from, to int) {
 	found := false
 	for i := from; i < len(v.rows) && v.rows[i].kind != blankRow && int(v.rows[i].index) == hunk; i++ {
 		if r := v.rows[i]; r.kind == codeRow && (changed(r.left) || changed(r.right)) {
-			if to = i + 1; !found {
+			to = i + 1
+			if !found {
 				from, found = i, true
 			}
 		}
@@ -148,7 +149,7 @@ func (v *View) after(p piece) piece {
 	if p == noPiece || int(p.to) == len(v.lines[p.line].text) {
 		return noPiece
 	}
-	if rest := v.lines[p.line].text[p.to:]; len(rest) > 1 && rest[0] == ' ' { // The break stands for it.
+	if rest := v.lines[p.line].text[p.to:]; len(rest) > 1 && rest[0] == ' ' { // The line break replaces the space.
 		p.to++
 	}
 	return v.pieceAt(p.line, p.to)

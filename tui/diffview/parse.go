@@ -42,7 +42,8 @@ type side struct{ next, left int }
 
 func (s *side) take() int {
 	number := s.next
-	if s.left--; number > 0 { // A diff that is still arriving may have no numbers.
+	s.left--
+	if number > 0 { // A diff that is still arriving may have no numbers.
 		s.next++
 	}
 	return number
@@ -77,7 +78,8 @@ func parse(text string) *diff {
 }
 
 func fileOf(before, after string) file {
-	switch before, after = pathOf(before, "a/"), pathOf(after, "b/"); {
+	before, after = pathOf(before, "a/"), pathOf(after, "b/")
+	switch {
 	case before == "/dev/null":
 		return file{path: after, note: "new file"}
 	case after == "/dev/null":

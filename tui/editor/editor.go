@@ -37,7 +37,7 @@ func Edit(ctx context.Context, files []api.File, in io.Reader, out io.Writer, se
 
 // Draft is a private copy of some files, under their real names so that the editor knows their language.
 type Draft struct {
-	// Editor is ready to run, but for its streams.
+	// Editor is ready to run once its streams are set.
 	Editor *exec.Cmd
 	dir    string
 	files  []api.File
@@ -80,7 +80,8 @@ func (d *Draft) Finish(editorErr error, send func([]api.File) error) error {
 	if err == nil && !changed {
 		return errors.Join(cmp.Or(editorErr, ErrUnchanged), os.RemoveAll(d.dir))
 	}
-	if err = cmp.Or(editorErr, err); err == nil {
+	err = cmp.Or(editorErr, err)
+	if err == nil {
 		err = send(saved)
 	}
 	if err != nil {
@@ -151,7 +152,7 @@ func command() ([]string, error) {
 }
 
 // lineFlag opens the first file at a line, in the editors known to take +N.
-// Another would open a file of that name.
+// Any other would open a file of that name.
 func lineFlag(program string, line int) []string {
 	known := []string{"vi", "vim", "nvim", "gvim", "mvim", "nano", "pico", "emacs", "emacsclient", "micro", "kak", "hx", "joe", "mg"}
 	if line < 1 || !slices.Contains(known, filepath.Base(program)) {

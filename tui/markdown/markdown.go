@@ -1,4 +1,4 @@
-// Package markdown renders a stranger's Markdown with nothing hidden: HTML and
+// Package markdown renders untrusted Markdown with nothing hidden: HTML and
 // comments show as written, and a link is its text and its address, never live.
 //
 // Glamour lays the text out, with each role's number standing in for its colour.
@@ -32,7 +32,7 @@ func Render(source string, width int) []styled.Line {
 }
 
 // roomFor gives a lone table no more than its cells need, since Glamour would stretch
-// it until a figure stood a screen away from its name.
+// it to the full width, far apart from its labels.
 func roomFor(source string, width int) int {
 	const padding = 4 // a cell's margins and rule
 	widest := map[int]int{}

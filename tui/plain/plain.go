@@ -24,11 +24,13 @@ func show(text, tab, newline string) string {
 	var copied, size int
 	for i := 0; i < len(text); i += size {
 		r := rune(text[i])
-		if size = 1; ' ' <= r && r <= '~' {
+		size = 1
+		if ' ' <= r && r <= '~' {
 			continue
 		}
 		var shown string
-		switch r, size = utf8.DecodeRuneInString(text[i:]); {
+		r, size = utf8.DecodeRuneInString(text[i:])
+		switch {
 		case r == '\t':
 			shown = tab
 		case r == '\n':

@@ -1,6 +1,6 @@
 // Package styled is the only way onto the screen. A Line is made safe as it is
 // built and holds meanings, not escape codes, so it can be measured, cut and
-// wrapped cheaply, and no view can forget to escape a stranger's text.
+// wrapped cheaply, and no view can forget to escape untrusted text.
 package styled
 
 import (
@@ -65,9 +65,10 @@ func Join(gap string, parts ...Line) Line {
 	return joined
 }
 
-// Spread puts left and right at the ends of width columns. Left gives way first, down to a third.
+// Spread puts left and right at the ends of width columns. Left is cut first, down to a third of the width.
 func Spread(left, right Line, width int) Line {
-	if right = right.Cut(width - min(left.Width(), width/3) - 1); len(right) == 0 {
+	right = right.Cut(width - min(left.Width(), width/3) - 1)
+	if len(right) == 0 {
 		return left.Fit(width)
 	}
 	return Cat(left.Fit(width-right.Width()-1), Space(1), right)

@@ -64,7 +64,8 @@ func (p *Painter) resolve(s Style) ansi.Style {
 	fg, bg := p.color(s.Fg, colorprofile.ANSI), p.color(themes.Background, colorprofile.ANSI)
 	// Sixteen colours have no tints, so there a changed word is reversed instead.
 	if tint := p.color(s.Bg, colorprofile.ANSI256); s.Bg != 0 && tint != nil {
-		if bg = tint; fg == nil || changed {
+		bg = tint
+		if fg == nil || changed {
 			fg = inkOn(tint)
 		}
 	} else if changed {
@@ -97,7 +98,7 @@ func (p *Painter) color(role themes.Role, needs colorprofile.Profile) color.Colo
 }
 
 // inkOn is a text colour that shows on a tint. The terminal's own may not: a light
-// terminal that does not say so would have its black text on the dark theme's green.
+// terminal that does not report its background would put black text on the dark theme's green.
 func inkOn(tint color.Color) color.Color {
 	if color.GrayModel.Convert(tint).(color.Gray).Y < 128 {
 		return ansi.IndexedColor(231)

@@ -14,7 +14,8 @@ func (l Line) Wrap(width int) []Line {
 	for from := 0; from < len(text) || rows == nil; {
 		to := from + Break(text[from:], width)
 		rows = append(rows, l.Slice(from, to))
-		if from = to; strings.HasPrefix(text[from:], " ") {
+		from = to
+		if strings.HasPrefix(text[from:], " ") {
 			from++
 		}
 	}
@@ -69,7 +70,8 @@ func fitting(text string, width int) int {
 			cluster, w := ansi.FirstGraphemeCluster(text[i:], ansi.GraphemeWidth)
 			size, columns = len(cluster), w
 		}
-		if width -= columns; width < 0 {
+		width -= columns
+		if width < 0 {
 			return i
 		}
 		i += size

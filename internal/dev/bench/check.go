@@ -123,7 +123,8 @@ func (b *bench) nodePerFile(dir string) (*contender, error) {
 	}
 	node := &contender{name: "node --check per file"}
 	for i := 0; i < len(names); i += len(names) / nodeSample {
-		if node.command = []string{"node", "--check", names[i]}; filepath.Ext(names[i]) == ".js" {
+		node.command = []string{"node", "--check", names[i]}
+		if filepath.Ext(names[i]) == ".js" {
 			if err := b.time(node, dir, 0); err != nil {
 				return nil, err
 			}

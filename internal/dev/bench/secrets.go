@@ -65,7 +65,8 @@ func (b *bench) masks(name, dir string) ([]string, error) {
 			if line == before[i] {
 				continue
 			}
-			if maskedLines++; b.misses {
+			maskedLines++
+			if b.misses {
 				fmt.Printf("%s:%d: %.150s\n\t%.150s\n", file, i+1, strings.TrimSpace(before[i]), strings.TrimSpace(line))
 			}
 		}

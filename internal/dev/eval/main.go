@@ -57,7 +57,8 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := e.run(ctx, os.Stdout)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "eval:", err)
 		os.Exit(1)
 	}
@@ -138,7 +139,8 @@ func (e *eval) prepare(ctx context.Context) (chosen []tool, err error) {
 		}
 		chosen = append(chosen, tools[i])
 	}
-	if e.binary, err = filepath.Abs(e.binary); err == nil && strings.Contains(e.tools, "aider") {
+	e.binary, err = filepath.Abs(e.binary)
+	if err == nil && strings.Contains(e.tools, "aider") {
 		e.aider, err = e.installAider(ctx)
 	}
 	return chosen, err
@@ -168,10 +170,12 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	started := time.Now()
 	err = t.run(e, limited, s, p)
 	r.Wall, r.Verify = time.Since(started), s.verifyTime()
-	if r.TimedOut = limited.Err() != nil; r.TimedOut {
+	r.TimedOut = limited.Err() != nil
+	if r.TimedOut {
 		err = ctx.Err()
 	}
-	if p.finish(ctx); r.TimedOut && err == nil {
+	p.finish(ctx)
+	if r.TimedOut && err == nil {
 		err = e.drain(ctx)
 	}
 	r.spending, r.Strays = p.spent(), p.strays

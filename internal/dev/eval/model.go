@@ -63,7 +63,8 @@ func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter,
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		refusal, _ := io.ReadAll(response.Body)
-		if http.Error(w, string(refusal), http.StatusBadRequest); strings.Contains(string(refusal), "context") {
+		http.Error(w, string(refusal), http.StatusBadRequest)
+		if strings.Contains(string(refusal), "context") {
 			return nil
 		}
 		return fmt.Errorf("the server answered %s: %.300s", response.Status, refusal)

@@ -36,7 +36,8 @@ func mechanic(flags ...string) func(*eval, context.Context, *stage, *proxy) erro
 		cmd := s.command("LLM_ENDPOINT="+p.url+"/v1", "MECHANIC_TRUST=1")
 		cmd.Args = append([]string{e.binary, "fix", "--yes"}, flags...)
 		result, err := shell.Run(ctx, cmd)
-		if p.note("mechanic", result.Output); err != nil && result.Status != 1 { // 1 is a task that failed
+		p.note("mechanic", result.Output)
+		if err != nil && result.Status != 1 { // 1 is a task that failed
 			return fmt.Errorf("%w\n%s", err, result.Output)
 		}
 		return nil
@@ -67,7 +68,8 @@ func aider(format string) func(*eval, context.Context, *stage, *proxy) error {
 			cmd.Args = append([]string{e.aider, "--model", model, "--model-metadata-file", filepath.Join(s.dir, metadata),
 				"--edit-format", format, "--test-cmd", `cd "$PROJECT" && ` + verifyCommand, "--message", task, s.File}, flags...)
 			result, err := shell.Run(ctx, cmd)
-			if p.note("aider", result.Output); err != nil {
+			p.note("aider", result.Output)
+			if err != nil {
 				return fmt.Errorf("%w\n%s", err, result.Output)
 			}
 			return nil

@@ -124,7 +124,8 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request, op operation, h
 	}
 	h := s.takeHook(op.route)
 	if h.before != nil {
-		if h.before(req); req.Context().Err() != nil {
+		h.before(req)
+		if req.Context().Err() != nil {
 			return
 		}
 	}
@@ -139,7 +140,8 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request, op operation, h
 	}
 	if req.Method == http.MethodGet && a.status == http.StatusOK {
 		etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(body))
-		if w.Header().Set("ETag", etag); req.Header.Get("If-None-Match") == etag {
+		w.Header().Set("ETag", etag)
+		if req.Header.Get("If-None-Match") == etag {
 			a, body = answer{status: http.StatusNotModified}, nil
 		}
 	}
@@ -184,7 +186,8 @@ func (s *Server) answer(req *http.Request, handle handler) answer {
 	}
 	if number := req.PathValue("issue_number") + req.PathValue("pull_number"); number != "" {
 		n, _ := strconv.Atoi(number)
-		if c.item = c.find(n); c.item == nil {
+		c.item = c.find(n)
+		if c.item == nil {
 			return notFound()
 		}
 	}

@@ -49,7 +49,8 @@ func (r *Repo) issueJSON(i *Item) object {
 	for _, label := range i.Labels {
 		labels = append(labels, object{"name": label.Name})
 	}
-	if o["labels"], o["comments"] = labels, len(i.Comments); i.Head != "" {
+	o["labels"], o["comments"] = labels, len(i.Comments)
+	if i.Head != "" {
 		o["pull_request"] = object{"merged_at": i.mergedAt()}
 	}
 	return o

@@ -94,7 +94,8 @@ func (a *account) withinLimits(req *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		if limit = limitIn(response); limit == nil {
+		limit = limitIn(response)
+		if limit == nil {
 			return response, nil
 		}
 		a.mu.Lock()
@@ -121,7 +122,8 @@ func (a *account) send(req *http.Request) (response *http.Response, err error) {
 	}
 	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
 	defer cancel()
-	if req = req.Clone(ctx); req.GetBody != nil {
+	req = req.Clone(ctx)
+	if req.GetBody != nil {
 		if req.Body, err = req.GetBody(); err != nil {
 			return nil, err
 		}

@@ -68,7 +68,8 @@ func (c *Client) explain(doing string, err error) error {
 		for _, detail := range refusal.Errors {
 			e.text += ": " + cmp.Or(detail.Message, detail.Field+" is "+detail.Code)
 		}
-		if e.text += hints[e.Status]; e.Status >= http.StatusInternalServerError {
+		e.text += hints[e.Status]
+		if e.Status >= http.StatusInternalServerError {
 			e.Retry = time.Now().Add(outageRest)
 		}
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {

@@ -43,7 +43,8 @@ func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err
 	if !vouched && !strings.EqualFold(strings.TrimPrefix(host, "ssh."), api.Hostname()) {
 		origin = ""
 	}
-	switch issues = cfg.Issues.Repo; {
+	issues = cfg.Issues.Repo
+	switch {
 	case issues == "" && origin == "":
 		return "", "", cfg.Wrong("issues.repo", fmt.Sprintf("is not set, and origin is not a repository on %s", api.Hostname()),
 			`set it to "owner/name", and for another server set issues.api`)

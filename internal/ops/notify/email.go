@@ -45,7 +45,8 @@ func (n *Notifier) mailOptions(ctx context.Context, server *url.URL) []mail.Opti
 	port, policy := 25, mail.TLSOpportunistic
 	var options []mail.Option
 	if server.User != nil {
-		if port = 587; !loopback {
+		port = 587
+		if !loopback {
 			policy = mail.TLSMandatory
 		}
 		password, _ := server.User.Password()

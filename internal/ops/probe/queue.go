@@ -65,7 +65,8 @@ func (q queueNotes) next(now contents, items []uint32, at time.Time) queueNotes 
 			}
 		}
 	}
-	if gone = max(gone, q.Depth-now.Depth); gone > 0 || q.Depth == 0 {
+	gone = max(gone, q.Depth-now.Depth)
+	if gone > 0 || q.Depth == 0 {
 		q.Moved = at
 	}
 	elapsed := at.Sub(q.At)

@@ -70,7 +70,8 @@ func folderItems(path string) (items []uint32, err error) {
 
 func fileItems(path string) (items []uint32, err error) {
 	text, err := os.ReadFile(path)
-	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))); err != nil || len(text) == 0 {
+	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	if err != nil || len(text) == 0 {
 		return nil, err
 	}
 	var array []json.RawMessage
@@ -83,7 +84,8 @@ func fileItems(path string) (items []uint32, err error) {
 		return nil, fmt.Errorf("%s is not a JSON array", path)
 	default:
 		for line := range bytes.Lines(text) {
-			if line = bytes.TrimSpace(line); len(line) > 0 {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 {
 				items = append(items, identity(line))
 			}
 		}

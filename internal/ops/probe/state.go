@@ -45,7 +45,8 @@ func (s *Set) load() {
 				p.memory = m
 			}
 		}
-		if p.Streak = 0; w.Settings == p.Settings && w.Last.State.Bad() == p.Last.State.Bad() {
+		p.Streak = 0
+		if w.Settings == p.Settings && w.Last.State.Bad() == p.Last.State.Bad() {
 			p.Streak = w.Streak
 		}
 		// An incident outlasts a change of settings, so that correcting them is announced as the recovery.

@@ -54,7 +54,8 @@ func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident
 			for _, incident := range incidents {
 				onIncident(incident)
 			}
-			if changed = true; urgent || s.now().Sub(saved).Abs() >= saveEvery {
+			changed = true
+			if urgent || s.now().Sub(saved).Abs() >= saveEvery {
 				s.save(watchKey)
 				saved = s.now()
 			}

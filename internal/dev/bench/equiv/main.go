@@ -56,7 +56,8 @@ func run(ctx context.Context, set, dir string, each int, only string, verbose bo
 		group.Go(func() error {
 			started := time.Now()
 			c.result = equiv.Compare(ctx, c.Case, shell.Run)
-			if c.took = time.Since(started); (c.result.Verdict == equiv.Same) != c.kind.keeps && (verbose || !c.kind.keeps && harmless[c.String()] == "") {
+			c.took = time.Since(started)
+			if (c.result.Verdict == equiv.Same) != c.kind.keeps && (verbose || !c.kind.keeps && harmless[c.String()] == "") {
 				c.show()
 			}
 			return nil

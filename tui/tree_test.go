@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"strings"
 	"testing"
 
 	"mechanic/internal/task"
+	"mechanic/tui/taskview"
 )
 
 func TestATaskRowSaysWhatCameOfIt(t *testing.T) {
@@ -24,8 +26,10 @@ func TestATaskRowSaysWhatCameOfIt(t *testing.T) {
 		"✕ api reverted":        standing,
 		"– api reverted":        gone,
 	} {
-		br, _ := branchOf(&board{}, &sample, func(...string) bool { return true })
-		if got := br.mark.symbol + " " + br.title + " " + br.mark.word; got != want {
+		var board taskview.Board
+		board.Apply(boardOf(sample))
+		row := taskview.Tree(&board, func(...string) bool { return true })[1].Draw(60)
+		if got := strings.Join(strings.Fields(row.String())[1:], " "); got != want {
 			t.Errorf("the row is %q, want %q", got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
+	"mechanic/tui/consent"
 )
 
 func approval(id int64, attempt int) api.Command {
@@ -21,7 +22,7 @@ func TestApprovalWaitsForAMoment(t *testing.T) {
 		c.tap("y")
 		c.sent()
 		c.sees("too soon")
-		c.wait(settleTime)
+		c.wait(consent.SettleTime)
 		c.sees("y approve")
 		c.tap("y")
 		c.sent(approval(4, 2))

@@ -7,12 +7,51 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"mechanic/tui/plain"
 	"mechanic/tui/styled"
 )
+
+const (
+	// longest is GitHub's limit for an issue.
+	longest = 64 << 10
+	// Glamour's time grows with the square of a list's length, and doubles with
+	// each quote that is nested past the width.
+	mostBlocks, deepest = 2000, 12
+)
+
+// parse reads source as Glamour does. The references are its "[name]: address" lines.
+func parse(source string) (document ast.Node, references []parser.Reference) {
+	context := parser.NewContext()
+	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.DefinitionList))
+	document = markdown.Parser().Parse(text.NewReader([]byte(source)), parser.WithContext(context))
+	return document, context.References()
+}
+
+func walk(n ast.Node, depth int, visit func(n ast.Node, depth int)) {
+	visit(n, depth)
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		walk(child, depth+1, visit)
+	}
+}
+
+// tame reports whether Glamour can draw source quickly and in full. It never draws
+// a link reference, which makes that the usual way to hide text.
+func tame(source string, width int) bool {
+	document, references := parse(source)
+	blocks, nesting := 0, 0
+	walk(document, 0, func(n ast.Node, depth int) {
+		if n.Type() == ast.TypeBlock {
+			blocks, nesting = blocks+1, max(nesting, depth)
+		}
+	})
+	return len(references) == 0 && blocks <= mostBlocks && nesting <= min(deepest, width/4)
+}
 
 var (
 	entity   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?\w+;?`) })
@@ -38,7 +77,7 @@ func reveal(source string) string {
 	return out.String() + source[copied:]
 }
 
-// htmlIn finds the HTML in a document, in order. A stack trace's <anonymous> is some.
+// htmlIn finds the HTML in a document, in order. A stack trace's <anonymous> parses as HTML too.
 func htmlIn(source string) []text.Segment {
 	var found []text.Segment
 	document, _ := parse(source)
@@ -65,7 +104,8 @@ func showsAll(lines []styled.Line, source string) bool {
 	}
 	for _, r := range html.UnescapeString(language().ReplaceAllString(source, "")) {
 		r = unicode.ToLower(r)
-		if shown[r]--; shown[r] < 0 && unicode.IsLetter(r) {
+		shown[r]--
+		if shown[r] < 0 && unicode.IsLetter(r) {
 			return false
 		}
 	}

@@ -11,8 +11,8 @@ import (
 
 const reconnectEvery = time.Second
 
-// link is the connection to one project's mechanic.
-type link struct {
+// connection is the connection to one project's mechanic.
+type connection struct {
 	client api.Client
 	ctx    context.Context
 	close  context.CancelFunc
@@ -20,18 +20,18 @@ type link struct {
 	tried  time.Time // when a watch was last asked for
 }
 
-func newLink(ctx context.Context, client api.Client) link {
+func connect(ctx context.Context, client api.Client) connection {
 	ctx, cancel := context.WithCancel(ctx)
-	return link{client: client, ctx: ctx, close: cancel}
+	return connection{client: client, ctx: ctx, close: cancel}
 }
 
-// background runs work off the UI goroutine, and then what it returns on it,
-// unless the console has switched to another project meanwhile.
-func (m *model) background(work func(link) then) tea.Cmd {
-	l := m.link
+// background runs work off the UI goroutine, and then its callback on the UI goroutine.
+// The callback is dropped if the console has switched to another project meanwhile.
+func (m *model) background(work func(connection) callback) tea.Cmd {
+	l := m.conn
 	return func() tea.Msg {
 		next := work(l)
-		return then(func() tea.Cmd {
+		return callback(func() tea.Cmd {
 			if l.ctx.Err() != nil {
 				return nil
 			}
@@ -41,11 +41,11 @@ func (m *model) background(work func(link) then) tea.Cmd {
 }
 
 func (m *model) watch() tea.Cmd {
-	m.link.tried = time.Now()
-	return m.background(func(l link) then {
+	m.conn.tried = time.Now()
+	return m.background(func(l connection) callback {
 		updates, err := l.client.Watch(l.ctx)
 		if err != nil {
-			return func() tea.Cmd { return m.lose(err.Error()) }
+			return func() tea.Cmd { return m.reconnect(err.Error()) }
 		}
 		return func() tea.Cmd { return m.listen(updates) }
 	})
@@ -54,21 +54,21 @@ func (m *model) watch() tea.Cmd {
 // listen takes one update, and the next only once this one is drawn. Meanwhile
 // mechanic merges what happens, so a fast stream or an open editor holds nothing up.
 func (m *model) listen(updates <-chan api.Update) tea.Cmd {
-	return m.background(func(link) then {
+	return m.background(func(connection) callback {
 		u, open := <-updates
 		return func() tea.Cmd {
 			if !open {
-				return m.lose("mechanic has reloaded or stopped")
+				return m.reconnect("mechanic has reloaded or stopped")
 			}
-			m.link.lost = ""
+			m.conn.lost = ""
 			return tea.Batch(m.receive(u), m.listen(updates))
 		}
 	})
 }
 
-func (m *model) lose(why string) tea.Cmd {
-	m.link.lost, m.board.live = why, nil
-	return m.background(func(l link) then {
+func (m *model) reconnect(why string) tea.Cmd {
+	m.conn.lost, m.board.Live = why, nil
+	return m.background(func(l connection) callback {
 		time.Sleep(time.Until(l.tried.Add(reconnectEvery)))
 		return m.watch
 	})
@@ -76,13 +76,13 @@ func (m *model) lose(why string) tea.Cmd {
 
 // call sends a command, and hands its result to done on the UI goroutine.
 func (m *model) call(cmd api.Command, done func(api.Reply, error) tea.Cmd) tea.Cmd {
-	return m.background(func(l link) then {
+	return m.background(func(l connection) callback {
 		reply, err := l.client.Do(l.ctx, cmd)
 		return func() tea.Cmd { return done(reply, err) }
 	})
 }
 
-// do is call for a person's command: an error is shown, and done, if any, sees only success.
+// do is call for a user's command: an error is shown, and done, if any, sees only success.
 func (m *model) do(cmd api.Command, done func(api.Reply)) tea.Cmd {
 	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
 		if err != nil {
@@ -102,12 +102,14 @@ type query struct {
 }
 
 func (q *query) send(m *model, cmd api.Command, take func(api.Reply)) tea.Cmd {
-	if q.again = q.busy; q.busy {
+	q.again = q.busy
+	if q.busy {
 		return nil
 	}
 	q.busy = true
 	return m.call(cmd, func(reply api.Reply, err error) tea.Cmd {
-		if q.busy, q.answered, q.err = false, true, err; err == nil {
+		q.busy, q.answered, q.err = false, true, err
+		if err == nil {
 			take(reply)
 		}
 		if q.again {

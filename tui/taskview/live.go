@@ -1,4 +1,4 @@
-package tui
+package taskview
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/task"
 	"mechanic/themes"
 	"mechanic/tui/diffview"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
 )
 
@@ -15,27 +16,27 @@ import (
 const liveBytes = 8 << 10
 
 // live shows the diff as it forms, or output as it arrives, and follows its end.
-func (s *story) live(l *task.Live) {
-	s.focus = far
-	s.space()
-	s.progress(l.Progress)
-	s.diff(l.Diff, diffview.Marks{})
+func (d *Detail) live(l *task.Live) {
+	d.Focus = layout.Far
+	d.BlankLine()
+	d.progress(l.Progress)
+	d.diff(l.Diff, diffview.Marks{})
 	text := l.Text
 	if len(text) > liveBytes {
 		text = strings.ToValidUTF8(text[len(text)-liveBytes:], "")
 	}
-	s.space()
-	s.quote("", s.canvas.output(strings.TrimRight(printed(text), "\n"), s.width-4))
+	d.BlankLine()
+	d.quote("", d.Frame.Output(strings.TrimRight(cleanOutput(text), "\n"), d.Width-4))
 }
 
-func (s *story) progress(p task.Progress) {
+func (d *Detail) progress(p task.Progress) {
 	if p.Total > 0 {
 		figures := fmt.Sprintf(" %d/%d", p.Done, p.Total)
 		if p.Left > 0 {
-			figures += " · " + brief(p.Left.Round(time.Second)) + " left"
+			figures += " · " + layout.Duration(p.Left.Round(time.Second)) + " left"
 		}
-		s.add(styled.Cat(bar(p.Done, p.Total, min(40, s.width-len(figures)), themes.Accent, "─"), styled.Text(figures)))
-		s.space()
+		d.Add(styled.Cat(bar(p.Done, p.Total, min(40, d.Width-len(figures)), themes.Accent, "─"), styled.Text(figures)))
+		d.BlankLine()
 	}
 	most, names := 1, 0
 	for _, c := range p.Funnel {
@@ -43,29 +44,30 @@ func (s *story) progress(p task.Progress) {
 	}
 	for _, c := range p.Funnel {
 		figures := styled.Cat(styled.Muted(c.Name).Fit(names), styled.Text(fmt.Sprintf(" %*d ", len(fmt.Sprint(most)), c.N)))
-		s.add(styled.Cat(figures, bar(c.N, most, min(30, s.width-figures.Width()), themes.Muted, "")))
+		d.Add(styled.Cat(figures, bar(c.N, most, min(30, d.Width-figures.Width()), themes.Muted, "")))
 	}
 }
 
-// bar shows n of total. Anything above nothing gets a cell.
+// bar shows n of total. Any n above zero fills at least one cell.
 func bar(n, total, width int, role themes.Role, rest string) styled.Line {
 	width = max(width, 0)
 	filled := min(max((n*width+total-1)/total, 0), width)
 	return styled.Cat(styled.As(role, strings.Repeat("━", filled)), styled.As(themes.Border, strings.Repeat(rest, width-filled)))
 }
 
-// phase says what a running task is doing and for how long. It is the one thing that ticks.
-func (s *story) phase(l *task.Live) {
+// phase says what a running task is doing and for how long. Nothing else redraws on a timer.
+func (d *Detail) phase(l *task.Live) {
 	if l == nil || l.Phase == "" {
-		s.footnote(busy("running"), "")
+		d.footnote(layout.Busy("running"), "")
 		return
 	}
 	elapsed := ""
 	if !l.Since.IsZero() {
-		whole := max(0, s.canvas.now.Sub(l.Since).Truncate(time.Second))
-		if s.canvas.redrawAt(l.Since.Add(whole + time.Second)); whole > 0 {
+		whole := max(0, d.Frame.Now.Sub(l.Since).Truncate(time.Second))
+		d.Frame.RedrawAt(l.Since.Add(whole + time.Second))
+		if whole > 0 {
 			elapsed = whole.String()
 		}
 	}
-	s.footnote(busy(l.Phase), elapsed)
+	d.footnote(layout.Busy(l.Phase), elapsed)
 }

@@ -7,7 +7,9 @@ import (
 
 	"mechanic/internal/task"
 	"mechanic/themes"
+	"mechanic/tui/layout"
 	"mechanic/tui/styled"
+	"mechanic/tui/taskview"
 )
 
 // stripRows is how much of a terminal's height the probes may take.
@@ -21,9 +23,9 @@ func stripRows(height int) int {
 	return 3
 }
 
-// strip shows the probes in as much detail as fits. The healthy give up theirs
-// first, then their names, and trouble is the last thing to go.
-func strip(probes []task.Probe, width, maxRows int) []styled.Line {
+// probeStrip shows the probes in as much detail as fits. As room runs out it drops the probes
+// that are off, then the figures of healthy ones, then their names. Bad probes go last.
+func probeStrip(probes []task.Probe, width, maxRows int) []styled.Line {
 	if len(probes) == 0 {
 		return nil
 	}
@@ -36,22 +38,22 @@ func strip(probes []task.Probe, width, maxRows int) []styled.Line {
 			}
 		}
 		if rows := arrangeCells(cells, tally, width-2, maxRows); rows != nil {
-			return margin(rows)
+			return layout.Margin(rows)
 		}
 	}
-	return margin([]styled.Line{troubleOnly(probes, tally, width-2)})
+	return layout.Margin([]styled.Line{badProbesRow(probes, tally, width-2)})
 }
 
 func everyProbe(p task.Probe) styled.Line {
-	mark := healthMark(p.State)
+	badge := taskview.HealthBadge(p.State)
 	if p.State == task.Off {
-		return styled.Muted(mark.symbol + " " + p.Name + " off")
+		return styled.Muted(badge.Symbol + " " + p.Name + " off")
 	}
-	short := styled.Muted(oneLine(p.Short))
+	short := styled.Muted(layout.OneLine(p.Short))
 	if p.State.Bad() {
-		short = styled.As(mark.role, cmp.Or(oneLine(p.Short), mark.word))
+		short = styled.As(badge.Role, cmp.Or(layout.OneLine(p.Short), badge.Word))
 	}
-	return styled.Join(" ", mark.glyph(), styled.Text(p.Name), short)
+	return styled.Join(" ", badge.Glyph(), styled.Text(p.Name), short)
 }
 
 func probeInUse(p task.Probe) styled.Line {
@@ -65,15 +67,15 @@ func probeName(p task.Probe) styled.Line {
 	if p.State == task.Off || p.State.Bad() {
 		return probeInUse(p)
 	}
-	return styled.Join(" ", healthMark(p.State).glyph(), styled.Text(p.Name))
+	return styled.Join(" ", taskview.HealthBadge(p.State).Glyph(), styled.Text(p.Name))
 }
 
-func troubleOnly(probes []task.Probe, tally styled.Line, width int) styled.Line {
+func badProbesRow(probes []task.Probe, tally styled.Line, width int) styled.Line {
 	var full, named, dots styled.Line
 	rank := func(p task.Probe) int { return slices.Index([]task.Health{task.Degraded, task.Down}, p.State) }
 	// What is down goes first, in case the row is cut.
 	for _, p := range slices.SortedStableFunc(slices.Values(probes), func(a, b task.Probe) int { return cmp.Compare(rank(b), rank(a)) }) {
-		if glyph := healthMark(p.State).glyph(); p.State.Bad() {
+		if glyph := taskview.HealthBadge(p.State).Glyph(); p.State.Bad() {
 			full, named = styled.Join("  ", full, everyProbe(p)), styled.Join("  ", named, styled.Join(" ", glyph, styled.Text(p.Name)))
 		} else if p.State != task.Off {
 			dots = styled.Cat(dots, glyph)

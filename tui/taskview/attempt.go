@@ -1,0 +1,213 @@
+package taskview
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dustin/go-humanize/english"
+
+	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/diffview"
+	"mechanic/tui/layout"
+	"mechanic/tui/styled"
+)
+
+// attempt shows the latest or the kept attempt in full, and any other in a line or two.
+func (d *Detail) attempt(a *task.Attempt) {
+	latest := a == d.Task.Last()
+	if latest && d.Task.PendingAction() == nil {
+		d.Focus = d.Next()
+	}
+	if a == PendingAttempt(d.Task) && d.Choices != nil {
+		d.proposal(a)
+		return
+	}
+	whole := d.Record != nil || a.Outcome == task.Kept || latest && (d.Task.State != task.Running || a.Outcome == task.Approved)
+	d.outcome(a, whole)
+	d.promptAndReply(a)
+	d.problems(a, whole)
+	mayRecheck := a == d.Task.LastFailed() && d.Task.Standing && d.Task.State != task.Undone
+	if whole || mayRecheck {
+		d.BlankLine()
+		top := d.Next()
+		if view := d.diff(a.Diff, diffview.Marks{}); latest && a.Outcome == task.Kept && view.Hunks() > 0 {
+			d.KeyRows = changedRows(view, 0, top)
+		}
+		d.BlankLine()
+		d.Add(d.checks(a)...)
+		d.reviews(a)
+		d.BlankLine()
+	}
+}
+
+func (d *Detail) diff(unified string, marks diffview.Marks) *diffview.View {
+	view := d.Frame.Diff(unified, d.Width)
+	row := func(i int) styled.Line { return view.Row(i, marks, &d.Frame.Colours) }
+	d.AddBlock(layout.Block{Rows: view.Len(), Row: row, HeadingAt: view.FileAt})
+	return view
+}
+
+// changedRows finds a hunk's changed rows on a page where its diff begins at top.
+func changedRows(view *diffview.View, hunk, top int) layout.Span {
+	from, to := view.ChangeRows(hunk)
+	return layout.Span{From: top + from, To: top + to}
+}
+
+func authorOf(a *task.Attempt) styled.Line {
+	if a.Repeats > 0 {
+		return styled.Muted(fmt.Sprintf("attempt %d again", a.Repeats))
+	}
+	switch a.By {
+	case task.Rule:
+		return styled.Muted(task.ByRule)
+	case task.Person:
+		return styled.Muted(task.ByHand)
+	case task.Nobody:
+		return styled.Muted("the files as they were")
+	}
+	return nil
+}
+
+func (d *Detail) outcome(a *task.Attempt, whole bool) {
+	var m layout.Badge
+	reason := layout.OneLine(a.Reason)
+	switch a.Outcome {
+	case task.Kept:
+		m = layout.Good("kept")
+	case task.Approved:
+		m = layout.Busy("approved")
+	case task.Undecided:
+		m = layout.Pending("proposed")
+	case task.Refused:
+		m = layout.Failed("refused")
+	case task.CheckFailed:
+		m = layout.Failed(failureText(a))
+		if a.By != task.Nobody && !d.Task.Kind.Background() && d.Task.Backup == "" {
+			m.Word += ", reverted"
+		}
+		if slices.ContainsFunc(a.Checks, didNotPass) {
+			reason = "" // The check's own summary is shown instead.
+		}
+	default:
+		m = layout.Skipped("dropped")
+	}
+	name := styled.Text(fmt.Sprint("attempt ", a.Number))
+	d.Item(m, styled.Join("  ", name, styled.Join(" · ", m.Label(), authorOf(a), styled.Muted(layout.OneLine(a.Summary)))))
+	if inFoot := a == d.Task.Last() && reason == layout.OneLine(d.Task.Reason); reason != "" && !inFoot {
+		rows := d.Frame.Output(a.Reason, d.Width-2)
+		if !whole {
+			rows = rows[:min(len(rows), 3)]
+		}
+		d.Indent(2, rows)
+	}
+}
+
+// promptAndReply shows what the model was asked and what it said, in the full record.
+func (d *Detail) promptAndReply(a *task.Attempt) {
+	if d.Record == nil || d.Record.Attempt(a.Number) == nil {
+		return
+	}
+	whole, u := d.Record.Attempt(a.Number), a.Usage
+	prompt, reply := "prompt", "reply"
+	if u.OutputTokens > 0 {
+		prompt += " · " + english.Plural(u.PromptTokens, "token", "")
+		reply += fmt.Sprintf(" · %s in %s · %s", english.Plural(u.OutputTokens, "token", ""), layout.Duration(u.Took), u.Model)
+	}
+	d.quote(prompt, d.Frame.Output(whole.Prompt, d.Width-4))
+	d.quote(reply, d.Frame.Output(whole.Reply, d.Width-4))
+}
+
+// quote shows output behind a bar, so that it cannot be mistaken for the console's own text.
+func (d *Detail) quote(label string, rows []styled.Line) {
+	if len(rows) > 0 && label != "" {
+		d.Indent(2, styled.Muted(layout.OneLine(label)).Wrap(d.Width-2))
+	}
+	d.AddBlock(layout.Block{Rows: len(rows), Row: func(i int) styled.Line { return styled.Cat(styled.As(themes.Border, "  │ "), rows[i]) }})
+}
+
+func (d *Detail) reviews(a *task.Attempt) {
+	for _, r := range a.Reviews {
+		m := verdictBadge(r.Verdict)
+		verdict := styled.Join(" ", styled.Bold(themes.Text, r.Reviewer), m.Label())
+		if r.Confidence > 0 {
+			verdict = styled.Join(" · ", verdict, styled.Muted(fmt.Sprintf("confidence %.2g", r.Confidence)))
+		}
+		d.Item(m, verdict)
+		d.Indent(2, d.Frame.Markdown(r.Reason, d.Width-2))
+	}
+	if len(a.Reviews) > 0 {
+		d.BlankLine()
+	}
+}
+
+// outputRows is how much of a failed check's output shows outside the full record.
+const outputRows = 8
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;:]*m`) })
+
+// cleanOutput strips colour codes and turns each carriage return into a new line, so that
+// overwritten text stays visible. Other control characters are escaped later.
+func cleanOutput(output string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode().ReplaceAllString(output, ""))
+}
+
+func didNotPass(c task.Check) bool {
+	return c.Status == task.Fail || c.Status == task.Broken || c.Status == task.Unclear
+}
+
+func failureText(a *task.Attempt) string {
+	text := "a check failed"
+	if i := slices.IndexFunc(a.Checks, didNotPass); i >= 0 {
+		c := a.Checks[i]
+		text = c.Name + " " + checkBadge(c.Status).Word
+		if c.Took > 0 && c.Status != task.Broken {
+			text += " in " + layout.Duration(c.Took)
+		}
+	}
+	return text
+}
+
+// problems says why checks did not pass, with the end of their output if whole.
+func (d *Detail) problems(a *task.Attempt, whole bool) {
+	for _, c := range a.Checks {
+		output := cleanOutput(strings.TrimSpace(c.Output))
+		if didNotPass(c) {
+			d.Indent(2, d.Frame.Output(c.Summary, d.Width-2))
+		}
+		if d.Record != nil {
+			d.quote(cmp.Or(c.Command, c.Name), d.Frame.Output(output, d.Width-4))
+		} else if didNotPass(c) && (whole || c.Summary == "") && output != c.Summary {
+			rows := d.Frame.Output(output, d.Width-4)
+			d.quote("", rows[max(0, len(rows)-outputRows):])
+		}
+	}
+}
+
+// checks omits the reasons for skipped checks if they would crowd the diff. The full record always has them.
+func (d *Detail) checks(a *task.Attempt) []styled.Line {
+	if rows := checkRows(a.Checks, d.Width, true); len(rows) <= 3 || d.Record != nil {
+		return rows
+	}
+	return checkRows(a.Checks, d.Width, false)
+}
+
+// checkRows lists checks across the page. One that has yet to run shows what it will run.
+func checkRows(checks []task.Check, width int, reasons bool) []styled.Line {
+	var items []styled.Line
+	for _, c := range checks {
+		m, name := checkBadge(c.Status), styled.Muted(layout.OneLine(c.Name))
+		switch {
+		case c.Status == task.NotRun:
+			name = styled.Muted(layout.OneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
+		case c.Status == task.Skip && reasons:
+			m.Word = strings.TrimSuffix("skipped: "+layout.OneLine(c.Summary), ": ")
+		}
+		items = append(items, styled.Join(" ", m.Glyph(), name, m.Label()))
+	}
+	return styled.Flow(items, "  ", width)
+}

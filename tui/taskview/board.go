@@ -1,0 +1,90 @@
+// Package taskview draws a project's tasks: the tree of them all, and the detail of one.
+// It handles no keys and sends no commands, so the Tasks and History tabs share it.
+package taskview
+
+import (
+	"maps"
+	"slices"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
+)
+
+// Board is the console's copy of a project's tasks and status, built from updates.
+type Board struct {
+	Ready    bool // a snapshot has arrived
+	Status   api.Status
+	Tasks    map[int64]*task.Task
+	Children map[int64][]*task.Task // oldest first; 0 has those with no parent on the board
+	Waiting  int                    // how many tasks wait for a decision
+	Live     []task.Live
+}
+
+func (b *Board) Apply(u api.Update) {
+	b.Live = u.Live
+	if u.Status != nil {
+		b.Status = *u.Status
+	}
+	if u.Snapshot || b.Tasks == nil {
+		b.Ready, b.Tasks = u.Snapshot, map[int64]*task.Task{}
+	} else if len(u.Tasks)+len(u.Gone) == 0 {
+		return
+	}
+	for _, t := range u.Tasks {
+		b.Tasks[t.ID] = &t
+	}
+	for _, id := range u.Gone {
+		delete(b.Tasks, id)
+	}
+	b.Children, b.Waiting = map[int64][]*task.Task{}, 0
+	for _, id := range slices.Sorted(maps.Keys(b.Tasks)) {
+		t, parent := b.Tasks[id], int64(0)
+		if p := b.parent(t); p != nil {
+			parent = p.ID
+		}
+		b.Children[parent] = append(b.Children[parent], t)
+		if AwaitsDecision(t) {
+			b.Waiting++
+		}
+	}
+}
+
+// ByKey returns the task that a row of the tree shows, or nil.
+func (b *Board) ByKey(key any) *task.Task {
+	id, _ := key.(int64)
+	return b.Tasks[id]
+}
+
+func (b *Board) parent(t *task.Task) *task.Task { return b.Tasks[t.Parent] }
+
+// Group returns a task's heading in the tree, which is that of its topmost ancestor.
+func (b *Board) Group(t *task.Task) string {
+	for b.parent(t) != nil {
+		t = b.parent(t)
+	}
+	if t.Group == "" {
+		return string(t.Kind)
+	}
+	return t.Group
+}
+
+func (b *Board) liveOf(t *task.Task) *task.Live {
+	i := slices.IndexFunc(b.Live, func(l task.Live) bool { return l.Task == t.ID })
+	if i < 0 || t.State != task.Running {
+		return nil
+	}
+	return &b.Live[i]
+}
+
+// AwaitsDecision reports whether the task has an action or an attempt to approve.
+func AwaitsDecision(t *task.Task) bool {
+	return t.PendingAction() != nil || PendingAttempt(t) != nil
+}
+
+// PendingAttempt returns the attempt that can be approved, or nil. A dry run ends with an undecided attempt, which cannot be.
+func PendingAttempt(t *task.Task) *task.Attempt {
+	if t.State.Open() || t.State == task.Quarantined {
+		return t.Pending()
+	}
+	return nil
+}

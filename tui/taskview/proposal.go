@@ -1,0 +1,111 @@
+package taskview
+
+import (
+	"fmt"
+	"slices"
+
+	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/diffview"
+	"mechanic/tui/layout"
+	"mechanic/tui/styled"
+)
+
+// Decision identifies what the user is asked to approve. A change to any field makes it a new one.
+type Decision struct {
+	task    int64
+	state   task.State
+	Attempt int
+	option  int
+	text    string // the diff, or the action
+}
+
+// DecisionOf returns what a task asks now.
+func DecisionOf(t *task.Task) Decision {
+	d := Decision{task: t.ID, state: t.State}
+	if action := t.PendingAction(); action != nil {
+		d.text = action.Name + action.Note + action.Detail
+	} else if a := PendingAttempt(t); a != nil {
+		d.Attempt, d.text = a.Number, a.Diff
+	}
+	return d
+}
+
+// Choices is what the user has picked in a diff that waits for approval.
+type Choices struct {
+	Decision Decision
+	Option   int // 0 is the attempt's own diff, and the rest are its alternatives
+	Hunks    int // as last drawn
+	Hunk     int // the marked one
+	Skipped  map[int]bool
+}
+
+// Shown is the decision on screen, with the alternative that is shown.
+func (c *Choices) Shown() Decision {
+	d := c.Decision
+	d.option = c.Option
+	return d
+}
+
+func (c *Choices) chosen(a *task.Attempt) task.Option {
+	if c.Option == 0 || c.Option > len(a.Others) {
+		return a.Option
+	}
+	return a.Others[c.Option-1]
+}
+
+// proposal shows the attempt that waits for a decision, with the user's choices so far.
+func (d *Detail) proposal(a *task.Attempt) {
+	option, c := d.Choices.chosen(a), d.Choices
+	d.BlankLine()
+	d.promptAndReply(a)
+	d.BlankLine()
+	d.Focus = d.Next()
+	d.reviews(a)
+	d.problems(a, true)
+	d.Add(styled.Flow(proposalNotes(a, c), " · ", d.Width)...)
+	d.Paragraph(styled.Muted(layout.OneLine(a.Reason)))
+	d.DecisionRows.From, d.KeyRows = d.Next(), layout.Span{From: d.Next(), To: d.Next() + 1}
+	if option.Diff == "" {
+		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
+	} else {
+		view := d.diff(option.Diff, diffview.Marks{Choosing: true, Current: c.Hunk, Skipped: c.Skipped})
+		d.focusHunk(view)
+	}
+	d.DecisionRows.To = d.Rows
+	d.Footer = d.checks(a)
+	if n := len(c.Skipped); n > 0 {
+		d.Footer = append(d.Footer, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, c.Hunks)))
+	}
+}
+
+// proposalNotes gives the author, summary and doubts of an attempt. The model is not named as the author.
+func proposalNotes(a *task.Attempt, c *Choices) []styled.Line {
+	notes := []styled.Line{authorOf(a), styled.Text(layout.OneLine(c.chosen(a).Summary))}
+	if a.Doubt != "" {
+		notes = append(notes, styled.As(themes.Warn, layout.OneLine(a.Doubt)))
+	} else if a.By == task.Rule && !a.Sure && !a.Provable {
+		notes = append(notes, styled.As(themes.Warn, "unsure"))
+	}
+	if len(a.Others) > 0 {
+		notes = append(notes, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", c.Option+1, len(a.Others)+1)))
+	}
+	notes = slices.DeleteFunc(notes, func(part styled.Line) bool { return len(part) == 0 })
+	if a.Number > 1 && len(notes) > 0 {
+		notes[0] = styled.Cat(layout.Waiting("").Glyph(), styled.Text(fmt.Sprintf(" attempt %d  ", a.Number)), notes[0])
+	}
+	return notes
+}
+
+// focusHunk scrolls to the marked hunk's changed rows. Seeing only context rows does not count as seeing the diff.
+func (d *Detail) focusHunk(view *diffview.View) {
+	c, top := d.Choices, d.DecisionRows.From
+	c.Hunks = view.Hunks()
+	if c.Hunks == 0 {
+		return
+	}
+	if c.Hunk > 0 {
+		d.Focus = top + view.HunkRow(c.Hunk)
+	}
+	d.DecisionRows.From, d.KeyRows = changedRows(view, 0, top).From, changedRows(view, c.Hunk, top)
+}

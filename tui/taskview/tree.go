@@ -1,0 +1,112 @@
+package taskview
+
+import (
+	"slices"
+	"strings"
+
+	"mechanic/internal/task"
+	"mechanic/themes"
+	"mechanic/tui/layout"
+	"mechanic/tui/styled"
+)
+
+// treeNode is a row of the task tree: a task, or a step of a cascade that has yet to become one.
+type treeNode struct {
+	key      any // the task's ID, or nil
+	Title    string
+	Badge    layout.Badge
+	children []treeNode
+}
+
+// Tree lists the board's tasks under their headings, the newest heading first.
+func Tree(b *Board, matches func(...string) bool) []layout.Row {
+	var order []string
+	groups := map[string][]treeNode{}
+	for _, t := range slices.Backward(b.Children[0]) {
+		if root, ok := NodeOf(b, t, matches); ok {
+			name := b.Group(t)
+			if groups[name] == nil {
+				order = append(order, name)
+			}
+			groups[name] = append(groups[name], root)
+		}
+	}
+	var rows []layout.Row
+	for i, name := range order {
+		if i > 0 {
+			rows = append(rows, layout.Row{Draw: func(int) styled.Line { return nil }})
+		}
+		rows = append(rows, layout.Row{Draw: func(width int) styled.Line { return heading(name, width) }})
+		slices.Reverse(groups[name])
+		rows = appendNodes(rows, groups[name], "")
+	}
+	return rows
+}
+
+// NodeOf reports false if neither the task nor any below it matches the filter.
+func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
+	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t)}
+	if obsolete(t) {
+		node.Badge = layout.Skipped(node.Badge.Word)
+	}
+	for _, child := range b.Children[t.ID] {
+		if below, ok := NodeOf(b, child, matches); ok {
+			node.children = append(node.children, below)
+		}
+	}
+	if !matches(b.Group(t), node.Title, t.Message, t.File, string(t.Kind), node.Badge.Word) {
+		return node, len(node.children) > 0
+	}
+	// After a success, each next step is already a task or is not needed.
+	if !t.State.Succeeded() {
+		node.children = append(node.children, followerNodes(t.Then, b.Children[t.ID], !t.State.Open())...)
+	}
+	return node, true
+}
+
+func followerNodes(then []task.Follower, begun []*task.Task, stopped bool) []treeNode {
+	var nodes []treeNode
+	for _, f := range then {
+		if slices.ContainsFunc(begun, func(t *task.Task) bool { return t.Node == f.Node }) {
+			continue
+		}
+		node := treeNode{Title: f.Node, Badge: layout.Pending("next"), children: followerNodes(f.Then, nil, stopped)}
+		if stopped {
+			node.Badge = layout.Pending("stopped")
+		}
+		nodes = append(nodes, node)
+	}
+	return nodes
+}
+
+func appendNodes(rows []layout.Row, nodes []treeNode, indent string) []layout.Row {
+	for i, node := range nodes {
+		connector, childIndent := "├─ ", "│  "
+		if i == len(nodes)-1 {
+			connector, childIndent = "└─ ", "   "
+		}
+		rows = append(rows, layout.Row{Key: node.key, Draw: func(width int) styled.Line { return node.draw(indent+connector, width) }})
+		rows = appendNodes(rows, node.children, indent+childIndent)
+	}
+	return rows
+}
+
+func (node treeNode) draw(indent string, width int) styled.Line {
+	title := styled.Text(node.Title)
+	if node.key == nil {
+		title = styled.Muted(node.Title)
+	}
+	// A long cascade would otherwise indent its titles out of sight.
+	lines := styled.As(themes.Border, indent).CutLeft(max(6, width/3))
+	return styled.Spread(styled.Cat(lines, node.Badge.Glyph(), styled.Space(1), title), node.Badge.Label(), width)
+}
+
+// heading shortens a group's path from the left, since the file's name says the most.
+func heading(group string, width int) styled.Line {
+	path, rest, _ := strings.Cut(layout.OneLine(group), "  ")
+	name, note := styled.Bold(themes.Text, path), styled.Muted(rest)
+	if strings.Contains(path, "/") {
+		name = name.CutLeft(width)
+	}
+	return styled.Join("  ", name, note).Cut(width)
+}

@@ -1,17 +1,12 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
 	"net/http"
-	"path"
-	"strconv"
 	"strings"
 	"time"
-
-	"mechanic/internal/text/clip"
 
 	gh "github.com/google/go-github/v93/github"
 )
@@ -126,71 +121,4 @@ func (r Repo) Labellers(ctx context.Context, number int) (map[string]User, error
 		}
 	}
 	return by, nil
-}
-
-// Comment is a comment on an issue or a pull request. Later ones have greater IDs.
-type Comment struct {
-	ID      int64
-	Issue   int
-	Author  User
-	Body    string
-	Created time.Time
-}
-
-// Comments lists an issue's comments.
-func (r Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
-	return r.comments(ctx, number, nil)
-}
-
-// CommentsSince lists the comments written or edited since a moment, on any issue.
-func (r Repo) CommentsSince(ctx context.Context, moment time.Time) ([]Comment, error) {
-	since := new(moment.UTC())
-	all, err := r.comments(ctx, 0, since)
-	if !IsGone(err) {
-		return all, err
-	}
-	// A server with no list for the whole repository is asked about each issue that has changed.
-	changed, err := r.IssuesSince(ctx, moment)
-	for _, issue := range changed {
-		comments, err := r.comments(ctx, issue.Number, since)
-		if err != nil && !IsGone(err) {
-			return nil, err
-		}
-		all = append(all, comments...)
-	}
-	return all, err
-}
-
-func (r Repo) comments(ctx context.Context, number int, since *time.Time) ([]Comment, error) {
-	options := &gh.IssueListCommentsOptions{Since: since, ListOptions: fullPages}
-	comments, err := collect(r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, options), func(c *gh.IssueComment) Comment {
-		on, _ := strconv.Atoi(path.Base(c.GetIssueURL())) // 0 is no issue's
-		return Comment{c.GetID(), cmp.Or(number, on), userOf(c.GetUser()), c.GetBody(), c.GetCreatedAt().Time}
-	})
-	return comments, r.explain("list the comments in "+r.String(), err)
-}
-
-// signature starts the hidden line by which mechanic knows its own comments.
-const signature = "<!-- mechanic: "
-
-func signed(subject string) string { return signature + subject + " -->" }
-
-// HasSaid reports whether an issue has mechanic's comment on a subject.
-func (r Repo) HasSaid(ctx context.Context, number int, subject string) (bool, error) {
-	comments, err := r.Comments(ctx, number)
-	for _, c := range comments {
-		if strings.HasPrefix(c.Body, signed(subject)) {
-			return true, nil
-		}
-	}
-	return false, err
-}
-
-// SayOnce comments on an issue, unless mechanic has already on that subject.
-func (r Repo) SayOnce(ctx context.Context, number int, subject, body string) error {
-	if said, err := r.HasSaid(ctx, number, subject); said || err != nil {
-		return err
-	}
-	_, _, err := r.api.Issues.CreateComment(ctx, r.owner, r.name, number, gh.IssueCommentRequest{Body: clip.Chars(signed(subject)+"\n"+body, longestBody)})
-	return r.explain(fmt.Sprintf("comment on issue %d", number), err)
 }

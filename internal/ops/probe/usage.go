@@ -5,10 +5,11 @@ import (
 	"context"
 	"math"
 
-	"mechanic/internal/text/pathname"
-
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"mechanic/internal/text/pathname"
 )
 
 func checkDisk(ctx context.Context, v *visit) result {
@@ -32,4 +33,16 @@ func (v *visit) maxPercent() float64 { return cmp.Or(v.MaxPercent, 90) }
 func (v *visit) judgeUse(used float64, what, free string) result {
 	short := percent(math.Ceil(used))
 	return judge(used <= v.maxPercent(), short, "%s %s, want at most %s; %s free", short, what, percent(v.maxPercent()), free)
+}
+
+// checkMemory counts caches as free, since the system gives them up when asked.
+func checkMemory(ctx context.Context, v *visit) result {
+	usage, err := mem.VirtualMemoryWithContext(ctx)
+	if err == nil {
+		usage.Available, err = availableMemory(usage)
+	}
+	if err != nil {
+		return down("unreadable", "cannot measure memory: %v", err)
+	}
+	return v.judgeUse(100-100*float64(usage.Available)/float64(usage.Total), "used", humanize.IBytes(usage.Available))
 }

@@ -101,15 +101,12 @@ func (d *drift) wholeFile(change shape.Change, path string, src []byte) []prompt
 // merged joins places on the same or neighbouring lines, which one call can do.
 func merged(places []carry.Place, src []byte) (result []carry.Place) {
 	const longest = 400 // bytes
-	union := func(a, b carry.Range) carry.Range {
-		return carry.Range{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
-	}
 	for _, p := range places {
 		n := len(result) - 1
 		if n >= 0 {
 			between := strings.Count(string(src[min(result[n].Item.End, p.Item.Start):p.Item.Start]), "\n")
 			if last := &result[n]; between == 0 || between == 1 && p.Item.End-last.Item.Start <= longest && p.Sibling == last.Sibling {
-				last.Item, last.Near, last.Block = union(last.Item, p.Item), union(last.Near, p.Near), union(last.Block, p.Block)
+				last.Item, last.Near, last.Block = last.Item.Union(p.Item), last.Near.Union(p.Near), last.Block.Union(p.Block)
 				last.Certain = last.Certain || p.Certain
 				continue
 			}

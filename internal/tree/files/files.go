@@ -77,8 +77,7 @@ func (s Set) Walk(ctx context.Context) ([]string, map[string]error, error) {
 	return found, denied, nil
 }
 
-// Keep returns those of paths that List gives, or would give if they existed, in
-// their order and in List's form.
+// Keep returns the paths that List gives, or would give if they existed. It keeps their order, and makes them relative to Root.
 func (s Set) Keep(ctx context.Context, paths []string) []string {
 	entered := map[string]*Folder{}
 	var enter func(dir string) *Folder
@@ -88,10 +87,10 @@ func (s Set) Keep(ctx context.Context, paths []string) []string {
 			return folder
 		}
 		if dir == "." {
-			folder = s.Top().enterUnread()
+			folder = s.Top().enterOnDisk()
 		} else if parent := enter(path.Dir(dir)); parent != nil {
 			if sub, ok := parent.child(path.Base(dir), typeOf(pathname.Abs(s.Root, dir), fs.ModeDir)); ok && sub.isDir {
-				folder = sub.enterUnread()
+				folder = sub.enterOnDisk()
 			}
 		}
 		entered[dir] = folder
@@ -148,7 +147,7 @@ func Denial(err error) error {
 	return nil
 }
 
-// IsAbsent tells a path with nothing to offer from a failure to look, such as running out of descriptors.
+// IsAbsent reports whether err means that a path is missing or forbidden, and not that the attempt failed, as when descriptors run out.
 func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
 }

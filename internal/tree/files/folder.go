@@ -17,7 +17,7 @@ type Folder struct {
 	Path string // Relative to the Set's Root, which is "."
 
 	set    *Set
-	ignore ignoring
+	ignore ignoreState
 	inside bool // Under one of the Set's Roots, rather than on the way to one.
 	isDir  bool
 }
@@ -29,7 +29,7 @@ func (s Set) Top() Folder {
 		roots[i] = pathname.Rel(s.Root, root)
 	}
 	s.Roots = roots
-	return Folder{Path: ".", set: &s, ignore: ignoringAt(s.Root), inside: len(roots) == 0 || slices.Contains(roots, "."), isDir: true}
+	return Folder{Path: ".", set: &s, ignore: ignoreStateAt(s.Root), inside: len(roots) == 0 || slices.Contains(roots, "."), isDir: true}
 }
 
 // Listing is what a Set holds directly in one folder.
@@ -63,7 +63,7 @@ func (f Folder) Read() (Listing, error) {
 
 // GitDir is where git keeps the state of the work tree that f is in, or empty outside git.
 func (f Folder) GitDir() string {
-	if repo := f.enterUnread().ignore.repo; repo != nil {
+	if repo := f.enterOnDisk().ignore.repo; repo != nil {
 		return repo.dir
 	}
 	return ""
@@ -71,7 +71,7 @@ func (f Folder) GitDir() string {
 
 func (f Folder) abs() string { return filepath.Join(f.set.Root, f.Path) }
 
-// enter takes up the rules that the folder itself holds.
+// enter adds the ignore rules that the folder itself holds.
 func (f Folder) enter(has func(name string) bool) *Folder {
 	if has("pyvenv.cfg") && f.Path != "." && !slices.Contains(f.set.Roots, f.Path) {
 		f.inside = false // A Python environment, whatever its name.
@@ -80,7 +80,7 @@ func (f Folder) enter(has func(name string) bool) *Folder {
 	return &f
 }
 
-func (f Folder) enterUnread() *Folder { return f.enter(onDisk(f.abs())) }
+func (f Folder) enterOnDisk() *Folder { return f.enter(onDisk(f.abs())) }
 
 func onDisk(dir string) func(name string) bool {
 	return func(name string) bool {
@@ -89,14 +89,14 @@ func onDisk(dir string) func(name string) bool {
 	}
 }
 
-// child decides on one entry of an entered folder.
+// child reports whether an entry of an entered folder is in the Set, or leads to one of its Roots.
 func (f *Folder) child(name string, kind fs.FileMode) (c Folder, ok bool) {
 	c = *f
 	c.Path = name
 	if f.Path != "." {
 		c.Path = f.Path + "/" + name
 	}
-	named, leads := f.set.names(c.Path)
+	named, leads := f.set.matchRoots(c.Path)
 	if kind == fs.ModeSymlink {
 		// A link to a folder may loop, so it is followed only on the way to a root.
 		info, err := os.Stat(c.abs())
@@ -106,19 +106,19 @@ func (f *Folder) child(name string, kind fs.FileMode) (c Folder, ok bool) {
 		kind = info.Mode().Type()
 	}
 	c.isDir = kind.IsDir()
-	if excluded, _ := f.set.Ignore.exact.judge(c.Path, c.isDir); excluded || !c.isDir && !kind.IsRegular() {
+	if excluded, _ := f.set.Ignore.exact.match(c.Path, c.isDir); excluded || !c.isDir && !kind.IsRegular() {
 		return c, false
 	}
 	c.ignore, ok = f.ignore.child(name, c.isDir)
 	if named && c.ignore.ignored {
-		c.ignore = ignoringAlone()
+		c.ignore = ignoreStateOutsideGit()
 	}
 	c.inside = named || f.inside && ok && !isToolFolder(name) && (c.isDir || !isTemporary(name))
 	return c, c.inside || leads && c.isDir
 }
 
-// names reports whether a path is one of Roots, and whether it is a folder above one.
-func (s *Set) names(name string) (named, leads bool) {
+// matchRoots reports whether a path is one of Roots, and whether it is a folder above one.
+func (s *Set) matchRoots(name string) (named, leads bool) {
 	for _, root := range s.Roots {
 		rest, ok := strings.CutPrefix(root, name)
 		named = named || ok && rest == ""

@@ -12,19 +12,15 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Glob returns the regular files that paths or globs name, sorted, and in the form
-// that Rel gives. A name that exists is never read as a glob, so "app/[id]/*.tsx"
-// works. No wildcard leads into node_modules or .git.
+// Glob returns the regular files that paths or globs name, sorted, and in the form that pathname.Rel gives. A name that
+// exists is never read as a glob, so "app/[id]/*.tsx" works. No wildcard leads into node_modules or .git.
 func Glob(root string, patterns []string) ([]string, error) {
 	var found []string
 	for _, pattern := range patterns {
 		base, glob := SplitGlob(root, pattern)
-		matches := []string{"."}
-		if glob != "" {
-			var err error
-			if matches, err = match(base, glob); err != nil {
-				return nil, malformed(pattern)
-			}
+		matches, err := expand(base, glob)
+		if err != nil {
+			return nil, malformed(pattern)
 		}
 		for _, name := range matches {
 			name = filepath.Join(base, name)
@@ -37,7 +33,7 @@ func Glob(root string, patterns []string) ([]string, error) {
 	return slices.Compact(found), nil
 }
 
-// SplitGlob parts a pattern into the longest path that exists as written, and the rest.
+// SplitGlob splits a pattern into the longest path that exists as written, and the rest.
 func SplitGlob(root, pattern string) (base, glob string) {
 	whole := pathname.Abs(root, pattern)
 	for base = whole; base != filepath.Dir(base); base = filepath.Dir(base) {
@@ -52,7 +48,10 @@ func SplitGlob(root, pattern string) (base, glob string) {
 	return base, glob
 }
 
-func match(base, glob string) ([]string, error) {
+func expand(base, glob string) ([]string, error) {
+	if glob == "" {
+		return []string{"."}, nil
+	}
 	if !doublestar.ValidatePattern(glob) {
 		return nil, doublestar.ErrBadPattern
 	}

@@ -13,8 +13,8 @@ import (
 const usualOutput = "dist/\nbuild/\nout/\ntarget/\ncoverage/\nvendor/\nbower_components/\nvenv/\n.venv/\n__pycache__/\n" +
 	".tox/\n.mypy_cache/\n.next/\n.nuxt/\n.svelte-kit/\n.turbo/\n.cache/\n.yarn/\n.terraform/\n.hg/\n.svn/\n"
 
-// ignoring is git's view of one folder.
-type ignoring struct {
+// ignoreState is what git needs to decide which entries of one folder are ignored.
+type ignoreState struct {
 	repo    *repository // nil outside git
 	prefix  string      // The folder's path in the repository, empty or ending in a slash.
 	layers  []layer     // Weakest first.
@@ -24,38 +24,39 @@ type ignoring struct {
 // layer is one ignore file.
 type layer struct {
 	rules rules
-	depth int // The length of the prefix of the folder it speaks for.
+	depth int // The length of the prefix of the folder that holds it.
 }
 
-func ignoringAlone() ignoring {
-	return ignoring{layers: []layer{{rules: parseIgnoreFile(usualOutput)}}}
+func ignoreStateOutsideGit() ignoreState {
+	return ignoreState{layers: []layer{{rules: parseIgnoreFile(usualOutput)}}}
 }
 
-// ignoringAt gathers the rules that dir inherits from a repository above it. A
+// ignoreStateAt gathers the rules that dir inherits from a repository above it. A
 // project which that repository ignores is not part of it, and stands alone.
-func ignoringAt(dir string) ignoring {
+func ignoreStateAt(dir string) ignoreState {
 	dir = pathname.Real(dir)
 	var below []string
 	for !onDisk(dir)(".git") {
 		if dir == filepath.Dir(dir) {
-			return ignoringAlone()
+			return ignoreStateOutsideGit()
 		}
 		below, dir = append(below, filepath.Base(dir)), filepath.Dir(dir)
 	}
-	var g ignoring
+	var g ignoreState
 	for _, name := range slices.Backward(below) {
 		var kept bool
-		if g, kept = g.enter(dir, onDisk(dir)).child(name, true); !kept {
-			return ignoringAlone()
+		g, kept = g.enter(dir, onDisk(dir)).child(name, true)
+		if !kept {
+			return ignoreStateOutsideGit()
 		}
 		dir = filepath.Join(dir, name)
 	}
 	return g
 }
 
-func (g ignoring) enter(dir string, has func(name string) bool) ignoring {
+func (g ignoreState) enter(dir string, has func(name string) bool) ignoreState {
 	if has(".git") {
-		g = ignoring{repo: openRepository(dir)}
+		g = ignoreState{repo: openRepository(dir)}
 		for _, name := range g.repo.excludeFiles {
 			g = g.withFile(name)
 		}
@@ -66,26 +67,26 @@ func (g ignoring) enter(dir string, has func(name string) bool) ignoring {
 	return g
 }
 
-func (g ignoring) withFile(name string) ignoring {
-	if rs := parseIgnoreFile(g.spelling(readText(name))); len(rs) > 0 {
+func (g ignoreState) withFile(name string) ignoreState {
+	if rs := parseIgnoreFile(g.foldCase(readText(name))); len(rs) > 0 {
 		g.layers = append(slices.Clip(g.layers), layer{rs, len(g.prefix)})
 	}
 	return g
 }
 
-// spelling lowers the case where git does, as it does on macOS.
-func (g ignoring) spelling(s string) string {
+// foldCase lowers the case where git does, as it does on macOS.
+func (g ignoreState) foldCase(s string) string {
 	if g.repo != nil && g.repo.ignoreCase {
 		return strings.ToLower(s)
 	}
 	return s
 }
 
-// child returns the view of an entry, and whether git keeps it. No rule hides a tracked file.
-func (g ignoring) child(name string, folder bool) (ignoring, bool) {
-	name = g.prefix + g.spelling(name)
+// child returns an entry's state, and whether git keeps it. No rule hides a tracked file.
+func (g ignoreState) child(name string, folder bool) (ignoreState, bool) {
+	name = g.prefix + g.foldCase(name)
 	for i, decided := len(g.layers)-1, g.ignored; i >= 0 && !decided; i-- {
-		g.ignored, decided = g.layers[i].rules.judge(name[g.layers[i].depth:], folder)
+		g.ignored, decided = g.layers[i].rules.match(name[g.layers[i].depth:], folder)
 	}
 	if folder {
 		g.prefix = name + "/"

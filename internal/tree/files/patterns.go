@@ -48,10 +48,10 @@ func (p *Patterns) add(pattern string) {
 
 // Match reports whether a project-relative slash path, or a folder above it, is
 // matched. The path is a file unless it ends in a slash.
-func (p Patterns) Match(name string) bool { return p.exact.cover(name) }
+func (p Patterns) Match(name string) bool { return p.exact.matchWithParents(name) }
 
 // MatchFold is Match as macOS compares names: blind to letter case and to how an accent is composed.
-func (p Patterns) MatchFold(name string) bool { return p.folded.cover(pathname.Fold(name)) }
+func (p Patterns) MatchFold(name string) bool { return p.folded.matchWithParents(pathname.Fold(name)) }
 
 // escape puts a backslash before each of chars that has none.
 func escape(pattern, chars string) string {
@@ -73,7 +73,7 @@ type rules []rule
 
 type rule struct {
 	glob           string
-	prefix, suffix string // The plain text at each end of glob, which turns most names away cheaply.
+	prefix, suffix string // The plain text at each end of glob, to reject most names cheaply.
 	negated        bool
 	anchored       bool
 	foldersOnly    bool
@@ -121,8 +121,8 @@ func parseRule(line string) (r rule, ok bool) {
 	return r, r.glob != ""
 }
 
-// judge looks at name alone, not at the folders above it.
-func (rs rules) judge(name string, folder bool) (ignored, decided bool) {
+// match tests name alone, not the folders above it.
+func (rs rules) match(name string, folder bool) (ignored, decided bool) {
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	for i := range slices.Backward(rs) {
 		r, subject := &rs[i], base
@@ -137,10 +137,10 @@ func (rs rules) judge(name string, folder bool) (ignored, decided bool) {
 	return false, false
 }
 
-func (rs rules) cover(name string) bool {
+func (rs rules) matchWithParents(name string) bool {
 	folder := strings.HasSuffix(name, "/")
 	for name = path.Clean(name); name != "." && name != "/"; name, folder = path.Dir(name), true {
-		if ignored, _ := rs.judge(name, folder); ignored {
+		if ignored, _ := rs.match(name, folder); ignored {
 			return true
 		}
 	}

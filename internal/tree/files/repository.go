@@ -118,7 +118,8 @@ func indexNames(index []byte, hashSize int) (names []string) {
 func offsetVarint(b []byte) (value, size int) {
 	for value = -1; size < len(b); {
 		value = (value+1)<<7 | int(b[size]&0x7f)
-		if size++; b[size-1] < 0x80 {
+		size++
+		if b[size-1] < 0x80 {
 			break
 		}
 	}

@@ -1,5 +1,4 @@
-// Package git asks the git program, which alone knows a repository's rules. Nothing
-// here touches the user's index, branch or stash.
+// Package git runs the git program. Nothing here touches the user's index, branch or stash.
 package git
 
 import (

@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// The copy's own branches hold only work that origin lacks, and are never dropped
-// unasked. What it has seen of origin's can be fetched again, so only the newest is kept.
+// The copy's own branches hold work that origin lacks, so they are never deleted automatically.
+// Refs fetched from origin can be fetched again, so only the newest are kept.
 const (
-	heads    = "refs/heads/"
-	seen     = "refs/remotes/origin/"
-	seenKept = 20
+	heads          = "refs/heads/"
+	remoteRefs     = "refs/remotes/origin/"
+	remoteRefsKept = 20
 )
 
 // Branch returns the commit that one of the copy's own branches is at, or "" if there is no such branch.
@@ -39,30 +39,30 @@ func (t *Tree) FetchCommand(branch string) string {
 	return fmt.Sprintf("git fetch '%s' %s:%[2]s", strings.ReplaceAll(t.path("git"), "'", `'\''`), branch)
 }
 
-// pushed makes one of the copy's own branches into one of origin's.
-func (t *Tree) pushed(ctx context.Context, name, commit string) error {
-	if _, err := t.run(ctx, "update-ref", "--end-of-options", seen+name, commit); err != nil {
+// markPushed records that origin has a branch, and deletes the copy's own branch of that name.
+func (t *Tree) markPushed(ctx context.Context, name, commit string) error {
+	if _, err := t.run(ctx, "update-ref", "--end-of-options", remoteRefs+name, commit); err != nil {
 		return err
 	}
-	t.forgetOld(ctx, seen+name)
+	t.pruneRemoteRefs(ctx, remoteRefs+name)
 	return t.DropBranch(ctx, name)
 }
 
-// forgetOld bounds what is kept of origin's branches, sparing one. Git's own upkeep then frees the objects.
-func (t *Tree) forgetOld(ctx context.Context, spared string) {
-	out, _ := t.run(ctx, "for-each-ref", "--sort=-committerdate", "--format=%(refname)", seen)
+// pruneRemoteRefs deletes the oldest refs fetched from origin, except spared. Git's gc then frees their objects.
+func (t *Tree) pruneRemoteRefs(ctx context.Context, spared string) {
+	out, _ := t.run(ctx, "for-each-ref", "--sort=-committerdate", "--format=%(refname)", remoteRefs)
 	refs := strings.Fields(out)
-	for _, ref := range refs[min(len(refs), seenKept):] {
+	for _, ref := range refs[min(len(refs), remoteRefsKept):] {
 		if ref != spared {
-			_, _ = t.run(ctx, "update-ref", "-d", ref) // or else it goes next time
+			_, _ = t.run(ctx, "update-ref", "-d", ref) // a failure is retried by the next prune
 		}
 	}
 }
 
 // Discard deletes the copy and reports true, unless it has a branch that was not
-// pushed. The caller is the project's only writer, and uses the Tree no more.
+// markPushed. The caller is the project's only writer, and uses the Tree no more.
 func (t *Tree) Discard(ctx context.Context) (bool, error) {
-	if t.made() {
+	if t.exists() {
 		if unpushed, err := t.run(ctx, "for-each-ref", "--count=1", heads); unpushed != "" || err != nil {
 			return false, err
 		}

@@ -60,7 +60,7 @@ func (t *Tree) stage(ctx context.Context, parent string, changes []diff.File) (s
 	staged := listing{} // a file may be changed twice
 	for _, f := range changes {
 		name := t.fromTop(f.Path)
-		if !filepath.IsLocal(f.Path) || !entries.admits(name) {
+		if !filepath.IsLocal(f.Path) || !entries.canHold(name) {
 			return "", fmt.Errorf("commit %s: it is not a regular file of the project", f.Path)
 		}
 		old, again := staged[name]
@@ -76,9 +76,9 @@ func (t *Tree) stage(ctx context.Context, parent string, changes []diff.File) (s
 	return records.String(), nil
 }
 
-// admits reports whether a file can be put at name. Git would silently replace a
+// canHold reports whether a file can be put at name. Git would silently replace a
 // folder or a link on the way there, and silently leave out a path through ".git".
-func (l listing) admits(name string) bool {
+func (l listing) canHold(name string) bool {
 	if l.hasFolder(name) {
 		return false
 	}
@@ -100,20 +100,20 @@ func (l listing) hasFolder(dir string) bool {
 	return false
 }
 
-func (t *Tree) store(ctx context.Context, old entry, f diff.File) (entry, error) {
+func (t *Tree) store(ctx context.Context, old treeEntry, f diff.File) (treeEntry, error) {
 	now, err := t.content(ctx, old)
 	if err != nil {
-		return entry{}, err
+		return treeEntry{}, err
 	}
 	content, ok := f.After, diff.Same(now, f.Before) || diff.Same(now, f.After)
 	if !ok && now != nil && f.Before != nil && f.After != nil {
 		content, ok = diff.Merge(f.Before, now, f.After)
 	}
 	if !ok || now == nil && content == nil {
-		return entry{}, ErrConflict
+		return treeEntry{}, ErrConflict
 	} else if f.After == nil {
-		return entry{}, nil
+		return treeEntry{}, nil
 	}
 	id, err := t.repo().Output(ctx, bytes.NewReader(content), "hash-object", "-w", "--stdin")
-	return entry{mode: cmp.Or(old.mode, "100644"), id: strings.TrimSpace(string(id))}, err
+	return treeEntry{mode: cmp.Or(old.mode, "100644"), id: strings.TrimSpace(string(id))}, err
 }

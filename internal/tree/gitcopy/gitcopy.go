@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,9 +23,9 @@ import (
 
 // Tree is one project's copy. It is safe for concurrent use.
 type Tree struct {
-	cfg    *config.Config
-	places func() places
-	turn   chan struct{} // holds a value while someone holds the files
+	cfg   *config.Config
+	paths func() paths
+	turn  chan struct{} // holds a value while someone holds the files
 
 	opening sync.Mutex
 	opened  bool
@@ -34,8 +35,8 @@ type Tree struct {
 	listings map[string]listing
 }
 
-// places are the folders that a copy deals with, with their links resolved.
-type places struct {
+// paths are the folders that a copy deals with, with their links resolved.
+type paths struct {
 	checkout string // the top of the user's work tree
 	prefix   string // from there to the project: "" or "apps/web/"
 	dir      string // holds everything that is the copy's
@@ -44,10 +45,10 @@ type places struct {
 // New names a project's copy, which is made on first use.
 func New(cfg *config.Config) *Tree {
 	t := &Tree{cfg: cfg, turn: make(chan struct{}, 1), listings: map[string]listing{}}
-	t.places = sync.OnceValue(func() places {
+	t.paths = sync.OnceValue(func() paths {
 		dir := filepath.Join(cfg.StateDir, "copy")
 		_ = os.MkdirAll(dir, 0o700) // open says what is wrong, here or with the repository
-		p := places{checkout: cfg.Root, dir: pathname.Real(dir)}
+		p := paths{checkout: cfg.Root, dir: pathname.Real(dir)}
 		if out, err := git.Open(cfg.Root).Run(context.Background(), "rev-parse", "--show-toplevel", "--show-prefix"); err == nil {
 			p.checkout, p.prefix, _ = strings.Cut(out, "\n")
 		}
@@ -57,20 +58,20 @@ func New(cfg *config.Config) *Tree {
 }
 
 // Root is the project's folder in the copy.
-func (t *Tree) Root() string { return filepath.Join(t.Top(), t.places().prefix) }
+func (t *Tree) Root() string { return filepath.Join(t.Top(), t.paths().prefix) }
 
 // Top is the repository's folder in the copy.
 func (t *Tree) Top() string { return t.path("tree") }
 
 // Checkout is the top of the user's own work tree.
-func (t *Tree) Checkout() string { return t.places().checkout }
+func (t *Tree) Checkout() string { return t.paths().checkout }
 
-func (t *Tree) path(name string) string { return filepath.Join(t.places().dir, name) }
+func (t *Tree) path(name string) string { return filepath.Join(t.paths().dir, name) }
 
-// repo is the copy's repository, under nobody's settings: no hook, filter or
-// monitor of the user's can be set off by a file in the tree.
+// repo is the copy's repository. It ignores the user's git config, so that no file
+// in the tree can trigger their hooks, filters or monitor.
 func (t *Tree) repo(env ...string) git.Repo {
-	return git.Repo{Dir: t.places().dir, Env: append([]string{
+	return git.Repo{Dir: t.paths().dir, Env: append([]string{
 		"GIT_DIR=" + t.path("git"), "GIT_INDEX_FILE=" + t.path("index"),
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=",
 	}, env...)}
@@ -79,10 +80,10 @@ func (t *Tree) repo(env ...string) git.Repo {
 // verbatim keeps each file the same as its blob, so that an edit made on disk can be committed as it is.
 const verbatim = "* -text -eol -filter -ident -working-tree-encoding\n"
 
-// attributes is written last, so it marks a whole repository.
+// attributes is written last, so its presence shows that the repository is complete.
 const attributes = "git/info/attributes"
 
-func (t *Tree) made() bool {
+func (t *Tree) exists() bool {
 	_, err := os.Stat(t.path(attributes))
 	return err == nil
 }
@@ -94,7 +95,7 @@ func (t *Tree) open(ctx context.Context) error {
 	if t.opened {
 		return nil
 	}
-	if !t.made() {
+	if !t.exists() {
 		format, err := git.Open(t.cfg.Root).Run(ctx, "rev-parse", "--show-object-format")
 		if err != nil {
 			return fmt.Errorf("work on a branch needs a git repository, and %s is in none: %w", t.cfg.Root, err)
@@ -123,4 +124,50 @@ func (t *Tree) run(ctx context.Context, args ...string) (string, error) {
 		return "", err
 	}
 	return t.repo().Run(ctx, args...)
+}
+
+// inheritedSettings are the prefixes of the user's git settings that say who they are and how
+// they reach origin. Any other could run a hook or a filter, or force a push.
+var inheritedSettings = []string{
+	"user.", "author.", "committer.", "credential.", "url.", "http.", "ssh.", "protocol.",
+	"core.sshcommand", "core.askpass", "core.gitproxy",
+	originURL, "remote.origin.pushurl", "remote.origin.proxy", "remote.origin.uploadpack", "remote.origin.receivepack",
+}
+
+const originURL = "remote.origin.url"
+
+type (
+	setting  struct{ key, value string }
+	settings []setting
+)
+
+// settings are read where the user works, so that conditional includes apply, and
+// read each time, so that no credential is ever stored in the copy.
+func (t *Tree) settings(ctx context.Context) (settings, error) {
+	out, err := git.Open(t.cfg.Root).Run(ctx, "config", "--list", "-z")
+	found := settings{{"user.name", "mechanic"}, {"user.email", "mechanic@localhost"}, {"gc.autoDetach", "false"}}
+	for record := range strings.SplitSeq(out, "\x00") {
+		key, value, hasValue := strings.Cut(record, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		if slices.ContainsFunc(inheritedSettings, func(start string) bool { return strings.HasPrefix(key, start) }) {
+			found = append(found, setting{key, value})
+		}
+	}
+	return found, err
+}
+
+func (s settings) env() []string {
+	env := []string{fmt.Sprint("GIT_CONFIG_COUNT=", len(s))}
+	for i, one := range s {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, one.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, one.value))
+	}
+	return env
+}
+
+// HasRemote reports whether the project has an origin.
+func (t *Tree) HasRemote(ctx context.Context) bool {
+	s, _ := t.settings(ctx) // a broken config shows in whatever is done next
+	return slices.ContainsFunc(s, func(one setting) bool { return one.key == originURL })
 }

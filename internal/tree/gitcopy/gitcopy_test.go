@@ -63,7 +63,7 @@ func TestAFixIsPushedAndTheCheckoutIsUntouched(t *testing.T) {
 	const odd, oddText = "-é b.txt", "\ufeffa\r\nb\n\xfc"
 	p := testenv.Repository(t, map[string]string{"web/run.sh": "one\n", "web/old": "old\n", "web/" + odd: oddText, "other": "x"})
 	check(os.Chmod(filepath.Join(p.Dir, "web/run.sh"), 0o755))
-	pushed := p.Push(map[string]string{".gitattributes": "*.sh text eol=crlf\n"})
+	markPushed := p.Push(map[string]string{".gitattributes": "*.sh text eol=crlf\n"})
 	for key, value := range map[string]string{"remote.origin.url": "here:origin.git", "url.../.insteadOf": "here:", "user.name": "Sample One", "remote.origin.mirror": "true"} {
 		testenv.Git(t, p.Dir, "config", key, value)
 	}
@@ -75,27 +75,27 @@ func TestAFixIsPushedAndTheCheckoutIsUntouched(t *testing.T) {
 
 	tree := open(t, filepath.Join(p.Dir, "web"))
 	base := must(tree.Fetch(ctx))
-	if base != (Base{Commit: pushed, Branch: "main"}) {
+	if base != (Base{Commit: markPushed, Branch: "main"}) {
 		t.Fatalf("base is %+v", base)
 	}
-	if got := must(tree.List(ctx, pushed)); !slices.Equal(got, []string{odd, "old", "run.sh"}) {
+	if got := must(tree.List(ctx, markPushed)); !slices.Equal(got, []string{odd, "old", "run.sh"}) {
 		t.Errorf("listed %q", got)
 	}
-	must(tree.At(pushed).Hold(ctx))()
-	if got := testenv.Read(t, tree.Root(), "run.sh"); got != "one\n" || string(must(tree.Read(ctx, pushed, odd))) != oddText || must(tree.Read(ctx, pushed, "none")) != nil {
+	must(tree.At(markPushed).Hold(ctx))()
+	if got := testenv.Read(t, tree.Root(), "run.sh"); got != "one\n" || string(must(tree.Read(ctx, markPushed, odd))) != oddText || must(tree.Read(ctx, markPushed, "none")) != nil {
 		t.Errorf("files differ from their blobs: %q", got)
 	}
 
 	changes := []diff.File{change(odd, oddText, oddText+"!"), change("new/file", "", "new\n"), change("old", "old\n", ""), change("run.sh", "one\n", "two\n")}
-	commit := must(tree.Commit(ctx, pushed, "Fix it\n\n# Why", changes))
+	commit := must(tree.Commit(ctx, markPushed, "Fix it\n\n# Why", changes))
 	check(tree.Push(ctx, "mechanic/fix-1", commit))
-	if got := must(tree.Diff(ctx, pushed, must(tree.RemoteBranch(ctx, "mechanic/fix-1")))); !reflect.DeepEqual(got, changes) {
+	if got := must(tree.Diff(ctx, markPushed, must(tree.RemoteBranch(ctx, "mechanic/fix-1")))); !reflect.DeepEqual(got, changes) {
 		t.Errorf("the branch holds %q", got)
 	}
 	if got := testenv.Git(t, p.Origin, "ls-tree", "mechanic/fix-1", "web/run.sh"); !strings.HasPrefix(got, "100755") {
 		t.Errorf("the mode was lost: %s", got)
 	}
-	if log := must(tree.Log(ctx, pushed, commit)); len(log) != 1 || testenv.Git(t, p.Origin, "log", "-1", "--format=%an", commit) != "Sample One" || log[0].Message != "Fix it\n\n# Why" {
+	if log := must(tree.Log(ctx, markPushed, commit)); len(log) != 1 || testenv.Git(t, p.Origin, "log", "-1", "--format=%an", commit) != "Sample One" || log[0].Message != "Fix it\n\n# Why" {
 		t.Errorf("the log is %+v", log)
 	}
 	if must(tree.RemoteBranch(ctx, "fix-1"))+must(tree.Branch(ctx, "mechanic")) != "" {
@@ -145,14 +145,14 @@ func TestOnlyUnpushedWorkIsKeptWithoutBound(t *testing.T) {
 	commit := must(tree.Commit(ctx, base, "Fix", []diff.File{change("a", "a\n", "b\n")}))
 	check(tree.SetBranch(ctx, "unpushed", commit))
 	var old strings.Builder
-	for i := range seenKept + 5 {
-		fmt.Fprintf(&old, "create %sold-%d %s\n", seen, i, base)
+	for i := range remoteRefsKept + 5 {
+		fmt.Fprintf(&old, "create %sold-%d %s\n", remoteRefs, i, base)
 	}
 	must(tree.repo().Output(ctx, strings.NewReader(old.String()), "update-ref", "--stdin"))
 
 	check(tree.Push(ctx, "pushed", commit))
 	refs := must(tree.run(ctx, "for-each-ref", "--format=%(refname)"))
-	if strings.Count(refs, seen) > seenKept+1 || !strings.Contains(refs, seen+"pushed") || strings.Count(refs, heads) != 1 {
+	if strings.Count(refs, remoteRefs) > remoteRefsKept+1 || !strings.Contains(refs, remoteRefs+"pushed") || strings.Count(refs, heads) != 1 {
 		t.Errorf("the copy has\n%s", refs)
 	}
 	if must(tree.Discard(ctx)) || must(tree.Branch(ctx, "unpushed")) != commit {
@@ -296,14 +296,14 @@ func TestAResetKeepsOnlyWhatSetupLeft(t *testing.T) {
 }
 
 func names(dir string) (names []string) {
-	for _, entry := range must(os.ReadDir(dir)) {
-		names = append(names, entry.Name())
+	for _, treeEntry := range must(os.ReadDir(dir)) {
+		names = append(names, treeEntry.Name())
 	}
 	return names
 }
 
 func TestOnlyAPassingFaultIsAnOutage(t *testing.T) {
-	for said, want := range map[string]bool{
+	for output, want := range map[string]bool{
 		"fatal: unable to access 'https://git.example.com/a/': Could not resolve host: git.example.com": true,
 		"ssh: connect to host git.example.com port 22: Operation timed out":                             true,
 		"error: RPC failed; HTTP 502 curl 22 The requested URL returned error: 502":                     true,
@@ -314,8 +314,8 @@ func TestOnlyAPassingFaultIsAnOutage(t *testing.T) {
 		"remote: Repository not found.":                                                  false,
 		"npm error code E404":                                                            false,
 	} {
-		if err := MarkOutage(errors.New("failed"), said); errors.Is(err, ErrOutage) != want || err.Error() != "failed" {
-			t.Errorf("%s: an outage is not %v", said, want)
+		if err := MarkOutage(errors.New("failed"), output); errors.Is(err, ErrOutage) != want || err.Error() != "failed" {
+			t.Errorf("%s: an outage is not %v", output, want)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (t *Tree) Lock(ctx context.Context) (*Held, error) {
 		<-t.turn
 		return nil, fmt.Errorf("wait for the copy: %w", err)
 	}
-	os.Remove(t.path("index.lock")) // only a holder makes one, so this one was killed
+	os.Remove(t.path("index.lock")) // left by a holder that was killed
 	return &Held{t: t, Release: sync.OnceFunc(func() {
 		lock.Close()
 		<-t.turn
@@ -85,11 +85,11 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 	if dir := setup.clash(entries); dir != "" {
 		return fmt.Errorf("commit %.7s has files where %s is installed", commit, dir)
 	}
-	strays, err := t.strays(entries, setup.Dependencies)
+	untracked, err := t.untracked(entries, setup.Dependencies)
 	if err != nil {
 		return err
 	}
-	for _, name := range append(strays, setup.Caches()...) {
+	for _, name := range append(untracked, setup.Caches()...) {
 		if err := remove(filepath.Join(t.Top(), name)); err != nil {
 			return fmt.Errorf("clean the copy: %w", err)
 		}
@@ -98,14 +98,14 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 		return err
 	}
 	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
-		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.places().prefix)
+		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.paths().prefix)
 	}
-	return t.furnish(setup)
+	return t.addUntracked(setup)
 }
 
-// strays lists what is on disk and neither in a commit nor in kept. It is not left
+// untracked lists what is on disk and neither in a commit nor in kept. It is not left
 // to git clean, which spares any ".git" and gives up at a folder without permissions.
-func (t *Tree) strays(entries listing, kept []string) (strays []string, err error) {
+func (t *Tree) untracked(entries listing, kept []string) (untracked []string, err error) {
 	const enter, skip = 1, 2
 	folders := map[string]int{".": enter}
 	addParents := func(name string) {
@@ -133,19 +133,19 @@ func (t *Tree) strays(entries listing, kept []string) (strays []string, err erro
 		case d.IsDir() && folders[name] == enter:
 			return os.Chmod(abs, 0o755)
 		case d.IsDir() && folders[name] == skip:
-		case !entries[name].describes(d):
-			strays = append(strays, name)
+		case !entries[name].sameKind(d):
+			untracked = append(untracked, name)
 		}
 		if d.IsDir() {
 			return filepath.SkipDir
 		}
 		return nil
 	})
-	return strays, err
+	return untracked, err
 }
 
-// describes reports whether something on disk is of the entry's kind, so that git can judge its content.
-func (e entry) describes(d fs.DirEntry) bool {
+// sameKind reports whether something on disk has the entry's file type, so that git can compare their content.
+func (e treeEntry) sameKind(d fs.DirEntry) bool {
 	const link, readWrite = "120000", 0o600
 	if !e.regular() {
 		return e.mode == link && d.Type() == fs.ModeSymlink

@@ -11,13 +11,13 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// entry is a file, link or submodule in a commit.
-type entry struct{ mode, id string }
+// treeEntry is a file, link or submodule in a commit.
+type treeEntry struct{ mode, id string }
 
-func (e entry) regular() bool { return strings.HasPrefix(e.mode, "100") }
+func (e treeEntry) regular() bool { return strings.HasPrefix(e.mode, "100") }
 
 // listing is a commit's entries, by their paths from the top of the repository.
-type listing map[string]entry
+type listing map[string]treeEntry
 
 // list remembers a few commits, since a job reads many files from each.
 func (t *Tree) list(ctx context.Context, commit string) (listing, error) {
@@ -35,26 +35,26 @@ func (t *Tree) list(ctx context.Context, commit string) (listing, error) {
 	for record := range strings.SplitSeq(out, "\x00") {
 		if about, name, ok := strings.Cut(record, "\t"); ok {
 			fields := strings.Fields(about)
-			entries[name] = entry{mode: fields[0], id: fields[2]}
+			entries[name] = treeEntry{mode: fields[0], id: fields[2]}
 		}
 	}
 	if len(t.listings) == remembered {
 		clear(t.listings)
 	}
-	if len(commit) >= hashLength && strings.Trim(commit, "0123456789abcdef") == "" { // a name may move
+	if len(commit) >= hashLength && strings.Trim(commit, "0123456789abcdef") == "" { // only a hash always means the same commit
 		t.listings[commit] = entries
 	}
 	return entries, nil
 }
 
 // fromTop turns a project's path into its repository's, and fromRoot turns it back.
-func (t *Tree) fromTop(name string) string { return path.Join(t.places().prefix, name) }
+func (t *Tree) fromTop(name string) string { return path.Join(t.paths().prefix, name) }
 
 func (t *Tree) fromRoot(name string) string {
-	if inside, ok := strings.CutPrefix(name, t.places().prefix); ok {
+	if inside, ok := strings.CutPrefix(name, t.paths().prefix); ok {
 		return inside
 	}
-	outside, _ := filepath.Rel(t.places().prefix, name) // both are relative
+	outside, _ := filepath.Rel(t.paths().prefix, name) // both are relative
 	return outside
 }
 
@@ -93,8 +93,8 @@ func (t *Tree) Read(ctx context.Context, commit, name string) ([]byte, error) {
 	return nil, err
 }
 
-func (t *Tree) content(ctx context.Context, e entry) ([]byte, error) {
-	if e == (entry{}) {
+func (t *Tree) content(ctx context.Context, e treeEntry) ([]byte, error) {
+	if e == (treeEntry{}) {
 		return nil, nil
 	}
 	return t.repo().Output(ctx, nil, "cat-file", "blob", e.id)
@@ -119,8 +119,8 @@ func (t *Tree) Diff(ctx context.Context, from, to string) ([]diff.File, error) {
 	var changes []diff.File
 	for _, name := range names {
 		f := diff.File{Path: t.fromRoot(name)}
-		for content, e := range map[*[]byte]entry{&f.Before: before[name], &f.After: after[name]} {
-			if e != (entry{}) && !e.regular() {
+		for content, e := range map[*[]byte]treeEntry{&f.Before: before[name], &f.After: after[name]} {
+			if e != (treeEntry{}) && !e.regular() {
 				return nil, fmt.Errorf("%s changed between %.7s and %.7s, and is a link or a submodule", f.Path, from, to)
 			}
 			if *content, err = t.content(ctx, e); err != nil {

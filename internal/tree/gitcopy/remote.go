@@ -57,7 +57,7 @@ func (t *Tree) Fetch(ctx context.Context) (Base, error) {
 		}
 		return base, err
 	}
-	out, err := t.contact(ctx, "ls-remote", "--symref", "origin", "HEAD")
+	out, err := t.runRemote(ctx, "ls-remote", "--symref", "origin", "HEAD")
 	if err != nil {
 		return Base{}, err
 	}
@@ -90,32 +90,32 @@ func (t *Tree) RemoteBranch(ctx context.Context, name string) (string, error) {
 	if !t.HasRemote(ctx) {
 		return "", nil
 	}
-	out, err := t.contact(ctx, "ls-remote", "origin", heads+name)
-	if err != nil || lookup(out, heads+name) == "" {
-		return "", err
+	out, err := t.runRemote(ctx, "ls-remote", "origin", heads+name)
+	if listed := lookup(out, heads+name); listed != "" && err == nil {
+		return t.fetchBranch(ctx, name, listed)
 	}
-	return t.fetchBranch(ctx, name, lookup(out, heads+name))
+	return "", err
 }
 
-// fetchBranch spares the exchange if the copy has the commit at which origin lists the branch.
+// fetchBranch fetches a branch, unless the copy already has the commit that origin listed for it.
 func (t *Tree) fetchBranch(ctx context.Context, name, listed string) (string, error) {
 	if refs, _ := t.run(ctx, "for-each-ref", "--count=1", "--points-at="+listed); refs != "" {
 		return listed, nil
 	}
-	defer t.forgetOld(ctx, seen+name)
-	return t.fetch(ctx, "origin", heads+name, seen+name)
+	defer t.pruneRemoteRefs(ctx, remoteRefs+name)
+	return t.fetch(ctx, "origin", heads+name, remoteRefs+name)
 }
 
 func (t *Tree) fetch(ctx context.Context, source, ref, into string) (string, error) {
-	_, err := t.contact(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", "--no-recurse-submodules", source, "+"+ref+":"+into)
+	_, err := t.runRemote(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", "--no-recurse-submodules", source, "+"+ref+":"+into)
 	if err != nil {
 		return "", err
 	}
 	return t.repo().Resolve(ctx, into)
 }
 
-// Push puts a commit on one of origin's branches, never by force. Until origin has it, the
-// copy's own branch of that name does, so a refusal, which is a *RejectedError, loses nothing.
+// Push puts a commit on one of origin's branches, never by force. The copy keeps it on a branch of
+// its own until origin has it, so a refusal (a *RejectedError) loses nothing.
 func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 	if err := t.SetBranch(ctx, branch, commit); err != nil {
 		return err
@@ -123,9 +123,9 @@ func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 	if !t.HasRemote(ctx) {
 		return ErrNoRemote
 	}
-	out, err := t.contact(ctx, "push", "--porcelain", "origin", heads+branch+":"+heads+branch)
+	out, err := t.runRemote(ctx, "push", "--porcelain", "origin", heads+branch+":"+heads+branch)
 	if err == nil {
-		return t.pushed(ctx, branch, commit)
+		return t.markPushed(ctx, branch, commit)
 	}
 	for line := range strings.SplitSeq(out, "\n") {
 		if f := strings.Split(line, "\t"); len(f) == 3 && f[0] == "!" {
@@ -141,13 +141,13 @@ func (t *Tree) Push(ctx context.Context, branch, commit string) error {
 	return err
 }
 
-// patience is how long one exchange with origin may take, a first download included.
-const patience = 15 * time.Minute
+// remoteTimeout is how long one exchange with origin may take, a first download included.
+const remoteTimeout = 15 * time.Minute
 
-// contact runs a git command that talks to another repository. It runs from the
+// runRemote runs a git command that talks to another repository. It runs from the
 // user's checkout, which is what a relative URL or helper is relative to. A fault
 // that may pass is an ErrOutage.
-func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
+func (t *Tree) runRemote(ctx context.Context, args ...string) (string, error) {
 	if err := t.open(ctx); err != nil {
 		return "", err
 	}
@@ -161,11 +161,11 @@ func (t *Tree) contact(ctx context.Context, args ...string) (string, error) {
 	env := append(os.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS="+cmp.Or(os.Getenv("SSH_ASKPASS"), "false"))
 	var out strings.Builder
 	result, err := shell.Run(ctx, shell.Command{
-		Args: append([]string{"git"}, args...), Dir: t.Checkout(), Timeout: patience,
+		Args: append([]string{"git"}, args...), Dir: t.Checkout(), Timeout: remoteTimeout,
 		Env: append(env, t.repo(settings.env()...).Env...), Stdout: &out,
 	})
-	if said := strings.Join(strings.Fields(result.Output), " "); err != nil && result.Status > 0 && said != "" {
-		err = MarkOutage(errors.New(git.Redact(said)), said)
+	if output := strings.Join(strings.Fields(result.Output), " "); err != nil && result.Status > 0 && output != "" {
+		err = MarkOutage(errors.New(git.Redact(output)), output)
 	} else if errors.Is(err, shell.ErrTimeout) {
 		err = outage{err}
 	}

@@ -43,7 +43,7 @@ func (s Setup) Caches() (caches []string) {
 // clash names a dependency folder that checking out a commit would write into or replace.
 func (s Setup) clash(entries listing) string {
 	for _, dir := range s.Dependencies {
-		if _, taken := entries[dir]; taken || !entries.admits(dir) {
+		if _, taken := entries[dir]; taken || !entries.canHold(dir) {
 			return dir
 		}
 	}
@@ -66,8 +66,8 @@ func (t *Tree) Setup() Setup {
 	return s
 }
 
-// Install calls run, unless that has been done for key already. Run is not confined,
-// so it gets a tree made anew from base, in which nothing that ran before has a byte.
+// Install calls run, unless that has been done for key already. Since run is not sandboxed, it
+// gets a fresh checkout of base, with nothing left by code that ran earlier.
 func (h *Held) Install(ctx context.Context, base, key string, run func() error) error {
 	t := h.t
 	entries, err := t.list(ctx, base)
@@ -83,12 +83,12 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	if err := run(); err != nil {
 		return err
 	}
-	left, err := t.strays(entries, nil)
+	left, err := t.untracked(entries, nil)
 	if err != nil {
 		return err
 	}
 	// A submodule's empty folder is git's doing.
-	return t.record(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != entry{} }))
+	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != treeEntry{} }))
 }
 
 func (h *Held) empty() error {
@@ -100,7 +100,7 @@ func (h *Held) empty() error {
 	return nil
 }
 
-func (t *Tree) record(key string, left []string) error {
+func (t *Tree) saveSetup(key string, left []string) error {
 	s := Setup{Key: key}
 	if err := os.MkdirAll(t.path("made"), 0o700); err != nil {
 		return err
@@ -121,15 +121,15 @@ func (t *Tree) record(key string, left []string) error {
 	}
 	slices.Sort(s.Linked)
 	s.Linked = slices.Compact(s.Linked)
-	// What gates.copy admits is taken afresh each time, and must go when it is no longer admitted.
-	admitted, err := t.admitted()
+	// The files in gates.copy are copied afresh each time, so they must not be saved with the setup.
+	filesToCopy, err := t.filesToCopy()
 	if err != nil {
 		return err
 	}
 	if err := copyMissing(t.Top(), t.path("made"), s.Made); err != nil {
 		return err
 	}
-	for _, name := range admitted {
+	for _, name := range filesToCopy {
 		os.Remove(filepath.Join(t.path("made"), t.fromTop(name)))
 	}
 	record, err := json.Marshal(s)
@@ -158,8 +158,8 @@ func isDependency(dir string) bool {
 	})
 }
 
-// admitted lists the user's files that gates.copy names.
-func (t *Tree) admitted() ([]string, error) {
+// filesToCopy lists the user's files that gates.copy names.
+func (t *Tree) filesToCopy() ([]string, error) {
 	var patterns []string
 	for _, pattern := range t.cfg.Gates.Copy {
 		if info, err := os.Stat(pathname.Abs(t.cfg.Root, pattern)); err == nil && info.IsDir() {
@@ -176,9 +176,9 @@ func (t *Tree) admitted() ([]string, error) {
 	return names, err
 }
 
-// furnish adds the files that no commit has.
-func (t *Tree) furnish(s Setup) error {
-	admitted, err := t.admitted()
+// addUntracked adds the files that no commit has.
+func (t *Tree) addUntracked(s Setup) error {
+	filesToCopy, err := t.filesToCopy()
 	if err != nil {
 		return err
 	}
@@ -187,8 +187,8 @@ func (t *Tree) furnish(s Setup) error {
 		return err
 	}
 	defer top.Close()
-	for _, name := range admitted {
-		if err := place(filepath.Join(t.cfg.Root, name), os.Stat, top, t.fromTop(name)); err != nil {
+	for _, name := range filesToCopy {
+		if err := copyOne(filepath.Join(t.cfg.Root, name), os.Stat, top, t.fromTop(name)); err != nil {
 			return fmt.Errorf("gates.copy: %w", err)
 		}
 	}
@@ -207,7 +207,7 @@ func copyMissing(from, to string, names []string) error {
 			if err != nil {
 				return err
 			}
-			return place(abs, os.Lstat, root, abs[len(from)+1:])
+			return copyOne(abs, os.Lstat, root, abs[len(from)+1:])
 		})
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -216,8 +216,8 @@ func copyMissing(from, to string, names []string) error {
 	return nil
 }
 
-// place copies one thing into root, unless something has its name already.
-func place(source string, stat func(string) (fs.FileInfo, error), root *os.Root, name string) error {
+// copyOne copies one thing into root, unless something has its name already.
+func copyOne(source string, stat func(string) (fs.FileInfo, error), root *os.Root, name string) error {
 	if _, err := root.Lstat(name); err == nil {
 		return nil
 	}

@@ -15,8 +15,8 @@ import (
 // kqueue holds a descriptor for every entry of a watched folder; inotify holds none.
 const kqueue = runtime.GOOS != "linux"
 
-// spent is the cost of all the watches in this process, which may serve many projects.
-var spent atomic.Int64
+// totalCost is the cost of all the watches in this process, which may serve many projects.
+var totalCost atomic.Int64
 
 // systemBudget leaves half for sockets and subprocesses, or for the user's editor and dev server.
 func systemBudget() int {
@@ -42,38 +42,36 @@ type candidate struct {
 // candidates puts the folders of extras first, then those where the user has been working.
 func (w *Watcher) candidates() []candidate {
 	const first = 1<<63 - 1
-	list := make([]candidate, 0, len(w.tree.folders)+len(w.extras.anchors))
+	list := make([]candidate, 0, len(w.tree.folders)+len(w.extras.dirs))
 	for dir, f := range w.tree.folders {
 		c := candidate{f.self.identity, dir, f.entries, f.active, f}
-		if _, anchor := w.extras.anchors[dir]; anchor {
+		if _, hasExtras := w.extras.dirs[dir]; hasExtras {
 			c.active = first
 		}
 		list = append(list, c)
 	}
-	for dir, s := range w.extras.anchors {
+	for dir, s := range w.extras.dirs {
 		if w.tree.folders[dir] == nil {
-			list = append(list, candidate{s.identity, dir, countEntries(dir), first, nil})
+			entries, _ := os.ReadDir(dir)
+			list = append(list, candidate{s.identity, dir, len(entries), first, nil})
 		}
 	}
 	slices.SortFunc(list, func(a, b candidate) int {
-		if a.active != b.active {
-			return cmp.Compare(b.active, a.active)
-		}
-		return strings.Compare(a.dir, b.dir)
+		return cmp.Or(cmp.Compare(b.active, a.active), strings.Compare(a.dir, b.dir))
 	})
 	return list
 }
 
-// rebalance moves the watches to where they are wanted. A new watch says nothing of
-// what came before it, so its folder is looked at again, and may hold new folders.
+// rebalance moves the watches to the folders that need them most. A newly watched folder is scanned
+// again, since it may have changed, or gained subfolders, before its watch began.
 func (w *Watcher) rebalance() {
 	const rounds = 4 // A tree that keeps growing is polled until the next call.
-	for i := 0; i < rounds && (w.tree.moved || w.extras.moved); i++ {
-		w.tree.moved, w.extras.moved = false, false
-		for _, dir := range w.notifier.hold(w.notifier.choose(w.candidates())) {
-			w.tree.lookAt(dir, nil)
-			w.notifier.suspect(dir)
-			if _, anchor := w.extras.anchors[dir]; anchor {
+	for i := 0; i < rounds && (w.tree.needsRebalance || w.extras.needsRebalance); i++ {
+		w.tree.needsRebalance, w.extras.needsRebalance = false, false
+		for _, dir := range w.notifier.setWatches(w.notifier.choose(w.candidates())) {
+			w.tree.scanDir(dir, nil)
+			w.notifier.markPartial(dir)
+			if _, hasExtras := w.extras.dirs[dir]; hasExtras {
 				w.extras.search()
 			}
 		}
@@ -84,7 +82,7 @@ func (w *Watcher) rebalance() {
 func (w *Watcher) publishStatus(watched map[string]candidate) {
 	var status Status
 	for _, f := range w.tree.folders {
-		if f.unread || f.self != (stamp{}) { // One that may not be read is not past any limit.
+		if f.scanFailed || f.self != (stamp{}) { // A forbidden folder is neither polled nor watched.
 			status.Polled++
 		}
 	}

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -17,11 +16,11 @@ type extras struct {
 	patterns   []string
 	versions   map[string]*version // By reported name.
 	targets    map[string]bool     // The same files with links resolved, as events name them.
-	anchors    map[string]stamp    // The folders in which they are, or would appear.
+	dirs       map[string]stamp    // The folders in which they are, or would appear.
 	nextSearch time.Time
 
-	changed map[string]bool
-	moved   bool
+	changed        map[string]bool
+	needsRebalance bool
 }
 
 func newExtras(root string, patterns []string) (*extras, error) {
@@ -34,7 +33,8 @@ func newExtras(root string, patterns []string) (*extras, error) {
 	return e, nil
 }
 
-// poll keeps searching to a hundredth of the time, since a glob may span a large tree.
+// poll expands the globs in at most 1% of the time, since one may span a large
+// tree. Between those searches it only compares the known files.
 func (e *extras) poll() {
 	if time.Now().After(e.nextSearch) {
 		e.search()
@@ -44,18 +44,18 @@ func (e *extras) poll() {
 }
 
 func (e *extras) search() {
-	began, before := time.Now(), e.anchors
-	e.targets, e.anchors = map[string]bool{}, map[string]stamp{}
+	began, before := time.Now(), e.dirs
+	e.targets, e.dirs = map[string]bool{}, map[string]stamp{}
 	for _, pattern := range e.patterns {
 		if base, rest := files.SplitGlob(e.root, pattern); rest != "" {
-			e.anchor(base)
+			e.addDir(base)
 		}
 		names, _ := files.Glob(e.root, []string{pattern}) // "[a/b.json" turns malformed when its file goes.
 		for _, name := range names {
 			e.add(name)
 		}
 	}
-	e.moved = e.moved || !maps.Equal(before, e.anchors)
+	e.needsRebalance = e.needsRebalance || !maps.Equal(before, e.dirs)
 	e.compare()
 	e.nextSearch = began.Add(100 * time.Since(began))
 }
@@ -65,15 +65,15 @@ func (e *extras) add(name string) {
 		e.versions[name] = &version{}
 	}
 	path := pathname.Abs(e.root, name)
-	e.anchor(filepath.Dir(path))
+	e.addDir(filepath.Dir(path))
 	target := pathname.Real(path)
 	e.targets[target] = true
-	e.anchor(filepath.Dir(target))
+	e.addDir(filepath.Dir(target))
 }
 
-func (e *extras) anchor(dir string) {
+func (e *extras) addDir(dir string) {
 	dir = pathname.Real(dir)
-	e.anchors[dir] = stampOf(dir)
+	e.dirs[dir] = stampOf(dir)
 }
 
 func (e *extras) compare() {
@@ -87,9 +87,4 @@ func (e *extras) compare() {
 			delete(e.versions, name)
 		}
 	}
-}
-
-func countEntries(dir string) int {
-	entries, _ := os.ReadDir(dir)
-	return len(entries)
 }

@@ -15,7 +15,7 @@ import (
 type notifier struct {
 	system  *fsnotify.Watcher // nil when the system has none to give
 	events  <-chan fsnotify.Event
-	trouble chan bool // True when the system's queue overflowed.
+	errs    chan bool // True when the system's queue overflowed.
 	held    map[string]candidate
 	budget  int
 	shared  bool // The budget is the whole process's.
@@ -26,7 +26,7 @@ type notifier struct {
 }
 
 func newNotifier(budget int) *notifier {
-	n := &notifier{trouble: make(chan bool, 1), held: map[string]candidate{}, partial: map[string]bool{}, budget: budget, perFile: kqueue}
+	n := &notifier{errs: make(chan bool, 1), held: map[string]candidate{}, partial: map[string]bool{}, budget: budget, perFile: kqueue}
 	if budget == 0 {
 		n.budget, n.shared = systemBudget(), true
 	}
@@ -45,11 +45,11 @@ func (n *notifier) relayErrors() {
 	for err := range n.system.Errors {
 		overflowed := errors.Is(err, fsnotify.ErrEventOverflow)
 		select {
-		case earlier := <-n.trouble:
+		case earlier := <-n.errs:
 			overflowed = overflowed || earlier
 		default:
 		}
-		n.trouble <- overflowed
+		n.errs <- overflowed
 	}
 }
 
@@ -64,7 +64,7 @@ func (n *notifier) costOf(c candidate) int {
 func (n *notifier) choose(candidates []candidate) map[string]candidate {
 	room := n.budget
 	if n.shared {
-		room -= int(spent.Load()) - n.cost
+		room -= int(totalCost.Load()) - n.cost
 	}
 	size := max(0, min(room, len(candidates)))
 	chosen, taken := make(map[string]candidate, size), make(map[identity]bool, size)
@@ -77,8 +77,8 @@ func (n *notifier) choose(candidates []candidate) map[string]candidate {
 	return chosen
 }
 
-// hold makes the watches those chosen, and returns the folders that are newly watched.
-func (n *notifier) hold(chosen map[string]candidate) (added []string) {
+// setWatches watches exactly the chosen folders, and returns those that are newly watched.
+func (n *notifier) setWatches(chosen map[string]candidate) (added []string) {
 	for dir, old := range n.held {
 		if chosen[dir].identity != old.identity { // First, because a renamed folder still has its old watch.
 			n.release(dir)
@@ -100,9 +100,9 @@ func (n *notifier) hold(chosen map[string]candidate) (added []string) {
 		n.held[dir] = c
 		cost += n.costOf(c)
 	}
-	spent.Add(int64(cost - n.cost))
+	totalCost.Add(int64(cost - n.cost))
 	n.cost = cost
-	if exhausted { // Others have used what the budget counted on. Give some back.
+	if exhausted { // Other programs have used up the system's watches, so shrink the budget.
 		n.budget, n.shared = cost*3/4, false
 	}
 	return added
@@ -125,8 +125,8 @@ func (n *notifier) release(dir string) bool {
 	return true
 }
 
-// suspect notes that a folder's entries are new or have changed, so that mayMiss looks at them.
-func (n *notifier) suspect(dir string) {
+// markPartial notes that a folder's entries have changed, so that mayMiss checks them.
+func (n *notifier) markPartial(dir string) {
 	if _, held := n.held[dir]; held && n.perFile {
 		n.partial[dir] = true
 	}
@@ -141,7 +141,7 @@ func (n *notifier) mayMiss(dir string) bool {
 	if !n.partial[dir] {
 		return false
 	}
-	entries, _ := os.ReadDir(dir) // the look that follows deals with a folder that cannot be read
+	entries, _ := os.ReadDir(dir) // the next scan deals with a folder that cannot be read
 	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return unix.Access(filepath.Join(dir, e.Name()), unix.R_OK) != nil }) {
 		delete(n.partial, dir)
 	}
@@ -149,7 +149,7 @@ func (n *notifier) mayMiss(dir string) bool {
 }
 
 func (n *notifier) close() {
-	spent.Add(int64(-n.cost))
+	totalCost.Add(int64(-n.cost))
 	if n.system != nil {
 		_ = n.system.Close()
 	}

@@ -35,9 +35,9 @@ func stampAt(dirFD int, name string) stamp {
 
 func stampOf(path string) stamp { return stampAt(unix.AT_FDCWD, path) }
 
-// young reports whether the file system's clock may not have ticked between the
+// recent reports whether the file system's clock may not have ticked between the
 // stamp and now, so that one more write could leave the same stamp.
-func (s stamp) young(now time.Time) bool {
+func (s stamp) recent(now time.Time) bool {
 	tick := 20 * time.Millisecond
 	if s.changed%int64(10*time.Millisecond) == 0 { // HFS+ or FAT
 		tick = 2 * time.Second
@@ -45,22 +45,23 @@ func (s stamp) young(now time.Time) bool {
 	return now.Sub(time.Unix(0, s.changed)).Abs() < tick
 }
 
-// version is a stamp, backed by a hash of the content for as long as the stamp is young.
+// version is a stamp and, while that is recent, a hash of the content.
 type version struct {
 	stamp
 	sum uint64
 }
 
-// update takes a stamp made after now, and reports whether the file differs from before.
+// update stores s, which was taken after now, and reports whether the file has changed.
 func (v *version) update(s stamp, now time.Time, dir, name string) (differs bool) {
 	differs = s != v.stamp
 	var sum uint64
-	young := s.young(now)
-	if s.regular && (young || !differs && v.sum != 0) {
+	recent := s.recent(now)
+	if s.regular && (recent || !differs && v.sum != 0) {
 		sum = hashFile(filepath.Join(dir, name))
 		differs = differs || v.sum != 0 && sum != v.sum
 	}
-	if *v = (version{stamp: s}); young {
+	*v = version{stamp: s}
+	if recent {
 		v.sum = sum
 	}
 	return differs

@@ -18,22 +18,22 @@ type tree struct {
 	gitDir  string
 	folders map[string]*folder // By absolute path.
 
-	changed      map[string]bool
-	rulesChanged bool
-	moved        bool // Folders came, went or changed, so the watches may be better spent.
+	changed        map[string]bool
+	rulesChanged   bool
+	needsRebalance bool // Folders were added, removed or changed.
 }
 
 type folder struct {
-	source  files.Folder
-	dir     string
-	self    stamp // As of the last listing.
-	young   bool  // The listing may have missed an entry without self showing it.
-	unread  bool  // The last look failed, as it does when descriptors run out.
-	entries int
-	active  int64 // When a file here last changed, in Unix nanoseconds.
-	rules   version
-	files   map[string]*version
-	subs    map[string]*folder
+	source     files.Folder
+	dir        string
+	self       stamp // As of the last listing.
+	recent     bool  // The listing may have missed an entry without self showing it.
+	scanFailed bool  // As happens when descriptors run out.
+	entries    int
+	active     int64 // When a file here last changed, in Unix nanoseconds.
+	rules      version
+	files      map[string]*version
+	subs       map[string]*folder
 }
 
 func newTree(set files.Set) *tree {
@@ -49,33 +49,34 @@ func (t *tree) knows(name string) bool {
 	return f != nil && (f.files[base] != nil || base == ".gitignore")
 }
 
-// rescan looks at everything, under the ignore rules as they are now.
+// rescan checks every file, under the ignore rules as they are now.
 func (t *tree) rescan() {
 	top := t.folders[t.root]
 	top.source = t.set.Top()
 	t.gitDir = top.source.GitDir()
-	t.look(top, nil, true)
+	t.scan(top, nil, true)
 }
 
-// lookAt looks at some names in a folder or, given none, at all its files.
-func (t *tree) lookAt(dir string, names map[string]bool) {
+// scanDir checks some names in a folder or, given none, all its files.
+func (t *tree) scanDir(dir string, names map[string]bool) {
 	f := t.folders[dir]
 	if f == nil {
 		return
 	}
-	t.look(f, names, false)
+	t.scan(f, names, false)
 	for name := range names {
 		if sub := f.subs[name]; sub != nil {
-			t.look(sub, nil, false)
+			t.scan(sub, nil, false)
 		}
 	}
 }
 
-// look brings f up to date and, if deep, everything below it.
-func (t *tree) look(f *folder, names map[string]bool, deep bool) {
+// scan brings f up to date and, if deep, everything below it.
+func (t *tree) scan(f *folder, names map[string]bool, deep bool) {
 	now := time.Now()
 	fd, err := unix.Open(f.dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	if f.unread = err != nil && !files.IsAbsent(err); f.unread {
+	f.scanFailed = err != nil && !files.IsAbsent(err)
+	if f.scanFailed {
 		return
 	}
 	if err != nil {
@@ -84,14 +85,15 @@ func (t *tree) look(f *folder, names map[string]bool, deep bool) {
 	}
 	self := stampAt(fd, ".")
 	if self.identity != f.self.identity { // Another folder has taken the name.
-		names, deep, t.moved = nil, true, true
+		names, deep, t.needsRebalance = nil, true, true
 	}
 	if f.rules.update(stampAt(fd, ".gitignore"), now, f.dir, ".gitignore") && f.files != nil {
 		t.rulesChanged = true
 	}
-	if deep || f.young || self != f.self {
-		if f.unread = t.list(f) != nil; !f.unread {
-			f.self, f.young = self, self.young(now)
+	if deep || f.recent || self != f.self {
+		f.scanFailed = t.list(f) != nil
+		if !f.scanFailed {
+			f.self, f.recent = self, self.recent(now)
 		}
 	}
 	for name, v := range f.files {
@@ -103,12 +105,12 @@ func (t *tree) look(f *folder, names map[string]bool, deep bool) {
 	_ = unix.Close(fd) // Before going down, so that depth costs no descriptors.
 	for _, sub := range f.subs {
 		if deep || sub.files == nil {
-			t.look(sub, nil, true)
+			t.scan(sub, nil, true)
 		}
 	}
 }
 
-// list takes in the entries that f has gained, and reports those it has lost.
+// list records f's new entries, and reports those that were removed.
 func (t *tree) list(f *folder) error {
 	listing, err := f.source.Read()
 	if err != nil {
@@ -117,7 +119,8 @@ func (t *tree) list(f *folder) error {
 	versions, subs := make(map[string]*version, len(listing.Files)), make(map[string]*folder, len(listing.Folders))
 	for _, file := range listing.Files {
 		name := path.Base(file)
-		if versions[name] = f.files[name]; versions[name] == nil {
+		versions[name] = f.files[name]
+		if versions[name] == nil {
 			versions[name] = &version{}
 		}
 		delete(f.files, name)
@@ -133,14 +136,14 @@ func (t *tree) list(f *folder) error {
 		delete(f.subs, name)
 	}
 	t.reportGone(f)
-	t.moved = t.moved || f.entries != listing.Entries
+	t.needsRebalance = t.needsRebalance || f.entries != listing.Entries
 	f.files, f.subs, f.entries = versions, subs, listing.Entries
 	return nil
 }
 
 func (t *tree) empty(f *folder) {
 	t.reportGone(f)
-	t.moved = t.moved || f.self != stamp{}
+	t.needsRebalance = t.needsRebalance || f.self != stamp{}
 	*f = folder{source: f.source, dir: f.dir}
 }
 
@@ -152,7 +155,7 @@ func (t *tree) reportGone(f *folder) {
 	for _, sub := range f.subs {
 		t.reportGone(sub)
 		delete(t.folders, sub.dir)
-		t.moved = true
+		t.needsRebalance = true
 	}
 }
 
@@ -160,5 +163,5 @@ func (t *tree) report(f *folder, name string) {
 	if t.changed != nil { // The first scan is the starting point, not a change.
 		t.changed[path.Join(f.source.Path, name)] = true
 	}
-	t.moved = true
+	t.needsRebalance = true
 }

@@ -1,12 +1,16 @@
-// Package watch reports which of a project's files changed. It keeps a stamp of
-// every file and reports only differences, so the system's events are mere hints of
-// where to look: they make it fast, and a folder that gets none is still right.
+// Package watch reports which of a project's files changed. It keeps a stamp of every file and reports only differences. The
+// system's events only say where to check first, so a folder without events is slower, but never wrong.
 package watch
 
 import (
 	"context"
+	"maps"
+	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 
 	"mechanic/internal/tree/files"
 )
@@ -24,7 +28,7 @@ type Options struct {
 
 // Batch is the files made, changed or removed since the last one.
 type Batch struct {
-	Paths []string // Sorted, and in the form that files.Rel gives.
+	Paths []string // Sorted, and in the form that pathname.Rel gives.
 	All   bool     // Events were lost or the ignore rules changed: look at everything.
 }
 
@@ -39,12 +43,12 @@ type Watcher struct {
 	status  atomic.Pointer[Status]
 
 	// The rest belongs to run.
-	tree     *tree
-	extras   *extras
-	notifier *notifier
-	hints    hints
-	pace     pace
-	all      bool // The next batch has All set.
+	tree      *tree
+	extras    *extras
+	notifier  *notifier
+	hints     hints
+	debouncer debouncer
+	all       bool // The next batch has All set.
 
 	pollEvery time.Duration
 }
@@ -67,7 +71,7 @@ func prepare(opts Options) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{changes: make(chan Batch), tree: newTree(opts.Set), extras: extras, notifier: newNotifier(opts.Budget), pollEvery: pollEvery}
+	w := &Watcher{changes: make(chan Batch), hints: hints{}, tree: newTree(opts.Set), extras: extras, notifier: newNotifier(opts.Budget), pollEvery: pollEvery}
 	w.publishStatus(w.notifier.choose(w.candidates()))
 	return w, nil
 }
@@ -95,11 +99,11 @@ func (w *Watcher) run(ctx context.Context) {
 			ready = Batch{}
 			continue
 		case event := <-w.notifier.events:
-			if w.note(event) {
-				settle.Reset(w.pace.heard(time.Now()))
+			if w.addHint(event) {
+				settle.Reset(w.debouncer.noteEvent(time.Now()))
 			}
 			continue
-		case overflowed := <-w.notifier.trouble:
+		case overflowed := <-w.notifier.errs:
 			w.recoverFrom(overflowed)
 		case <-poll.C:
 			w.poll()
@@ -111,7 +115,95 @@ func (w *Watcher) run(ctx context.Context) {
 		if wait := w.untilSettled(); wait > 0 {
 			settle.Reset(wait)
 		} else {
-			ready = w.take(ready)
+			ready = w.fillBatch(ready)
 		}
 	}
+}
+
+// hints are the names that events have mentioned, by folder.
+type hints map[string]map[string]bool
+
+// addHint records where an event happened. It reports false for a write to a file of no interest, such as a log.
+func (w *Watcher) addHint(event fsnotify.Event) bool {
+	if event.Has(fsnotify.Remove | fsnotify.Rename) {
+		if w.notifier.release(event.Name) {
+			w.tree.needsRebalance = true
+		}
+	} else if !event.Has(fsnotify.Create) && !w.tree.knows(event.Name) && !w.extras.targets[event.Name] {
+		return false
+	}
+	dir := filepath.Dir(event.Name)
+	if w.hints[dir] == nil {
+		w.hints[dir] = map[string]bool{}
+	}
+	w.hints[dir][filepath.Base(event.Name)] = true
+	return true
+}
+
+func (w *Watcher) followHints() {
+	nearExtras := false
+	for dir, names := range w.hints {
+		w.tree.scanDir(dir, names)
+		w.notifier.markPartial(dir)
+		_, hasExtras := w.extras.dirs[dir]
+		nearExtras = nearExtras || hasExtras
+	}
+	if nearExtras {
+		w.extras.search()
+	}
+	clear(w.hints)
+}
+
+func (w *Watcher) poll() {
+	for dir, f := range w.tree.folders {
+		if w.notifier.mayMiss(dir) || f.scanFailed {
+			w.tree.scanDir(dir, nil)
+		}
+	}
+	w.extras.poll()
+}
+
+func (w *Watcher) rescan() {
+	w.tree.rescan()
+	w.extras.search()
+	w.all, w.tree.rulesChanged = w.all || w.tree.rulesChanged, false
+}
+
+func (w *Watcher) recoverFrom(overflowed bool) {
+	if overflowed { // Among the lost events may be the ones that ended a watch.
+		w.notifier.setWatches(nil)
+		w.all, w.tree.needsRebalance = true, true
+	}
+	w.rescan()
+}
+
+// untilSettled is how long to wait before what has been found makes a whole batch.
+func (w *Watcher) untilSettled() time.Duration {
+	w.rebalance()
+	if len(w.hints) > 0 {
+		return w.debouncer.untilSaveEnds(time.Now())
+	}
+	found := func() int { return len(w.tree.changed) + len(w.extras.changed) }
+	busy := found() > 0 && gitIsWriting(w.tree.gitDir)
+	wait := w.debouncer.untilBurstEnds(time.Now(), found(), busy)
+	if wait == 0 && w.debouncer.inBurst() || w.tree.rulesChanged {
+		// Polled folders belong in the same batch, and a checkout may have changed what is tracked.
+		w.rescan()
+		w.rebalance()
+		wait = w.debouncer.untilBurstEnds(time.Now(), found(), busy)
+	}
+	return wait
+}
+
+// fillBatch moves the changes found so far into a batch.
+func (w *Watcher) fillBatch(batch Batch) Batch {
+	batch.All = batch.All || w.all
+	if len(w.tree.changed)+len(w.extras.changed) > 0 {
+		batch.Paths = slices.AppendSeq(slices.AppendSeq(batch.Paths, maps.Keys(w.tree.changed)), maps.Keys(w.extras.changed))
+		slices.Sort(batch.Paths)
+		batch.Paths = slices.Compact(batch.Paths)
+		w.tree.changed, w.extras.changed = map[string]bool{}, map[string]bool{}
+	}
+	w.all, w.debouncer = false, debouncer{}
+	return batch
 }

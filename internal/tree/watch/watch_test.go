@@ -260,7 +260,7 @@ func TestChangedFolderIsPromoted(t *testing.T) {
 
 func TestOverflowLooksAtEverything(t *testing.T) {
 	f := project(t, map[string]string{"a/a.js": "0"}).start(Options{}, neverPoll)
-	f.notifier.trouble <- true
+	f.notifier.errs <- true
 	if batch := f.next(); !batch.All {
 		t.Fatalf("got %+v", batch)
 	}
@@ -315,14 +315,14 @@ func TestOnKqueueAFolderWithADanglingLinkIsPolledToo(t *testing.T) {
 	w, err := prepare(Options{Set: files.Set{Root: f.root}})
 	f.must(err)
 	defer w.notifier.close()
-	w.notifier.perFile, w.tree.moved = true, true
+	w.notifier.perFile, w.tree.needsRebalance = true, true
 	w.rebalance()
 	w.poll()
 
 	// The watcher is not running, so no event is heard.
 	testenv.Write(t, f.root, map[string]string{"linked/new.js": "", "sound/new.js": ""})
 	w.poll()
-	if got := w.take(Batch{}).Paths; !slices.Equal(got, []string{"linked/new.js"}) {
+	if got := w.fillBatch(Batch{}).Paths; !slices.Equal(got, []string{"linked/new.js"}) {
 		t.Errorf("polling found %q", got)
 	}
 }

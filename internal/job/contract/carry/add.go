@@ -12,10 +12,10 @@ import (
 )
 
 func (s *source) add() (sites []site) {
-	if len(s.Siblings) < 2 { // one does not show which of its code is particular to it
+	if len(s.Siblings) < 2 { // one sibling cannot show which code is common to all
 		return nil
 	}
-	listed := s.eachListing(func(l *listing, round []entry, g grade) { sites = append(sites, s.addTo(l, round, g)) })
+	listed := s.eachListing(func(l *listing, round []memberItem, g grade) { sites = append(sites, s.addTo(l, round, g)) })
 	doubt := s.unlisted(listed)
 	if value := s.New.Facts[""]; value != "" && len(sites) > 0 && !slices.ContainsFunc(sites, func(site site) bool { return site.writes(value) }) {
 		doubt = cmp.Or(doubt, "its value, "+value+", is not written in "+s.path)
@@ -27,14 +27,14 @@ func (s site) writes(text string) bool {
 	return slices.ContainsFunc(s.replacements, func(r replacement) bool { return Mentions(r.text, text) })
 }
 
-// eachListing visits each run of entries that may need one for the new member. It returns those that are accounted for.
-func (s *source) eachListing(visit func(l *listing, round []entry, g grade)) (listed []entry) {
+// eachListing visits each run of items that may need an item for the new member. It returns the items that need no further doubt.
+func (s *source) eachListing(visit func(l *listing, round []memberItem, g grade)) (listed []memberItem) {
 	for _, l := range s.lists(max(min(2, len(s.Siblings)), 1)) {
-		if slices.ContainsFunc(listed, func(e entry) bool { return e.Holds(l.Start) && e.pure }) {
+		if slices.ContainsFunc(listed, func(e memberItem) bool { return e.Holds(l.Start) && e.exclusive }) {
 			continue
 		}
 		for _, round := range rounds(s.parallel(l)) {
-			g := s.expects(l, namesIn(round))
+			g := s.gradeListing(l, namesIn(round))
 			_, explained := s.sharedTrait(namesIn(round))
 			if g >= likely || explained || slices.Contains(l.names, s.New.Name) {
 				listed = append(listed, round...)
@@ -47,18 +47,18 @@ func (s *source) eachListing(visit func(l *listing, round []entry, g grade)) (li
 	return listed
 }
 
-// expects grades whether a list that has entries for some siblings needs one for the new member.
-func (s *source) expects(l *listing, names []string) grade {
+// gradeListing grades whether a list that has items for some siblings needs one for the new member.
+func (s *source) gradeListing(l *listing, names []string) grade {
 	have, all := len(names), len(s.Siblings)
 	if slices.Contains(l.names, s.New.Name) || have < max(min(2, all), 1) {
 		return never
 	}
 	g := never
 	switch trait, explained := s.sharedTrait(names); {
-	case explained && have == 2: // which may be chance
-		g = min(when(trait), likely)
+	case explained && have == 2: // two may share it by chance
+		g = min(certainIf(trait), likely)
 	case explained:
-		g = when(trait)
+		g = certainIf(trait)
 	case have == all && all > 1, 4*have >= 3*all && have > 2 && !s.Enum:
 		g = certain
 	case 2*have > all && !s.Enum, 4*have >= 3*all:
@@ -67,7 +67,7 @@ func (s *source) expects(l *listing, names []string) grade {
 		g = unlikely
 	}
 	if l.comment {
-		return when(g >= likely)
+		return certainIf(g >= likely)
 	}
 	if l.Kind == loose.Operands && !s.Enum && s.operator(l.Node) != "|" { // a condition or a sum may need just these
 		return min(g, likely)
@@ -75,8 +75,8 @@ func (s *source) expects(l *listing, names []string) grade {
 	return g
 }
 
-// sharedTrait looks for a type or a fact that these siblings have and no other does. If it
-// finds one, that is why they are listed, and it reports whether the new member has it too.
+// sharedTrait looks for a type or a fact that only the named siblings have, which would explain why just they
+// are listed. It reports whether it found one, and whether the new member has it too.
 func (s *source) sharedTrait(names []string) (has, found bool) {
 	if len(names) < 2 {
 		return false, false
@@ -94,36 +94,37 @@ func (s *source) sharedTrait(names []string) (has, found bool) {
 	return has, found
 }
 
-func (s *source) addTo(l *listing, round []entry, g grade) site {
+func (s *source) addTo(l *listing, round []memberItem, g grade) site {
 	model := s.mostSimilar(round)
 	added := site{grade: g}
 	var texts []string
-	for _, e := range entriesOf(round, model) {
-		text, doubt := s.imitate(e, round, l.comment)
+	for _, e := range itemsFor(round, model) {
+		text, doubt := s.copyItem(e, round, l.comment)
 		texts, added.doubt = append(texts, text), cmp.Or(added.doubt, doubt)
 	}
 	anchor, before := s.anchor(round)
-	if s.fallsThrough(entriesOf(round, model)[0].Node) { // it shares the body that follows
-		anchor, before = entriesOf(round, model)[0].Node, false
-	}
-	for !before && !s.fallsThrough(entriesOf(round, model)[0].Node) && s.fallsThrough(anchor) && next(anchor) != nil {
-		anchor = next(anchor)
+	if copied := itemsFor(round, model)[0].Node; s.fallsThrough(copied) { // the new case shares the body that follows
+		anchor, before = copied, false
+	} else {
+		for !before && s.fallsThrough(anchor) && next(anchor) != nil {
+			anchor = next(anchor)
+		}
 	}
 	added.replacements = slices.Concat(s.insert(anchor, before, texts), s.placeholders(anchor, len(texts)))
 	return added
 }
 
 // mostSimilar chooses the sibling to copy: of the same type and facts, written in the commonest way, and near.
-func (s *source) mostSimilar(round []entry) string {
+func (s *source) mostSimilar(round []memberItem) string {
 	forms := map[string]int{}
 	for _, name := range namesIn(round) {
-		forms[s.formOf(entriesOf(round, name)...)]++
+		forms[s.formOf(itemsFor(round, name)...)]++
 	}
 	score := func(name string) []int {
-		own, m := entriesOf(round, name), s.members[name]
+		own, m := itemsFor(round, name), s.members[name]
 		distance := slices.IndexFunc(s.Siblings, func(m shape.Member) bool { return m.Name == name }) - s.Place
 		return []int{
-			count(!slices.ContainsFunc(own, func(e entry) bool { return !e.pure })), count(m.Type == s.New.Type),
+			count(!slices.ContainsFunc(own, func(e memberItem) bool { return !e.exclusive })), count(m.Type == s.New.Type),
 			count(s.isLikeNew(m)), forms[s.formOf(own...)], len(within(s.mentions, own[0].Start, own[0].End)),
 			count(len(wordsOf(name)) > 1 == (len(wordsOf(s.New.Name)) > 1)), -max(2*distance+2, -2*distance-1),
 		}
@@ -151,7 +152,7 @@ func count(holds bool) int {
 }
 
 // anchor returns the item to insert at: by the contract's order if the list keeps to it, either way round, and else last.
-func (s *source) anchor(round []entry) (item *loose.Node, before bool) {
+func (s *source) anchor(round []memberItem) (item *loose.Node, before bool) {
 	var places []int
 	for _, e := range round {
 		places = append(places, slices.IndexFunc(s.Siblings, func(m shape.Member) bool { return m.Name == e.name }))
@@ -176,19 +177,20 @@ func (s *source) anchor(round []entry) (item *loose.Node, before bool) {
 
 const comparisons = "== === != !== is not"
 
-// unlisted says where most of the siblings are used in a way that no list accounts for, or returns "".
-func (s *source) unlisted(listed []entry) string {
+// unlisted describes where most siblings are used outside any list, so that the new member may be needed there too; or returns "".
+func (s *source) unlisted(listed []memberItem) string {
 	used, alone := map[*loose.Node][]string{}, map[string]bool{}
 	for _, m := range s.mentions {
 		statement := s.statementOf(m)
-		if statement == nil || m.token == lex.Comment || slices.ContainsFunc(listed, func(e entry) bool { return e.Holds(m.start) }) || slices.Contains(used[statement], m.name) {
+		if statement == nil || m.token == lex.Comment || slices.ContainsFunc(listed, func(e memberItem) bool { return e.Holds(m.start) }) || slices.Contains(used[statement], m.name) {
 			continue
 		}
 		if i := s.TokenAt(m.start); s.Enum && m.role != inText && (oneOf(s.word(i-1), comparisons) || oneOf(s.word(i+1), comparisons) || m.role == property && oneOf(s.word(i-3), comparisons)) {
 			return fmt.Sprintf("the test of %s at %s may need %s too", m.name, s.where(m.start), s.New.Name)
 		}
 		alone[m.name] = alone[m.name] || m.role != inText
-		if used[statement] = append(used[statement], m.name); len(used[statement]) >= max(2, (3*len(s.Siblings)+3)/4) {
+		used[statement] = append(used[statement], m.name)
+		if len(used[statement]) >= max(2, (3*len(s.Siblings)+3)/4) {
 			return "the others are also used together at " + s.where(m.start)
 		}
 	}

@@ -1,7 +1,6 @@
-// Package carry takes a contract's change into code, with no model. It knows no field
-// and no framework: it finds where the code lists the contract's members, and does for
-// the changed one what the code does for the others. Where it has to guess it offers
-// the other guess too, so that a check can tell them apart.
+// Package carry applies a contract's change to code by rule, with no model. It knows no field and no framework: it finds where
+// the code lists the contract's members (fields or enum values), and treats the changed one as the code treats the others, its
+// siblings. Where it has to guess it also offers the opposite guess, so that a check can choose.
 package carry
 
 import (
@@ -19,7 +18,7 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// Result is the ways to make the changes.
+// Result holds the candidate edits for some changes.
 type Result struct {
 	// Options has the likeliest first. Each of the others decides one guess the other way.
 	Options []Option
@@ -27,7 +26,7 @@ type Result struct {
 	Doubt string
 }
 
-// Option is one way.
+// Option is one candidate edit.
 type Option struct {
 	Summary string
 	Files   []diff.File
@@ -43,11 +42,11 @@ const (
 	certain
 )
 
-// site is some replacements that stand or fall together.
+// site is a set of replacements that are made together or not at all.
 type site struct {
 	grade        grade
 	replacements []replacement
-	doubt        string // holds if the site is taken
+	doubt        string // reported if the replacements are made
 }
 
 type replacement struct {
@@ -65,24 +64,24 @@ var rules = map[shape.Kind]func(*source) []site{
 	shape.Nested:   (*source).nest,
 }
 
-// mostRivals bounds the checks that it takes to prove the first option.
-const mostRivals = 4
+// mostAlternatives bounds the checks that it takes to prove the first option.
+const mostAlternatives = 4
 
 // Changes makes the changes in some files. There are no options if no rule applies to them.
 func Changes(changes []shape.Change, files map[string][]byte) Result {
-	first := run{flip: -1}
+	first := pass{flip: -1}
 	first.apply(changes, files)
 	var result Result
 	result.offer(Summary(changes), first.files)
-	for guess := range min(first.guesses, mostRivals) {
-		rival := run{flip: guess}
-		rival.apply(changes, files)
-		result.offer(Summary(changes)+rival.differs, rival.files)
+	for guess := range min(first.guesses, mostAlternatives) {
+		alternative := pass{flip: guess}
+		alternative.apply(changes, files)
+		result.offer(Summary(changes)+alternative.differs, alternative.files)
 	}
 	switch {
 	case len(first.files) == 0:
 		result.Doubt = "the name may mean something else here"
-	case first.guesses > mostRivals:
+	case first.guesses > mostAlternatives:
 		result.Doubt = fmt.Sprintf("%d places are guesses", first.guesses)
 	}
 	result.Doubt = cmp.Or(first.doubt, result.Doubt)
@@ -98,8 +97,8 @@ func (r *Result) offer(summary string, files []diff.File) {
 	}
 }
 
-// run is one pass over the files.
-type run struct {
+// pass applies the rules to the files once.
+type pass struct {
 	flip    int // the guess to decide the other way
 	guesses int
 	differs string
@@ -107,7 +106,7 @@ type run struct {
 	files   []diff.File
 }
 
-func (r *run) apply(changes []shape.Change, files map[string][]byte) {
+func (r *pass) apply(changes []shape.Change, files map[string][]byte) {
 	now := maps.Clone(files)
 	paths := slices.Sorted(maps.Keys(files))
 	for _, change := range changes {
@@ -124,12 +123,12 @@ func (r *run) apply(changes []shape.Change, files map[string][]byte) {
 	}
 	for _, path := range paths {
 		if f := (diff.File{Path: path, Before: files[path], After: now[path]}); f.Changed() {
-			r.files = append(r.files, realigned(f))
+			r.files = append(r.files, reformatted(f))
 		}
 	}
 }
 
-func (r *run) choose(s *source, sites []site) (chosen []replacement) {
+func (r *pass) choose(s *source, sites []site) (chosen []replacement) {
 	for _, site := range sites {
 		take := site.grade >= likely
 		if len(site.replacements) > 0 && (site.grade == likely || site.grade == unlikely) {
@@ -161,8 +160,8 @@ func replace(src []byte, all []replacement) []byte {
 	return append(out, src[done:]...)
 }
 
-// realigned keeps a Go file as gofmt would have it, if it was so.
-func realigned(f diff.File) diff.File {
+// reformatted runs gofmt on an edited Go file, if the original was formatted.
+func reformatted(f diff.File) diff.File {
 	if loose.DialectOf(f.Path) != lex.Go {
 		return f
 	}
@@ -199,4 +198,20 @@ func describe(c shape.Change) string {
 		return fmt.Sprintf("move %s into %s", c.Old.Name, c.New.Name)
 	}
 	return "follow the change to " + cmp.Or(c.Old.Name, "the contract")
+}
+
+func certainIf(sure bool) grade {
+	if sure {
+		return certain
+	}
+	return never
+}
+
+// rewrite returns a range of the source with some replacements made.
+func (s *source) rewrite(start, end int, all []replacement) string {
+	shifted := make([]replacement, len(all))
+	for i, r := range all {
+		shifted[i] = replacement{r.start - start, r.end - start, r.text}
+	}
+	return string(replace(s.Src[start:end], shifted))
 }

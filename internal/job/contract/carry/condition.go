@@ -8,21 +8,18 @@ import (
 	"mechanic/internal/lang/loose"
 )
 
-// resolveTest handles a condition on a member that has gone: it is decided as when the member was not given,
-// and what can then never run is removed. It reports false if the mention is in no such condition.
+// resolveTest simplifies a condition on a removed member: it evaluates it as if the member were absent, and removes
+// the code that can then never run. It reports false if the mention is in no such condition.
 func (s *source) resolveTest(m mention) (r removal, tested bool) {
 	if m.role == inText || m.role == key {
 		return r, false
 	}
 	for n := range s.At(m.start).Outward() {
-		if n.Parent == nil || n.Kind == loose.Statements || n.Kind == loose.Commas {
+		if tested || n.Parent == nil || n.Kind == loose.Statements || n.Kind == loose.Commas {
 			break
 		}
 		if holds, known := s.truth(n, m); known {
 			r, tested = s.fold(n, holds)
-		}
-		if tested {
-			break
 		}
 	}
 	if r.Node != nil && !isZero(s.Old.Facts["default"]) && s.Old.Facts["default"] != "null" {
@@ -52,11 +49,11 @@ func (s *source) truth(test *loose.Node, m mention) (holds, known bool) {
 			return false, false
 		}
 	}
-	// Nothing equals a value that has gone, and a field that has gone equals only nothing.
+	// A removed enum value equals nothing, and a removed field equals only null, undefined or a zero value.
 	return holds != (compared && absent && !s.Enum), compared || !s.Enum
 }
 
-// fold returns what goes, now that a part of a condition always holds or never does.
+// fold returns the code to remove, given that a part of a condition is now always true or always false.
 func (s *source) fold(test *loose.Node, holds bool) (removal, bool) {
 	parent := test.Parent
 	switch parts := parent.Children; {
@@ -109,7 +106,7 @@ func (s *source) foldBranch(heading *loose.Node, holds bool) (removal, bool) {
 		return removal{}, false
 	}
 	r := removal{Node: s.wholeIf(branch), grade: certain}
-	if e, ok := s.entry(branch, false); holds && ok && e.pure && s.elseOf(r.Node) == nil && len(within(s.of(e.name), branch.Start, branch.End)) > 1 {
+	if e, ok := s.asItem(branch, false); holds && ok && e.exclusive && s.elseOf(r.Node) == nil && len(within(s.of(e.name), branch.Start, branch.End)) > 1 {
 		return r, true // it only complains that the member is missing, or fills it in
 	} else if holds {
 		return removal{}, true

@@ -125,14 +125,15 @@ func (s *source) insert(anchor *loose.Node, before bool, texts []string) []repla
 	if !s.ownsLines(anchor, anchor) || before {
 		gap := s.gap(list, left, right)
 		if before {
-			at := anchor.Start
-			return []replacement{{at, at, strings.Join(texts, gap) + gap}}
+			return []replacement{{anchor.Start, anchor.Start, strings.Join(texts, gap) + gap}}
 		}
 		return []replacement{{anchor.End, anchor.End, gap + strings.Join(texts, gap)}}
 	}
 	lead := loose.Indent(s.Src, anchor.Start)
-	for at := s.topOf(right); right != nil && at > left.End && len(s.line(at-1)) == 0; at = loose.LineStart(s.Src, at-1) {
-		lead = nl + lead
+	if right != nil {
+		for at := s.top(right); at > left.End && len(s.line(at-1)) == 0; at = loose.LineStart(s.Src, at-1) {
+			lead = nl + lead
+		}
 	}
 	var added []replacement
 	comma, last := "", ""
@@ -145,28 +146,23 @@ func (s *source) insert(anchor *loose.Node, before bool, texts []string) []repla
 	return append(added, replacement{at, at, lead + strings.Join(texts, comma+nl+lead) + last + nl})
 }
 
-func (s *source) topOf(item *loose.Node) int {
-	if item == nil {
-		return 0
-	}
-	return s.top(item)
-}
-
 // gap returns what stands between two items of a list, less any comment.
 func (s *source) gap(list, left, right *loose.Node) string {
 	if right == nil {
 		return map[loose.Kind]string{loose.Commas: ", ", loose.Statements: "\n" + loose.Indent(s.Src, left.Start), loose.Markup: " "}[list.Kind]
 	}
-	gap := s.Src[left.End:right.Start]
-	if !s.inComment(list) {
-		var comments []replacement
-		for _, t := range s.Tokens[s.TokenAt(left.End):s.TokenAt(right.Start)] {
-			if t.Kind == lex.Comment {
-				from := len(bytes.TrimRight(s.Src[:t.Start], " \t\r\n"))
-				comments = append(comments, replacement{from - left.End, t.End - left.End, ""})
-			}
-		}
-		gap = replace(gap, comments)
+	if s.inComment(list) {
+		return string(s.Src[left.End:right.Start])
 	}
-	return string(gap)
+	return s.rewrite(left.End, right.Start, s.dropComments(left.End, right.Start))
+}
+
+// dropComments returns the replacements that remove the comments in a range, with the space before each.
+func (s *source) dropComments(start, end int) (cuts []replacement) {
+	for _, t := range s.Tokens[s.TokenAt(start):s.TokenAt(end)] {
+		if t.Kind == lex.Comment {
+			cuts = append(cuts, replacement{len(bytes.TrimRight(s.Src[:t.Start], " \t\r\n")), t.End, ""})
+		}
+	}
+	return cuts
 }

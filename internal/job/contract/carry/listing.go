@@ -13,16 +13,16 @@ import (
 // listing is a list in the code that has items for members of the contract.
 type listing struct {
 	*loose.Node
-	entries []entry
+	items   []memberItem
 	names   []string // that have an entry
 	comment bool
 }
 
-// entry is an item that is about one member.
-type entry struct {
+// memberItem is an item of a list that is about one member.
+type memberItem struct {
 	*loose.Node
-	name string
-	pure bool // it mentions no other member
+	name      string
+	exclusive bool // it mentions no other member
 }
 
 func (s *source) listing(list *loose.Node) *listing {
@@ -31,12 +31,11 @@ func (s *source) listing(list *loose.Node) *listing {
 	}
 	l := &listing{Node: list, comment: s.inComment(list)}
 	for _, item := range list.Children {
-		if e, ok := s.entry(item, l.comment); ok {
-			if l.entries = append(l.entries, e); !slices.Contains(l.names, e.name) {
-				l.names = append(l.names, e.name)
-			}
+		if e, ok := s.asItem(item, l.comment); ok {
+			l.items = append(l.items, e)
 		}
 	}
+	l.names = namesIn(l.items)
 	s.listings[list] = l
 	return l
 }
@@ -46,8 +45,8 @@ func (s *source) inComment(n *loose.Node) bool {
 	return s.Tokens[i].Kind == lex.Comment || s.isDocstring(i) && s.Tokens[i].Start < n.Start
 }
 
-// entry says whom an item is about. A statement goes by its first line, since a body may use anything.
-func (s *source) entry(item *loose.Node, comment bool) (e entry, ok bool) {
+// memberItem says whom an item is about. A statement goes by its first line, since a body may use anything.
+func (s *source) asItem(item *loose.Node, comment bool) (e memberItem, ok bool) {
 	names := func(end int) (names []string) {
 		var passing []string
 		for _, m := range within(s.mentions, item.Start, end) {
@@ -59,7 +58,7 @@ func (s *source) entry(item *loose.Node, comment bool) (e entry, ok bool) {
 				names = append(names, m.name)
 			}
 		}
-		if names == nil { // a word in a message decides only where nothing else does
+		if names == nil { // a name inside a message counts only if the code names no member
 			names = passing
 		}
 		slices.Sort(names)
@@ -75,25 +74,25 @@ func (s *source) entry(item *loose.Node, comment bool) (e entry, ok bool) {
 	if len(head) != 1 {
 		return e, false
 	}
-	return entry{item, head[0], len(all) == 1}, true
+	return memberItem{item, head[0], len(all) == 1}, true
 }
 
-// entryOf returns the item that a mention's member has beside its siblings', in the list that has most of them.
-func (s *source) entryOf(m mention) (best entry, in *listing) {
+// itemOf returns the item around a mention, and its list. Of nested lists, it takes the one that names the most members.
+func (s *source) itemOf(m mention) (best memberItem, in *listing) {
 	for item := range s.At(m.start).Outward() {
 		if item.Parent == nil || !item.Parent.IsList() {
 			continue
 		}
 		l := s.listing(item.Parent)
-		i := slices.IndexFunc(l.entries, func(e entry) bool { return e.Node == item && e.name == m.name })
+		i := slices.IndexFunc(l.items, func(e memberItem) bool { return e.Node == item && e.name == m.name })
 		if i >= 0 && len(l.names) > 1 && (in == nil || len(l.names) > len(in.names)) && l.comment == (m.token == lex.Comment) {
-			best, in = l.entries[i], l
+			best, in = l.items[i], l
 		}
 	}
 	return best, in
 }
 
-// lists returns every listing in the file that has entries for so many members, in order.
+// lists returns every listing in the file that has items for so many members, in order.
 func (s *source) lists(least int) (found []*listing) {
 	seen := map[*loose.Node]bool{}
 	for _, m := range s.mentions {
@@ -101,7 +100,8 @@ func (s *source) lists(least int) (found []*listing) {
 			if seen[n] {
 				break
 			}
-			if seen[n] = true; n.IsList() && len(s.listing(n).names) >= least {
+			seen[n] = true
+			if n.IsList() && len(s.listing(n).names) >= least {
 				found = append(found, s.listing(n))
 			}
 		}
@@ -113,31 +113,31 @@ func (s *source) lists(least int) (found []*listing) {
 // tagged matches the start of a line of documentation, as far as the name in "@param {string} name" or ":param name:".
 var tagged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[*/ ]*[@:]\w+ +(\{.*?\} +)?\S+`) })
 
-// opening is the same for entries that are alike as far as their member's name.
-func (s *source) opening(e entry) string {
+// opening is the same for items that are alike as far as their member's name.
+func (s *source) opening(e memberItem) string {
 	before, _, _ := strings.Cut(s.formOf(e), nameInForm)
 	return before
 }
 
-// parallel keeps the statements that open as another member's does. Any two statements of a function may use two fields.
-func (s *source) parallel(l *listing) []entry {
+// parallel keeps only the statements that start like another member's, since unrelated statements also use members.
+func (s *source) parallel(l *listing) []memberItem {
 	if l.Kind != loose.Statements || len(s.members) < 3 {
-		return l.entries
+		return l.items
 	}
 	names := map[string][]string{}
-	for _, e := range l.entries {
+	for _, e := range l.items {
 		names[s.opening(e)] = append(names[s.opening(e)], e.name)
 	}
-	return slices.DeleteFunc(slices.Clone(l.entries), func(e entry) bool {
+	return slices.DeleteFunc(slices.Clone(l.items), func(e memberItem) bool {
 		return !slices.ContainsFunc(names[s.opening(e)], func(name string) bool { return name != e.name })
 	})
 }
 
-// rounds parts a listing that goes through the members more than once, as in: declare each, then check each.
-func rounds(entries []entry) (rounds [][]entry) {
-	var round []entry
-	for _, e := range entries {
-		if n := len(round); n > 0 && round[n-1].name != e.name && slices.ContainsFunc(round, func(other entry) bool { return other.name == e.name }) {
+// rounds splits a listing that goes through the members more than once, as in: declare each, then check each.
+func rounds(items []memberItem) (rounds [][]memberItem) {
+	var round []memberItem
+	for _, e := range items {
+		if n := len(round); n > 0 && round[n-1].name != e.name && slices.ContainsFunc(round, func(other memberItem) bool { return other.name == e.name }) {
 			rounds, round = append(rounds, round), nil
 		}
 		round = append(round, e)
@@ -145,8 +145,8 @@ func rounds(entries []entry) (rounds [][]entry) {
 	return append(rounds, round)
 }
 
-func namesIn(entries []entry) (names []string) {
-	for _, e := range entries {
+func namesIn(items []memberItem) (names []string) {
+	for _, e := range items {
 		if !slices.Contains(names, e.name) {
 			names = append(names, e.name)
 		}
@@ -154,6 +154,6 @@ func namesIn(entries []entry) (names []string) {
 	return names
 }
 
-func entriesOf(entries []entry, name string) []entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.name != name })
+func itemsFor(items []memberItem, name string) []memberItem {
+	return slices.DeleteFunc(slices.Clone(items), func(e memberItem) bool { return e.name != name })
 }

@@ -39,8 +39,8 @@ func unquote(text string) string { return strings.Trim(text, "'\"`") }
 
 func isZero(text string) bool { return unquote(text) == "" || oneOf(text, "0 0.0 false False") }
 
-// isValueOf reports whether a literal is what an entry sets its member to, as in `age: 41`.
-func (s *source) isValueOf(leaf *loose.Node, e entry) bool {
+// isValueOf reports whether a literal is what an item sets its member to, as in `age: 41`.
+func (s *source) isValueOf(leaf *loose.Node, e memberItem) bool {
 	i := s.TokenAt(leaf.Start)
 	last := leaf.End == e.End || leaf.End+1 == e.End && s.Src[leaf.End] == ';'
 	return last && oneOf(s.word(i-1), ": = || ?? or") && s.literal(leaf) == valueType(s.members[e.name]) && shape.TypeOf(unquote(s.Text(leaf))) == ""
@@ -75,7 +75,7 @@ func isBare(value string) bool {
 
 var zeros = map[shape.Type]string{shape.Number: "0", shape.Boolean: "false", shape.Array: "[]", shape.Object: "{}"}
 
-// sample returns a value for the new member, in the place of a sibling's. Any will do in data. In code, one may be a guess.
+// sample returns a value for the new member, to replace a sibling's. In JSON any value will do; in code it may be a guess.
 func (s *source) sample(like *loose.Node) (text string, guessed bool) {
 	t, facts := cmp.Or(valueType(s.New), shape.String), s.New.Facts
 	value, given := facts["default"]
@@ -90,7 +90,7 @@ func (s *source) sample(like *loose.Node) (text string, guessed bool) {
 	return s.literalLike(like, value, t), guessed
 }
 
-// convert writes a literal as the new type has the same value, if it has.
+// convert rewrites a literal as the same value of the new type, or else returns a sample.
 func (s *source) convert(leaf *loose.Node) (text string, guessed bool) {
 	if _, given := s.New.Facts["default"]; given && s.Dialect != lex.JSON {
 		return s.sample(leaf)

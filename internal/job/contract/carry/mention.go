@@ -13,7 +13,7 @@ import (
 	"mechanic/internal/lang/loose"
 )
 
-// source is a file, read for one change.
+// source is a file, parsed for one change.
 type source struct {
 	*loose.File
 	shape.Change
@@ -22,7 +22,7 @@ type source struct {
 	// all is every place that spells a member's name, and mentions those that may mean the member. Both are in order.
 	all, mentions []mention
 	imports       map[string]bool
-	forms         map[entry]string
+	forms         map[memberItem]string
 	patterns      map[string]bool // whether each occurs
 	listings      map[*loose.Node]*listing
 }
@@ -60,7 +60,7 @@ func (s *source) where(at int) string {
 
 // read returns nil for a file that has nothing to do with the change.
 func read(path string, src []byte, c shape.Change) *source {
-	s := &source{Change: c, path: path, members: map[string]shape.Member{}, patterns: map[string]bool{}, forms: map[entry]string{}, listings: map[*loose.Node]*listing{}}
+	s := &source{Change: c, path: path, members: map[string]shape.Member{}, patterns: map[string]bool{}, forms: map[memberItem]string{}, listings: map[*loose.Node]*listing{}}
 	text := lower(string(src))
 	about := c.Old
 	if c.Kind == shape.Added {
@@ -87,7 +87,7 @@ func read(path string, src []byte, c shape.Change) *source {
 	for i := range s.all {
 		s.classify(&s.all[i])
 	}
-	s.mentions = s.meant()
+	s.mentions = s.relevant()
 	return s
 }
 
@@ -95,15 +95,16 @@ func read(path string, src []byte, c shape.Change) *source {
 func find(src []byte, text, name string) (found []mention) {
 	words := wordsOf(name)
 	spellings := []string{lower(name)}
-	for _, joint := range []string{"", "_", "-", " "} {
-		if spelling := strings.Join(words, joint); len(words) > 1 && !slices.Contains(spellings, spelling) {
+	for _, separator := range []string{"", "_", "-", " "} {
+		if spelling := strings.Join(words, separator); len(words) > 1 && !slices.Contains(spellings, spelling) {
 			spellings = append(spellings, spelling)
 		}
 	}
 	for _, spelling := range spellings {
 		for at := 0; spelling != ""; at++ {
 			i := strings.Index(text[at:], spelling)
-			if at += i; i < 0 {
+			at += i
+			if i < 0 {
 				break
 			}
 			if end := at + len(spelling); isBoundary(src, at) && isBoundary(src, end) {
@@ -136,7 +137,7 @@ func (s *source) word(i int) string {
 
 func oneOf(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
-// keywords can be a member's name, and as a bare word are not.
+// keywords may also be members' names, but never refer to a member as a bare word.
 var keywords = map[lex.Dialect]string{
 	lex.JSX:    scriptKeywords,
 	lex.TS:     scriptKeywords,
@@ -150,7 +151,8 @@ func (s *source) classify(m *mention) {
 	i := s.TokenAt(m.start)
 	t, before, after := s.Tokens[i], s.word(i-1), s.word(i+1)
 	from, to := m.start-len(m.prefix), m.end+len(m.suffix)
-	switch m.token = t.Kind; {
+	m.token = t.Kind
+	switch {
 	case t.Kind == lex.Comment || t.Kind == lex.String && s.isDocstring(i):
 		m.token, m.role = lex.Comment, inText
 	case t.Kind != lex.Word && t.Kind != lex.Number:
@@ -172,7 +174,7 @@ func (s *source) classify(m *mention) {
 		m.role, m.receiver = property, s.word(i-2)
 	case s.Dialect == lex.Plain:
 		m.token, m.role = lex.String, inText
-	case after == "=" && s.isAttribute(t) || oneOf(before, "< </") && s.Tokens[i-1].Kind == lex.Tag && casingOf(t.In(s.Src)) == small:
+	case after == "=" && s.isAttribute(t) || oneOf(before, "< </") && s.Tokens[i-1].Kind == lex.Tag && casingOf(t.In(s.Src)) == lowercase:
 		m.role = foreign
 	case s.isKey(i):
 		m.role = key
@@ -229,8 +231,8 @@ func (s *source) bracket(n *loose.Node) byte {
 	return 0
 }
 
-// meant leaves out the mentions that cannot mean their member.
-func (s *source) meant() []mention {
+// relevant leaves out the mentions that cannot refer to their member.
+func (s *source) relevant() []mention {
 	// A longer identifier counts if a sibling has one like it, as "setName" has "setEmail".
 	families := map[[2]string]string{}
 	const shared = "\x00"
@@ -241,7 +243,7 @@ func (s *source) meant() []mention {
 		} else if families[family] != m.name {
 			families[family] = shared
 		}
-		// In {name: "email", type: "string"} the keys describe a member, and are none.
+		// In {name: "email", type: "string"} the keys describe a member, and are not members themselves.
 		if i := s.TokenAt(m.start); !s.Enum && m.role == quoted && s.text(m) == m.name && oneOf(s.word(i-1), ": =") && !strings.Contains(lower(s.word(i-2)), lower(m.name)) && shape.TypeOf(m.name) == "" {
 			descriptors[s.table(m)] = true
 		}
@@ -250,7 +252,7 @@ func (s *source) meant() []mention {
 	others := s.otherTypes()
 	return slices.DeleteFunc(slices.Clone(s.all), func(m mention) bool {
 		lone := !m.whole() && families[[2]string{m.prefix, m.suffix}] != shared && strings.Trim(m.prefix+m.suffix, "_$") != ""
-		return m.role == foreign || lone || s.isAnothers(m, others) || m.role == key && descriptors[s.table(m)]
+		return m.role == foreign || lone || s.inOtherType(m, others) || m.role == key && descriptors[s.table(m)]
 	})
 }
 

@@ -21,7 +21,7 @@ func isBoundary[T string | []byte](text T, at int) bool {
 	return isUpper(text[at]) && (!isUpper(text[at-1]) || at+1 < len(text) && isLower(text[at+1]))
 }
 
-// wordsOf parts a name in any case style into lower-case words.
+// wordsOf splits a name in any case style into lower-case words.
 func wordsOf(name string) (words []string) {
 	start := 0
 	for i := 1; i <= len(name); i++ {
@@ -35,7 +35,7 @@ func wordsOf(name string) (words []string) {
 	return words
 }
 
-// lower leaves every byte in its place, which strings.ToLower does not.
+// lower changes only ASCII letters, so that offsets stay the same. strings.ToLower may change the length.
 func lower(text string) string {
 	out := []byte(text)
 	for i, c := range out {
@@ -50,24 +50,24 @@ func lower(text string) string {
 type casing uint8
 
 const (
-	small casing = iota
+	lowercase casing = iota
 	capital
-	shouted
+	allCaps
 )
 
 func casingOf(word string) casing {
 	switch {
 	case word == "" || !isUpper(word[0]):
-		return small
+		return lowercase
 	case len(word) > 1 && !strings.ContainsFunc(word, func(c rune) bool { return c >= 'a' && c <= 'z' }):
-		return shouted
+		return allCaps
 	}
 	return capital
 }
 
 func (c casing) of(word string) string {
 	switch {
-	case c == shouted:
+	case c == allCaps:
 		return strings.ToUpper(word)
 	case c == capital && word != "" && isLower(word[0]):
 		return strings.ToUpper(word[:1]) + word[1:]
@@ -78,7 +78,7 @@ func (c casing) of(word string) string {
 // style is a way to write a name of several words.
 type style struct {
 	first, rest casing
-	joint       string
+	separator   string
 }
 
 // styleOf reads the style of a name that has several words.
@@ -89,7 +89,7 @@ func styleOf(text string) style {
 		next++
 	}
 	s := style{casingOf(text[:end]), casingOf(text[next:min(next+len(wordsOf(text)[1]), len(text))]), text[end:next]}
-	if casingOf(text) != shouted { // "userID" and "URLPath" shout only an initialism
+	if casingOf(text) != allCaps { // in "userID" and "URLPath" only the initialism is in capitals
 		s.first, s.rest = min(s.first, capital), min(s.rest, capital)
 	}
 	return s
@@ -106,15 +106,15 @@ func (s style) write(words []string, d lex.Dialect) string {
 			c = s.first
 		}
 		if c == capital && d == lex.Go && slices.Contains(initialisms, word) {
-			c = shouted
+			c = allCaps
 		}
 		out[i] = c.of(word)
 	}
-	return strings.Join(out, s.joint)
+	return strings.Join(out, s.separator)
 }
 
 // label is a name as a heading would have it.
-func label(name string) string { return style{capital, small, " "}.write(wordsOf(name), lex.Plain) }
+func label(name string) string { return style{capital, lowercase, " "}.write(wordsOf(name), lex.Plain) }
 
 func isIdentifier(name string) bool {
 	return !strings.ContainsFunc(name, func(c rune) bool { return c < 0x80 && !lex.IsWordByte(byte(c)) })
@@ -140,33 +140,33 @@ func (s *source) respell(m mention, name string) string {
 	case len(wordsOf(text)) > 1 && isLetter(text[0]):
 		return styleOf(text).write(words, s.Dialect)
 	}
-	// One word does not show how two are joined. A sibling of several words may, in a place like this one.
-	if habit, ok := s.habit(m); ok && len(words) > 1 {
-		return habit.write(words, s.Dialect)
+	// A one-word name does not show how words are joined, so copy a longer sibling in a similar place.
+	if siblingStyle, ok := s.siblingStyle(m); ok && len(words) > 1 {
+		return siblingStyle.write(words, s.Dialect)
 	}
 	c := casingOf(text)
-	if c == shouted && s.Dialect == lex.Go && m.token == lex.Word && slices.Contains(initialisms, lower(text)) {
+	if c == allCaps && s.Dialect == lex.Go && m.token == lex.Word && slices.Contains(initialisms, lower(text)) {
 		c = capital
 	}
 	switch {
 	case asGiven && isIdentifier(name) && (s.Dialect != lex.Go || len(words) == 1):
 		return name
-	case c == shouted:
-		return style{shouted, shouted, "_"}.write(words, s.Dialect)
+	case c == allCaps:
+		return style{allCaps, allCaps, "_"}.write(words, s.Dialect)
 	case c == capital && m.whole() && m.token != lex.Word:
 		return label(name)
-	case c == small && (s.Dialect == lex.Python || strings.Contains(m.prefix+m.suffix, "_")):
+	case c == lowercase && (s.Dialect == lex.Python || strings.Contains(m.prefix+m.suffix, "_")):
 		return strings.Join(words, "_")
 	}
 	return style{c, capital, ""}.write(words, s.Dialect)
 }
 
-func (s *source) habit(like mention) (style, bool) {
+func (s *source) siblingStyle(like mention) (style, bool) {
 	for _, m := range s.mentions {
 		text := s.text(m)
 		if len(wordsOf(text)) > 1 && isLetter(text[0]) && m.token == like.token && m.role == like.role && m.prefix == like.prefix && m.suffix == like.suffix {
-			if habit := styleOf(text); habit.first == casingOf(s.text(like)) {
-				return habit, true
+			if siblingStyle := styleOf(text); siblingStyle.first == casingOf(s.text(like)) {
+				return siblingStyle, true
 			}
 		}
 	}

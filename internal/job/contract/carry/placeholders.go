@@ -24,7 +24,7 @@ func (s *source) placeholders(item *loose.Node, by int) []replacement {
 			return false
 		}
 		lead := strings.TrimRight(lower(string(s.Src[list.End:other.Parent.Start])), " \t\r\n")
-		return strings.HasSuffix(lead, "values") && 2*len(s.listing(other).names) <= len(other.Children) // or it follows by its own names
+		return strings.HasSuffix(lead, "values") && 2*len(s.listing(other).names) <= len(other.Children) // a list that names the members is edited as a listing
 	})
 	if marks == nil {
 		return nil
@@ -84,13 +84,4 @@ func (s *source) renumbered(all []replacement) (result []replacement) {
 		result = append(result, replacement{text.Start, text.End, renumber(s.rewrite(text.Start, text.End, some))})
 	}
 	return result
-}
-
-// rewrite returns a range of the source with some replacements made.
-func (s *source) rewrite(start, end int, all []replacement) string {
-	shifted := make([]replacement, len(all))
-	for i, r := range all {
-		shifted[i] = replacement{r.start - start, r.end - start, r.text}
-	}
-	return string(replace(s.Src[start:end], shifted))
 }

@@ -11,7 +11,12 @@ import (
 // Range is some bytes of a file.
 type Range struct{ Start, End int }
 
-// Place is where a change has to be made, for whoever makes it without the rules.
+// Union is the smallest range that covers both.
+func (r Range) Union(other Range) Range {
+	return Range{min(r.Start, other.Start), max(r.End, other.End)}
+}
+
+// Place is code that a change concerns, to be shown to a model when the rules fail.
 type Place struct {
 	// Item is the code that is about the member or, for a new one, about Sibling.
 	// Near adds an item beside it, and Block is the statement that holds them all.
@@ -26,9 +31,9 @@ func Places(change shape.Change, path string, src []byte) (places []Place, compl
 	switch {
 	case s == nil:
 	case change.Kind == shape.Added:
-		listed := s.eachListing(func(_ *listing, round []entry, g grade) {
+		listed := s.eachListing(func(_ *listing, round []memberItem, g grade) {
 			if sibling := s.mostSimilar(round); g >= likely {
-				places = append(places, s.place(entriesOf(round, sibling)[0].Node, sibling, g))
+				places = append(places, s.place(itemsFor(round, sibling)[0].Node, sibling, g))
 			}
 		})
 		if s.unlisted(listed) != "" { // it may belong in more places than can be pointed to
@@ -50,7 +55,7 @@ func Places(change shape.Change, path string, src []byte) (places []Place, compl
 // itemFor returns the code to show for a mention. A new name needs only its line.
 func (s *source) itemFor(m mention) *loose.Node {
 	n := s.At(m.start)
-	if e, in := s.entryOf(m); in != nil && s.Kind != shape.Renamed {
+	if e, in := s.itemOf(m); in != nil && s.Kind != shape.Renamed {
 		return s.wholeIf(e.Node)
 	}
 	if statement := s.statementOf(m); statement != nil && (s.Kind == shape.Removed || s.Kind == shape.Retyped) {
@@ -61,7 +66,7 @@ func (s *source) itemFor(m mention) *loose.Node {
 
 func (s *source) place(item *loose.Node, sibling string, g grade) Place {
 	own := Range{item.Start, item.End}
-	p := Place{Item: own, Near: own, Block: own, Sibling: sibling, Certain: g == certain && s.Tokens[s.TokenAt(item.Start)].Kind != lex.Comment}
+	p := Place{Item: own, Near: own, Sibling: sibling, Certain: g == certain && s.Tokens[s.TokenAt(item.Start)].Kind != lex.Comment}
 	if indexOf(item) >= 0 && item.Parent.IsList() {
 		if before := previous(item); before != nil {
 			p.Near.Start = before.Start
@@ -69,10 +74,9 @@ func (s *source) place(item *loose.Node, sibling string, g grade) Place {
 			p.Near.End = after.End
 		}
 	}
-	if p.Block = p.Near; item.Parent.Kind != loose.Statements {
-		if statement := item.Item(loose.Statements); statement != nil {
-			p.Block = Range{min(statement.Start, p.Near.Start), max(statement.End, p.Near.End)}
-		}
+	p.Block = p.Near
+	if statement := item.Item(loose.Statements); statement != nil && item.Parent.Kind != loose.Statements {
+		p.Block = p.Near.Union(Range{statement.Start, statement.End})
 	}
 	return p
 }

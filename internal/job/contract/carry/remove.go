@@ -8,7 +8,7 @@ import (
 	"mechanic/internal/lang/loose"
 )
 
-// removal is some code that goes with a member.
+// removal is code that is deleted along with a member.
 type removal struct {
 	*loose.Node
 	grade grade
@@ -25,9 +25,10 @@ func (s *source) remove() (sites []site) {
 	for _, u := range s.uses() {
 		for _, m := range u.mentions {
 			r := s.removalFor(m)
-			if r.grade = min(r.grade, u.grade); r.Node != nil {
+			r.grade = min(r.grade, u.grade)
+			if r.Node != nil {
 				all = append(all, r)
-			} else if (m.role != inText || s.isOperative(m)) && u.grade >= likely {
+			} else if (m.role != inText || s.isColumnOrKey(m)) && u.grade >= likely {
 				left = append(left, m)
 			}
 		}
@@ -68,10 +69,10 @@ func outermost(all []removal) (kept []removal) {
 	return kept
 }
 
-// removalFor returns what goes with a mention, or nothing.
+// removalFor returns the code to delete with a mention. Its Node is nil if there is none.
 func (s *source) removalFor(m mention) removal {
-	e, in := s.entryOf(m)
-	if in != nil && s.hasTwin(e, in) {
+	e, in := s.itemOf(m)
+	if in != nil && s.hasSameForm(e, in) {
 		return s.removalOf(e)
 	}
 	if r, tested := s.resolveTest(m); tested {
@@ -83,23 +84,23 @@ func (s *source) removalFor(m mention) removal {
 	case m.role == inText:
 		return removal{}
 	}
-	// With no sibling beside it, an item goes only if it declares or sets the member, or just passes it on.
+	// With no sibling beside it, an item is deleted only if it declares, sets or merely passes on the member.
 	item := s.At(m.start).Item(loose.Statements, loose.Commas, loose.Markup)
 	if item == nil || !s.isAbout(item, m) {
 		return removal{}
 	}
-	e, ok := s.entry(item, false)
+	e, ok := s.asItem(item, false)
 	if !ok || e.name != m.name {
 		return removal{}
 	}
 	r := s.removalOf(e)
-	r.grade = min(r.grade, max(likely, when(m.role != quoted && (len(wordsOf(m.name)) > 1 || s.inCompany(m)))))
+	r.grade = min(r.grade, max(likely, certainIf(m.role != quoted && (len(wordsOf(m.name)) > 1 || s.nearSibling(m)))))
 	return r
 }
 
-// hasTwin reports whether a sibling's entry is written as this one is.
-func (s *source) hasTwin(e entry, in *listing) bool {
-	return slices.ContainsFunc(in.entries, func(other entry) bool {
+// hasSameForm reports whether a sibling's item is written as this one is.
+func (s *source) hasSameForm(e memberItem, in *listing) bool {
+	return slices.ContainsFunc(in.items, func(other memberItem) bool {
 		return other.name != e.name && s.formOf(other) == s.formOf(e)
 	})
 }
@@ -118,10 +119,10 @@ func (s *source) isAbout(item *loose.Node, m mention) bool {
 	return first == i && s.Dialect == lex.Go && after != "." || oneOf(after, "= : := += ?") && s.enclosing(s.At(m.start)) == s.enclosing(item) || m.token == lex.String && after == "=" || copied
 }
 
-func (s *source) removalOf(e entry) removal {
+func (s *source) removalOf(e memberItem) removal {
 	r := removal{Node: s.wholeIf(e.Node), grade: certain}
 	switch {
-	case !e.pure:
+	case !e.exclusive:
 		r.doubt = "what it removes at " + s.where(e.Start) + " uses other fields too"
 	case s.elseOf(r.Node) != nil:
 		r.doubt = "what it removes at " + s.where(e.Start) + " has an else"

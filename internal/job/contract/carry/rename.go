@@ -30,11 +30,11 @@ func (s *source) rename() (sites []site) {
 		}
 		sites = append(sites, site)
 	}
-	return append(append(sites, s.strayShorthands(uses)...), site{grade: certain, doubt: s.reflected()})
+	return slices.Concat(sites, s.strayShorthands(uses), []site{{grade: certain, doubt: s.dynamicAccess()}})
 }
 
-// reflected says where the record's fields are reached by a name from elsewhere, which a rename does not reach; or returns "".
-func (s *source) reflected() string {
+// dynamicAccess says where the record's fields are accessed by a computed name, which a rename cannot follow; or returns "".
+func (s *source) dynamicAccess() string {
 	records := map[string]bool{}
 	for _, m := range s.of(s.Old.Name) {
 		records[m.receiver] = m.role == property
@@ -83,10 +83,28 @@ func (s *source) isShorthand(m mention) bool {
 // strayShorthands guesses at a {name} that has no sibling beside it.
 func (s *source) strayShorthands(uses []use) (sites []site) {
 	for _, m := range s.of(s.Old.Name) {
-		judged := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
-		if !judged && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
+		graded := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
+		if !graded && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
 			sites = append(sites, site{grade: likely, replacements: []replacement{{m.start, m.start, s.respell(m, s.New.Name) + ": "}}})
 		}
+	}
+	return sites
+}
+
+// nest turns x.member into x.parent.member. Code that builds the record is only flagged.
+func (s *source) nest() (sites []site) {
+	for _, u := range s.uses() {
+		site := site{grade: u.grade}
+		for _, m := range u.mentions {
+			switch {
+			case m.role == inText:
+			case m.role == property && m.token == lex.Word && m.whole() && s.word(s.TokenAt(m.start)+1) != "=" && isIdentifier(s.New.Name):
+				site.replacements = append(site.replacements, replacement{m.start, m.start, s.respell(m, s.New.Name) + "."})
+			case m.role != variable || s.isShorthand(m):
+				site.doubt = m.name + " is still outside " + s.New.Name + " at " + s.where(m.start)
+			}
+		}
+		sites = append(sites, site)
 	}
 	return sites
 }

@@ -11,17 +11,17 @@ import (
 	"mechanic/internal/lang/loose"
 )
 
-// eachEntry calls visit once for each item that is about the changed member, with its siblings' in the same list.
-func (s *source) eachEntry(visit func(e entry, peers []entry, g grade, comment bool)) {
+// eachItem calls visit once for each item that is about the changed member, with its siblings' in the same list.
+func (s *source) eachItem(visit func(e memberItem, peers []memberItem, g grade, comment bool)) {
 	seen := map[*loose.Node]bool{}
 	for _, u := range s.uses() {
 		for _, m := range u.mentions {
-			e, in := s.entryOf(m)
-			var peers []entry
+			e, in := s.itemOf(m)
+			var peers []memberItem
 			if in != nil {
-				peers = in.entries
-			} else if e = (entry{s.At(m.start).Item(loose.Commas, loose.Statements, loose.Branches), m.name, true}); m.role == inText {
-				continue
+				peers = in.items
+			} else if m.role != inText {
+				e = memberItem{s.At(m.start).Item(loose.Commas, loose.Statements, loose.Branches), m.name, true}
 			}
 			if e.Node != nil && !slices.ContainsFunc(slices.Collect(e.Outward()), func(n *loose.Node) bool { return seen[n] }) {
 				seen[e.Node] = true
@@ -32,19 +32,20 @@ func (s *source) eachEntry(visit func(e entry, peers []entry, g grade, comment b
 }
 
 func (s *source) retype() (sites []site) {
-	s.eachEntry(func(e entry, peers []entry, g grade, comment bool) {
+	s.eachItem(func(e memberItem, peers []memberItem, g grade, comment bool) {
 		site := site{grade: g, replacements: s.typeSwaps(e.Node, s.Old, peers)}
 		leaves := e.Leaves()
 		for _, leaf := range leaves {
 			if s.isValueOf(leaf, e) {
 				text, guessed := s.convert(leaf)
-				if site.replacements = append(site.replacements, replacement{leaf.Start, leaf.End, text}); guessed {
+				site.replacements = append(site.replacements, replacement{leaf.Start, leaf.End, text})
+				if guessed {
 					site.doubt = fmt.Sprintf("the value %s at %s is a guess", text, s.where(leaf.Start))
 				}
 			}
 		}
-		// Code that is written alike for a sibling of another type cannot depend on the type.
-		general := slices.ContainsFunc(peers, func(peer entry) bool {
+		// If a sibling of another type has the same code, that code does not depend on the type.
+		general := slices.ContainsFunc(peers, func(peer memberItem) bool {
 			return s.members[peer.name].Type != s.Old.Type && s.formOf(peer) == s.formOf(e)
 		})
 		if !comment && !general && (len(site.replacements) == 0 || s.computesWith(e, site.replacements)) {
@@ -56,7 +57,7 @@ func (s *source) retype() (sites []site) {
 }
 
 // computesWith reports whether an item does more with its member than declare it or test its type.
-func (s *source) computesWith(e entry, done []replacement) bool {
+func (s *source) computesWith(e memberItem, done []replacement) bool {
 	for i := s.TokenAt(e.Start); i < len(s.Tokens) && s.Tokens[i].Start < e.End; i++ {
 		t := s.Tokens[i]
 		if slices.ContainsFunc(done, func(r replacement) bool { return t.Start <= r.start && r.start < t.End }) {
@@ -74,13 +75,13 @@ func (s *source) computesWith(e entry, done []replacement) bool {
 func (s *source) revalue() (sites []site) {
 	old, now := s.Old.Facts[s.Fact], s.New.Facts[s.Fact]
 	var beside []*loose.Node
-	s.eachEntry(func(e entry, _ []entry, _ grade, _ bool) { beside = append(beside, e.Node) })
+	s.eachItem(func(e memberItem, _ []memberItem, _ grade, _ bool) { beside = append(beside, e.Node) })
 	for _, leaf := range s.Root.Leaves() {
 		t := s.literal(leaf)
 		if t == "" || unquote(s.Text(leaf)) != old && (t != shape.Boolean || !strings.EqualFold(s.Text(leaf), old)) {
 			continue
 		}
-		g := when(slices.ContainsFunc(beside, func(item *loose.Node) bool { return item.Holds(leaf.Start) }) || len(wordsOf(old)) > 1 && t == shape.String)
+		g := certainIf(slices.ContainsFunc(beside, func(item *loose.Node) bool { return item.Holds(leaf.Start) }) || len(wordsOf(old)) > 1 && t == shape.String)
 		if t == shape.String {
 			g = max(g, likely)
 		}

@@ -36,7 +36,7 @@ func (s *source) typeWords(start, end int, m shape.Member) (found []mention) {
 }
 
 // typeSwaps spells the new member's type wherever an item names another's.
-func (s *source) typeSwaps(item *loose.Node, from shape.Member, peers []entry) (swaps []replacement) {
+func (s *source) typeSwaps(item *loose.Node, from shape.Member, peers []memberItem) (swaps []replacement) {
 	if from.Type == s.New.Type || s.New.Type == "" || from.Type == "" {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (s *source) typeSwaps(item *loose.Node, from shape.Member, peers []entry) (
 }
 
 func (s *source) isSQL(word mention) bool {
-	return word.token != lex.Word && casingOf(s.text(word)) == shouted || strings.HasSuffix(s.path, ".sql")
+	return word.token != lex.Word && casingOf(s.text(word)) == allCaps || strings.HasSuffix(s.path, ".sql")
 }
 
 // usual is how each language writes the types, for a file that shows no example.
@@ -71,13 +71,13 @@ var usualInSQL = map[shape.Type]string{shape.String: "text", shape.Number: "real
 
 // spellType writes the new member's type in the place of a word for another's: as a sibling of
 // that type has it, or as the file has it in a place like this one, or as the language does.
-func (s *source) spellType(word mention, from shape.Member, peers []entry) string {
+func (s *source) spellType(word mention, from shape.Member, peers []memberItem) string {
 	text, want := s.text(word), typeOf(s.New)
 	like := func(other mention) bool {
 		return other.prefix == word.prefix && other.suffix == word.suffix && other.token == word.token && casingOf(s.text(other)) == casingOf(text)
 	}
 	if text == from.Type && word.token == lex.Word && oneOf(s.New.Type, native[s.Dialect]) && s.New.Type != string(want) {
-		return s.New.Type // the contract speaks the file's language
+		return s.New.Type // the contract uses this language's type names
 	}
 	for _, peer := range peers {
 		if m := s.members[peer.name]; typeOf(m) == want && peer.name != from.Name {
@@ -100,13 +100,13 @@ func (s *source) spellType(word mention, from shape.Member, peers []entry) strin
 		return s.New.Type
 	case s.Dialect == lex.Python && casingOf(text) == capital && want == shape.Number:
 		name = "float"
-	case s.Dialect != lex.Python || casingOf(text) == small:
+	case s.Dialect != lex.Python || casingOf(text) == lowercase:
 		name = cmp.Or(usual[s.Dialect][want], name)
 	}
 	return casingOf(text).of(name)
 }
 
-// before returns the mark that a word follows.
+// before returns the punctuation that precedes a word on its line, or "".
 func (s *source) before(word mention) string {
 	lead := strings.TrimRight(string(s.Src[loose.LineStart(s.Src, word.start):word.start-len(word.prefix)]), " \t")
 	if lead == "" || lex.IsWordByte(lead[len(lead)-1]) {

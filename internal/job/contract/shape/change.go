@@ -11,7 +11,7 @@ import (
 type Kind uint8
 
 const (
-	Other Kind = iota // something that only the diff can tell
+	Other Kind = iota // not classified: only the diff describes it
 	Added
 	Removed
 	Renamed
@@ -32,21 +32,21 @@ type Change struct {
 	Place    int
 }
 
-// mostTyped is more changes than are worth following one by one.
-const mostTyped = 40
+// mostClassified is the most changes that are worth applying one by one.
+const mostClassified = 40
 
 type classifier struct {
 	changes []Change
 	record  string // that is being walked
 }
 
-// scaffolding are the keys that lead to a record's members, and are not its name.
-var scaffolding = strings.Fields("properties fields columns enum items oneOf anyOf allOf components schemas definitions $defs")
+// schemaKeys are the keys that lead to a record's members, and are not its name.
+var schemaKeys = strings.Fields("properties fields columns enum items oneOf anyOf allOf components schemas definitions $defs")
 
-// name takes a record's name from its key, or else from its title. It returns the name before.
+// name sets the current record's name from its key, or else its title, and returns the previous name.
 func (c *classifier) name(key string, v *value) (before string) {
 	before = c.record
-	if title := cmp.Or(v.at([]string{"title"}), v.at([]string{"name"})); key != "" && !slices.Contains(scaffolding, key) {
+	if title := cmp.Or(v.at("title"), v.at("name")); key != "" && !slices.Contains(schemaKeys, key) {
 		c.record = key
 	} else if title != nil && title.kind == text && TypeOf(title.text) == "" {
 		c.record = title.text
@@ -62,11 +62,10 @@ func (c *classifier) other(key string) {
 func (c *classifier) walk(key string, before, after *value, holders [2]*value) {
 	defer func(outer string) { c.record = outer }(c.name(key, after))
 	switch {
-	case len(c.changes) > mostTyped:
+	case len(c.changes) > mostClassified:
 	case key == "properties" && before != nil && after != nil && len(before.items)+len(after.items) > 0:
-		required := []string{"required"}
-		c.collection(key, before.members(holders[0].at(required)), after.members(holders[1].at(required)))
-	case before == after, before != nil && after != nil && before.sum == after.sum:
+		c.collection(key, before.members(holders[0].at("required")), after.members(holders[1].at("required")))
+	case before.equal(after):
 	case before == nil || after == nil || before.kind != after.kind || before.kind < list:
 		c.other(key)
 	case before.isDefinition():
@@ -79,9 +78,9 @@ func (c *classifier) walk(key string, before, after *value, holders [2]*value) {
 // definition walks an object that describes one thing, less the keys that have been dealt with.
 func (c *classifier) definition(name string, before, after *value, done []string) {
 	for _, key := range distinct(slices.Concat(before.keys, after.keys), len(before.keys)+len(after.keys)) {
-		old, now := before.at([]string{key}), after.at([]string{key})
+		old, now := before.at(key), after.at(key)
 		switch {
-		case slices.Contains(prose, key) || slices.Contains(done, key) || key == "required" && cmp.Or(old, now).kind == list:
+		case slices.Contains(docKeys, key) || slices.Contains(done, key) || key == "required" && cmp.Or(old, now).kind == list:
 		case old == nil || now == nil || old.kind < list && old.sum != now.sum:
 			c.other(name)
 		default:
@@ -106,58 +105,59 @@ func (c *classifier) collection(key string, before, after []Member) {
 	old, now := byName(before), byName(after)
 	base := Change{Record: c.record, Enum: before[0].definition == nil || before[0].definition.find("const") >= 0 && before[0].listed}
 	base.Siblings = slices.DeleteFunc(slices.Clone(after), func(m Member) bool { return old[m.Name].Name == "" })
-	// strays are the members that the other version lacks, each with its place.
-	strays := func(members []Member, other map[string]Member) (found []Change) {
+	// missingFrom returns a change for each member that the other version lacks.
+	missingFrom := func(members []Member, other map[string]Member) (found []Change) {
 		for i, m := range members {
 			if _, kept := other[m.Name]; !kept {
-				stray := base
-				stray.Old, stray.New, stray.Place = m, m, i-len(found)
-				found = append(found, stray)
+				change := base
+				change.Old, change.New, change.Place = m, m, i-len(found)
+				found = append(found, change)
 			}
 		}
 		return found
 	}
-	c.pair(strays(before, now), strays(after, old))
+	c.pair(missingFrom(before, now), missingFrom(after, old))
 	for i, m := range base.Siblings {
-		if was := old[m.Name]; was.definition != nil && (was.definition.sum != m.definition.sum || !maps.Equal(was.Facts, m.Facts)) && len(c.changes) <= mostTyped {
+		if was := old[m.Name]; was.definition != nil && (was.definition.sum != m.definition.sum || !maps.Equal(was.Facts, m.Facts)) && len(c.changes) <= mostClassified {
 			c.altered(Change{Record: c.record, Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
 		}
 	}
 }
 
-// pair tells what became of the members that went, given those that came.
-func (c *classifier) pair(gone, come []Change) {
+// pair classifies the removed and added members, matching them up as renames or moves where it can.
+func (c *classifier) pair(removed, added []Change) {
 	var holders []string
-	for _, change := range gone[:min(len(gone), mostTyped+1)] {
-		holder := slices.IndexFunc(come, func(other Change) bool { return slices.Contains(other.New.fields(), change.Old.Name) })
-		heir := slices.IndexFunc(come, change.renamedTo)
+	for _, change := range removed[:min(len(removed), mostClassified+1)] {
+		holder := slices.IndexFunc(added, func(other Change) bool { return slices.Contains(other.New.fields(), change.Old.Name) })
+		renamed := slices.IndexFunc(added, change.renamedTo)
 		switch {
 		case holder >= 0:
-			change.Kind, change.New, holders = Nested, come[holder].New, append(holders, come[holder].New.Name)
-		case heir >= 0:
-			change.Kind, change.New = Renamed, come[heir].New
-			come = slices.Delete(come, heir, heir+1)
-		case slices.ContainsFunc(come, func(other Change) bool { return slices.Contains(change.Old.fields(), other.New.Name) }):
+			change.Kind, change.New, holders = Nested, added[holder].New, append(holders, added[holder].New.Name)
+		case renamed >= 0:
+			change.Kind, change.New = Renamed, added[renamed].New
+			added = slices.Delete(added, renamed, renamed+1)
+		case slices.ContainsFunc(added, func(other Change) bool { return slices.Contains(change.Old.fields(), other.New.Name) }):
 			change.Kind = Other // its fields have moved out
 		default:
 			change.Kind, change.New = Removed, Member{}
 		}
 		c.changes = append(c.changes, change)
 	}
-	for _, change := range come[:min(len(come), mostTyped+1)] {
-		if change.Kind, change.Old = Added, (Member{}); !slices.Contains(holders, change.New.Name) {
+	for _, change := range added[:min(len(added), mostClassified+1)] {
+		change.Kind, change.Old = Added, Member{}
+		if !slices.Contains(holders, change.New.Name) {
 			c.changes = append(c.changes, change)
 		}
 	}
 }
 
-// renamedTo reports whether a member that came is likely to be this one under a new name:
-// it is defined alike, and has its place or much of its name.
-func (c Change) renamedTo(come Change) bool {
-	a, b := c.Old, come.New
+// renamedTo reports whether an added member is probably this one renamed: it has the
+// same definition, and the same position or a similar name.
+func (c Change) renamedTo(added Change) bool {
+	a, b := c.Old, added.New
 	facts := func(m Member) map[string]string {
 		all := maps.Clone(m.Facts)
-		maps.DeleteFunc(all, func(key, _ string) bool { return slices.Contains(prose, key) || key == "title" || key == "label" })
+		maps.DeleteFunc(all, func(key, _ string) bool { return slices.Contains(docKeys, key) || key == "title" || key == "label" })
 		return all
 	}
 	if a.Type != b.Type || !maps.Equal(facts(a), facts(b)) || !slices.Equal(a.fields(), b.fields()) {
@@ -165,7 +165,7 @@ func (c Change) renamedTo(come Change) bool {
 	}
 	x, y := strings.ToLower(a.Name), strings.ToLower(b.Name)
 	const stem = 4
-	return c.Place == come.Place || strings.Contains(x, y[:min(len(y), stem)]) || strings.Contains(y, x[:min(len(x), stem)])
+	return c.Place == added.Place || strings.Contains(x, y[:min(len(y), stem)]) || strings.Contains(y, x[:min(len(x), stem)])
 }
 
 // altered classifies what changed in a member that both versions have.
@@ -183,7 +183,7 @@ func (c *classifier) altered(change Change) {
 	defer func(outer string) { c.record = outer }(c.name(now.Name, nil))
 	done := []string{"required"}
 	for _, key := range slices.Sorted(maps.Keys(old.Facts)) {
-		if value, kept := now.Facts[key]; kept && value != old.Facts[key] && key != "enum" && key != "required" && !slices.Contains(prose, key) {
+		if value, kept := now.Facts[key]; kept && value != old.Facts[key] && key != "enum" && key != "required" && !slices.Contains(docKeys, key) {
 			change.Kind, change.Fact, done = Revalued, key, append(done, key)
 			c.changes = append(c.changes, change)
 		}

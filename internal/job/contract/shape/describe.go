@@ -31,14 +31,14 @@ func Compare(before, after *Contract, path []string) Difference {
 	var d differ
 	var typed classifier
 	for _, scope := range scopes(path, before.root, after.root) {
-		d.compare(slices.Clone(scope), before.root.at(scope), after.root.at(scope), nil)
+		d.compare(slices.Clone(scope), before.root.at(scope...), after.root.at(scope...), nil)
 		holder, key := scope[:max(len(scope)-1, 0)], strings.Join(scope[max(len(scope)-1, 0):], "")
 		typed.record = ""
-		typed.name(strings.Join(holder[max(len(holder)-1, 0):], ""), after.root.at(holder))
-		typed.walk(key, before.root.at(scope), after.root.at(scope), [2]*value{before.root.at(holder), after.root.at(holder)})
+		typed.name(strings.Join(holder[max(len(holder)-1, 0):], ""), after.root.at(holder...))
+		typed.walk(key, before.root.at(scope...), after.root.at(scope...), [2]*value{before.root.at(holder...), after.root.at(holder...)})
 	}
 	result := Difference{Outside: len(d.changes) == 0}
-	if len(typed.changes) <= mostTyped {
+	if len(typed.changes) <= mostClassified {
 		result.Changes = typed.changes
 	}
 	if result.Outside {
@@ -64,31 +64,28 @@ func Compare(before, after *Contract, path []string) Difference {
 	return result
 }
 
-// items parts a change to a short list of words into the words that came and went.
-func (c change) items() (each []change) {
+// items splits a change to a short list of words into one change for each word that was added or removed.
+func (c valueChange) items() (each []valueChange) {
 	if c.before != nil && c.after != nil && c.before.kind == list && c.after.kind == list {
-		lacks := func(v, item *value) bool {
-			return !slices.ContainsFunc(v.items, func(other *value) bool { return other.sum == item.sum })
-		}
 		for _, item := range c.before.items {
-			if lacks(c.after, item) {
-				each = append(each, change{path: []string{item.text}, before: item})
+			if !slices.ContainsFunc(c.after.items, item.equal) {
+				each = append(each, valueChange{path: []string{item.text}, before: item})
 			}
 		}
 		for _, item := range c.after.items {
-			if lacks(c.before, item) {
-				each = append(each, change{path: []string{item.text}, after: item})
+			if !slices.ContainsFunc(c.before.items, item.equal) {
+				each = append(each, valueChange{path: []string{item.text}, after: item})
 			}
 		}
 	}
 	if each == nil {
-		return []change{c}
+		return []valueChange{c}
 	}
 	return each
 }
 
-// label names the thing that a change is to: a value that was replaced is a property of its parent.
-func (c change) label() (mark, name string) {
+// label returns the sign and the name for a change's summary. A replaced value is named by its parent.
+func (c valueChange) label() (mark, name string) {
 	path := slices.DeleteFunc(slices.Clone(c.path), func(key string) bool { return strings.Trim(key, "0123456789") == "" })
 	switch {
 	case len(path) == 0:
@@ -109,20 +106,21 @@ func compareText(before, after []byte) (d Difference) {
 		return d
 	}
 	d.Lines = strings.Split(strings.TrimSuffix(diff.Unified([]diff.File{file}), "\n"), "\n")[2:]
-	var gone, come int
+	var removed, added int
 	for _, h := range file.Hunks() {
-		removed, added := h.Lines()
-		gone, come = gone+len(removed), come+len(added)
-		d.Terms = append(d.Terms, prompt.Names(strings.Join(slices.Concat(removed, added), ""))...)
+		old, now := h.Lines()
+		removed, added = removed+len(old), added+len(now)
+		d.Terms = append(d.Terms, prompt.Names(strings.Join(slices.Concat(old, now), ""))...)
 	}
-	d.Summary = fmt.Sprintf("+%d −%d lines", come, gone)
+	d.Summary = fmt.Sprintf("+%d −%d lines", added, removed)
 	d.Terms = distinct(append(d.Terms, prompt.Names(strings.Join(d.Lines[:min(len(d.Lines), 50)], " "))...), mostTerms)
 	return d
 }
 
 func summarise(marks []string) string {
 	const shown = 3
-	if marks = distinct(marks, shown+1); len(marks) > shown {
+	marks = distinct(marks, shown+1)
+	if len(marks) > shown {
 		marks[shown] = "…"
 	}
 	return strings.Join(marks, " ")

@@ -9,23 +9,23 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// change is one value that was added, removed or replaced.
-type change struct {
+// valueChange is one value that was added, removed or replaced.
+type valueChange struct {
 	path          []string
 	before, after *value
 	siblings      []string // the keys beside it, which mark the code it belongs with
 }
 
-// mostChanges is more than any prompt could hold.
+// mostChanges stops a comparison at more than any prompt could hold.
 const mostChanges = 10000
 
-type differ struct{ changes []change }
+type differ struct{ changes []valueChange }
 
 func (d *differ) compare(path []string, before, after *value, siblings []string) {
 	switch {
-	case len(d.changes) >= mostChanges, before == after, before != nil && after != nil && before.sum == after.sum:
+	case len(d.changes) >= mostChanges, before.equal(after):
 	case before == nil || after == nil || before.kind != after.kind || before.kind < list:
-		d.changes = append(d.changes, change{slices.Clone(path), before, after, siblings})
+		d.changes = append(d.changes, valueChange{slices.Clone(path), before, after, siblings})
 	case before.kind == object:
 		d.members(path, before, after, before.keys, after.keys)
 	default:
@@ -54,17 +54,18 @@ func index(keys []string, items []*value) map[string]*value {
 }
 
 func (d *differ) lists(path []string, before, after *value) {
-	// Items that have names are told apart by them, wherever they stand.
+	// Named items are matched by name, whatever their order.
 	found := len(d.changes)
 	if oldNames, newNames := before.names("name"), after.names("name"); oldNames != nil && newNames != nil {
-		if d.members(path, before, after, oldNames, newNames); len(d.changes) > found {
-			return
-		}
+		d.members(path, before, after, oldNames, newNames)
+	}
+	if len(d.changes) > found {
+		return
 	}
 	// A short list of words, such as an enum, reads best whole.
 	const short = 20
 	if len(before.items)+len(after.items) <= short && !slices.ContainsFunc(slices.Concat(before.items, after.items), func(v *value) bool { return v.kind >= list }) {
-		d.changes = append(d.changes, change{slices.Clone(path), before, after, nil})
+		d.changes = append(d.changes, valueChange{slices.Clone(path), before, after, nil})
 		return
 	}
 	for _, span := range lcs.DiffLines(before.sums(), after.sums()) {
@@ -86,7 +87,7 @@ func (d *differ) lists(path []string, before, after *value) {
 func (v *value) names(key string) []string {
 	names, seen := []string{}, map[string]bool{}
 	for _, item := range v.items {
-		name := item.at([]string{key})
+		name := item.at(key)
 		if name == nil || name.kind != text && name.kind != number || seen[name.text] {
 			return nil
 		}
@@ -116,7 +117,7 @@ func scopes(path []string, roots ...*value) [][]string {
 			return
 		}
 		seenValue[v] = true
-		if ref := v.at([]string{"$ref"}); ref != nil && strings.HasPrefix(ref.text, "#") && !seenRef[ref.text] {
+		if ref := v.at("$ref"); ref != nil && strings.HasPrefix(ref.text, "#") && !seenRef[ref.text] {
 			seenRef[ref.text], all = true, append(all, pointer(ref.text))
 		}
 		for _, item := range v.items {
@@ -125,7 +126,7 @@ func scopes(path []string, roots ...*value) [][]string {
 	}
 	for i := 0; i < len(all); i++ {
 		for _, root := range roots {
-			visit(root.at(all[i]))
+			visit(root.at(all[i]...))
 		}
 	}
 	slices.SortFunc(all, slices.Compare)

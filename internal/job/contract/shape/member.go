@@ -51,8 +51,8 @@ func TypeOf(word string) Type {
 	return ""
 }
 
-// prose are the keys that only describe, so that no code depends on them.
-var prose = strings.Fields("description summary example examples $comment")
+// docKeys hold only documentation, which no code depends on.
+var docKeys = strings.Fields("description summary example examples $comment")
 
 // nameKeys are those by which the items of a list may be known.
 var nameKeys = strings.Fields("name key id code value const")
@@ -67,7 +67,7 @@ func (v *value) members(required *value) (members []Member) {
 		m := Member{Name: item.text, Facts: map[string]string{}}
 		if names != nil {
 			m.Name, m.Type, m.definition, m.listed = names[i], item.typeName(), item, v.kind == list
-			m.learn(item)
+			m.readFacts(item)
 			if m.listed {
 				delete(m.Facts, nameKey)
 			}
@@ -82,7 +82,7 @@ func (v *value) members(required *value) (members []Member) {
 	return members
 }
 
-func (m *Member) learn(definition *value) {
+func (m *Member) readFacts(definition *value) {
 	if definition.kind < list && m.Type == "" {
 		m.Facts[""] = definition.text
 	}
@@ -105,7 +105,7 @@ func (v *value) typeName() string {
 	if first, _, _ := strings.Cut(v.text, "|"); v.kind == text && TypeOf(strings.TrimRight(first, "?![] ")) != "" {
 		return strings.TrimSuffix(strings.TrimSuffix(v.text, " | None"), " | null")
 	}
-	switch t := v.at([]string{"type"}); {
+	switch t := v.at("type"); {
 	case t == nil || !v.isDefinition():
 		return ""
 	case t.kind == list && len(t.items) > 0:
@@ -117,7 +117,7 @@ func (v *value) typeName() string {
 
 // isDefinition tells an object that describes one thing from a record, which may have a field called "type".
 func (v *value) isDefinition() bool {
-	t := v.at([]string{"type"})
+	t := v.at("type")
 	if t == nil || t.kind == object {
 		return t == nil && slices.ContainsFunc(v.keys, func(key string) bool { return key == "properties" || key == "enum" || key == "$ref" })
 	}
@@ -130,7 +130,7 @@ func (v *value) isDefinition() bool {
 func (m Member) fields() []string {
 	if m.definition == nil {
 		return nil
-	} else if inner := m.definition.at([]string{"properties"}); inner != nil {
+	} else if inner := m.definition.at("properties"); inner != nil {
 		return inner.keys
 	} else if m.definition.isDefinition() {
 		return nil

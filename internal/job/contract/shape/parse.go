@@ -57,15 +57,15 @@ func (c *Contract) Fingerprint() string {
 	return fmt.Sprintf("%016x", c.root.sum)
 }
 
-// Has reports whether a path of keys leads anywhere. A text contract has no paths to lack.
-func (c *Contract) Has(path []string) bool { return c.root == nil || c.root.at(path) != nil }
+// Has reports whether a path of keys exists. It is always true of a text contract.
+func (c *Contract) Has(path []string) bool { return c.root == nil || c.root.at(path...) != nil }
 
 // Section returns what is at a path, if it fits in limit bytes.
 func (c *Contract) Section(path []string, limit int) string {
 	if c.root == nil && len(c.text) <= limit {
 		return string(c.text)
 	}
-	if v := c.root.at(path); v != nil {
+	if v := c.root.at(path...); v != nil {
 		if json, whole := v.render(limit); whole {
 			return json
 		}

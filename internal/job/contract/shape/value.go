@@ -45,7 +45,7 @@ func scalar(k kind, s string) *value {
 	return &value{kind: k, text: s, sum: mix(uint64(k), xxhash.Sum64String(canonical))}
 }
 
-// container makes an object if it is given keys, even none, and otherwise a list. It takes both slices over.
+// container makes a list if keys is nil, and otherwise an object. It reuses both slices.
 func container(keys []string, items []*value) *value {
 	v := &value{kind: list, depth: 1, items: items}
 	if keys != nil {
@@ -53,8 +53,9 @@ func container(keys []string, items []*value) *value {
 		v.addMembers(keys, items)
 	}
 	for i, item := range v.items {
-		if v.depth = max(v.depth, item.depth+1); v.kind == object {
-			v.sum += mix(xxhash.Sum64String(v.keys[i]), item.sum) // addition forgets the order
+		v.depth = max(v.depth, item.depth+1)
+		if v.kind == object {
+			v.sum += mix(xxhash.Sum64String(v.keys[i]), item.sum) // addition ignores the keys' order
 		} else {
 			v.sum = mix(v.sum, item.sum)
 		}
@@ -74,7 +75,8 @@ func (v *value) addMembers(keys []string, items []*value) {
 			v.items[earlier] = items[i]
 			continue
 		}
-		if v.keys, v.items = append(v.keys, key), append(v.items, items[i]); v.index != nil {
+		v.keys, v.items = append(v.keys, key), append(v.items, items[i])
+		if v.index != nil {
 			v.index[key] = len(v.keys)
 		}
 	}
@@ -107,7 +109,7 @@ func canonicalNumber(s string) string {
 }
 
 // at returns the value at a path of keys and list indexes, or nil.
-func (v *value) at(path []string) *value {
+func (v *value) at(path ...string) *value {
 	for _, key := range path {
 		if v == nil {
 			return nil
@@ -124,6 +126,11 @@ func (v *value) at(path []string) *value {
 	return v
 }
 
+// equal compares two values by content. Either may be nil.
+func (v *value) equal(other *value) bool {
+	return v == other || v != nil && other != nil && v.sum == other.sum
+}
+
 func (v *value) find(key string) int {
 	if v.index == nil {
 		return slices.Index(v.keys, key)
@@ -134,7 +141,8 @@ func (v *value) find(key string) int {
 // render writes the value as JSON on one line, cut short at about limit bytes.
 func (v *value) render(limit int) (json string, whole bool) {
 	var out strings.Builder
-	if v.write(&out, limit); out.Len() > limit {
+	v.write(&out, limit)
+	if out.Len() > limit {
 		return clip.Words(out.String(), limit), false
 	}
 	return out.String(), true

@@ -59,7 +59,8 @@ type converter struct {
 func (c *converter) convert(node *yaml.Node) (v *value) {
 	switch node.Kind {
 	case yaml.AliasNode:
-		if v = c.anchors[node.Alias]; v == nil { // it is inside its own anchor
+		v = c.anchors[node.Alias]
+		if v == nil { // it is inside its own anchor
 			v = scalar(literal, "*"+node.Value)
 		}
 	case yaml.MappingNode:
@@ -109,7 +110,8 @@ func (c *converter) mapping(nodes []*yaml.Node) *value {
 		case nodes[i].ShortTag() != "!!merge":
 			keys, items = append(keys, keyText(key)), append(items, item)
 		case item.kind == list:
-			if c.room -= len(item.items); c.room >= 0 {
+			c.room -= len(item.items)
+			if c.room >= 0 {
 				merged = append(merged, item.items...)
 			}
 		default:
@@ -121,7 +123,8 @@ func (c *converter) mapping(nodes []*yaml.Node) *value {
 	}
 	have := index(keys, items)
 	for _, source := range merged {
-		if c.room -= len(source.keys); c.room < 0 {
+		c.room -= len(source.keys)
+		if c.room < 0 {
 			break
 		}
 		for i, key := range source.keys {

@@ -14,7 +14,7 @@ import (
 	"mechanic/internal/lang/outline"
 )
 
-// version is one side's code, and what inputs must reach in it for a pass to mean something.
+// version is one side's code, and the lines and comparisons that inputs must exercise before it can pass.
 type version struct {
 	Code       string        `json:"code"`
 	Changed    []changedLine `json:"changed"`
@@ -34,10 +34,10 @@ type boundary struct {
 // comparison is the tokens of "a < b".
 type comparison struct{ first, operator, last int }
 
-func (s *subject) against(other *subject) version {
+func (s *subject) instrument(other *subject) version {
 	t := s.compiled
 	v := version{Changed: s.changedFrom(other), Boundaries: []boundary{}}
-	insertions := countTurns(t)
+	insertions := countIterations(t)
 	for id, c := range comparisons(t) {
 		insertions = append(insertions,
 			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
@@ -45,10 +45,10 @@ func (s *subject) against(other *subject) version {
 	}
 	v.Code = outline.Insert(t.Src, insertions)
 
-	// "<" and "<=" differ on equal operands alone. One that has only moved, or had a name changed, needs no such input.
-	kept := other.limitsOn(other.changedFrom(s))
-	for _, l := range s.limitsOn(v.Changed) {
-		if i := slices.IndexFunc(kept, func(k limit) bool { return k.pattern == l.pattern }); i >= 0 {
+	// Only equal operands tell "<" from "<=". A comparison that was merely moved, or had a variable renamed, needs no such input.
+	kept := other.orderingsOn(other.changedFrom(s))
+	for _, l := range s.orderingsOn(v.Changed) {
+		if i := slices.IndexFunc(kept, func(k ordering) bool { return k.pattern == l.pattern }); i >= 0 {
 			kept = slices.Delete(kept, i, i+1)
 		} else {
 			v.Boundaries = append(v.Boundaries, l.boundary)
@@ -81,27 +81,27 @@ var compiledImport = sync.OnceValue(func() *regexp.Regexp {
 // asWritten gives imports their names back, for a person to read.
 func asWritten(code string) string { return compiledImport().ReplaceAllString(code, "$1$2$3$4") }
 
-// limit is an ordering comparison.
-type limit struct {
+// ordering is an ordering comparison.
+type ordering struct {
 	boundary
 	pattern string // its text without the names
 	sides   string // its text without the "=" of its operator
 }
 
-// movedBoundary describes a "<" that has become "<=" or the like, or returns "". That is
+// changedBoundary describes a "<" that has become "<=" or the like, or returns "". That is
 // either a change of behaviour or no improvement, so finding no difference is not enough.
-func movedBoundary(before, after *subject) string {
-	old, changed := before.limitsOn(before.changedFrom(after)), after.limitsOn(after.changedFrom(before))
+func changedBoundary(before, after *subject) string {
+	old, changed := before.orderingsOn(before.changedFrom(after)), after.orderingsOn(after.changedFrom(before))
 	for _, was := range old {
-		kept := slices.ContainsFunc(changed, func(l limit) bool { return l.Text == was.Text })
-		if i := slices.IndexFunc(changed, func(l limit) bool { return l.sides == was.sides }); i >= 0 && !kept {
+		kept := slices.ContainsFunc(changed, func(l ordering) bool { return l.Text == was.Text })
+		if i := slices.IndexFunc(changed, func(l ordering) bool { return l.sides == was.sides }); i >= 0 && !kept {
 			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
 		}
 	}
 	return ""
 }
 
-func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
+func (s *subject) orderingsOn(changed []changedLine) (orderings []ordering) {
 	t := s.compiled
 	line, counted := 0, 0
 	for id, c := range comparisons(t) {
@@ -117,13 +117,13 @@ func (s *subject) limitsOn(changed []changedLine) (limits []limit) {
 			}
 		}
 		sides := t.Between(c.first, c.operator-1) + t.Text(c.operator)[:1] + t.Between(c.operator+1, c.last)
-		limits = append(limits, limit{boundary{id, asWritten(t.Between(c.first, c.last))}, pattern.String(), sides})
+		orderings = append(orderings, ordering{boundary{id, asWritten(t.Between(c.first, c.last))}, pattern.String(), sides})
 	}
-	return limits
+	return orderings
 }
 
-// countTurns makes every loop report each turn, so that one which never ends can be stopped.
-func countTurns(t *outline.Tokens) (insertions []outline.Insertion) {
+// countIterations makes every loop report each iteration, so that an endless one can be stopped.
+func countIterations(t *outline.Tokens) (insertions []outline.Insertion) {
 	const turn = "mechanic$turn()"
 	for i := range t.Len() {
 		closer := t.Partner(i + 1)

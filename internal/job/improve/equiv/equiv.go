@@ -105,8 +105,8 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 	return result, nil
 }
 
-// Check is the result as a gate's. What was not shown either way is for a person. So is
-// what now happens in place of a crash: no run can tell a fair default from a false success.
+// Check turns the result into a gate's. An inconclusive run is left to a person. So is a
+// handled crash, since no run can tell a good default from a hidden failure.
 func (r Result) Check() task.Check {
 	switch r.Verdict {
 	case Same:

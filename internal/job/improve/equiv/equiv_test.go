@@ -23,7 +23,7 @@ type example struct {
 	others                       map[string]string
 }
 
-func (e example) compare(t *testing.T, limit time.Duration) Result {
+func (e example) compare(t *testing.T, ordering time.Duration) Result {
 	root := t.TempDir()
 	var before, after string
 	for rest := e.source; rest != ""; {
@@ -43,7 +43,7 @@ func (e example) compare(t *testing.T, limit time.Duration) Result {
 			tests[name] = []byte(content)
 		}
 	}
-	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Resilience: e.resilience, Tests: tests, Limit: limit}
+	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Resilience: e.resilience, Tests: tests, Limit: ordering}
 	return Compare(t.Context(), c, shell.Run)
 }
 

@@ -49,7 +49,7 @@ func bundleImports(root, file string, names set) (string, error) {
 	if len(safe) < len(names) {
 		code, _, err = b.build(safe)
 	}
-	return outline.Insert(code, countTurns(outline.Split(code, lex.TS))), err
+	return outline.Insert(code, countIterations(outline.Split(code, lex.TS))), err
 }
 
 type bundler struct{ root, subject string }

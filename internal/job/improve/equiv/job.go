@@ -1,6 +1,7 @@
 package equiv
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,37 +9,40 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/lang/syntax"
 )
 
 // job is what the harness is told. harness/job.mjs explains each field.
 type job struct {
-	Before       version                `json:"before"`
-	After        version                `json:"after"`
-	Imports      string                 `json:"imports"`
-	Name         string                 `json:"name"`
-	Invoke       string                 `json:"invoke"`
-	Receiver     string                 `json:"receiver"`
-	Owner        string                 `json:"owner"`
-	React        string                 `json:"react"`
-	Parameters   []parameter            `json:"parameters"`
-	Fields       map[string]*valueType  `json:"fields"`
-	Methods      map[string][]parameter `json:"methods"`
-	Called       set                    `json:"called"`
-	Awaited      set                    `json:"awaited"`
-	Classes      set                    `json:"classes"`
-	Variables    set                    `json:"variables"`
-	Near         set                    `json:"near"`
-	Far          set                    `json:"far"`
-	Seen         set                    `json:"seen"`
-	Fixtures     map[string]string      `json:"fixtures"`
-	Polymorphic  bool                   `json:"polymorphic"`
-	MayHandle    bool                   `json:"mayHandle"`
-	Catches      bool                   `json:"catches"`
-	Doubt        string                 `json:"doubt"`
-	Seed         int                    `json:"seed"`
-	Milliseconds int64                  `json:"milliseconds"`
+	Before        version                `json:"before"`
+	After         version                `json:"after"`
+	Imports       string                 `json:"imports"`
+	Name          string                 `json:"name"`
+	Invoke        string                 `json:"invoke"`
+	Receiver      string                 `json:"receiver"`
+	Owner         string                 `json:"owner"`
+	React         string                 `json:"react"`
+	Parameters    []parameter            `json:"parameters"`
+	Fields        map[string]*valueType  `json:"fields"`
+	Methods       map[string][]parameter `json:"methods"`
+	Called        set                    `json:"called"`
+	Awaited       set                    `json:"awaited"`
+	Classes       set                    `json:"classes"`
+	Variables     set                    `json:"variables"`
+	OwnLiterals   set                    `json:"ownLiterals"`
+	OtherLiterals set                    `json:"otherLiterals"`
+	TestArguments set                    `json:"testArguments"`
+	Fixtures      map[string]string      `json:"fixtures"`
+	Polymorphic   bool                   `json:"polymorphic"`
+	MayHandle     bool                   `json:"mayHandle"`
+	Catches       bool                   `json:"catches"`
+	Doubt         string                 `json:"doubt"`
+	Seed          int                    `json:"seed"`
+	Milliseconds  int64                  `json:"milliseconds"`
 }
 
 // set is sent sorted, so that a seed always gives the same inputs.
@@ -66,13 +70,13 @@ func newJob(c Case) (*job, error) {
 	}
 	j := &job{
 		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
-		Before: before.against(after), After: after.against(before),
-		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, Near: set{}, Far: set{}, Seen: set{}, Fixtures: map[string]string{},
-		Doubt:   movedBoundary(before, after),
+		Before: before.instrument(after), After: after.instrument(before),
+		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
+		Doubt:   changedBoundary(before, after),
 		Catches: after.count("catch") > before.count("catch"),
 	}
 	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
-		// Someone may pass it to map, which gives more arguments than it asks for.
+		// New parameters matter too: a caller such as map passes extra arguments.
 		j.Parameters = append(j.Parameters, extra[len(j.Parameters):]...)
 	}
 	j.readFunction(before, true)
@@ -102,10 +106,10 @@ func (j *job) readFunction(s *subject, old bool) {
 		switch text := t.Text(i); {
 		case t.At(i).Start < s.Start || t.At(i).Start >= s.End:
 			if isLiteral(t, i) && !t.Is(i-1, "from", "import") && !t.Is(i-2, "require") {
-				j.Far.add(text)
+				j.OtherLiterals.add(text)
 			}
 		case isLiteral(t, i):
-			j.Near.add(text)
+			j.OwnLiterals.add(text)
 		case old && t.IsWord(i):
 			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(text, "_"), "is")
 		}
@@ -197,4 +201,35 @@ func (j *job) chooseCall(s *subject) {
 		j.React = "hook"
 	}
 	j.Invoke = "(exposed, self, args) => " + call
+}
+
+// readTests collects the arguments that tests pass to the function, the constants
+// that those name, and the literals around them, which include the rows of a table of cases.
+func (j *job) readTests(tests map[string][]byte, f outline.Function) {
+	const mostFiles = 20
+	read := 0
+	for _, path := range slices.Sorted(maps.Keys(tests)) {
+		if f.Key == "" || read == mostFiles || !bytes.Contains(tests[path], []byte(f.Key)) {
+			continue
+		}
+		read++
+		// An element becomes a call whose second argument is its props.
+		code := api.Transform(string(tests[path]), api.TransformOptions{Loader: syntax.Loader(path), JSX: api.JSXAutomatic, TsconfigRaw: syntax.TSConfig}).Code
+		j.readTest(outline.Split(code, lex.TS), f.Key)
+	}
+}
+
+func (j *job) readTest(t *outline.Tokens, name string) {
+	for i := range t.Len() {
+		switch {
+		case isLiteral(t, i):
+			j.OtherLiterals.add(t.Text(i))
+		case t.Is(i-1, "const", "let", "var") && t.IsWord(i) && t.Is(i+1, "="):
+			j.Fixtures[t.Text(i)] = t.Between(i+2, t.ExpressionEnd(i+2))
+		case t.Is(i, name) && t.Is(i+1, "("):
+			j.TestArguments.add("[" + t.Between(i+2, t.Partner(i+1)-1) + "]")
+		case t.Is(i, name) && t.Is(i-2, "jsx", "jsxs"):
+			j.TestArguments.add("[" + t.Between(i+2, t.Partner(i+2)) + "]")
+		}
+	}
 }

@@ -36,7 +36,7 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	}
 	dialect, _ := outline.Dialect(path)
 	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
-	result := api.Transform(outline.Insert(src, s.exposure()), api.TransformOptions{
+	result := api.Transform(outline.Insert(src, s.exposeCalls()), api.TransformOptions{
 		Loader: syntax.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
 		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
 		TsconfigRaw: syntax.TSConfig, LegalComments: api.LegalCommentsNone,
@@ -58,9 +58,9 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 // compileAway makes every import a require, which the harness supplies.
 var compileAway = map[string]bool{"dynamic-import": false}
 
-// exposure hands over the function, or what holds it, with a way into its scope. So
-// a private function is run just as an exported one is.
-func (s *subject) exposure() []outline.Insertion {
+// exposeCalls inserts a call that gives the harness the function (or its class or object)
+// and an eval for its scope, so that a private function can be run too.
+func (s *subject) exposeCalls() []outline.Insertion {
 	const call, scope = "mechanic$expose(", ", (mechanic$code) => eval(mechanic$code))"
 	switch s.Form {
 	case outline.Declaration:
@@ -77,7 +77,8 @@ func (s *subject) exposure() []outline.Insertion {
 	return []outline.Insertion{{At: s.Start, Text: call}, {At: s.End, Text: end}}
 }
 
-// sharesThis reports whether "this" at a byte is likely to be the function's own. Its other methods read fields that it depends on.
+// sharesThis reports whether "this" at an offset is probably the same object as in the
+// function. Fields that its other methods read may affect it too.
 func (s *subject) sharesThis(at int) bool {
 	within := cmp.Or(s.Holder, s.Span)
 	return within.Start <= at && at < within.End || strings.Contains(s.Name, ".prototype.")

@@ -47,7 +47,8 @@ func (s *subject) parameters(f outline.Function) []parameter {
 		if t.Is(r.at, "=") {
 			p.Initial = kindOfValue(t, r.at+1)
 		}
-		if i = t.ExpressionEnd(r.at) + 1; p.Name != "this" {
+		i = t.ExpressionEnd(r.at) + 1
+		if p.Name != "this" {
 			all = append(all, p)
 		}
 	}
@@ -154,7 +155,8 @@ func (r *typeReader) union() *valueType {
 func (r *typeReader) array() *valueType {
 	t := r.single()
 	for ; r.Is(r.at, "[") && !r.At(r.at).First; r.at = r.Next(r.at) {
-		if t = typeOf("array", t); !r.Is(r.at+1, "]") {
+		t = typeOf("array", t)
+		if !r.Is(r.at+1, "]") {
 			t = typeOf("any")
 		}
 	}

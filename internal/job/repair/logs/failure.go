@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,8 +15,8 @@ import (
 
 const mostFrames = 20
 
-// reading gathers the failures of one Read.
-type reading struct {
+// collector gathers the failures of one Read.
+type collector struct {
 	project *project
 	latest  map[string]occurrence
 	total   int
@@ -28,22 +29,15 @@ type occurrence struct {
 	order   int
 }
 
-func (r *reading) count(f Failure, t trace, written time.Time) {
-	if r.latest == nil {
-		r.latest = map[string]occurrence{}
-	}
+func (r *collector) count(f Failure, t trace, written time.Time) {
 	f.Count = r.latest[f.Signature].failure.Count + 1
 	r.total++
 	r.latest[f.Signature] = occurrence{f, t, written, r.total}
 }
 
-// failures finishes only the last occurrence of each, since a crash loop leaves thousands.
-func (r *reading) failures() (list []Failure) {
-	var all []occurrence
-	for _, o := range r.latest {
-		all = append(all, o)
-	}
-	slices.SortFunc(all, func(a, b occurrence) int { return cmp.Compare(a.order, b.order) })
+// failures returns the last occurrence of each failure. Only those get an excerpt, since a crash loop leaves thousands.
+func (r *collector) failures() (list []Failure) {
+	all := slices.SortedFunc(maps.Values(r.latest), func(a, b occurrence) int { return cmp.Compare(a.order, b.order) })
 	for _, o := range all {
 		o.failure.Trace = excerpt(texts(o.trace.lines))
 		o.failure.At, o.failure.Stamped = latest(o.trace.lines[0].stamp, o.written)
@@ -52,12 +46,13 @@ func (r *reading) failures() (list []Failure) {
 	return list
 }
 
-// explain reports false for a trace that has nothing to do with the project.
-func (p *project) explain(t trace) (Failure, bool) {
+// failureOf locates a trace in the project. It reports false if the trace has nothing to do with it.
+func (p *project) failureOf(t trace) (Failure, bool) {
 	f := Failure{Language: t.language, Message: headline(t.message), Hint: hintFor(t)}
-	if said := strings.Join(t.said, "\n"); !ownFault().MatchString(t.message) {
-		if f.Outage = outageIn(said); f.Outage != "" {
-			f.Address = addressIn(said)
+	if messages := strings.Join(t.messages, "\n"); !codeBug().MatchString(t.message) {
+		f.Outage = outageIn(messages)
+		if f.Outage != "" {
+			f.Address = addressIn(messages)
 		}
 	}
 	for _, frame := range t.frames {
@@ -72,7 +67,7 @@ func (p *project) explain(t trace) (Failure, bool) {
 	f.File, f.Line, f.Column = deepest.File, deepest.Line, deepest.Column
 	what := f.Outage + " " + f.Address
 	if f.Outage == "" {
-		what = f.Language + " " + plainName(deepest.Function) + " " + essence(f.Message)
+		what = f.Language + " " + plainName(deepest.Function) + " " + withoutValues(f.Message)
 	}
 	f.Signature = fmt.Sprintf("%016x", xxhash.Sum64String(f.File+"\x00"+what))
 	return f, f.File != "" || f.Outage != "" || f.Hint != ""
@@ -101,8 +96,8 @@ var (
 	numbers   = pattern(`\b\d[\w.:-]*`)
 )
 
-// essence is a message without the values that differ from one occurrence to the next.
-func essence(message string) string {
+// withoutValues is a message without the values that differ from one occurrence to the next.
+func withoutValues(message string) string {
 	if namesCode().MatchString(message) {
 		return numbers().ReplaceAllString(message, "#")
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	tailSize    = 256 << 10 // What counts of a log on first sight.
-	backlogSize = 64 << 20  // What counts of more that has been written since, besides its first part.
+	tailSize    = 256 << 10 // How much of a new log is read, from its end.
+	backlogSize = 64 << 20  // How much of a backlog is read from its end, besides its first part.
 	partSize    = 1 << 20   // What is parsed at a time.
 	overlap     = 4 << 10   // Read again next time, since it may be the start of a trace.
-	oneRun      = 64 << 10
+	oneRunSize  = 64 << 10
 	markSize    = 1 << 10
 	settleTime  = time.Second
 )
@@ -33,7 +33,7 @@ type Position struct {
 	Resume   int64  `json:"resume"`           // Where parsing starts again.
 	Done     int64  `json:"done"`             // Traces that end by here have been reported.
 	Last     string `json:"last"`             // The signature of the one that ends there, in case it goes on.
-	Held     bool   `json:"held"`             // A trace is waiting for the log to be still.
+	Held     bool   `json:"held"`             // An unfinished trace is held back until writing pauses.
 	Ending   string `json:"ending,omitempty"` // Hashes of the lines before Size.
 	Unread   int64  `json:"-"`                // The bytes that were passed over to get here, if the backlog was too large.
 }
@@ -42,16 +42,16 @@ func (p Position) current(info os.FileInfo) bool {
 	return p.Seen && !p.Held && p.Inode == inode(info) && p.Size == info.Size() && p.Modified == info.ModTime().UnixNano()
 }
 
-// rewritten sees a job run with "2> job.log" that has failed again in the very same words.
-// No single run wrote a long log, and only touch sets both of a file's times: so ask before reading it.
+// rewritten detects a job run with "2> job.log" that has failed again with identical output. It rules out a long log, which no
+// single run wrote, and `touch`, which leaves equal access and write times. Call it before reading the file.
 func (p Position) rewritten(path string, info os.FileInfo) bool {
 	var times unix.Stat_t
-	return p.Size == info.Size() && p.Size <= oneRun && time.Duration(info.ModTime().UnixNano()-p.Modified) > settleTime &&
+	return p.Size == info.Size() && p.Size <= oneRunSize && time.Duration(info.ModTime().UnixNano()-p.Modified) > settleTime &&
 		unix.Stat(path, &times) == nil && times.Atim != times.Mtim
 }
 
-// fits reports whether the file at path still holds what was read up to p.
-func (p Position) fits(path string) (bool, error) {
+// stillHolds reports whether the file at path still holds what was read up to p.
+func (p Position) stillHolds(path string) (bool, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return false, err
@@ -61,7 +61,7 @@ func (p Position) fits(path string) (bool, error) {
 	return mark == p.Mark, err
 }
 
-func unsettled(written time.Time) bool { return time.Since(written).Abs() < settleTime }
+func justWritten(written time.Time) bool { return time.Since(written).Abs() < settleTime }
 
 func inode(info os.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
@@ -81,33 +81,29 @@ func readRange(file *os.File, start, end int64) ([]byte, error) {
 }
 
 // follow reads on from a position, across a rotation if there was one. info is nil for a missing log.
-func (r *reading) follow(path string, info os.FileInfo, from Position, eager bool) (Position, error) {
+func (r *collector) follow(path string, info os.FileInfo, from Position, eager bool) (Position, error) {
 	if info != nil && from.Inode == inode(info) {
 		rewritten := from.rewritten(path, info)
-		if fits, err := from.fits(path); err != nil {
+		switch same, err := from.stillHolds(path); {
+		case err != nil:
 			return from, err
-		} else if fits {
-			if rewritten {
-				if !eager && unsettled(info.ModTime()) { // An append, too, changes the time before the size.
-					return from, nil
-				}
-				from = Position{Seen: true}
-			}
+		case same && !rewritten:
 			return r.readFile(path, from, eager)
+		case same && !eager && justWritten(info.ModTime()): // It may be an append, which changes the time before the size.
+			return from, nil
+		case same:
+			return r.readFile(path, Position{Seen: true}, eager)
 		}
 	}
-	old := rotated(path, from)
-	if old != "" {
+	if old := rotated(path, from); old != "" {
 		to, err := r.readFile(old, from, eager || info != nil)
-		if info == nil { // Its writer has yet to open a new one.
+		if info == nil { // The writer has not opened a new log yet.
 			return to, err
 		}
+		return r.readFile(path, Position{Seen: true}, eager)
 	}
 	if info == nil {
 		return Position{Seen: true}, nil
-	}
-	if old != "" {
-		return r.readFile(path, Position{Seen: true}, eager)
 	}
 	at, err := from.afterTrim(path)
 	if err != nil {
@@ -134,16 +130,16 @@ func rotated(path string, from Position) (found string) {
 		if !renamed && !copied {
 			continue
 		}
-		if fits, _ := from.fits(dir + entry.Name()); fits {
-			if found = dir + entry.Name(); renamed {
-				break
-			}
+		if same, _ := from.stillHolds(dir + entry.Name()); same && renamed {
+			return dir + entry.Name()
+		} else if same {
+			found = dir + entry.Name()
 		}
 	}
 	return found
 }
 
-func (r *reading) readFile(path string, at Position, eager bool) (Position, error) {
+func (r *collector) readFile(path string, at Position, eager bool) (Position, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return at, err
@@ -162,7 +158,8 @@ func (r *reading) readFile(path string, at Position, eager bool) (Position, erro
 	if err != nil {
 		return at, err
 	}
-	if at.Unread = 0; !at.Seen {
+	at.Unread = 0
+	if !at.Seen {
 		at = at.skipTo(size - tailSize)
 	}
 	for size-at.Resume > partSize {
@@ -170,14 +167,14 @@ func (r *reading) readFile(path string, at Position, eager bool) (Position, erro
 		if at, err = r.readPart(file, at, start+partSize, written, true); err != nil {
 			return at, err
 		}
-		if at.Resume < start+partSize/2 { // No line or trace is so long.
+		if at.Resume < start+partSize/2 { // Too long for a real line or trace, so skip it.
 			at = at.skipTo(start + partSize - overlap)
 		}
-		// What started a flood is at its head, which is why one part comes first.
+		// The cause of a flood is at its start, so the first part was read before skipping.
 		at.Unread += max(0, size-backlogSize-at.Resume)
 		at = at.skipTo(size - backlogSize)
 	}
-	at, err = r.readPart(file, at, size, written, !eager && unsettled(written))
+	at, err = r.readPart(file, at, size, written, !eager && justWritten(written))
 	at.Seen, at.Inode, at.Size, at.Modified, at.Mark, at.Ending = true, inode(info), size, written.UnixNano(), mark, ending
 	return at, err
 }
@@ -191,7 +188,7 @@ func (p Position) skipTo(offset int64) Position {
 }
 
 // readPart collects the traces from at.Resume to end. If more may follow, an unfinished last one is held.
-func (r *reading) readPart(file *os.File, at Position, end int64, written time.Time, more bool) (Position, error) {
+func (r *collector) readPart(file *os.File, at Position, end int64, written time.Time, more bool) (Position, error) {
 	text, err := readRange(file, at.Resume, end)
 	if err != nil {
 		return at, err
@@ -210,8 +207,9 @@ func (r *reading) readPart(file *os.File, at Position, end int64, written time.T
 			continue
 		}
 		at.Done, at.Last = t.end, ""
-		if failure, ok := r.project.explain(t); ok {
-			if at.Last = failure.Signature; t.start >= before.Done || at.Last != before.Last {
+		if failure, ok := r.project.failureOf(t); ok {
+			at.Last = failure.Signature
+			if t.start >= before.Done || at.Last != before.Last {
 				r.count(failure, t, written)
 			}
 		}

@@ -125,7 +125,7 @@ func TestHalfWrittenTraceIsReadWholeAndOnce(t *testing.T) {
 			must(t, os.WriteFile(l.Path, []byte(sample[:cut]), 0o600))
 			file, err := os.Open(l.Path)
 			must(t, err)
-			r := reading{project: newProject(l.Root, "")}
+			r := collector{project: newProject(l.Root, ""), latest: map[string]occurrence{}}
 			at, err := r.readPart(file, Position{}, int64(cut), time.Now(), true)
 			must(t, err)
 			must(t, os.WriteFile(l.Path, []byte(sample), 0o600))

@@ -17,7 +17,7 @@ const longestLine = 2000
 // line is what a program wrote, without what the logging around it added.
 type line struct {
 	text       string
-	stamp      string // Its own or the next one in the log, which it cannot be later than.
+	stamp      string // Its own timestamp, or else the next one in the log.
 	start, end int64  // The bytes of the log that hold it.
 	partial    bool   // Its newline has yet to be written.
 }
@@ -36,7 +36,7 @@ var (
 // splitLines takes text that begins at offset in its log.
 func splitLines(text string, offset int64) []line {
 	var lines []line
-	glued := false
+	continues := false
 	for raw := range strings.Lines(text) {
 		whole := line{start: offset, end: offset + int64(len(raw)), partial: !strings.HasSuffix(raw, "\n")}
 		offset = whole.end
@@ -44,18 +44,17 @@ func splitLines(text string, offset int64) []line {
 		whole.text, whole.stamp = stripPrefixes(raw[strings.LastIndexByte(raw, 0)+1:])
 		rec, isRecord := parseRecord(whole.text)
 		if !isRecord {
-			lines, glued = appendLine(lines, whole), false
+			lines, continues = appendLine(lines, whole), false
 			continue
 		}
-		if rec.stamp != "" {
-			whole.stamp = rec.stamp
-		}
-		if glued {
+		whole.stamp = cmp.Or(rec.stamp, whole.stamp)
+		if continues {
 			last := lines[len(lines)-1]
 			rec.text, whole.start, lines = last.text+rec.text, last.start, lines[:len(lines)-1]
 		}
 		lines = appendRecord(lines, whole, rec.text)
-		if glued = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n"); glued {
+		continues = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n")
+		if continues {
 			last := &lines[len(lines)-1]
 			last.text, last.partial = clean(clip.Words(rec.text[strings.LastIndexByte(rec.text, '\n')+1:], longestLine)), true
 		}
@@ -95,9 +94,7 @@ func stripPrefixes(raw string) (text, stamp string) {
 			break
 		}
 		if found, size := leadingStamp(head); size > 0 {
-			if stamp == "" {
-				stamp = found
-			}
+			stamp = cmp.Or(stamp, found)
 			if !strings.HasSuffix(head[:size], ": ") { // After PM2's colon comes the program's own text.
 				size += len(senderPrefix().FindString(head[size:]))
 			}

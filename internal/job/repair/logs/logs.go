@@ -66,7 +66,7 @@ func (l Log) Read(from Position) ([]Failure, Position, error) {
 	case !info.Mode().IsRegular(), from.current(info): // PM2 may log to /dev/null.
 		return nil, from, nil
 	}
-	r := reading{project: newProject(l.Root, l.Dir)}
+	r := collector{project: newProject(l.Root, l.Dir), latest: map[string]occurrence{}}
 	to, err := r.follow(path, info, from, l.Eager)
 	if err != nil {
 		return nil, from, fmt.Errorf("read log: %w", err)

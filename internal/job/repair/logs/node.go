@@ -13,7 +13,7 @@ var (
 	nodeOwnName = pattern(`^[A-Z][a-z]+[A-Z]\w*(?: \[\w+\])?: `)
 	nodeNotice  = pattern(`^Trace\b|Warning: `)
 	// An ES module that fails to load has no frame of its own.
-	nodeCulprit = pattern(`(?:imported from (/.+)|^SyntaxError: (/.+\.json): .*)$`)
+	nodeFailedModule = pattern(`(?:imported from (/.+)|^SyntaxError: (/.+\.json): .*)$`)
 )
 
 // parseNode starts from the first frame, since an error's message can be any text at all.
@@ -26,26 +26,26 @@ func parseNode(lines []line, floor, i int) (trace, bool) {
 	if found := search(lines, head, max(floor-1, i-longestMessage), -1, nodeError().MatchString); found >= 0 && !notice && !nodeOwnName().MatchString(lines[head].text) {
 		head = found
 	}
-	t := trace{language: "node", first: head, said: texts(lines[head:i])}
-	if place := nodeError().FindStringIndex(t.said[0]); place != nil {
-		t.said[0] = t.said[0][place[0]:]
+	t := trace{language: "node", first: head, messages: texts(lines[head:i])}
+	if place := nodeError().FindStringIndex(t.messages[0]); place != nil {
+		t.messages[0] = t.messages[0][place[0]:]
 	}
 	if !notice {
-		t.message = strings.TrimSpace(strings.Join(t.said, "\n"))
+		t.message = strings.TrimSpace(strings.Join(t.messages, "\n"))
 	}
 	t.readNodeBody(lines, i, indentOf(lines[head].text))
-	if m := nodeCulprit().FindStringSubmatch(t.said[0]); m != nil {
+	if m := nodeFailedModule().FindStringSubmatch(t.messages[0]); m != nil {
 		t.frames = slices.Insert(t.frames, 0, Frame{File: m[1] + m[2]})
 	}
 	if at, site := throwSite(lines, max(floor, head-5), head); at >= 0 {
 		t.first = at
-		if strings.HasPrefix(t.message, "SyntaxError") { // The frames are only the loader's, and its caller's.
+		if strings.HasPrefix(t.message, "SyntaxError") { // The frames show only the loader and its caller.
 			t.frames = slices.Insert(t.frames, 0, site)
 		} else {
 			t.frames = append(t.frames, site)
 		}
 	}
-	if end := search(lines, t.next, t.next+2, 1, isNodeFarewell); end >= 0 {
+	if end := search(lines, t.next, t.next+2, 1, isNodeVersionLine); end >= 0 {
 		t.next, t.closed = end+1, true
 	}
 	return t, true
@@ -60,7 +60,7 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		if frame, ok := nodeFrame(text); ok {
 			t.frames = append(t.frames, frame)
 			if frame.Function == nodeConnect {
-				t.said = append(t.said, nodeConnect)
+				t.messages = append(t.messages, nodeConnect)
 			}
 			inBraces = inBraces || strings.HasSuffix(text, "{")
 			continue
@@ -71,7 +71,7 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		case strings.HasPrefix(bare, "Emitted 'error' event"): // The frames of the emit follow.
 		case inBraces && indentOf(text) > indent, strings.HasPrefix(bare, "... "),
 			strings.HasPrefix(bare, "caused by: "), strings.HasPrefix(bare, "Caused by: "):
-			t.said = append(t.said, bare)
+			t.messages = append(t.messages, bare)
 		default:
 			return
 		}
@@ -80,19 +80,19 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 
 // parseThrownValue reads a crash by `throw "text"`, which has a place but no frames.
 func parseThrownValue(lines []line, floor, i int) (trace, bool) {
-	if !isNodeFarewell(lines[i].text) {
+	if !isNodeVersionLine(lines[i].text) {
 		return trace{}, false
 	}
 	at, site := throwSite(lines, max(floor, i-longestMessage), i)
 	if at < 0 || at+3 >= i {
 		return trace{}, false
 	}
-	said := slices.DeleteFunc(texts(lines[at+3:i]), func(s string) bool { return s == "" || strings.HasPrefix(s, "(Use `") })
-	message := "Uncaught " + strings.Join(said, "\n")
-	return trace{language: "node", message: message, frames: []Frame{site}, said: said, first: at, next: i + 1, closed: true}, true
+	messages := slices.DeleteFunc(texts(lines[at+3:i]), func(s string) bool { return s == "" || strings.HasPrefix(s, "(Use `") })
+	message := "Uncaught " + strings.Join(messages, "\n")
+	return trace{language: "node", message: message, frames: []Frame{site}, messages: messages, first: at, next: i + 1, closed: true}, true
 }
 
-func isNodeFarewell(text string) bool { return strings.HasPrefix(text, "Node.js v") }
+func isNodeVersionLine(text string) bool { return strings.HasPrefix(text, "Node.js v") }
 
 // throwSite finds the "file:line", quoted code and caret that Node prints before it dies.
 func throwSite(lines []line, floor, head int) (at int, site Frame) {

@@ -312,12 +312,12 @@ func FuzzParse(f *testing.F) {
 	f.Add("/a.js:1\nthrow 1\n^\n1\n\nNode.js v20\n  + Exception Group " + pythonHeading + "\n  |   File \"a.py\", line 1\n  | E: x\nECONNRESET")
 	root := newLog(f, sampleFiles).Root
 	f.Fuzz(func(t *testing.T, text string) {
-		r := reading{project: newProject(root, "")}
+		r := collector{project: newProject(root, ""), latest: map[string]occurrence{}}
 		for _, found := range findTraces(splitLines(text, 0)) {
 			if found.start > found.end || found.end > int64(len(text)) {
 				t.Fatalf("a trace runs from %d to %d", found.start, found.end)
 			}
-			if failure, ok := r.project.explain(found); ok {
+			if failure, ok := r.project.failureOf(found); ok {
 				r.count(failure, found, time.Now())
 			}
 		}

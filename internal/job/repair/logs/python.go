@@ -13,7 +13,7 @@ var (
 	pythonException = pattern(`^[A-Za-z_][\w.<>]*(?::|$)`)
 	// PM2 stops an app with SIGINT, so every restart leaves one of these.
 	pythonStop = pattern(`^(?:KeyboardInterrupt|SystemExit|[\w.]*CancelledError)\b`)
-	pythonSlip = pattern(`^(?:Name|UnboundLocal|Attribute|Type|Key|Index)Error\b`)
+	pythonBug  = pattern(`^(?:Name|UnboundLocal|Attribute|Type|Key|Index)Error\b`)
 )
 
 // parsePython reads a chain of tracebacks. The last is the failure; the others add frames and causes.
@@ -59,10 +59,10 @@ func (t *trace) readTraceback(lines []line, incidental bool) {
 	}
 	t.message = lines[t.next].text
 	t.next++
-	if incidental && pythonSlip().MatchString(t.message) {
-		t.said = nil // A bug in an except block is a bug, whatever outage led there.
+	if incidental && pythonBug().MatchString(t.message) {
+		t.messages = nil // A bug in an except block is a bug, whatever outage led there.
 	}
-	t.said = append(t.said, t.message)
+	t.messages = append(t.messages, t.message)
 	slices.Reverse(frames)
 	t.frames = append(frames, t.frames[:min(len(t.frames), mostFrames)]...)
 }

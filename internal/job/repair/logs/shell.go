@@ -18,7 +18,7 @@ func parseShell(lines []line, _, i int) (trace, bool) {
 		return trace{}, false
 	}
 	number, _ := strconv.Atoi(m[2])
-	t := trace{language: "shell", message: m[3], said: []string{m[3]}, frames: []Frame{{File: m[1], Line: number}}, first: i, next: i + 1, closed: true}
+	t := trace{language: "shell", message: m[3], messages: []string{m[3]}, frames: []Frame{{File: m[1], Line: number}}, first: i, next: i + 1, closed: true}
 	if strings.HasPrefix(t.message, "warning: ") {
 		t.message = ""
 	}
@@ -46,5 +46,29 @@ func parseLoneLine(lines []line, _, i int) (trace, bool) {
 	if outageIn(text) == "" && !lacksNode(text) {
 		return trace{}, false
 	}
-	return trace{message: text, said: []string{text}, first: i, next: i + 1}, true
+	return trace{message: text, messages: []string{text}, first: i, next: i + 1}, true
+}
+
+var (
+	missingNode = pattern(`(?:^|[ '‘])(?:node|npm|npx)['’]?: (?:command not found|not found|No such file)|` +
+		`command not found: (?:node|npm|npx)$|spawn(?:Sync)? (?:node|npm|npx) ENOENT|No such file or directory: '(?:node|npm|npx)'`)
+	bash4 = pattern(`(?:declare|local|typeset): -[Aglnu]: invalid option|wait: -n: invalid option|(?:mapfile|readarray|coproc): command not found|` +
+		`(?:globstar|lastpipe|inherit_errexit): invalid shell option|(?:,|\^|@[A-Za-z])\}.*: bad substitution|bad array subscript|` +
+		`conditional binary operator expected|(?s:unexpected token.*(?:&>>|\|&|;;?&))`)
+)
+
+func lacksNode(text string) bool {
+	return containsAny(text, "node", "npm", "npx") && missingNode().MatchString(text)
+}
+
+func hintFor(t trace) string {
+	switch {
+	case lacksNode(t.message):
+		return "Node is not on this process's PATH. launchd and cron start jobs with little more than /usr/bin:/bin, " +
+			"so the script must add Node's folder to PATH or call it by its full path (process.execPath from within Node)."
+	case t.language == "shell" && bash4().MatchString(strings.Join(texts(t.lines), "\n")):
+		return "This looks like bash 4 syntax, and macOS's /bin/bash is 3.2. Rewrite it without associative arrays, " +
+			"mapfile, ${var,,} or ${var^^}, negative indexes, globstar, |& or &>>."
+	}
+	return ""
 }

@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// trace is a failure as the log tells it, before anything is looked up on disk.
+// trace is a failure as parsed from the log, before its files are looked up on disk.
 type trace struct {
 	language string
 	message  string   // Empty for a trace that is unfinished, or is no failure.
 	frames   []Frame  // Deepest first, with paths as they were printed.
-	said     []string // Its messages and causes, but not the code it quotes.
+	messages []string // Its messages and causes, but not the code it quotes.
 	closed   bool     // Nothing more can belong to it.
 	first    int
 	next     int // The line after it.
@@ -21,7 +21,7 @@ type trace struct {
 	open       bool // The log ends with it, and it may go on.
 }
 
-// parser reads the trace that lines[i] gives away. It may reach back as far as floor.
+// parser reads a trace if lines[i] is recognisably part of one. The trace may start as early as lines[floor].
 type parser func(lines []line, floor, i int) (trace, bool)
 
 // findTraces looks for one-line errors only between the longer traces, whose messages they resemble.

@@ -29,8 +29,8 @@ func hashLines(text []byte) (hashes []byte, ends []int64) {
 	return hashes, ends
 }
 
-// endingAt describes the lines before an offset. Before a short log's first line comes a zero,
-// so that its ending cannot match with more lines above it.
+// endingAt hashes the lines before an offset. A short log's hashes start with a zero,
+// so that they cannot match a log with more lines above them.
 func endingAt(file *os.File, end int64) (string, error) {
 	text, err := readRange(file, max(0, end-endingSize), end)
 	hashes, _ := hashLines(text)
@@ -76,11 +76,10 @@ func (p Position) afterTrim(path string) (Position, error) {
 	return fresh, nil
 }
 
-// isOneCrash reports whether text is what a program leaves in an emptied log by failing
-// again. That also matches the log's old ending, but few trims keep just so much.
+// isOneCrash reports whether text is exactly one crash. That is more likely a repeat, written to an emptied log, than what a trim kept.
 func isOneCrash(text []byte) bool {
 	const epilogue = 3 // such as Node's version, or "exit status 2"
-	if len(text) > oneRun {
+	if len(text) > oneRunSize {
 		return false
 	}
 	lines := slices.DeleteFunc(splitLines(string(text), 0), func(l line) bool { return l.text == "" })

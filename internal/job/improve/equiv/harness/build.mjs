@@ -81,7 +81,7 @@ export function constant(key, type) {
 }
 
 /**
- * Writes down a call to a collaborator, and returns the error that it is to fail with, if any.
+ * Records a call to a collaborator, and returns the error that it is to fail with, if any.
  * @param {string} path @param {string} args
  */
 export function record(path, args) {

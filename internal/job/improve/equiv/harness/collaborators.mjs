@@ -16,7 +16,7 @@ function scriptedCall(path, args) {
   if (!isHook(path)) return answer(path, args, trial.generator.root.child(`${path}()`));
   record(path, showAll(args));
   trial.onHook(path, args);
-  return constant(`${path}()`); // A new answer at each render would never let it rest.
+  return constant(`${path}()`); // A new value at each render would make it render for ever.
 }
 
 /** @param {string} path */
@@ -26,7 +26,7 @@ function isHook(path) {
 
 /**
  * Stands in for something that reaches outside the process. It has every
- * property, and a call to any of them is written down and answered from the input.
+ * property, and a call to any of them is recorded and answered from the input.
  * @param {string} path @param {Record<string | symbol, Value>} [own] Members that are real. @returns {Value}
  */
 export function standIn(path, own = {}) {
@@ -65,7 +65,7 @@ function unwrap(value) {
 }
 
 /**
- * Wraps an import that is safe to run, so that calls to it are written down and can be made to fail.
+ * Wraps an import that is safe to run, so that calls to it are recorded and can be made to fail.
  * @param {Value} real @param {string} path @param {(state: object, path: string) => void} watch Told of the data that it shares.
  * @returns {Value}
  */

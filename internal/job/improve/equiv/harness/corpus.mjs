@@ -15,9 +15,9 @@ export class Corpus {
   constructor(generator, random) {
     this.generator = generator;
     this.random = random;
-    /** @type {Entry[]} Each was the first to do something. The later, the deeper it tends to go. */
+    /** @type {Entry[]} Each found new behaviour. Later ones tend to reach deeper. */
     this.firsts = [];
-    /** @type {Entry[]} Some that ran the change. Running it is not yet showing what it does. */
+    /** @type {Entry[]} Some that ran the change, and whose variants may show a difference. */
     this.hits = [];
     this.onTarget = 0;
     /** @type {Set<string>} */

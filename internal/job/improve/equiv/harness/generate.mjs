@@ -42,7 +42,7 @@ export class Generator {
   }
 
   /** @param {Random} random @param {Value[]} values A test's arguments. @returns {Input} */
-  seen(random, values) {
+  fromTest(random, values) {
     const args = values.map((value, i) => recipeOf(value, this.root.child(this.job.parameters[i]?.name ?? "arguments")));
     return { ...this.input(random), args, earlier: [], fault: -1 };
   }

@@ -11,7 +11,7 @@ import { trial } from "./trial.mjs";
 const EPOCH = 1_700_000_000_000;
 export const BROWSER = ["window", "document", "localStorage", "sessionStorage", "navigator", "location", "history", "alert", "confirm"];
 
-/** Makes time, chance and the outside world the same for both versions. */
+/** Makes time, random numbers and the outside world the same for both versions. */
 export function replaceGlobals() {
   const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch: standIn("fetch"), crypto: standIn("crypto") };
   for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });

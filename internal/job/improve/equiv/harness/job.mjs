@@ -39,9 +39,9 @@
  * @property {string[]} awaited Those whose result it waits for.
  * @property {string[]} classes Names that follow instanceof.
  * @property {string[]} variables Names that may hold the module's state.
- * @property {string[]} near Literals in the function, as code.
- * @property {string[]} far Literals in the rest of its file and in its tests.
- * @property {string[]} seen Argument lists from the tests, as code.
+ * @property {string[]} ownLiterals Literals in the function, as code.
+ * @property {string[]} otherLiterals Literals in the rest of its file and in its tests.
+ * @property {string[]} testArguments Argument lists from the tests, as code.
  * @property {Record<string, string>} fixtures The constants that those may name.
  * @property {boolean} polymorphic It tests the types of its values.
  * @property {boolean} mayHandle It may handle what crashed the old code.

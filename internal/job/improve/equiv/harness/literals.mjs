@@ -25,8 +25,8 @@ export function evaluate(source) {
 export class Literals {
   /** @param {Job} job */
   constructor(job) {
-    this.near = job.near.map(evaluate);
-    this.far = job.far.map(evaluate);
+    this.near = job.ownLiterals.map(evaluate);
+    this.far = job.otherLiterals.map(evaluate);
   }
 
   /** Adds a value that the running code has shown to matter. @param {unknown} value */
@@ -70,4 +70,21 @@ export class Literals {
     const insert = random.pick(["", String(random.below(10)), this.fragment(random), text.charAt(at).toUpperCase()]);
     return text.slice(0, at) + insert + text.slice(at + random.below(2));
   }
+}
+
+/** The argument lists in the project's tests that can be worked out without running them. @param {Job} job @returns {Value[][]} */
+export function argumentsFromTests({ testArguments, fixtures }) {
+  /** @param {string} code @returns {Value} */
+  const inScope = (code) => new Function("scope", `with (scope) return ${code}`)(scope);
+  const scope = new Proxy({}, {
+    has: (_, name) => Object.hasOwn(fixtures, name),
+    get: (_, name) => (typeof name === "string" ? inScope(fixtures[name] ?? "") : undefined),
+  });
+  return testArguments.flatMap((code) => {
+    try {
+      return [inScope(code)];
+    } catch {
+      return []; // It needs something that the test makes as it runs.
+    }
+  });
 }

@@ -57,7 +57,7 @@ function alter(recipe, all, generator, random) {
   if (kind === "promise") {
     recipe.items = [generator.value(random, shape, type?.of?.[0])];
   } else if (!free || random.chance(0.35)) {
-    Object.assign(recipe, { seen: false, type: undefined }, generator.value(random, shape, type));
+    Object.assign(recipe, { fromTest: false, type: undefined }, generator.value(random, shape, type));
   } else if (["string", "number", "date"].includes(kind) && random.chance(0.3)) {
     recipe.value = random.pick(all.filter((other) => other.kind === kind)).value; // Equal values find the most.
   } else if (kind === "string") {
@@ -74,7 +74,7 @@ function alter(recipe, all, generator, random) {
 
 /** The input with each value of unknown use replaced, in turn, by an object that can find out. @param {Input} input */
 export function* lessons(input) {
-  const unknown = parts(input).flatMap(({ shape, type, seen }, i) => (type || seen || shape.kinds().length > 0 ? [] : [i]));
+  const unknown = parts(input).flatMap(({ shape, type, fromTest }, i) => (type || fromTest || shape.kinds().length > 0 ? [] : [i]));
   for (const i of unknown.slice(0, 30)) {
     const copy = clone(input);
     Object.assign(parts(copy)[i] ?? {}, { kind: "object", items: [], props: [] });

@@ -6,7 +6,7 @@
  * @property {string} kind
  * @property {Shape} shape
  * @property {Type} [type] What it was made from, if that was declared.
- * @property {boolean} [seen] It comes from a test.
+ * @property {boolean} [fromTest] It comes from a test.
  * @property {Value} [value] A primitive, a date's time, or a class's name.
  * @property {Recipe[]} items
  * @property {[string, Recipe][]} props
@@ -28,7 +28,7 @@ export function primitive(value, shape) {
 
 /** The recipe for a value that a test passes. @param {Value} value @param {Shape} shape @returns {Recipe} */
 export function recipeOf(value, shape, depth = 0) {
-  const recipe = { ...primitive(value, shape), seen: true };
+  const recipe = { ...primitive(value, shape), fromTest: true };
   /** @param {Iterable<Value>} list */
   const items = (list) => [...list].slice(0, 200).map((item) => recipeOf(item, shape.child("[]"), depth + 1));
   /** @param {Iterable<[Value, Value]>} list @returns {[string, Recipe][]} */
@@ -71,10 +71,10 @@ export function parts(input) {
  * @param {Input} input
  */
 export function plausible(input) {
-  return parts(input).every(({ kind, shape, type, seen }) => {
+  return parts(input).every(({ kind, shape, type, fromTest }) => {
     const kinds = shape.kinds();
     const object = kind === "instance" || kind === "error";
-    return type || seen || ["null", "undefined", "promise"].includes(kind) || kinds.length === 0 || kinds.includes(object ? "object" : kind);
+    return type || fromTest || ["null", "undefined", "promise"].includes(kind) || kinds.length === 0 || kinds.includes(object ? "object" : kind);
   });
 }
 

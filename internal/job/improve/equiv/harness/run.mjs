@@ -79,8 +79,8 @@ function makeReceiver(world, trial) {
 }
 
 /**
- * The first thing that two trials did differently, if there is one. It is a
- * crash if the old code ended nothing else between that point and crashing.
+ * The first thing that two trials did differently, if there is one. It counts as
+ * a crash if no other call of the old code ended between that point and the crash.
  * @param {Trial} before @param {Trial} after
  */
 export function compare(before, after) {

@@ -7,7 +7,7 @@ import { lessons, simpler } from "./mutate.mjs";
 import { Random } from "./random.mjs";
 import { describe, plausible } from "./recipe.mjs";
 import { compare, prototypeOf, run } from "./run.mjs";
-import { seenArguments } from "./seen.mjs";
+import { argumentsFromTests } from "./literals.mjs";
 import { World, compile } from "./world.mjs";
 
 /** @import { Counts } from "./coverage.mjs" */
@@ -15,7 +15,7 @@ import { World, compile } from "./world.mjs";
 /** @import { Input } from "./recipe.mjs" */
 /** @import { Limits, Trial } from "./trial.mjs" */
 
-/** How many inputs only teach, how many a pass takes, how many of those should run the change, and how many are tried to get there. */
+/** Counts of inputs: to learn the shapes, for a pass, that should run the change, and at most. */
 const LESSONS = 60, ENOUGH = 1000, ON_TARGET = 300, MOST = 5000;
 /** A pass on fewer inputs than this, for lack of time, would mean little. */
 const FEWEST = 300;
@@ -56,10 +56,10 @@ export class Search {
     await this.startCounting();
 
     const deadline = hrtime.bigint() + BigInt(this.job.milliseconds) * 1_000_000n;
-    const seen = seenArguments(this.job).map((args) => this.generator.seen(this.random, args));
+    const fromTests = argumentsFromTests(this.job).map((args) => this.generator.fromTest(this.random, args));
     while (this.inputs < this.needed() && hrtime.bigint() < deadline) {
       this.generator.learning = this.inputs % 4 === 0;
-      const found = await this.try(seen.shift() ?? this.corpus.next());
+      const found = await this.try(fromTests.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
     const tally = { inputs: this.inputs, handled: this.handled, ...(await this.showHandling()) };
@@ -103,7 +103,7 @@ export class Search {
   }
 
   missing() {
-    // A test that is never met hides whatever has changed in it.
+    // A condition that is never true hides any change to it.
     const [only = ""] = this.results.size === 1 && this.job.parameters.length > 0 ? this.results : [];
     const constant = /^it returns (true|false)$/.test(only) ? `on every input ${only}` : "";
     return this.reach.after.missing() || this.reach.before.missing() || constant;
@@ -160,7 +160,7 @@ export class Search {
     if (difference && (!this.example || (!difference.stillCrashes && plausible(input) && this.handled < 100))) this.example = input;
     if (!before.threw) this.completed++;
     if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
-    // V8 counts a block on entry, so a crash in it proves nothing, nor a throw that nothing gets past.
+    // V8 counts a block on entry, so ignore the coverage of a crash, and of a throw that every input hits.
     const hits = [
       this.completed > 0 && !after.mistake && this.reach.after.add(counts, after.equal),
       this.completed > 0 && !before.mistake && this.reach.before.add(counts, before.equal),

@@ -5,7 +5,7 @@ import { printPrimitive } from "./recipe.mjs";
 
 /** @type {WeakMap<object, string>} Collaborators, which are shown by name. */
 export const names = new WeakMap();
-/** @type {WeakMap<object, object>} What each probe wraps. Showing a value must teach nothing. */
+/** @type {WeakMap<object, object>} What each probe wraps. Showing a value must not count as using it. */
 export const unprobed = new WeakMap();
 /** @type {WeakSet<object>} The TypeErrors that code made on purpose. */
 export const deliberate = new WeakSet();
@@ -22,7 +22,7 @@ export function isObject(value) {
 
 /**
  * @typedef {object} Viewer
- * @property {Map<object, string>} labels The parts of the input. Returning one is not returning a copy of it.
+ * @property {Map<object, string>} labels The parts of the input. Labels tell the part itself from a copy.
  * @property {(value: Value, path: string) => void} [found] Told of each function, promise and iterator.
  */
 
@@ -63,7 +63,7 @@ export function show(root, { labels, found }, rootPath = "") {
     if (types.isAnyArrayBuffer(value)) return `ArrayBuffer [${new Uint8Array(value).subarray(0, 5000).join()}]`;
     if (types.isDataView(value)) return `DataView(${any(value.buffer, `${path}.buffer`)}, ${value.byteOffset}, ${value.byteLength})`;
     if (types.isBoxedPrimitive(value) || value instanceof URL || value instanceof URLSearchParams) return `Object(${value.toString()})`;
-    if (isCrash(value)) return "TypeError"; // Its words name variables, which a change may rename.
+    if (isCrash(value)) return "TypeError"; // Its message names variables, which a change may rename.
     if (value instanceof Error) {
       const cause = "cause" in value ? ` caused by ${any(value.cause, `${path}.cause`)}` : "";
       return `${value.constructor.name}(${any(value.message, path)})${fields(value, path, "")}${cause}`;

@@ -20,7 +20,7 @@ const EXHAUSTED = new Error("it does not finish");
 /** @type {Trial} The one that is running, for the collaborators that report to it. */
 export let trial;
 
-/** One version's run on one input. Time in it is simulated, and all that happens is written down in order. */
+/** One version's run on one input. Time in it is simulated, and all that happens is recorded in order. */
 export class Trial {
   /** @param {Input} input @param {Generator} generator @param {Limits} limits */
   constructor(input, generator, limits) {
@@ -109,7 +109,7 @@ export class Trial {
     return timer;
   }
 
-  /** Runs some of the code, and writes down how it ends, now or later. @param {string} what @param {() => Value} run */
+  /** Runs some of the code, and records how it ends, now or later. @param {string} what @param {() => Value} run */
   attempt(what, run) {
     try {
       const result = run();

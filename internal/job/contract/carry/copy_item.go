@@ -13,13 +13,13 @@ import (
 	"mechanic/internal/lang/loose"
 )
 
-// imitate writes an entry again for the new member, and says what in it is a guess.
-func (s *source) imitate(e entry, round []entry, comment bool) (text, doubt string) {
+// copyItem rewrites a sibling's item for the new member, and says which part of it is a guess.
+func (s *source) copyItem(e memberItem, round []memberItem, comment bool) (text, doubt string) {
 	var swaps []replacement
 	for _, m := range within(s.all, e.Start, e.End) {
 		if m.name == e.name && s.isOwn(m, e) {
 			swaps = append(swaps, replacement{m.start, m.end, s.respell(m, s.New.Name)})
-			// No compiler will say so if what is imported has no such member.
+			// Only Go's compiler would report a member that the import lacks.
 			if m.role == property && s.isImported(m.receiver) && s.Dialect != lex.Go {
 				doubt = fmt.Sprintf("%s.%s at %s may not exist", m.receiver, s.respell(m, s.New.Name), s.where(m.start))
 			}
@@ -39,32 +39,27 @@ func (s *source) imitate(e entry, round []entry, comment bool) (text, doubt stri
 	if comment {
 		return s.rewrite(e.Start, e.End, swaps), ""
 	}
-	// A comment in the copy would describe the sibling.
-	for _, t := range s.Tokens[s.TokenAt(e.Start):s.TokenAt(e.End-1)] {
-		if t.Kind == lex.Comment {
-			swaps = append(swaps, replacement{len(strings.TrimRight(string(s.Src[:t.Start]), " \t\r\n")), t.End, ""})
-		}
-	}
-	return s.rewrite(e.Start, e.End, swaps), cmp.Or(doubt, guess, s.bespoke(e, round, len(types)+len(values) > 0))
+	swaps = append(swaps, s.dropComments(e.Start, e.End-1)...) // they describe the sibling
+	return s.rewrite(e.Start, e.End, swaps), cmp.Or(doubt, guess, s.specificTo(e, round, len(types)+len(values) > 0))
 }
 
-// isOwn reports whether a mention in an entry changes with its member: it means the member,
-// or is a longer identifier that the entry declares, as [name, setName] does setName.
-func (s *source) isOwn(m mention, e entry) bool {
-	if meant := len(within(s.mentions, m.start, m.end)) > 0; meant || m.whole() {
-		return meant
+// isOwn reports whether a mention must be renamed in a copy of its item: it refers to the member, or is part
+// of a longer identifier that the item declares, such as setName in [name, setName].
+func (s *source) isOwn(m mention, e memberItem) bool {
+	if relevant := len(within(s.mentions, m.start, m.end)) > 0; relevant || m.whole() {
+		return relevant
 	}
 	word := m.prefix + s.text(m) + m.suffix
 	first := slices.IndexFunc(s.all, func(other mention) bool { return other.prefix+s.text(other)+other.suffix == word })
 	return m.token != lex.Word || e.Holds(s.all[first].start) && m.role == variable && !s.isCalled(s.all[first])
 }
 
-// bespoke says why an entry may be about its own member alone, or returns "".
-func (s *source) bespoke(e entry, round []entry, adapted bool) string {
-	model, form := s.members[e.name], s.formOf(entriesOf(round, e.name)...)
+// specificTo says why an item may suit only its own member, and so be wrong to copy; or returns "".
+func (s *source) specificTo(e memberItem, round []memberItem, adapted bool) string {
+	model, form := s.members[e.name], s.formOf(itemsFor(round, e.name)...)
 	alike, unlike, alikeOfOtherType := 0, 0, false
 	for _, name := range namesIn(round) {
-		switch same, other := s.formOf(entriesOf(round, name)...) == form, s.members[name]; {
+		switch same, other := s.formOf(itemsFor(round, name)...) == form, s.members[name]; {
 		case name == e.name:
 		case same:
 			alike, alikeOfOtherType = alike+1, alikeOfOtherType || other.Type != model.Type
@@ -74,7 +69,7 @@ func (s *source) bespoke(e entry, round []entry, adapted bool) string {
 	}
 	const short = 3 // lines
 	switch {
-	case !e.pure, unlike > alike && len(e.Leaves()) > 1, alike == 0 && (strings.Count(s.Text(e.Node), "\n") >= short):
+	case !e.exclusive, unlike > alike && len(e.Leaves()) > 1, alike == 0 && (strings.Count(s.Text(e.Node), "\n") >= short):
 		return fmt.Sprintf("what is done for %s at %s may be for it alone", e.name, s.where(e.Start))
 	case model.Type != s.New.Type && !adapted && !alikeOfOtherType && len(e.Leaves()) > short:
 		return fmt.Sprintf("%s has no other %s to go by", s.where(e.Start), s.New.Type)
@@ -84,9 +79,9 @@ func (s *source) bespoke(e entry, round []entry, adapted bool) string {
 
 const nameInForm = "\x00"
 
-// formOf is the same for entries that differ only in their member's name, its type, and literals.
-func (s *source) formOf(entries ...entry) (form string) {
-	for _, e := range entries {
+// formOf is the same for items that differ only in their member's name, its type, and literals.
+func (s *source) formOf(items ...memberItem) (form string) {
+	for _, e := range items {
 		if s.forms[e] == "" {
 			var words []string
 			for _, leaf := range e.Leaves() {
@@ -99,7 +94,7 @@ func (s *source) formOf(entries ...entry) (form string) {
 	return form
 }
 
-func (s *source) wordInForm(leaf *loose.Node, e entry) string {
+func (s *source) wordInForm(leaf *loose.Node, e memberItem) string {
 	switch text := s.Text(leaf); {
 	case slices.ContainsFunc(within(s.all, leaf.Start, leaf.End), func(m mention) bool { return m.name == e.name && s.isOwn(m, e) }):
 		return nameInForm
@@ -112,10 +107,10 @@ func (s *source) wordInForm(leaf *loose.Node, e entry) string {
 	}
 }
 
-// valueSwaps exchanges the literals in which an entry differs from its peers, apart from those already dealt with.
-func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps []replacement, doubt string) {
+// valueSwaps exchanges the literals in which an item differs from its peers, apart from those already dealt with.
+func (s *source) valueSwaps(e memberItem, round []memberItem, done []replacement) (swaps []replacement, doubt string) {
 	model := s.members[e.name]
-	peers := slices.DeleteFunc(slices.Clone(round), func(other entry) bool { return s.formOf(other) != s.formOf(e) })
+	peers := slices.DeleteFunc(slices.Clone(round), func(other memberItem) bool { return s.formOf(other) != s.formOf(e) })
 	for i, leaf := range e.Leaves() {
 		if s.literal(leaf) == "" || slices.ContainsFunc(done, func(r replacement) bool { return leaf.Holds(r.start) }) {
 			continue
@@ -141,7 +136,7 @@ func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps [
 			label, derived := s.labelLike(column, peers)
 			text, guessed = s.literalLike(leaf, label, shape.String), !derived
 		default:
-			guessed = slices.ContainsFunc(peers, func(peer entry) bool {
+			guessed = slices.ContainsFunc(peers, func(peer memberItem) bool {
 				return s.members[peer.name].Type == s.New.Type && s.Text(peer.Leaves()[i]) != text
 			}) || model.Type != s.New.Type
 		}
@@ -155,31 +150,31 @@ func (s *source) valueSwaps(e entry, round []entry, done []replacement) (swaps [
 	return swaps, doubt
 }
 
-// labelLike makes a label for the new member. It reports whether each peer's is made the same
-// way, from its name less the words that they all start with, as "Read only" is from ModeReadOnly.
-func (s *source) labelLike(labels []string, peers []entry) (text string, derived bool) {
+// labelLike makes a label for the new member. It reports whether every peer's label follows one rule: its
+// name without the words that all the names start with, as "Read only" for ModeReadOnly.
+func (s *source) labelLike(labels []string, peers []memberItem) (text string, derived bool) {
 	words := wordsOf(s.New.Name)
 	prefix := len(wordsOf(peers[0].name)) - len(wordsOf(labels[0]))
 	if prefix < 0 || prefix >= len(words) {
 		return label(s.New.Name), false
 	}
-	manner := style{capital, small, " "}
+	labelStyle := style{capital, lowercase, " "}
 	for i, peer := range peers {
 		own := wordsOf(labels[i])
 		if !slices.Equal(slices.Concat(words[:prefix], own), wordsOf(peer.name)) {
 			return label(s.New.Name), false
 		} else if len(own) > 1 && isLetter(unquote(labels[i])[0]) {
-			manner = styleOf(unquote(labels[i]))
+			labelStyle = styleOf(unquote(labels[i]))
 		}
 	}
-	return manner.write(words[prefix:], lex.Plain), true
+	return labelStyle.write(words[prefix:], lex.Plain), true
 }
 
-// factFor finds the fact of the contract that a literal states, in this entry and in its peers.
-func (s *source) factFor(leaf *loose.Node, model shape.Member, i int, peers []entry) (string, bool) {
+// factFor finds the fact of the contract that a literal states, in this item and in its peers.
+func (s *source) factFor(leaf *loose.Node, model shape.Member, i int, peers []memberItem) (string, bool) {
 	for _, fact := range slices.Sorted(maps.Keys(model.Facts)) {
 		_, known := s.New.Facts[fact]
-		if known && !slices.ContainsFunc(peers, func(peer entry) bool {
+		if known && !slices.ContainsFunc(peers, func(peer memberItem) bool {
 			value, has := s.members[peer.name].Facts[fact]
 			return has && !strings.EqualFold(unquote(s.Text(peer.Leaves()[i])), value)
 		}) && strings.EqualFold(unquote(s.Text(leaf)), model.Facts[fact]) {

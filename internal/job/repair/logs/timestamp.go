@@ -42,7 +42,7 @@ func latest(stamp string, written time.Time) (at time.Time, ok bool) {
 		consider(time.Unix(n, 0), time.Second)
 		consider(time.UnixMilli(n), time.Millisecond)
 	} else if stamp != "" {
-		eachReading(stamp, written, consider)
+		eachParse(stamp, written, consider)
 	}
 	if !ok || at.After(written) {
 		return written, ok
@@ -50,7 +50,7 @@ func latest(stamp string, written time.Time) (at time.Time, ok bool) {
 	return at, true
 }
 
-func eachReading(stamp string, written time.Time, consider func(time.Time, time.Duration)) {
+func eachParse(stamp string, written time.Time, consider func(time.Time, time.Duration)) {
 	stamp = strings.NewReplacer(" UTC", "Z", " GMT+", "+", " GMT-", "-", " GMT", "Z", " Z", "Z", " +", "+", " -", "-", ", ", " ").Replace(stamp)
 	clocks := map[string]time.Duration{"15:04:05": time.Second, "3:04:05 PM": time.Second, "15:04": time.Minute, "3:04 PM": time.Minute}
 	for _, date := range []string{"2006-01-02T", "2006-01-02 ", "2006/01/02 ", "2-1-2006 ", "1-2-2006 ", "2/1/2006 ", "1/2/2006 ", "2.1.2006 ",

@@ -17,7 +17,7 @@ func parseGo(lines []line, floor, i int) (trace, bool) {
 		return trace{}, false
 	}
 	message := "panic: " + goPanic().FindStringSubmatch(lines[head].text)[1]
-	t := trace{language: "go", message: message, said: []string{message}, first: head, next: i + 1}
+	t := trace{language: "go", message: message, messages: []string{message}, first: head, next: i + 1}
 	for ; t.next+1 < len(lines); t.next += 2 {
 		place, _, _ := strings.Cut(lines[t.next+1].text, " +0x")
 		place, _, _ = strings.Cut(place, " fp=0x")

@@ -50,7 +50,7 @@ func containsAny(text string, parts ...string) bool {
 
 var (
 	// An error of these kinds is the code's own, even one that quotes an outage's name.
-	ownFault = pattern(`^(?:Reference|Syntax|Name|Attribute)Error\b|^TypeError: Cannot `)
+	codeBug = pattern(`^(?:Reference|Syntax|Name|Attribute)Error\b|^TypeError: Cannot `)
 
 	hostAndPort = pattern(`(?:ECONN[A-Z]+|ETIMEDOUT|E[A-Z]+UNREACH|already in use|->|(?:dial|listen) tcp[46]?|server at|address:) ?` + "`?" +
 		`\[?([\w.:-]*?)[\]` + "`" + `]*:` + "`?" + `(\d{2,5})\b(?:[^:]|: |$)`)
@@ -66,30 +66,6 @@ func addressIn(text string) string {
 	}
 	if m := hostAlone().FindStringSubmatch(text); m != nil {
 		return m[1]
-	}
-	return ""
-}
-
-var (
-	missingNode = pattern(`(?:^|[ '‘])(?:node|npm|npx)['’]?: (?:command not found|not found|No such file)|` +
-		`command not found: (?:node|npm|npx)$|spawn(?:Sync)? (?:node|npm|npx) ENOENT|No such file or directory: '(?:node|npm|npx)'`)
-	bash4 = pattern(`(?:declare|local|typeset): -[Aglnu]: invalid option|wait: -n: invalid option|(?:mapfile|readarray|coproc): command not found|` +
-		`(?:globstar|lastpipe|inherit_errexit): invalid shell option|(?:,|\^|@[A-Za-z])\}.*: bad substitution|bad array subscript|` +
-		`conditional binary operator expected|(?s:unexpected token.*(?:&>>|\|&|;;?&))`)
-)
-
-func lacksNode(text string) bool {
-	return containsAny(text, "node", "npm", "npx") && missingNode().MatchString(text)
-}
-
-func hintFor(t trace) string {
-	switch {
-	case lacksNode(t.message):
-		return "Node is not on this process's PATH. launchd and cron start jobs with little more than /usr/bin:/bin, " +
-			"so the script must add Node's folder to PATH or call it by its full path (process.execPath from within Node)."
-	case t.language == "shell" && bash4().MatchString(strings.Join(texts(t.lines), "\n")):
-		return "This looks like bash 4 syntax, and macOS's /bin/bash is 3.2. Rewrite it without associative arrays, " +
-			"mapfile, ${var,,} or ${var^^}, negative indexes, globstar, |& or &>>."
 	}
 	return ""
 }

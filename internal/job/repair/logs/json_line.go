@@ -17,15 +17,15 @@ type record struct {
 // fields are what PM2, pino, bunyan, winston and Python's JSON loggers call
 // the same few things. An error inside a record has the same shape.
 type fields struct {
-	Message         loose `json:"message"`
-	Msg             loose `json:"msg"`
-	Stack           loose `json:"stack"`
-	ExcInfo         loose `json:"exc_info"`
-	Code            loose `json:"code"`
-	Time            loose `json:"time"`
-	Timestamp       loose `json:"timestamp"`
-	AtTimestamp     loose `json:"@timestamp"`
-	AppName         loose `json:"app_name"`
+	Message         lenientString `json:"message"`
+	Msg             lenientString `json:"msg"`
+	Stack           lenientString `json:"stack"`
+	ExcInfo         lenientString `json:"exc_info"`
+	Code            lenientString `json:"code"`
+	Time            lenientString `json:"time"`
+	Timestamp       lenientString `json:"timestamp"`
+	AtTimestamp     lenientString `json:"@timestamp"`
+	AppName         lenientString `json:"app_name"`
 	Err             *fields
 	Error           *fields
 	Cause           *fields
@@ -33,12 +33,12 @@ type fields struct {
 	AggregateErrors []*fields
 }
 
-// loose is a JSON string or number, and empty for anything else.
-type loose string
+// lenientString is a JSON string or number, and empty for anything else.
+type lenientString string
 
-func (l *loose) UnmarshalJSON(data []byte) error {
+func (l *lenientString) UnmarshalJSON(data []byte) error {
 	if data[0] >= '0' && data[0] <= '9' {
-		*l = loose(data)
+		*l = lenientString(data)
 	} else if data[0] == '"' {
 		return json.Unmarshal(data, (*string)(l))
 	}

@@ -11,7 +11,7 @@ import (
 
 const reconnectEvery = time.Second
 
-// connection is the connection to one project's mechanic.
+// connection is a client of one project's mechanic.
 type connection struct {
 	client api.Client
 	ctx    context.Context
@@ -28,11 +28,11 @@ func connect(ctx context.Context, client api.Client) connection {
 // background runs work off the UI goroutine, and then its callback on the UI goroutine.
 // The callback is dropped if the console has switched to another project meanwhile.
 func (m *model) background(work func(connection) callback) tea.Cmd {
-	l := m.conn
+	conn := m.conn
 	return func() tea.Msg {
-		next := work(l)
+		next := work(conn)
 		return callback(func() tea.Cmd {
-			if l.ctx.Err() != nil {
+			if conn.ctx.Err() != nil {
 				return nil
 			}
 			return next()
@@ -42,8 +42,8 @@ func (m *model) background(work func(connection) callback) tea.Cmd {
 
 func (m *model) watch() tea.Cmd {
 	m.conn.tried = time.Now()
-	return m.background(func(l connection) callback {
-		updates, err := l.client.Watch(l.ctx)
+	return m.background(func(conn connection) callback {
+		updates, err := conn.client.Watch(conn.ctx)
 		if err != nil {
 			return func() tea.Cmd { return m.reconnect(err.Error()) }
 		}
@@ -68,16 +68,16 @@ func (m *model) listen(updates <-chan api.Update) tea.Cmd {
 
 func (m *model) reconnect(why string) tea.Cmd {
 	m.conn.lost, m.board.Live = why, nil
-	return m.background(func(l connection) callback {
-		time.Sleep(time.Until(l.tried.Add(reconnectEvery)))
+	return m.background(func(conn connection) callback {
+		time.Sleep(time.Until(conn.tried.Add(reconnectEvery)))
 		return m.watch
 	})
 }
 
 // call sends a command, and hands its result to done on the UI goroutine.
 func (m *model) call(cmd api.Command, done func(api.Reply, error) tea.Cmd) tea.Cmd {
-	return m.background(func(l connection) callback {
-		reply, err := l.client.Do(l.ctx, cmd)
+	return m.background(func(conn connection) callback {
+		reply, err := conn.client.Do(conn.ctx, cmd)
 		return func() tea.Cmd { return done(reply, err) }
 	})
 }

@@ -23,8 +23,8 @@ func (d *drafts) unsent() []string {
 	if d.open == nil {
 		return d.kept
 	}
-	var kept *editor.KeptError
-	if errors.As(d.open.Abandon(), &kept) {
+	err := d.open.Abandon()
+	if kept, ok := errors.AsType[*editor.KeptError](err); ok {
 		return append(slices.Clip(d.kept), kept.Error())
 	}
 	return d.kept

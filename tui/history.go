@@ -40,7 +40,7 @@ func (p *historyPane) rebuild(m *model) {
 		}
 		rows = append(rows, layout.Row{Key: t.ID, Draw: func(width int) styled.Line {
 			left := styled.Join(" ", styled.Muted(layout.TimeOfDay(t.Updated, m.frame.Now)), badge.Glyph(), styled.Text(taskview.TitleOf(t)))
-			// A stump of the group's name would say nothing.
+			// Show the group only if a useful part of its name fits.
 			if group := styled.Muted(layout.OneLine(t.Group)); left.Width()+min(group.Width(), 16)+badge.Label().Width()+3 <= width {
 				left = styled.Join("  ", left, group)
 			}
@@ -90,7 +90,7 @@ func showRecord(m *model, t *task.Task) tea.Cmd {
 	} else {
 		r.id = t.ID
 	}
-	m.pane().Base().Pager.Follow()
+	m.browser().Pager.Follow()
 	return r.refresh(m)
 }
 

@@ -49,9 +49,7 @@ type project struct {
 
 // pane is a tab's content.
 type pane interface {
-	// Base returns the pane's list and detail, for the keys that all panes share.
-	Base() *layout.Browser
-	// rebuild rebuilds the list's rows from what is known.
+	// rebuild sets the list's rows from the data at hand.
 	rebuild(m *model)
 	// fetch asks for what the pane shows and updates do not carry.
 	fetch(m *model) tea.Cmd
@@ -71,6 +69,11 @@ func (t tab) String() string { return [...]string{"Tasks", "Probes", "History", 
 
 func (m *model) pane() pane {
 	return [...]pane{&m.tasks, &m.probes, &m.history, &m.repos}[m.tab]
+}
+
+// browser returns the current tab's list and detail, for the keys that all tabs share.
+func (m *model) browser() *layout.Browser {
+	return [...]*layout.Browser{&m.tasks.Browser, &m.probes.Browser, &m.history.Browser, &m.repos.Browser}[m.tab]
 }
 
 // callback is a message that finishes, on the UI goroutine, what a tea.Cmd began.
@@ -127,11 +130,11 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 // receive passes an update to the parts that it concerns.
 func (m *model) receive(u api.Update) tea.Cmd {
 	m.board.Apply(u)
-	moved := u.Snapshot || len(u.Tasks)+len(u.Gone) > 0
+	tasksChanged := u.Snapshot || len(u.Tasks)+len(u.Gone) > 0
 	if u.Status != nil {
 		m.probes.rebuild(m)
 	}
-	if !moved {
+	if !tasksChanged {
 		return nil
 	}
 	m.tasks.rebuild(m)

@@ -11,7 +11,7 @@ func (m *model) scrolling() (p *layout.Pager, open bool) {
 	if m.overlay != nil {
 		return &m.overlay.pager, true
 	}
-	b := m.pane().Base()
+	b := m.browser()
 	return &b.Pager, b.Zoomed
 }
 
@@ -21,7 +21,7 @@ func move(rows int) func(*model) tea.Cmd {
 			p.Scroll(rows)
 			return nil
 		}
-		moved := m.pane().Base().List.Move(rows)
+		moved := m.browser().List.Move(rows)
 		if moved && m.tab == tasksTab {
 			return m.tasks.selectionMoved(m)
 		}
@@ -46,20 +46,20 @@ func (m *model) enter() tea.Cmd {
 
 func (m *model) zoom() tea.Cmd {
 	if m.overlay == nil && m.noSelection() == "" {
-		m.pane().Base().Zoomed = true
+		m.browser().Zoomed = true
 	}
 	return nil
 }
 
 func (m *model) noSelection() string {
-	if m.pane().Base().List.Selected() == nil {
+	if m.browser().List.Selected() == nil {
 		return "nothing is selected"
 	}
 	return ""
 }
 
 func (m *model) back() tea.Cmd {
-	switch b := m.pane().Base(); {
+	switch b := m.browser(); {
 	case m.overlay != nil:
 		m.closeOverlay()
 	case b.Zoomed:
@@ -71,14 +71,14 @@ func (m *model) back() tea.Cmd {
 }
 
 func (m *model) noWayBack() string {
-	if b := m.pane().Base(); m.overlay == nil && !b.Zoomed && b.Filter == "" {
+	if b := m.browser(); m.overlay == nil && !b.Zoomed && b.Filter == "" {
 		return "there is nothing to go back from; q quits"
 	}
 	return ""
 }
 
 func (m *model) filter() tea.Cmd {
-	b := m.pane().Base()
+	b := m.browser()
 	m.overlay, b.Zoomed = nil, false
 	m.ask("filter", nil)
 	m.prompt.input.SetValue(b.Filter)
@@ -87,7 +87,7 @@ func (m *model) filter() tea.Cmd {
 }
 
 func (m *model) setFilter(text string) {
-	m.pane().Base().Filter = text
+	m.browser().Filter = text
 	m.pane().rebuild(m)
 }
 

@@ -68,7 +68,7 @@ func (m *model) header() styled.Line {
 	return styled.Spread(left, m.activity(m.width-left.Width()-3), m.width-1)
 }
 
-// activity shows the waiting count, the pause, the model and its speed. The last two are dropped if they do not fit.
+// activity shows the waiting count, the pause, the model and its speed. When short of room it drops the model, then the speed.
 func (m *model) activity(width int) styled.Line {
 	var waiting, paused, speed styled.Line
 	if m.board.Waiting > 0 {
@@ -127,11 +127,11 @@ func (f *flash) fail(err error) {
 	*f = flash{text: styled.As(themes.Bad, "✕ "+layout.OneLine(err.Error()))}
 }
 
-func (f *flash) draw(c *layout.Frame, width int) []styled.Line {
-	if len(f.text) == 0 || !f.until.IsZero() && !c.Now.Before(f.until) {
+func (f *flash) draw(frame *layout.Frame, width int) []styled.Line {
+	if len(f.text) == 0 || !f.until.IsZero() && !frame.Now.Before(f.until) {
 		return nil
 	}
-	c.RedrawAt(f.until)
+	frame.RedrawAt(f.until)
 	return styled.Hang(styled.Space(1), f.text, width-1)
 }
 

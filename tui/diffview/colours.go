@@ -15,9 +15,9 @@ import (
 const (
 	// A line is highlighted together with those before it, which give the lexer
 	// its context, and those after it, which will be drawn next.
-	behind, ahead = 20, 80
-	// remembered bounds the cache, at many screens' worth of lines.
-	remembered = 5000
+	linesBefore, linesAfter = 20, 80
+	// cacheSize bounds the cache, at many screens' worth of lines.
+	cacheSize = 5000
 )
 
 // Colours remembers highlighted lines by their text, so that a diff that grows
@@ -44,7 +44,7 @@ func (c *Colours) of(d *diff, h hunk, index int) styled.Line {
 		return coloured
 	}
 	if c.wanted == nil && !c.busy {
-		c.wanted = &excerpt{path, d.lines[max(h.first, index-behind):min(h.end, index+ahead)]}
+		c.wanted = &excerpt{path, d.lines[max(h.first, index-linesBefore):min(h.end, index+linesAfter)]}
 	}
 	return styled.Text(text)
 }
@@ -62,7 +62,7 @@ func (c *Colours) Job() func() Coloured {
 
 // Learn takes a job's result.
 func (c *Colours) Learn(lines Coloured) {
-	if c.known == nil || len(c.known) > remembered {
+	if c.known == nil || len(c.known) > cacheSize {
 		c.known = Coloured{}
 	}
 	maps.Copy(c.known, lines)

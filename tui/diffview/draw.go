@@ -54,17 +54,17 @@ func (v *View) hunkRow(index int, marks Marks) styled.Line {
 	return row
 }
 
-// look is how a kind of line is drawn.
-type look struct{ sign, line, word themes.Role }
+// lineRoles is how a kind of line is drawn.
+type lineRoles struct{ sign, line, word themes.Role }
 
-func lookOf(sign byte) look {
+func rolesOf(sign byte) lineRoles {
 	switch sign {
 	case '+':
-		return look{themes.Good, themes.AddedLine, themes.AddedWord}
+		return lineRoles{themes.Good, themes.AddedLine, themes.AddedWord}
 	case '-':
-		return look{themes.Bad, themes.RemovedLine, themes.RemovedWord}
+		return lineRoles{themes.Bad, themes.RemovedLine, themes.RemovedWord}
 	}
-	return look{sign: themes.Muted}
+	return lineRoles{sign: themes.Muted}
 }
 
 func (v *View) cell(p piece, h hunk, right, skipped bool, colours *Colours) styled.Line {
@@ -72,25 +72,25 @@ func (v *View) cell(p piece, h hunk, right, skipped bool, colours *Colours) styl
 		return styled.Space(v.cellWidth())
 	}
 	l := v.lines[p.line]
-	look := lookOf(l.sign)
+	roles := rolesOf(l.sign)
 	var text styled.Line
 	switch {
 	case skipped || l.sign == '\\':
-		look, text = lookOf(' '), styled.Muted(l.text[p.from:p.to])
+		roles, text = rolesOf(' '), styled.Muted(l.text[p.from:p.to])
 	case len(l.text) > longLine:
 		text = styled.Text(l.text[p.from:p.to])
 	default:
 		text = colours.of(v.diff, h, int(p.line))
 		if l.partner != none {
-			text = markWords(text, l, v.lines[l.partner], look.word)
+			text = markWords(text, l, v.lines[l.partner], roles.word)
 		}
 		text = text.Slice(int(p.from), int(p.to))
 	}
-	gutter := styled.Cat(styled.As(look.sign, v.numbers(l, right)), styled.Bold(look.sign, string(l.sign)+" "))
+	gutter := styled.Cat(styled.As(roles.sign, v.numbers(l, right)), styled.Bold(roles.sign, string(l.sign)+" "))
 	if p.from > 0 {
-		gutter = styled.Cat(styled.Space(v.gutterWidth()-2), styled.As(look.sign, "↪ "))
+		gutter = styled.Cat(styled.Space(v.gutterWidth()-2), styled.As(roles.sign, "↪ "))
 	}
-	return styled.Cat(gutter, text).Fit(v.cellWidth()).On(look.line)
+	return styled.Cat(gutter, text).Fit(v.cellWidth()).On(roles.line)
 }
 
 func (v *View) numbers(l line, right bool) string {

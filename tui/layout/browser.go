@@ -15,9 +15,6 @@ type Browser struct {
 	Zoomed bool // the detail has the whole body, and the arrows scroll it
 }
 
-// Base lets an interface reach an embedded browser.
-func (b *Browser) Base() *Browser { return b }
-
 // Matches reports whether each word of the filter is in one of the texts.
 func (b *Browser) Matches(texts ...string) bool {
 	for word := range strings.FieldsSeq(strings.ToLower(b.Filter)) {

@@ -14,7 +14,7 @@ type Page struct {
 	Rows        int
 	// Focus is the row to show at the top, until the user scrolls.
 	Focus int
-	// KeyRows is the rows that matter most. The page scrolls past focus to show as many of them as fit.
+	// KeyRows is the rows that matter most. The page scrolls past Focus to show as many of them as fit.
 	KeyRows Span
 	// Footer follows the text, and stays in sight when the text scrolls.
 	Footer []styled.Line

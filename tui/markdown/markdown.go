@@ -21,8 +21,8 @@ import (
 // Glamour would choke on, or would show only in part, is shown as it was written.
 func Render(source string, width int) []styled.Line {
 	if len(source) <= longest {
-		if revealed := reveal(source); tame(revealed, width) {
-			out, err := layOut(revealed, roomFor(revealed, width))
+		if revealed := reveal(source); renderable(revealed, width) {
+			out, err := layOut(revealed, tableWidth(revealed, width))
 			if lines := readBack(out, width); err == nil && showsAll(lines, revealed) {
 				return lines
 			}
@@ -31,9 +31,9 @@ func Render(source string, width int) []styled.Line {
 	return styled.Style{}.Paragraphs(source, width)
 }
 
-// roomFor gives a lone table no more than its cells need, since Glamour would stretch
+// tableWidth gives a lone table no more than its cells need, since Glamour would stretch
 // it to the full width, far apart from its labels.
-func roomFor(source string, width int) int {
+func tableWidth(source string, width int) int {
 	const padding = 4 // a cell's margins and rule
 	widest := map[int]int{}
 	for row := range strings.Lines(strings.TrimSpace(source)) {

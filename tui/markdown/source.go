@@ -40,9 +40,9 @@ func walk(n ast.Node, depth int, visit func(n ast.Node, depth int)) {
 	}
 }
 
-// tame reports whether Glamour can draw source quickly and in full. It never draws
+// renderable reports whether Glamour can draw source quickly and in full. It never draws
 // a link reference, which makes that the usual way to hide text.
-func tame(source string, width int) bool {
+func renderable(source string, width int) bool {
 	document, references := parse(source)
 	blocks, nesting := 0, 0
 	walk(document, 0, func(n ast.Node, depth int) {

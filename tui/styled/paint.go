@@ -66,7 +66,7 @@ func (p *Painter) resolve(s Style) ansi.Style {
 	if tint := p.color(s.Bg, colorprofile.ANSI256); s.Bg != 0 && tint != nil {
 		bg = tint
 		if fg == nil || changed {
-			fg = inkOn(tint)
+			fg = textOn(tint)
 		}
 	} else if changed {
 		style = style.Reverse(true)
@@ -97,9 +97,9 @@ func (p *Painter) color(role themes.Role, needs colorprofile.Profile) color.Colo
 	return p.theme.Color(role, p.profile == colorprofile.TrueColor)
 }
 
-// inkOn is a text colour that shows on a tint. The terminal's own may not: a light
+// textOn is a text colour that shows on a tint. The terminal's own may not: a light
 // terminal that does not report its background would put black text on the dark theme's green.
-func inkOn(tint color.Color) color.Color {
+func textOn(tint color.Color) color.Color {
 	if color.GrayModel.Convert(tint).(color.Gray).Y < 128 {
 		return ansi.IndexedColor(231)
 	}

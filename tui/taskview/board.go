@@ -20,6 +20,7 @@ type Board struct {
 	Live     []task.Live
 }
 
+// Apply takes in one update.
 func (b *Board) Apply(u api.Update) {
 	b.Live = u.Live
 	if u.Status != nil {
@@ -39,8 +40,8 @@ func (b *Board) Apply(u api.Update) {
 	b.Children, b.Waiting = map[int64][]*task.Task{}, 0
 	for _, id := range slices.Sorted(maps.Keys(b.Tasks)) {
 		t, parent := b.Tasks[id], int64(0)
-		if p := b.parent(t); p != nil {
-			parent = p.ID
+		if b.parent(t) != nil {
+			parent = t.Parent
 		}
 		b.Children[parent] = append(b.Children[parent], t)
 		if AwaitsDecision(t) {

@@ -106,7 +106,7 @@ func (d *Detail) timeline() {
 	}
 }
 
-// status puts the task's state and its reason in the page's foot.
+// status puts the task's state and its reason in the page's footer.
 func (d *Detail) status() {
 	t, badge := d.Task, TaskBadge(d.Task)
 	switch {

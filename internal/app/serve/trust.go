@@ -38,7 +38,7 @@ func wasInUse(cfg *config.Config) bool {
 	}
 	defer s.Close()
 	tasks, _ := s.History(1)
-	return len(tasks) > 0 || slices.ContainsFunc(probe.MemoryKeys, func(key string) bool {
+	return len(tasks) > 0 || slices.ContainsFunc(probe.StateKeys, func(key string) bool {
 		memory, _ := store.Recall[[]byte](s, key)
 		return memory != nil
 	})

@@ -18,10 +18,10 @@ import (
 const (
 	requestTimeout = 30 * time.Second
 	largestAnswer  = 32 << 20
-	// patience is the longest limit that a request sits out. A longer one is its caller's to plan around.
-	patience = 90 * time.Second
-	// mostAtOnce is well under the hundred at which GitHub refuses.
-	mostAtOnce = 8
+	// longestWait is the longest rate limit that a request waits out. A longer one is returned as an error.
+	longestWait = 90 * time.Second
+	// maxConcurrent is well under the hundred at which GitHub refuses.
+	maxConcurrent = 8
 )
 
 // account is the transport for one token on one server. It keeps to both of
@@ -31,11 +31,11 @@ type account struct {
 	next    http.RoundTripper
 	spacing time.Duration // between writes
 	slots   chan struct{}
-	// pen is taken for each write, and holds the time of the last.
-	pen chan time.Time
+	// writeTurn is a lock on writes, whose token is the time of the last write.
+	writeTurn chan time.Time
 
 	mu    sync.Mutex
-	limit *Error // the last one met, which holds until its Retry
+	limit *Error // the last rate limit hit, which holds until its Retry
 }
 
 var accounts sync.Map
@@ -47,24 +47,24 @@ func accountOf(api *url.URL, token string) *account {
 }
 
 func newAccount(id, host string, next http.RoundTripper) *account {
-	a := &account{id: id, next: next, spacing: time.Second, slots: make(chan struct{}, mostAtOnce), pen: make(chan time.Time, 1)}
+	a := &account{id: id, next: next, spacing: time.Second, slots: make(chan struct{}, maxConcurrent), writeTurn: make(chan time.Time, 1)}
 	if host == "localhost" || net.ParseIP(host).IsLoopback() {
 		a.spacing = 0
 	}
-	a.pen <- time.Time{}
+	a.writeTurn <- time.Time{}
 	return a
 }
 
 func (a *account) RoundTrip(req *http.Request) (*http.Response, error) {
 	switch {
-	case strings.HasSuffix(req.URL.Path, "/rate_limit"): // it is free of the limits
+	case strings.HasSuffix(req.URL.Path, "/rate_limit"): // it does not count against the limits
 		return a.send(req)
 	case req.Method == http.MethodGet:
 		return answers.get(a.id, req, a.withinLimits)
 	}
 	select {
-	case last := <-a.pen:
-		defer func() { a.pen <- time.Now() }()
+	case last := <-a.writeTurn:
+		defer func() { a.writeTurn <- time.Now() }()
 		if err := sleep(req.Context(), time.Until(last.Add(a.spacing))); err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (a *account) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 }
 
-// withinLimits sends nothing while a limit holds. A request that met one was not
+// withinLimits sends nothing while a limit holds. A request that hit one was not
 // carried out, so even a write is safe to send again.
 func (a *account) withinLimits(req *http.Request) (*http.Response, error) {
 	const mostTries = 3
@@ -83,7 +83,7 @@ func (a *account) withinLimits(req *http.Request) (*http.Response, error) {
 		limit := a.limit
 		a.mu.Unlock()
 		if limit != nil {
-			if time.Until(limit.Retry) > patience || try == mostTries {
+			if time.Until(limit.Retry) > longestWait || try == mostTries {
 				return nil, limit
 			}
 			if err := sleep(req.Context(), time.Until(limit.Retry)); err != nil {
@@ -104,15 +104,17 @@ func (a *account) withinLimits(req *http.Request) (*http.Response, error) {
 	}
 }
 
-// whole is a body that has been read to its end.
-type whole struct {
+// bufferedBody is a body that has been read to its end.
+type bufferedBody struct {
 	io.ReadCloser
 	content []byte
 }
 
-func wholeOf(content []byte) whole { return whole{io.NopCloser(bytes.NewReader(content)), content} }
+func buffered(content []byte) bufferedBody {
+	return bufferedBody{io.NopCloser(bytes.NewReader(content)), content}
+}
 
-// send makes one request. The answer's body is a whole.
+// send makes one request. The response's body is a bufferedBody.
 func (a *account) send(req *http.Request) (response *http.Response, err error) {
 	select {
 	case a.slots <- struct{}{}:
@@ -136,7 +138,7 @@ func (a *account) send(req *http.Request) (response *http.Response, err error) {
 	if err != nil {
 		return nil, err
 	}
-	response.Body = wholeOf(content)
+	response.Body = buffered(content)
 	return response, nil
 }
 
@@ -147,17 +149,17 @@ func limitIn(response *http.Response) *Error {
 		return nil
 	}
 	name, wait := "secondary", time.Minute
-	seconds, noAdvice := strconv.Atoi(header.Get("Retry-After"))
-	reset, noReset := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+	seconds, secondsErr := strconv.Atoi(header.Get("Retry-After"))
+	reset, resetErr := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
 	switch {
-	case noAdvice == nil:
+	case secondsErr == nil:
 		wait = time.Duration(seconds) * time.Second
-	case noReset == nil && header.Get("X-RateLimit-Remaining") == "0":
+	case resetErr == nil && header.Get("X-RateLimit-Remaining") == "0":
 		name, wait = "hourly", time.Until(time.Unix(reset, 0))
 		if now, err := http.ParseTime(header.Get("Date")); err == nil {
 			wait = time.Unix(reset, 0).Sub(now) // this machine's clock may be off
 		}
-	case status == http.StatusForbidden && !bytes.Contains(response.Body.(whole).content, []byte("secondary rate limit")):
+	case status == http.StatusForbidden && !bytes.Contains(response.Body.(bufferedBody).content, []byte("secondary rate limit")):
 		return nil
 	}
 	until := time.Now().Add(wait).Round(0) // without its monotonic reading, it passes while the machine sleeps

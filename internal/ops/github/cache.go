@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// answers serves every account, so that its bound is the process's.
+// answers is shared by all accounts, so that one size limit covers the process.
 var answers = &cache{room: 8 << 20}
 
 // cache keeps recent answers with their ETags. It always asks the server, because
@@ -47,12 +47,12 @@ func (c *cache) get(account string, req *http.Request, send func(*http.Request) 
 	}
 	switch header := response.Header; {
 	case response.StatusCode == http.StatusNotModified && known != nil:
-		response.StatusCode, response.Body = http.StatusOK, wholeOf(known.body)
+		response.StatusCode, response.Body = http.StatusOK, buffered(known.body)
 		header.Set("ETag", known.etag)
 		header.Set("Link", known.link)
-	// An ETag covers one page, so a full last page would hide the page that comes to follow it.
+	// An ETag covers one page, so caching a full last page would hide a page added after it.
 	case response.StatusCode == http.StatusOK && header.Get("ETag") != "" && !mayGrow(req, response):
-		c.keep(&answer{key, header.Get("ETag"), header.Get("Link"), response.Body.(whole).content})
+		c.keep(&answer{key, header.Get("ETag"), header.Get("Link"), response.Body.(bufferedBody).content})
 	}
 	return response, nil
 }
@@ -61,7 +61,7 @@ func mayGrow(req *http.Request, response *http.Response) bool {
 	var items []json.RawMessage
 	size, err := strconv.Atoi(req.URL.Query().Get("per_page"))
 	return err == nil && !strings.Contains(response.Header.Get("Link"), `rel="next"`) &&
-		json.Unmarshal(response.Body.(whole).content, &items) == nil && len(items) >= size
+		json.Unmarshal(response.Body.(bufferedBody).content, &items) == nil && len(items) >= size
 }
 
 func (c *cache) find(key string) *answer {

@@ -54,7 +54,7 @@ func (r Repo) CommentsSince(ctx context.Context, moment time.Time) ([]Comment, e
 func (r Repo) comments(ctx context.Context, number int, since *time.Time) ([]Comment, error) {
 	options := &gh.IssueListCommentsOptions{Since: since, ListOptions: fullPages}
 	comments, err := collect(r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, options), func(c *gh.IssueComment) Comment {
-		on, _ := strconv.Atoi(path.Base(c.GetIssueURL())) // 0 is no issue's
+		on, _ := strconv.Atoi(path.Base(c.GetIssueURL())) // on an error, 0 matches no issue
 		return Comment{c.GetID(), cmp.Or(number, on), userOf(c.GetUser()), c.GetBody(), c.GetCreatedAt().Time}
 	})
 	return comments, r.explain("list the comments in "+r.String(), err)
@@ -63,30 +63,30 @@ func (r Repo) comments(ctx context.Context, number int, since *time.Time) ([]Com
 // signature starts the hidden line by which mechanic knows its own comments.
 const signature = "<!-- mechanic: "
 
-func signed(subject string) string { return signature + subject + " -->" }
+func signatureFor(subject string) string { return signature + subject + " -->" }
 
 // HasSaid reports whether an issue has mechanic's comment on a subject.
 func (r Repo) HasSaid(ctx context.Context, number int, subject string) (bool, error) {
 	comments, err := r.Comments(ctx, number)
 	for _, c := range comments {
-		if strings.HasPrefix(c.Body, signed(subject)) {
+		if strings.HasPrefix(c.Body, signatureFor(subject)) {
 			return true, nil
 		}
 	}
 	return false, err
 }
 
-// SayOnce comments on an issue, unless mechanic has already on that subject.
+// SayOnce comments on an issue, unless mechanic has already commented on that subject.
 func (r Repo) SayOnce(ctx context.Context, number int, subject, body string) error {
 	if said, err := r.HasSaid(ctx, number, subject); said || err != nil {
 		return err
 	}
-	_, _, err := r.api.Issues.CreateComment(ctx, r.owner, r.name, number, gh.IssueCommentRequest{Body: clip.Chars(signed(subject)+"\n"+body, longestBody)})
+	_, _, err := r.api.Issues.CreateComment(ctx, r.owner, r.name, number, gh.IssueCommentRequest{Body: clip.Chars(signatureFor(subject)+"\n"+body, longestBody)})
 	return r.explain(fmt.Sprintf("comment on issue %d", number), err)
 }
 
-// Says reports whether a line of the comment starts with a command in its author's
-// own voice: not in a quotation, a list, code or HTML. Only a Markdown parser can
+// Says reports whether a line of the comment starts with a command that its author
+// wrote as plain text: not in a quotation, a list, code or HTML. Only a Markdown parser can
 // tell, since a quotation runs on into lines that have no ">".
 func (c Comment) Says(command string) bool {
 	words := strings.Fields(command)

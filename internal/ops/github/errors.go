@@ -47,7 +47,7 @@ func refusedFor(err error, words string) bool {
 	return ok && slices.ContainsFunc(refusal.Errors, func(e gh.Error) bool { return strings.Contains(e.Field+" "+e.Message, words) })
 }
 
-const outageRest = time.Minute
+const outageRetry = time.Minute
 
 var hints = map[int]string{
 	http.StatusUnauthorized: "; set GITHUB_TOKEN to a valid token, or run `gh auth login`",
@@ -70,12 +70,12 @@ func (c *Client) explain(doing string, err error) error {
 		}
 		e.text += hints[e.Status]
 		if e.Status >= http.StatusInternalServerError {
-			e.Retry = time.Now().Add(outageRest)
+			e.Retry = time.Now().Add(outageRetry)
 		}
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {
-		e.text, e.Retry = fmt.Sprintf("cannot reach %s: %v", c.host, failure.Err), time.Now().Add(outageRest)
-	} else if _, ok := errors.AsType[*json.SyntaxError](err); ok { // a maintenance page, or a hotel's
-		e.text, e.Retry = c.host+" does not answer as GitHub's API does; check issues.api", time.Now().Add(outageRest)
+		e.text, e.Retry = fmt.Sprintf("cannot reach %s: %v", c.host, failure.Err), time.Now().Add(outageRetry)
+	} else if _, ok := errors.AsType[*json.SyntaxError](err); ok { // a maintenance page or a captive portal
+		e.text, e.Retry = c.host+" does not answer as GitHub's API does; check issues.api", time.Now().Add(outageRetry)
 	}
 	e.text = doing + ": " + e.text
 	return e

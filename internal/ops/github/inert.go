@@ -17,7 +17,7 @@ type rewrite struct {
 }
 
 // rewrites disarm what GitHub acts on. A word between a closing keyword and its
-// issue reads the same and closes nothing; a space of no width breaks the rest.
+// issue reads the same and closes nothing; a zero-width space breaks the rest.
 var rewrites = sync.OnceValue(func() []rewrite {
 	const (
 		keyword   = `(?:clos(?:e|es|ed)|fix(?:es|ed)?|resolv(?:e|es|ed))`

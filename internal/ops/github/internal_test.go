@@ -61,7 +61,7 @@ func TestCommandMustBeInTheAuthorsOwnVoice(t *testing.T) {
 		"- To do:\n  /mechanic fix":                      false,
 		"See <!--\n/mechanic fix\n-->":                   false,
 		"<blockquote>\n\n/mechanic fix\n\n</blockquote>": false,
-		signed("news") + "\n/mechanic fix":               false,
+		signatureFor("news") + "\n/mechanic fix":         false,
 	} {
 		if got := (Comment{Body: body}).Says("/mechanic fix"); got != want {
 			t.Errorf("%q: got %v", body, got)

@@ -43,7 +43,7 @@ func issueOf(i *gh.Issue) Issue {
 
 var fullPages = gh.ListOptions{PerPage: 100}
 
-// collect reads every page. A list that fails part of the way is no list.
+// collect reads every page. If one fails, it returns only the error.
 func collect[From, To any](items iter.Seq2[From, error], convert func(From) To) ([]To, error) {
 	var all []To
 	for item, err := range items {
@@ -77,7 +77,7 @@ func (r Repo) issues(ctx context.Context, state string, since time.Time) ([]Issu
 	return issues, r.explain("list the issues of "+r.String(), err)
 }
 
-// Pulse marks how far a repository's issues and pull requests have got.
+// Pulse is a cursor for polling a repository's issues and pull requests.
 type Pulse struct {
 	ETag   string    `json:"etag,omitempty"`
 	Latest time.Time `json:"latest,omitzero"` // the last change, by the server's clock
@@ -87,7 +87,7 @@ type Pulse struct {
 // label and a merge each move their issue to the top of one list, so a quiet
 // repository costs one request, whose 304 does not count against the hourly limit.
 func (r Repo) Pulse(ctx context.Context, last Pulse) (now Pulse, changed bool, err error) {
-	// Times are to the second, so the latest change need not be the very first.
+	// Ask for ten: times are rounded to the second, so the latest change may not be listed first.
 	req, err := r.api.NewRequest(ctx, http.MethodGet, "repos/"+r.String()+"/issues?state=all&sort=updated&direction=desc&per_page=10", nil)
 	if err != nil {
 		return last, false, err

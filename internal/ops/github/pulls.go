@@ -47,7 +47,7 @@ type Head struct{ Owner, Branch string }
 
 func (h Head) String() string { return h.Owner + ":" + h.Branch }
 
-// is takes the name alone for enough, if the server does not say whose the branch is.
+// is compares the owner and the name, or only the name if the server gives no owner.
 func (h Head) is(branch *gh.PullRequestBranch) bool {
 	owner := h.Owner
 	if labelled, _, ok := strings.Cut(branch.GetLabel(), ":"); ok {
@@ -100,7 +100,7 @@ func (r Repo) ProposeOnce(ctx context.Context, p Proposal) (Pull, error) {
 		request.MaintainerCanModify = new(false)
 		created, _, err = r.api.PullRequests.Create(ctx, r.owner, r.name, request)
 	}
-	// A duplicate is one of several things that are refused alike, so the list is asked and not the message.
+	// A duplicate is one of several causes of a 422, so look for it in the list.
 	if statusOf(err) == http.StatusUnprocessableEntity {
 		if pull, err := r.PullFrom(ctx, p.Head); pull.Number != 0 || err != nil {
 			return pull, err

@@ -78,21 +78,21 @@ func parseRemote(remote string) (host, fullName string) {
 // not in the name of a pull request's head.
 func (r Repo) Owner(ctx context.Context) (string, error) {
 	repo, _, err := r.api.Repositories.Get(ctx, r.owner, r.name)
-	if IsGone(err) { // what is asked next will say so, if it matters
+	if IsGone(err) { // the next request reports it, if it matters
 		err = nil
 	}
 	return cmp.Or(repo.GetOwner().GetLogin(), r.owner), r.explain("look up "+r.String(), err)
 }
 
-// MayWrite reports whether someone may push to the repository. How GitHub says
-// they are associated with it is no guide: a member may be read-only. GitHub tells
-// only a token that can push there itself, so for one that works from a fork, nobody may.
+// MayWrite reports whether someone may push to the repository. author_association is
+// no guide: a member may be read-only. GitHub answers only a token that can push
+// there itself, so with a fork's token the result is always false.
 func (r Repo) MayWrite(ctx context.Context, who User) (bool, error) {
 	if who.Bot || who.Login == "" {
 		return false, nil
 	}
 	level, _, err := r.api.Repositories.GetPermissionLevel(ctx, r.owner, r.name, who.Login)
-	if IsGone(err) || statusOf(err) == http.StatusForbidden { // a rate limit has no such status by now
+	if IsGone(err) || statusOf(err) == http.StatusForbidden { // a rate limit has already become an *Error
 		return false, nil
 	}
 	permission := level.GetPermission()

@@ -35,8 +35,8 @@ func (n *Notifier) desktop(ctx context.Context, title, body string) error {
 			"--", title, body,
 		}
 	}
-	// A service may reach the desktop's bus without knowing its display, so it is
-	// always worth a try. Only with a session in sight is a failure one.
+	// A service may reach the desktop's bus without knowing its display, so always
+	// try. Report a failure only if a desktop session was detected.
 	expected := desktopProgram(n.goos) != ""
 	if _, err := exec.LookPath(args[0]); err != nil && expected {
 		return fmt.Errorf("%s is not on PATH; install it, or set notify.desktop to false", args[0])

@@ -34,7 +34,7 @@ func (n *Notifier) email(ctx context.Context, title, body string) error {
 		err = client.DialAndSendWithContext(ctx, message)
 	}
 	password, _ := server.User.Password()
-	return without(password, err)
+	return redact(password, err)
 }
 
 func (n *Notifier) mailOptions(ctx context.Context, server *url.URL) []mail.Option {
@@ -51,7 +51,7 @@ func (n *Notifier) mailOptions(ctx context.Context, server *url.URL) []mail.Opti
 		}
 		password, _ := server.User.Password()
 		options = append(options, mail.WithUsername(server.User.Username()), mail.WithPassword(password),
-			// The policy above is what keeps these off an open wire.
+			// The policy above is what keeps these off an unencrypted connection.
 			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlainNoEnc, mail.SMTPAuthLoginNoEnc))
 	}
 	implicit := server.Scheme == "smtps"
@@ -64,7 +64,7 @@ func (n *Notifier) mailOptions(ctx context.Context, server *url.URL) []mail.Opti
 		if err != nil {
 			return nil, err
 		}
-		// The library heeds no context after the dial, and leaves a refused session open.
+		// The library ignores the context after the dial, and leaves a refused session open.
 		context.AfterFunc(ctx, func() { conn.Close() })
 		if implicit {
 			return tls.Client(conn, secure), nil

@@ -60,7 +60,7 @@ func New(cfg config.Notify, mask func(string) string) *Notifier {
 	return &Notifier{config: cfg, mask: mask, goos: runtime.GOOS, dial: new(net.Dialer).DialContext}
 }
 
-// channels passes over one that is not configured, or whose variable is unset.
+// channels returns those wanted that are configured, with their variables set.
 func (n *Notifier) channels(wanted Channel) (channels []Channel) {
 	on := map[Channel]bool{Desktop: n.config.Desktop, Slack: n.config.Slack.Value != "", Email: n.config.Email.SMTP.Value != ""}
 	for _, channel := range []Channel{Desktop, Slack, Email} {
@@ -100,8 +100,8 @@ func escape(text string) string {
 	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
 }
 
-// without takes an account's own credential out of an error, however short it is and whatever the mask knows.
-func without(credential string, err error) error {
+// redact takes an account's own credential out of an error, however short it is and whatever the mask knows.
+func redact(credential string, err error) error {
 	if err == nil || credential == "" {
 		return err
 	}

@@ -177,7 +177,7 @@ func TestAnAwaitedMessageOutlastsASlowServer(t *testing.T) {
 	n := notifier(t, config.Notify{Email: account("smtp://" + testenv.FreeAddress(t))})
 	n.dial = func(ctx context.Context, _, _ string) (net.Conn, error) {
 		select {
-		case <-time.After(3 * flush):
+		case <-time.After(3 * flushTime):
 			return nil, errors.New("the server answered")
 		case <-ctx.Done():
 			return nil, ctx.Err()

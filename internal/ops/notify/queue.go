@@ -8,33 +8,33 @@ import (
 )
 
 const (
-	backlog = 32 // messages per channel
-	flush   = 3 * time.Second
+	backlog   = 32 // messages per channel
+	flushTime = 3 * time.Second
 )
 
-// Queue sends in the background. Each channel has its own line, so a dead mail
+// Queue sends in the background. Each channel has its own queue, so a dead mail
 // server holds up no desktop notification.
 type Queue struct {
 	notifier *Notifier
 	onResult func(Channel, error)
-	abandon  context.CancelFunc
+	cancel   context.CancelFunc
 	sending  sync.WaitGroup
 
-	mu       sync.Mutex
-	lines    map[Channel]chan Message // nil once closed
-	patience time.Duration            // at Close
+	mu           sync.Mutex
+	pending      map[Channel]chan Message // nil once closed
+	closeTimeout time.Duration            // how long Close waits
 }
 
-// Queue starts a queue. onResult hears how each message fared on each channel, so a
+// Queue starts a queue. onResult hears the result of each message on each channel, so a
 // failure can be shown until the channel's next success. It is called from any goroutine.
 func (n *Notifier) Queue(onResult func(Channel, error)) *Queue {
-	ctx, abandon := context.WithCancel(context.Background())
-	q := &Queue{notifier: n, onResult: onResult, abandon: abandon, lines: map[Channel]chan Message{}, patience: flush}
+	ctx, cancel := context.WithCancel(context.Background())
+	q := &Queue{notifier: n, onResult: onResult, cancel: cancel, pending: map[Channel]chan Message{}, closeTimeout: flushTime}
 	for _, channel := range n.channels(0) {
-		line := make(chan Message, backlog)
-		q.lines[channel] = line
+		pending := make(chan Message, backlog)
+		q.pending[channel] = pending
 		q.sending.Go(func() {
-			for m := range line {
+			for m := range pending {
 				onResult(channel, n.send(ctx, channel, m))
 			}
 		})
@@ -42,19 +42,19 @@ func (n *Notifier) Queue(onResult func(Channel, error)) *Queue {
 	return q
 }
 
-// Post never waits. A message that finds its channel's line full is dropped, and reported as a failure.
+// Post never waits. A message that finds its channel's queue full is dropped, and reported as a failure.
 func (q *Queue) Post(m Message) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.lines == nil {
+	if q.pending == nil {
 		return
 	}
 	if m.Awaited {
-		q.patience = timeout
+		q.closeTimeout = timeout
 	}
 	for _, channel := range q.notifier.channels(m.To) {
 		select {
-		case q.lines[channel] <- m:
+		case q.pending[channel] <- m:
 		default:
 			// Not on the caller's goroutine, which may hold a lock that onResult takes.
 			q.sending.Go(func() {
@@ -68,14 +68,14 @@ func (q *Queue) Post(m Message) {
 // Later posts are ignored.
 func (q *Queue) Close(ctx context.Context) {
 	q.mu.Lock()
-	for _, line := range q.lines {
-		close(line)
+	for _, pending := range q.pending {
+		close(pending)
 	}
-	q.lines = nil
+	q.pending = nil
 	q.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(ctx, q.patience)
+	ctx, cancel := context.WithTimeout(ctx, q.closeTimeout)
 	defer cancel()
-	context.AfterFunc(ctx, q.abandon)
+	context.AfterFunc(ctx, q.cancel)
 	q.sending.Wait()
 }

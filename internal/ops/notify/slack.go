@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	slackLength = 39_000 // Slack cuts at 40,000 characters, without a sign
+	slackLength = 39_000 // Slack cuts at 40,000 characters, silently
 	slackTries  = 3
 )
 
@@ -37,7 +37,7 @@ func (n *Notifier) slack(ctx context.Context, title, body string) error {
 	for try := 1; ; try++ {
 		wait, err := post(ctx, webhook, payload)
 		if wait < 0 || try == slackTries {
-			return without(strings.TrimPrefix(webhook.EscapedPath(), "/"), err)
+			return redact(strings.TrimPrefix(webhook.EscapedPath(), "/"), err)
 		}
 		select {
 		case <-time.After(wait):
@@ -69,8 +69,8 @@ func post(ctx context.Context, webhook *url.URL, payload []byte) (time.Duration,
 	if response.StatusCode != http.StatusTooManyRequests {
 		return -1, err
 	}
-	seconds, unreadable := strconv.Atoi(response.Header.Get("Retry-After"))
-	if unreadable != nil {
+	seconds, parseErr := strconv.Atoi(response.Header.Get("Retry-After"))
+	if parseErr != nil {
 		seconds = 1
 	}
 	return time.Duration(seconds) * time.Second, err

@@ -34,7 +34,7 @@ func (c *Cache) List(ctx context.Context, learn func(name, value string)) ([]Pro
 	defer c.mu.Unlock()
 	// Taken first, so that a change during the call is seen by the next.
 	before := stamp()
-	if before != c.stamp || time.Now().Round(0).After(c.expires) || slices.ContainsFunc(c.processes, passing) {
+	if before != c.stamp || time.Now().Round(0).After(c.expires) || slices.ContainsFunc(c.processes, transient) {
 		processes, err := List(ctx, learn)
 		if ctx.Err() != nil {
 			return processes, err
@@ -55,11 +55,11 @@ func (c *Cache) Forget() {
 	c.stamp = ""
 }
 
-func passing(p Process) bool { return p.Status == "launching" || p.Status == "stopping" }
+func transient(p Process) bool { return p.Status == "launching" || p.Status == "stopping" }
 
 // stamp changes whenever an app starts or ends: the daemon logs each, and adds or removes a pid file.
 func stamp() string {
-	stamp := fmt.Sprint(daemon())
+	stamp := fmt.Sprint(daemonPID())
 	for _, name := range []string{"pm2.log", "pids"} {
 		if info, err := os.Stat(filepath.Join(home(), name)); err == nil {
 			stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())

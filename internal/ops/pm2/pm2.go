@@ -1,5 +1,5 @@
-// Package pm2 asks a running PM2 daemon about its apps, and never starts one: a
-// daemon started by a question would hide the outage and hold mechanic's environment.
+// Package pm2 asks a running PM2 daemon about its apps, and never starts one: one
+// started by a query would hide the outage and inherit mechanic's environment.
 // PM2's answer includes every app's secrets, so only named fields leave this package.
 package pm2
 
@@ -65,7 +65,7 @@ func Restart(ctx context.Context, app string) error {
 
 func run(ctx context.Context, stdout io.Writer, args ...string) error {
 	program, err := exec.LookPath("pm2")
-	switch alive := daemon() != 0; {
+	switch alive := daemonPID() != 0; {
 	case !alive && err != nil:
 		return fmt.Errorf("%w, and %w", ErrNotRunning, ErrNotInstalled)
 	case !alive:
@@ -93,8 +93,8 @@ func home() string {
 	return cmp.Or(os.Getenv("PM2_HOME"), filepath.Join(dir, ".pm2"))
 }
 
-// daemon returns the daemon's process id, or 0.
-func daemon() int {
+// daemonPID returns the daemon's process id, or 0.
+func daemonPID() int {
 	text, _ := os.ReadFile(filepath.Join(home(), "pm2.pid"))
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
 	if pid <= 0 || errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {

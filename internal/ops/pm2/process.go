@@ -9,7 +9,7 @@ import (
 	"mechanic/internal/text/pathname"
 )
 
-// The statuses that callers tell apart. The others are passing ones, such as "launching".
+// The statuses that callers tell apart. The others are transient, such as "launching".
 const (
 	Online  = "online"
 	Stopped = "stopped"
@@ -40,7 +40,7 @@ func (p Process) In(root string) bool {
 	return pathname.Within(root, p.Dir) || pathname.Within(root, p.Script)
 }
 
-type listed struct {
+type jlistEntry struct {
 	Name string `json:"name"`
 	ID   int    `json:"pm_id"`
 	Env  struct {
@@ -79,7 +79,7 @@ func parse(output []byte, learn func(name, value string)) ([]Process, error) {
 		return nil, ErrNotRunning
 	}
 	for line := range bytes.Lines(output) {
-		var list []listed
+		var list []jlistEntry
 		// A variable called "status" or the like can give a field the wrong type. The rest is still read.
 		err := json.Unmarshal(line, &list)
 		if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); list == nil || err != nil && !mismatch {
@@ -99,7 +99,7 @@ func parse(output []byte, learn func(name, value string)) ([]Process, error) {
 	return nil, errors.New("pm2 jlist printed no process list")
 }
 
-func (l listed) process() Process {
+func (l jlistEntry) process() Process {
 	e := l.Env
 	between := e.Status == Stopped && e.Cron.on() && e.AutoRestart == "false" || e.Status == "waiting restart" && e.RestartDelay.on()
 	return Process{

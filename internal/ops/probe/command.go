@@ -14,11 +14,11 @@ import (
 	"mechanic/internal/shell"
 )
 
-func checkCommand(ctx context.Context, v *visit) result {
-	if v.Command == "" {
-		return v.lacking(config.Expanded{}, `"command"`)
+func checkCommand(ctx context.Context, c *checkRun) result {
+	if c.Command == "" {
+		return c.unconfigured(config.Expanded{}, `"command"`)
 	}
-	output, err := v.runCommand(ctx, nil)
+	output, err := c.runCommand(ctx, nil)
 	if err != nil {
 		return down("failed", "%v", err)
 	}
@@ -26,8 +26,8 @@ func checkCommand(ctx context.Context, v *visit) result {
 }
 
 // runCommand returns the output of the probe's command, without colours, less what stdout takes.
-func (v *visit) runCommand(ctx context.Context, stdout io.Writer) (string, error) {
-	ran, err := shell.Run(ctx, shell.Command{Line: v.Command, Dir: v.config.Root, Stdout: stdout})
+func (c *checkRun) runCommand(ctx context.Context, stdout io.Writer) (string, error) {
+	ran, err := shell.Run(ctx, shell.Command{Line: c.Command, Dir: c.config.Root, Stdout: stdout})
 	output := ansi.Strip(ran.Output)
 	if err != nil && !errors.Is(err, shell.ErrNotFound) {
 		err = errors.New(strings.TrimSuffix(fmt.Sprintf("%v, want status 0: %s", err, shell.LastLine(output)), ": "))

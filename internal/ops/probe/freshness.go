@@ -11,16 +11,16 @@ import (
 	"mechanic/internal/tree/files"
 )
 
-// checkFreshness knows that a job runs by what it writes.
-func checkFreshness(_ context.Context, v *visit) result {
-	pattern := v.Path.Value
+// checkFreshness tells whether a job still runs from the age of its newest output.
+func checkFreshness(_ context.Context, c *checkRun) result {
+	pattern := c.Path.Value
 	if pattern == "" {
-		return v.lacking(v.Path, `"path"`)
+		return c.unconfigured(c.Path, `"path"`)
 	}
-	if info, err := os.Stat(pathname.Abs(v.config.Root, pattern)); err == nil && info.IsDir() {
+	if info, err := os.Stat(pathname.Abs(c.config.Root, pattern)); err == nil && info.IsDir() {
 		pattern = filepath.Join(pattern, "**")
 	}
-	matches, err := files.Glob(v.config.Root, []string{pattern})
+	matches, err := files.Glob(c.config.Root, []string{pattern})
 	if err != nil {
 		return down("bad path", "%v", err)
 	}
@@ -28,15 +28,15 @@ func checkFreshness(_ context.Context, v *visit) result {
 	var written time.Time
 	for _, name := range matches {
 		// The Finder writes its file whenever someone looks at the folder.
-		info, err := os.Stat(pathname.Abs(v.config.Root, name))
+		info, err := os.Stat(pathname.Abs(c.config.Root, name))
 		if err == nil && info.Name() != ".DS_Store" && (newest == "" || info.ModTime().After(written)) {
 			newest, written = name, info.ModTime()
 		}
 	}
-	maxAge := cmp.Or(v.MaxAge.Duration, 24*time.Hour)
+	maxAge := cmp.Or(c.MaxAge.Duration, 24*time.Hour)
 	if newest == "" {
-		return down("missing", "no file matches %s, want one written within %s", pattern, brief(maxAge))
+		return down("missing", "no file matches %s, want one written within %s", pattern, duration(maxAge))
 	}
-	age := max(v.now.Sub(written), 0)
-	return judge(age <= maxAge, rough(age), "%s was last written %s ago, want within %s", newest, brief(age), brief(maxAge))
+	age := max(c.now.Sub(written), 0)
+	return okIf(age <= maxAge, roughAge(age), "%s was last written %s ago, want within %s", newest, duration(age), duration(maxAge))
 }

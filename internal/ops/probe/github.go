@@ -10,20 +10,20 @@ import (
 	"mechanic/internal/ops/github"
 )
 
-func checkGitHub(ctx context.Context, v *visit) result {
-	issues := v.config.Issues
-	switch named := cmp.Or(v.URL, issues.API); {
+func checkGitHub(ctx context.Context, c *checkRun) result {
+	issues := c.config.Issues
+	switch named := cmp.Or(c.URL, issues.API); {
 	case named.Unset != "":
 		return unset(named)
-	case !v.listed() && named.Value == "" && issues.Repo == "":
-		return off(`nothing to look at: set issues.repo, or list %q in "probes"`, v.Name)
+	case !c.listed() && named.Value == "" && issues.Repo == "":
+		return off(`nothing to look at: set issues.repo, or list %q in "probes"`, c.Name)
 	}
-	own := github.API(v.config)
-	api := strings.TrimSuffix(cmp.Or(v.URL.Value, own), "/rate_limit")
+	own := github.API(c.config)
+	api := strings.TrimSuffix(cmp.Or(c.URL.Value, own), "/rate_limit")
 	address, token := addressOf(api), ""
 	if address == addressOf(own) { // the token is for the project's GitHub, and no other server
-		token = github.Token(ctx, v.config)
-		v.Masker.Learn(token)
+		token = github.Token(ctx, c.config)
+		c.Masker.Learn(token)
 	}
 	client, err := github.New(api, token)
 	if err != nil {
@@ -38,10 +38,10 @@ func checkGitHub(ctx context.Context, v *visit) result {
 	if rate.Limit == 0 {
 		return ok("up", "%s has no rate limit", address).at(address)
 	}
-	least := cmp.Or(v.MinRemaining, rate.Limit/10)
+	least := cmp.Or(c.MinRemaining, rate.Limit/10)
 	detail := fmt.Sprintf("%s of %s requests left until %s, want at least %s", count(rate.Remaining), count(rate.Limit), rate.Reset.Local().Format("15:04"), count(least))
 	if token == "" {
 		detail += "; asked without a token"
 	}
-	return judge(rate.Remaining >= least, count(rate.Remaining), "%s", detail).at(address)
+	return okIf(rate.Remaining >= least, count(rate.Remaining), "%s", detail).at(address)
 }

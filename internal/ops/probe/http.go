@@ -14,10 +14,10 @@ import (
 const largestBody = 8 << 20
 
 // checkHTTP names only the host in what it says, since a path or a query may hold a token.
-func checkHTTP(ctx context.Context, v *visit) result {
-	link := v.URL.Value
+func checkHTTP(ctx context.Context, c *checkRun) result {
+	link := c.URL.Value
 	if link == "" {
-		return v.lacking(v.URL, `"url"`)
+		return c.unconfigured(c.URL, `"url"`)
 	}
 	if !strings.Contains(link, "://") {
 		link = "http://" + link
@@ -33,39 +33,39 @@ func checkHTTP(ctx context.Context, v *visit) result {
 	jar, _ := cookiejar.New(nil) // It never fails. A site may redirect until it gets its cookie back.
 
 	started := time.Now()
-	response, err := (&http.Client{Jar: jar, CheckRedirect: v.follows}).Do(request)
+	response, err := (&http.Client{Jar: jar, CheckRedirect: c.checkRedirect}).Do(request)
 	if err != nil {
 		return unreachable(address, err)
 	}
 	defer response.Body.Close()
 	var body []byte
-	if v.Contains != "" {
+	if c.Contains != "" {
 		if body, err = io.ReadAll(io.LimitReader(response.Body, largestBody)); err != nil {
 			return down("cut off", "the answer broke off: %v", err).at(address)
 		}
 	}
-	return v.judgeAnswer(response.StatusCode, body, time.Since(started)).at(address)
+	return c.responseResult(response.StatusCode, body, time.Since(started)).at(address)
 }
 
-// follows keeps to the host that the config names.
-func (v *visit) follows(next *http.Request, via []*http.Request) error {
-	if v.Status/100 == 3 || len(via) > 10 || next.URL.Hostname() != via[0].URL.Hostname() {
+// checkRedirect follows redirects only on the configured host.
+func (c *checkRun) checkRedirect(next *http.Request, via []*http.Request) error {
+	if c.Status/100 == 3 || len(via) > 10 || next.URL.Hostname() != via[0].URL.Hostname() {
 		return http.ErrUseLastResponse
 	}
 	return nil
 }
 
-func (v *visit) judgeAnswer(status int, body []byte, took time.Duration) result {
-	limit := v.MaxLatency.Duration
+func (c *checkRun) responseResult(status int, body []byte, took time.Duration) result {
+	limit := c.MaxLatency.Duration
 	switch {
-	case v.Status != 0 && status != v.Status:
-		return down(strconv.Itoa(status), "answered %d, want %d", status, v.Status)
-	case v.Status == 0 && status/100 != 2:
+	case c.Status != 0 && status != c.Status:
+		return down(strconv.Itoa(status), "answered %d, want %d", status, c.Status)
+	case c.Status == 0 && status/100 != 2:
 		return down(strconv.Itoa(status), "answered %d, want 2xx", status)
-	case !bytes.Contains(body, []byte(v.Contains)):
-		return degraded("wrong body", "answered %d without the text, want %q in it", status, v.Contains)
+	case !bytes.Contains(body, []byte(c.Contains)):
+		return degraded("wrong body", "answered %d without the text, want %q in it", status, c.Contains)
 	case limit > 0:
-		return judge(took <= limit, brief(took), "answered %d in %s, want within %s", status, brief(took), brief(limit))
+		return okIf(took <= limit, duration(took), "answered %d in %s, want within %s", status, duration(took), duration(limit))
 	}
-	return ok(brief(took), "answered %d in %s", status, brief(took))
+	return ok(duration(took), "answered %d in %s", status, duration(took))
 }

@@ -2,12 +2,15 @@ package probe
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,7 +24,7 @@ import (
 	"mechanic/internal/task"
 )
 
-// project runs probes as `mechanic probes` does: a new Set each time, with only the memory in common.
+// project runs probes as `mechanic probes` does: a new Set each time, with only the saved state in common.
 type project struct {
 	t      testing.TB
 	root   string
@@ -347,5 +350,16 @@ func TestTheUsualEleven(t *testing.T) {
 	p.write(config.FileName, `{"probes": []}`)
 	if all := p.set().RunAll(t.Context()); len(all) != 0 {
 		t.Errorf("an empty list gave %v", all)
+	}
+}
+
+// A kind that config accepts and that has no check here would crash its first run.
+func TestConfigAcceptsExactlyTheKindsThatHaveACheck(t *testing.T) {
+	p := newProject(t)
+	p.probe("", `"every": "1m"`)
+	want := "one of " + strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")
+	_, err := config.Load(p.root)
+	if refusal, ok := errors.AsType[*config.Error](err); !ok || refusal.Hint != want {
+		t.Errorf("got %v, want a hint of %q", err, want)
 	}
 }

@@ -6,19 +6,19 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-func checkModel(ctx context.Context, v *visit) result {
-	model := v.config.Model
+func checkModel(ctx context.Context, c *checkRun) result {
+	model := c.config.Model
 	switch {
 	case model.Endpoint.Unset != "":
 		return unset(model.Endpoint)
 	case model.Key.Unset != "":
 		return unset(model.Key)
 	}
-	info, err := v.Model(ctx)
+	info, err := c.Model(ctx)
 	address, models := addressOf(info.Endpoint), english.Plural(len(info.Models), "model", "")
 	named := model.Endpoint.Raw != "" || model.API != "" || model.Name != "" || model.Command != nil
 	switch {
-	case err != nil && !named && !v.listed():
+	case err != nil && !named && !c.listed():
 		return off("%v", err) // it names model.endpoint
 	case err != nil:
 		return down("down", "%v", err).at(address)

@@ -18,59 +18,59 @@ const (
 	loopGap                       = 10 * time.Minute
 )
 
-// restartNotes follows a process's restart count, which PM2 gives with no times.
-type restartNotes struct {
+// restartTrend follows a process's restart count, which PM2 gives with no times.
+type restartTrend struct {
 	Total   int       `json:"total"`
 	Crashed bool      `json:"crashed,omitempty"`
 	At      time.Time `json:"at"`
-	// Run restarts have come close together, starting after Since.
+	// Run counts the restarts that came close together, starting after Since.
 	Run   int       `json:"run,omitempty"`
 	Since time.Time `json:"since,omitzero"`
 }
 
-func checkPM2(ctx context.Context, v *visit) result {
-	if v.asked {
-		v.PM2.Forget()
+func checkPM2(ctx context.Context, c *checkRun) result {
+	if c.asked {
+		c.PM2.Forget()
 	}
-	processes, err := v.PM2.List(ctx, v.Masker.LearnVariable)
+	processes, err := c.PM2.List(ctx, c.Masker.LearnVariable)
 	switch {
-	case !v.listed() && errors.Is(err, pm2.ErrNotInstalled):
+	case !c.listed() && errors.Is(err, pm2.ErrNotInstalled):
 		return off(`pm2 is not on PATH: install it, and set "apps" for "pm2" in "probes"`)
-	case !v.listed() && err == nil && len(processes) == 0:
+	case !c.listed() && err == nil && len(processes) == 0:
 		return off(`PM2 has no apps: start one, or set "apps" for "pm2" in "probes"`)
 	case errors.Is(err, pm2.ErrNotRunning):
-		v.notes.Restarts = nil
+		c.trend.Restarts = nil
 		return down("not running", "%v; pm2 resurrect brings back the saved apps", err)
 	case err != nil:
 		return down("unreadable", "%v", err)
 	}
-	if len(v.Apps) > 0 {
-		processes = slices.DeleteFunc(processes, func(p pm2.Process) bool { return !slices.Contains(v.Apps, p.Name) })
+	if len(c.Apps) > 0 {
+		processes = slices.DeleteFunc(processes, func(p pm2.Process) bool { return !slices.Contains(c.Apps, p.Name) })
 	}
-	return v.judgeApps(ctx, processes)
+	return c.appsResult(ctx, processes)
 }
 
-func (v *visit) judgeApps(ctx context.Context, processes []pm2.Process) result {
-	var troubles []string
-	before := v.notes.Restarts
-	v.notes.Restarts = map[int]restartNotes{}
+func (c *checkRun) appsResult(ctx context.Context, processes []pm2.Process) result {
+	var problems []string
+	before := c.trend.Restarts
+	c.trend.Restarts = map[int]restartTrend{}
 	for _, p := range processes {
-		v.notes.Restarts[p.ID] = before[p.ID].next(p, v.now)
-		trouble := troubleOf(p, v.notes.Restarts[p.ID], v.now)
-		if firstSight := v.now.Sub(before[p.ID].At) > loopGap; trouble == "" && firstSight && v.crashesAgain(ctx, p) {
-			trouble = fmt.Sprintf("restarting in a loop (%d times so far)", p.Restarts+1)
+		c.trend.Restarts[p.ID] = before[p.ID].next(p, c.now)
+		problem := problemOf(p, c.trend.Restarts[p.ID], c.now)
+		if firstSight := c.now.Sub(before[p.ID].At) > loopGap; problem == "" && firstSight && c.crashesAgain(ctx, p) {
+			problem = fmt.Sprintf("restarting in a loop (%d times so far)", p.Restarts+1)
 		}
-		if trouble != "" {
-			troubles = append(troubles, p.Name+" is "+trouble)
+		if problem != "" {
+			problems = append(problems, p.Name+" is "+problem)
 		}
 	}
-	well, wanted := len(processes)-len(troubles), len(processes)
-	for _, app := range v.Apps {
+	well, wanted := len(processes)-len(problems), len(processes)
+	for _, app := range c.Apps {
 		if !slices.ContainsFunc(processes, func(p pm2.Process) bool { return p.Name == app }) {
-			troubles, wanted = append(troubles, app+" is not in PM2"), wanted+1
+			problems, wanted = append(problems, app+" is not in PM2"), wanted+1
 		}
 	}
-	short, detail := fmt.Sprintf("%d/%d", well, wanted), strings.Join(slices.Compact(troubles), "; ")+"; want all online"
+	short, detail := fmt.Sprintf("%d/%d", well, wanted), strings.Join(slices.Compact(problems), "; ")+"; want all online"
 	switch {
 	case wanted == 0:
 		return down("no apps", "PM2 has no apps; pm2 resurrect brings back the saved ones")
@@ -82,9 +82,9 @@ func (v *visit) judgeApps(ctx context.Context, processes []pm2.Process) result {
 	return ok(short, "%d of %d online or between scheduled runs", well, wanted)
 }
 
-// crashesAgain stays for a moment with an app that has just come back from one of
-// many crashes. With no trend to go by, only that tells a loop from a repair.
-func (v *visit) crashesAgain(ctx context.Context, p pm2.Process) bool {
+// crashesAgain briefly watches an app that has just restarted after several crashes.
+// With no earlier count to compare, nothing else tells a crash loop from a fixed app.
+func (c *checkRun) crashesAgain(ctx context.Context, p pm2.Process) bool {
 	const trial = 3 * time.Second
 	for p.Crashed && p.Restarts >= crashesInLoop && time.Since(p.Started).Abs() < trial {
 		select {
@@ -92,7 +92,7 @@ func (v *visit) crashesAgain(ctx context.Context, p pm2.Process) bool {
 			return false
 		case <-time.After(trial / 10):
 		}
-		processes, _ := v.PM2.List(ctx, v.Masker.LearnVariable) // with no answer, the first stands
+		processes, _ := c.PM2.List(ctx, c.Masker.LearnVariable) // on an error, keep the first answer
 		if slices.ContainsFunc(processes, func(q pm2.Process) bool { return q.ID == p.ID && (q.Restarts > p.Restarts || q.Status != pm2.Online) }) {
 			return true
 		}
@@ -100,12 +100,12 @@ func (v *visit) crashesAgain(ctx context.Context, p pm2.Process) bool {
 	return false
 }
 
-func (n restartNotes) next(p pm2.Process, now time.Time) restartNotes {
-	next := restartNotes{Total: p.Restarts, Crashed: p.Crashed, At: now, Since: now}
+func (n restartTrend) next(p pm2.Process, now time.Time) restartTrend {
+	next := restartTrend{Total: p.Restarts, Crashed: p.Crashed, At: now, Since: now}
 	rise, gap := p.Restarts-n.Total, now.Sub(n.At)
 	switch {
 	case n.At.IsZero(), rise < 0, p.Status == pm2.Stopped, p.Status == pm2.Errored:
-	case gap > loopGap: // only its share of a long absence counts
+	case gap > loopGap: // after a long gap, count only the share of restarts that falls within loopGap
 		next.Run, next.Since = int(float64(rise)*float64(loopGap)/float64(gap)), now.Add(-loopGap)
 	case n.Run == 0, n.Crashed != p.Crashed:
 		next.Run, next.Since = rise, n.At
@@ -114,26 +114,26 @@ func (n restartNotes) next(p pm2.Process, now time.Time) restartNotes {
 	}
 	// A loop is over once the app has lasted twice as long as its runs did. Before
 	// there is a loop, a restart is remembered for longer, or a slow one would never add up.
-	patience := loopGap
+	stableAfter := loopGap
 	if next.loops(p) {
-		patience = min(max(2*p.Started.Sub(next.Since)/time.Duration(next.Run), time.Minute), loopGap)
+		stableAfter = min(max(2*p.Started.Sub(next.Since)/time.Duration(next.Run), time.Minute), loopGap)
 	}
-	if now.Sub(p.Started) > patience {
+	if now.Sub(p.Started) > stableAfter {
 		next.Run = 0
 	}
 	return next
 }
 
-func (n restartNotes) loops(p pm2.Process) bool {
+func (n restartTrend) loops(p pm2.Process) bool {
 	return p.Crashed && n.Run >= crashesInLoop || !p.Cycles && n.Run >= restartsInLoop
 }
 
-func troubleOf(p pm2.Process, n restartNotes, now time.Time) string {
+func problemOf(p pm2.Process, n restartTrend, now time.Time) string {
 	switch {
 	case p.Resting:
 		return ""
 	case n.loops(p):
-		return fmt.Sprintf("restarting in a loop (%d times in %s)", n.Run, rough(now.Sub(n.Since)))
+		return fmt.Sprintf("restarting in a loop (%d times in %s)", n.Run, roughAge(now.Sub(n.Since)))
 	case p.Status != pm2.Online:
 		return p.Status
 	}

@@ -65,13 +65,13 @@ func TestRestartLoops(t *testing.T) {
 	} {
 		p, now, got := c.process, time.Now(), ""
 		p.Status = pm2.Online
-		var notes restartNotes
+		var notes restartTrend
 		for _, rise := range c.restarts {
 			if now = now.Add(30 * time.Second); rise != '0' {
 				p.Restarts, p.Started = p.Restarts+int(rise-'0'), now
 			}
 			notes = notes.next(p, now)
-			got += map[bool]string{true: ".", false: "L"}[troubleOf(p, notes, now) == ""]
+			got += map[bool]string{true: ".", false: "L"}[problemOf(p, notes, now) == ""]
 		}
 		if got != c.loops {
 			t.Errorf("%s: got %s, want %s", name, got, c.loops)

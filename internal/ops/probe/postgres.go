@@ -17,12 +17,12 @@ import (
 )
 
 // checkPostgres connects, asks and closes, because an open connection keeps Neon awake.
-func checkPostgres(ctx context.Context, v *visit) result {
-	if v.URL.Value == "" {
-		return v.lacking(v.URL, `"url"`)
+func checkPostgres(ctx context.Context, c *checkRun) result {
+	if c.URL.Value == "" {
+		return c.unconfigured(c.URL, `"url"`)
 	}
 	// The parser's errors quote the URL, and a bare @ in a password moves its end into the host or the database.
-	settings, err := pgconn.ParseConfig(v.URL.Value)
+	settings, err := pgconn.ParseConfig(c.URL.Value)
 	if err != nil || strings.Contains(settings.Host+settings.Database, "@") {
 		return down("bad url", `"url" is not a PostgreSQL URL; in a password, percent-encode any of @ / ? # %%`)
 	}
@@ -40,11 +40,11 @@ func checkPostgres(ctx context.Context, v *visit) result {
 	}
 	defer conn.Close(ctx)
 
-	value, err := firstValue(ctx, conn, cmp.Or(v.Query, "SELECT 1"))
+	value, err := firstValue(ctx, conn, cmp.Or(c.Query, "SELECT 1"))
 	if err != nil {
 		return down("query failed", "the query failed: %v", err).at(address)
 	}
-	return v.judgeValue(value).at(address)
+	return c.valueResult(value).at(address)
 }
 
 // firstValue runs query in a read-only transaction that is never committed. The
@@ -64,24 +64,24 @@ func firstValue(ctx context.Context, conn *pgconn.PgConn, query string) (value s
 	return value, err
 }
 
-// judgeValue shows numbers only: anything else may be someone's data.
-func (v *visit) judgeValue(value string) result {
+// valueResult shows numbers only: anything else may be someone's data.
+func (c *checkRun) valueResult(value string) result {
 	number, err := strconv.ParseFloat(value, 64)
 	numeric := err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 	switch {
-	case v.Min != 0 && (!numeric || v.Query == ""):
-		return degraded("no number", `got no number from "query", want at least %s`, humanize.Commaf(v.Min))
-	case v.Query == "":
+	case c.Min != 0 && (!numeric || c.Query == ""):
+		return degraded("no number", `got no number from "query", want at least %s`, humanize.Commaf(c.Min))
+	case c.Query == "":
 		return ok("up", "connected")
 	case !numeric:
 		return ok("up", "the query ran")
 	}
 	short := humanize.Commaf(math.Round(100*number) / 100)
-	if strings.Contains(strings.ToLower(v.Query), "count(") && number == math.Trunc(number) {
+	if strings.Contains(strings.ToLower(c.Query), "count(") && number == math.Trunc(number) {
 		short = english.Plural(int(number), "row", "")
 	}
-	if v.Min == 0 {
+	if c.Min == 0 {
 		return ok(short, "the query gave %s", short)
 	}
-	return judge(number >= v.Min, short, "the query gave %s, want at least %s", short, humanize.Commaf(v.Min))
+	return okIf(number >= c.Min, short, "the query gave %s, want at least %s", short, humanize.Commaf(c.Min))
 }

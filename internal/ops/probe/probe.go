@@ -1,6 +1,6 @@
 // Package probe watches the services that a project depends on. Each probe says what
-// it saw beside what it wanted, and runs by itself: a health strip that waited for
-// its slowest member would be stale just when something hangs.
+// it saw beside what it wanted, and runs on its own schedule, so that one
+// that hangs does not hold up the results of the others.
 package probe
 
 import (
@@ -20,22 +20,23 @@ import (
 // Deps is what probes share with the rest of mechanic.
 type Deps struct {
 	Masker *secret.Masker
-	// Model asks the configured model server about itself. It may be nil, for a client of the Set's own.
+	// Model asks the configured model server about itself. It may be nil, and the Set then makes a client.
 	Model func(context.Context) (llm.Info, error)
-	// PM2 may be nil, for a cache of the Set's own.
+	// PM2 may be nil, and the Set then makes a cache.
 	PM2 *pm2.Cache
 	// Load and Save keep a few kilobytes of JSON under a key between runs, and may be nil.
-	// They report their own trouble: without a memory, probes only lose their past.
+	// They report their own errors: without saved state, probes only lose their history.
 	Load func(key string) []byte
 	Save func(key string, text []byte)
 }
 
-// kind is a way of looking, and its usual pace.
+// kind is a check, with its default interval and timeout.
 type kind struct {
-	check          func(context.Context, *visit) result
+	check          func(context.Context, *checkRun) result
 	every, timeout time.Duration
 }
 
+// kinds has every kind that config accepts.
 var kinds = map[string]kind{
 	"model":     {checkModel, 30 * time.Second, 5 * time.Second},
 	"postgres":  {checkPostgres, 30 * time.Minute, 15 * time.Second}, // Neon sleeps after five idle minutes
@@ -49,8 +50,8 @@ var kinds = map[string]kind{
 	"command":   {checkCommand, time.Minute, 30 * time.Second},
 }
 
-// usual stands in for a config with no "probes".
-var usual = []config.Probe{
+// defaultProbes are the probes of a config with no "probes".
+var defaultProbes = []config.Probe{
 	{Name: "ollama", Kind: "model"},
 	{Name: "neon", Kind: "postgres"},
 	{Name: "enricher", Kind: "freshness"},
@@ -75,20 +76,20 @@ type Set struct {
 	probes []*probe
 }
 
-// probe is one member of a Set, whose lock guards what changes.
+// probe is one member of a Set, whose lock guards its mutable fields.
 type probe struct {
 	settings config.Probe
-	kind     // with the settings' pace
-	memory
+	kind     // with the configured interval and timeout
+	savedState
 	running bool
 	asked   bool // RunNow wants a run that has not started
 	awaited bool // someone waits for the run in flight; routine ones are not worth a redraw
 	stale   bool // Last is from an earlier RunAll or Watch, and not to be shown
-	// turn is held while a check runs, which may be long after its timeout.
-	turn chan struct{}
+	// inFlight is held while a check runs, which may be long after its timeout.
+	inFlight chan struct{}
 }
 
-// New returns the probes that cfg lists, or the usual eleven, as they were last seen.
+// New returns the probes that cfg lists, or the defaults, with their saved state.
 func New(cfg *config.Config, deps Deps) *Set {
 	deps.PM2 = cmp.Or(deps.PM2, new(pm2.Cache))
 	if deps.Model == nil {
@@ -99,15 +100,15 @@ func New(cfg *config.Config, deps Deps) *Set {
 	s.now = func() time.Time { return time.Now().Round(0) }
 	list := cfg.Probes
 	if list == nil {
-		list = usual
+		list = defaultProbes
 	}
 	for i, settings := range list {
 		k := kinds[settings.Kind]
 		if err := cfg.Withholds(fmt.Sprintf("probes[%d]", i)); err != nil {
-			k.check = func(context.Context, *visit) result { return off("%v", err) }
+			k.check = func(context.Context, *checkRun) result { return off("%v", err) }
 		}
 		k.every, k.timeout = cmp.Or(settings.Every.Duration, k.every), cmp.Or(settings.Timeout.Duration, k.timeout)
-		s.probes = append(s.probes, &probe{settings: settings, kind: k, turn: make(chan struct{}, 1)})
+		s.probes = append(s.probes, &probe{settings: settings, kind: k, inFlight: make(chan struct{}, 1)})
 	}
 	s.load()
 	return s

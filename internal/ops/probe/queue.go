@@ -26,13 +26,13 @@ import (
 const (
 	// rateWindow is about how far back the drain rate looks.
 	rateWindow = 15 * time.Minute
-	// sampled is how many items are remembered from each end of a queue.
-	sampled = 64
+	// sampleSize is how many items are remembered from each end of a queue.
+	sampleSize = 64
 )
 
-// queueNotes is a queue as it was last seen.
-type queueNotes struct {
-	contents
+// queueTrend is a queue as it was last seen.
+type queueTrend struct {
+	queueSample
 	At time.Time `json:"at"`
 	// Moved is when an item last left, or else when items were first seen waiting.
 	Moved time.Time `json:"moved"`
@@ -41,29 +41,29 @@ type queueNotes struct {
 	Minutes float64 `json:"minutes"`
 }
 
-func checkQueue(ctx context.Context, v *visit) result {
-	var now contents
+func checkQueue(ctx context.Context, c *checkRun) result {
+	var now queueSample
 	var items []uint32
 	var err error
 	switch {
-	case v.Command != "":
-		now.Depth, err = commandDepth(ctx, v)
-	case v.Path.Value != "":
-		now, items, err = readQueue(pathname.Abs(v.config.Root, v.Path.Value), v.notes.Queue.contents, v.now)
+	case c.Command != "":
+		now.Depth, err = commandDepth(ctx, c)
+	case c.Path.Value != "":
+		now, items, err = readQueue(pathname.Abs(c.config.Root, c.Path.Value), c.trend.Queue.queueSample, c.now)
 	default:
-		return v.lacking(v.Path, `"path" or "command"`)
+		return c.unconfigured(c.Path, `"path" or "command"`)
 	}
 	if err != nil {
 		return down("unreadable", "cannot read the queue: %v", err)
 	}
-	v.notes.Queue = v.notes.Queue.next(now, items, v.now)
-	return v.judgeQueue(v.notes.Queue)
+	c.trend.Queue = c.trend.Queue.next(now, items, c.now)
+	return c.queueResult(c.trend.Queue)
 }
 
-// next takes in a new look at the queue. items is all of it, where that is known.
-func (q queueNotes) next(now contents, items []uint32, at time.Time) queueNotes {
+// next updates the trend from a new reading. items is the whole queue, or nil if that is not known.
+func (q queueTrend) next(now queueSample, items []uint32, at time.Time) queueTrend {
 	if q.At.IsZero() || at.Before(q.At) {
-		return queueNotes{contents: now, At: at, Moved: at}
+		return queueTrend{queueSample: now, At: at, Moved: at}
 	}
 	// Depth alone would call a queue stalled when it fills as fast as it drains.
 	gone := 0
@@ -82,41 +82,41 @@ func (q queueNotes) next(now contents, items []uint32, at time.Time) queueNotes 
 	elapsed := at.Sub(q.At)
 	fade := math.Exp(-float64(elapsed) / float64(rateWindow))
 	q.Drained, q.Minutes = q.Drained*fade+float64(gone), q.Minutes*fade+elapsed.Minutes()
-	q.contents, q.At = now, at
+	q.queueSample, q.At = now, at
 	return q
 }
 
-func (v *visit) judgeQueue(q queueNotes) result {
-	still, stallAfter := v.now.Sub(q.Moved), cmp.Or(v.StallAfter.Duration, 30*time.Minute)
+func (c *checkRun) queueResult(q queueTrend) result {
+	still, stallAfter := c.now.Sub(q.Moved), cmp.Or(c.StallAfter.Duration, 30*time.Minute)
 	if q.Depth > 0 && still > stallAfter {
-		return degraded("stalled "+rough(still), "%s waiting and none has left for %s, want one within %s", count(q.Depth), brief(still), brief(stallAfter))
+		return degraded("stalled "+roughAge(still), "%s waiting and none has left for %s, want one within %s", count(q.Depth), duration(still), duration(stallAfter))
 	}
 	short, detail := count(q.Depth)+" queued", count(q.Depth)+" waiting"
-	if v.Max > 0 {
-		detail += ", want at most " + count(v.Max)
+	if c.Max > 0 {
+		detail += ", want at most " + count(c.Max)
 	}
 	if q.Minutes > 0 {
 		detail += fmt.Sprintf("; draining %s a minute", humanize.Commaf(math.Round(10*q.Drained/q.Minutes)/10))
 	}
-	return judge(v.Max <= 0 || q.Depth <= v.Max, short, "%s", detail)
+	return okIf(c.Max <= 0 || q.Depth <= c.Max, short, "%s", detail)
 }
 
 const largestQueue = 64 << 20
 
-// contents is what a queue holds, in brief.
-type contents struct {
+// queueSample is what a queue holds, in brief.
+type queueSample struct {
 	Depth int `json:"depth"`
 	// Ends are checksums of the first and last items, which is where items leave.
 	Ends []uint32 `json:"ends,omitempty"`
-	// Stamp is the size and time of the path, so that a still queue is not read again.
+	// Stamp is the size and time of the path, so that an unchanged queue is not read again.
 	Stamp string `json:"stamp,omitempty"`
 }
 
 // readQueue returns the queue at path, and a checksum of each item unless nothing has changed.
-func readQueue(path string, before contents, now time.Time) (contents, []uint32, error) {
+func readQueue(path string, before queueSample, now time.Time) (queueSample, []uint32, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return contents{}, nil, err
+		return queueSample{}, nil, err
 	}
 	stamp := fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	var items []uint32
@@ -135,8 +135,8 @@ func readQueue(path string, before contents, now time.Time) (contents, []uint32,
 	if now.Sub(info.ModTime()) < 2*time.Second { // another write could still get the same time
 		stamp = ""
 	}
-	head := min(sampled, len(items))
-	return contents{len(items), slices.Concat(items[:head], items[max(head, len(items)-sampled):]), stamp}, items, err
+	head := min(sampleSize, len(items))
+	return queueSample{len(items), slices.Concat(items[:head], items[max(head, len(items)-sampleSize):]), stamp}, items, err
 }
 
 // folderItems leaves out folders such as done/, which would look like an item that never leaves.
@@ -175,7 +175,7 @@ func fileItems(path string) (items []uint32, err error) {
 	return items, nil
 }
 
-// identity goes by an item's id if it has one, so that counting its retries is not taken for progress.
+// identity hashes an item's id if it has one, so that counting its retries is not taken for progress.
 func identity(item []byte) uint32 {
 	var object struct{ ID json.RawMessage }
 	if item[0] == '{' && json.Unmarshal(item, &object) == nil && object.ID != nil {
@@ -185,9 +185,9 @@ func identity(item []byte) uint32 {
 }
 
 // commandDepth takes the last line that is a number, since npm and the like print their own around it.
-func commandDepth(ctx context.Context, v *visit) (int, error) {
+func commandDepth(ctx context.Context, c *checkRun) (int, error) {
 	var stdout shortOutput
-	if _, err := v.runCommand(ctx, &stdout); err != nil {
+	if _, err := c.runCommand(ctx, &stdout); err != nil {
 		return 0, err
 	}
 	output := ansi.Strip(string(stdout))
@@ -196,7 +196,7 @@ func commandDepth(ctx context.Context, v *visit) (int, error) {
 			return depth, nil
 		}
 	}
-	return 0, fmt.Errorf("the command printed %q, want a whole number", v.Masker.Mask(shell.LastLine(output)))
+	return 0, fmt.Errorf("the command printed %q, want a whole number", c.Masker.Mask(shell.LastLine(output)))
 }
 
 // shortOutput refuses a command that prints the queue in place of its depth.

@@ -44,12 +44,12 @@ func (r result) at(address string) result {
 	return r
 }
 
-// lacking is the result of a probe whose key is empty: it names the variable or the key to set.
-func (v *visit) lacking(value config.Expanded, key string) result {
+// unconfigured is the result of a probe whose key is empty: it names the variable or the key to set.
+func (c *checkRun) unconfigured(value config.Expanded, key string) result {
 	if value.Unset != "" {
 		return unset(value)
 	}
-	return off(`nothing to look at: set %s for %q in "probes"`, key, v.Name)
+	return off(`nothing to look at: set %s for %q in "probes"`, key, c.Name)
 }
 
 func unset(value config.Expanded) result {
@@ -81,8 +81,8 @@ func addressOf(link string) string {
 	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
 }
 
-// brief writes a length of time in at most two units: "12ms", "1m30s", "3d".
-func brief(d time.Duration) string {
+// duration writes a length of time in at most two units: "12ms", "1m30s", "3d".
+func duration(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d >= 2*day:
@@ -98,11 +98,11 @@ func brief(d time.Duration) string {
 	return string(text)
 }
 
-// rough writes an age in one unit, for the strip.
-func rough(d time.Duration) string {
+// roughAge writes an age in one unit, for the strip.
+func roughAge(d time.Duration) string {
 	for _, unit := range []time.Duration{time.Hour, time.Minute, time.Second} {
 		if d >= unit {
-			return brief(d.Truncate(unit))
+			return duration(d.Truncate(unit))
 		}
 	}
 	return "0s"
@@ -112,8 +112,8 @@ func count(n int) string { return humanize.Comma(int64(n)) }
 
 func percent(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) + "%" }
 
-// judge is ok if all is as wanted, and otherwise degraded. Both say the same.
-func judge(wanted bool, short, format string, args ...any) result {
+// okIf is ok if wanted is true, and otherwise degraded, with the same text.
+func okIf(wanted bool, short, format string, args ...any) result {
 	if wanted {
 		return ok(short, format, args...)
 	}

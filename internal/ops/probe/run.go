@@ -18,56 +18,56 @@ const (
 	detailWidth   = 400
 )
 
-// visit is one run of one probe. It belongs to the check alone, so one that is
-// given up on can do no harm when it wakes.
-type visit struct {
+// checkRun is one run of one probe. It is the check's own copy, so a check that
+// returns after its timeout changes nothing.
+type checkRun struct {
 	config.Probe
 	Deps
 	config *config.Config
 	now    time.Time
-	asked  bool  // by a person, who wants nothing from a cache
-	notes  notes // from the last visit, for the next
+	asked  bool  // by the user, so caches are bypassed
+	trend  trend // from the last run; the check updates it
 }
 
-// listed reports whether the config names this probe. One of the usual eleven is
-// off, where a listed one would be down, if its service was never there.
-func (v *visit) listed() bool { return v.config.Probes != nil && !v.Optional }
+// listed reports whether the config names this probe. If the service does not exist,
+// a listed probe is down, and a default or optional one is off.
+func (c *checkRun) listed() bool { return c.config.Probes != nil && !c.Optional }
 
 // run runs p's check and records its result, unless ctx ends first.
 func (s *Set) run(ctx context.Context, p *probe, now time.Time, asked bool) {
 	s.mu.Lock()
-	v := visit{Probe: p.settings, Deps: s.deps, config: s.config, now: now, asked: asked, notes: p.Notes}
+	c := checkRun{Probe: p.settings, Deps: s.deps, config: s.config, now: now, asked: asked, trend: p.Trend}
 	s.mu.Unlock()
 
 	started := time.Now()
-	r, notes := p.within(ctx, v)
+	r, seen := p.checkWithTimeout(ctx, c)
 	took := time.Since(started)
 	if ctx.Err() != nil {
 		return
 	}
-	r.short, r.detail = s.shown(r.short), s.shown(r.detail)
+	r.short, r.detail = s.displayText(r.short), s.displayText(r.detail)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p.Notes, p.stale = notes, false
+	p.Trend, p.stale = seen, false
 	p.record(r, now, took)
 }
 
-// within holds a check to its timeout even where it heeds no context, as on a dead
+// checkWithTimeout enforces the timeout even if the check ignores its context, as on a dead
 // network disk. Such a check is not started again until it returns.
-func (p *probe) within(ctx context.Context, v visit) (result, notes) {
+func (p *probe) checkWithTimeout(ctx context.Context, c checkRun) (result, trend) {
 	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
-	late, before := down("timeout", "no answer within %s", brief(p.timeout)), v.notes
+	late, before := down("timeout", "no answer within %s", duration(p.timeout)), c.trend
 	select {
-	case p.turn <- struct{}{}:
+	case p.inFlight <- struct{}{}:
 	case <-ctx.Done():
 		return late, before
 	}
 	done := make(chan result, 1)
 	go func() {
-		r := p.check(ctx, &v)
-		<-p.turn
+		r := p.check(ctx, &c)
+		<-p.inFlight
 		done <- r
 	}()
 	var r result
@@ -82,11 +82,11 @@ func (p *probe) within(ctx context.Context, v visit) (result, notes) {
 	if deadline, _ := ctx.Deadline(); r.state == "" || r.state.Bad() && !time.Now().Before(deadline) {
 		return late.at(r.address), before
 	}
-	return r, v.notes
+	return r, c.trend
 }
 
-// shown masks before it cuts, because half a secret would get past the mask.
-func (s *Set) shown(text string) string {
+// displayText masks before it cuts, because half a secret would get past the mask.
+func (s *Set) displayText(text string) string {
 	text = s.deps.Masker.Mask(ansi.Strip(text))
 	return clip.Line(text, detailWidth)
 }
@@ -106,7 +106,7 @@ func (p *probe) record(r result, at time.Time, took time.Duration) {
 		last.Latency, last.Address, last.History, p.Open = 0, "", nil, false
 		return
 	}
-	// A new slice, since the old one has been handed out.
+	// A new slice, since the old one is shared with callers.
 	kept := last.History[max(0, len(last.History)-historyLength+1):]
 	last.History = slices.Concat(kept, []task.Sample{{State: r.state, Latency: took}})
 }

@@ -9,40 +9,40 @@ import (
 	"mechanic/internal/task"
 )
 
-// memory is what a probe keeps across restarts.
-type memory struct {
-	// Settings is a checksum, to tell when the past is that of some other target.
+// savedState is what a probe keeps across restarts.
+type savedState struct {
+	// Settings is a checksum, to discard the state when the settings change.
 	Settings uint32     `json:"settings"`
 	Last     task.Probe `json:"last"`
-	// Streak counts the results in a row that were bad, or good, as the last was.
+	// Streak counts consecutive results like the last: all bad or all good.
 	Streak int `json:"streak"`
 	// Open means that an incident was announced, and no recovery yet.
 	Open     bool      `json:"open,omitempty"`
 	BadSince time.Time `json:"badSince,omitzero"`
-	Notes    notes     `json:"notes,omitzero"`
+	Trend    trend     `json:"notes,omitzero"`
 }
 
-// notes are what a kind needs to see a trend. A check replaces them and never alters them in place.
-type notes struct {
-	Queue    queueNotes           `json:"queue,omitzero"`
-	Restarts map[int]restartNotes `json:"restarts,omitempty"` // by PM2's id
+// trend is what a check remembers between runs. A check replaces it and never changes it in place.
+type trend struct {
+	Queue    queueTrend           `json:"queue,omitzero"`
+	Restarts map[int]restartTrend `json:"restarts,omitempty"` // by PM2's id
 }
 
-// Watch and RunAll each write a memory of their own, since two processes may run them at once.
+// Watch and RunAll each save under their own key, since two processes may run them at once.
 const watchKey, onceKey = "probes", "probes once"
 
-// MemoryKeys are all the keys that Deps.Save is given.
-var MemoryKeys = []string{watchKey, onceKey}
+// StateKeys are all the keys that Deps.Save is given.
+var StateKeys = []string{watchKey, onceKey}
 
-// load takes the later of the two memories, but streaks and incidents only from Watch, which announces them.
+// load takes the newer of the two saved states, but streaks and incidents only from Watch, which announces them.
 func (s *Set) load() {
-	watched, once := s.recall(watchKey), s.recall(onceKey)
+	watched, once := s.loadKey(watchKey), s.loadKey(onceKey)
 	for _, p := range s.probes {
 		w, o := watched[p.settings.Name], once[p.settings.Name]
-		p.memory = memory{Settings: crc32.ChecksumIEEE(fmt.Append(nil, p.settings)), Last: task.Probe{State: task.Unknown}}
-		for _, m := range []memory{w, o} {
+		p.savedState = savedState{Settings: crc32.ChecksumIEEE(fmt.Append(nil, p.settings)), Last: task.Probe{State: task.Unknown}}
+		for _, m := range []savedState{w, o} {
 			if m.Settings == p.Settings && m.Last.At.After(p.Last.At) {
-				p.memory = m
+				p.savedState = m
 			}
 		}
 		p.Streak = 0
@@ -55,9 +55,9 @@ func (s *Set) load() {
 	}
 }
 
-func (s *Set) recall(key string) (stored map[string]memory) {
+func (s *Set) loadKey(key string) (stored map[string]savedState) {
 	if s.deps.Load == nil || json.Unmarshal(s.deps.Load(key), &stored) != nil {
-		return nil // the first run, or a memory not worth stopping for
+		return nil // the first run, or unreadable state, which is safe to drop
 	}
 	return stored
 }
@@ -66,10 +66,10 @@ func (s *Set) save(key string) {
 	if s.deps.Save == nil {
 		return
 	}
-	stored := map[string]memory{}
+	stored := map[string]savedState{}
 	s.mu.Lock()
 	for _, p := range s.probes {
-		stored[p.settings.Name] = p.memory
+		stored[p.settings.Name] = p.savedState
 	}
 	s.mu.Unlock()
 	if text, err := json.Marshal(stored); err == nil {

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// glance is the longest wait between looks at the clock, since timers stop while the machine sleeps.
-	glance = 10 * time.Second
-	// seldom is the pace from which a run may cost something, such as waking a database.
-	seldom = 5 * time.Minute
-	// confirm is the pace at which a change of health is confirmed.
-	confirm   = time.Minute
-	saveEvery = 5 * time.Minute
+	// longestSleep is the longest wait before reading the clock again, since timers stop while the machine sleeps.
+	longestSleep = 10 * time.Second
+	// costlyInterval is the interval from which a run is assumed to cost something, such as waking a database.
+	costlyInterval = 5 * time.Minute
+	// confirmInterval is the longest interval while a change of health is being confirmed.
+	confirmInterval = time.Minute
+	saveEvery       = 5 * time.Minute
 )
 
 // Watch runs each probe on its own schedule until ctx ends. The callbacks are
@@ -50,7 +50,7 @@ func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident
 			if ctx.Err() != nil { // it was cut short, and recorded nothing
 				return
 			}
-			incidents, urgent := s.settle(p, finished)
+			incidents, urgent := s.finish(p, finished)
 			for _, incident := range incidents {
 				onIncident(incident)
 			}
@@ -90,15 +90,15 @@ func (s *Set) forgetStale() {
 	defer s.mu.Unlock()
 	for _, p := range s.probes {
 		p.running, p.awaited = false, false
-		p.stale = p.every < seldom || p.Last.State != task.OK || p.dueIn(s.now()) <= 0
+		p.stale = p.every < costlyInterval || p.Last.State != task.OK || p.dueIn(s.now()) <= 0
 	}
 }
 
-// takeDue marks the probes that are due as running, and says which of them a person asked for.
+// takeDue marks the probes that are due as running, and says which of them the user asked for.
 func (s *Set) takeDue(now time.Time) (due map[*probe]bool, wait time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	due, wait = map[*probe]bool{}, glance
+	due, wait = map[*probe]bool{}, longestSleep
 	for _, p := range s.probes {
 		if p.running {
 			continue
@@ -116,25 +116,25 @@ func (p *probe) dueIn(now time.Time) time.Duration {
 	if now.Before(p.Last.At) { // the clock was set back
 		return 0
 	}
-	// At half an hour apart, three results would bring the news an hour late.
-	if p.settings.Every.Duration == 0 && p.undecided() {
-		return p.Last.At.Add(min(p.every, confirm)).Sub(now)
+	// Confirm a change sooner: three results half an hour apart would delay the notification by an hour.
+	if p.settings.Every.Duration == 0 && p.unannounced() {
+		return p.Last.At.Add(min(p.every, confirmInterval)).Sub(now)
 	}
 	return p.Last.At.Add(p.every).Sub(now)
 }
 
-// settle ends the run of p and of any others that have finished. urgent means
-// that forgetting it would repeat a notification or a costly run.
-func (s *Set) settle(p *probe, finished <-chan *probe) (incidents []Incident, urgent bool) {
+// finish ends the run of p and of any others that have finished. urgent means that the
+// state must be saved now, or a restart would repeat a notification or a costly run.
+func (s *Set) finish(p *probe, finished <-chan *probe) (incidents []Incident, urgent bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for {
 		p.running, p.awaited = false, false
-		incident, news := p.announce()
-		if news {
+		incident, announced := p.announce()
+		if announced {
 			incidents = append(incidents, incident)
 		}
-		urgent = urgent || news || p.every >= seldom && p.Last.State == task.OK
+		urgent = urgent || announced || p.every >= costlyInterval && p.Last.State == task.OK
 		select {
 		case p = <-finished:
 		default:
@@ -143,30 +143,30 @@ func (s *Set) settle(p *probe, finished <-chan *probe) (incidents []Incident, ur
 	}
 }
 
-// One bad result is often a deploy or a wake from sleep, and one good one a lull.
+// One result proves little: a deploy or a wake from sleep often gives a single bad one.
 const badToOpen, goodToClose = 3, 2
 
-// Incident is news of a probe that stayed bad, or of its recovery.
+// Incident reports a probe that stayed bad, or its recovery.
 type Incident struct {
 	Probe     task.Probe
 	Recovered bool
 	Since     time.Time // of the first bad result
 }
 
-// Title is the news in a line. Probe.Detail says the rest.
+// Title is a one-line summary. Probe.Detail has the rest.
 func (i Incident) Title() string {
 	if i.Recovered {
-		return fmt.Sprintf("%s recovered after %s", i.Probe.Name, rough(i.Probe.At.Sub(i.Since)))
+		return fmt.Sprintf("%s recovered after %s", i.Probe.Name, roughAge(i.Probe.At.Sub(i.Since)))
 	}
 	return fmt.Sprintf("%s is %s", i.Probe.Name, i.Probe.State)
 }
 
-// undecided reports whether the last result is at odds with what has been announced.
-func (p *probe) undecided() bool { return p.Last.State.Bad() != p.Open }
+// unannounced reports whether the last result differs from what has been announced.
+func (p *probe) unannounced() bool { return p.Last.State.Bad() != p.Open }
 
 // announce opens or closes an incident, if the streak is long enough.
 func (p *probe) announce() (Incident, bool) {
-	if !p.undecided() || p.Open && p.Streak < goodToClose || !p.Open && p.Streak < badToOpen {
+	if !p.unannounced() || p.Open && p.Streak < goodToClose || !p.Open && p.Streak < badToOpen {
 		return Incident{}, false
 	}
 	p.Open = !p.Open

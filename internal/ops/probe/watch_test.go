@@ -21,7 +21,7 @@ type watched struct {
 	seen atomic.Pointer[[]task.Probe]
 }
 
-func (p *project) watch(checks ...func(context.Context, *visit) result) *watched {
+func (p *project) watch(checks ...func(context.Context, *checkRun) result) *watched {
 	w := &watched{Set: p.set(), news: make(chan string, 10)}
 	for i, check := range checks {
 		w.probes[i].check = check
@@ -49,14 +49,14 @@ func (w *watched) after(d time.Duration) (news string) {
 
 func (w *watched) shows(i int) task.Probe { return (*w.seen.Load())[i] }
 
-// service counts its visits, and is down while broken is set.
+// service counts its runs, and is down while broken is set.
 type service struct {
-	visits atomic.Int32
+	runs   atomic.Int32
 	broken atomic.Bool
 }
 
-func (s *service) check(context.Context, *visit) result {
-	if s.visits.Add(1); s.broken.Load() {
+func (s *service) check(context.Context, *checkRun) result {
+	if s.runs.Add(1); s.broken.Load() {
 		return down("down", "broken")
 	}
 	return ok("up", "fine")
@@ -88,8 +88,8 @@ func TestIncidentIsAnnouncedOnceAcrossRestarts(t *testing.T) {
 			}
 		}
 		w.stop()
-		if got := len(w.shows(0).History); got != int(s.visits.Load()) {
-			t.Errorf("%d samples of %d visits", got, s.visits.Load())
+		if got := len(w.shows(0).History); got != int(s.runs.Load()) {
+			t.Errorf("%d samples of %d runs", got, s.runs.Load())
 		}
 	})
 }
@@ -145,8 +145,8 @@ func TestDatabaseIsLeftToSleep(t *testing.T) {
 		var s service
 		visited := func(want int32, when string) {
 			t.Helper()
-			if got := s.visits.Load(); got != want {
-				t.Errorf("%s: %d visits, want %d", when, got, want)
+			if got := s.runs.Load(); got != want {
+				t.Errorf("%s: %d runs, want %d", when, got, want)
 			}
 		}
 		w := p.watch(s.check)
@@ -163,17 +163,17 @@ func TestDatabaseIsLeftToSleep(t *testing.T) {
 		w.after(time.Minute)
 		visited(2, "after half an hour")
 		p.pass(8 * time.Hour)
-		w.after(glance)
+		w.after(longestSleep)
 		visited(3, "after the machine slept")
 		p.pass(-24 * time.Hour)
-		w.after(glance)
+		w.after(longestSleep)
 		visited(4, "after the clock was set back")
 
 		s.broken.Store(true)
 		if w.RunNow("it") != nil || w.RunNow("other") == nil {
 			t.Error("RunNow must know its probes")
 		}
-		if news := w.after(2 * confirm); news != "it is down." {
+		if news := w.after(2 * confirmInterval); news != "it is down." {
 			t.Errorf("got %q", news)
 		}
 		w.after(29 * time.Minute)
@@ -187,14 +187,14 @@ func TestHungProbeDelaysNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var hung, quick service
 		release := make(chan struct{})
-		w := p.watch(func(ctx context.Context, v *visit) result { r := hung.check(ctx, v); <-release; return r }, quick.check)
+		w := p.watch(func(ctx context.Context, c *checkRun) result { r := hung.check(ctx, c); <-release; return r }, quick.check)
 		defer w.stop()
 		w.after(50 * time.Second)
-		if first := w.shows(0); first.State != task.Unknown || !first.Running || quick.visits.Load() != 51 {
-			t.Errorf("%d quick visits beside %+v", quick.visits.Load(), first)
+		if first := w.shows(0); first.State != task.Unknown || !first.Running || quick.runs.Load() != 51 {
+			t.Errorf("%d quick runs beside %+v", quick.runs.Load(), first)
 		}
-		if news := w.after(time.Hour); news != "hung is down." || w.shows(0).Detail != "no answer within 1m" || hung.visits.Load() != 1 {
-			t.Errorf("got %q, %+v and %d visits", news, w.shows(0), hung.visits.Load())
+		if news := w.after(time.Hour); news != "hung is down." || w.shows(0).Detail != "no answer within 1m" || hung.runs.Load() != 1 {
+			t.Errorf("got %q, %+v and %d runs", news, w.shows(0), hung.runs.Load())
 		}
 		if saves, samples := p.saves.Load(), len(w.shows(1).History); saves > 14 || samples != historyLength {
 			t.Errorf("%d saves in an hour, and %d samples kept", saves, samples)
@@ -223,7 +223,7 @@ func TestCycleTakesItsSlowestProbe(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, started := p.set(), time.Now()
 		for i, member := range s.probes {
-			member.check = func(context.Context, *visit) result {
+			member.check = func(context.Context, *checkRun) result {
 				time.Sleep(time.Duration(i) * 100 * time.Millisecond)
 				return ok(fmt.Sprint(i), "")
 			}

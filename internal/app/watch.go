@@ -24,7 +24,7 @@ func (a *App) wake() {
 		a.workers.Go(a.watchFiles)
 		a.workers.Go(a.watchProbes)
 		a.every(time.Second, func() {
-			if a.logs.Stirred(a.ctx) {
+			if a.logs.Changed(a.ctx) {
 				a.engine.Poke(task.Log)
 			}
 		})

@@ -18,6 +18,9 @@ func (r *Run) editing(ctx context.Context) (editing, error) {
 	t := r.task
 	t.Mode.Yes, t.Mode.Force = false, true // no limit holds a person back
 	step, err := r.e.next(ctx, t)
+	if claimed, ok := step.(Claimed); ok { // the claim is taken when the task moves
+		step = claimed.Then
+	}
 	switch step := step.(type) {
 	case Edit:
 		return editing{r, step}, nil

@@ -150,10 +150,26 @@ func (r *Run) move(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = step.take(ctx, r); errors.Is(err, gitcopy.ErrOutage) && r.unasked && ctx.Err() == nil {
-		return Later{err.Error(), time.Now().Add(time.Minute)}.take(ctx, r)
+	err = step.take(ctx, r)
+	if until := r.retryAt(err); !until.IsZero() && ctx.Err() == nil {
+		return Later{err.Error(), until}.take(ctx, r)
 	}
 	return err
+}
+
+// retryAt says when to try again after an error that will pass, and is zero for any other.
+func (r *Run) retryAt(err error) time.Time {
+	job, _ := r.e.job(r.kind)
+	if err == nil || job == nil {
+		return time.Time{}
+	}
+	switch postponer, postpones := job.Job.(Postponer); {
+	case errors.Is(err, gitcopy.ErrOutage) && (r.unasked || postpones):
+		return time.Now().Add(time.Minute)
+	case postpones:
+		return postponer.RetryAt(r.task, err)
+	}
+	return time.Time{}
 }
 
 func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {

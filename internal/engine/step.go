@@ -32,6 +32,12 @@ type Requester interface {
 	Request(ctx context.Context, name string) (task.Finding, error)
 }
 
+// Postponer is a job whose tasks are postponed by an outage even if a person asked for them.
+type Postponer interface {
+	// RetryAt says when to try again after some other error that will pass, and is zero for the rest.
+	RetryAt(t task.Task, err error) time.Time
+}
+
 // Ender is a job with something to settle however a task ends, such as a claim.
 type Ender interface {
 	// Ending is called before the outcome is stored, so again after a crash.
@@ -39,7 +45,7 @@ type Ender interface {
 	Ending(ctx context.Context, t task.Task) string
 }
 
-// Step is an Edit, an Action, a Later or an End. It is rebuilt, never stored.
+// Step is an Edit, an Action, a Later or an End, perhaps inside a Claimed. It is rebuilt, never stored.
 type Step interface {
 	take(ctx context.Context, r *Run) error
 }

@@ -3,8 +3,11 @@ package contract
 import (
 	"cmp"
 	"context"
+	"io"
+	"slices"
 
 	"mechanic/internal/config"
+	"mechanic/internal/engine"
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -14,7 +17,7 @@ import (
 // baseline is the contract that a node last satisfied.
 type baseline struct {
 	Hash task.Hash `json:"hash"`
-	// Assumed means that it is only the version that mechanic first saw, and that no verify has run yet.
+	// Assumed marks the version that mechanic first saw, until a verify has run against it.
 	Assumed bool `json:"assumed,omitempty"`
 	// Failure is what that first verify said, if it failed.
 	Failure string `json:"failure,omitempty"`
@@ -27,8 +30,8 @@ func memoOf(n config.Node, content []byte, b baseline) store.Memo {
 	return store.Memo{Key: memoKey(n), Value: task.Encode(b), Content: content}
 }
 
-// recorded returns a node's baseline. A step whose edit has been discarded, as by `git restore`, does not count.
-func (j *Job) recorded(n config.Node) (baseline, error) {
+// baselineOf returns a node's baseline, rolled back past any task whose edit has been discarded, as by `git restore`.
+func (j *Job) baselineOf(n config.Node) (baseline, error) {
 	if j.since != "" {
 		return baseline{}, nil
 	}
@@ -37,12 +40,14 @@ func (j *Job) recorded(n config.Node) (baseline, error) {
 		return now, err
 	}
 	steps, err := j.store.Replacements(memoKey(n))
-	reached, settled, discarded := now.Hash, map[string]bool{}, false
+	var explained []string // files whose content is a newer step's
+	reached, discarded := now.Hash, false
 	for _, step := range steps {
 		was, _ := task.Decode[baseline](step.Was)
-		gone := j.isDiscarded(step.Task, settled)
+		intact, gone := j.editStatus(step.Task, explained)
+		explained = append(explained, intact...)
 		switch redone := was.Hash == reached && was.Failure == ""; {
-		case redone && !gone: // it made up for a step that was discarded, whose files need never come back
+		case redone && !gone: // this task repeated a discarded one, so older tasks no longer matter
 			return now, err
 		case gone && redone:
 			discarded = true
@@ -54,37 +59,41 @@ func (j *Job) recorded(n config.Node) (baseline, error) {
 	return now, err
 }
 
-// isDiscarded reports whether a file that a task changed is back as it was. It passes over
-// the files that are settled, and adds to them those that are as the task left them.
-func (j *Job) isDiscarded(id int64, settled map[string]bool) (discarded bool) {
+// editStatus compares a task's edits with the files on disk, except those in skip.
+// It returns the files that are as the task left them, and whether any is back as it was before.
+func (j *Job) editStatus(id int64, skip []string) (intact []string, discarded bool) {
 	if _, known := j.kept[id]; !known {
 		t, _ := j.store.Task(id) // one that cannot be read changed nothing
 		j.kept[id] = t.Kept()
 	}
 	for _, change := range j.kept[id] {
-		if !settled[change.Path] && change.Before != change.After {
-			content, _ := tree.Dir(j.cfg.Root).Read(change.Path)
-			hash := task.HashOf(content)
-			settled[change.Path], discarded = hash == change.After, discarded || hash == change.Before
+		if change.Before == change.After || slices.Contains(skip, change.Path) || slices.Contains(intact, change.Path) {
+			continue
+		}
+		content, _ := tree.Dir(j.cfg.Root).Read(change.Path)
+		switch task.HashOf(content) {
+		case change.After:
+			intact = append(intact, change.Path)
+		case change.Before:
+			discarded = true
 		}
 	}
-	return discarded
+	return intact, discarded
 }
 
-// before returns the version that a node last satisfied. With no record, that is
-// the one at HEAD, else the file as it is now; it is recorded, so that a later
-// commit cannot hide a change. It is nil if there is no valid one.
-func (j *Job) before(ctx context.Context, n config.Node, recorded task.Hash, now []byte) (*shape.Contract, error) {
-	if recorded != "" {
-		if v, ok := j.parsed.find(n.Consumes, recorded); ok {
+// baselineContract returns the version that a node last satisfied, or nil if there is no valid one. With no baseline yet, it takes
+// the version at HEAD, or else the current one, and stores it so that a later commit cannot hide a change.
+func (j *Job) baselineContract(ctx context.Context, n config.Node, hash task.Hash, now []byte) (*shape.Contract, error) {
+	if hash != "" {
+		if v, ok := j.parsed.find(n.Consumes, hash); ok {
 			return v.contract, nil
 		}
-		content, err := j.store.Content(recorded)
-		contract, _ := j.parsed.get(n.Consumes, recorded, content)
+		content, err := j.store.Content(hash)
+		contract, _ := j.parsed.get(n.Consumes, hash, content)
 		return contract, err
 	}
 	for _, content := range [][]byte{j.committed(ctx, n.Consumes), now} {
-		contract, _ := j.parsed.get(n.Consumes, task.HashOf(content), content)
+		contract := j.parsed.valid(n.Consumes, content)
 		if contract == nil {
 			continue
 		}
@@ -108,5 +117,53 @@ func (j *Job) committedAt(ctx context.Context, rev, path string) []byte {
 		path = real // git holds a link's target path, not its content
 	}
 	content, _ := j.repo.Show(ctx, rev, path)
+	return content
+}
+
+// verifyOnce runs the verify of a group whose baseline is only assumed, and reports whether it failed. If so, the contract
+// probably changed before mechanic's first run, and the baseline becomes the version last committed with the code.
+func (j *Job) verifyOnce(ctx context.Context, g *group) (failed bool, err error) {
+	first := g.nodes[0]
+	if j.Withheld == nil || first.Verify == "" || g.verified || j.Withheld(task.Finding{Kind: task.Contract, Node: g.name()}) != nil {
+		return false, nil
+	}
+	b, err := j.baselineOf(first)
+	g.verified = true
+	if err != nil || !b.Assumed {
+		return false, err
+	}
+	result := engine.Command("verify", j.verify(g)).Run(ctx, io.Discard, nil)
+	if ctx.Err() != nil || result.Status == task.Broken {
+		return false, ctx.Err()
+	}
+	content, err := j.store.Content(b.Hash)
+	if err != nil {
+		return false, err
+	}
+	b = baseline{}
+	if result.Status == task.Fail {
+		b.Failure = j.Mask(result.Summary)
+		if earlier := j.contractAtLastCommit(ctx, g); earlier != nil {
+			content = earlier
+		}
+	}
+	var change store.Change
+	for _, n := range g.nodes {
+		change.Memos = append(change.Memos, memoOf(n, content, b))
+	}
+	return b.Failure != "", j.store.Commit(change)
+}
+
+// contractAtLastCommit returns the contract as it was in the last commit to the group's files, if that is valid.
+func (j *Job) contractAtLastCommit(ctx context.Context, g *group) []byte {
+	owned, err := j.owned(g)
+	commit := j.lastCommit(ctx, owned.Editable...)
+	if err != nil || commit == "" {
+		return nil
+	}
+	content := j.committedAt(ctx, commit, g.consumes)
+	if j.parsed.valid(g.consumes, content) == nil {
+		return nil
+	}
 	return content
 }

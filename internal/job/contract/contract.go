@@ -1,5 +1,5 @@
-// Package contract keeps each node's files true to the contract it consumes. It
-// knows no domain, so a new consumer is config alone.
+// Package contract keeps each node's files in step with the contract that it
+// consumes. It knows no domain, so a new consumer needs only config.
 package contract
 
 import (
@@ -18,7 +18,7 @@ import (
 // Job finds drift and chooses the step that ends it. The engine holds the tree
 // for each of its calls, so no two overlap.
 type Job struct {
-	// Withheld, if set, lets a search run a node's first verify, unless it objects. Mask is for what that prints.
+	// Withheld says why a node's verify may not be run. If it is nil, a search runs none. Mask hides secrets in verify's output.
 	Withheld func(task.Finding) error
 	Mask     func(string) string
 
@@ -27,7 +27,7 @@ type Job struct {
 	guard  *guard.Guard
 	repo   git.Repo
 	groups []*group
-	parsed *versions
+	parsed *parseCache
 	kept   map[int64][]task.Change // by each task that moved a baseline
 	// since is a commit to compare with, in place of what each node last satisfied.
 	since string
@@ -35,7 +35,7 @@ type Job struct {
 
 // New returns the job for a project.
 func New(cfg *config.Config, s *store.Store, g *guard.Guard) *Job {
-	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), parsed: &versions{}, kept: map[int64][]task.Change{}}
+	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), parsed: &parseCache{recent: map[versionKey]version{}}, kept: map[int64][]task.Change{}}
 }
 
 // Since makes the job compare contracts with a git ref.
@@ -60,7 +60,7 @@ func (j *Job) Contracts() (paths []string) {
 
 // Find reports each contract that cannot be read, and each group of nodes that has drifted.
 func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
-	j.parsed.age()
+	j.parsed.rotate()
 	var findings []task.Finding
 	behind := map[*group]bool{}
 	for _, g := range j.groups {
@@ -70,11 +70,11 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 				waitsFor = above
 			}
 		}
-		d, err := j.measure(ctx, g)
+		d, err := j.driftOf(ctx, g)
 		if d == nil && err == nil && waitsFor == nil {
 			var failed bool
 			if failed, err = j.verifyOnce(ctx, g); failed && err == nil {
-				d, err = j.measure(ctx, g)
+				d, err = j.driftOf(ctx, g)
 			}
 		}
 		if err != nil {
@@ -104,7 +104,7 @@ func (j *Job) finding(d *drift) (task.Finding, error) {
 	if p := d.problem; p != nil {
 		f.Line, f.Column, f.Message, f.Fingerprint = p.Line, p.Column, p.Message, p.Message+string(task.HashOf(d.content))
 		f.Blocked, f.Files = p.Message+"; no cascade starts until it is fixed", []string{g.consumes}
-		if d.contract == nil { // it is every consumer's problem, and is told once
+		if d.contract == nil { // reported once, not for each consumer
 			f.Key, f.Title = "file:"+g.consumes, "cannot be read"
 		}
 		return f, nil
@@ -138,7 +138,7 @@ type group struct {
 	nodes    []config.Node
 	consumes string
 	upstream *group // makes the contract
-	verified bool   // its first verify has been seen to
+	verified bool   // verifyOnce has dealt with it
 }
 
 func (g *group) name() string {

@@ -10,6 +10,7 @@ import (
 
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
@@ -25,33 +26,36 @@ type drift struct {
 	problem  *syntax.Problem // why the contract cannot be followed, if so
 }
 
-// measure returns nil if the group is up to date.
-func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
+// driftOf returns nil if the group is up to date.
+func (j *Job) driftOf(ctx context.Context, g *group) (*drift, error) {
 	d := &drift{group: g, Difference: shape.Difference{Outside: true}}
 	var err error
 	if d.content, err = tree.ReadFile(pathname.Abs(j.cfg.Root, g.consumes)); err != nil {
-		return d.unreadable(err.Error()), nil
+		return d.withProblem(err.Error()), nil
 	} else if d.content == nil {
-		return d.unreadable("the contract is missing"), nil
+		return d.withProblem("the contract is missing"), nil
 	}
 	hash := task.HashOf(d.content)
 	for _, n := range g.nodes {
-		recorded, err := j.recorded(n)
+		base, err := j.baselineOf(n)
 		if err != nil {
 			return nil, err
 		}
-		if d.failure = cmp.Or(d.failure, recorded.Failure); recorded.Hash == hash && recorded.Failure == "" {
+		d.failure = cmp.Or(d.failure, base.Failure)
+		if base.Hash == hash && base.Failure == "" {
 			continue
 		}
-		before, err := j.before(ctx, n, recorded.Hash, d.content)
+		before, err := j.baselineContract(ctx, n, base.Hash, d.content)
 		if err != nil {
 			return nil, err
 		}
-		if d.contract, d.problem = j.parsed.get(g.consumes, hash, d.content); d.problem != nil {
-			return d.unreadable(""), nil
+		d.contract, d.problem = j.parsed.get(g.consumes, hash, d.content)
+		if p := d.problem; p != nil { // p is cached, so it is not changed
+			d.problem = &syntax.Problem{Line: p.Line, Column: p.Column, Message: "the contract is invalid: " + p.Message}
+			return d, nil
 		}
 		if !d.contract.Has(n.ContractPath) && (before == nil || !before.Has(n.ContractPath)) {
-			return d.unreadable(fmt.Sprintf("the contractPath of %s, %s, is not in the contract", n.ID, strings.Join(n.ContractPath, "."))), nil
+			return d.withProblem(fmt.Sprintf("the contractPath of %s, %s, is not in the contract", n.ID, strings.Join(n.ContractPath, "."))), nil
 		}
 		if before != nil {
 			d.add(shape.Compare(before, d.contract, n.ContractPath))
@@ -63,16 +67,12 @@ func (j *Job) measure(ctx context.Context, g *group) (*drift, error) {
 	return d, nil
 }
 
-func (d *drift) unreadable(why string) *drift {
-	if why != "" {
-		d.problem = &syntax.Problem{Message: why}
-	} else {
-		d.problem = &syntax.Problem{Line: d.problem.Line, Column: d.problem.Column, Message: "the contract is invalid: " + d.problem.Message}
-	}
+func (d *drift) withProblem(why string) *drift {
+	d.problem = &syntax.Problem{Message: why}
 	return d
 }
 
-// add takes in what changed for one node. What a node follows outranks what lies outside its path.
+// add merges in one node's changes. Those inside a node's contractPath replace those outside it.
 func (d *drift) add(more shape.Difference) {
 	switch {
 	case len(more.Lines) == 0, more.Outside && !d.Outside:
@@ -84,32 +84,28 @@ func (d *drift) add(more shape.Difference) {
 	}
 }
 
-// broughtTogether reports whether git delivered the contract along with the files
-// that follow it, as a pull or a checkout does.
-func (j *Job) broughtTogether(ctx context.Context, d *drift, owned []string) bool {
+// arrivedByGit reports whether a pull or a checkout brought the contract together with the files that follow it.
+func (j *Job) arrivedByGit(ctx context.Context, d *drift, owned []string) bool {
 	path := d.group.consumes
-	committed := j.committed(ctx, path)
-	if contract, _ := j.parsed.get(path, task.HashOf(committed), committed); contract == nil || contract.Fingerprint() != d.contract.Fingerprint() {
+	if contract := j.parsed.valid(path, j.committed(ctx, path)); contract == nil || contract.Fingerprint() != d.contract.Fingerprint() {
 		return false
 	}
 	commit := j.lastCommit(ctx, owned...)
-	return commit != "" && commit == j.lastCommit(ctx, append(slices.Clone(owned), path)...) && !j.holdsUncommittedStep(ctx, d.group)
+	return commit != "" && commit == j.lastCommit(ctx, append(slices.Clone(owned), path)...) && !j.hasUncommittedEdit(ctx, d.group)
 }
 
-// holdsUncommittedStep reports whether a file is as a step left it, and not as git has it.
-// The contract has then been changed back by hand, and the code has not gone back with it.
-func (j *Job) holdsUncommittedStep(ctx context.Context, g *group) bool {
+// hasUncommittedEdit reports whether a file holds a task's edit that git lacks.
+// The contract was then changed back by hand, and the code has yet to follow.
+func (j *Job) hasUncommittedEdit(ctx context.Context, g *group) bool {
 	steps, _ := j.store.Replacements(memoKey(g.nodes[0])) // without them, the checks decide
-	settled := map[string]bool{}
-	for _, step := range steps {
-		j.isDiscarded(step.Task, settled)
+	uncommitted := func(path string) bool {
+		content, _ := tree.Dir(j.cfg.Root).Read(path)
+		return !bytes.Equal(content, j.committedAt(ctx, "HEAD", path))
 	}
-	for path, asLeft := range settled {
-		if content, _ := tree.Dir(j.cfg.Root).Read(path); asLeft && !bytes.Equal(content, j.committedAt(ctx, "HEAD", path)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(steps, func(step store.Replacement) bool {
+		intact, _ := j.editStatus(step.Task, nil)
+		return slices.ContainsFunc(intact, uncommitted)
+	})
 }
 
 func (j *Job) lastCommit(ctx context.Context, paths ...string) string {

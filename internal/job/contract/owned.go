@@ -18,7 +18,7 @@ import (
 // owned is what a group may edit.
 type owned struct {
 	guard.Rules
-	blocked string // why that is nothing
+	blocked string // why it may edit nothing, if so
 	touched bool   // some file that it owns is newer than its contract
 }
 
@@ -30,7 +30,7 @@ func (j *Job) owned(g *group) (o owned, err error) {
 			return o, fmt.Errorf("the files that %s owns: %w", n.ID, err)
 		}
 		patterns, paths = append(patterns, n.Owns...), append(paths, found...)
-		o.About = append(o.About, about(found, n.Owns)...)
+		o.About = append(o.About, maintainedTests(found, n.Owns)...)
 		if hasProducer(n) {
 			generated = append(generated, n.Produces)
 		} else if n.Produces != "" {
@@ -70,9 +70,9 @@ func (j *Job) owned(g *group) (o owned, err error) {
 	return o, nil
 }
 
-// about picks the tests and check settings that a node exists to maintain: all of
-// them if it owns nothing else, and otherwise only fixtures that it names outright.
-func about(found, owns []string) []string {
+// maintainedTests picks the tests and check settings that a node exists to maintain: all of them if
+// it owns nothing else, and otherwise only the fixtures that it names exactly.
+func maintainedTests(found, owns []string) []string {
 	special := slices.DeleteFunc(slices.Clone(found), func(path string) bool { return !guard.IsTest(path) && !guard.IsCheckSetting(path) })
 	if len(special) == len(found) {
 		return special

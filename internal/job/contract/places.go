@@ -13,16 +13,16 @@ import (
 	"mechanic/internal/model/reply"
 )
 
-// order is how a small model is told to make one kind of change. It obeys an order where it would ignore a description.
-type order struct {
+// instruction tells a small model to make one kind of change. Such a model follows an instruction better than a description.
+type instruction struct {
 	// wordings are tried in turn. They are given the old name, the new one, the sibling and the two types or values.
 	wordings []string
-	// near says that the first span has a neighbour too, which shows the list's form or is what is left.
+	// near adds a neighbouring item to the first span, to show the list's form.
 	near   bool
 	wanted func(c shape.Change, removed, added string) bool
 }
 
-var orders = map[shape.Kind]order{
+var instructions = map[shape.Kind]instruction{
 	shape.Added: {
 		[]string{"Add `%[2]s`%[6]s to the code above, in the same way as `%[3]s`.", "Keep the code above, and add one more entry for `%[2]s`%[6]s after `%[3]s`."}, true,
 		func(c shape.Change, removed, added string) bool {
@@ -66,7 +66,7 @@ func (d *drift) places(files map[string][]byte) (all []prompt.Place) {
 	for _, change := range d.Changes {
 		found := len(all)
 		for _, path := range slices.Sorted(maps.Keys(files)) {
-			if _, typed := orders[change.Kind]; !typed {
+			if _, typed := instructions[change.Kind]; !typed {
 				all = append(all, d.wholeFile(change, path, files[path])...)
 				continue
 			}
@@ -85,7 +85,7 @@ func (d *drift) places(files map[string][]byte) (all []prompt.Place) {
 	return all
 }
 
-// wholeFile is the place for a change that only the diff can tell, which may need code anywhere in a file that has the name.
+// wholeFile is the place for an unclassified change, which may need an edit anywhere in a file that mentions the name.
 func (d *drift) wholeFile(change shape.Change, path string, src []byte) []prompt.Place {
 	if !carry.Mentions(string(src), change.Old.Name) {
 		return nil
@@ -116,9 +116,9 @@ func merged(places []carry.Place, src []byte) (result []carry.Place) {
 	return result
 }
 
-// spans are the ways to ask for a change at a place: one for each wording, in a few lines or in the whole statement.
+// spansFor returns one span for each wording, covering a few lines or the whole statement.
 func spansFor(c shape.Change, at carry.Place, path string, src []byte) (spans []reply.Span) {
-	o := orders[c.Kind]
+	o := instructions[c.Kind]
 	was, now, kind := c.Old.Type, c.New.Type, ""
 	if c.Kind == shape.Revalued {
 		was, now = c.Old.Facts[c.Fact], c.New.Facts[c.Fact]

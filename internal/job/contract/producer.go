@@ -36,7 +36,7 @@ func (j *Job) producer(n config.Node) engine.Check {
 		Name: "producer", Command: cmp.Or(cmd.Line, export+"()") + " → " + n.Produces, Produces: true,
 		Run: func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 			result := command.Run(ctx, live, files)
-			if why := j.badProduct(n.Produces); result.Status == task.Pass && why != "" {
+			if why := j.outputProblem(n.Produces); result.Status == task.Pass && why != "" {
 				result.Status, result.Summary = task.Fail, n.Produces+why
 			}
 			return result
@@ -44,7 +44,7 @@ func (j *Job) producer(n config.Node) engine.Check {
 	}
 }
 
-func (j *Job) badProduct(path string) string {
+func (j *Job) outputProblem(path string) string {
 	content, err := tree.Dir(j.cfg.Root).Read(path)
 	if err != nil {
 		return ": " + err.Error()

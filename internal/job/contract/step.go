@@ -22,7 +22,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return engine.End{State: task.Stale, Reason: "its node is no longer in the config"}, nil
 	}
 	g := j.groups[i]
-	d, err := j.measure(ctx, g)
+	d, err := j.driftOf(ctx, g)
 	switch {
 	case err != nil:
 		return nil, err
@@ -36,7 +36,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return nil, err
 	}
 
-	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true, Suggest: d.carry}
+	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true, Suggest: d.suggest}
 	verify := j.verify(g)
 	var producers []engine.Check
 	for _, n := range g.nodes {
@@ -54,9 +54,9 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		check, step.Labels = engine.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
 	}
 	step.Checks, step.Baseline = append([]engine.Check{check}, producers...), verify.Line != ""
-	// With nobody to propose an edit, a change made by hand must still be able to end the drift.
+	// When no edit can be proposed, an edit made by hand must still be able to end the drift.
 	byHand := owned.touched && (t.Mode.NoModel || owned.blocked != "")
-	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && (byHand || j.broughtTogether(ctx, d, owned.Editable))
+	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && (byHand || j.arrivedByGit(ctx, d, owned.Editable))
 	if owned.blocked != "" {
 		step.Brief = prompt.Brief{}
 	}
@@ -71,8 +71,8 @@ func (j *Job) verify(g *group) shell.Command {
 	return verify
 }
 
-// carry offers the edits that rules can make.
-func (d *drift) carry(_ context.Context, files map[string][]byte) (engine.Suggestions, error) {
+// suggest offers the edits that rules can make.
+func (d *drift) suggest(_ context.Context, files map[string][]byte) (engine.Suggestions, error) {
 	result := carry.Changes(d.Changes, files)
 	all := engine.Suggestions{By: task.Rule, Provable: true, Doubt: result.Doubt}
 	for _, option := range result.Options {
@@ -81,7 +81,7 @@ func (d *drift) carry(_ context.Context, files map[string][]byte) (engine.Sugges
 	return all, nil
 }
 
-// What is worth a model's time, in bytes: of the change, of the contract around it, and of code.
+// The prompt's limits, in bytes: for the change, the contract around it, and the code.
 const changeRoom, sectionRoom, codeRoom = 4000, 1200, 6000
 
 func (d *drift) brief(editable []string) prompt.Brief {
@@ -103,8 +103,8 @@ func (d *drift) brief(editable []string) prompt.Brief {
 	return brief
 }
 
-// names returns what to look for in the code, and which of those have themselves changed.
-// The words of the change come last: for a new value in an enum, they are all there is to go on.
+// names returns what to look for in the code, and which of those names have changed. The
+// diff's other words come last: for a new enum value they are the only clue.
 func (d *drift) names() (terms, changed []string) {
 	const most = 32
 	lines := strings.Join(d.Lines[:min(len(d.Lines), most)], " ")

@@ -15,8 +15,8 @@ import (
 	"mechanic/internal/text/fence"
 )
 
-// adoption is work that was found on the issue's branch: an earlier run's, or a person's.
-// It is judged as it stands, and never added to.
+// adoption is work that was found on the issue's branch: an earlier run's, or a
+// person's. The gates check it as it is, and mechanic adds nothing to it.
 type adoption struct {
 	Tip  string `json:"tip"`
 	Fork string `json:"fork"` // where it left the base
@@ -24,24 +24,24 @@ type adoption struct {
 	Diff string `json:"diff"` // Markdown
 }
 
-// adopt is the next step towards trusting the branch's tip.
+// adopt returns the next step for a branch that already has work: read it, then run the gates on it.
 func (w *work) adopt(ctx context.Context) engine.Step {
-	read, regate := "adopt "+short(w.Tip), "gates on "+short(w.Tip)
+	read, checkBranch := "adopt "+short(w.Tip), "gates on "+short(w.Tip)
 	switch {
 	case !w.t.Done(read):
-		return w.look(read, w.readBranch)
-	case w.t.Done(regate) || w.Adopted.Tip != w.Tip:
-		return w.restless()
+		return w.readStep(read, w.readBranch)
+	case w.t.Done(checkBranch) || w.Adopted.Tip != w.Tip:
+		return w.branchKeepsMoving()
 	}
-	step := w.look(regate, w.regate)
+	step := w.readStep(checkBranch, w.checkBranch)
 	if !w.Gates.Confined(ctx) {
 		step.Approval, step.Harmless, step.Note, step.Detail = engine.Person, false, "run this code with no sandbox", w.Adopted.Diff
 	}
 	return step
 }
 
-// restless ends a task whose branch has gone back to a commit that it has dealt with.
-func (w *work) restless() engine.End {
+// branchKeepsMoving ends a task whose branch has gone back to a commit that it has dealt with.
+func (w *work) branchKeepsMoving() engine.End {
 	return engine.End{State: task.Stale, Reason: w.branch() + " keeps moving; ask again once it is still"}
 }
 
@@ -73,7 +73,7 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 	return result, nil
 }
 
-func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
+func (w *work) checkBranch(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
 	checks, err := w.Gates.Commit(ctx, w.Adopted.Fork, w.Tip, r.Output())
 	if err != nil {
 		return result, err
@@ -87,5 +87,5 @@ func (w *work) regate(ctx context.Context, r *engine.Run) (result engine.Result,
 		}
 		return result, decline("%s is there already, and fails the %s gate: %s; mend it, or delete it to start afresh", w.branch(), failed.Name, failed.Summary)
 	}
-	return found(verdicts(checks), facts{Gated: w.Tip, Regated: gate.ToKeep(checks, w.Masker)}), w.enough(confidenceIn("", checks, false, false))
+	return found(statuses(checks), facts{Gated: w.Tip, Regated: gate.ToKeep(checks, w.Masker)}), w.requireConfidence(confidenceIn("", checks, false, false))
 }

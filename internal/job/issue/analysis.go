@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +36,7 @@ const moderate, tooComplex = "moderate", "complex"
 
 var complexities = []string{"trivial", "simple", moderate, tooComplex}
 
-const analyst = `You triage issues for a code repository. Reply with one JSON object and nothing else:
+const analysisPrompt = `You triage issues for a code repository. Reply with one JSON object and nothing else:
 {"cause": "one or two sentences on what is wrong or missing in the code", "kind": "bug" | "feature" | "docs", "complexity": "trivial" | "simple" | "moderate" | "complex", "files": ["each file to change, the most important first"]}
 trivial: a line or two. simple: one function or file. moderate: a few files, and the way is clear.
 complex: it needs a design decision or more information, or it is not a change to this repository.`
@@ -59,7 +61,7 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	excerpts = slices.DeleteFunc(excerpts, func(f prompt.File) bool { return contents[f.Path] == nil })
 	var a analysis
 	err = r.Ask(ctx, engine.Question{
-		Model: w.model, System: analyst, Files: contents, MaxTokens: tokens, Tries: 2,
+		Model: w.model, System: analysisPrompt, Files: contents, MaxTokens: tokens, Tries: 2,
 		Brief: prompt.Brief{
 			Task:  w.quoted() + "\nThe likeliest files:\n" + fence.Code("", strings.Join(pathsOf(w.Ranked), "\n")),
 			Files: excerpts, Room: room,
@@ -93,7 +95,7 @@ func (w *work) readable(ctx context.Context, name string) ([]byte, error) {
 	return content, err
 }
 
-// chooseFiles takes the files that the model named, and then the best ranked while they are small.
+// chooseFiles takes the files that the model named, and then the best ranked ones while there is room.
 func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	const mostNamed, spares, room = 8, 3, 12000
 	tree, err := w.Gates.Tree.List(ctx, w.Base.Commit)
@@ -141,4 +143,47 @@ func (w *work) focus(name string) prompt.File {
 		return w.Ranked[i]
 	}
 	return prompt.File{Path: name, Terms: strings.Fields(w.Issue.Title)}
+}
+
+// analysis is the model's reply.
+type analysis struct {
+	Cause, Kind, Complexity string
+	Files                   []string
+}
+
+// texts is a string, an object with a path, or a list of those, as models write them all.
+type texts []string
+
+func (t *texts) UnmarshalJSON(data []byte) (err error) {
+	switch data[0] {
+	case '"':
+		*t = make(texts, 1)
+		err = json.Unmarshal(data, &(*t)[0])
+	case '{':
+		var object struct{ Path, File, Name string }
+		err = json.Unmarshal(data, &object)
+		*t = texts{cmp.Or(object.Path, object.File, object.Name)}
+	case '[':
+		var items []texts
+		err = json.Unmarshal(data, &items)
+		*t = slices.Concat(items...)
+	}
+	return err
+}
+
+// readAnalysis takes the first JSON object with a complexity, whatever is around it.
+func readAnalysis(text string) (analysis, error) {
+	type object struct {
+		Kind, Complexity string
+		Cause, Files     texts
+	}
+	firstWord := regexp.MustCompile(`[a-z]+`)
+	for said := range reply.Objects[object](text) {
+		kind, complexity := firstWord.FindString(strings.ToLower(said.Kind)), firstWord.FindString(strings.ToLower(said.Complexity))
+		// A model that lists the choices is only repeating the prompt.
+		if slices.Contains(complexities, complexity) && !strings.Contains(said.Complexity, "|") {
+			return analysis{strings.Join(said.Cause, " "), kind, complexity, said.Files}, nil
+		}
+	}
+	return analysis{}, errors.New(`the analysis has no JSON object whose "complexity" is one of ` + strings.Join(complexities, ", "))
 }

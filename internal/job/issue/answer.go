@@ -12,7 +12,7 @@ import (
 	"mechanic/internal/task"
 )
 
-const owedKey = "issue/answers"
+const pendingAnswersKey = "issue/answers"
 
 // answer tells whoever gave a command why it led to no pull request.
 type answer struct {
@@ -22,7 +22,7 @@ type answer struct {
 	Body    string `json:"body"`
 }
 
-// post reports whether a failure is one that will pass.
+// post comments on the issue. If that fails, again says whether it is worth retrying.
 func (a answer) post(ctx context.Context, hub *hub) (again bool, err error) {
 	err = hub.SayOnce(ctx, a.Issue, fmt.Sprint("answer to ", a.Command), a.Body)
 	failure, ok := errors.AsType[*github.Error](err)
@@ -37,16 +37,20 @@ func (w *work) answerCommand(ctx context.Context) string {
 	if err == nil {
 		again, err = a.post(ctx, hub)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return "answered " + w.By + " on the issue"
-	case again && revise(w.Job, owedKey, func(owed []answer) []answer { return append(owed, a) }) == nil:
-		return "the command will be answered later: " + err.Error()
+	}
+	if again {
+		unsaved := updateList(w.Job, pendingAnswersKey, func(pending []answer) []answer { return append(pending, a) })
+		if unsaved == nil {
+			return "the command will be answered later: " + err.Error()
+		}
 	}
 	return "the command could not be answered: " + err.Error()
 }
 
-// publicReason keeps back a fault of this machine's, which is told in words that name its servers and folders.
+// publicReason says why a task ended, in words that may be posted. It leaves out local errors,
+// which may name servers and folders, and gate output that may be private.
 func (w *work) publicReason() string {
 	t := w.t
 	if last := t.Last(); (t.State == task.Failed || t.State == task.Reverted) && (last == nil || last.Reason != t.Reason) {
@@ -57,17 +61,17 @@ func (w *work) publicReason() string {
 	return cmp.Or(t.Reason, string(t.State))
 }
 
-func (j *Job) postOwed(ctx context.Context, hub *hub) error {
-	owed, err := store.Recall[[]answer](j.Store, owedKey)
-	for _, a := range owed {
+func (j *Job) postPendingAnswers(ctx context.Context, hub *hub) error {
+	pending, err := store.Recall[[]answer](j.Store, pendingAnswersKey)
+	for _, a := range pending {
 		if a.Repo != hub.String() {
 			continue
 		}
 		if again, err := a.post(ctx, hub); again {
 			return err
 		}
-		err = errors.Join(err, revise(j, owedKey, func(owed []answer) []answer {
-			return slices.DeleteFunc(owed, func(other answer) bool { return other == a })
+		err = errors.Join(err, updateList(j, pendingAnswersKey, func(pending []answer) []answer {
+			return slices.DeleteFunc(pending, func(other answer) bool { return other == a })
 		}))
 	}
 	return err

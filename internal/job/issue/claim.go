@@ -14,75 +14,55 @@ import (
 // claim takes or renews the task's claim. If that is refused, it returns the step to take instead.
 func (w *work) claim(ctx context.Context) engine.Step {
 	c := Claim{Issue: w.Number, PerDay: -1}
-	renewal := c
 	if !w.t.Done(stepContext) {
 		if !w.t.Mode.Force {
 			c.PerDay = w.Config.Issues.MaxPerDay
 		}
-		if w.unasked() {
+		if unasked(w.t) {
 			c.Unless = &Outcome{Version: w.Version, Command: w.Command}
 		}
 	}
-	if w.dry() {
-		return w.rehearsed(ctx, c)
+	if w.dry() { // it takes no claim, but is not repeated unattended
+		if c.Unless != nil && w.alreadyDone(ctx, *c.Unless) {
+			return decline(dealtWith)
+		}
+		return nil
 	}
 	err := w.Ledger.Take(ctx, w.Repo, c)
 	refusal, refused := errors.AsType[*Refusal](err)
 	switch {
 	case err == nil:
-		w.keepClaim(ctx, renewal)
+		go w.renewClaim(ctx)
 		return nil
 	case !refused:
 		return engine.Later{Reason: err.Error(), Until: time.Now().Add(time.Minute)}
 	case refusal.Until.IsZero():
 		return decline("%s", refusal.Reason)
-	case refusal.Limit && w.Command != 0 && w.unasked():
-		// Whoever commented is told now, rather than left to wonder for a day.
-		return w.look(stepContext, func(context.Context, *engine.Run) (engine.Result, error) {
+	case refusal.Limit && w.Command != 0 && unasked(w.t):
+		// Declining in a step answers the commenter now, instead of a day later.
+		return w.readStep(stepContext, func(context.Context, *engine.Run) (engine.Result, error) {
 			return engine.Result{}, decline("%s; ask again tomorrow", refusal.Reason)
 		})
-	case refusal.Limit && !w.unasked():
+	case refusal.Limit && !unasked(w.t):
 		return decline("%s; `mechanic issue %d --force` lifts it", refusal.Reason, w.Number)
 	}
 	return engine.Later{Reason: refusal.Reason, Until: refusal.Until}
 }
 
-// rehearsed declines a dry run that has been made already. A dry run takes no claim.
-func (w *work) rehearsed(ctx context.Context, c Claim) engine.Step {
-	if c.Unless == nil {
-		return nil
-	}
-	if outcomes, err := w.Ledger.Outcomes(ctx, w.Repo); err == nil && outcomes[w.Number].settles(*c.Unless) {
-		return decline(dealtWith)
-	}
-	return nil
+func (w *work) alreadyDone(ctx context.Context, planned Outcome) bool {
+	outcomes, err := w.Ledger.Outcomes(ctx, w.Repo)
+	return err == nil && outcomes[w.Number].covers(planned)
 }
 
-// keepClaim renews a claim through a long step. ctx ends when the task stops running.
-func (w *work) keepClaim(ctx context.Context, c Claim) {
-	ctx, cancel := context.WithCancel(ctx)
-	w.stopRenewing()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.renewals[w.t.ID] = cancel
-	go func() {
-		for ticks := time.Tick(claimLife / 6); ; {
-			select {
-			case <-ticks:
-				_ = w.Ledger.Take(ctx, w.Repo, c) // a claim that is lost stops the task at its next move
-			case <-ctx.Done():
-				return
-			}
+// renewClaim keeps a claim through a long step, until ctx ends.
+func (w *work) renewClaim(ctx context.Context) {
+	for ticks := time.Tick(claimLife / 6); ; {
+		select {
+		case <-ticks:
+			_ = w.Ledger.Take(ctx, w.Repo, Claim{Issue: w.Number, PerDay: -1}) // a lost claim stops the task at its next move
+		case <-ctx.Done():
+			return
 		}
-	}()
-}
-
-func (w *work) stopRenewing() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if cancel := w.renewals[w.t.ID]; cancel != nil {
-		cancel()
-		delete(w.renewals, w.t.ID)
 	}
 }
 
@@ -92,7 +72,7 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 	if err != nil {
 		return err.Error()
 	}
-	if w.stopRenewing(); len(t.Steps) == 0 || t.Mode.DryRun {
+	if len(t.Steps) == 0 || t.Mode.DryRun {
 		return ""
 	}
 	// The outcome is about to be stored whatever happens, so this must not be cut short.

@@ -14,8 +14,8 @@ import (
 	"mechanic/internal/text/clip"
 )
 
-// order is a finding's data: all that another machine needs to take it up.
-type order struct {
+// assignment is a finding's data: all that another machine needs to work on the issue.
+type assignment struct {
 	Repo    string `json:"repo"`
 	Number  int    `json:"number"`
 	Version string `json:"version"`
@@ -24,8 +24,8 @@ type order struct {
 	By      string `json:"by,omitempty"`
 }
 
-// entry is an issue as a poll remembers it.
-type entry struct {
+// listedIssue is what a poll stores of an issue.
+type listedIssue struct {
 	Number   int    `json:"number"`
 	Title    string `json:"title"`
 	Detail   string `json:"detail"`
@@ -43,15 +43,16 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	hub, err := j.connect(ctx)
 	if err != nil {
 		return nil, err
-	} else if hub.anonymous { // whose sixty requests an hour a poll would use up
+	} else if hub.anonymous { // polling would use up the sixty anonymous requests an hour
 		return nil, errNoToken
 	}
 	entries, err := j.poll(ctx, hub)
 	if err == nil {
-		err = j.settle(ctx, hub)
+		err = j.reportOutcomes(ctx, hub)
 	}
 	if err != nil {
-		return nil, j.noticing(err)
+		j.forgetRejectedToken(err)
+		return nil, err
 	}
 	// These are read last, since a task may end during the poll.
 	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
@@ -82,16 +83,16 @@ func (j *Job) unattendedIf(wanted bool) task.Start {
 	return task.OnRequest
 }
 
-// versionOf keeps a dry run's outcome from standing for a real one's.
-func (j *Job) versionOf(e entry) string {
+// versionOf marks a dry run's version, so that its outcome does not prevent a real run.
+func (j *Job) versionOf(e listedIssue) string {
 	if j.Config.Issues.DryRun {
 		return e.Version + " dry"
 	}
 	return e.Version
 }
 
-func (j *Job) finding(repo string, e entry, last Outcome) task.Finding {
-	o := order{Repo: repo, Number: e.Number, Version: j.versionOf(e)}
+func (j *Job) finding(repo string, e listedIssue, last Outcome) task.Finding {
+	o := assignment{Repo: repo, Number: e.Number, Version: j.versionOf(e)}
 	title, detail := fmt.Sprintf("#%d %s", e.Number, e.Title), e.Detail
 	if e.Command > last.Command {
 		o.Command, o.By = e.Command, e.By
@@ -105,24 +106,24 @@ func (j *Job) finding(repo string, e entry, last Outcome) task.Finding {
 	}
 }
 
-func (j *Job) entryOf(issue github.Issue) entry {
+func (j *Job) listedIssueOf(issue github.Issue) listedIssue {
 	const shown = 4000
 	labels := slices.Sorted(slices.Values(issue.Labels))
-	return entry{
+	return listedIssue{
 		Number: issue.Number, Title: j.Masker.Mask(issue.Title), Eligible: issue.Open && len(j.labelsOf(issue)) > 0,
 		Detail:  cmp.Or(clip.Chars(j.bodyOf(issue), shown), "*No description.*"),
 		Version: string(task.HashOf(fmt.Appendf(nil, "%q %q %q %t", issue.Title, issue.Body, labels, issue.Open)))[:16],
 	}
 }
 
-var hidden = sync.OnceValue(func() *regexp.Regexp {
+var htmlComments = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|(?m:^) {0,3}<!--.*?(?:-->|$)|<!--.*?-->")
 })
 
 // bodyOf leaves out HTML comments, which the maintainer who asked for a fix never saw.
 // One that starts a line and is never closed hides all that follows.
 func (j *Job) bodyOf(issue github.Issue) string {
-	return j.Masker.Mask(strings.TrimSpace(hidden().ReplaceAllString(issue.Body, "$1")))
+	return j.Masker.Mask(strings.TrimSpace(htmlComments().ReplaceAllString(issue.Body, "$1")))
 }
 
 // labelsOf returns those of an issue's labels that make it eligible.

@@ -19,8 +19,8 @@ import (
 	"mechanic/internal/text/fence"
 )
 
-// prepare sets the copy up and runs the gates on the base. It declines a fix that
-// could not be trusted however well it went, before the model is asked for one.
+// prepare sets the copy up and runs the gates on the base. If even a perfect fix would fall
+// below issues.minConfidence, it declines before the model is asked.
 func (w *work) prepare(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
 	r.Say("setting up, and running the gates on the base")
 	checks, err := w.Gates.Baseline(ctx, w.Base.Commit, r.Output())
@@ -33,13 +33,13 @@ func (w *work) prepare(ctx context.Context, r *engine.Run) (result engine.Result
 			atBest[i].Status = task.Pass
 		}
 	}
-	if err := w.enough(confidenceIn(w.Plan.Complexity, atBest, false, false)); err != nil {
+	if err := w.requireConfidence(confidenceIn(w.Plan.Complexity, atBest, false, false)); err != nil {
 		return result, err
 	}
-	return found("on the base: "+verdicts(checks), facts{Baseline: checks}), nil
+	return found("on the base: "+statuses(checks), facts{Baseline: checks}), nil
 }
 
-func verdicts(checks []task.Check) string {
+func statuses(checks []task.Check) string {
 	var words []string
 	for _, c := range checks {
 		words = append(words, c.Name+" "+string(c.Status))
@@ -47,8 +47,7 @@ func verdicts(checks []task.Check) string {
 	return strings.Join(words, ", ")
 }
 
-// edit is what the test's step and the fix's share. Where no sandbox works, a
-// person sees a diff before it is run, and not after.
+// edit is the part that the test step and the fix step share. With no sandbox, a person must approve a diff before it is run.
 func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
 	const room = 48000 // past this, a local model is slow and no wiser
 	step := engine.Edit{
@@ -69,7 +68,7 @@ func (w *work) likelyCause() string {
 	return "\nA first reading found this cause:\n" + fence.Code("text", w.Plan.Cause)
 }
 
-// writeFix is the step that a person decides, with the gates' results before them.
+// writeFix is the step that makes the fix. A person decides on it after the gates have run.
 func (w *work) writeFix(ctx context.Context) engine.Step {
 	step := w.edit(ctx, stepFix, engine.Usual)
 	if w.dry() && step.DecideLast {
@@ -82,7 +81,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
 	if test := w.test(); test != nil {
-		w.holdTo(&step, test.Changes[0].Path)
+		w.requireTest(&step, test.Changes[0].Path)
 	} else {
 		step.Labels = []string{task.Unproven} // the gates accept the base too
 	}
@@ -100,7 +99,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 		return engine.End{State: task.Proposed, Reason: "a dry run: a person would have to judge " + doubt.Name + ", since " + doubt.Summary}
 	}
 	// Nobody is asked about a fix that validation would then refuse.
-	v, err := w.judge(a)
+	v, err := w.rate(a)
 	if end, ok := errors.AsType[engine.End](err); ok && w.t.State == task.Running {
 		return end
 	} else if err == nil {
@@ -112,7 +111,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	return step
 }
 
-// places returns the functions that the issue points at most, as the ways to ask for one change.
+// places returns the functions that match the issue best, as alternative spans in which to ask for the fix.
 func (w *work) places(files map[string][]byte) []prompt.Place {
 	const mostSpans, mostLines = 3, 40
 	var spans []reply.Span
@@ -132,14 +131,14 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 	return []prompt.Place{{Spans: spans[:min(len(spans), mostSpans)]}}
 }
 
-// holdTo makes the fix answer to the new test.
-func (w *work) holdTo(step *engine.Edit, test string) {
+// requireTest makes the fix pass the new test, which it may not edit.
+func (w *work) requireTest(step *engine.Edit, test string) {
 	step.Brief.Task += " The test " + test + " fails now, and must pass."
 	step.Brief.Files = slices.Insert(step.Brief.Files, 1, prompt.File{Path: test, ReadOnly: true})
 	mayCreate := step.Rules.Create
 	step.Rules.Create = func(name string) bool { return !strings.EqualFold(name, test) && mayCreate(name) }
-	// It is run by name, because the project's own command might not reach it, and
-	// where the tests are, because it may need what an earlier gate builds.
+	// The test is run by name, since the project's own command might miss it. It runs just
+	// before the tests gate, since it may need what an earlier gate builds.
 	last := len(step.Checks) - 1
 	var own task.Check
 	byName := engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []diff.File) task.Check {
@@ -156,9 +155,9 @@ func (w *work) holdTo(step *engine.Edit, test string) {
 	step.Checks = slices.Insert(step.Checks, last, byName)
 }
 
-// validate has the last word on the fix as it was kept, a person's own included.
+// validate rates the fix that was kept, which a person may have edited.
 func (w *work) validate(context.Context, *engine.Run) (engine.Result, error) {
-	v, err := w.judge(w.kept(stepFix))
+	v, err := w.rate(w.kept(stepFix))
 	result := engine.Result{Note: v.String()}
 	for _, change := range w.t.Kept() {
 		result.Files = append(result.Files, change.Path)

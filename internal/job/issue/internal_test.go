@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
+	"mechanic/internal/engine"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
@@ -74,9 +75,11 @@ func TestClaimIsRenewedWhileTheTaskRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ledger := &countingLedger{}
 		running, stop := context.WithCancel(t.Context())
-		if _, err := New(Deps{Config: config.Default(), Ledger: ledger}).Next(running, task.Task{State: task.Running}); err != nil {
-			t.Fatal(err)
+		step, err := New(Deps{Config: config.Default(), Ledger: ledger}).Next(running, task.Task{State: task.Running})
+		if err != nil || ledger.taken.Load() != 0 {
+			t.Fatalf("choosing a step took %d claims: %v", ledger.taken.Load(), err)
 		}
+		step.(engine.Claimed).Claim(running)
 		time.Sleep(claimLife - time.Second)
 		stop()
 		if time.Sleep(day); ledger.taken.Load() != 6 {

@@ -1,6 +1,6 @@
-// Package issue turns a GitHub issue into a pull request whose test fails before it
-// and passes after, or into a short reason why not. Anyone can write an issue, so
-// its text is only ever data, and each write to GitHub first looks for its own result.
+// Package issue turns a GitHub issue into a pull request with a test that fails without the fix, or into a
+// short reason why not. Anyone can write an issue, so its text is only ever data. Each write to GitHub first
+// checks whether it was already made, so that it can be repeated after a crash.
 package issue
 
 import (
@@ -39,7 +39,7 @@ type Deps struct {
 	Serving bool
 }
 
-// Job is an engine.Job, an engine.Requester and an engine.Ender.
+// Job is an engine.Job, Requester, Postponer and Ender.
 type Job struct {
 	Deps
 	model *llm.Client
@@ -47,17 +47,15 @@ type Job struct {
 	connecting sync.Mutex
 	hub        *hub
 
-	// mu guards renewals, and the memos of followed pull requests and owed answers.
-	mu       sync.Mutex
-	renewals map[int64]context.CancelFunc
+	mu sync.Mutex // guards the stored lists of followed pull requests and pending answers
 }
 
 // New returns the job. It does no work.
 func New(deps Deps) *Job {
 	if deps.Ledger == nil {
-		deps.Ledger = localLedger(deps.Store)
+		deps.Ledger = &localLedger{store: deps.Store}
 	}
-	return &Job{Deps: deps, model: llm.New(deps.Config.Issues.Model), renewals: map[int64]context.CancelFunc{}}
+	return &Job{Deps: deps, model: llm.New(deps.Config.Issues.Model)}
 }
 
 // Kind is task.Issue.
@@ -83,9 +81,10 @@ func (j *Job) Request(ctx context.Context, name string) (task.Finding, error) {
 	if github.IsGone(err) && hub.anonymous {
 		return task.Finding{}, fmt.Errorf("issue %d of %s is not public, and %w", number, hub, errNoToken)
 	} else if err != nil {
-		return task.Finding{}, j.noticing(err)
+		j.forgetRejectedToken(err)
+		return task.Finding{}, err
 	}
-	return j.finding(hub.String(), j.entryOf(issue), Outcome{}), nil
+	return j.finding(hub.String(), j.listedIssueOf(issue), Outcome{}), nil
 }
 
 // hub is the project's repository on GitHub.
@@ -119,14 +118,13 @@ func (j *Job) connect(ctx context.Context) (*hub, error) {
 	return j.hub, nil
 }
 
-// noticing forgets a token that GitHub has refused, so that a new login is taken up.
-func (j *Job) noticing(err error) error {
+// forgetRejectedToken drops the client if err says that GitHub refused its token, so that a new login takes effect.
+func (j *Job) forgetRejectedToken(err error) {
 	if isBadToken(err) {
 		j.connecting.Lock()
 		defer j.connecting.Unlock()
 		j.hub = nil
 	}
-	return err
 }
 
 func isBadToken(err error) bool {

@@ -11,8 +11,8 @@ import (
 	"mechanic/internal/store"
 )
 
-// Ledger is what all the machines that work on a repository must agree on. Each
-// method is atomic. An implementation knows who it is, and can leave the rules to a Book.
+// Ledger holds what all the machines that work on a repository must agree on. Each method is atomic. An
+// implementation supplies its owner's name and the storage, and can leave the rules to a Book.
 type Ledger interface {
 	// Take claims an issue for an hour, or renews this owner's claim. It refuses with a *Refusal.
 	Take(ctx context.Context, repo string, c Claim) error
@@ -50,8 +50,8 @@ type Outcome struct {
 
 const dealtWith = "it has been dealt with, and has not changed since"
 
-// settles reports whether work has been done already. A new command asks again.
-func (o Outcome) settles(work Outcome) bool {
+// covers reports whether the work has been done already. A newer command is new work.
+func (o Outcome) covers(work Outcome) bool {
 	if work.Command != 0 {
 		return work.Command <= o.Command
 	}
@@ -77,9 +77,9 @@ const (
 )
 
 // Book is one repository's ledger as a value that encodes as JSON. Make one with Book{}.
-type Book map[int]line
+type Book map[int]bookEntry
 
-type line struct {
+type bookEntry struct {
 	Owner string `json:"owner,omitempty"`
 	// Taken is when Owner last renewed the claim. Its place in the limit outlives
 	// the claim, since an owner that was killed may have opened its pull request.
@@ -89,12 +89,12 @@ type line struct {
 	Outcome  Outcome   `json:"outcome,omitzero"`
 }
 
-func (l line) heldAgainst(owner string, now time.Time) bool {
+func (l bookEntry) heldByOther(owner string, now time.Time) bool {
 	return l.Owner != owner && now.Before(l.Taken.Add(claimLife))
 }
 
-// frees is when the line stops counting against the daily limit.
-func (l line) frees() time.Time {
+// countsUntil is when the entry stops counting against the daily limit.
+func (l bookEntry) countsUntil() time.Time {
 	return slices.MaxFunc([]time.Time{l.Taken, l.Spent}, time.Time.Compare).Add(day)
 }
 
@@ -103,16 +103,16 @@ func (b Book) Take(owner string, now time.Time, c Claim) error {
 	l := b[c.Issue]
 	var counted []time.Time
 	for _, other := range b {
-		if now.Before(other.frees()) {
-			counted = append(counted, other.frees())
+		if now.Before(other.countsUntil()) {
+			counted = append(counted, other.countsUntil())
 		}
 	}
 	switch {
-	case l.heldAgainst(owner, now):
+	case l.heldByOther(owner, now):
 		return &Refusal{Reason: "another machine is working on it", Until: now.Add(askAgain)}
-	case c.Unless != nil && l.Outcome.settles(*c.Unless):
+	case c.Unless != nil && l.Outcome.covers(*c.Unless):
 		return &Refusal{Reason: dealtWith}
-	case c.PerDay >= 0 && len(counted) >= c.PerDay && !now.Before(l.frees()):
+	case c.PerDay >= 0 && len(counted) >= c.PerDay && !now.Before(l.countsUntil()):
 		// A place may be given back early, so the wait is an hour at most.
 		until := slices.MinFunc(append(counted, now.Add(claimLife)), time.Time.Compare)
 		return &Refusal{Reason: fmt.Sprintf("the daily limit is reached (issues.maxPerDay is %d)", c.PerDay), Until: until, Limit: true}
@@ -125,10 +125,11 @@ func (b Book) Take(owner string, now time.Time, c Claim) error {
 // Release is Ledger.Release, by an owner at a moment.
 func (b Book) Release(owner string, now time.Time, r Report) {
 	l := b[r.Issue]
-	if l.heldAgainst(owner, now) {
+	if l.heldByOther(owner, now) {
 		return
 	}
-	if l.Owner, l.Taken, l.Released = "", (time.Time{}), now; r.Spent {
+	l.Owner, l.Taken, l.Released = "", time.Time{}, now
+	if r.Spent {
 		l.Spent = now
 	}
 	if o := r.Outcome; o != nil {
@@ -137,7 +138,7 @@ func (b Book) Release(owner string, now time.Time, r Report) {
 	b[r.Issue] = l
 	oldest := slices.SortedFunc(maps.Keys(b), func(x, y int) int { return b[x].Released.Compare(b[y].Released) })
 	for _, number := range oldest {
-		if len(b) > mostIssues && !now.Before(b[number].frees()) {
+		if len(b) > mostIssues && !now.Before(b[number].countsUntil()) {
 			delete(b, number)
 		}
 	}
@@ -152,20 +153,18 @@ func (b Book) Outcomes() map[int]Outcome {
 	return outcomes
 }
 
-// local is the ledger of one project. That has one writer at a time, so a claim
-// found in it is this process's, or a dead one's that this may take over.
-type local struct {
+// localLedger is kept in one project's store. That has one writer at a time, so any claim in
+// it belongs to this process or to a dead one, and may be taken over.
+type localLedger struct {
 	mu    sync.Mutex
 	store *store.Store
 }
-
-func localLedger(s *store.Store) Ledger { return &local{store: s} }
 
 const thisMachine = "local"
 
 func bookKey(repo string) string { return "issue/ledger/" + repo }
 
-func (l *local) update(repo string, change func(Book) error) error {
+func (l *localLedger) update(repo string, change func(Book) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	book, err := store.Recall[Book](l.store, bookKey(repo))
@@ -180,18 +179,18 @@ func (l *local) update(repo string, change func(Book) error) error {
 	return store.Remember(l.store, bookKey(repo), book)
 }
 
-func (l *local) Take(_ context.Context, repo string, c Claim) error {
+func (l *localLedger) Take(_ context.Context, repo string, c Claim) error {
 	return l.update(repo, func(b Book) error { return b.Take(thisMachine, time.Now(), c) })
 }
 
-func (l *local) Release(_ context.Context, repo string, r Report) error {
+func (l *localLedger) Release(_ context.Context, repo string, r Report) error {
 	return l.update(repo, func(b Book) error {
 		b.Release(thisMachine, time.Now(), r)
 		return nil
 	})
 }
 
-func (l *local) Outcomes(_ context.Context, repo string) (map[int]Outcome, error) {
+func (l *localLedger) Outcomes(_ context.Context, repo string) (map[int]Outcome, error) {
 	book, err := store.Recall[Book](l.store, bookKey(repo))
 	return book.Outcomes(), err
 }

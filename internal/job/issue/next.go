@@ -32,7 +32,7 @@ const (
 // facts are what the steps have found. Each step stores the fields that it sets,
 // and a later step's replace an earlier one's.
 type facts struct {
-	// Dry holds a task that began as a dry run to that, since nobody approved its edits.
+	// Dry keeps a task that began as a dry run dry, since nobody approved its edits.
 	Dry   bool         `json:"dry,omitempty"`
 	Issue github.Issue `json:"issue,omitzero"`
 	Head  github.Head  `json:"head,omitzero"`
@@ -43,7 +43,7 @@ type facts struct {
 	// Baseline is how the gates went on the base.
 	Baseline []task.Check `json:"baseline,omitempty"`
 
-	// Tip is the commit that origin's branch was last seen at. It may be proposed once it is also Gated.
+	// Tip is the last known commit of origin's branch, and Gated the last to pass the gates. A pull request needs them equal.
 	Tip   string `json:"tip,omitempty"`
 	Gated string `json:"gated,omitempty"`
 	// Adopted is set if Tip is not this task's own work, and Regated is how the gates went on it.
@@ -55,10 +55,10 @@ type facts struct {
 	Announced bool `json:"announced,omitempty"`
 }
 
-// work is a task as the job sees it, for one move.
+// work is a task with its stored data decoded, for one move.
 type work struct {
 	*Job
-	order
+	assignment
 	facts
 	t task.Task
 }
@@ -72,16 +72,16 @@ func (j *Job) workOf(t task.Task) (*work, error) {
 			}
 		}
 	}
-	o, badOrder := task.Decode[order](t.Data)
+	o, badAssignment := task.Decode[assignment](t.Data)
 	f, badFacts := task.Decode[facts](task.Encode(fields))
-	return &work{j, o, f, t}, errors.Join(badOrder, badFacts)
+	return &work{j, o, f, t}, errors.Join(badAssignment, badFacts)
 }
 
 func (w *work) dry() bool      { return w.Dry || w.t.Mode.DryRun || w.Config.Issues.DryRun }
 func (w *work) branch() string { return fmt.Sprint("mechanic/fix-", w.Number) }
 
 // unasked reports whether no person at this machine started the task.
-func (w *work) unasked() bool { return w.t.Start == task.Unattended && w.t.Mode.Yes }
+func unasked(t task.Task) bool { return t.Start == task.Unattended && t.Mode.Yes }
 
 // Next chooses a task's step.
 func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
@@ -89,69 +89,61 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.State == task.Running {
-		if instead := w.claim(ctx); instead != nil {
-			return instead, nil
-		}
-	}
+	return engine.Claimed{Claim: w.claim, Then: w.nextStep(ctx)}, nil
+}
+
+func (w *work) nextStep(ctx context.Context) engine.Step {
 	switch {
-	case !t.Done(stepContext):
-		return w.look(stepContext, w.context), nil
+	case !w.t.Done(stepContext):
+		return w.readStep(stepContext, w.readIssue)
 	case w.Pull.Number != 0:
-		return w.announce(), nil
-	case !t.Done(stepScope):
-		return w.look(stepScope, w.scope), nil
+		return w.announce()
+	case !w.t.Done(stepScope):
+		return w.readStep(stepScope, w.scope)
 	case w.Tip != w.Gated:
-		return w.adopt(ctx), nil
+		return w.adopt(ctx)
 	case w.Tip != "":
-		return w.propose(), nil
-	case !t.Done(stepAnalysis):
-		return w.look(stepAnalysis, w.analyse), nil
-	case !t.Done(stepPrepare):
-		return w.look(stepPrepare, w.prepare), nil
-	case w.wantsTest() && !t.Done(stepTest):
-		return w.writeTest(ctx), nil
-	case !t.Done(stepFix):
-		return w.writeFix(ctx), nil
-	case !t.Done(stepValidate):
-		return w.look(stepValidate, w.validate), nil
+		return w.propose()
+	case !w.t.Done(stepAnalysis):
+		return w.readStep(stepAnalysis, w.analyse)
+	case !w.t.Done(stepPrepare):
+		return w.readStep(stepPrepare, w.prepare)
+	case w.wantsTest() && !w.t.Done(stepTest):
+		return w.writeTest(ctx)
+	case !w.t.Done(stepFix):
+		return w.writeFix(ctx)
+	case !w.t.Done(stepValidate):
+		return w.readStep(stepValidate, w.validate)
 	}
-	return w.act(stepPush, "push "+w.branch()+" and open a pull request", engine.Nobody, "", w.push), nil
+	return w.writeStep(stepPush, "push "+w.branch()+" and open a pull request", engine.Nobody, "", w.push)
 }
 
 type action func(context.Context, *engine.Run) (engine.Result, error)
 
-// look is a step that changes nothing outside mechanic.
-func (w *work) look(name string, run action) engine.Action {
-	return engine.Action{Name: name, Approval: engine.Nobody, Harmless: true, Run: w.patient(run)}
+// readStep is a step that changes nothing outside mechanic.
+func (w *work) readStep(name string, run action) engine.Action {
+	return engine.Action{Name: name, Approval: engine.Nobody, Harmless: true, Run: run}
 }
 
-// act is a step that writes to GitHub, which is where a dry run ends.
-func (w *work) act(name, will string, approval engine.Who, detail string, run action) engine.Step {
+// writeStep is a step that writes to GitHub, which is where a dry run ends.
+func (w *work) writeStep(name, will string, approval engine.Who, detail string, run action) engine.Step {
 	if w.dry() {
 		return engine.End{State: task.Proposed, Reason: "a dry run: it would " + will}
 	}
-	return engine.Action{Name: name, Note: will, Detail: detail, Approval: approval, Run: w.patient(run)}
+	return engine.Action{Name: name, Note: will, Detail: detail, Approval: approval, Run: run}
 }
 
-// patient puts a step off, rather than failing it, for trouble that is not the issue's
-// and will pass. A failure would be remembered, and the issue never taken up again.
-func (w *work) patient(run action) action {
-	return func(ctx context.Context, r *engine.Run) (engine.Result, error) {
-		result, err := run(ctx, r)
-		var until time.Time
-		switch failure, _ := errors.AsType[*github.Error](w.noticing(err)); {
-		case failure != nil && !failure.Retry.IsZero():
-			until = failure.Retry
-		case errors.Is(err, gitcopy.ErrOutage):
-			until = time.Now().Add(time.Minute)
-		case w.unasked() && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)):
-			until = time.Now().Add(askAgain)
-		default:
-			return result, err
-		}
-		return result, engine.Later{Reason: err.Error(), Until: until}
+// RetryAt postpones a task for a fault that is not the issue's and will pass.
+// A failure would be remembered, and the issue never taken up again.
+func (j *Job) RetryAt(t task.Task, err error) time.Time {
+	j.forgetRejectedToken(err)
+	if failure, ok := errors.AsType[*github.Error](err); ok && !failure.Retry.IsZero() {
+		return failure.Retry
 	}
+	if unasked(t) && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)) {
+		return time.Now().Add(askAgain)
+	}
+	return time.Time{}
 }
 
 func decline(format string, args ...any) engine.End {

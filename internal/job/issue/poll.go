@@ -23,26 +23,26 @@ const (
 	grace = time.Hour
 )
 
-// picture is what the polls have learnt. It is stored, so that a restart costs one 304 too.
-type picture struct {
+// pollState is what the polls have read. It is stored, so that a poll after a restart also costs only one 304.
+type pollState struct {
 	Repo   task.Hash    `json:"repo"` // of its server and name
 	Labels []string     `json:"labels"`
 	Pulse  github.Pulse `json:"pulse"`
 	Listed time.Time    `json:"listed"` // when the open issues were last read whole
 	// A comment is new if it was written after Began and has an ID above LastComment.
-	Began       time.Time `json:"began"`
-	LastComment int64     `json:"lastComment"`
-	Entries     []entry   `json:"entries"` // the most recently changed first
+	Began       time.Time     `json:"began"`
+	LastComment int64         `json:"lastComment"`
+	Entries     []listedIssue `json:"entries"` // the most recently changed first
 }
 
-// poll brings the picture up to date, and returns its issues.
-func (j *Job) poll(ctx context.Context, hub *hub) ([]entry, error) {
-	p, err := store.Recall[picture](j.Store, pollKey)
+// poll brings the stored state up to date, and returns its issues.
+func (j *Job) poll(ctx context.Context, hub *hub) ([]listedIssue, error) {
+	p, err := store.Recall[pollState](j.Store, pollKey)
 	if err != nil {
 		return nil, err
 	}
 	if repo := task.HashOf([]byte(github.API(j.Config) + " " + hub.String())); p.Repo != repo {
-		p = picture{Repo: repo, Began: time.Now().Add(-grace)}
+		p = pollState{Repo: repo, Began: time.Now().Add(-grace)}
 	}
 	if labels := j.Config.Issues.Labels; !slices.Equal(p.Labels, labels) {
 		p.Labels, p.Pulse.ETag, p.Listed = labels, "", time.Time{}
@@ -51,7 +51,7 @@ func (j *Job) poll(ctx context.Context, hub *hub) ([]entry, error) {
 	if err != nil || !changed {
 		return p.Entries, err
 	}
-	if err := j.catchUp(ctx, hub, &p); err != nil {
+	if err := j.readChanges(ctx, hub, &p); err != nil {
 		return nil, err
 	}
 	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
@@ -63,7 +63,7 @@ func (j *Job) poll(ctx context.Context, hub *hub) ([]entry, error) {
 	return p.Entries, store.Remember(j.Store, pollKey, p)
 }
 
-func (j *Job) catchUp(ctx context.Context, hub *hub, p *picture) error {
+func (j *Job) readChanges(ctx context.Context, hub *hub, p *pollState) error {
 	since := p.Began
 	if !p.Pulse.Latest.IsZero() {
 		since = p.Pulse.Latest.Add(-overlap)
@@ -94,22 +94,22 @@ func (j *Job) catchUp(ctx context.Context, hub *hub, p *picture) error {
 }
 
 // merged puts issues that have been read afresh in front of the other entries.
-func (j *Job) merged(old []entry, issues []github.Issue) (entries []entry) {
-	known, seen := map[int]entry{}, map[int]bool{}
+func (j *Job) merged(old []listedIssue, issues []github.Issue) (entries []listedIssue) {
+	known, seen := map[int]listedIssue{}, map[int]bool{}
 	for _, e := range old {
 		known[e.Number] = e
 	}
 	for _, issue := range issues {
 		if !issue.IsPull && !seen[issue.Number] {
-			e := j.entryOf(issue)
+			e := j.listedIssueOf(issue)
 			e.Command, e.By = known[e.Number].Command, known[e.Number].By
 			entries, seen[e.Number] = append(entries, e), true
 		}
 	}
-	return append(entries, slices.DeleteFunc(old, func(e entry) bool { return seen[e.Number] })...)
+	return append(entries, slices.DeleteFunc(old, func(e listedIssue) bool { return seen[e.Number] })...)
 }
 
-func (j *Job) readCommands(ctx context.Context, hub *hub, p *picture, since time.Time) error {
+func (j *Job) readCommands(ctx context.Context, hub *hub, p *pollState, since time.Time) error {
 	comments, err := hub.CommentsSince(ctx, since)
 	if err != nil {
 		return err
@@ -125,15 +125,15 @@ func (j *Job) readCommands(ctx context.Context, hub *hub, p *picture, since time
 		} else if !allowed {
 			continue
 		}
-		if err := j.record(ctx, hub, p, c); err != nil {
+		if err := j.recordCommand(ctx, hub, p, c); err != nil {
 			return fmt.Errorf("take up the command of %s: %w", c.Author.Login, err)
 		}
 	}
 	return nil
 }
 
-// record reads the issue again, since the command may be newer than the list of issues.
-func (j *Job) record(ctx context.Context, hub *hub, p *picture, c github.Comment) error {
+// recordCommand reads the issue again, since the command may be newer than the list of issues.
+func (j *Job) recordCommand(ctx context.Context, hub *hub, p *pollState, c github.Comment) error {
 	issue, err := hub.Issue(ctx, c.Issue)
 	if github.IsGone(err) || issue.IsPull {
 		return nil
@@ -148,8 +148,8 @@ func (j *Job) record(ctx context.Context, hub *hub, p *picture, c github.Comment
 }
 
 // trim keeps the commands that have had no answer, and the newest eligible issues.
-func (p *picture) trim(outcomes map[int]Outcome) {
-	var kept []entry
+func (p *pollState) trim(outcomes map[int]Outcome) {
+	var kept []listedIssue
 	for _, e := range p.Entries {
 		last := outcomes[e.Number]
 		if e.Command <= last.Command {

@@ -53,18 +53,18 @@ If no test can show it, reply %s.`, w.Plan.Test, reply.NoChanges)
 	// The fix may not edit the test, so a test that another gate refuses would doom it.
 	for _, c := range w.Gates.Checks(w.Base.Commit) {
 		if c.Name != gate.Tests {
-			step.Checks = append(step.Checks, ofTest(c))
+			step.Checks = append(step.Checks, forNewTest(c))
 		}
 	}
-	step.Checks = append(step.Checks, ofTest(engine.Check{Name: checkFails, Run: w.reproduces}))
+	step.Checks = append(step.Checks, forNewTest(engine.Check{Name: checkFails, Run: w.reproduces}))
 	if a := w.t.Last(); a != nil && a.Outcome != task.Refused && len(a.Changes) == 0 {
 		step.Note, step.Approval = "left out: the model knows no test for it", engine.Nobody
 	}
 	return step
 }
 
-// ofTest runs a check only if there is a test, and leaves any doubt to the fix's own gates.
-func ofTest(c engine.Check) engine.Check {
+// forNewTest runs a check only if a test was written. It skips an unclear result, since the fix's own gates will report that.
+func forNewTest(c engine.Check) engine.Check {
 	run := c.Run
 	c.Run = func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 		if len(files) == 0 {
@@ -82,13 +82,13 @@ func ofTest(c engine.Check) engine.Check {
 // reproduces passes if the new test runs, and fails.
 func (w *work) reproduces(ctx context.Context, live io.Writer, files []diff.File) task.Check {
 	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{files[0].Path}, live)
-	switch mistake := mistakeIn(result.Output, files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
+	switch setupError := setupErrorIn(result.Output, files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
 	case result.Status == task.Pass:
 		result.Status, result.Summary = task.Fail, "the test passes without a fix, so it does not show the bug"
 	case result.Status != task.Fail:
 		result.Status = task.Fail
-	case mistake != "":
-		result.Summary = "the test does not load, or fails by a mistake of its own: " + mistake
+	case setupError != "":
+		result.Summary = "the test does not load, or fails by a mistake of its own: " + setupError
 	default:
 		result.Status = task.Pass
 	}
@@ -111,7 +111,7 @@ func (w *work) kept(step string) *task.Attempt {
 func placeTest(source string, tree []string, number int) (example, test string) {
 	best := -1
 	for _, name := range tree {
-		if score := nearness(source, name); score > best {
+		if score := exampleScore(source, name); score > best {
 			example, best = name, score
 		}
 	}
@@ -135,8 +135,8 @@ func placeTest(source string, tree []string, number int) (example, test string) 
 	return example, path.Join(dir, stem+ending)
 }
 
-// nearness rates a file as a model for a test of source. It is negative for one that is no test.
-func nearness(source, name string) int {
+// exampleScore rates a file as an example for a new test of source. It is negative if the file is not a test.
+func exampleScore(source, name string) int {
 	if !slices.Contains(testLanguages, path.Ext(name)) || !guard.IsTest(name) || scaffolding().MatchString(name) {
 		return -1
 	}
@@ -157,7 +157,7 @@ func nearness(source, name string) int {
 
 var testLanguages = strings.Fields(".js .jsx .cjs .mjs .ts .tsx .cts .mts .go .py")
 
-// scaffolding lies among the tests, and is no model for one.
+// scaffolding matches the helpers and fixtures among tests, which make poor examples.
 var scaffolding = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)fixtures?/|__mocks__/|e2e/|helpers?[./]|setup\.|conftest`)
 })

@@ -18,8 +18,8 @@ import (
 	"mechanic/internal/tree/gitcopy"
 )
 
-// context reads the issue, and looks for the one pull request that it may have.
-func (w *work) context(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
+// readIssue reads the issue, and looks for the one pull request that it may have.
+func (w *work) readIssue(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
 	hub, err := w.connect(ctx)
 	switch {
 	case err != nil:
@@ -83,15 +83,15 @@ func (w *work) eligible(ctx context.Context) error {
 		return decline("the issue is closed")
 	case len(labels) == 0 && !w.t.Mode.Force:
 		return decline("the issue has none of the labels %s; add one, or run `mechanic issue %d --force`", strings.Join(w.Config.Issues.Labels, ", "), w.Number)
-	case w.unasked() && w.Command == 0:
-		return w.vouchedFor(ctx, labels)
+	case unasked(w.t) && w.Command == 0:
+		return w.requireTrustedLabel(ctx, labels)
 	}
 	return nil
 }
 
-// vouchedFor keeps triage to issues that a maintainer has labelled. A template lets
-// anyone label their own, and a pushed branch runs in CI with the repository's secrets.
-func (w *work) vouchedFor(ctx context.Context, labels []string) error {
+// requireTrustedLabel limits triage to issues that a maintainer labelled. An issue template lets
+// anyone set labels, and a pushed branch runs in CI with the repository's secrets.
+func (w *work) requireTrustedLabel(ctx context.Context, labels []string) error {
 	hub, err := w.connect(ctx)
 	if err != nil {
 		return err
@@ -148,15 +148,15 @@ func (w *work) rank(ctx context.Context, commit string, paths []string) (files [
 	return files, ctx.Err()
 }
 
-// mayCreate asks the commit and not the copy, which may be another task's by the time
-// a reply arrives. It refuses what a test runner would load unasked, and obey.
+// mayCreate reports whether a reply may add a file. It reads the commit, since another task may hold
+// the copy by then. It refuses files that a test runner loads automatically.
 func (w *work) mayCreate(ctx context.Context, name string) bool {
-	obeyed := regexp.MustCompile(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
+	autoloaded := regexp.MustCompile(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
 	content, err := w.Gates.Tree.Read(ctx, w.Base.Commit, name)
-	return content == nil && err == nil && visible(name) && !obeyed.MatchString(name)
+	return content == nil && err == nil && visible(name) && !autoloaded.MatchString(name)
 }
 
-// forbids looks at the copy, which the caller holds.
+// forbids says why a file may not be edited. The caller must hold the copy.
 func (w *work) forbids(path string) error {
 	err := w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
 	if err == nil && !visible(path) {
@@ -165,7 +165,7 @@ func (w *work) forbids(path string) error {
 	return err
 }
 
-// visible keeps an issue away from hidden files and folders, which editors and services obey.
+// visible reports whether a path has no hidden part. Hidden files configure editors and services, so no issue may change them.
 func visible(path string) bool { return !strings.Contains("/"+path, "/.") }
 
 func indexOf(files []prompt.File, path string) int {

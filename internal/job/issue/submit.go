@@ -34,7 +34,7 @@ func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, e
 
 // deliver pushes a commit, unless the branch has work on it.
 func (w *work) deliver(ctx context.Context, commit string) (result engine.Result, err error) {
-	if pull, err := w.stillWanted(ctx); pull.Number != 0 || err != nil {
+	if pull, err := w.recheck(ctx); pull.Number != 0 || err != nil {
 		return found(fmt.Sprintf("not pushed: pull request #%d was opened meanwhile", pull.Number), facts{Pull: pull}), err
 	}
 	tree := w.Gates.Tree
@@ -55,9 +55,9 @@ func (w *work) deliver(ctx context.Context, commit string) (result engine.Result
 	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), tree.DropBranch(ctx, w.branch())
 }
 
-// stillWanted looks again, because a decision may have waited for days. It returns any
-// pull request made since, and that first: its merge may be what closed the issue.
-func (w *work) stillWanted(ctx context.Context) (github.Pull, error) {
+// recheck asks GitHub again, since a decision may have waited for days. It looks for a new pull
+// request before it checks the issue, whose closing may be due to that merge.
+func (w *work) recheck(ctx context.Context) (github.Pull, error) {
 	hub, err := w.connect(ctx)
 	if err != nil {
 		return github.Pull{}, err
@@ -83,13 +83,13 @@ func (w *work) propose() engine.Step {
 		}
 	}
 	if w.t.Done(name) {
-		return w.restless()
+		return w.branchKeepsMoving()
 	}
-	return w.act(name, "open a pull request from "+w.branch()+" into "+w.Base.Branch, approval, detail, w.openPull)
+	return w.writeStep(name, "open a pull request from "+w.branch()+" into "+w.Base.Branch, approval, detail, w.openPull)
 }
 
 func (w *work) openPull(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
-	pull, err := w.stillWanted(ctx)
+	pull, err := w.recheck(ctx)
 	if pull.Number != 0 || err != nil {
 		return found(fmt.Sprintf("#%d %s", pull.Number, pull.URL), facts{Pull: pull}), err
 	}
@@ -116,7 +116,7 @@ func (w *work) openPull(ctx context.Context, _ *engine.Run) (result engine.Resul
 
 func announcement(pull github.Pull) string { return fmt.Sprint("pull request ", pull.Number) }
 
-// announce is what is left once the issue has a pull request.
+// announce comments on the issue with its pull request, or ends the task.
 func (w *work) announce() engine.Step {
 	pull := w.Pull
 	done := engine.End{State: task.Applied, Reason: fmt.Sprintf("pull request #%d: %s", pull.Number, pull.URL)}
@@ -135,7 +135,7 @@ func (w *work) announce() engine.Step {
 		approval = engine.Usual
 	}
 	will := fmt.Sprintf("tell the issue of pull request #%d", pull.Number)
-	return w.act(stepComment, will, approval, "", func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
+	return w.writeStep(stepComment, will, approval, "", func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
 		hub, err := w.connect(ctx)
 		if err == nil {
 			err = hub.SayOnce(ctx, w.Number, announcement(pull), fmt.Sprintf("mechanic has opened pull request #%d for this issue.", pull.Number))

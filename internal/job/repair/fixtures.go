@@ -21,7 +21,7 @@ var testFolder = sync.OnceValue(func() *regexp.Regexp {
 		`|[^/]*fixtures?_*|[^/]+[-_.]tests?)/`)
 })
 
-// fixtures returns those of the broken files that are so on purpose.
+// fixtures returns the broken files that are deliberate: committed, unchanged, and in a folder of tests.
 func (j *Syntax) fixtures(ctx context.Context, broken []syntax.Broken) (found []string) {
 	byRepo := map[string][]string{}
 	for _, b := range broken {

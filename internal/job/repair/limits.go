@@ -10,10 +10,10 @@ import (
 	"mechanic/internal/task"
 )
 
-// limits are what other repairs have left of an unattended one's allowance. The zero value holds nothing back.
+// limits are the cooldowns and the cap on fixes that hold an unattended repair back. The zero value allows everything.
 type limits struct {
-	resting map[string]time.Time // until when, by file
-	full    *engine.Later        // set if the run has made all its fixes
+	cooldowns map[string]time.Time // until when, by file
+	full      *engine.Later        // set if the run has made all its fixes
 }
 
 // limits reads them from the history, so that they survive a restart.
@@ -29,7 +29,7 @@ func (p Project) limits(t task.Task) (limits, error) {
 	if err := errors.Join(errSyntax, errLogs); err != nil {
 		return limits{}, err
 	}
-	l, fixes := limits{resting: map[string]time.Time{}}, 0
+	l, fixes := limits{cooldowns: map[string]time.Time{}}, 0
 	var nextRun time.Time
 	for _, other := range append(syntax, logs...) {
 		if other.ID == t.ID || !other.Tried() || other.Mode.DryRun {
@@ -37,11 +37,11 @@ func (p Project) limits(t task.Task) (limits, error) {
 		}
 		at := other.Last().At
 		for _, path := range attempted(other) {
-			if until := at.Add(set.FileCooldown.Duration); until.After(l.resting[path]) {
-				l.resting[path] = until
+			if until := at.Add(set.FileCooldown.Duration); until.After(l.cooldowns[path]) {
+				l.cooldowns[path] = until
 			}
 		}
-		// mechanic's own cycle has no start or end: its run is the last interval.
+		// The automatic cycle never ends, so its fixes are counted over the last interval.
 		ends := at.Add(set.Interval.Duration)
 		if other.Mode.Yes && other.Mode.Run == t.Mode.Run && (t.Mode.Run != task.Cycle || ends.After(now)) {
 			fixes, nextRun = fixes+1, cmp.Or(nextRun, ends)
@@ -65,13 +65,13 @@ func attempted(t task.Task) []string {
 	return paths
 }
 
-func (l limits) rests(path string) bool { return l.resting[path].After(time.Now()) }
+func (l limits) inCooldown(path string) bool { return l.cooldowns[path].After(time.Now()) }
 
 // later returns the step that puts a task off, or nil if it may go ahead.
 func (l limits) later(t task.Task) engine.Step {
-	switch until := l.resting[t.File]; {
+	switch until := l.cooldowns[t.File]; {
 	case t.Tried():
-	case l.rests(t.File):
+	case l.inCooldown(t.File):
 		reason := fmt.Sprintf("cooldown: %s rests until %s after its last attempt; --force lifts this", t.File, until.Local().Format("Mon 15:04"))
 		return engine.Later{Reason: reason, Until: until}
 	case l.full != nil:

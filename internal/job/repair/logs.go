@@ -29,21 +29,21 @@ type Logs struct {
 	// ReadOnly leaves the stored positions to the project's writer.
 	ReadOnly bool
 
-	mu       sync.Mutex
-	memory   memory
-	unsaved  bool
-	followed map[string]source
-	unread   map[string]string // why, by log
-	trouble  string
+	mu         sync.Mutex
+	state      logState
+	unsaved    bool
+	followed   map[string]source
+	unread     map[string]string // why, by log
+	pm2Problem string
 }
 
 func (j *Logs) Kind() task.Kind { return task.Log }
 
 // Coverage says how many logs are followed, and what is wrong with following them, if anything.
-func (j *Logs) Coverage() (followed int, trouble string) {
+func (j *Logs) Coverage() (followed int, pm2Problem string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return len(j.followed), j.trouble
+	return len(j.followed), j.pm2Problem
 }
 
 // Skipped says what the last search left out, log by log.
@@ -54,7 +54,7 @@ func (j *Logs) Skipped() (skipped []syntax.Skipped) {
 		skipped = append(skipped, syntax.Skipped{Path: log, Reason: j.unread[log]})
 	}
 	leftOut := map[string]int{}
-	for _, log := range j.memory.LeftOut {
+	for _, log := range j.state.LeftOut {
 		leftOut[log]++
 	}
 	for _, log := range slices.Sorted(maps.Keys(leftOut)) {
@@ -64,8 +64,8 @@ func (j *Logs) Skipped() (skipped []syntax.Skipped) {
 	return skipped
 }
 
-// Stirred reports whether a search could find anything new. It costs a stat for each log.
-func (j *Logs) Stirred(ctx context.Context) bool {
+// Changed reports whether a search could find anything new. It costs a stat for each log.
+func (j *Logs) Changed(ctx context.Context) bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	sources, err := j.sources(ctx)
@@ -76,15 +76,15 @@ func (j *Logs) Stirred(ctx context.Context) bool {
 		return a.process == b.process || a.process != nil && b.process != nil && *a.process == *b.process
 	})
 	for path := range sources {
-		at := j.memory.Positions[path]
+		at := j.state.Positions[path]
 		info, err := os.Stat(pathname.Abs(j.Config.Root, path))
 		same = same && !at.Held && (err != nil || info.Size() == at.Size && info.ModTime().UnixNano() == at.Modified)
 	}
 	return !same
 }
 
-// remedy is what a log task does, with what it needs to know.
-type remedy struct {
+// logTask is a log task's data. One field is set, and says whether to fix, restart or undo.
+type logTask struct {
 	Failure logs.Failure `json:"failure,omitzero"`
 	Restart string       `json:"restart,omitempty"` // a PM2 app
 	Undo    int64        `json:"undo,omitempty"`    // a fix that did not hold
@@ -97,7 +97,7 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 		return nil, err
 	}
 	var past []task.Task
-	if len(j.memory.Failures) > 0 {
+	if len(j.state.Failures) > 0 {
 		var err error
 		if past, err = j.Store.Since(task.Log, time.Time{}); err != nil {
 			return nil, err
@@ -109,38 +109,38 @@ func (j *Logs) Find(ctx context.Context) ([]task.Finding, error) {
 			findings = append(findings, f)
 		}
 	}
-	for _, signature := range slices.Sorted(maps.Keys(j.memory.Failures)) {
-		if f, ok := j.judge(j.memory.Failures[signature], past); ok {
+	for _, signature := range slices.Sorted(maps.Keys(j.state.Failures)) {
+		if f, ok := j.findingFor(j.state.Failures[signature], past); ok {
 			add(f)
 		} else {
-			delete(j.memory.Failures, signature)
+			delete(j.state.Failures, signature)
 			j.unsaved = true
 		}
 	}
-	if len(j.memory.Failures) == 0 { // Those left out were older still.
-		j.memory.LeftOut = nil
+	if len(j.state.Failures) == 0 { // Any that were left out are older, so they are over too.
+		j.state.LeftOut = nil
 	}
-	restarts, err := j.runningUndone()
+	restarts, err := j.appsRunningUndoneFixes()
 	for _, f := range restarts {
 		add(f)
 	}
 	return findings, errors.Join(err, j.save())
 }
 
-// judge says what a failure calls for now, or reports false if it is over.
-func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
+// findingFor says what to do about a failure now, or reports false if it is over.
+func (j *Logs) findingFor(s *loggedFailure, past []task.Task) (task.Finding, bool) {
 	f := task.Finding{
 		Kind: task.Log, Key: s.Signature, Fingerprint: string(s.Code[s.File].Hash), File: s.File, Line: s.Line, Column: s.Column,
 		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: fence.Code("", s.Trace),
 	}
 	if s.Outage != "" || s.File == "" {
-		return j.report(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
+		return reportOnly(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
 	}
-	now := j.code(s.Failure, s.Code)
+	now := j.readSuspects(s.Failure, s.Code)
 	newest, written := now.newest()
 	fix, settled := lastFix(past, s.Signature, now)
 	process := j.followed[s.Log].process
-	if frame, found := j.unbuilt(s, fix); found {
+	if frame, found := j.staleBuild(s, fix); found {
 		f.Group, f.Blocked = frame.File, fmt.Sprintf("%s was built before %s was fixed: build it again", frame.Built, frame.File)
 		return f, true
 	}
@@ -151,16 +151,16 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 		return f, false
 	case syntax.Parse(s.File, j.read(s.File)) != nil:
 		return f, false // it is a syntax finding already
-	case fix != nil && process != nil && j.Config.Repair.Restart && disproves(s.Failure, *fix):
+	case fix != nil && process != nil && j.Config.Repair.Restart && isRecurrence(s.Failure, *fix):
 		f.Key, f.Group, f.Title = "undo:"+s.Signature, s.File, "the fix did not hold"
-		f.Start, f.Data = task.Unattended, task.Encode(remedy{Undo: fix.ID})
+		f.Start, f.Data = task.Unattended, task.Encode(logTask{Undo: fix.ID})
 		return f, true
 	}
 	f = j.finding(f, written)
 	failure := s.Failure
 	failure.At, failure.Count = time.Time{}, 0 // a repeat must not make it a different finding
-	f.Data = task.Encode(remedy{Failure: failure})
-	// The same failure after a fix, or after a person said no, is theirs to take up.
+	f.Data = task.Encode(logTask{Failure: failure})
+	// A failure that returns after a fix, or whose fix a person refused, starts only on request.
 	if fix != nil || slices.ContainsFunc(past, func(t task.Task) bool {
 		return t.Key == f.Key && t.Fingerprint == f.Fingerprint && (t.State == task.Rejected || t.State == task.Undone)
 	}) {
@@ -169,8 +169,8 @@ func (j *Logs) judge(s *sighting, past []task.Task) (task.Finding, bool) {
 	return f, true
 }
 
-// report is the finding for a failure that no edit can mend.
-func (j *Logs) report(f task.Finding, s *sighting) task.Finding {
+// reportOnly is the finding for a failure that no edit can mend.
+func reportOnly(f task.Finding, s *loggedFailure) task.Finding {
 	f.Group, f.Fingerprint, f.Blocked = s.Log, "", s.Hint
 	if s.File == "" {
 		f.File = s.Log
@@ -181,39 +181,39 @@ func (j *Logs) report(f task.Finding, s *sighting) task.Finding {
 	return f
 }
 
-// unbuilt returns a frame that has run, since its source was fixed, from a build older than that.
-func (j *Logs) unbuilt(s *sighting, fix *task.Task) (logs.Frame, bool) {
+// staleBuild returns a frame that ran after a fix, from a build made before it.
+func (j *Logs) staleBuild(s *loggedFailure, fix *task.Task) (logs.Frame, bool) {
 	for _, frame := range s.Frames {
-		if fix != nil && s.At.After(fix.KeptAt) && frame.Built != "" && changes(*fix, frame.File) && j.modified(frame.Built).Before(j.modified(frame.File)) {
+		if fix != nil && s.At.After(fix.KeptAt) && frame.Built != "" && changedFile(*fix, frame.File) && j.modified(frame.Built).Before(j.modified(frame.File)) {
 			return frame, true
 		}
 	}
 	return logs.Frame{}, false
 }
 
-func changes(fix task.Task, path string) bool {
+func changedFile(fix task.Task, path string) bool {
 	return slices.ContainsFunc(fix.Kept(), func(c task.Change) bool { return c.Path == path })
 }
 
-// disproves reports whether f is what a fix set out to end. One made in a caller says nothing
-// about other callers, and those with no name cannot be told apart.
-func disproves(f logs.Failure, fix task.Task) bool {
-	fixed, _ := task.Decode[remedy](fix.Data) // without it, no caller is the same
+// isRecurrence reports whether f is the failure that a fix was meant to end. A fix in a caller
+// counts only if the callers are the same; anonymous ones are matched by line.
+func isRecurrence(f logs.Failure, fix task.Task) bool {
+	fixed, _ := task.Decode[logTask](fix.Data) // without it, no caller is the same
 	same := func(a, b logs.Frame) bool {
 		return a.File == b.File && a.Function == b.Function && (a.Function != "" || a.Line == b.Line)
 	}
-	return changes(fix, f.File) || slices.EqualFunc(f.Frames, fixed.Failure.Frames, same)
+	return changedFile(fix, f.File) || slices.EqualFunc(f.Frames, fixed.Failure.Frames, same)
 }
 
 // lastFix returns the task whose fix for a failure is the code now on disk, and the
 // time before which a repeat of that failure may still have come from the old code.
-func lastFix(past []task.Task, key string, now code) (fix *task.Task, settled time.Time) {
-	const lastGasp = time.Second
+func lastFix(past []task.Task, key string, now suspectVersions) (fix *task.Task, settled time.Time) {
+	const shutdownTime = time.Second
 	for i, t := range past {
 		switch {
 		case t.State != task.Applied:
 		case t.Key == key && now.holds(t.Kept()):
-			fix, settled = &past[i], t.KeptAt.Add(lastGasp)
+			fix, settled = &past[i], t.KeptAt.Add(shutdownTime)
 		case fix != nil && t.Parent == fix.ID && t.Updated.After(settled): // its restart
 			settled = t.Updated
 		}

@@ -65,7 +65,7 @@ func TestFixInOneCallerIsNotDisprovedByAnother(t *testing.T) {
 		{"count.js", through("run", 2), through("other", 3), true},
 	} {
 		fix := task.Task{Steps: []task.Step{{Kept: []task.Change{{Path: c.edited}}}}}
-		if fix.Data = task.Encode(remedy{Failure: c.fixed}); disproves(c.again, fix) != c.want {
+		if fix.Data = task.Encode(logTask{Failure: c.fixed}); isRecurrence(c.again, fix) != c.want {
 			t.Errorf("a fix in %s for %v, then %v: want %t", c.edited, c.fixed.Frames, c.again.Frames, c.want)
 		}
 	}

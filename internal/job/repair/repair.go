@@ -1,6 +1,5 @@
-// Package repair fixes what is broken: files that do not parse, and failures in
-// logs. The two share their limits, so that an unattended mechanic changes little
-// at a time and never worries at one file.
+// Package repair fixes files that do not parse, and failures in logs. The two jobs share their limits, so that
+// an unattended mechanic changes little at a time and does not keep editing one file.
 package repair
 
 import (
@@ -15,6 +14,7 @@ import (
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
 )
 
 // Project is what both jobs work with.
@@ -42,6 +42,16 @@ func (p Project) finding(f task.Finding, modified time.Time) task.Finding {
 		f.Blocked = err.Error() + ": fix it by hand"
 	}
 	return f
+}
+
+// notNow returns the step that withdraws a task whose file has changed, or postpones one that
+// the limits hold back. If it is nil, the repair may go ahead.
+func (p Project) notNow(t task.Task, content []byte) (engine.Step, limits, error) {
+	if string(task.HashOf(content)) != t.Fingerprint {
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, limits{}, nil
+	}
+	l, err := p.limits(t)
+	return l.later(t), l, err
 }
 
 // edit is the step that both jobs take, less its brief and its checks.

@@ -73,7 +73,7 @@ func (j *Syntax) Coverage() (checked int, skipped []syntax.Skipped) {
 func (j *Syntax) scan(ctx context.Context) ([]syntax.Broken, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	paths, err := j.due(ctx)
+	paths, err := j.pathsToCheck(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (j *Syntax) scan(ctx context.Context) ([]syntax.Broken, error) {
 		j.skipped[s.Path] = s
 	}
 	j.skip(fixtures, brokenOnPurpose)
-	// Nobody takes an image for checked, unless they asked for it by name.
+	// A file that is not source, such as an image, is reported only if it was named.
 	j.skip(slices.DeleteFunc(report.Other, func(path string) bool { return !slices.Contains(j.set.Roots, path) }), syntax.ErrNotSource.Error())
 	if j.touched == nil {
 		j.checked = report.Checked - len(fixtures)
@@ -106,8 +106,8 @@ func (j *Syntax) skip(paths []string, reason string) {
 	}
 }
 
-// due lists the files to look at: all of them, or those that were touched or broken.
-func (j *Syntax) due(ctx context.Context) ([]string, error) {
+// pathsToCheck lists all the files, or only those that were touched or broken.
+func (j *Syntax) pathsToCheck(ctx context.Context) ([]string, error) {
 	if j.touched != nil {
 		for _, b := range j.broken {
 			j.touched[b.Path] = true
@@ -154,12 +154,8 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if string(task.HashOf(content)) != t.Fingerprint {
-		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
-	}
-	limits, err := j.limits(t)
-	if later := limits.later(t); later != nil || err != nil {
-		return later, err
+	if instead, _, err := j.notNow(t, content); instead != nil || err != nil {
+		return instead, err
 	}
 
 	step := j.edit(t)
@@ -174,7 +170,7 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	step.Brief = syntaxBrief(t.File, content, nil, syntax.Problem{Line: t.Line, Column: t.Column, Message: t.Message})
 	step.Rebrief = j.rebrief(t.File)
 	if syntax.HasConflict(content) {
-		step.Approval = engine.Person // either side of it is someone's work
+		step.Approval = engine.Person // both sides of a merge conflict are someone's work
 	}
 	step.Checks, step.Labels, err = j.checks(ctx, t)
 	return step, err

@@ -8,6 +8,7 @@ package logs
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"mechanic/internal/text/pathname"
@@ -42,6 +43,9 @@ type Failure struct {
 	Hint    string // What a model should know about the cause.
 	Count   int
 }
+
+// IsUndefinedName reports whether the code used a name that it never declared or imported.
+func (f Failure) IsUndefinedName() bool { return strings.Contains(f.Message, "is not defined") }
 
 // Frame is a place in the project's source. Column is 0 when the trace has none.
 type Frame struct {

@@ -60,7 +60,8 @@ const mediumRisk, highRisk = 20, 70
 // risk scores a change from 0 to 100. Removing code counts for more than adding it.
 func (s size) risk() (int, level) {
 	score := min(s.added/20, 25) + min(s.removed/4, 25) + min(4*(s.files-1), 20) + min(5*(s.areas-1), 15) + 20*len(s.sensitive)
-	switch score = min(max(score, 0), 100); {
+	score = min(max(score, 0), 100)
+	switch {
 	case score >= highRisk:
 		return score, high
 	case score >= mediumRisk:
@@ -126,31 +127,31 @@ func gatesIn(checks []task.Check) []task.Check {
 	})
 }
 
-// enough declines a confidence that is too low.
-func (w *work) enough(c confidence) error {
+// requireConfidence declines a confidence that is too low.
+func (w *work) requireConfidence(c confidence) error {
 	if least := w.Config.Issues.MinConfidence; int(c.level) < slices.Index(levels, least) {
 		return decline("confidence is %s, and issues.minConfidence is %s", c, least)
 	}
 	return nil
 }
 
-// verdict is what a reviewer is told of a fix.
-type verdict struct {
+// rating is what a reviewer is told of a fix.
+type rating struct {
 	size       size
 	confidence confidence
 }
 
-func (v verdict) String() string {
+func (v rating) String() string {
 	_, risk := v.size.risk()
 	return fmt.Sprintf("risk %s (%s) · confidence %s", risk, v.size, v.confidence)
 }
 
-// judge rates a fix that has been through its checks, and declines one that falls short.
-func (w *work) judge(fix *task.Attempt) (verdict, error) {
+// rate rates a fix that has been through its checks, and declines one that falls short.
+func (w *work) rate(fix *task.Attempt) (rating, error) {
 	files, err := live.Load(w.Store, fix.Changes)
 	if err != nil {
-		return verdict{}, err
+		return rating{}, err
 	}
-	v := verdict{sizeOf(files), confidenceIn(w.Plan.Complexity, fix.Checks, fix.Narrowed, w.Plan.Bug && w.test() == nil)}
-	return v, w.enough(v.confidence)
+	v := rating{sizeOf(files), confidenceIn(w.Plan.Complexity, fix.Checks, fix.Narrowed, w.Plan.Bug && w.test() == nil)}
+	return v, w.requireConfidence(v.confidence)
 }

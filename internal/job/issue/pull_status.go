@@ -12,8 +12,8 @@ import (
 
 const followedKey, pulseKey = "issue/pulls", "issue/pulse"
 
-// followed is a pull request whose fate is still to be written in its task's timeline.
-// A closed one stays, since it can be reopened.
+// followed is a pull request whose changes of state are noted in its task's
+// timeline. A closed one stays on the list, since it can be reopened.
 type followed struct {
 	Task  int64            `json:"task"`
 	Repo  string           `json:"repo"`
@@ -22,8 +22,8 @@ type followed struct {
 	Due   bool             `json:"due,omitempty"` // it may have changed since State was read
 }
 
-// revise changes a stored list, which both a poll and an ending task may do.
-func revise[T any](j *Job, key string, change func([]T) []T) error {
+// updateList changes a stored list under a lock, since a poll and an ending task may both do so.
+func updateList[T any](j *Job, key string, change func([]T) []T) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	list, err := store.Recall[[]T](j.Store, key)
@@ -35,7 +35,7 @@ func revise[T any](j *Job, key string, change func([]T) []T) error {
 
 // follow records a pull request's state, in place of what was known of it.
 func (j *Job) follow(pull followed) error {
-	return revise(j, followedKey, func(pulls []followed) []followed {
+	return updateList(j, followedKey, func(pulls []followed) []followed {
 		pulls = slices.DeleteFunc(pulls, func(p followed) bool { return p.Task == pull.Task })
 		if pull.State != github.Merged {
 			pulls = append(pulls, pull)
@@ -45,7 +45,7 @@ func (j *Job) follow(pull followed) error {
 }
 
 func (j *Job) markDue(changed func(pull int) bool) error {
-	return revise(j, followedKey, func(pulls []followed) []followed {
+	return updateList(j, followedKey, func(pulls []followed) []followed {
 		for i, p := range pulls {
 			pulls[i].Due = p.Due || changed(p.Pull)
 		}
@@ -53,13 +53,13 @@ func (j *Job) markDue(changed func(pull int) bool) error {
 	})
 }
 
-// FollowUp does for ended tasks what Find would, in a project that nothing polls.
-// With nothing to follow it makes no request, and in a quiet repository one, for a 304.
+// FollowUp checks on pull requests and posts pending answers, for a project that is not polled. It makes
+// no request if there are none, and one (a 304) if the repository has not changed.
 func (j *Job) FollowUp(ctx context.Context) error {
 	pulls, badPulls := store.Recall[[]followed](j.Store, followedKey)
-	owed, badOwed := store.Recall[[]answer](j.Store, owedKey)
+	pending, badPending := store.Recall[[]answer](j.Store, pendingAnswersKey)
 	last, badPulse := store.Recall[github.Pulse](j.Store, pulseKey)
-	if err := errors.Join(badPulls, badOwed, badPulse); err != nil || len(pulls)+len(owed) == 0 {
+	if err := errors.Join(badPulls, badPending, badPulse); err != nil || len(pulls)+len(pending) == 0 {
 		return err
 	}
 	hub, err := j.connect(ctx)
@@ -75,12 +75,12 @@ func (j *Job) FollowUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return j.settle(ctx, hub)
+	return j.reportOutcomes(ctx, hub)
 }
 
-// settle notes what has become of pull requests, and posts the answers that are owed.
-func (j *Job) settle(ctx context.Context, hub *hub) error {
-	return errors.Join(j.notePulls(ctx, hub), j.postOwed(ctx, hub))
+// reportOutcomes notes pull requests' new states, and posts the pending answers.
+func (j *Job) reportOutcomes(ctx context.Context, hub *hub) error {
+	return errors.Join(j.notePulls(ctx, hub), j.postPendingAnswers(ctx, hub))
 }
 
 func (j *Job) notePulls(ctx context.Context, hub *hub) error {
@@ -98,7 +98,7 @@ func (j *Job) notePulls(ctx context.Context, hub *hub) error {
 		} else if err != nil {
 			return err
 		}
-		if now.State != p.State && !j.noted(p, now.State) {
+		if now.State != p.State && !j.notePull(p, now.State) {
 			continue
 		}
 		p.State, p.Due = now.State, false
@@ -109,8 +109,9 @@ func (j *Job) notePulls(ctx context.Context, hub *hub) error {
 	return nil
 }
 
-// noted reports false if the task cannot take the note yet. One that has left the history needs none.
-func (j *Job) noted(p followed, state github.PullState) bool {
+// notePull adds a pull request's new state to its task's timeline, and reports false
+// if that must be retried. A task that was pruned needs no note.
+func (j *Job) notePull(p followed, state github.PullState) bool {
 	if _, err := j.Store.Task(p.Task); err != nil {
 		return true
 	}

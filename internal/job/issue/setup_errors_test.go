@@ -31,7 +31,7 @@ func TestATestThatDiesOfItsOwnMistakeShowsNoBug(t *testing.T) {
 		"a suite of Jest's":            {script, "  ● Test suite failed to run\n\n    Your test suite must contain at least one test.\n", "", "at least one"},
 		"a Go test":                    {"issue_1_test.go", "./issue_1_test.go:5:2: undefined: Sum\nFAIL\tsample [build failed]\n", "", "undefined: Sum"},
 	} {
-		if got := mistakeIn(c.output, c.test, c.issue); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+		if got := setupErrorIn(c.output, c.test, c.issue); !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

@@ -27,11 +27,10 @@ func suspects(f logs.Failure) (paths []string) {
 	return paths
 }
 
-// code is a failure's suspects at some moment, by path.
-type code map[string]version
+// suspectVersions is a snapshot of a failure's suspects, by path.
+type suspectVersions map[string]version
 
-// version is one file's content. It goes by a hash and not a time, because a
-// reverted attempt changes the time and not the code.
+// version is one file's content. Versions are compared by hash, since a reverted attempt changes the time but not the code.
 type version struct {
 	Hash    task.Hash `json:"hash"`
 	Written time.Time `json:"written"`
@@ -39,9 +38,9 @@ type version struct {
 	Line uint32 `json:"line,omitempty"`
 }
 
-// code reads a failure's suspects. One that is as it was keeps the time at which it was first written.
-func (j *Logs) code(f logs.Failure, was code) code {
-	now := code{}
+// readSuspects takes a snapshot of a failure's suspects. A file that is unchanged since was keeps its earlier write time.
+func (j *Logs) readSuspects(f logs.Failure, was suspectVersions) suspectVersions {
+	now := suspectVersions{}
 	for _, path := range suspects(f) {
 		content := j.read(path)
 		v := version{Hash: task.HashOf(content), Written: j.modified(path)}
@@ -60,12 +59,12 @@ func (j *Logs) code(f logs.Failure, was code) code {
 
 func checksum(line string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(line))) }
 
-func (c code) same(other code) bool {
+func (c suspectVersions) same(other suspectVersions) bool {
 	return maps.EqualFunc(c, other, func(a, b version) bool { return a.Hash == b.Hash })
 }
 
 // newest returns the file that was written last.
-func (c code) newest() (path string, written time.Time) {
+func (c suspectVersions) newest() (path string, written time.Time) {
 	for _, p := range slices.Sorted(maps.Keys(c)) {
 		if c[p].Written.After(written) {
 			path, written = p, c[p].Written
@@ -75,13 +74,13 @@ func (c code) newest() (path string, written time.Time) {
 }
 
 // holds reports whether a task's changes are all in the code.
-func (c code) holds(kept []task.Change) bool {
+func (c suspectVersions) holds(kept []task.Change) bool {
 	return len(kept) > 0 && !slices.ContainsFunc(kept, func(change task.Change) bool { return c[change.Path].Hash != change.After })
 }
 
-// outdated reports whether a failure is older than its code: the file that threw has changed, or
-// the line that called it has gone. Other work in a caller's file says nothing about this failure.
-func (j *Logs) outdated(s *sighting, now code) bool {
+// outdated reports whether the code has moved on since a failure: the file that threw has changed,
+// or a calling line has gone. Other edits to a caller's file do not count.
+func (j *Logs) outdated(s *loggedFailure, now suspectVersions) bool {
 	if hash := now[s.File].Hash; hash == "" || hash != s.Code[s.File].Hash {
 		return true
 	}
@@ -94,7 +93,7 @@ func (j *Logs) outdated(s *sighting, now code) bool {
 	return false
 }
 
-// read takes a file that cannot be read for one that has gone.
+// read treats an unreadable file as missing.
 func (j *Logs) read(path string) []byte {
 	content, _ := tree.ReadFile(pathname.Abs(j.Config.Root, path))
 	return content

@@ -20,10 +20,10 @@ import (
 	"mechanic/internal/tree/files"
 )
 
-// memory is what the log job carries across restarts. Its text is masked.
-type memory struct {
-	Positions map[string]logs.Position `json:"positions"`
-	Failures  map[string]*sighting     `json:"failures"` // by signature
+// logState is what the log job carries across restarts. Its text is masked.
+type logState struct {
+	Positions map[string]logs.Position  `json:"positions"`
+	Failures  map[string]*loggedFailure `json:"failures"` // by signature
 	// LeftOut has the log of each failure for which there was no room, by signature.
 	LeftOut map[string]string `json:"leftOut,omitempty"`
 }
@@ -31,14 +31,14 @@ type memory struct {
 // Each failure holds a trace, and all are stored whenever a log grows.
 const mostFailures = 100
 
-const memoryKey = "logs"
+const stateKey = "logs"
 
-// sighting is a failure, and the code that it came from.
-type sighting struct {
+// loggedFailure is a failure, and the code that it came from.
+type loggedFailure struct {
 	logs.Failure
 	Log string `json:"log"`
 	// Code is the suspects as they were when the failure happened, less any that had changed before it was read.
-	Code code `json:"suspects"`
+	Code suspectVersions `json:"suspects"`
 }
 
 // source is a log, and the PM2 process that writes it, if one does.
@@ -60,8 +60,9 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 	}
 	// The apps' secrets are learned here, before any line of their logs is read.
 	processes, err := j.PM2.List(ctx, j.Masker.LearnVariable)
-	if j.trouble = ""; err != nil && !errors.Is(err, pm2.ErrNotRunning) {
-		j.trouble = "PM2's logs are not being followed: " + err.Error()
+	j.pm2Problem = ""
+	if err != nil && !errors.Is(err, pm2.ErrNotRunning) {
+		j.pm2Problem = "PM2's logs are not being followed: " + err.Error()
 	}
 	for _, p := range processes {
 		if !p.In(root) {
@@ -77,14 +78,14 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 	return sources, nil
 }
 
-// follow takes in what the logs have gained.
+// follow reads the new failures in every log.
 func (j *Logs) follow(ctx context.Context) (err error) {
-	if j.memory.Positions == nil {
-		if j.memory, err = store.Recall[memory](j.Store, memoryKey); err != nil {
+	if j.state.Positions == nil {
+		if j.state, err = store.Recall[logState](j.Store, stateKey); err != nil {
 			return err
 		}
-		if j.memory.Positions == nil {
-			j.memory = memory{Positions: map[string]logs.Position{}, Failures: map[string]*sighting{}}
+		if j.state.Positions == nil {
+			j.state = logState{Positions: map[string]logs.Position{}, Failures: map[string]*loggedFailure{}}
 		}
 	}
 	if j.followed, err = j.sources(ctx); err != nil {
@@ -93,7 +94,7 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 	j.unread = j.denied()
 	refresh := sync.OnceFunc(j.Masker.Refresh)
 	for path, s := range j.followed {
-		failures, position, err := s.Read(j.memory.Positions[path])
+		failures, position, err := s.Read(j.state.Positions[path])
 		if err != nil {
 			j.unread[path] = fmt.Sprintf("it is not being followed: %v", err)
 			continue
@@ -101,10 +102,10 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 		if position.Unread > 0 {
 			j.unread[path] = humanize.IBytes(uint64(position.Unread)) + " in the middle of what it has gained was not read"
 		}
-		j.unsaved = j.unsaved || position != j.memory.Positions[path]
-		j.memory.Positions[path] = position
+		j.unsaved = j.unsaved || position != j.state.Positions[path]
+		j.state.Positions[path] = position
 		for _, f := range failures {
-			j.sight(f, path, refresh)
+			j.addFailure(f, path, refresh)
 		}
 	}
 	return nil
@@ -123,10 +124,10 @@ func (j *Logs) denied() map[string]string {
 	return reasons
 }
 
-// makeRoom drops the oldest failure, and keeps count.
-func (m *memory) makeRoom() {
+// dropOldest forgets the oldest failure, and counts it as left out.
+func (m *logState) dropOldest() {
 	const mostCounted = 10_000
-	oldest := slices.MinFunc(slices.Collect(maps.Values(m.Failures)), func(a, b *sighting) int {
+	oldest := slices.MinFunc(slices.Collect(maps.Values(m.Failures)), func(a, b *loggedFailure) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Signature, b.Signature))
 	})
 	delete(m.Failures, oldest.Signature)
@@ -138,31 +139,31 @@ func (m *memory) makeRoom() {
 	}
 }
 
-func (j *Logs) sight(f logs.Failure, log string, learnSecrets func()) {
-	thrower := task.HashOf(j.read(f.File))
-	// One line of code that fails is one failure, whichever user, record or caller the trace names.
-	for signature, other := range j.memory.Failures {
-		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && thrower != "" && other.Code[f.File].Hash == thrower {
+func (j *Logs) addFailure(f logs.Failure, log string, learnSecrets func()) {
+	fileHash := task.HashOf(j.read(f.File))
+	// Failures at the same line of the same code are one failure, whatever their messages and callers.
+	for signature, other := range j.state.Failures {
+		if other.File == f.File && other.Line == f.Line && other.Outage == f.Outage && fileHash != "" && other.Code[f.File].Hash == fileHash {
 			f.Signature = signature
 		}
 	}
-	known := j.memory.Failures[f.Signature]
-	delete(j.memory.LeftOut, f.Signature)
-	if known == nil && len(j.memory.Failures) >= mostFailures {
-		j.memory.makeRoom()
+	known := j.state.Failures[f.Signature]
+	delete(j.state.LeftOut, f.Signature)
+	if known == nil && len(j.state.Failures) >= mostFailures {
+		j.state.dropOldest()
 	}
 	if known != nil {
-		// It came from the code already on record if the disk still holds that, or the app still runs it.
-		if since := j.code(known.Failure, known.Code); since.same(known.Code) || runsOldCode(j.followed[log].process, since, f.At) {
+		// It is a repeat if the recorded code is still on disk, or the app still runs it.
+		if since := j.readSuspects(known.Failure, known.Code); since.same(known.Code) || runsOldCode(j.followed[log].process, since, f.At) {
 			known.At, known.Log = f.At, log
 			return
 		}
 	}
 	learnSecrets()
 	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
-	now := j.code(f, nil)
+	now := j.readSuspects(f, nil)
 	maps.DeleteFunc(now, func(_ string, v version) bool { return v.Written.After(f.At) })
-	j.memory.Failures[f.Signature] = &sighting{Failure: f, Log: log, Code: now}
+	j.state.Failures[f.Signature] = &loggedFailure{Failure: f, Log: log, Code: now}
 }
 
 // save stores the memory, less the logs that have gone.
@@ -170,10 +171,10 @@ func (j *Logs) save() error {
 	if !j.unsaved || j.ReadOnly {
 		return nil
 	}
-	maps.DeleteFunc(j.memory.Positions, func(path string, _ logs.Position) bool {
+	maps.DeleteFunc(j.state.Positions, func(path string, _ logs.Position) bool {
 		_, followed := j.followed[path]
 		return !followed && j.modified(path).IsZero()
 	})
 	j.unsaved = false
-	return store.Remember(j.Store, memoryKey, j.memory)
+	return store.Remember(j.Store, stateKey, j.state)
 }

@@ -42,7 +42,7 @@ func (w *work) pullBody() (string, error) {
 		return out.String(), nil
 	}
 	fix := w.kept(stepFix)
-	v, err := w.judge(fix)
+	v, err := w.rate(fix)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +53,11 @@ func (w *work) pullBody() (string, error) {
 	w.writeGates(&out, gatesIn(fix.Checks))
 	score, risk := v.size.risk()
 	fmt.Fprintf(&out, "\n## Assessment\n\n- Complexity: %s\n- Risk: %s, %d of 100 (%s)\n- Confidence: %s\n", w.Plan.Complexity, risk, score, w.prose(v.size.String()), v.confidence)
-	fmt.Fprintf(&out, "\nOpened by mechanic. %s\n", w.provenance(fix))
+	author := "A model wrote this change; review it as you would a stranger's."
+	if fix.By == task.Person {
+		author = "A person edited the model's fix."
+	}
+	fmt.Fprintf(&out, "\nOpened by mechanic. %s\n", author)
 	return out.String(), nil
 }
 
@@ -78,8 +82,8 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	}
 }
 
-// mayQuoteGates reports whether the gates are given nothing private. A model's test
-// could print what they are given in a form that no mask would know.
+// mayQuoteGates reports whether the gates' output may be posted, which is only if they can read nothing
+// private. A model's test could print a secret in a form that masking would miss.
 func (w *work) mayQuoteGates() bool {
 	settings := w.Config.Gates
 	madeHidden := slices.ContainsFunc(w.Gates.Tree.Setup().Made, func(name string) bool { return !visible(name) }) // such as .env or .npmrc
@@ -102,11 +106,4 @@ func (w *work) writeGates(out *strings.Builder, checks []task.Check) {
 		}
 		fmt.Fprintf(out, "| %s | %s | %s |\n", c.Name, result, w.prose(c.Command))
 	}
-}
-
-func (w *work) provenance(fix *task.Attempt) string {
-	if fix.By == task.Person {
-		return "A person edited the model's fix."
-	}
-	return "A model wrote this change; review it as you would a stranger's."
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -16,6 +17,7 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/fence"
 )
 
 // crash is a logged failure, beside the file that threw it.
@@ -26,7 +28,7 @@ type crash struct {
 	spans []reply.Span
 }
 
-// diagnoses turn what a runtime says into a place and an order, which is all that a small model can
+// diagnoses turn an error message into a line and an exact instruction, which is all that a small model can
 // follow. The cause is often not on the line that failed, but where one of its names is declared.
 var diagnoses = []struct {
 	message string
@@ -72,7 +74,8 @@ func failurePlaces(f logs.Failure, editable []string) func(map[string][]byte) []
 func (c *crash) ask(at int, wanted func(removed, added string) bool, wordings ...string) {
 	span, fits := prompt.Lines(c.Failure.File, c.Src, at, at)
 	for _, wording := range wordings {
-		if span.Task, span.Wanted = wording, wanted; fits {
+		if fits {
+			span.Task, span.Wanted = wording, wanted
 			c.spans = append(c.spans, span)
 		}
 	}
@@ -97,7 +100,7 @@ func (c *crash) words() map[string][]int {
 	return all
 }
 
-// misspelt looks for a name that is nearly the one that failed. Of the two, that which the file has once is the mistake.
+// misspelt looks for a name similar to the one that failed. Whichever of the two occurs only once is taken for the typo.
 func (c *crash) misspelt(name string) {
 	words := c.words()
 	distance := func(word string) int {
@@ -116,7 +119,7 @@ func (c *crash) misspelt(name string) {
 	}
 }
 
-// missingObject is for a property that is read from nothing: an argument that was left out, or a name that was never set.
+// missingObject handles a property read from undefined or null: an argument was left out, or a name is misspelt.
 func (c *crash) missingObject(key string) {
 	objects := regexp.MustCompile(`([\w$]+)(?:\.`+regexp.QuoteMeta(key)+`\b|\[)`).FindAllStringSubmatchIndex(c.line, -1)
 	if objects == nil {
@@ -148,4 +151,49 @@ func (c *crash) declaration(name, pattern string) (at int, found bool) {
 		return 0, false
 	}
 	return all[len(all)-1][0], true
+}
+
+func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
+	const traceRoom, codeRoom = 1500, 4000
+	brief := prompt.Brief{Room: codeRoom, Places: failurePlaces(f, editable)}
+	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
+	brief.Task = fmt.Sprintf("%s fails at line %d when it runs:\n%s", f.File, f.Line, fence.Code("", fmt.Sprintf("%.*s", traceRoom, trace)))
+	brief.Task += strings.TrimSpace(f.Hint + " Fix the cause with the smallest change. Do not hide the error, and do not add a dependency.")
+	for depth, frame := range f.Frames {
+		i := slices.IndexFunc(brief.Files, func(shown prompt.File) bool { return shown.Path == frame.File })
+		switch {
+		case i >= 0 && depth == 1: // callers further out would take the room of the cause
+			brief.Files[i].Lines = append(brief.Files[i].Lines, frame.Line)
+		case i < 0 && slices.Contains(suspects(f), frame.File) && j.Guard.Forbids(frame.File, []string{frame.File}) == nil:
+			shown := prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: !slices.Contains(editable, frame.File)}
+			if depth == 0 {
+				shown.Terms = j.names(f)
+			}
+			if depth == 0 && f.IsUndefinedName() {
+				shown.Lines = append(shown.Lines, 1) // the imports
+			}
+			brief.Files = append(brief.Files, shown)
+		}
+	}
+	return brief
+}
+
+var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })
+
+// names are those on the line that failed, those in the message first. The
+// cause is often where one of them is declared or set, which may be far away.
+func (j *Logs) names(f logs.Failure) []string {
+	lines := diff.Shown(j.read(f.File))
+	if f.Line < 1 || f.Line > len(lines) {
+		return nil
+	}
+	var named, others []string
+	for _, name := range prompt.Names(fmt.Sprintf("%.200s", lines[f.Line-1])) {
+		if strings.Contains(f.Message, name) {
+			named = append(named, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return append(named, others...)
 }

@@ -9,17 +9,17 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// mistake is a way for a test to fail that says nothing about the bug.
-type mistake struct {
+// setupError is a way for a new test to fail that shows nothing about the bug, such as a bad import.
+type setupError struct {
 	// pattern's first group is what to tell the model.
 	pattern *regexp.Regexp
 	// place finds the file that raised it, for an error that the project's own code may raise too.
 	place func(before, after string) string
 }
 
-var mistakes = sync.OnceValue(func() []mistake {
+var setupErrors = sync.OnceValue(func() []setupError {
 	re := regexp.MustCompile
-	return []mistake{
+	return []setupError{
 		{re(`((?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ['"]?[^\s'"]+)`), nil},
 		{re(`(ReferenceError: (?:test|it|describe|expect|assert|require) is not defined|does not provide an export named|Cannot use import statement)`), nil},
 		{re(`(?:ReferenceError: |error: ['"])([\w$]+ is not defined|Cannot access '[\w$]+' before initialization)`), scriptFrame},
@@ -36,11 +36,10 @@ var mistakes = sync.OnceValue(func() []mistake {
 	}
 })
 
-// mistakeIn returns the error of a test that died before it could show anything, or "".
-// An error that the issue quotes is the bug itself.
-func mistakeIn(output, test, issue string) string {
+// setupErrorIn returns the setup error in a test's output, or "". An error that the issue quotes does not count: it is the bug itself.
+func setupErrorIn(output, test, issue string) string {
 	output = ansi.Strip(output)
-	for _, m := range mistakes() {
+	for _, m := range setupErrors() {
 		for _, at := range m.pattern.FindAllStringSubmatchIndex(output, -1) {
 			said := strings.TrimSpace(output[at[2]:at[3]])
 			own := m.place == nil || path.Base(m.place(output[:at[0]], output[at[1]:])) == path.Base(test)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -32,17 +33,28 @@ type rig struct {
 	root, state string
 	model       *llmtest.Server
 	engine      *Engine
+	kind        task.Kind
+	found       []task.Finding
 	next        func(task.Task) Step
 	stop        func()
 }
 
 func newRig(t *testing.T, files map[string]string, next func(task.Task) Step) *rig {
-	root, _ := filepath.EvalSymlinks(t.TempDir())
-	testenv.Write(t, root, files)
-	r := &rig{t: t, root: root, state: t.TempDir(), model: llmtest.New(t, llmtest.Options{}), next: next, stop: func() {}}
+	r := &rig{kind: "test", next: next}
+	r.open(t, files, llmtest.Options{})
+	return r
+}
+
+func (r *rig) open(t *testing.T, files map[string]string, model llmtest.Options) {
+	r.t, r.root, r.state, r.model, r.stop = t, realTempDir(t), t.TempDir(), llmtest.New(t, model), func() {}
+	testenv.Write(t, r.root, files)
 	r.restart()
 	t.Cleanup(func() { r.stop() })
-	return r
+}
+
+func realTempDir(t *testing.T) string {
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	return dir
 }
 
 func (r *rig) must(err error) {
@@ -66,8 +78,8 @@ func (r *rig) restart() {
 	r.stop = func() { r.engine.Close(); s.Close() }
 }
 
-func (r *rig) Kind() task.Kind                              { return "test" }
-func (r *rig) Find(context.Context) ([]task.Finding, error) { return nil, nil }
+func (r *rig) Kind() task.Kind                              { return r.kind }
+func (r *rig) Find(context.Context) ([]task.Finding, error) { return slices.Clone(r.found), nil }
 func (r *rig) Request(_ context.Context, name string) (task.Finding, error) {
 	return task.Finding{Kind: r.Kind(), Key: name}, nil
 }

@@ -26,7 +26,7 @@ type adoption struct {
 
 // adopt returns the next step for a branch that already has work: read it, then run the gates on it.
 func (w *work) adopt(ctx context.Context) engine.Step {
-	read, checkBranch := "adopt "+short(w.Tip), "gates on "+short(w.Tip)
+	read, checkBranch := "adopt "+shortHash(w.Tip), "gates on "+shortHash(w.Tip)
 	switch {
 	case !w.t.Done(read):
 		return w.readStep(read, w.readBranch)
@@ -62,7 +62,7 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 		return result, decline("%s has commits that change nothing; delete it to start afresh", w.branch())
 	}
 	for _, c := range commits {
-		a.Log += fmt.Sprintf("%s %s\n\n", short(c.Commit), strings.TrimSpace(c.Message))
+		a.Log += fmt.Sprintf("%s %s\n\n", shortHash(c.Commit), strings.TrimSpace(c.Message))
 	}
 	a.Log = clip.Chars(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
 	a.Diff = fence.Code("diff", clip.Chars(w.Masker.Mask(diff.Unified(files)), longestDiff))

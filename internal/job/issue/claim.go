@@ -75,7 +75,7 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 	if len(t.Steps) == 0 || t.Mode.DryRun {
 		return ""
 	}
-	// The outcome is about to be stored whatever happens, so this must not be cut short.
+	// The task ends regardless, so cancelling must not leave its claim held.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
 	defer cancel()
 

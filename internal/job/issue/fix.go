@@ -49,7 +49,7 @@ func statuses(checks []task.Check) string {
 
 // edit is the part that the test step and the fix step share. With no sandbox, a person must approve a diff before it is run.
 func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
-	const room = 48000 // past this, a local model is slow and no wiser
+	const room = 48000 // more makes a local model slower, but no better
 	step := engine.Edit{
 		Name: name, Copy: w.Gates.Copy(w.Base.Commit, w.Base.Commit), Brief: prompt.Brief{Room: room},
 		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval, DecideLast: true,
@@ -76,14 +76,14 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	} else if !step.DecideLast {
 		step.Note += ", and opens the pull request if it passes"
 	}
-	step.Brief.Task = w.quoted() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
+	step.Brief.Task = w.issueForPrompt() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
 	step.Brief.Files, step.Brief.Places = slices.Clone(w.Plan.Files), w.places
 	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
 	if test := w.test(); test != nil {
 		w.requireTest(&step, test.Changes[0].Path)
 	} else {
-		step.Labels = []string{task.Unproven} // the gates accept the base too
+		step.Labels = []string{task.Unproven} // the gates also pass without the fix
 	}
 
 	a := w.t.Last()
@@ -98,7 +98,7 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	case doubt != nil && w.dry():
 		return engine.End{State: task.Proposed, Reason: "a dry run: a person would have to judge " + doubt.Name + ", since " + doubt.Summary}
 	}
-	// Nobody is asked about a fix that validation would then refuse.
+	// Decline now, so that nobody is asked about a fix that validation would refuse.
 	v, err := w.rate(a)
 	if end, ok := errors.AsType[engine.End](err); ok && w.t.State == task.Running {
 		return end
@@ -122,7 +122,7 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 				continue
 			}
 			span := prompt.Widest(around, mostLines)
-			span.Lead, span.Task = w.quoted()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
+			span.Lead, span.Task = w.issueForPrompt()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
 			if !slices.ContainsFunc(spans, func(other reply.Span) bool { return other.Path == span.Path && other.From == span.From }) {
 				spans = append(spans, span)
 			}

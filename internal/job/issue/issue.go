@@ -1,5 +1,5 @@
 // Package issue turns a GitHub issue into a pull request with a test that fails without the fix, or into a
-// short reason why not. Anyone can write an issue, so its text is only ever data. Each write to GitHub first
+// shortHash reason why not. Anyone can write an issue, so its text is only ever data. Each write to GitHub first
 // checks whether it was already made, so that it can be repeated after a crash.
 package issue
 

@@ -72,7 +72,7 @@ func (r *Refusal) Error() string { return r.Reason }
 const (
 	claimLife  = time.Hour
 	day        = 24 * time.Hour
-	askAgain   = 5 * time.Minute
+	retryDelay = 5 * time.Minute
 	mostIssues = 1000 // in a book
 )
 
@@ -81,8 +81,8 @@ type Book map[int]bookEntry
 
 type bookEntry struct {
 	Owner string `json:"owner,omitempty"`
-	// Taken is when Owner last renewed the claim. Its place in the limit outlives
-	// the claim, since an owner that was killed may have opened its pull request.
+	// Taken is when Owner last renewed the claim. It counts against the daily limit even after the claim
+	// expires, since an owner that was killed may have opened its pull request.
 	Taken    time.Time `json:"taken,omitzero"`
 	Spent    time.Time `json:"spent,omitzero"`
 	Released time.Time `json:"released,omitzero"`
@@ -109,11 +109,11 @@ func (b Book) Take(owner string, now time.Time, c Claim) error {
 	}
 	switch {
 	case l.heldByOther(owner, now):
-		return &Refusal{Reason: "another machine is working on it", Until: now.Add(askAgain)}
+		return &Refusal{Reason: "another machine is working on it", Until: now.Add(retryDelay)}
 	case c.Unless != nil && l.Outcome.covers(*c.Unless):
 		return &Refusal{Reason: dealtWith}
 	case c.PerDay >= 0 && len(counted) >= c.PerDay && !now.Before(l.countsUntil()):
-		// A place may be given back early, so the wait is an hour at most.
+		// Another issue may be released without counting, so wait an hour at most.
 		until := slices.MinFunc(append(counted, now.Add(claimLife)), time.Time.Compare)
 		return &Refusal{Reason: fmt.Sprintf("the daily limit is reached (issues.maxPerDay is %d)", c.PerDay), Until: until, Limit: true}
 	}

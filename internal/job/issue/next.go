@@ -141,7 +141,7 @@ func (j *Job) RetryAt(t task.Task, err error) time.Time {
 		return failure.Retry
 	}
 	if unasked(t) && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)) {
-		return time.Now().Add(askAgain)
+		return time.Now().Add(retryDelay)
 	}
 	return time.Time{}
 }
@@ -154,4 +154,4 @@ func found(note string, f facts) engine.Result {
 	return engine.Result{Note: note, Data: task.Encode(f)}
 }
 
-func short(commit string) string { return fmt.Sprintf("%.7s", commit) }
+func shortHash(commit string) string { return fmt.Sprintf("%.7s", commit) }

@@ -77,13 +77,13 @@ func (j *Job) readChanges(ctx context.Context, hub *hub, p *pollState) error {
 		for i := range p.Entries {
 			p.Entries[i].Eligible = false
 		}
-		p.Listed, p.Entries = time.Now(), j.merged(p.Entries, open)
+		p.Listed, p.Entries = time.Now(), j.mergeIssues(p.Entries, open)
 	}
 	changed, err := hub.IssuesSince(ctx, since)
 	if err != nil {
 		return err
 	}
-	p.Entries = j.merged(p.Entries, changed)
+	p.Entries = j.mergeIssues(p.Entries, changed)
 	err = j.markDue(func(pull int) bool {
 		return slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == pull })
 	})
@@ -93,8 +93,8 @@ func (j *Job) readChanges(ctx context.Context, hub *hub, p *pollState) error {
 	return j.readCommands(ctx, hub, p, since)
 }
 
-// merged puts issues that have been read afresh in front of the other entries.
-func (j *Job) merged(old []listedIssue, issues []github.Issue) (entries []listedIssue) {
+// mergeIssues puts newly read issues in front of the old ones, replacing those with the same number.
+func (j *Job) mergeIssues(old []listedIssue, issues []github.Issue) (entries []listedIssue) {
 	known, seen := map[int]listedIssue{}, map[int]bool{}
 	for _, e := range old {
 		known[e.Number] = e
@@ -140,7 +140,7 @@ func (j *Job) recordCommand(ctx context.Context, hub *hub, p *pollState, c githu
 	} else if err != nil {
 		return err
 	}
-	p.Entries = j.merged(p.Entries, []github.Issue{issue})
+	p.Entries = j.mergeIssues(p.Entries, []github.Issue{issue})
 	if e := &p.Entries[0]; c.ID > e.Command {
 		e.Command, e.By = c.ID, c.Author.Login
 	}

@@ -76,7 +76,7 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	if checkNamed(fix, checkPasses).Status != task.Pass {
 		after = "could not be judged with this change"
 	}
-	fmt.Fprintf(out, "The new test %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), short(w.Base.Commit), after)
+	fmt.Fprintf(out, "The new test %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), shortHash(w.Base.Commit), after)
 	if w.mayQuoteGates() {
 		out.WriteString("On the base:\n\n" + w.block(shell.Digest(checkNamed(test, checkFails).Output, longest)))
 	}
@@ -98,7 +98,7 @@ func checkNamed(a *task.Attempt, name string) task.Check {
 }
 
 func (w *work) writeGates(out *strings.Builder, checks []task.Check) {
-	fmt.Fprintf(out, "\n## Gates on %s\n\n| Gate | Result | Command |\n|---|---|---|\n", short(w.Tip))
+	fmt.Fprintf(out, "\n## Gates on %s\n\n| Gate | Result | Command |\n|---|---|---|\n", shortHash(w.Tip))
 	for _, c := range checks {
 		result := string(c.Status)
 		if c.Summary != "" {

@@ -32,7 +32,7 @@ func (w *work) writeTest(ctx context.Context) engine.Edit {
 	step := w.edit(ctx, stepTest, engine.Nobody)
 	step.Optional, step.Note = true, cmp.Or(step.Note, "a test that fails on the base")
 	step.Rules = guard.Rules{Editable: []string{w.Plan.Test}, Create: func(name string) bool { return guard.IsTest(name) && w.mayCreate(ctx, name) }}
-	step.Brief.Task = w.quoted() + w.likelyCause() + fmt.Sprintf(`
+	step.Brief.Task = w.issueForPrompt() + w.likelyCause() + fmt.Sprintf(`
 Write one short new test file, %s, that fails now because of this bug and will pass once it is fixed. Do not fix the bug.
 If no test can show it, reply %s.`, w.Plan.Test, reply.NoChanges)
 	shown := slices.Clone(w.Plan.Files)

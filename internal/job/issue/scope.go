@@ -62,7 +62,7 @@ func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, 
 	if f.Base, err = w.Gates.Tree.Fetch(ctx); err != nil {
 		return result, err
 	}
-	from := fmt.Sprintf("%s at %s", f.Base.Branch, short(f.Base.Commit))
+	from := fmt.Sprintf("%s at %s", f.Base.Branch, shortHash(f.Base.Commit))
 	if f.Tip, err = w.tip(ctx, f.Base); f.Tip != "" || err != nil {
 		return found(from+"; "+w.branch()+" is there already", f), err
 	}

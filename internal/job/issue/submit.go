@@ -25,15 +25,15 @@ func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, e
 	if err != nil {
 		return result, err
 	}
-	result, err = w.deliver(ctx, commit)
+	result, err = w.pushCommit(ctx, commit)
 	if _, declined := errors.AsType[engine.End](err); err != nil && !declined {
 		err = fmt.Errorf("%w; the fix is kept: %s", err, tree.FetchCommand(w.branch()))
 	}
 	return result, err
 }
 
-// deliver pushes a commit, unless the branch has work on it.
-func (w *work) deliver(ctx context.Context, commit string) (result engine.Result, err error) {
+// pushCommit pushes a commit, unless the branch has work on it.
+func (w *work) pushCommit(ctx context.Context, commit string) (result engine.Result, err error) {
 	if pull, err := w.recheck(ctx); pull.Number != 0 || err != nil {
 		return found(fmt.Sprintf("not pushed: pull request #%d was opened meanwhile", pull.Number), facts{Pull: pull}), err
 	}
@@ -52,7 +52,7 @@ func (w *work) deliver(ctx context.Context, commit string) (result engine.Result
 	if differences, err := tree.Diff(ctx, commit, tip); len(differences) > 0 || err != nil {
 		return found("not pushed: "+w.branch()+" has other work on it", facts{Tip: tip}), err
 	}
-	return found(w.branch()+" at "+short(tip), facts{Tip: tip, Gated: tip}), tree.DropBranch(ctx, w.branch())
+	return found(w.branch()+" at "+shortHash(tip), facts{Tip: tip, Gated: tip}), tree.DropBranch(ctx, w.branch())
 }
 
 // recheck asks GitHub again, since a decision may have waited for days. It looks for a new pull
@@ -77,7 +77,7 @@ func (w *work) recheck(ctx context.Context) (github.Pull, error) {
 func (w *work) propose() engine.Step {
 	name, approval, detail := stepPull, engine.Nobody, ""
 	if w.Adopted.Tip == w.Tip {
-		name, approval, detail = stepPull+" for "+short(w.Tip), engine.Usual, w.Adopted.Diff
+		name, approval, detail = stepPull+" for "+shortHash(w.Tip), engine.Usual, w.Adopted.Diff
 		if task.FirstWith(w.Regated, task.Unclear) != nil {
 			approval = engine.Person
 		}
@@ -93,7 +93,7 @@ func (w *work) openPull(ctx context.Context, _ *engine.Run) (result engine.Resul
 	if pull.Number != 0 || err != nil {
 		return found(fmt.Sprintf("#%d %s", pull.Number, pull.URL), facts{Pull: pull}), err
 	}
-	// The pull request reports on the gates, so it must be for the commit that they saw.
+	// The pull request quotes the gates' results, so the branch must still be at the commit that they checked.
 	switch tip, err := w.Gates.Tree.RemoteBranch(ctx, w.branch()); {
 	case err != nil:
 		return result, err

@@ -166,7 +166,7 @@ func (j *Logs) addFailure(f logs.Failure, log string, learnSecrets func()) {
 	j.state.Failures[f.Signature] = &loggedFailure{Failure: f, Log: log, Code: now}
 }
 
-// save stores the memory, less the logs that have gone.
+// save stores the state, less the logs that have gone.
 func (j *Logs) save() error {
 	if !j.unsaved || j.ReadOnly {
 		return nil

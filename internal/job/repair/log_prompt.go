@@ -162,7 +162,7 @@ func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
 	for depth, frame := range f.Frames {
 		i := slices.IndexFunc(brief.Files, func(shown prompt.File) bool { return shown.Path == frame.File })
 		switch {
-		case i >= 0 && depth == 1: // callers further out would take the room of the cause
+		case i >= 0 && depth == 1: // only the nearest caller, to leave room for the cause
 			brief.Files[i].Lines = append(brief.Files[i].Lines, frame.Line)
 		case i < 0 && slices.Contains(suspects(f), frame.File) && j.Guard.Forbids(frame.File, []string{frame.File}) == nil:
 			shown := prompt.File{Path: frame.File, Lines: []int{frame.Line}, Column: frame.Column, ReadOnly: !slices.Contains(editable, frame.File)}
@@ -180,7 +180,7 @@ func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
 
 var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })
 
-// names are those on the line that failed, those in the message first. The
+// names returns the identifiers on the line that failed, starting with those in the message. The
 // cause is often where one of them is declared or set, which may be far away.
 func (j *Logs) names(f logs.Failure) []string {
 	lines := diff.Shown(j.read(f.File))

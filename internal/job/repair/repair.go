@@ -36,7 +36,7 @@ func (p Project) finding(f task.Finding, modified time.Time) task.Finding {
 	}
 	about := f.Files
 	if p.Guard.IsContract(f.File) {
-		about = nil // whatever fails in a contract, it is its author's
+		about = nil // only its author may edit a contract
 	}
 	if err := p.Guard.Forbids(f.File, about); err != nil {
 		f.Blocked = err.Error() + ": fix it by hand"

@@ -63,7 +63,7 @@ func (j *Syntax) Coverage() (checked int, skipped []syntax.Skipped) {
 	defer j.mu.Unlock()
 	for _, path := range slices.Sorted(maps.Keys(j.skipped)) {
 		s := j.skipped[path]
-		s.Expected = s.Expected && !slices.Contains(j.set.Roots, path) // whoever names a file expects a verdict
+		s.Expected = s.Expected && !slices.Contains(j.set.Roots, path) // skipping a file that was named is never expected
 		skipped = append(skipped, s)
 	}
 	return j.checked, skipped
@@ -134,7 +134,7 @@ func (j *Syntax) Find(ctx context.Context) ([]task.Finding, error) {
 	broken, err := j.scan(ctx)
 	var findings []task.Finding
 	for _, b := range broken {
-		if j.Guard.IsContract(b.Path) { // it is its own job's finding
+		if j.Guard.IsContract(b.Path) { // the contract job reports it
 			continue
 		}
 		f := j.finding(task.Finding{

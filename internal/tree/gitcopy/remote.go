@@ -61,13 +61,13 @@ func (t *Tree) Fetch(ctx context.Context) (Base, error) {
 	if err != nil {
 		return Base{}, err
 	}
-	var named bool
-	if base.Branch, named = strings.CutPrefix(lookup(out, "HEAD"), "ref: "+heads); !named {
+	branch, named := strings.CutPrefix(lookup(out, "HEAD"), "ref: "+heads)
+	if !named {
 		return Base{}, errors.New("origin has no default branch: push one, or name one in issues.base")
 	}
 	_, rest, _ := strings.Cut(out, "\n")
-	base.Commit, err = t.fetchBranch(ctx, base.Branch, lookup(rest, "HEAD"))
-	return base, err
+	commit, err := t.fetchBranch(ctx, branch, lookup(rest, "HEAD"))
+	return Base{Commit: commit, Branch: branch}, err
 }
 
 const checkoutRef = "refs/checkout/HEAD"

@@ -45,7 +45,7 @@ func (s *source) inComment(n *loose.Node) bool {
 	return s.Tokens[i].Kind == lex.Comment || s.isDocstring(i) && s.Tokens[i].Start < n.Start
 }
 
-// memberItem says whom an item is about. A statement goes by its first line, since a body may use anything.
+// asItem finds the one member that an item is about. Only the first line of a statement counts, since its body may use any.
 func (s *source) asItem(item *loose.Node, comment bool) (e memberItem, ok bool) {
 	names := func(end int) (names []string) {
 		var passing []string

@@ -43,31 +43,30 @@ type classifier struct {
 // schemaKeys are the keys that lead to a record's members, and are not its name.
 var schemaKeys = strings.Fields("properties fields columns enum items oneOf anyOf allOf components schemas definitions $defs")
 
-// name sets the current record's name from its key, or else its title, and returns the previous name.
-func (c *classifier) name(key string, v *value) (before string) {
-	before = c.record
+// nameRecord sets the current record's name from its key, or else its title.
+func (c *classifier) nameRecord(key string, v *value) {
 	if title := cmp.Or(v.at("title"), v.at("name")); key != "" && !slices.Contains(schemaKeys, key) {
 		c.record = key
 	} else if title != nil && title.kind == text && TypeOf(title.text) == "" {
 		c.record = title.text
 	}
-	return before
 }
 
-func (c *classifier) other(key string) {
+func (c *classifier) addUnclassified(key string) {
 	c.changes = append(c.changes, Change{Old: Member{Name: key}, New: Member{Name: key}})
 }
 
 // walk classifies the differences between two versions of what is under a key. holders are the objects that have the key.
 func (c *classifier) walk(key string, before, after *value, holders [2]*value) {
-	defer func(outer string) { c.record = outer }(c.name(key, after))
+	defer func(outer string) { c.record = outer }(c.record)
+	c.nameRecord(key, after)
 	switch {
 	case len(c.changes) > mostClassified:
 	case key == "properties" && before != nil && after != nil && len(before.items)+len(after.items) > 0:
 		c.collection(key, before.members(holders[0].at("required")), after.members(holders[1].at("required")))
 	case before.equal(after):
 	case before == nil || after == nil || before.kind != after.kind || before.kind < list:
-		c.other(key)
+		c.addUnclassified(key)
 	case before.isDefinition():
 		c.definition(key, before, after, nil)
 	default:
@@ -82,7 +81,7 @@ func (c *classifier) definition(name string, before, after *value, done []string
 		switch {
 		case slices.Contains(docKeys, key) || slices.Contains(done, key) || key == "required" && cmp.Or(old, now).kind == list:
 		case old == nil || now == nil || old.kind < list && old.sum != now.sum:
-			c.other(name)
+			c.addUnclassified(name)
 		default:
 			c.walk(key, old, now, [2]*value{before, after})
 		}
@@ -99,7 +98,7 @@ func byName(members []Member) map[string]Member {
 
 func (c *classifier) collection(key string, before, after []Member) {
 	if len(before) == 0 || len(after) == 0 {
-		c.other(key)
+		c.addUnclassified(key)
 		return
 	}
 	old, now := byName(before), byName(after)
@@ -119,7 +118,7 @@ func (c *classifier) collection(key string, before, after []Member) {
 	c.pair(missingFrom(before, now), missingFrom(after, old))
 	for i, m := range base.Siblings {
 		if was := old[m.Name]; was.definition != nil && (was.definition.sum != m.definition.sum || !maps.Equal(was.Facts, m.Facts)) && len(c.changes) <= mostClassified {
-			c.altered(Change{Record: c.record, Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
+			c.classifyMember(Change{Record: c.record, Old: was, New: m, Siblings: slices.Delete(slices.Clone(base.Siblings), i, i+1), Place: i})
 		}
 	}
 }
@@ -168,8 +167,8 @@ func (c Change) renamedTo(added Change) bool {
 	return c.Place == added.Place || strings.Contains(x, y[:min(len(y), stem)]) || strings.Contains(y, x[:min(len(x), stem)])
 }
 
-// altered classifies what changed in a member that both versions have.
-func (c *classifier) altered(change Change) {
+// classifyMember classifies what changed in a member that both versions have.
+func (c *classifier) classifyMember(change Change) {
 	old, now := change.Old, change.New
 	if old.Type != now.Type && old.Type != "" && now.Type != "" {
 		change.Kind = Retyped
@@ -180,7 +179,8 @@ func (c *classifier) altered(change Change) {
 		c.walk(now.Name, old.definition, now.definition, [2]*value{})
 		return
 	}
-	defer func(outer string) { c.record = outer }(c.name(now.Name, nil))
+	defer func(outer string) { c.record = outer }(c.record)
+	c.nameRecord(now.Name, nil)
 	done := []string{"required"}
 	for _, key := range slices.Sorted(maps.Keys(old.Facts)) {
 		if value, kept := now.Facts[key]; kept && value != old.Facts[key] && key != "enum" && key != "required" && !slices.Contains(docKeys, key) {
@@ -189,7 +189,7 @@ func (c *classifier) altered(change Change) {
 		}
 	}
 	if old.Facts["required"] != now.Facts["required"] || old.Type != now.Type || old.definition.kind != now.definition.kind {
-		c.other(now.Name)
+		c.addUnclassified(now.Name)
 	} else {
 		c.definition(now.Name, old.definition, now.definition, done)
 	}

@@ -29,17 +29,17 @@ func Compare(before, after *Contract, path []string) Difference {
 		return compareText(before.text, after.text)
 	}
 	var d differ
-	var typed classifier
+	var classified classifier
 	for _, scope := range scopes(path, before.root, after.root) {
 		d.compare(slices.Clone(scope), before.root.at(scope...), after.root.at(scope...), nil)
 		holder, key := scope[:max(len(scope)-1, 0)], strings.Join(scope[max(len(scope)-1, 0):], "")
-		typed.record = ""
-		typed.name(strings.Join(holder[max(len(holder)-1, 0):], ""), after.root.at(holder...))
-		typed.walk(key, before.root.at(scope...), after.root.at(scope...), [2]*value{before.root.at(holder...), after.root.at(holder...)})
+		classified.record = ""
+		classified.nameRecord(strings.Join(holder[max(len(holder)-1, 0):], ""), after.root.at(holder...))
+		classified.walk(key, before.root.at(scope...), after.root.at(scope...), [2]*value{before.root.at(holder...), after.root.at(holder...)})
 	}
 	result := Difference{Outside: len(d.changes) == 0}
-	if len(typed.changes) <= mostClassified {
-		result.Changes = typed.changes
+	if len(classified.changes) <= mostClassified {
+		result.Changes = classified.changes
 	}
 	if result.Outside {
 		d.compare(nil, before.root, after.root, nil)

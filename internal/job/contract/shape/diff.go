@@ -34,7 +34,7 @@ func (d *differ) compare(path []string, before, after *value, siblings []string)
 }
 
 func (d *differ) members(path []string, before, after *value, oldKeys, newKeys []string) {
-	old, now := index(oldKeys, before.items), index(newKeys, after.items)
+	old, now := byKey(oldKeys, before.items), byKey(newKeys, after.items)
 	for _, key := range oldKeys {
 		if now[key] == nil {
 			d.compare(append(path, key), old[key], nil, nil)
@@ -45,12 +45,12 @@ func (d *differ) members(path []string, before, after *value, oldKeys, newKeys [
 	}
 }
 
-func index(keys []string, items []*value) map[string]*value {
-	byKey := make(map[string]*value, len(keys))
+func byKey(keys []string, items []*value) map[string]*value {
+	m := make(map[string]*value, len(keys))
 	for i, key := range keys {
-		byKey[key] = items[i]
+		m[key] = items[i]
 	}
-	return byKey
+	return m
 }
 
 func (d *differ) lists(path []string, before, after *value) {

@@ -121,7 +121,7 @@ func (c *converter) mapping(nodes []*yaml.Node) *value {
 	if merged == nil {
 		return container(keys, items)
 	}
-	have := index(keys, items)
+	have := byKey(keys, items)
 	for _, source := range merged {
 		c.room -= len(source.keys)
 		if c.room < 0 {

@@ -16,7 +16,7 @@ export async function main(job) {
     result = { verdict: "cannot run", reason: error instanceof Error ? error.message : String(error) };
   }
   const labelled = /‹[^›]*›(?=[[{A-Za-z])/g;
-  // The labels that say which object is which are shown only when they are the difference.
+  // Object labels are shown only if nothing else differs.
   if (result.before?.replace(labelled, "") !== result.after?.replace(labelled, "")) {
     result.before = result.before?.replace(labelled, "");
     result.after = result.after?.replace(labelled, "");

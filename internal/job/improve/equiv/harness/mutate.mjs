@@ -59,7 +59,7 @@ function alter(recipe, all, generator, random) {
   } else if (!free || random.chance(0.35)) {
     Object.assign(recipe, { fromTest: false, type: undefined }, generator.value(random, shape, type));
   } else if (["string", "number", "date"].includes(kind) && random.chance(0.3)) {
-    recipe.value = random.pick(all.filter((other) => other.kind === kind)).value; // Equal values find the most.
+    recipe.value = random.pick(all.filter((other) => other.kind === kind)).value; // Equal values reveal the most differences.
   } else if (kind === "string") {
     recipe.value = generator.literals.nudge(recipe.value, random);
   } else if (kind === "number") {
@@ -72,7 +72,7 @@ function alter(recipe, all, generator, random) {
   }
 }
 
-/** The input with each value of unknown use replaced, in turn, by an object that can find out. @param {Input} input */
+/** The input with each value of unknown use replaced, in turn, by an object that records how it is used. @param {Input} input */
 export function* lessons(input) {
   const unknown = parts(input).flatMap(({ shape, type, fromTest }, i) => (type || fromTest || shape.kinds().length > 0 ? [] : [i]));
   for (const i of unknown.slice(0, 30)) {

@@ -5,8 +5,8 @@ const ATOM = /\((?:\?(?:<?[=!]|<\w+>|:))?|\[(?:\\.|[^\]\\])*\]|\\(?:u\{\w+\}|u\w
 const QUANTIFIER = /(?:([*+?])|\{(\d+)(,?)(\d*)\})\??/y;
 
 /**
- * Makes text that probably matches a regular expression. Code behind a test of
- * one is reached by nothing else.
+ * Makes text that probably matches a regular expression. No other
+ * input reaches the code that such a test guards.
  * @param {RegExp} pattern @param {Random} random
  */
 export function sample(pattern, random) {

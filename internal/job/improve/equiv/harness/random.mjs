@@ -1,4 +1,4 @@
-/** A seeded source of choices, so that a verdict can be had again. */
+/** A seeded source of choices, so that a verdict can be reproduced. */
 export class Random {
   /** @param {number} seed @param {string} [purpose] Each purpose has its own sequence. */
   constructor(seed, purpose = "") {

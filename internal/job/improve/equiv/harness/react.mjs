@@ -31,7 +31,7 @@ class Screen {
     trial.onHook = (path, args) => args.forEach((arg, i) => this.value(arg, `argument ${i + 1} of ${path}`));
   }
 
-  /** Renders until the state is at rest. Only the first and the last render are seen. */
+  /** Renders until the state stops changing. Only the first and the last render are recorded. */
   async update() {
     for (let renders = 0; this.dirty && renders < 10; renders++) {
       this.dirty = false;

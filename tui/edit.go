@@ -87,7 +87,7 @@ func noEdit(_ *model, t *task.Task) string {
 		return t.Blocked
 	case t.PendingAction() != nil:
 		return "this is an action, not an edit: approve or reject it"
-	case t.Kind.Background() && len(t.Attempts) == 0:
+	case t.OnBranch() && len(t.Attempts) == 0:
 		return "there is no fix to change yet"
 	case !t.State.Open() && !t.Standing && t.State != task.Quarantined:
 		return "the task has ended"

@@ -148,7 +148,7 @@ func noFailure(_ *model, t *task.Task) string {
 }
 
 func noKeep(m *model, t *task.Task) string {
-	if t.Kind.Background() {
+	if t.OnBranch() {
 		return "work on a branch must pass its gates"
 	}
 	return noFailure(m, t)
@@ -181,7 +181,7 @@ func followers(id int64, newestFirst []task.Task) []string {
 
 func noUndo(_ *model, t *task.Task) string {
 	switch {
-	case t.Kind.Background():
+	case t.OnBranch():
 		return "this work is on a branch, and did not change your files"
 	case !undoable(t):
 		return "only an applied task can be undone"

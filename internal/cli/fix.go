@@ -68,7 +68,7 @@ func (e *env) fix(ctx context.Context, args []string, mode task.Mode) error {
 func (s *session) pass(ctx context.Context, only selection, mode task.Mode) (done []task.Task, err error) {
 	taken, ids := map[string]bool{}, map[int64]bool{}
 	unwanted := func(t task.Task) bool {
-		return t.Kind.Background() || !t.Current() || taken[string(t.Kind)+t.Key] || !ids[t.Parent] && !only.cover(t.Finding)
+		return t.OnBranch() || !t.Current() || taken[string(t.Kind)+t.Key] || !ids[t.Parent] && !only.cover(t.Finding)
 	}
 	found, err := s.client.Do(ctx, api.Command{Op: api.Look, Paths: only})
 	s.warn(found.Notices)

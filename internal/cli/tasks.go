@@ -72,7 +72,7 @@ func filesOf(t task.Task) []string {
 }
 
 func subject(t task.Task) string {
-	if t.Kind.Background() || len(t.Files) == 0 {
+	if t.OnBranch() || len(t.Files) == 0 {
 		return cmp.Or(t.Node, t.Title, t.File)
 	}
 	return cmp.Or(t.Node, strings.Join(filesOf(t), ", "))
@@ -118,7 +118,7 @@ func (s *session) finish(tasks []task.Task, err error) error {
 	// Turning a suggestion down is an improvement run's job, not its failure.
 	return unwellIf(slices.ContainsFunc(tasks, func(t task.Task) bool {
 		sifted := t.Kind == task.Improve && t.ID != tasks[0].ID
-		return !t.State.Succeeded() && !sifted && (t.State != task.Proposed || !t.Kind.Background())
+		return !t.State.Succeeded() && !sifted && (t.State != task.Proposed || !t.OnBranch())
 	}), err)
 }
 

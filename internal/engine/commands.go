@@ -78,22 +78,18 @@ func (e *Engine) begin(ctx context.Context, cmd api.Command, unasked bool) (*Run
 	}
 
 	t := &r.task
+	route, err := api.RouteOf(t, api.Start)
 	refused := t.State == task.Rejected || t.State == task.Undone
 	switch {
+	case route == api.Report:
+		return r.answer(t.State, t.Reason), nil
 	case t.State == task.Waiting && cmd.Mode.DryRun: // a dry run must not use up a waiting decision
 		return r.answer(task.Proposed, t.Reason), nil
-	case t.State.Open():
-	case t.Standing && t.Blocked != "" || t.State == task.Quarantined:
-		return r.answer(t.State, t.Reason), nil
-	case !t.Standing:
-		r.release()
-		return nil, fmt.Errorf("task %d is %s, and there is nothing left to start", t.ID, t.State)
-	case refused && cmd.Mode.Run != "" && !cmd.Mode.Force:
+	case err == nil && refused && cmd.Mode.Run != "" && !cmd.Mode.Force:
 		return r.answer(task.Skipped, fmt.Sprintf("it was %s, which holds until it changes; --force starts it again", t.State)), nil
-	default:
-		if r, err = r.successor(); err != nil {
-			return nil, err
-		}
+	}
+	if r, err = r.follow(ctx, api.Start); err != nil {
+		return nil, err
 	}
 	r.task.Mode, r.unasked = cmd.Mode, unasked
 	return r, r.start(store.Change{})
@@ -106,26 +102,13 @@ func (r *Run) answer(state task.State, reason string) *Run {
 	return r
 }
 
-// successor hands a standing task's finding to a new task, and claims that one instead.
-func (r *Run) successor() (*Run, error) {
-	defer r.release()
-	e, fresh := r.e, r.e.newTask(r.task.Finding)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	r.task.Standing = false
-	if err := e.save(store.Change{}, r, fresh); err != nil {
-		return nil, err
-	}
-	return e.claimLocked(fresh.task.ID)
-}
-
 // selected starts a queued task that was only waiting its turn.
 func (e *Engine) selected(id int64) error {
 	r, err := e.claim(id)
 	if err != nil {
 		return nil // it has started or gone since the screen was drawn
 	}
-	if t := r.task; t.State != task.Queued || t.Blocked != "" || t.Kind.Background() {
+	if t := r.task; t.State != task.Queued || t.Blocked != "" || t.OnBranch() {
 		r.release()
 		return nil
 	}

@@ -46,12 +46,10 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 	if r.task.Untrusted {
 		r.task.Blocked, r.task.Untrusted = "", false
 	}
-	if cmd.Op != api.Reject && !r.task.State.Open() {
-		if r, err = r.reopen(ctx, cmd.Op); err != nil {
-			return nil, err
-		}
+	if r, err = r.follow(ctx, cmd.Op); err != nil {
+		return nil, err
 	}
-	if t := &r.task; !t.Kind.Background() { // a person is attending now, so the limits are off
+	if t := &r.task; !t.Kind.Traits().Resumes { // a person is attending now, so the limits are off
 		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry, NoRules: t.Mode.NoRules}
 	}
 	change, err := apply(r, ctx, cmd)
@@ -63,53 +61,6 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 		return nil, err
 	}
 	return r, r.save(change)
-}
-
-// reopen makes sure that an ended task may go on. If it may not, the claim is released.
-func (r *Run) reopen(ctx context.Context, op api.Op) (*Run, error) {
-	t := &r.task
-	var err error
-	switch {
-	case t.State == task.Quarantined:
-	case t.State == task.Undone && t.Standing && (op == api.Retry || op == api.Edit):
-		return r.successor()
-	case t.State.Succeeded() || t.State == task.Undone || t.State == task.Stale || t.Mode.DryRun && t.Kind.Background(),
-		op == api.Approve && t.State != task.Proposed:
-		err = fmt.Errorf("task %d is %s already", t.ID, t.State)
-	case t.Blocked != "":
-		err = errors.New(t.Blocked)
-	case !t.Standing:
-		err = r.reclaim(ctx)
-	}
-	if err != nil {
-		r.release()
-		return nil, err
-	}
-	return r, nil
-}
-
-// reclaim takes a finding back from the task made for it since, unless work on that one has begun.
-func (r *Run) reclaim(ctx context.Context) error {
-	e := r.e
-	if !r.task.Asked {
-		if err := e.Look(ctx, r.kind); err != nil {
-			return err
-		}
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	tasks := e.Board.InView()
-	i := slices.IndexFunc(tasks, func(t task.Task) bool { return t.Key == r.task.Key && t.Kind == r.kind && t.Current() })
-	switch {
-	case i < 0 && r.task.Asked:
-		return nil
-	case i < 0 || tasks[i].Fingerprint != r.task.Fingerprint:
-		return fmt.Errorf("task %d is stale: %w", r.task.ID, errSuperseded)
-	case tasks[i].Tried() || e.runs[tasks[i].ID] != nil:
-		return fmt.Errorf("task %d has taken over from task %d", tasks[i].ID, r.task.ID)
-	}
-	r.task.Standing = true
-	return r.save(store.Change{Delete: []int64{tasks[i].ID}})
 }
 
 // named returns the attempt that waits, if it is the one that the command is about.
@@ -157,7 +108,7 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 
 // confirmChecks refuses an approval that was given for other commands than would run now, and shows those.
 func (r *Run) confirmChecks(ctx context.Context, a *task.Attempt) error {
-	if r.kind.Background() && a.Checked { // they will not run again
+	if r.task.OnBranch() && a.Checked { // they will not run again
 		return nil
 	}
 	x, err := r.editing(ctx)
@@ -208,29 +159,26 @@ func (r *Run) dropHunks(ctx context.Context, a *task.Attempt, drop []int) (store
 		return store.Change{}, fmt.Errorf("without those hunks, %w", err)
 	}
 	summary := fmt.Sprintf("attempt %d with hunks left out", a.Number)
-	r.drop("hunks were left out")
+	r.dropAttempt("hunks were left out")
 	return x.add(task.Attempt{By: task.Person}, Suggestion{summary, files}), nil
 }
 
 func (r *Run) reject(_ context.Context, cmd api.Command) (store.Change, error) {
-	t := &r.task
-	switch {
+	switch t := &r.task; {
 	case cmd.Attempt != 0 && cmd.Attempt != len(t.Attempts):
 		return store.Change{}, fmt.Errorf("attempt %d is no longer on offer", cmd.Attempt)
 	case t.Backup != "":
 		r.event("dismissed; the originals stay in " + t.Backup)
 		t.Backup = ""
-	case t.Current() && t.State != task.Rejected, t.State == task.Proposed:
-		r.end(task.Rejected, "a person rejected it")
 	default:
-		return store.Change{}, fmt.Errorf("task %d is %s already", t.ID, t.State)
+		r.end(task.Rejected, "a person rejected it")
 	}
 	return store.Change{}, nil
 }
 
 func (r *Run) retry(_ context.Context, cmd api.Command) (store.Change, error) {
 	t := &r.task
-	r.drop("the developer asked for another edit")
+	r.dropAttempt("the developer asked for another edit")
 	t.Round, t.Hint, t.State = len(t.Attempts), r.e.Masker.Mask(cmd.Hint), task.Running
 	r.event("asked again")
 	return store.Change{}, nil
@@ -246,11 +194,11 @@ func (r *Run) repeat(ctx context.Context, cmd api.Command) (store.Change, error)
 	if err != nil {
 		return store.Change{}, err
 	}
-	if old.Step != x.Name || cmd.Op == api.Keep && x.Copy != nil {
-		return store.Change{}, errors.New("that attempt cannot be kept: work on a branch must pass its gates")
+	if old.Step != x.Name {
+		return store.Change{}, fmt.Errorf("attempt %d belongs to an earlier step", old.Number)
 	}
 	a := task.Attempt{By: old.By, Option: old.Option, Repeats: old.Number, Unverified: cmd.Op == api.Keep, Outcome: task.Approved}
-	r.drop(fmt.Sprintf("attempt %d was chosen", a.Repeats))
+	r.dropAttempt(fmt.Sprintf("attempt %d was chosen", a.Repeats))
 	r.task.State = task.Running
 	return x.add(a), nil
 }

@@ -71,7 +71,7 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 	case mode.Yes && a.Provable:
 		return x.decideByRule(ctx, a)
 	case mode.Yes && a.By == task.Rule && !a.Sure:
-		x.drop("the rule is not sure")
+		x.dropAttempt("the rule is not sure")
 	case x.Approval == Nobody, x.Approval == Usual && (mode.Yes || mode.DryRun):
 		a.Outcome = task.Approved
 	case mode.Yes:

@@ -48,7 +48,7 @@ type Engine struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 	workers sync.WaitGroup
-	wake    chan struct{} // for the pilot
+	wake    chan struct{} // for the scheduler
 	// unrecovered means that a crash left a write which could not yet be rolled back.
 	unrecovered atomic.Bool
 
@@ -62,8 +62,8 @@ type Engine struct {
 
 type jobState struct {
 	Job
-	looking sync.Mutex
-	poked   chan struct{}
+	searching sync.Mutex
+	poked     chan struct{}
 }
 
 // Why a run was cancelled.
@@ -112,7 +112,7 @@ func (e *Engine) recover() error {
 		r.pause(errShutdown)
 	}
 	news := fmt.Sprintf("task %d was interrupted, and its write has been rolled back", t.ID)
-	if err := r.takeBack(); err != nil {
+	if err := r.rollBack(); err != nil {
 		return fmt.Errorf("roll back task %d, which was interrupted: %w", t.ID, err)
 	}
 	if r.aside != "" {

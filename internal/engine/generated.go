@@ -44,13 +44,13 @@ func (x editing) writtenByChecks(ctx context.Context, files []diff.File) ([]stri
 	return paths, err
 }
 
-// takeBack is Run.takeBack, with whatever the checks wrote to the generated files.
-func (x editing) takeBack() error {
+// rollBack is Run.rollBack, with whatever the checks wrote to the generated files.
+func (x editing) rollBack() error {
 	// If they cannot be told from saves, they stay. The edit goes either way.
 	if paths, err := x.writtenByChecks(x.ctx, nil); err == nil {
 		_ = x.e.Live.Claim(paths)
 	}
-	return x.Run.takeBack()
+	return x.Run.rollBack()
 }
 
 // stillOurs makes sure that the checks judged the edit, and not another branch or something saved over it.

@@ -43,9 +43,9 @@ func (x editing) propose(ctx context.Context) error {
 		return x.offerAgain(*x.setAside())
 	case x.Brief.Task == "" || tries >= x.MaxAttempts || byHand:
 		return x.giveUp("")
-	case x.peeking && time.Now().Before(t.Settles):
+	case x.rulesOnly && time.Now().Before(t.Settles):
 		return Later{"the model is asked when you select this, or the file has been still for a while", t.Settles}.take(ctx, x.Run)
-	case x.peeking:
+	case x.rulesOnly:
 		return Later{"waiting its turn for the model", time.Now()}.take(ctx, x.Run)
 	case t.Mode.NoModel && x.written():
 		return x.giveUp("")

@@ -23,17 +23,17 @@ type Run struct {
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 
-	// unasked means that the pilot started it, and peeking that it may use no model.
-	unasked, peeking bool
-	// missed means that a search passed over the task. It is guarded by the engine's mu.
-	missed bool
+	// unasked means that the scheduler started it, and rulesOnly that it may use no model.
+	unasked, rulesOnly bool
+	// searchAgain means that a search could not update the task, because it was running. It is guarded by the engine's mu.
+	searchAgain bool
 	// acted means that it has begun an action that changes something.
 	acted atomic.Bool
 	// id and kind are the task's, for reading while the task changes.
 	id   int64
 	kind task.Kind
 	feed *feed
-	// aside says where the last takeBack put what it replaced, if it did.
+	// aside says where the last rollBack put what it replaced, if it did.
 	aside string
 }
 
@@ -106,10 +106,10 @@ func (r *Run) release() {
 	e := r.e
 	e.mu.Lock()
 	delete(e.runs, r.task.ID)
-	look := r.missed || !r.task.State.Open() && !r.kind.Background()
+	look := r.searchAgain || !r.task.State.Open() && !r.task.OnBranch()
 	e.mu.Unlock()
 	// Asking the jobs again after each task is all there is to a cascade.
-	if look && r.kind.Background() {
+	if look && r.task.OnBranch() {
 		e.Poke(r.kind)
 	} else if look {
 		e.Poke()
@@ -136,9 +136,9 @@ func (r *Run) start(change store.Change) error {
 				r.halt(err)
 			}
 		}
-		// A slip that its author mended first is no part of the history.
-		if r.peeking && r.task.State == task.Stale {
-			_ = r.e.save(store.Change{Delete: []int64{r.id}}) // or else it stays, as stale
+		// Delete the task if the user fixed the error first.
+		if r.rulesOnly && r.task.State == task.Stale {
+			_ = r.e.save(store.Change{Delete: []int64{r.id}}) // if this fails, it stays as stale
 		}
 	}()
 	return nil
@@ -194,7 +194,7 @@ func (e *Engine) next(ctx context.Context, t task.Task) (Step, error) {
 
 // holdFor keeps the live tree still for a job that reads it.
 func (e *Engine) holdFor(ctx context.Context, kind task.Kind) (func(), error) {
-	if kind.Background() {
+	if kind.Traits().OnBranch {
 		return func() {}, context.Cause(ctx)
 	}
 	return e.Live.Hold(ctx)

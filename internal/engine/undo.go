@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mechanic/internal/api"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -83,10 +84,6 @@ func edited(tasks []task.Task, path string) bool {
 	})
 }
 
-func undoable(t task.Task) bool {
-	return t.State.Succeeded() && !t.Kind.Background() && t.Last() != nil
-}
-
 // family returns a task, or the latest if id is 0, and the kept tasks that followed from it, in the order they were kept.
 func (e *Engine) family(id int64) ([]task.Task, error) {
 	first, err := e.toUndo(id)
@@ -99,7 +96,7 @@ func (e *Engine) family(id int64) ([]task.Task, error) {
 		if err != nil {
 			return nil, err
 		}
-		family = append(family, slices.DeleteFunc(children, func(t task.Task) bool { return !undoable(t) })...)
+		family = append(family, slices.DeleteFunc(children, func(t task.Task) bool { return !api.Allows(&t, api.Undo) })...)
 	}
 	slices.SortStableFunc(family, byKeeping)
 	return family, nil
@@ -110,20 +107,17 @@ func byKeeping(a, b task.Task) int { return a.KeptAt.Compare(b.KeptAt) }
 func (e *Engine) toUndo(id int64) (task.Task, error) {
 	if id != 0 {
 		t, err := e.Store.Task(id)
-		switch {
-		case err != nil || undoable(t):
-			return t, err
-		case t.State.Succeeded():
-			return t, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", id)
+		if err == nil {
+			_, err = api.RouteOf(&t, api.Undo)
 		}
-		return t, fmt.Errorf("task %d is %s, so there is nothing to undo", id, t.State)
+		return t, err
 	}
 	tasks, err := e.Store.History(0)
 	if err != nil {
 		return task.Task{}, err
 	}
 	tasks = slices.DeleteFunc(tasks, func(t task.Task) bool {
-		return !undoable(t) || !slices.ContainsFunc(t.Kept(), func(c task.Change) bool { return c.Before != c.After })
+		return !api.Allows(&t, api.Undo) || !slices.ContainsFunc(t.Kept(), func(c task.Change) bool { return c.Before != c.After })
 	})
 	if len(tasks) == 0 {
 		return task.Task{}, errors.New("there is nothing to undo")

@@ -9,21 +9,6 @@ import (
 	"time"
 )
 
-// Kind names the job that a task belongs to.
-type Kind string
-
-const (
-	Contract Kind = "contract"
-	Syntax   Kind = "syntax"
-	Log      Kind = "log"
-	Issue    Kind = "issue"
-	Improve  Kind = "improve"
-)
-
-// Background reports whether the kind works on a git copy. Such work yields the
-// model to a person's, and carries on after a restart.
-func (k Kind) Background() bool { return k == Issue || k == Improve }
-
 // State is where a task stands.
 type State string
 

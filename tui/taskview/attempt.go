@@ -87,7 +87,7 @@ func (d *Detail) outcome(a *task.Attempt, whole bool) {
 		m = layout.Failed("refused")
 	case task.CheckFailed:
 		m = layout.Failed(failureText(a))
-		if a.By != task.Nobody && !d.Task.Kind.Background() && d.Task.Backup == "" {
+		if a.By != task.Nobody && !d.Task.OnBranch() && d.Task.Backup == "" {
 			m.Word += ", reverted"
 		}
 		if slices.ContainsFunc(a.Checks, didNotPass) {

@@ -94,5 +94,5 @@ func TitleOf(t *task.Task) string {
 
 // obsolete reports whether a task in the checkout failed, and its finding has since gone or passed to another task.
 func obsolete(t *task.Task) bool {
-	return (t.State == task.Reverted || t.State == task.Failed) && !t.InView() && !t.Kind.Background()
+	return (t.State == task.Reverted || t.State == task.Failed) && !t.InView() && !t.OnBranch()
 }

@@ -61,7 +61,7 @@ func (d *Detail) heading() {
 // steps shows each stage with its attempts. A task of one step needs no heading for it.
 func (d *Detail) steps() {
 	t := d.Task
-	staged := t.Kind.Background() || len(t.Steps) > 1 || t.PendingAction() != nil
+	staged := t.OnBranch() || len(t.Steps) > 1 || t.PendingAction() != nil
 	attemptsOf := func(wanted func(step string) bool) {
 		for i := range t.Attempts {
 			if wanted(t.Attempts[i].Step) {
@@ -159,7 +159,7 @@ func unrepeatedReason(t *task.Task) string {
 }
 
 func revertNote(t *task.Task) string {
-	if t.State == task.Reverted && t.Standing && t.Backup == "" && !t.Kind.Background() {
+	if t.State == task.Reverted && t.Standing && t.Backup == "" && !t.OnBranch() {
 		return "The files are as they were."
 	}
 	return ""

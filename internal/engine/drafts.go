@@ -105,7 +105,7 @@ func (r *Run) edited(ctx context.Context, cmd api.Command) (store.Change, error)
 			files = append(files, f)
 		}
 	}
-	r.drop("a person edited it")
+	r.dropAttempt("a person edited it")
 	a := task.Attempt{By: task.Person, Outcome: task.Undecided}
 	t := &r.task
 	t.State, t.Reason, t.Standing, t.Mode.Yes = task.Running, "", false, false

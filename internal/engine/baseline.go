@@ -55,8 +55,8 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 	}
 	if isStale(err) {
 		x.end(task.Stale, err.Error())
-		return task.Check{}, x.takeBack()
-	} else if err = cmp.Or(x.takeBack(), err); err != nil {
+		return task.Check{}, x.rollBack()
+	} else if err = cmp.Or(x.rollBack(), err); err != nil {
 		return task.Check{}, err
 	}
 	return scratch.Checks[len(scratch.Checks)-1], nil
@@ -95,7 +95,7 @@ func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
 	case !x.hasModel(ctx):
 		return x.ask("the rule is not sure: " + doubt)
 	default:
-		x.drop("the rule is not sure: " + doubt)
+		x.dropAttempt("the rule is not sure: " + doubt)
 	}
 	return x.save(store.Change{})
 }
@@ -104,7 +104,7 @@ func (x editing) hasModel(ctx context.Context) bool {
 	if x.task.Mode.NoModel || x.Brief.Task == "" || x.tries() >= x.MaxAttempts {
 		return false
 	}
-	info, err := x.find(ctx, x.model())
+	info, err := x.findModel(ctx, x.model())
 	return err == nil && (info.Present || info.Loading)
 }
 

@@ -23,8 +23,8 @@ type consultation struct {
 	watch func(prompt.Prompt) func(delta string) error
 }
 
-// find identifies a model, and says so on the board meanwhile.
-func (r *Run) find(ctx context.Context, model *llm.Client) (llm.Info, error) {
+// findModel identifies a model, and says so on the board meanwhile.
+func (r *Run) findModel(ctx context.Context, model *llm.Client) (llm.Info, error) {
 	r.feed.begin("finding the model", nil)
 	info, err := model.Info(ctx)
 	if err == nil && model == r.e.Model {
@@ -83,7 +83,7 @@ func (r *Run) stream(ctx context.Context, c consultation, asked prompt.Prompt) (
 		Messages:   messages,
 		MaxTokens:  min(asked.MaxTokens, cmp.Or(c.maxTokens, asked.MaxTokens)),
 		Retry:      c.retry,
-		Background: r.kind.Background(),
+		Background: r.kind.Traits().LowPriority,
 		OnStatus:   r.feed.phase,
 		OnRestart:  start,
 		OnText: func(delta string) {
@@ -114,7 +114,7 @@ func (r *Run) Ask(ctx context.Context, q Question) error {
 	var feedback prompt.Feedback
 	call := consultation{model: cmp.Or(q.Model, r.e.Model), system: q.System, maxTokens: q.MaxTokens}
 	call.build = func(window int) (prompt.Prompt, error) { return r.build(q.Brief, q.Files, feedback, window) }
-	info, err := r.find(ctx, call.model)
+	info, err := r.findModel(ctx, call.model)
 	if err != nil {
 		return err
 	}

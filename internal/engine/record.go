@@ -16,11 +16,11 @@ func (r *Run) pause(cause error) {
 	switch last := t.Last(); {
 	case errors.Is(cause, errSuperseded):
 		r.end(task.Stale, cause.Error())
-	case last != nil && last.Outcome == task.Approved && !t.Kind.Background():
+	case last != nil && last.Outcome == task.Approved && !t.Kind.Traits().Resumes:
 		last.Outcome, last.Reason = task.CheckFailed, "interrupted: "+cause.Error()
 		r.end(task.Reverted, last.Reason)
 		t.RetryAt = time.Now()
-	case last != nil && last.Outcome == task.Undecided && !t.Kind.Background():
+	case last != nil && last.Outcome == task.Undecided && !t.Kind.Traits().Resumes:
 		t.State = task.Waiting
 	default:
 		t.State = task.Queued
@@ -34,7 +34,7 @@ func (r *Run) end(state task.State, reason string) {
 	// An outcome that leaves the finding in place is remembered, so that it is not tried again at once.
 	t.Standing = !t.Asked && !state.Succeeded() && state != task.Stale && state != task.Proposed
 	if state != task.Proposed && state != task.Quarantined {
-		r.drop(t.Reason)
+		r.dropAttempt(t.Reason)
 	}
 	if n := len(t.Steps); n > 0 && t.Steps[n-1].Status != task.StepDone {
 		switch last := &t.Steps[n-1]; {
@@ -48,8 +48,8 @@ func (r *Run) end(state task.State, reason string) {
 	}
 }
 
-// drop sets aside the attempt on offer, if there is one.
-func (r *Run) drop(reason string) {
+// dropAttempt sets aside the attempt on offer, if there is one.
+func (r *Run) dropAttempt(reason string) {
 	if a := r.task.Last(); a != nil && (a.Outcome == task.Undecided || a.Outcome == task.Approved) {
 		a.Outcome, a.Reason = task.Dropped, reason
 	}

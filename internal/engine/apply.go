@@ -70,7 +70,7 @@ func (x editing) try(ctx context.Context, a *task.Attempt) error {
 	if x.Copy != nil {
 		return x.save(store.Change{})
 	}
-	return x.takeBack()
+	return x.rollBack()
 }
 
 // stillAllowed asks the rules again, because the config may have changed while the task waited.
@@ -212,8 +212,8 @@ func (x editing) keep(a *task.Attempt, files []diff.File) error {
 	return err
 }
 
-// takeBack reverses the write in the journal, and saves the task as it closes it.
-func (r *Run) takeBack() error {
+// rollBack reverses the write in the journal, and saves the task as it closes it.
+func (r *Run) rollBack() error {
 	asides, err := r.e.Live.TakeBack()
 	if r.aside = ""; len(asides) > 0 {
 		r.aside = asideIn + strings.Join(asides, " and ")

@@ -15,9 +15,9 @@ func (e *Engine) withheld(f task.Finding) error {
 	return e.Withheld(f)
 }
 
-// blocking is withheld for work that cannot be done without it. A syntax error can be repaired unverified.
+// blocking is withheld for work that cannot be done without it.
 func (e *Engine) blocking(f task.Finding) error {
-	if f.Kind == task.Syntax {
+	if f.Kind.Traits().Untrusted {
 		return nil
 	}
 	return e.withheld(f)
@@ -26,7 +26,7 @@ func (e *Engine) blocking(f task.Finding) error {
 // nextUntrusted asks a job for a step, and lets through only what runs nothing.
 func (e *Engine) nextUntrusted(ctx context.Context, job Job, t task.Task, why error) (Step, error) {
 	wait := Later{why.Error(), time.Now().Add(time.Minute)}
-	if t.Kind.Background() || e.blocking(t.Finding) != nil && !t.Mode.DryRun {
+	if t.OnBranch() || e.blocking(t.Finding) != nil && !t.Mode.DryRun {
 		return wait, nil
 	}
 	step, err := job.Next(ctx, t)

@@ -14,7 +14,7 @@ func (e *Engine) Serve() {
 			for {
 				select {
 				case <-job.poked:
-					if err := e.look(e.ctx, job); e.ctx.Err() == nil && e.OnLook != nil {
+					if err := e.search(e.ctx, job); e.ctx.Err() == nil && e.OnLook != nil {
 						e.OnLook(job.Kind(), err)
 					}
 				case <-e.ctx.Done():
@@ -23,7 +23,7 @@ func (e *Engine) Serve() {
 			}
 		})
 	}
-	e.workers.Go(e.pilot)
+	e.workers.Go(e.schedule)
 }
 
 // SetPaused stops or resumes the starting of tasks unasked.
@@ -34,7 +34,7 @@ func (e *Engine) SetPaused(paused bool) {
 	signal(e.wake)
 }
 
-func (e *Engine) pilot() {
+func (e *Engine) schedule() {
 	for {
 		starts, next := e.choose(time.Now())
 		for _, r := range starts {
@@ -61,13 +61,13 @@ func (e *Engine) pilot() {
 // can be counted. Looking for a repair by rule has its own, so that it never waits for a model.
 type lane string
 
-const peekLane, repairLane lane = "peek", "repair"
+const rulesLane, repairLane lane = "rules", "repair"
 
-func laneOf(kind task.Kind, peeking bool) lane {
+func laneOf(kind task.Kind, rulesOnly bool) lane {
 	switch {
-	case peeking:
-		return peekLane
-	case kind == task.Syntax || kind == task.Log:
+	case rulesOnly:
+		return rulesLane
+	case kind.Traits().Repair:
 		return repairLane
 	}
 	return lane(kind)
@@ -85,7 +85,7 @@ func (e *Engine) choose(now time.Time) (starts []*Run, next time.Time) {
 	}
 	busy := map[lane]bool{}
 	for _, r := range e.runs {
-		busy[laneOf(r.kind, r.peeking)] = true
+		busy[laneOf(r.kind, r.rulesOnly)] = true
 	}
 	tasks, undecided := e.Board.InView(), 0
 	for _, t := range tasks {
@@ -99,7 +99,7 @@ func (e *Engine) choose(now time.Time) (starts []*Run, next time.Time) {
 				continue
 			}
 			p, ok := planFor(t)
-			lane := laneOf(t.Kind, p.peek)
+			lane := laneOf(t.Kind, p.rulesOnly)
 			switch {
 			case !ok || busy[lane] || lane == repairLane && !p.mode.Yes && undecided >= backlog:
 			case p.at.After(now):
@@ -108,7 +108,7 @@ func (e *Engine) choose(now time.Time) (starts []*Run, next time.Time) {
 				}
 			default:
 				if r, err := e.claimLocked(t.ID); err == nil {
-					r.task.Mode, r.unasked, r.peeking = p.mode, true, p.peek
+					r.task.Mode, r.unasked, r.rulesOnly = p.mode, true, p.rulesOnly
 					busy[lane], starts = true, append(starts, r)
 				}
 			}
@@ -119,9 +119,9 @@ func (e *Engine) choose(now time.Time) (starts []*Run, next time.Time) {
 
 // plan is how and when a task is started unasked.
 type plan struct {
-	mode task.Mode
-	at   time.Time
-	peek bool
+	mode      task.Mode
+	at        time.Time
+	rulesOnly bool
 }
 
 func planFor(t task.Task) (plan, bool) {
@@ -134,11 +134,11 @@ func planFor(t task.Task) (plan, bool) {
 		return p, p.mode.Yes && pending != nil && pending.Sure && pending.By == task.Rule
 	case t.State != task.Queued || t.Blocked != "":
 		return p, false
-	case t.Kind.Background() && (t.Asked || len(t.Steps) > 0): // it was interrupted
+	case t.Kind.Traits().Resumes && (t.Asked || len(t.Steps) > 0): // it was interrupted
 		p.mode = t.Mode
 		return p, true
-	case t.Kind == task.Syntax && t.RetryAt.IsZero() && len(t.Attempts) == 0:
-		return plan{peek: true}, true
+	case t.Kind.Traits().RulesFirst && t.RetryAt.IsZero() && len(t.Attempts) == 0:
+		return plan{rulesOnly: true}, true
 	}
 	return p, t.Start != task.OnRequest
 }

@@ -58,7 +58,7 @@ type conversation struct {
 // converse gets an attempt's changes.
 func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string][]byte) ([]diff.File, error) {
 	defer x.feed.stop()
-	info, err := x.find(ctx, x.model())
+	info, err := x.findModel(ctx, x.model())
 	if err != nil {
 		return nil, err
 	}

@@ -87,10 +87,10 @@ func cascade() api.Update {
 	routes.Detail = "```diff\n+ fields.age  {\"type\": \"number\"}\n```\n**Goal** The routes accept and return every field of the Person contract."
 	routes.Then = []task.Follower{{Node: "ui"}, {Node: "sdk"}}
 	routes.Attempts = []task.Attempt{
-		{Number: 1, Try: 1, Tries: 2, By: task.Model, Outcome: task.CheckFailed, Option: task.Option{Diff: twoHunks}, Checks: []task.Check{
-			{Name: "verify", Status: task.Fail, Took: 400 * time.Millisecond, Summary: "POST /persons keeps age: expected 41, got undefined", Output: "not ok 1"}}},
-		{Number: 2, Try: 2, Tries: 2, By: task.Model, Outcome: task.Undecided, Option: task.Option{Diff: personsDiff}, Checks: []task.Check{
-			{Name: "parses", Status: task.Pass}, {Name: "verify", Command: "node --test api", Status: task.NotRun}}},
+		{Number: 1, Try: 1, Tries: 2, By: task.Model, Outcome: task.CheckFailed, Option: task.Option{Diff: twoHunks, Checks: []task.Check{
+			{Name: "verify", Status: task.Fail, Took: 400 * time.Millisecond, Summary: "POST /persons keeps age: expected 41, got undefined", Output: "not ok 1"}}}},
+		{Number: 2, Try: 2, Tries: 2, By: task.Model, Outcome: task.Undecided, Option: task.Option{Diff: personsDiff, Checks: []task.Check{
+			{Name: "parses", Status: task.Pass}, {Name: "verify", Command: "node --test api", Status: task.NotRun}}}},
 	}
 	u := boardOf(protected, slip, ended(waiting(3, "sample-data", personsDiff), task.Applied), routes)
 	u.Status.Model, u.Status.Probes = "sample-coder:35b", sampleProbes()

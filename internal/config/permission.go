@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"mechanic/internal/lang/npm"
+	"mechanic/internal/lang/toolchain"
 )
 
 // Permission is something that a project asks for, and only its user can grant.
@@ -115,24 +113,18 @@ func (r *request) gates() {
 	}
 }
 
-// manifests are the files by which a project's own tools are found.
-var manifests = strings.Fields("package.json tsconfig.json go.mod pyproject.toml setup.py setup.cfg pytest.ini tox.ini requirements.txt Cargo.toml Makefile")
-
 func (r *request) tools() {
-	found := slices.ContainsFunc(manifests, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(r.Root, name))
-		return err == nil
-	})
-	p := Permission{Key: Tools, Verb: "run", What: "the project's own install, type check, linter and tests", Implied: !found, withhold: func() {}}
-	project := npm.In(r.Root)
+	project := toolchain.In(r.Root)
 	var scripts []string
-	for _, check := range []npm.Check{npm.Types, npm.Lint, npm.Test} {
-		if line := project.Command(check, "."); line != "" {
-			scripts = append(scripts, line+": "+strings.ReplaceAll(project.Manifest(".").Expand(line), "\n", "; "))
+	for _, check := range toolchain.Checks {
+		if c := project.Script(check); c.Line != "" {
+			scripts = append(scripts, strings.TrimSuffix(c.Line+": "+strings.ReplaceAll(c.Script, "\n", "; "), ": "))
 		}
 	}
-	p.Detail = strings.Join(scripts, "\n")
-	r.add(p)
+	r.add(Permission{
+		Key: Tools, Verb: "run", What: "the project's own install, type check, linter and tests",
+		Detail: strings.Join(scripts, "\n"), Implied: !project.HasTools(), withhold: func() {},
+	})
 }
 
 func (r *request) model(key string, m *Model) {

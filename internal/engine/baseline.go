@@ -30,7 +30,8 @@ func (x editing) measure(ctx context.Context) error {
 	}
 	defer release()
 	result, err := x.trial(ctx, nil)
-	if result.Output = ""; err == nil {
+	if err == nil {
+		result.Output = ""
 		x.enter(x.Name).Before = &result
 	}
 	return err
@@ -48,10 +49,7 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 	x.Checks = x.Checks[:1]
 	var scratch task.Attempt
 	if _, err = x.write(files); err == nil {
-		err = x.check(ctx, &scratch, files)
-	}
-	if err == nil {
-		err = x.stillOurs(ctx, files)
+		err = x.checkInPlace(ctx, &scratch, files)
 	}
 	if isStale(err) {
 		x.end(task.Stale, err.Error())
@@ -89,7 +87,8 @@ func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
 	if err != nil || x.task.State != task.Running {
 		return err
 	}
-	switch a.Doubt = doubt; {
+	a.Doubt = doubt
+	switch {
 	case doubt == "":
 		a.Outcome = task.Approved
 	case !x.hasModel(ctx):

@@ -92,8 +92,11 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 	}
 	if cmd.Option > 0 {
 		a.Others = slices.Clone(a.Others)
-		a.Option, a.Others[cmd.Option-1] = a.Others[cmd.Option-1], a.Option
-		a.Sure, a.Checked = false, false
+		chosen := a.Others[cmd.Option-1]
+		if !chosen.Checked {
+			chosen.Checks = a.Checks // as the plan
+		}
+		a.Option, a.Others[cmd.Option-1], a.Sure = chosen, a.Option, false
 	}
 	if len(cmd.Drop) > 0 {
 		if change, err = r.dropHunks(ctx, a, cmd.Drop); err != nil {
@@ -160,7 +163,7 @@ func (r *Run) dropHunks(ctx context.Context, a *task.Attempt, drop []int) (store
 	}
 	summary := fmt.Sprintf("attempt %d with hunks left out", a.Number)
 	r.dropAttempt("hunks were left out")
-	return x.add(task.Attempt{By: task.Person}, Suggestion{summary, files}), nil
+	return x.add(task.Attempt{By: task.Person}, Suggestion{Summary: summary, Files: files}), nil
 }
 
 func (r *Run) reject(_ context.Context, cmd api.Command) (store.Change, error) {
@@ -198,6 +201,7 @@ func (r *Run) repeat(ctx context.Context, cmd api.Command) (store.Change, error)
 		return store.Change{}, fmt.Errorf("attempt %d belongs to an earlier step", old.Number)
 	}
 	a := task.Attempt{By: old.By, Option: old.Option, Repeats: old.Number, Unverified: cmd.Op == api.Keep, Outcome: task.Approved}
+	a.Checked = false
 	r.dropAttempt(fmt.Sprintf("attempt %d was chosen", a.Repeats))
 	r.task.State = task.Running
 	return x.add(a), nil

@@ -9,7 +9,6 @@ import (
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 )
 
@@ -26,7 +25,7 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 		return fmt.Errorf("the job asked for the step %q twice", s.Name)
 	}
 	a := x.latest()
-	if s.Copy == nil && !r.task.Mode.DryRun {
+	if s.Branch == nil && !r.task.Mode.DryRun {
 		if busy := r.e.Live.Busy(ctx, s.paths()...); busy != nil && a != nil && a.Outcome == task.Approved {
 			a.Outcome = task.Undecided
 			return x.ask(busy.Error())
@@ -44,8 +43,12 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 	switch {
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)
-	case a.Outcome == task.Approved || s.DecideLast && !a.Checked && (s.Copy != nil || !r.task.Mode.DryRun):
-		return x.try(ctx, a)
+	case a.Outcome == task.Undecided && s.CheckIn != nil && !a.Checked:
+		return x.tryInCopy(ctx, s.CheckIn, a)
+	case a.Outcome == task.Approved && s.Branch != nil:
+		return x.applyToBranch(ctx, a)
+	case a.Outcome == task.Approved:
+		return x.applyToCheckout(ctx, a)
 	}
 	return x.decide(ctx, a)
 }
@@ -64,7 +67,7 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 		return x.review(ctx, a)
 	}
 	switch doubt := unclear(a); {
-	case mode.DryRun && (x.Last || x.Copy == nil || x.Approval == Person):
+	case mode.DryRun && (x.Last || x.Branch == nil || x.Approval == Person):
 		return End{task.Proposed, a.Summary}.take(ctx, x.Run)
 	case doubt != "":
 		return x.ask(doubt)
@@ -112,54 +115,13 @@ func (x editing) review(ctx context.Context, a *task.Attempt) error {
 }
 
 func (x editing) dir() tree.Dir {
-	if x.Copy != nil {
-		return tree.Dir(x.Copy.Root())
+	if x.Branch != nil {
+		return tree.Dir(x.Branch.Root())
 	}
 	return x.e.Live.Dir
 }
 
 func (x editing) guard() *guard.Guard { return x.e.Guard.In(string(x.dir())) }
-
-// hold waits for the step's tree. A copy is given the edits that the task has kept.
-func (x editing) hold(ctx context.Context) (func(), error) {
-	if x.Copy == nil {
-		return x.e.Live.Hold(ctx)
-	}
-	kept, err := x.Load(x.task.Kept())
-	if err != nil {
-		return nil, err
-	}
-	release, err := x.Copy.Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := x.swap(kept); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
-}
-
-// withOwnCopy keeps another task's files out of the copy while look consults it.
-func (x editing) withOwnCopy(ctx context.Context, look func() error) error {
-	if x.Copy != nil {
-		release, err := x.hold(ctx)
-		if err != nil {
-			return err
-		}
-		defer release()
-	}
-	return look()
-}
-
-func (x editing) swap(files []diff.File) error {
-	for _, f := range files {
-		if err := x.dir().Swap(f); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // snapshot reads the files that the step may edit or shows. A proposal is made
 // from these bytes, so a save after this makes it stale and is never overwritten.
@@ -182,4 +144,28 @@ func (x editing) snapshot(ctx context.Context) (map[string][]byte, error) {
 		}
 	}
 	return files, nil
+}
+
+// hold waits for the tree that the diff is for. A branch is given the edits that the task has kept.
+func (x editing) hold(ctx context.Context) (release func(), err error) {
+	if x.Branch == nil {
+		return x.e.Live.Hold(ctx)
+	}
+	kept, err := x.Load(x.task.Kept())
+	if err != nil {
+		return nil, err
+	}
+	return holdWith(ctx, x.Branch, kept)
+}
+
+// reading keeps another task's files out of the branch's copy while read looks at it.
+func (x editing) reading(ctx context.Context, read func() error) error {
+	if x.Branch != nil {
+		release, err := x.hold(ctx)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	return read()
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"mechanic/internal/api"
+	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/dev/llmtest"
 	"mechanic/internal/dev/testenv"
@@ -22,7 +22,6 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
 	"mechanic/internal/text/secret"
 	"mechanic/internal/tree/live"
 )
@@ -113,7 +112,7 @@ func (r *rig) holds(name, want string) {
 	}
 }
 
-func modelEdit(name, file string, checks ...Check) Edit {
+func modelEdit(name, file string, checks ...check.Check) Edit {
 	return Edit{
 		Name: name, Rules: guard.Rules{Editable: []string{file}}, MaxAttempts: 1, Checks: checks,
 		Brief: prompt.Brief{Task: name, Files: []prompt.File{{Path: file}}},
@@ -125,18 +124,18 @@ func block(search, replace string) string {
 }
 
 func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *testing.T) {
-	var r *rig
+	snapshot := newFolderCopy(t, map[string]string{"a.txt": "A\n", "b.txt": "b\n"})
 	var acted atomic.Int32
-	sees := Check{Name: "sees", Run: func(context.Context, io.Writer, []diff.File) task.Check {
-		return task.Check{Status: task.Pass, Output: testenv.Read(t, r.root, "a.txt") + testenv.Read(t, r.root, "b.txt")}
+	sees := check.Check{Name: "sees", Run: func(_ context.Context, in check.Target) task.Check {
+		return task.Check{Status: task.Pass, Output: testenv.Read(t, string(in.Dir), "a.txt") + testenv.Read(t, string(in.Dir), "b.txt")}
 	}}
-	r = newRig(t, map[string]string{"a.txt": "a\n", "b.txt": "b\n"}, func(t task.Task) Step {
+	r := newRig(t, map[string]string{"a.txt": "a\n", "b.txt": "b\n"}, func(t task.Task) Step {
 		switch {
 		case !t.Done("first"):
 			return modelEdit("first", "a.txt")
 		case !t.Done("second"):
 			step := modelEdit("second", "b.txt", sees)
-			step.DecideLast = true
+			step.CheckIn = snapshot
 			return step
 		case !t.Done("announce"):
 			return Action{Name: "announce", Run: func(context.Context, *Run) (Result, error) { acted.Add(1); return Result{Note: "told"}, nil }}
@@ -169,7 +168,7 @@ func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *tes
 	r.holds("b.txt", "b\n")
 }
 
-func oneEdit(checks ...Check) func(task.Task) Step {
+func oneEdit(checks ...check.Check) func(task.Task) Step {
 	return func(task.Task) Step {
 		step := modelEdit("only", "a.js", checks...)
 		step.Last = true
@@ -209,7 +208,7 @@ func TestDroppedHunksStayOutAndWhatIsLeftMustParse(t *testing.T) {
 
 func TestAPersonsDraftIsParsedKeptWhenRefusedAndCheckedAgainOnRequest(t *testing.T) {
 	var passes atomic.Bool
-	r := newRig(t, map[string]string{"a.js": "a();\n"}, oneEdit(Check{Name: "flaky", Run: func(context.Context, io.Writer, []diff.File) task.Check {
+	r := newRig(t, map[string]string{"a.js": "a();\n"}, oneEdit(check.Check{Name: "flaky", Run: func(context.Context, check.Target) task.Check {
 		return task.Check{Status: map[bool]task.CheckStatus{true: task.Pass, false: task.Fail}[passes.Swap(true)]}
 	}}))
 	r.model.Say(block("a();", "b();"))

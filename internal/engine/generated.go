@@ -14,9 +14,6 @@ const asideIn = "what its generated files held is in "
 
 // beginProducing hands the generated files over to the producers.
 func (x editing) beginProducing(ctx context.Context, files []diff.File) error {
-	if x.Copy != nil {
-		return nil
-	}
 	if err := x.stillOurs(ctx, files); err != nil {
 		return err
 	}
@@ -32,9 +29,8 @@ func (x editing) writtenByChecks(ctx context.Context, files []diff.File) ([]stri
 	paths, aside, err := x.e.Live.WrittenBy(func() {
 		for _, c := range x.Checks {
 			if !c.Produces && ctx.Err() == nil && x.e.Live.Undisturbed(ctx) == nil {
-				x.feed.begin(c.Name+" again, to see if it writes "+strings.Join(x.Generated, ", "), nil)
-				c.Run(ctx, x.feed, files)
-				x.feed.stop()
+				c.Name += " again, to see if it writes " + strings.Join(x.Generated, ", ")
+				x.runCheck(ctx, c, x.e.Live.Dir, files)
 			}
 		}
 	})
@@ -55,19 +51,17 @@ func (x editing) rollBack() error {
 
 // stillOurs makes sure that the checks judged the edit, and not another branch or something saved over it.
 func (x editing) stillOurs(ctx context.Context, files []diff.File) error {
-	if x.Copy == nil {
-		if err := x.e.Live.Undisturbed(ctx); err != nil {
-			return err
-		}
+	if err := x.e.Live.Undisturbed(ctx); err != nil {
+		return err
 	}
-	return x.inPlace(files)
+	return inPlace(x.e.Live.Dir, files)
 }
 
 // produced returns what the step did to the generated files, given as they were at its write.
 func (x editing) produced(generated []diff.File) ([]diff.File, error) {
 	var handedOver []diff.File
 	var err error
-	if x.Copy == nil && len(generated) > 0 {
+	if len(generated) > 0 {
 		if handedOver, err = x.e.Live.Generated(); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func (x editing) askModel(ctx context.Context, try int) error {
 		err = x.vet(ctx, changes, false)
 	}
 	if err != nil {
-		a.Outcome, a.Reason = task.Refused, x.e.Masker.Mask(err.Error())
+		a.Outcome, a.Reason, a.Advice = task.Refused, x.e.Masker.Mask(err.Error()), llm.Advice(err)
 	}
 	return x.save(x.add(a, Suggestion{Files: changes}))
 }
@@ -122,7 +122,7 @@ func (c *conversation) exchange(ctx context.Context, span *reply.Span, call cons
 		return nil, asked, err
 	}
 	var changes []diff.File
-	err = c.withOwnCopy(ctx, func() (err error) {
+	err = c.reading(ctx, func() (err error) {
 		changes, err = reply.Apply(answer.Text, seeing(target, asked))
 		return err
 	})
@@ -182,11 +182,7 @@ func (x editing) feedback() prompt.Feedback {
 	feedback := prompt.Feedback{Hint: x.task.Hint}
 	// A rule's guess that nobody tried has nothing to teach.
 	if a := x.latest(); a != nil && (a.By != task.Rule || a.Checked) {
-		feedback.Diff, feedback.Reason = a.Diff, a.Reason
-		if a.Outcome == task.Refused && strings.HasPrefix(a.Reason, "the reply ") {
-			// The rest is advice about the server, which a model takes for its task.
-			feedback.Reason, _, _ = strings.Cut(a.Reason, "; ")
-		}
+		feedback.Diff, feedback.Reason = a.Diff, strings.TrimSuffix(a.Reason, a.Advice)
 		for _, c := range a.Checks {
 			if c.Status == task.Fail {
 				feedback.Output = c.Output

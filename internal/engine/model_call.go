@@ -18,8 +18,9 @@ type consultation struct {
 	build     func(window int) (prompt.Prompt, error)
 	maxTokens int
 	retry     int
+	quiet     bool
 	preview   func(partial string) (diff string)
-	// watch, if set, returns a judge of the reply as it arrives, whose error stops it.
+	// watch, if set, returns a function that sees the reply as it arrives. Its error stops the reply.
 	watch func(prompt.Prompt) func(delta string) error
 }
 
@@ -67,10 +68,11 @@ func (r *Run) consult(ctx context.Context, c consultation) (asked prompt.Prompt,
 func (r *Run) stream(ctx context.Context, c consultation, asked prompt.Prompt) (llm.Reply, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	judge := func(string) error { return nil }
+	inspect := func(string) error { return nil }
 	start := func() {
-		if r.feed.begin("proposing", c.preview); c.watch != nil {
-			judge = c.watch(asked)
+		r.feed.begin("proposing", c.preview)
+		if c.watch != nil {
+			inspect = c.watch(asked)
 		}
 	}
 	start()
@@ -87,8 +89,10 @@ func (r *Run) stream(ctx context.Context, c consultation, asked prompt.Prompt) (
 		OnStatus:   r.feed.phase,
 		OnRestart:  start,
 		OnText: func(delta string) {
-			r.feed.token(delta)
-			if err := judge(delta); err != nil {
+			if !c.quiet {
+				r.feed.token(delta)
+			}
+			if err := inspect(delta); err != nil {
 				stop(err)
 			}
 		},
@@ -106,13 +110,15 @@ type Question struct {
 	// Accept reads the reply. Its error goes back to the model, up to Tries times in all.
 	Accept func(reply string) error
 	Tries  int
+	// Quiet keeps the reply off the screen, so that several questions can be asked at once.
+	Quiet bool
 }
 
 // Ask returns nil once Accept has taken a reply. The reply may hold masks.
 // A model that wants spans is asked for the first of the brief's, if it has any.
 func (r *Run) Ask(ctx context.Context, q Question) error {
 	var feedback prompt.Feedback
-	call := consultation{model: cmp.Or(q.Model, r.e.Model), system: q.System, maxTokens: q.MaxTokens}
+	call := consultation{model: cmp.Or(q.Model, r.e.Model), system: q.System, maxTokens: q.MaxTokens, quiet: q.Quiet}
 	call.build = func(window int) (prompt.Prompt, error) { return r.build(q.Brief, q.Files, feedback, window) }
 	info, err := r.findModel(ctx, call.model)
 	if err != nil {

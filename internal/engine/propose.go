@@ -118,17 +118,15 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	}
 	var passed []Suggestion
 	for i, s := range all.Options {
-		// A rule has none of a model's bad habits.
 		refusal := x.vet(ctx, s.Files, all.By == task.Rule)
 		switch {
 		case refusal == nil:
 			passed = append(passed, s)
 			if i == 0 {
-				a.Doubt = x.e.Masker.Mask(all.Doubt)
-				a.Sure, a.Checks, a.Checked = all.Sure, x.masked(all.Checks), all.Checks != nil
+				a.Sure, a.Doubt = all.Sure, x.e.Masker.Mask(all.Doubt)
 			}
 		case all.By == task.Ready && len(all.Options) == 1:
-			a.Outcome, a.Reason, passed = task.Refused, x.e.Masker.Mask(refusal.Error()), all.Options
+			a.Outcome, a.Reason, passed = task.Refused, x.e.Masker.Mask(refusal.Error()), []Suggestion{{Summary: s.Summary, Files: s.Files}}
 		}
 	}
 	if len(passed) == 0 {
@@ -137,19 +135,28 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	return true, x.save(x.add(a, passed...))
 }
 
-// vet is the guard, and then the job's own.
+// vet holds the step's tree for Vet.
 func (x editing) vet(ctx context.Context, files []diff.File, trusted bool) error {
-	err := x.withOwnCopy(ctx, func() error { return x.guard().Check(ctx, x.Rules, files, trusted) })
-	if err != nil || x.Vet == nil {
+	return x.reading(ctx, func() error { return x.Run.Vet(ctx, x.Edit, files, trusted) })
+}
+
+// Vet puts a diff to the guard, and then to the step's own Vet. If the step has a Branch, the caller holds it.
+// A trusted diff, which is a rule's or a person's, is spared the tests for a model's mistakes.
+func (r *Run) Vet(ctx context.Context, step Edit, files []diff.File, trusted bool) error {
+	err := editing{r, step}.guard().Check(ctx, step.Rules, files, trusted)
+	if err != nil || step.Vet == nil {
 		return errors.Join(err, ctx.Err())
 	}
-	return x.Vet(files)
+	return step.Vet(files)
 }
 
 // add appends an attempt with its diffs, and returns the change that stores their bytes.
 func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
 	for i, s := range options {
 		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Unified(s.Files))}
+		for _, c := range s.Checks {
+			option.Checks, option.Checked = append(option.Checks, c.Masked(x.e.Masker.Mask)), true
+		}
 		for _, f := range s.Files {
 			option.Changes = append(option.Changes, live.Record(f))
 			change.Contents = append(change.Contents, f.Before, f.After)

@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/model/prompt"
@@ -64,9 +64,12 @@ type Edit struct {
 	Name string
 	// Note is shown with the step and to whoever decides it. It may change from one move to the next.
 	Note string
-	// Copy is the tree to work in. Nil is the developer's own checkout.
-	Copy  Copy
-	Rules guard.Rules
+	// Branch is the copy that the diff is made from and lands in. Nil is the developer's own checkout.
+	Branch Copy
+	// CheckIn is a copy in which a diff is checked before it is decided. With none, the checks
+	// run after the decision, where it lands. A diff for the checkout is checked there in any case.
+	CheckIn Copy
+	Rules   guard.Rules
 
 	// TryFirst runs the checks before anything is proposed. If they pass, no edit is needed.
 	TryFirst bool
@@ -85,15 +88,13 @@ type Edit struct {
 	// Vet is the job's own guard, and may be nil. Its error goes back to the model.
 	Vet func(files []diff.File) error
 
-	Checks []Check
+	Checks []check.Check
 	// Baseline runs the first check before the first write too. If it passes then, the edit is labelled unproven.
 	Baseline bool
 	// Generated are files that the producers write. They are restored and undone with the edit.
 	Generated []string
 
 	Approval Who
-	// DecideLast runs the checks before the decision, not after it.
-	DecideLast bool
 	// Review decides in a person's place, and may be nil. It is not asked about a person's own edit.
 	Review func(ctx context.Context, r *Run, a task.Attempt) (Decision, error)
 
@@ -125,24 +126,14 @@ type Suggestions struct {
 	// the others. Doubt, if any, says why it may be wrong even so.
 	Provable bool
 	Doubt    string
-	// Checks are the first one's results, if it has been checked in the copy already.
-	Checks []task.Check
 }
 
 // Suggestion is one diff.
 type Suggestion struct {
 	Summary string
 	Files   []diff.File
-}
-
-// Check judges the tree with an edit in it.
-type Check struct {
-	Name    string
-	Command string // to show before it runs
-	// Produces marks a producer, which runs even for an edit that is kept unverified.
-	Produces bool
-	// Run returns the Status, Summary and Output. What it writes to live is shown meanwhile.
-	Run func(ctx context.Context, live io.Writer, files []diff.File) task.Check
+	// Checks are its results from Run.Try, if it has had them. It is then not checked in a copy again.
+	Checks []task.Check
 }
 
 // Decision is what reviewers made of an attempt. With no Verdict, a person is asked.

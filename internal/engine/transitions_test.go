@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -12,10 +11,10 @@ import (
 	"time"
 
 	"mechanic/internal/api"
+	"mechanic/internal/check"
 	"mechanic/internal/dev/llmtest"
 	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
 )
 
 func TestTransitions(t *testing.T) {
@@ -38,8 +37,8 @@ func TestTransitions(t *testing.T) {
 // story is a rig whose job does as the script has said so far.
 type story struct {
 	*rig
-	copy    Copy
-	hanging chan struct{}
+	copy, snapshot Copy
+	hanging        chan struct{}
 
 	mu       sync.Mutex
 	settings map[string]string // the script's last word on "checks", "model" and so on
@@ -49,6 +48,7 @@ func newStory(t *testing.T, onBranch bool) *story {
 	s := &story{settings: map[string]string{}, hanging: make(chan struct{}, 1)}
 	files := map[string]string{"a.js": "broken;\n"}
 	s.rig = &rig{kind: task.Contract, next: s.step}
+	s.snapshot = newFolderCopy(t, files)
 	if onBranch {
 		s.kind, s.copy = task.Issue, newFolderCopy(t, files)
 	}
@@ -70,8 +70,11 @@ func (s *story) setting(name string) string {
 }
 
 func (s *story) step(task.Task) Step {
-	step := modelEdit("only", "a.js", Check{Name: "verify", Run: s.check})
-	step.Last, step.Copy, step.TryFirst = true, s.copy, s.setting("checks") == "come first"
+	step := modelEdit("only", "a.js", check.Check{Name: "verify", Run: s.check})
+	step.Last, step.Branch, step.TryFirst = true, s.copy, s.setting("checks") == "come first"
+	if s.setting("rehearsal") != "" {
+		step.CheckIn = s.snapshot
+	}
 	if verdict := s.setting("reviewers"); verdict != "" {
 		step.Review = func(context.Context, *Run, task.Attempt) (Decision, error) {
 			return Decision{Verdict: task.Verdict(verdict)}, nil
@@ -80,7 +83,7 @@ func (s *story) step(task.Task) Step {
 	return step
 }
 
-func (s *story) check(ctx context.Context, _ io.Writer, _ []diff.File) task.Check {
+func (s *story) check(ctx context.Context, _ check.Target) task.Check {
 	switch s.setting("checks") {
 	case "hang":
 		s.hanging <- struct{}{}
@@ -130,7 +133,7 @@ func (s *story) newest() task.Task {
 func (s *story) happen(verb, detail string) (task.Task, error) {
 	switch verb {
 	case "on":
-	case "checks", "model", "reviewers":
+	case "checks", "model", "reviewers", "rehearsal":
 		s.mu.Lock()
 		s.settings[verb] = detail
 		s.mu.Unlock()

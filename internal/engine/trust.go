@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/task"
 )
 
@@ -35,7 +36,7 @@ func (e *Engine) nextUntrusted(ctx context.Context, job Job, t task.Task, why er
 		return wait, err
 	case Edit:
 		for i, c := range step.Checks {
-			step.Checks[i] = Skipped(c.Name, why.Error())
+			step.Checks[i] = check.Skipped(c.Name, why.Error())
 		}
 		step.Labels = append(step.Labels, task.Unverified)
 		if a := t.Last(); a != nil && a.By != task.Rule { // with no check, nobody else would judge it

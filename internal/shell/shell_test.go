@@ -33,22 +33,3 @@ func TestOutputIsBoundedAndKeepsBothEnds(t *testing.T) {
 		t.Fatalf("%d bytes, %v", len(out), err)
 	}
 }
-
-func TestHeadlineAndDigestFindTheCauseInARealRunnersOutput(t *testing.T) {
-	const script = `const test = require("node:test");
-		for (let i = 0; i < 50; i++) test("fine " + i, () => {});
-		test("keeps age", () => require("node:assert").equal(1, 2, "age was lost"));`
-	for _, reporter := range []string{"tap", "spec"} {
-		result, _ := Run(t.Context(), Command{Args: []string{"node", "--test-reporter=" + reporter, "-"}, Stdin: strings.NewReader(script)})
-		digest := Digest(result.Output, 600)
-		if !strings.Contains(Headline(result.Output), "age was lost") || !strings.Contains(digest, "age was lost") || len(digest) > 800 {
-			t.Errorf("%s: %q\n%s", reporter, Headline(result.Output), digest)
-		}
-	}
-	if got := Headline("10%\r20%\rFAIL keeps age\r\n"); got != "FAIL keeps age" {
-		t.Errorf("after a progress bar: %q", got)
-	}
-	if Headline("") != "" || Digest("", 100) != "" {
-		t.Error("no output has a cause")
-	}
-}

@@ -36,20 +36,22 @@ type Attempt struct {
 	Repeats    int  `json:"repeats,omitempty"`
 	Unverified bool `json:"unverified,omitempty"`
 
-	Checked bool     `json:"checked,omitempty"` // Checks holds results, not just the plan
-	Checks  []Check  `json:"checks,omitempty"`
 	Reviews []Review `json:"reviews,omitempty"`
 	Outcome Outcome  `json:"outcome"`
 	Reason  string   `json:"reason,omitempty"`
+	// Advice is the end of Reason that is only for a person. A model would take it for its task.
+	Advice string `json:"advice,omitempty"`
 
 	At time.Time `json:"at"`
 }
 
-// Option is one way to change the files.
+// Option is one way to change the files, with the results of checking it.
 type Option struct {
 	Summary string   `json:"summary,omitempty"`
 	Diff    string   `json:"diff,omitempty"` // unified, with "--- a/path" and "+++ b/path" or /dev/null
 	Changes []Change `json:"changes,omitempty"`
+	Checked bool     `json:"checked,omitempty"` // Checks holds results, not just the plan
+	Checks  []Check  `json:"checks,omitempty"`
 }
 
 // Author is who made an attempt.

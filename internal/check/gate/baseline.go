@@ -10,7 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -24,9 +27,9 @@ type baseline struct {
 	Settings config.Gates `json:"settings"`
 	Plan     plan         `json:"plan"`
 	// Outcomes has one for each of a gate's parts. Unsettled means that one could not run, or did not end.
-	Outcomes  map[string][]outcome `json:"outcomes"`
-	Unsettled bool                 `json:"unsettled"`
-	Checks    []task.Check         `json:"checks"`
+	Outcomes  map[string][]check.Outcome `json:"outcomes"`
+	Unsettled bool                       `json:"unsettled"`
+	Checks    []task.Check               `json:"checks"`
 }
 
 const (
@@ -91,14 +94,14 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 }
 
 func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
-	b.Outcomes, b.Checks, b.Unsettled = map[string][]outcome{}, nil, false
-	for _, name := range names {
-		var parts []part
+	b.Outcomes, b.Checks, b.Unsettled = map[string][]check.Outcome{}, nil, false
+	for _, name := range toolchain.Checks {
+		var parts []toolchain.Command
 		var checks []task.Check
 		for _, p := range b.Plan.Gates[name] {
-			if o := g.runPart(ctx, name, p, live); !o.Missing || !p.Guessed {
+			if o := g.runTool(ctx, name, p, live); !o.Missing || !p.Guessed {
 				b.Unsettled = b.Unsettled || !o.Ended
-				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.check)
+				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.Check)
 			}
 		}
 		b.Plan.Gates[name] = parts
@@ -109,7 +112,7 @@ func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baselin
 }
 
 // setup has the user's environment and the network, as their own install has.
-func (g *Gates) setup(ctx context.Context, p part, live io.Writer) error {
+func (g *Gates) setup(ctx context.Context, p toolchain.Command, live io.Writer) error {
 	if p.Line == "" {
 		return nil
 	}
@@ -122,13 +125,13 @@ func (g *Gates) setup(ctx context.Context, p part, live io.Writer) error {
 		Line: p.Line, Dir: filepath.Join(g.Tree.Root(), p.Dir), Env: env, Timeout: g.cfg.Gates.Timeout.Duration, Live: live,
 	})
 	if err != nil {
-		said := g.masker().Mask(cmp.Or(shell.Headline(result.Output), "no output"))
+		said := g.masker().Mask(cmp.Or(diagnostic.Headline(result.Output), "no output"))
 		err = fmt.Errorf("`%s` failed in the copy (%w): %s; correct gates.setup, or admit what it needs with gates.copy", p.Line, err, said)
 	}
 	return gitcopy.MarkOutage(err, result.Output)
 }
 
-func announce(live io.Writer, p part) {
+func announce(live io.Writer, p toolchain.Command) {
 	if live != nil {
 		fmt.Fprintf(live, "$ %s\n", p)
 	}

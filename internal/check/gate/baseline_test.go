@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/dev/testenv"
 	"mechanic/internal/task"
@@ -68,10 +69,9 @@ func TestEndingTheTestsEarlyIsNoPass(t *testing.T) {
 
 func TestAFailingPretestHidesNoTest(t *testing.T) {
 	const manifest = `{"scripts": {"pretest": "tsc", "test": "npm run unit", "unit": "jest"}}`
-	s := newSurvey(map[string]string{"package.json": "id"}, func(string) []byte { return []byte(manifest) })
 	for _, set := range []config.Gates{{}, {Test: "npm test"}} {
-		p := s.plan(set).Gates[Tests][0]
-		if _, narrowed := p.narrow([]string{"./a.js"}); narrowed || !p.stopsEarly() {
+		p := planFor(set, map[string]string{"package.json": "id"}, func(string) []byte { return []byte(manifest) }).Gates[Tests][0]
+		if _, narrowed := p.Narrow([]string{"./a.js"}); narrowed || !p.StopsEarly() {
 			t.Errorf("%+v is taken for Jest alone", p)
 		}
 	}
@@ -90,7 +90,7 @@ func TestNodeTestsAreToldApartInBothFormats(t *testing.T) {
 		want(t, f.judge(Tests, map[string]string{"a.test.js": head + "\n" + sound + old}), task.Pass, "no new failures")
 		want(t, f.judge(Tests, map[string]string{"a.test.js": head + old}), task.Unclear, "only 0 tests pass")
 		f.with(map[string]string{"b.test.js": head + "describe('cart', () => test('adds', fail));"}, func() {
-			want(t, f.Checks(f.base)[2].Run(t.Context(), nil, nil), task.Fail, "adds")
+			want(t, f.Checks(f.base)[2].Run(t.Context(), check.Target{}), task.Fail, "adds")
 			want(t, f.TestFiles(t.Context(), f.base, []string{"b.test.js"}, nil), task.Fail, "adds")
 		})
 	}

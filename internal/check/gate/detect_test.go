@@ -28,24 +28,9 @@ func TestCommandsAreDetected(t *testing.T) {
 		for name := range files {
 			blobs[name] = "id"
 		}
-		p := newSurvey(blobs, func(name string) []byte { return []byte(files[name]) }).plan(config.Gates{})
+		p := planFor(config.Gates{}, blobs, func(name string) []byte { return []byte(files[name]) })
 		if got := strings.Join([]string{p.Setup.String(), describe(p.Gates[Types]), describe(p.Gates[Lint]), describe(p.Gates[Tests])}, " | "); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
-		}
-	}
-}
-
-func TestATestCommandIsNarrowedOnlyWhenThatIsSafe(t *testing.T) {
-	for script, want := range map[string]string{
-		"vitest --coverage src":              "vitest run './a $b.js'",
-		"TZ=UTC jest -c j.json --ci":         "TZ=UTC jest --runTestsByPath -c j.json --ci './a $b.js'",
-		"node --import tsx --test test/*.ts": "node --import tsx --test './a $b.js'",
-		"jest --testPathPattern unit":        "npm test",
-		"tsc && vitest run":                  "npm test",
-		"node run-tests.js":                  "npm test",
-	} {
-		if got, _ := (part{Line: "npm test", Script: script}).narrow([]string{"./a $b.js"}); got.Line != want {
-			t.Errorf("%s became %s", script, got.Line)
 		}
 	}
 }

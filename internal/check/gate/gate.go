@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"mechanic/internal/config"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/store"
 	"mechanic/internal/text/secret"
 	"mechanic/internal/tree/gitcopy"
@@ -15,27 +16,25 @@ import (
 
 // The gates' names, cheapest first.
 const (
-	Types = "types"
-	Lint  = "lint"
-	Tests = "tests"
+	Types = toolchain.Types
+	Lint  = toolchain.Lint
+	Tests = toolchain.Tests
 )
-
-var names = []string{Types, Lint, Tests}
 
 // Gates are one project's. They are safe for concurrent use.
 type Gates struct {
 	Tree *gitcopy.Tree
 
-	cfg       *config.Config
-	store     *store.Store
-	toolchain func() toolchain
-	masker    func() *secret.Masker
+	cfg      *config.Config
+	store    *store.Store
+	programs func() programs
+	masker   func() *secret.Masker
 }
 
 // New returns a project's gates. It does no work.
 func New(cfg *config.Config, s *store.Store) *Gates {
 	g := &Gates{Tree: gitcopy.New(cfg), cfg: cfg, store: s}
-	g.toolchain = sync.OnceValue(g.findToolchain)
+	g.programs = sync.OnceValue(g.findPrograms)
 	g.masker = sync.OnceValue(cfg.Masker)
 	return g
 }

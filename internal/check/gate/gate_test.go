@@ -1,11 +1,11 @@
 package gate
 
 import (
-	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/dev/testenv"
 	"mechanic/internal/store"
@@ -58,9 +58,9 @@ func (f *fixture) with(files map[string]string, do func()) {
 func (f *fixture) judge(gate string, files map[string]string) (result task.Check) {
 	f.t.Helper()
 	f.with(files, func() {
-		for _, check := range f.Checks(f.base) {
-			if check.Name == gate {
-				result = check.Run(f.t.Context(), io.Discard, nil)
+		for _, c := range f.Checks(f.base) {
+			if c.Name == gate {
+				result = c.Run(f.t.Context(), check.Target{})
 			}
 		}
 	})

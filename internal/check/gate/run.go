@@ -68,7 +68,7 @@ func (g *Gates) env(dir string, temp sandbox.Temp) []string {
 	for ; sandbox.Within(dir, g.Tree.Top()); dir = filepath.Dir(dir) {
 		path = append(path, filepath.Join(dir, "node_modules", ".bin"))
 	}
-	tools := g.toolchain()
+	tools := g.programs()
 	env := slices.Concat([]string{
 		"PATH=" + strings.Join(append(path, tools.path...), ":"), "HOME=" + temp.Dir, "XDG_CONFIG_HOME=" + filepath.Join(temp.Dir, ".config"),
 		"CI=true", "NO_COLOR=1", "TERM=dumb",
@@ -99,7 +99,7 @@ func (g *Gates) private() []string {
 func (g *Gates) policy(temp string) (sandbox.Policy, error) {
 	top, setup := g.Tree.Top(), g.Tree.Setup()
 	policy := sandbox.Policy{}
-	policy.Allow(sandbox.Read, g.toolchain().readable...)
+	policy.Allow(sandbox.Read, g.programs().readable...)
 	for _, dir := range setup.Linked {
 		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
 			policy[dir] = sandbox.Read

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
@@ -160,5 +161,5 @@ func reached(pid, marker, address string) string {
 }
 
 func complaint(result shell.Result, err error) string {
-	return cmp.Or(shell.Headline(result.Output), err.Error())
+	return cmp.Or(diagnostic.Headline(result.Output), err.Error())
 }

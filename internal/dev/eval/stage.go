@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
@@ -110,7 +111,7 @@ func (s *stage) breakFile(ctx context.Context) (err error) {
 		return errors.New("it does not fail as broken")
 	}
 	if s.kind == syntaxKind {
-		s.task = fmt.Sprintf("%s does not parse. Fix its syntax.\n%s", s.File, fence.Code("", shell.Digest(failure, 1500)))
+		s.task = fmt.Sprintf("%s does not parse. Fix its syntax.\n%s", s.File, fence.Code("", diagnostic.Excerpt(failure, 1500)))
 		return nil
 	}
 	s.task = "This failure was logged. Fix its cause.\n" + fence.Code("", failure)

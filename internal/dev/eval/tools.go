@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mechanic/internal/config"
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/fence"
@@ -114,7 +115,7 @@ func (e *eval) attempt(ctx context.Context, s *stage, p *proxy, ask func(task st
 		if err == nil || p.spent().Calls >= e.attempts {
 			break
 		}
-		task = s.task + "\nThe test still fails:\n" + fence.Code("", shell.Digest(failure, 1500))
+		task = s.task + "\nThe test still fails:\n" + fence.Code("", diagnostic.Excerpt(failure, 1500))
 	}
 	return nil
 }

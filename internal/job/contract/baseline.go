@@ -3,11 +3,10 @@ package contract
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
-	"mechanic/internal/engine"
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -132,7 +131,7 @@ func (j *Job) verifyOnce(ctx context.Context, g *group) (failed bool, err error)
 	if err != nil || !b.Assumed {
 		return false, err
 	}
-	result := engine.Command("verify", j.verify(g)).Run(ctx, io.Discard, nil)
+	result := check.Command("verify", j.verify(g)).Run(ctx, check.Target{Dir: tree.Dir(j.cfg.Root)})
 	if ctx.Err() != nil || result.Status == task.Broken {
 		return false, ctx.Err()
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine"
 	"mechanic/internal/job/contract/carry"
 	"mechanic/internal/model/prompt"
@@ -38,7 +39,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 
 	step := engine.Edit{Name: "reconcile", Rules: owned.Rules, Brief: d.brief(owned.Editable), Last: true, Suggest: d.suggest}
 	verify := j.verify(g)
-	var producers []engine.Check
+	var producers []check.Check
 	for _, n := range g.nodes {
 		step.MaxAttempts = max(step.MaxAttempts, n.MaxReconcileAttempts)
 		step.Memos = append(step.Memos, memoOf(n, d.content, baseline{}))
@@ -49,11 +50,11 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 			producers = append(producers, j.producer(n))
 		}
 	}
-	check := engine.Command("verify", verify)
+	first := check.Command("verify", verify)
 	if verify.Line == "" {
-		check, step.Labels = engine.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
+		first, step.Labels = check.Skipped("verify", "the node has no verify command"), []string{task.Unverified}
 	}
-	step.Checks, step.Baseline = append([]engine.Check{check}, producers...), verify.Line != ""
+	step.Checks, step.Baseline = append([]check.Check{first}, producers...), verify.Line != ""
 	// When no edit can be proposed, an edit made by hand must still be able to end the drift.
 	byHand := owned.touched && (t.Mode.NoModel || owned.blocked != "")
 	step.TryFirst = d.Outside || verify.Line != "" && len(t.Attempts) == 0 && (byHand || j.arrivedByGit(ctx, d, owned.Editable))
@@ -64,7 +65,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 }
 
 func (j *Job) verify(g *group) shell.Command {
-	verify := shell.Command{Line: g.nodes[0].Verify, Dir: j.cfg.Root}
+	verify := shell.Command{Line: g.nodes[0].Verify}
 	for _, n := range g.nodes {
 		verify.Timeout = max(verify.Timeout, n.VerifyTimeout.Duration)
 	}
@@ -76,7 +77,7 @@ func (d *drift) suggest(_ context.Context, files map[string][]byte) (engine.Sugg
 	result := carry.Changes(d.Changes, files)
 	all := engine.Suggestions{By: task.Rule, Provable: true, Doubt: result.Doubt}
 	for _, option := range result.Options {
-		all.Options = append(all.Options, engine.Suggestion(option))
+		all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: option.Files})
 	}
 	return all, nil
 }

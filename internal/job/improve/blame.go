@@ -6,65 +6,35 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/charmbracelet/x/ansi"
-
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
 
-// complaint is an error that a type checker or a linter has placed.
-type complaint struct {
-	file    string
-	line    int
-	message string
+// diagnosticsIn returns the errors in a check's output that name a line.
+func diagnosticsIn(check task.Check) []diagnostic.Diagnostic {
+	all := toolchain.Read(diagnostic.Lines(check.Output)).Failures
+	return slices.DeleteFunc(all, func(d diagnostic.Diagnostic) bool { return d.Line == 0 })
 }
 
-func (c complaint) sameAs(other complaint) bool {
-	return c.file == other.file && c.message == other.message
-}
-
-func (c complaint) String() string { return fmt.Sprintf("%s:%d: %s", c.file, c.line, c.message) }
-
-// placed reads "a.ts(3,7): error …" and "a.ts:3:7 - error …", and "  3:7  error …" under a line that names the file.
-var placed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(\S.*?)[(:]|\s+)(\d+)[,:]\d+\)?[\s:-]+error\b:?\s*(.*)`)
-})
-
-func complaints(check task.Check) (all []complaint) {
-	heading := ""
-	for line := range strings.Lines(ansi.Strip(check.Output)) {
-		match := placed().FindStringSubmatch(line)
-		if match == nil {
-			if line == strings.TrimLeft(line, " \t") {
-				heading = strings.TrimSpace(line)
-			}
-			continue
-		}
-		number, _ := strconv.Atoi(match[2])
-		all = append(all, complaint{cmp.Or(match[1], heading), number, clip.Words(strings.Join(strings.Fields(match[3]), " "), 300)})
-	}
-	return all
-}
-
-// blame gives each complaint to the suggestion whose function it is in, or that is alone in its file.
-func (j *Job) blame(group []*entry, files []diff.File, check task.Check) map[*entry][]complaint {
-	blamed := map[*entry][]complaint{}
-	for _, c := range complaints(check) {
+// blame gives each diagnostic to the suggestion whose function it is in, or that is alone in its file.
+func (j *Job) blame(group []*candidate, files []diff.File, check task.Check) map[*candidate][]diagnostic.Diagnostic {
+	blamed := map[*candidate][]diagnostic.Diagnostic{}
+	for _, c := range diagnosticsIn(check) {
 		// A tool may give the whole path, or one from a workspace's own folder.
 		named := slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool {
-			return !strings.HasSuffix("/"+c.file, "/"+f.Path) && !strings.HasSuffix(f.Path, "/"+c.file)
+			return !strings.HasSuffix("/"+c.File, "/"+f.Path) && !strings.HasSuffix(f.Path, "/"+c.File)
 		})
 		if len(named) != 1 || check.Status != task.Fail {
 			continue
 		}
-		here, _ := partition(group, func(e *entry) bool { return e.File == named[0].Path })
+		here, _ := partition(group, func(e *candidate) bool { return e.File == named[0].Path })
 		for _, e := range here {
-			if at, ok := j.find(e.File, named[0].After, e.Function); len(here) == 1 || ok && at.Line <= c.line && c.line <= at.LastLine {
+			if at, ok := j.find(e.File, named[0].After, e.Function); len(here) == 1 || ok && at.Line <= c.Line && c.Line <= at.LastLine {
 				blamed[e] = append(blamed[e], c)
 			}
 		}
@@ -72,11 +42,13 @@ func (j *Job) blame(group []*entry, files []diff.File, check task.Check) map[*en
 	return blamed
 }
 
-// failure is a group's failed check, with one member's complaints alone.
-func failure(check task.Check, own []complaint) task.Check {
-	check.Summary, check.Output = own[0].message, ""
-	for _, c := range own {
-		check.Output += c.String() + "\n"
+// ownFailure is a group's failed check, with only one member's diagnostics.
+func ownFailure(check task.Check, own []diagnostic.Diagnostic) task.Check {
+	check.Summary, check.Output = "", ""
+	for _, d := range own {
+		message := clip.Words(strings.TrimPrefix(d.Code+": "+d.Message, ": "), 300)
+		check.Summary = cmp.Or(check.Summary, message)
+		check.Output += fmt.Sprintf("%s:%d: %s\n", d.File, d.Line, message)
 	}
 	return check
 }

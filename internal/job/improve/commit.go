@@ -30,7 +30,8 @@ func (j *Job) setUnpushed(branch string, waiting bool) error {
 	if err != nil {
 		return err
 	}
-	if branches = slices.DeleteFunc(branches, func(b string) bool { return b == branch }); waiting {
+	branches = slices.DeleteFunc(branches, func(b string) bool { return b == branch })
+	if waiting {
 		branches = append(branches, branch)
 	}
 	return store.Remember(j.Store, unpushedKey, branches)
@@ -132,13 +133,13 @@ func approvedByReviewers(a task.Attempt) bool {
 	return len(a.Reviews) > 0 && !slices.ContainsFunc(a.Reviews, func(r task.Review) bool { return r.Verdict != task.Approve })
 }
 
-// place is where a branch is in the copy and at origin, either of which may be "", and where its base is now.
+// branchHeads is where a branch is in the copy and at origin, either of which may be "", and where its base is now.
 // A push ends the copy's branch, so a commit that someone then takes off origin's stays off.
-type place struct{ local, remote, base string }
+type branchHeads struct{ local, remote, base string }
 
-func (p place) head() string { return cmp.Or(p.local, p.remote, p.base) }
+func (p branchHeads) head() string { return cmp.Or(p.local, p.remote, p.base) }
 
-func (j *Job) locate(ctx context.Context, branch string) (p place, err error) {
+func (j *Job) locate(ctx context.Context, branch string) (p branchHeads, err error) {
 	base, err := j.Gates.Tree.Fetch(ctx)
 	if err != nil {
 		return p, err

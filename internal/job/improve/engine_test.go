@@ -1,6 +1,7 @@
 package improve
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -16,10 +17,7 @@ import (
 
 // engineFor runs a job in this process, and returns a way to send it commands.
 func engineFor(t *testing.T, j *Job) func(api.Command) api.Reply {
-	e, err := engine.New(engine.Parts{Store: j.Store, Guard: j.Guard, Masker: j.Masker, Board: board.New()})
-	must(t, err)
-	t.Cleanup(e.Close)
-	e.Add(j)
+	e := newEngine(t, j, j)
 	return func(cmd api.Command) api.Reply {
 		t.Helper()
 		cmd.Wait = true
@@ -46,4 +44,33 @@ func TestAnotherEditFacesTheGatesToo(t *testing.T) {
 	draft[0].Content = []byte(strings.Replace(small, "n * 2 * 1", "n * 20", 1))
 	edited := do(api.Command{Op: api.Edit, Task: 2, Files: draft}).Task
 	e2e.Contains(t, edited.Reason, "equivalence failed")
+}
+
+// lender is a job whose one action hands out its Run until the test ends.
+type lender struct {
+	*Job
+	runs chan *engine.Run
+}
+
+func (l lender) Next(context.Context, task.Task) (engine.Step, error) {
+	return engine.Action{Name: "lend", Approval: engine.Nobody, Run: func(ctx context.Context, r *engine.Run) (engine.Result, error) {
+		l.runs <- r
+		<-ctx.Done()
+		return engine.Result{}, ctx.Err()
+	}}, nil
+}
+
+func runFor(t testing.TB, j *Job) *engine.Run {
+	l := lender{j, make(chan *engine.Run)}
+	_, err := newEngine(t, j, l).Do(t.Context(), api.Command{Op: api.Request, Kind: task.Improve})
+	must(t, err)
+	return <-l.runs
+}
+
+func newEngine(t testing.TB, j *Job, job engine.Job) *engine.Engine {
+	e, err := engine.New(engine.Parts{Store: j.Store, Guard: j.Guard, Masker: j.Masker, Board: board.New()})
+	must(t, err)
+	t.Cleanup(e.Close)
+	e.Add(job)
+	return e
 }

@@ -8,33 +8,40 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
 	"mechanic/internal/text/diff"
 )
 
-func rulesFor(s suggestion) guard.Rules {
-	return guard.Rules{Editable: []string{s.File}, Conservative: true}
+// limitsOf is what any edit for a suggestion must pass: the guard's rules, and keeping to its function.
+func (j *Job) limitsOf(s suggestion, base string) engine.Edit {
+	return engine.Edit{
+		Name: stepSuggest, Branch: j.Gates.Copy(base, base), Rules: guard.Rules{Editable: []string{s.File}, Conservative: true},
+		Vet: func(files []diff.File) error {
+			if len(files) == 0 {
+				return nil
+			}
+			return keepsToItself(s, files[0])
+		},
+	}
 }
 
 // form is the first gate. It returns the edit even when it refuses it, for the record.
-func (j *Job) form(ctx context.Context, s suggestion) (diff.File, error) {
-	content, err := j.dir().Read(s.File)
+func (g gating) form(ctx context.Context, s suggestion) (diff.File, error) {
+	content, err := g.dir().Read(s.File)
 	if err != nil {
 		return diff.File{}, err
 	}
-	file, err := j.editOf(s, content)
+	file, err := g.editOf(s, content)
 	switch {
 	case err != nil:
 		return file, err
-	case s.Pass != "" && !slices.Contains(j.Config.Improve.Passes, s.Pass):
+	case s.Pass != "" && !slices.Contains(g.Config.Improve.Passes, s.Pass):
 		return file, fmt.Errorf("%q is not among improve.passes", s.Pass)
 	}
-	if err := j.guard().Check(ctx, rulesFor(s), []diff.File{file}, false); err != nil {
-		return file, err
-	}
-	return file, keepsToItself(s, file)
+	return file, g.engine.Vet(ctx, g.limitsOf(s, g.base), []diff.File{file}, false)
 }
 
 // silencers would get a change past the later gates without its being right.

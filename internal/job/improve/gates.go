@@ -2,7 +2,6 @@ package improve
 
 import (
 	"context"
-	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,13 +35,13 @@ func (r *run) gate(ctx context.Context, e *engine.Run) (engine.Result, error) {
 		if r.outOfTime(1) {
 			break
 		}
-		g := gating{Job: r.Job, base: r.scanned.Base, live: e.Output(), tell: func(gate int, sofar []verdict) {
+		g := gating{Job: r.Job, base: r.scanned.Base, engine: e, tell: func(gate int, sofar []verdict) {
 			e.Say(gateNames[gate])
 			begun := slices.Index(runOrder, gate)
 			progress := pace.at(done, r.funnelOf(slices.Concat(r.gated.Verdicts, sofar), nil))
 			e.Progress(pace.within(progress, len(batch), float64(begun)/float64(len(runOrder))))
 		}}
-		verdicts, err := g.judge(ctx, batch)
+		verdicts, err := g.gateAll(ctx, batch)
 		if err != nil {
 			return engine.Result{}, err
 		}
@@ -59,30 +58,30 @@ func (r *run) gate(ctx context.Context, e *engine.Run) (engine.Result, error) {
 // gating puts suggestions made on base through the gates.
 type gating struct {
 	*Job
-	base string
-	live io.Writer
+	base   string
+	engine *engine.Run
 	// tell is called as each gate begins.
 	tell func(gate int, sofar []verdict)
 }
 
-// judge gives each suggestion the verdict that the five gates would give it alone,
+// gateAll gives each suggestion the verdict that the five gates would give it alone,
 // in far fewer runs of them.
-func (g gating) judge(ctx context.Context, batch []suggestion) ([]verdict, error) {
-	entries, err := g.enter(ctx, batch)
+func (g gating) gateAll(ctx context.Context, batch []suggestion) ([]verdict, error) {
+	candidates, err := g.makeEdits(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
-	if g.Gates.Confined(ctx) && len(standing(entries)) > 0 {
-		err = g.run(ctx, entries)
+	if g.Gates.Confined(ctx) && len(passing(candidates)) > 0 {
+		err = g.run(ctx, candidates)
 	}
-	for _, e := range entries {
+	for _, e := range candidates {
 		e.Outcome = e.outcome()
 	}
-	return g.verdicts(entries), err
+	return g.verdicts(candidates), err
 }
 
-// enter makes each edit, which is the first gate.
-func (g gating) enter(ctx context.Context, batch []suggestion) (entries []*entry, err error) {
+// makeEdits makes each edit and checks its form, which is the first gate.
+func (g gating) makeEdits(ctx context.Context, batch []suggestion) (candidates []*candidate, err error) {
 	g.tell(formGate, nil)
 	release, err := g.Gates.Tree.At(g.base).Hold(ctx)
 	if err != nil {
@@ -90,7 +89,7 @@ func (g gating) enter(ctx context.Context, batch []suggestion) (entries []*entry
 	}
 	defer release()
 	for _, s := range batch {
-		e := &entry{verdict: verdict{suggestion: s}}
+		e := &candidate{verdict: verdict{suggestion: s}}
 		for _, name := range gateNames {
 			e.Checks = append(e.Checks, task.Check{Name: name, Status: task.NotRun})
 		}
@@ -98,45 +97,45 @@ func (g gating) enter(ctx context.Context, batch []suggestion) (entries []*entry
 		if e.file, err = g.form(ctx, s); err != nil {
 			e.set(formGate, task.Check{Status: task.Fail, Summary: err.Error()})
 		}
-		entries = append(entries, e)
+		candidates = append(candidates, e)
 	}
-	return entries, context.Cause(ctx)
+	return candidates, context.Cause(ctx)
 }
 
-func (g gating) run(ctx context.Context, entries []*entry) error {
-	if _, err := g.Gates.Baseline(ctx, g.base, g.live); err != nil {
+func (g gating) run(ctx context.Context, candidates []*candidate) error {
+	if _, err := g.Gates.Baseline(ctx, g.base, g.engine.Output()); err != nil {
 		return err
 	}
 	for _, gate := range []int{typesGate, lintGate} {
-		g.tell(gate, g.verdicts(entries))
-		if err := g.sieve(gate, unlimited).sift(ctx, standing(entries)); err != nil {
+		g.tell(gate, g.verdicts(candidates))
+		if err := g.bisection(gate, unlimited).test(ctx, passing(candidates)); err != nil {
 			return err
 		}
 	}
-	g.tell(equivalenceGate, g.verdicts(entries))
-	tested := standing(entries)
+	g.tell(equivalenceGate, g.verdicts(candidates))
+	tested := passing(candidates)
 	if err := g.compareAll(ctx, tested); err != nil {
 		return err
 	}
-	g.tell(testsGate, g.verdicts(entries))
-	different, _ := partition(tested, func(e *entry) bool {
-		return !e.standing() && !strings.Contains(e.Checks[equivalenceGate].Output, equiv.Endless)
+	g.tell(testsGate, g.verdicts(candidates))
+	different, _ := partition(tested, func(e *candidate) bool {
+		return !e.passing() && !strings.Contains(e.Checks[equivalenceGate].Output, equiv.Endless)
 	})
-	if err := g.sieve(testsGate, unlimited).sift(ctx, standing(tested)); err != nil {
+	if err := g.bisection(testsGate, unlimited).test(ctx, passing(tested)); err != nil {
 		return err
 	}
 	// These are rejected already. A few runs say whether the tests would have caught them.
 	const fewRuns = 4
-	return g.sieve(testsGate, fewRuns).sift(ctx, different)
+	return g.bisection(testsGate, fewRuns).test(ctx, different)
 }
 
-func standing(entries []*entry) []*entry {
-	yes, _ := partition(entries, (*entry).standing)
+func passing(candidates []*candidate) []*candidate {
+	yes, _ := partition(candidates, (*candidate).passing)
 	return yes
 }
 
-func (g gating) verdicts(entries []*entry) (verdicts []verdict) {
-	for _, e := range entries {
+func (g gating) verdicts(candidates []*candidate) (verdicts []verdict) {
+	for _, e := range candidates {
 		v := e.verdict
 		if v.Checks = gate.ToKeep(v.Checks, g.Masker); e.file.After != nil {
 			v.Diff = g.Masker.Mask(diff.Unified([]diff.File{e.file}))
@@ -146,7 +145,7 @@ func (g gating) verdicts(entries []*entry) (verdicts []verdict) {
 	return verdicts
 }
 
-func (g gating) compareAll(ctx context.Context, entries []*entry) error {
+func (g gating) compareAll(ctx context.Context, candidates []*candidate) error {
 	release, err := g.Gates.Copy(g.base, g.base).Hold(ctx)
 	if err != nil {
 		return err
@@ -155,7 +154,7 @@ func (g gating) compareAll(ctx context.Context, entries []*entry) error {
 	tests := g.testFiles(ctx, g.base)
 	var group errgroup.Group
 	group.SetLimit(min(runtime.NumCPU(), 8))
-	for _, e := range entries {
+	for _, e := range candidates {
 		group.Go(func() error {
 			e.set(equivalenceGate, g.compare(ctx, e.suggestion, e.file, tests))
 			return context.Cause(ctx)

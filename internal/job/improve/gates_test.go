@@ -34,10 +34,10 @@ func TestForm(t *testing.T) {
 	}) {
 		s := one[0]
 		s.Pass, s.Reply = readAnswer(reply).Pass, reply
-		entries, err := g.enter(t.Context(), []suggestion{s})
+		candidates, err := g.makeEdits(t.Context(), []suggestion{s})
 		must(t, err)
-		e := entries[0]
-		if got := e.Checks[formGate].Summary; e.standing() != (want == "") || !strings.Contains(got, want) {
+		e := candidates[0]
+		if got := e.Checks[formGate].Summary; e.passing() != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s\ngot %q, want %q", reply, got, want)
 		}
 		if clean := strings.TrimSuffix(file, "n;\r\n}") + "+n;\r\n}"; want == "" && string(e.file.After) != clean {
@@ -58,7 +58,7 @@ func TestAnEditMayAddCodeAroundItsFunctionButChangeNone(t *testing.T) {
 	}) {
 		s := one[0]
 		s.Reply += also
-		verdicts, err := g.judge(t.Context(), []suggestion{s})
+		verdicts, err := g.gateAll(t.Context(), []suggestion{s})
 		must(t, err)
 		if got := verdicts[0].fate(); got != want {
 			t.Errorf("%s\ngot %s, want %s: %+v", also, got, want, verdicts[0].Checks)
@@ -71,7 +71,7 @@ func TestASecretIsMaskedBeforeAnInputIsCut(t *testing.T) {
 	file := `exports.known = (key) => key === "` + strings.Repeat("x", 90) + " " + sampleToken + `" ? 1 : 0;`
 	j := jobIn(t, testenv.Repository(t, texts{"keys.js": file}).Dir, func(*config.Config) {})
 	g, batch := gatingOf(t, j, texts{"known": idea("dry", "? 1 : 0", "? 2 : 0")})
-	verdicts, err := g.judge(t.Context(), batch)
+	verdicts, err := g.gateAll(t.Context(), batch)
 	must(t, err)
 	if record := string(task.Encode(verdicts)); verdicts[0].fate() != "equivalence" || strings.Contains(record, sampleToken[:10]) {
 		t.Errorf("got %s", record)
@@ -83,7 +83,7 @@ func TestAComplaintInTheWrongPlaceConvictsNobody(t *testing.T) {
 	// As when a changed return type shows as an error in a caller.
 	repo := testenv.Repository(t, texts{"math.js": small, "check.sh": `grep -qF '3 * 1' math.js || { echo 'math.js(2,3): error TS1: no'; exit 1; }`})
 	g, batch := gatingOf(t, jobIn(t, repo.Dir, func(c *config.Config) { c.Gates.Types = "sh check.sh" }), twoIdeas)
-	verdicts, err := g.judge(t.Context(), batch)
+	verdicts, err := g.gateAll(t.Context(), batch)
 	must(t, err)
 	if got := verdicts[0].fate() + " " + verdicts[1].fate(); got != "passed types" {
 		t.Errorf("got %s", got)
@@ -118,7 +118,7 @@ func BenchmarkGating(b *testing.B) {
 		started := time.Now()
 		timed := g
 		timed.tell = func(gate int, _ []verdict) { b.Logf("%s begins after %s", gateNames[gate], time.Since(started)) }
-		verdicts, err := timed.judge(b.Context(), batch)
+		verdicts, err := timed.gateAll(b.Context(), batch)
 		must(b, err)
 		together += time.Since(started)
 		fates := map[string]int{}
@@ -139,16 +139,16 @@ func BenchmarkGating(b *testing.B) {
 
 // alone runs the gates in order on one suggestion, and stops at the first that fails.
 func (g gating) alone(b *testing.B, s suggestion) verdict {
-	entries, err := g.enter(b.Context(), []suggestion{s})
+	candidates, err := g.makeEdits(b.Context(), []suggestion{s})
 	must(b, err)
 	for gate := typesGate; gate <= testsGate; gate++ {
-		must(b, g.sieve(gate, unlimited).sift(b.Context(), standing(entries)))
+		must(b, g.bisection(gate, unlimited).test(b.Context(), passing(candidates)))
 	}
-	if len(standing(entries)) > 0 {
-		must(b, g.compareAll(b.Context(), entries))
+	if len(passing(candidates)) > 0 {
+		must(b, g.compareAll(b.Context(), candidates))
 	}
-	entries[0].Outcome = entries[0].outcome()
-	return entries[0].verdict
+	candidates[0].Outcome = candidates[0].outcome()
+	return candidates[0].verdict
 }
 
 // thirtySuggestions are three to a file, with the bad ones spread over the five gates.

@@ -1,6 +1,6 @@
 // Package improve runs improvement runs: a local model looks at each function, five
 // gates and two reviewers throw most of its ideas away, and what is left lands on a
-// dated branch. The model is mostly wrong, so nothing here takes its word.
+// dated branch. Most of its ideas are wrong, so each must be shown to be safe.
 //
 // A run is a parent task. It leaves a child task only for a suggestion that got
 // through the gates; the other verdicts are kept in its own record.
@@ -43,9 +43,9 @@ type Job struct {
 
 	// branching is held while a branch is added to, or gated and pushed.
 	branching *semaphore.Weighted
-	// shepherded holds the key of each suggestion that its run is waiting on. The
+	// awaited holds the key of each suggestion that its run is waiting on. The
 	// run publishes those together; any other has to publish itself.
-	shepherded sync.Map
+	awaited sync.Map
 }
 
 // New returns the job. It does no work.

@@ -3,7 +3,6 @@ package improve
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"strings"
@@ -168,5 +167,5 @@ func gatingOf(t testing.TB, j *Job, ideas texts) (g gating, all []suggestion) {
 			all = append(all, j.suggestionOf(at, ideas[at.Name]))
 		}
 	}
-	return gating{Job: j, base: base.Commit, live: io.Discard, tell: func(int, []verdict) {}}, all
+	return gating{Job: j, base: base.Commit, engine: runFor(t, j), tell: func(int, []verdict) {}}, all
 }

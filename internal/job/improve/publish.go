@@ -56,7 +56,7 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 	}
 	tell := func(id int64, outcome engine.End) {
 		if id != self {
-			_ = e.Overrule(ctx, id, outcome) // one that has left the history needs no telling
+			_ = e.Overrule(ctx, id, outcome) // it may have left the history
 		}
 	}
 	result.Troubles = map[string]string{}
@@ -111,7 +111,7 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 		return done, err
 	}
 	p.tip = cmp.Or(at.remote, p.base)
-	if p.commits, err = p.own(ctx, at); err != nil {
+	if p.commits, err = p.unpushedCommits(ctx, at); err != nil {
 		return done, err
 	}
 	head, err := p.admit(ctx, p.tip, p.commits)
@@ -137,8 +137,8 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	return done, p.setUnpushed(branch, false)
 }
 
-// own lists the commits that only the copy has, oldest first, but for any that a person has since rejected.
-func (p *publishing) own(ctx context.Context, at place) ([]gitcopy.Logged, error) {
+// unpushedCommits lists the commits that only the copy has, oldest first, but for any that a person has since rejected.
+func (p *publishing) unpushedCommits(ctx context.Context, at branchHeads) ([]gitcopy.Logged, error) {
 	beyondTip, err := p.Gates.Tree.Log(ctx, p.tip, at.local)
 	if err != nil {
 		return nil, err
@@ -150,8 +150,8 @@ func (p *publishing) own(ctx context.Context, at place) ([]gitcopy.Logged, error
 	return p.withoutRejected(slices.DeleteFunc(beyondTip, func(l gitcopy.Logged) bool { return !slices.Contains(beyondBase, l) }))
 }
 
-// admit puts commits on a head that passes the gates, and returns a head that does.
-// Usually that takes one run. Otherwise halving finds the commits to leave out.
+// admit adds to head those commits with which it still passes the gates, and returns the new head.
+// Usually that takes one run. Otherwise it bisects for the commits to leave out.
 func (p *publishing) admit(ctx context.Context, head string, commits []gitcopy.Logged) (string, error) {
 	if len(commits) == 0 {
 		return head, nil
@@ -159,7 +159,7 @@ func (p *publishing) admit(ctx context.Context, head string, commits []gitcopy.L
 	refusal := dropped{State: task.Stale, Reason: "the branch has changed the same lines"}
 	next, err := p.replay(ctx, head, commits)
 	if err == nil {
-		if refusal.Reason, err = p.objection(ctx, next); err == nil && refusal.Reason == "" {
+		if refusal.Reason, err = p.whyNotPush(ctx, next); err == nil && refusal.Reason == "" {
 			return next, nil
 		}
 		refusal.State = task.Reverted
@@ -201,8 +201,8 @@ func (p *publishing) replay(ctx context.Context, head string, commits []gitcopy.
 	return head, nil
 }
 
-// objection says why a head may not be pushed, or returns "".
-func (p *publishing) objection(ctx context.Context, head string) (string, error) {
+// whyNotPush says why a head may not be pushed, or returns "".
+func (p *publishing) whyNotPush(ctx context.Context, head string) (string, error) {
 	checks, err := p.Gates.Commit(ctx, p.base, head, p.live)
 	if err != nil {
 		return "", err
@@ -219,7 +219,7 @@ func (p *publishing) objection(ctx context.Context, head string) (string, error)
 		if last := p.onTip[len(p.onTip)-1]; last.Status == task.Fail {
 			return "", fmt.Errorf("it fails the %s gate without the new commits too (%s)", last.Name, last.Summary)
 		}
-		// A doubt that the base raises by itself was put to a person with each change.
+		// Ignore an unclear result that the base also has.
 		if check.Status == task.Fail || check.Summary != p.onTip[i].Summary {
 			return fmt.Sprintf("together with the branch's other commits, it does not pass the %s gate: %s", check.Name, check.Summary), nil
 		}

@@ -16,6 +16,7 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
@@ -26,8 +27,8 @@ import (
 type reviewer struct {
 	name   string
 	client *llm.Client
-	// patience covers waiting to begin too, which the client's own timeout does not.
-	patience time.Duration
+	// timeout covers waiting to begin too, which the client's own timeout does not.
+	timeout time.Duration
 }
 
 func newReviewer(m config.Model, index int) reviewer {
@@ -45,7 +46,7 @@ Reply with one JSON object and nothing else:
 // question is all that a reviewer is told. It may leave the machine.
 func (j *Job) question(s suggestion, file diff.File, checks []task.Check) string {
 	name := "file" + path.Ext(file.Path)
-	private := newDisguise(j.Masker.Mask)
+	private := newAnonymizer(j.Masker.Mask)
 	before, after := private.code(name, file.Before), private.code(name, file.After)
 	var text strings.Builder
 	fmt.Fprintf(&text, "Its author's reason: %s\n\nGates:", private.prose(s.headline()))
@@ -63,14 +64,14 @@ func (j *Job) question(s suggestion, file diff.File, checks []task.Check) string
 	return text.String() + "\nThe change:\n" + fence.Code("diff", diff.Unified([]diff.File{{Path: name, Before: before, After: after}}))
 }
 
-// consult asks every reviewer at once, and none hears another. All must approve.
-func (j *Job) consult(ctx context.Context, question string) (engine.Decision, error) {
+// askReviewers asks them all at once, so that none sees another's answer. All must approve.
+func (j *Job) askReviewers(ctx context.Context, e *engine.Run, question string) (engine.Decision, error) {
 	reviews := make([]task.Review, len(j.reviewers))
 	var asking sync.WaitGroup
 	for i, r := range j.reviewers {
 		asking.Go(func() {
 			var err error
-			if reviews[i], err = r.ask(ctx, question); err != nil {
+			if reviews[i], err = r.ask(ctx, e, question); err != nil {
 				reviews[i] = task.Review{Verdict: task.Quarantine, Reason: "no answer: " + err.Error()}
 			}
 			reviews[i].Reviewer = r.name
@@ -85,17 +86,17 @@ func (j *Job) consult(ctx context.Context, question string) (engine.Decision, er
 	return engine.Decision{Verdict: task.Approve, Reason: "the reviewers approve", Reviews: reviews}, context.Cause(ctx)
 }
 
-func (r reviewer) ask(ctx context.Context, question string) (task.Review, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, r.patience, fmt.Errorf("it took over %s; raise its timeout", r.patience))
+func (r reviewer) ask(ctx context.Context, e *engine.Run, question string) (review task.Review, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, r.timeout, fmt.Errorf("it took over %s; raise its timeout", r.timeout))
 	defer cancel()
-	reply, err := r.client.Chat(ctx, llm.Request{
-		Messages:   []llm.Message{{Role: llm.System, Content: reviewInstructions}, {Role: llm.User, Content: question}},
-		Background: true,
+	err = e.Ask(ctx, engine.Question{
+		Model: r.client, System: reviewInstructions, Brief: prompt.Brief{Task: question}, Quiet: true,
+		Accept: func(text string) (err error) {
+			review, err = readReview(text)
+			return err
+		},
 	})
-	if err != nil {
-		return task.Review{}, err
-	}
-	return readReview(reply.Text)
+	return review, err
 }
 
 // readReview takes a reply with exactly one verdict in it. One with two may be

@@ -18,6 +18,7 @@ func TestOnlyTwoApprovalsApprove(t *testing.T) {
 	approval := says(task.Approve, "fine")
 	saying := func(reply llmtest.Reply) config.Model { return reviewerThat(t, llmtest.Llama, reply).Config() }
 	text := func(text string) config.Model { return saying(llmtest.Reply{Text: text}) }
+	run := runFor(t, jobIn(t, t.TempDir(), func(*config.Config) {}))
 	down, slow := text(""), saying(llmtest.Reply{Text: approval.Text, Hold: llmtest.HoldAfter("")})
 	down.Endpoint.Value, slow.Timeout.Duration = "http://"+testenv.FreeAddress(t), 50*time.Millisecond
 
@@ -40,7 +41,7 @@ func TestOnlyTwoApprovalsApprove(t *testing.T) {
 		"approves, then fails":   {config.Model{Command: []string{"sh", "-c", "echo '" + approval.Text + "'; exit 1"}}, task.Quarantine},
 	} {
 		j := &Job{reviewers: []reviewer{newReviewer(saying(approval), 0), newReviewer(c.second, 1)}}
-		got, err := j.consult(t.Context(), "// "+approval.Text)
+		got, err := j.askReviewers(t.Context(), run, "// "+approval.Text)
 		if err != nil || got.Verdict != c.want || len(got.Reviews) != 2 {
 			t.Errorf("a reviewer that %s: got %+v, %v; want %s", name, got, err, c.want)
 		}

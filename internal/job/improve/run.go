@@ -103,7 +103,7 @@ func (r *run) review(ctx context.Context, e *engine.Run) (engine.Result, error) 
 	for _, v := range r.gated.Verdicts {
 		if v.Outcome != rejected {
 			survivors = append(survivors, v)
-		} else if err := r.useUp(v.suggestion); err != nil {
+		} else if err := r.markDecided(v.suggestion); err != nil {
 			return engine.Result{}, err
 		}
 	}
@@ -113,28 +113,28 @@ func (r *run) review(ctx context.Context, e *engine.Run) (engine.Result, error) 
 	var children []task.Task
 	for pace := newPace(len(survivors)); len(children) < len(survivors) && !r.outOfTime(1); {
 		e.Progress(pace.at(len(children), r.funnel(children)))
-		child, err := r.shepherd(ctx, e, survivors[len(children)])
+		child, err := r.runChild(ctx, e, survivors[len(children)])
 		if err != nil {
 			return engine.Result{}, err
 		}
 		children = append(children, child)
 	}
-	return engine.Result{Note: tally(children), Detail: funnelTable(r.funnel(children))}, nil
+	return engine.Result{Note: countByState(children), Detail: funnelTable(r.funnel(children))}, nil
 }
 
-func (r *run) shepherd(ctx context.Context, e *engine.Run, v verdict) (task.Task, error) {
+func (r *run) runChild(ctx context.Context, e *engine.Run, v verdict) (task.Task, error) {
 	finding := r.findingOf(v)
-	r.shepherded.Store(finding.Key, true)
-	defer r.shepherded.Delete(finding.Key)
+	r.awaited.Store(finding.Key, true)
+	defer r.awaited.Delete(finding.Key)
 	child, err := e.Child(ctx, finding)
 	if err != nil || child.State == task.Failed || child.State == task.Queued { // no verdict on the suggestion itself
 		return child, err
 	}
-	return child, r.useUp(v.suggestion)
+	return child, r.markDecided(v.suggestion)
 }
 
-// useUp makes sure that a suggestion is not offered again. A dry run uses nothing up.
-func (r *run) useUp(s suggestion) error {
+// markDecided makes sure that a suggestion is not offered again. A dry run uses nothing up.
+func (r *run) markDecided(s suggestion) error {
 	if r.task.Mode.DryRun {
 		return nil
 	}

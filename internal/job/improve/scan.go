@@ -64,7 +64,8 @@ func (r *run) scan(ctx context.Context, e *engine.Run) (engine.Result, error) {
 		if err != nil {
 			return engine.Result{}, err
 		}
-		if failures++; failure == nil {
+		failures++
+		if failure == nil {
 			failures = 0
 		} else if failures == mostFailures || errors.Is(failure, llm.ErrUnavailable) {
 			s.Trouble = r.Masker.Mask(failure.Error()) // what it has suggested so far is still worth gating

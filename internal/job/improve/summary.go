@@ -56,7 +56,7 @@ func (r *run) summary(children []task.Task) string {
 		}
 	}
 	undecided := inState(children, task.Quarantined, task.Waiting)
-	slices.SortStableFunc(undecided, func(a, b task.Task) int { return cmp.Compare(promise(b), promise(a)) })
+	slices.SortStableFunc(undecided, func(a, b task.Task) int { return cmp.Compare(rank(b), rank(a)) })
 	if len(undecided) > 0 {
 		text.WriteString("\nFor you to decide, with `mechanic show`, `approve` or `reject` and the number\n")
 	}
@@ -69,10 +69,10 @@ func (r *run) summary(children []task.Task) string {
 	return text.String()
 }
 
-// promise ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
-func promise(t task.Task) (score float64) {
+// rank ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
+func rank(t task.Task) (score float64) {
 	a := t.Last()
-	if a == nil || doubtIn(a.Checks) != nil {
+	if a == nil || unclearIn(a.Checks) != nil {
 		return -1
 	}
 	for _, review := range a.Reviews {
@@ -90,7 +90,7 @@ func (r *run) outcome(children []task.Task) string {
 		parts = append(parts, r.gated.String())
 	}
 	if len(children) > 0 {
-		parts = append(parts, tally(children))
+		parts = append(parts, countByState(children))
 	}
 	decided := len(children)
 	for _, v := range r.gated.Verdicts {
@@ -107,8 +107,8 @@ func (r *run) outcome(children []task.Task) string {
 	return strings.Join(parts, "; ")
 }
 
-// tally counts suggestions by how they stand.
-func tally(children []task.Task) string {
+// countByState counts suggestions by how they stand.
+func countByState(children []task.Task) string {
 	var parts []string
 	for _, state := range []task.State{task.Applied, task.Proposed, task.Waiting, task.Quarantined, task.Rejected, task.Reverted, task.Stale, task.Failed} {
 		if n := len(inState(children, state)); n > 0 {

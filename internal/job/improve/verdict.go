@@ -59,26 +59,26 @@ func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
 	return task.FirstWith(v.Checks, status)
 }
 
-// entry is a suggestion on its way through the gates.
-type entry struct {
+// candidate is a suggestion on its way through the gates.
+type candidate struct {
 	verdict
 	file diff.File
 }
 
-func (e *entry) set(gate int, check task.Check) {
+func (e *candidate) set(gate int, check task.Check) {
 	check.Name = gateNames[gate]
 	e.Checks[gate] = check
 }
 
-func (e *entry) standing() bool { return e.stoppedAt(task.Fail) == nil }
+func (e *candidate) passing() bool { return e.stoppedAt(task.Fail) == nil }
 
-func (e *entry) outcome() outcome {
+func (e *candidate) outcome() outcome {
 	switch {
-	case !e.standing():
+	case !e.passing():
 		return rejected
 	case e.stoppedAt(task.NotRun) != nil:
 		return ungated
-	case doubtIn(e.Checks) != nil:
+	case unclearIn(e.Checks) != nil:
 		return unclear
 	case crashChangeIn(e.Checks) != nil:
 		return recovers
@@ -86,8 +86,8 @@ func (e *entry) outcome() outcome {
 	return passed
 }
 
-// doubtIn returns the first gate that could not judge a change, or nil.
-func doubtIn(checks []task.Check) *task.Check {
+// unclearIn returns the first gate that could not judge a change, or nil.
+func unclearIn(checks []task.Check) *task.Check {
 	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.ChangesCrash), task.Unclear)
 }
 

@@ -5,17 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"mechanic/internal/check"
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
 
@@ -50,12 +49,13 @@ func statuses(checks []task.Check) string {
 // edit is the part that the test step and the fix step share. With no sandbox, a person must approve a diff before it is run.
 func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
 	const room = 48000 // more makes a local model slower, but no better
+	base := w.Gates.Copy(w.Base.Commit, w.Base.Commit)
 	step := engine.Edit{
-		Name: name, Copy: w.Gates.Copy(w.Base.Commit, w.Base.Commit), Brief: prompt.Brief{Room: room},
-		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval, DecideLast: true,
+		Name: name, Branch: base, CheckIn: base, Brief: prompt.Brief{Room: room},
+		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval,
 	}
 	if !w.Gates.Confined(ctx) {
-		step.Approval, step.DecideLast = engine.Person, false
+		step.Approval, step.CheckIn = engine.Person, nil
 		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))
 	}
 	return step
@@ -71,9 +71,9 @@ func (w *work) likelyCause() string {
 // writeFix is the step that makes the fix. A person decides on it after the gates have run.
 func (w *work) writeFix(ctx context.Context) engine.Step {
 	step := w.edit(ctx, stepFix, engine.Usual)
-	if w.dry() && step.DecideLast {
+	if w.dry() && step.CheckIn != nil {
 		step.Approval = engine.Nobody
-	} else if !step.DecideLast {
+	} else if step.CheckIn == nil {
 		step.Note += ", and opens the pull request if it passes"
 	}
 	step.Brief.Task = w.issueForPrompt() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
@@ -141,16 +141,16 @@ func (w *work) requireTest(step *engine.Edit, test string) {
 	// before the tests gate, since it may need what an earlier gate builds.
 	last := len(step.Checks) - 1
 	var own task.Check
-	byName := engine.Check{Name: checkPasses, Run: func(ctx context.Context, live io.Writer, _ []diff.File) task.Check {
-		own = w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, live)
+	byName := check.Check{Name: checkPasses, Run: func(ctx context.Context, in check.Target) task.Check {
+		own = w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, in.Live)
 		return own
 	}}
 	all := step.Checks[last]
-	step.Checks[last].Run = func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
+	step.Checks[last].Run = func(ctx context.Context, in check.Target) task.Check {
 		if own.Command == all.Command { // the command could not be narrowed, so it has just run whole
 			return own
 		}
-		return all.Run(ctx, live, files)
+		return all.Run(ctx, in)
 	}
 	step.Checks = slices.Insert(step.Checks, last, byName)
 }

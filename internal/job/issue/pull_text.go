@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/check/gate"
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/ops/github"
-	"mechanic/internal/shell"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
 )
@@ -78,7 +78,7 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	}
 	fmt.Fprintf(out, "The new test %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), shortHash(w.Base.Commit), after)
 	if w.mayQuoteGates() {
-		out.WriteString("On the base:\n\n" + w.block(shell.Digest(checkNamed(test, checkFails).Output, longest)))
+		out.WriteString("On the base:\n\n" + w.block(diagnostic.Excerpt(checkNamed(test, checkFails).Output, longest)))
 	}
 }
 

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"mechanic/internal/check"
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
@@ -56,7 +56,7 @@ If no test can show it, reply %s.`, w.Plan.Test, reply.NoChanges)
 			step.Checks = append(step.Checks, forNewTest(c))
 		}
 	}
-	step.Checks = append(step.Checks, forNewTest(engine.Check{Name: checkFails, Run: w.reproduces}))
+	step.Checks = append(step.Checks, forNewTest(check.Check{Name: checkFails, Run: w.reproduces}))
 	if a := w.t.Last(); a != nil && a.Outcome != task.Refused && len(a.Changes) == 0 {
 		step.Note, step.Approval = "left out: the model knows no test for it", engine.Nobody
 	}
@@ -64,13 +64,13 @@ If no test can show it, reply %s.`, w.Plan.Test, reply.NoChanges)
 }
 
 // forNewTest runs a check only if a test was written. It skips an unclear result, since the fix's own gates will report that.
-func forNewTest(c engine.Check) engine.Check {
+func forNewTest(c check.Check) check.Check {
 	run := c.Run
-	c.Run = func(ctx context.Context, live io.Writer, files []diff.File) task.Check {
-		if len(files) == 0 {
+	c.Run = func(ctx context.Context, in check.Target) task.Check {
+		if len(in.Files) == 0 {
 			return task.Check{Status: task.Skip, Summary: "there is no test"}
 		}
-		result := run(ctx, live, files)
+		result := run(ctx, in)
 		if result.Status == task.Unclear {
 			result.Status = task.Skip
 		}
@@ -80,9 +80,9 @@ func forNewTest(c engine.Check) engine.Check {
 }
 
 // reproduces passes if the new test runs, and fails.
-func (w *work) reproduces(ctx context.Context, live io.Writer, files []diff.File) task.Check {
-	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{files[0].Path}, live)
-	switch setupError := setupErrorIn(result.Output, files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
+func (w *work) reproduces(ctx context.Context, in check.Target) task.Check {
+	result := w.Gates.TestFiles(ctx, w.Base.Commit, []string{in.Files[0].Path}, in.Live)
+	switch setupError := setupErrorIn(result.Output, in.Files[0].Path, w.Issue.Title+"\n"+w.Issue.Body); {
 	case result.Status == task.Pass:
 		result.Status, result.Summary = task.Fail, "the test passes without a fix, so it does not show the bug"
 	case result.Status != task.Fail:

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine"
-	"mechanic/internal/lang/npm"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/ops/pm2"
 	"mechanic/internal/task"
 )
@@ -36,23 +37,14 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 		return path != t.File && (limits.inCooldown(path) || j.Guard.Forbids(path, nil) != nil)
 	})
 	step.Brief = j.brief(r.Failure, step.Rules.Editable)
-	line := cmp.Or(j.Config.Repair.Verify, j.testCommand())
+	line := cmp.Or(j.Config.Repair.Verify, toolchain.In(j.Config.Root).Script(toolchain.Tests).Line)
 	if line == "" {
 		step.Approval, step.Labels = engine.Person, []string{task.Unverified}
-		step.Checks = []engine.Check{engine.Skipped("verify", "there is no repair.verify and no test command, so a person must approve")}
+		step.Checks = []check.Check{check.Skipped("verify", "there is no repair.verify and no test command, so a person must approve")}
 		return step, nil
 	}
-	step.Checks, step.Baseline = []engine.Check{j.verify(line)}, true
+	step.Checks, step.Baseline = []check.Check{j.verify(line)}, true
 	return step, nil
-}
-
-func (j *Logs) testCommand() string {
-	project := npm.In(j.Config.Root)
-	line := project.Command(npm.Test, ".")
-	if line == "" && project.Has("go.mod") {
-		return "go test ./..."
-	}
-	return line
 }
 
 func (j *Logs) restartStep(t task.Task, app string) engine.Step {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
@@ -72,6 +73,6 @@ func (p Project) edit(t task.Task) engine.Edit {
 	return step
 }
 
-func (p Project) verify(line string) engine.Check {
-	return engine.Command("verify", shell.Command{Line: line, Dir: p.Config.Root, Timeout: p.Config.Repair.VerifyTimeout.Duration})
+func (p Project) verify(line string) check.Check {
+	return check.Command("verify", shell.Command{Line: line, Timeout: p.Config.Repair.VerifyTimeout.Duration})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine"
 	"mechanic/internal/lang/mend"
 	"mechanic/internal/lang/syntax"
@@ -176,14 +177,14 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	return step, err
 }
 
-func (j *Syntax) checks(ctx context.Context, t task.Task) (checks []engine.Check, labels []string, err error) {
+func (j *Syntax) checks(ctx context.Context, t task.Task) (checks []check.Check, labels []string, err error) {
 	line := j.Config.Repair.Verify
 	if line == "" {
-		return []engine.Check{engine.Skipped("verify", "repair.verify is not set")}, nil, nil
+		return []check.Check{check.Skipped("verify", "repair.verify is not set")}, nil, nil
 	}
 	broken, err := j.scan(ctx)
 	if i := slices.IndexFunc(broken, func(b syntax.Broken) bool { return b.Path != t.File }); i >= 0 {
-		return []engine.Check{engine.Skipped("verify", broken[i].Path+" does not parse either; if it never will, list it in repair.ignore")}, []string{task.Unverified}, err
+		return []check.Check{check.Skipped("verify", broken[i].Path+" does not parse either; if it never will, list it in repair.ignore")}, []string{task.Unverified}, err
 	}
-	return []engine.Check{j.verify(line)}, nil, err
+	return []check.Check{j.verify(line)}, nil, err
 }

@@ -78,3 +78,11 @@ func (c *Client) presentable(err error) error {
 	clean.text = clip.Line(clean.text, 320)
 	return &clean
 }
+
+// Advice returns the end of an error's text that tells a person what to do, or "".
+func Advice(err error) string {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return "; " + f.hint
+	}
+	return ""
+}

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/model/reply"
-	"mechanic/internal/shell"
 	"mechanic/internal/text/fence"
 )
 
@@ -136,7 +136,7 @@ func (f Feedback) write(out *strings.Builder, room int) {
 	if f.Reason != "" {
 		fmt.Fprintf(out, "\nWhat went wrong: %.400s\n", f.Reason)
 	}
-	if digest := shell.Digest(f.Output, room*3/4); digest != "" {
+	if digest := diagnostic.Excerpt(f.Output, room*3/4); digest != "" {
 		out.WriteString(fence.Code("", digest))
 	}
 	if f.Hint != "" {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
@@ -98,7 +99,7 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 	case errors.Is(err, shell.ErrTimeout), errors.Is(err, shell.ErrNotFound), ctx.Err() != nil:
 		return result, fmt.Errorf("node: %w", cmp.Or(err, ctx.Err()))
 	case err != nil:
-		return result, fmt.Errorf("node stopped (%w): %s", err, shell.Headline(ran.Output))
+		return result, fmt.Errorf("node stopped (%w): %s", err, diagnostic.Headline(ran.Output))
 	case json.Unmarshal(out.Bytes(), &result) != nil:
 		return Result{}, errors.New("node stopped without a verdict")
 	}

@@ -11,17 +11,17 @@ import (
 	"mechanic/internal/lang/outline"
 )
 
-// disguise hides secrets, emails, hosts and paths from a reviewer. Each keeps one
+// anonymizer hides secrets, emails, hosts and paths from a reviewer. Each keeps one
 // name throughout, so that a change to one still shows as a change.
-type disguise struct {
+type anonymizer struct {
 	mask  func(string) string
 	names map[string]string
 	// bare is the code outside its strings and comments. "items.map" looks like a host, but is there.
 	bare strings.Builder
 }
 
-func newDisguise(mask func(string) string) *disguise {
-	return &disguise{mask: mask, names: map[string]string{}}
+func newAnonymizer(mask func(string) string) *anonymizer {
+	return &anonymizer{mask: mask, names: map[string]string{}}
 }
 
 var private = sync.OnceValue(func() *regexp.Regexp {
@@ -37,7 +37,7 @@ var private = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // code keeps every line where it was.
-func (d *disguise) code(path string, src []byte) []byte {
+func (d *anonymizer) code(path string, src []byte) []byte {
 	dialect, _ := outline.Dialect(path)
 	var texts []lex.Token
 	for token := range lex.All(src, dialect) {
@@ -64,7 +64,7 @@ func (d *disguise) code(path string, src []byte) []byte {
 	return []byte(d.mask(out.String()))
 }
 
-func (d *disguise) prose(text string) string {
+func (d *anonymizer) prose(text string) string {
 	pattern := private()
 	return pattern.ReplaceAllStringFunc(d.mask(text), func(found string) string {
 		if d.names[found] == "" && strings.Contains(d.bare.String(), found) {

@@ -1,8 +1,10 @@
-package gate
+package toolchain
 
 import (
 	"strings"
 	"testing"
+
+	"mechanic/internal/lang/diagnostic"
 )
 
 func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
@@ -26,7 +28,7 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 		{"error TS18003: No inputs were found\n", 1, 0, false},
 		{"Segmentation fault\n", 0, 0, false},
 	} {
-		if got := parse(plainLines(c.output)); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
+		if got := Read(diagnostic.Lines(c.output)); len(got.Failures) != c.failures || got.Passed != c.passed || got.Complete != c.complete {
 			t.Errorf("read %+v from\n%s", got, c.output)
 		}
 	}
@@ -35,7 +37,7 @@ func TestOutputIsReadOrKnownToBeIncomplete(t *testing.T) {
 // A summary is masked later, and half a secret would get past the mask.
 func TestALongFailureIsCutBetweenWords(t *testing.T) {
 	output := "a.ts(3,7): error TS2322: " + strings.Repeat("so ", 55) + "'sample-token-0123456789abcdefghij' is wrong\n"
-	if got := summarise(parse(plainLines(output)).Failures); strings.Contains(got, "sample") || !strings.HasSuffix(got, "…") {
+	if got := diagnostic.Summary(Read(diagnostic.Lines(output)).Failures); strings.Contains(got, "sample") || !strings.HasSuffix(got, "…") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -52,10 +54,10 @@ func TestARunnerThatPrintsNoTotalsGivesNoVerdict(t *testing.T) {
 		{"python -m pytest", "collected 3 items\n", "pytest printed no totals"},
 		{"ava", "", "AVA printed no totals"},
 		{"bun test", "", "Bun's test runner printed no totals"},
-		{"jest --passWithNoTests", "No tests found, exiting with code 0\n", noTestRan},
-		{"jest", "Tests:       2 skipped, 2 total\n", noTestRan},
-		{"sh test.sh", "# pass 0\n", noTestRan},
-		{"pytest", "=== 2 skipped in 0.01s ===\n", noTestRan},
+		{"jest --passWithNoTests", "No tests found, exiting with code 0\n", NoTestRan},
+		{"jest", "Tests:       2 skipped, 2 total\n", NoTestRan},
+		{"sh test.sh", "# pass 0\n", NoTestRan},
+		{"pytest", "=== 2 skipped in 0.01s ===\n", NoTestRan},
 		{"jest", "Tests:       1 skipped, 2 passed, 3 total\n", ""},
 		{"mocha test/jest", "  3 passing (4ms)\n", ""},
 		{"pytest -q", "2 passed, 1 warning in 0.01s\n", ""},
@@ -64,9 +66,23 @@ func TestARunnerThatPrintsNoTotalsGivesNoVerdict(t *testing.T) {
 		{"npm test", "> jest@1.0.0 test\n> node check.js\n", ""},
 		{"go test ./...", "ok  \tsample\t0.01s\n", ""},
 	} {
-		lines := plainLines(c.output)
-		if got := noVerdict(part{Line: c.line}, lines, parse(lines)); !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+		lines := diagnostic.Lines(c.output)
+		if got := (Command{Line: c.line}).NoVerdict(lines, Read(lines)); !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
+		}
+	}
+}
+func TestATestCommandIsNarrowedOnlyWhenThatIsSafe(t *testing.T) {
+	for script, want := range map[string]string{
+		"vitest --coverage src":              "vitest run './a $b.js'",
+		"TZ=UTC jest -c j.json --ci":         "TZ=UTC jest --runTestsByPath -c j.json --ci './a $b.js'",
+		"node --import tsx --test test/*.ts": "node --import tsx --test './a $b.js'",
+		"jest --testPathPattern unit":        "npm test",
+		"tsc && vitest run":                  "npm test",
+		"node run-tests.js":                  "npm test",
+	} {
+		if got, _ := (Command{Line: "npm test", Script: script}).Narrow([]string{"./a $b.js"}); got.Line != want {
+			t.Errorf("%s became %s", script, got.Line)
 		}
 	}
 }

@@ -11,26 +11,28 @@ import (
 	"time"
 
 	"mechanic/internal/check/sandbox"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
-// toolchain is what a gate needs of the machine, wherever it was installed.
-type toolchain struct {
+// programs are what a gate needs of the machine, wherever it was installed.
+type programs struct {
 	path     []string
 	readable []string
 	env      []string
 }
 
 const (
-	usualPrograms = "node npm npx corepack pnpm yarn bun deno git make python python3 go cargo ruby java"
+	// usualPrograms are those that a script may run, besides any toolchain's.
+	usualPrograms = "git make cargo ruby java"
 	// besideBin are the folders next to a toolchain's programs that it needs. Its whole
 	// prefix is not shown, since that may be ~/.local, or ~/.cargo with its token.
 	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg"
 )
 
-func (g *Gates) findToolchain() toolchain {
-	var t toolchain
+func (g *Gates) findPrograms() programs {
+	var t programs
 	home, private := pathname.Real(pathname.Abs("", "~/")), g.private()
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	if node := g.realNode(); node != "" {
@@ -43,7 +45,11 @@ func (g *Gates) findToolchain() toolchain {
 		}
 	}
 	gates := g.cfg.Gates
-	for _, name := range strings.Fields(strings.Join([]string{usualPrograms, gates.Types, gates.Lint, gates.Test}, " ")) {
+	names := strings.Fields(strings.Join([]string{usualPrograms, gates.Types, gates.Lint, gates.Test}, " "))
+	for _, entry := range toolchain.Table {
+		names = append(names, entry.Programs...)
+	}
+	for _, name := range names {
 		if found := t.find(name); found != "" {
 			t.readable = slices.Concat(t.readable, []string{found}, installation(pathname.Real(found), home))
 		}
@@ -73,7 +79,7 @@ func (g *Gates) realNode() string {
 	return shell.LastLine(path.String())
 }
 
-func (t toolchain) find(name string) string {
+func (t programs) find(name string) string {
 	for _, dir := range t.path {
 		if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !strings.Contains(name, "/") {
 			return found

@@ -1,4 +1,4 @@
-package shell
+package diagnostic
 
 import (
 	"regexp"
@@ -6,9 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/text/clip"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/shell"
+	"mechanic/internal/text/clip"
 )
 
 var (
@@ -27,7 +28,7 @@ var (
 	})
 )
 
-func signal(output string) []string {
+func withoutNoise(output string) []string {
 	lines := strings.FieldsFunc(ansi.Strip(output), func(c rune) bool { return c == '\n' || c == '\r' }) // a progress bar ends in \r
 	return slices.DeleteFunc(lines, noise().MatchString)
 }
@@ -45,18 +46,18 @@ func cause(lines []string) (int, string) {
 			}
 		}
 	}
-	return len(lines) - 1, LastLine(strings.Join(lines, "\n"))
+	return len(lines) - 1, shell.LastLine(strings.Join(lines, "\n"))
 }
 
 // Headline is the one line of a failed command's output that a person would read first.
 func Headline(output string) string {
-	_, text := cause(signal(output))
+	_, text := cause(withoutNoise(output))
 	return clip.Words(strings.TrimSpace(text), 200)
 }
 
-// Digest is the part of a failed command's output that explains it, in about limit bytes.
-func Digest(output string, limit int) string {
-	lines := signal(output)
+// Excerpt is the part of a failed command's output that explains it, in about limit bytes.
+func Excerpt(output string, limit int) string {
+	lines := withoutNoise(output)
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, limit/3, "…")
 	}

@@ -1,0 +1,11 @@
+package toolchain
+
+var golang = Toolchain{
+	Name:      "Go",
+	Manifests: []string{"go.mod"},
+	Programs:  []string{"go"},
+	Script: func(_ Project, check Check) Command {
+		return map[Check]Command{Tests: {Dir: ".", Line: "go test ./..."}}[check]
+	},
+	Plan: pinnedBy("go.sum"),
+}

@@ -1,0 +1,164 @@
+package toolchain
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/npm"
+)
+
+var node = Toolchain{
+	Name:      "Node",
+	Manifests: []string{"package.json", "tsconfig.json"},
+	Programs:  []string{"node", "npm", "npx", "corepack", "pnpm", "yarn", "bun", "deno"},
+	Script: func(p Project, check Check) Command {
+		c, _ := nodeProjectOf(p).script(check, ".")
+		return c
+	},
+	Expand:  func(p Project, line string) string { return nodeProjectOf(p).Manifest(".").Expand(line) },
+	Plan:    planNode,
+	Narrow:  narrowNode,
+	Readers: []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
+	TestRunners: []TestRunner{
+		{"Jest", ` (jest(\.js)?|(react-scripts|craco) test) `, `^Tests: |^No tests found, exiting with code 0`, ""},
+		{"Vitest", ` vitest(\.mjs)? `, `^      Tests  |^No test files found, exiting with code 0`, ""},
+		{"Node's test runner", ` (node|tsx) ([^&|;]* )?--test `, `^[#ℹ] pass \d`, ""},
+		{"Mocha", ` _?mocha(\.js)? `, `^  \d+ passing|^# pass \d`, `^  (\d+) passing`},
+		{"AVA", ` ava `, `^  \d+ (tests?|known failures?) |^# pass \d`, `^  (\d+) tests? passed`},
+		{"Bun's test runner", ` bun test `, `^ *\d+ pass$`, `^ *(\d+) pass$`},
+	},
+}
+
+type nodeProject struct {
+	npm.Project
+	files   []string
+	manager npm.Manager
+}
+
+func nodeProjectOf(p Project) *nodeProject {
+	project := npm.Project{Has: p.Has, Read: p.Read}
+	return &nodeProject{project, p.Files, project.Manager()}
+}
+
+func planNode(p Project) Plan {
+	s := nodeProjectOf(p)
+	plan := Plan{Install: Command{Dir: s.manager.Dir, Line: s.install()}, Checks: map[Check][]Command{}, OpaqueScripts: s.berry()}
+	for _, check := range Checks {
+		plan.Checks[check] = s.commands(check)
+	}
+	plan.Pins = func(name string) bool {
+		return npm.IsLockFile(name) || !s.manager.Locked && path.Base(name) == "package.json"
+	}
+	return plan
+}
+
+var scriptFor = map[Check]npm.Check{Types: npm.Types, Lint: npm.Lint, Tests: npm.Test}
+
+func (s *nodeProject) hasLike(dir string, patterns ...string) bool {
+	for _, name := range s.files {
+		if path.Dir(name) == dir && slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, path.Base(name)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *nodeProject) install() string {
+	m := s.Manifest(".")
+	switch {
+	case s.manager.Locked && s.manager.Name == "npm":
+		return "npm ci"
+	case s.manager.Locked && s.berry():
+		return "yarn install --immutable"
+	case s.manager.Locked:
+		return s.manager.Name + " install --frozen-lockfile"
+	case len(m.Dependencies)+len(m.DevDependencies)+len(s.members()) > 0:
+		return s.manager.Name + " install"
+	}
+	return ""
+}
+
+func (s *nodeProject) berry() bool {
+	return s.manager.Name == "yarn" && s.Has(path.Join(s.manager.Dir, ".yarnrc.yml"))
+}
+
+// members lists the folders of the project's own packages.
+func (s *nodeProject) members() (dirs []string) {
+	patterns := s.Workspaces()
+	for _, name := range s.files {
+		dir, member := path.Dir(name), false
+		if path.Base(name) != "package.json" || dir == "." {
+			continue
+		}
+		for _, pattern := range patterns {
+			pattern, excludes := strings.CutPrefix(pattern, "!")
+			if matches, _ := doublestar.Match(path.Clean(pattern), dir); matches {
+				member = !excludes
+			}
+		}
+		if member {
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
+// commands prefers a script at the top, and otherwise asks each workspace.
+func (s *nodeProject) commands(check Check) (commands []Command) {
+	top, scripted := s.script(check, ".")
+	if scripted {
+		return []Command{top}
+	}
+	top, found := s.tool(check, ".")
+	if found && check == Lint { // ESLint covers every folder below its config
+		return []Command{top}
+	}
+	for _, dir := range s.members() {
+		if p, ok := s.script(check, dir); ok {
+			commands = append(commands, p)
+		} else if p, ok := s.tool(check, dir); ok {
+			commands = append(commands, p)
+		}
+	}
+	// Where workspaces have their own, a tsconfig at the top may be only what they extend.
+	if found && commands == nil {
+		return []Command{top}
+	}
+	return commands
+}
+
+func (s *nodeProject) script(check Check, dir string) (Command, bool) {
+	line := s.Command(scriptFor[check], dir)
+	return Command{Dir: dir, Line: line, Script: s.Manifest(dir).Expand(line)}, line != ""
+}
+
+// tool finds a check by its settings, where no script runs it.
+func (s *nodeProject) tool(check Check, dir string) (Command, bool) {
+	m := s.Manifest(dir)
+	var line string
+	switch {
+	case check == Types && s.hasLike(dir, "tsconfig.json"):
+		// Without --build, a config that only refers to others checks nothing, and passes.
+		if line = "tsc --noEmit"; bytes.Contains(s.Read(path.Join(dir, "tsconfig.json")), []byte(`"references"`)) {
+			line = "tsc --build"
+		}
+	case check == Lint && (m.ESLintConfig != nil || s.hasLike(dir, "eslint.config.*", ".eslintrc*")):
+		line = "eslint ."
+	case check == Tests && (s.hasLike(dir, "vitest.{config,workspace}.*") || strings.Contains(m.Scripts["test"], "vitest")):
+		line = "vitest run"
+	case check == Tests && (s.hasLike(dir, "jest.config.*") || strings.Contains(m.Scripts["test"], "jest")):
+		line = "jest"
+	default:
+		return Command{}, false
+	}
+	if s.berry() { // which has no node_modules/.bin
+		line = "yarn run --top-level " + line
+	}
+	return Command{Dir: dir, Line: line, Guessed: true}, true
+}

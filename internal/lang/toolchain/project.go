@@ -1,0 +1,91 @@
+package toolchain
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"mechanic/internal/lang/npm"
+)
+
+// Project is a tree of files, on disk or in a commit. Paths are relative to it.
+type Project struct {
+	// Files lists them. Only Plan needs it.
+	Files []string
+	Has   func(name string) bool
+	// Read returns nil for a file that is not there.
+	Read func(name string) []byte
+}
+
+// In is the project in a folder, without its Files.
+func In(root string) Project {
+	disk := npm.In(root)
+	return Project{Has: disk.Has, Read: disk.Read}
+}
+
+// HasTools reports whether the project shows any sign of tools of its own.
+func (p Project) HasTools() bool {
+	return p.Has("Makefile") || p.Has("Cargo.toml") ||
+		slices.ContainsFunc(Table, func(t Toolchain) bool { return slices.ContainsFunc(t.Manifests, p.Has) })
+}
+
+// Script returns the first command that any toolchain has for a check of the whole project. Its Line may be empty.
+func (p Project) Script(check Check) Command {
+	for _, t := range Table {
+		if t.Script == nil || !slices.ContainsFunc(t.Manifests, p.Has) {
+			continue
+		}
+		if c := t.Script(p, check); c.Line != "" {
+			return c
+		}
+	}
+	return Command{}
+}
+
+// Configured makes a command of a line in the config.
+func (p Project) Configured(line string) Command {
+	c := Command{Dir: ".", Line: line}
+	for _, t := range Table {
+		if t.Expand != nil && c.Script == "" {
+			c.Script = t.Expand(p, line)
+		}
+	}
+	return c
+}
+
+// Plan joins every toolchain's plan.
+func (p Project) Plan() Plan {
+	all := Plan{Checks: map[Check][]Command{}}
+	var plans []Plan
+	for _, t := range Table {
+		if t.Plan == nil {
+			continue
+		}
+		plan := t.Plan(p)
+		plans, all.OpaqueScripts = append(plans, plan), all.OpaqueScripts || plan.OpaqueScripts
+		all.Install = both(all.Install, plan.Install)
+		for check, commands := range plan.Checks {
+			all.Checks[check] = append(all.Checks[check], commands...)
+		}
+	}
+	all.Pins = func(name string) bool {
+		return path.Ext(name) == ".lock" || slices.ContainsFunc(plans, func(plan Plan) bool { return plan.Pins != nil && plan.Pins(name) })
+	}
+	return all
+}
+
+// both is one command and then another. Either may be empty.
+func both(first, second Command) Command {
+	switch {
+	case second.Line == "" && first.Dir != "":
+		return first
+	case first.Line == "":
+		return second
+	}
+	return Command{Dir: ".", Line: fmt.Sprintf("(cd %q && %s) && cd %q && %s", first.Dir, first.Line, second.Dir, second.Line)}
+}
+
+// pinnedBy is the Plan of a toolchain whose commands are only taken from the config.
+func pinnedBy(lockFile string) func(Project) Plan {
+	return func(Project) Plan { return Plan{Pins: func(name string) bool { return path.Base(name) == lockFile }} }
+}

@@ -1,0 +1,11 @@
+package toolchain
+
+var python = Toolchain{
+	Name:      "Python",
+	Manifests: []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt"},
+	Programs:  []string{"python", "python3"},
+	Plan:      pinnedBy("requirements.txt"),
+	TestRunners: []TestRunner{
+		{"pytest", ` py\.?test `, `^(=+ )?(\d+ [a-z]+|no tests ran).* in [\d.]+ ?s`, `^(?:=+ )?(?:\d+ failed, )?(\d+) passed.* in [\d.]+ ?s`},
+	},
+}

@@ -1,0 +1,100 @@
+// Package toolchain is the table of ways in which projects are installed, checked and tested.
+// It runs nothing: an entry finds the commands, and reads what they print.
+package toolchain
+
+import (
+	"fmt"
+	"regexp"
+
+	"mechanic/internal/lang/diagnostic"
+)
+
+// Table has an entry for each toolchain. A project may use several.
+var Table = []Toolchain{node, golang, python}
+
+// Toolchain is one entry. Any of its functions may be nil.
+type Toolchain struct {
+	Name string
+	// Manifests are files at the top of a project that uses it.
+	Manifests []string
+	// Programs are those that its commands may need in the sandbox.
+	Programs []string
+	// Script returns the command for a check of the whole project, if the project has one.
+	Script func(Project, Check) Command
+	// Expand returns what a line comes to, if all it does is run one of the project's scripts.
+	Expand func(p Project, line string) string
+	// Plan returns the commands that install and check a fresh copy of the project.
+	Plan func(Project) Plan
+	// Narrow rewrites a test command to run only some files, if it knows how.
+	Narrow      func(c Command, paths []string) (Command, bool)
+	Readers     []diagnostic.Reader
+	TestRunners []TestRunner
+}
+
+// Check is a kind of command that judges code.
+type Check = string
+
+const (
+	Types Check = "types"
+	Lint  Check = "lint"
+	Tests Check = "tests"
+)
+
+// Checks lists them, cheapest first.
+var Checks = []Check{Types, Lint, Tests}
+
+// Plan is the commands for a fresh copy of a project.
+type Plan struct {
+	Install Command
+	// Pins reports whether a change to a file calls for another install.
+	Pins func(name string) bool
+	// Checks may have a command for each workspace, so that an old failure in one hides nothing in the next.
+	Checks map[Check][]Command
+	// OpaqueScripts means that a Command's Script cannot be run by a shell, as under Yarn 2.
+	OpaqueScripts bool
+}
+
+// Command is a line for the shell, and the folder in the project to run it from.
+type Command struct {
+	Dir  string `json:"dir"`
+	Line string `json:"line"`
+	// Script is what Line comes to, if it runs one of the project's scripts.
+	Script string `json:"script,omitempty"`
+	// Guessed means that only a settings file speaks of the tool, which may not be installed.
+	Guessed bool `json:"guessed,omitempty"`
+}
+
+func (c Command) String() string {
+	if c.Dir == "." {
+		return c.Line
+	}
+	return fmt.Sprintf("(in %s) %s", c.Dir, c.Line)
+}
+
+// StopsEarly reports whether a command may give up at its first failure, or hide one tool's verdict behind another's.
+func (c Command) StopsEarly() bool {
+	return regexp.MustCompile(`&&|;|\|\||--bail\b|\b(turbo|nx|lerna|run-[sp]|npm-run-all|concurrently)\b|\bpnpm\b.* (-r|--recursive)\b|\byarn workspaces\b`).
+		MatchString(c.Line + " " + c.Script)
+}
+
+// Narrow returns a test command that runs only some files, or false if no toolchain can make one.
+func (c Command) Narrow(paths []string) (Command, bool) {
+	for _, t := range Table {
+		if t.Narrow == nil {
+			continue
+		}
+		if only, ok := t.Narrow(c, paths); ok {
+			return only, true
+		}
+	}
+	return c, false
+}
+
+// Read reads a command's output with every toolchain's readers.
+func Read(lines []string) diagnostic.Report {
+	var readers []diagnostic.Reader
+	for _, t := range Table {
+		readers = append(readers, t.Readers...)
+	}
+	return diagnostic.Read(lines, append(readers, readTotals))
+}

@@ -80,17 +80,3 @@ func (m *model) draftClosed(err error) {
 		m.flash.fail(err)
 	}
 }
-
-func noEdit(_ *model, t *task.Task) string {
-	switch {
-	case t.Blocked != "":
-		return t.Blocked
-	case t.PendingAction() != nil:
-		return "this is an action, not an edit: approve or reject it"
-	case t.OnBranch() && len(t.Attempts) == 0:
-		return "there is no fix to change yet"
-	case !t.State.Open() && !t.Standing && t.State != task.Quarantined:
-		return "the task has ended"
-	}
-	return ""
-}

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"mechanic/internal/api"
 	"mechanic/internal/task"
 	"mechanic/tui/layout"
 )
@@ -43,19 +44,19 @@ func keyTable() []keyGroup {
 	k := func(keys ...string) []string { return keys }
 	return []keyGroup{
 		{"Decide", []binding{
-			{k("y"), fixedLabel("approve"), "approve the diff or action on screen", tasks, decides, onTask(approve), taskRefusal(noDecision)},
-			{k("s"), startLabel, "start the task, or start it again", tasks, acts, onTask(start), taskRefusal(noStart)},
-			{k("e"), fixedLabel("edit"), "edit the fix in $VISUAL or $EDITOR", tasks, acts, onTask(edit), taskRefusal(noEdit)},
-			{k("n"), rejectLabel, "reject, stop or dismiss the task", tasks, decides, onTask(reject), taskRefusal(noReject)},
+			{k("y"), fixedLabel("approve"), "approve the diff or action on screen", tasks, decides, onTask(approve), opRefusal(api.Approve)},
+			{k("s"), startLabel, "start the task, or start it again", tasks, acts, onTask(start), opRefusal(api.Start)},
+			{k("e"), fixedLabel("edit"), "edit the fix in $VISUAL or $EDITOR", tasks, acts, onTask(edit), opRefusal(api.Edit)},
+			{k("n"), rejectLabel, "reject, stop or dismiss the task", tasks, decides, onTask(reject), opRefusal(api.Reject)},
 			{k("a"), fixedLabel("alternative"), "show the rule's next alternative", tasks, reads, onTask(nextOption), taskRefusal(noOptions)},
-			{k("r"), fixedLabel("ask again"), "ask the model again, with a hint", tasks, acts, onTask(retry), taskRefusal(noRetry)},
+			{k("r"), fixedLabel("ask again"), "ask the model again, with a hint", tasks, acts, onTask(retry), opRefusal(api.Retry)},
 			{k("space"), skipLabel, "skip the marked hunk, or take it back", tasks, reads, onTask(skipHunk), taskRefusal(noHunks)},
 			{k("]"), fixedLabel("next hunk"), "mark the next hunk", tasks, reads, markHunk(1), taskRefusal(noHunks)},
 			{k("["), nil, "mark the previous hunk", tasks, reads, markHunk(-1), taskRefusal(noHunks)},
 			{k("tab"), fixedLabel("next decision"), "go to the next decision that waits", nil, reads, (*model).nextWaiting, (*model).noneWaiting},
-			{k("c"), failureLabel("recheck"), "check the failed attempt again", tasks, decides, onTask(recheck), taskRefusal(noFailure)},
-			{k("K"), failureLabel("keep"), "keep the failed attempt, unverified", tasks, decides, onTask(keep), taskRefusal(noKeep)},
-			{k("u"), fixedLabel("undo"), "undo the task and those that followed", taskTabs, acts, onTask(undo), taskRefusal(noUndo)},
+			{k("c"), failureLabel("recheck"), "check the failed attempt again", tasks, decides, onTask(recheck), opRefusal(api.Recheck)},
+			{k("K"), failureLabel("keep"), "keep the failed attempt, unverified", tasks, decides, onTask(keep), opRefusal(api.Keep)},
+			{k("u"), fixedLabel("undo"), "undo the task and those that followed", taskTabs, acts, onTask(undo), opRefusal(api.Undo)},
 			{k("v"), recordLabel, "show prompts, replies and all output", taskTabs, reads, onTask(showRecord), taskRefusal(nil)},
 		}},
 		{"Probes and repositories", []binding{

@@ -83,3 +83,23 @@ func TestTheFooterSaysWhatAKeyWouldDoNow(t *testing.T) {
 		c.sees("q close")
 	})
 }
+
+func TestAKeyThatTheTransitionsRefuseSaysWhy(t *testing.T) {
+	onBranch := ended(waiting(1, "api", personsDiff), task.Reverted)
+	onBranch.Kind = task.Issue
+	for _, test := range []struct {
+		key, says string
+		task      task.Task
+	}{
+		{"u", "nothing to undo", waiting(1, "api", personsDiff)},
+		{"c", "no attempt that failed its checks", waiting(1, "api", personsDiff)},
+		{"n", "rejected already", ended(waiting(1, "api", personsDiff), task.Rejected)},
+		{"K", "must pass its gates", onBranch},
+	} {
+		withConsole(t, boardOf(test.task), func(c *console) {
+			c.press(test.key)
+			c.sees(test.says)
+			c.sent()
+		})
+	}
+}

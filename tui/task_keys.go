@@ -44,6 +44,44 @@ func taskRefusal(whyNot func(*model, *task.Task) string) func(*model) string {
 	}
 }
 
+// opRefusal builds the whyNot of a key that sends op.
+func opRefusal(op api.Op) func(*model) string {
+	return taskRefusal(func(m *model, t *task.Task) string {
+		why := notOffered(m, t, op)
+		if _, err := api.RouteOf(t, op); err != nil {
+			return cmp.Or(why, err.Error())
+		}
+		return why
+	})
+}
+
+// notOffered says why the console does not offer op, even if the table of transitions allows it.
+// The table treats queued, running and waiting tasks alike, and lets the command line revive an ended one.
+func notOffered(m *model, t *task.Task, op api.Op) string {
+	changesFix := op == api.Retry || op == api.Edit
+	switch {
+	case t.State == task.Running && op != api.Reject && op != api.Edit:
+		return "the task is still running"
+	case !t.InView() && op != api.Undo:
+		return "the task has ended"
+	case t.Blocked != "" && (changesFix || op == api.Start):
+		return t.Blocked
+	case op == api.Start && t.State != task.Queued && (!t.Standing || taskview.AwaitsDecision(t)):
+		return "the task has already started"
+	case op == api.Approve && !taskview.AwaitsDecision(t):
+		return cmp.Or(t.Blocked, "there is nothing to approve")
+	case op == api.Approve && m.tasks.choicesOf(t).AllSkipped():
+		return "every hunk is skipped: take one back with space, or reject with n"
+	case op == api.Retry && t.State == task.Queued:
+		return "the task has not started: s starts it"
+	case changesFix && t.PendingAction() != nil:
+		return "this is an action, not an edit: approve or reject it"
+	case changesFix && t.OnBranch() && len(t.Attempts) == 0:
+		return "there is no fix to change yet"
+	}
+	return ""
+}
+
 // decide sends a decision, after which the selection may move on.
 func (m *model) decide(cmd api.Command) tea.Cmd {
 	m.guard.reset()
@@ -62,18 +100,6 @@ func approve(m *model, t *task.Task) tea.Cmd {
 	return m.decide(cmd)
 }
 
-func noDecision(m *model, t *task.Task) string {
-	switch c := m.tasks.choicesOf(t); {
-	case t.State == task.Running:
-		return "the task is still running"
-	case !taskview.AwaitsDecision(t):
-		return cmp.Or(t.Blocked, "there is nothing to approve")
-	case c.Hunks > 0 && len(c.Skipped) == c.Hunks:
-		return "every hunk is skipped: take one back with space, or reject with n"
-	}
-	return ""
-}
-
 func reject(m *model, t *task.Task) tea.Cmd {
 	cmd := api.Command{Op: api.Reject, Task: t.ID, Attempt: taskview.DecisionOf(t).Attempt}
 	if t.Backup == "" {
@@ -83,27 +109,8 @@ func reject(m *model, t *task.Task) tea.Cmd {
 	return nil
 }
 
-func noReject(_ *model, t *task.Task) string {
-	if t.Backup == "" && (!t.InView() || t.State == task.Rejected || t.State == task.Undone) {
-		return "the task has ended"
-	}
-	return ""
-}
-
 func start(m *model, t *task.Task) tea.Cmd {
 	return m.do(api.Command{Op: api.Start, Task: t.ID}, m.goToStarted)
-}
-
-func noStart(_ *model, t *task.Task) string {
-	switch {
-	case t.Blocked != "":
-		return t.Blocked
-	case t.State == task.Queued, t.Standing && !taskview.AwaitsDecision(t):
-		return ""
-	case t.InView():
-		return "the task has already started"
-	}
-	return "the task has ended"
 }
 
 func retry(m *model, t *task.Task) tea.Cmd {
@@ -111,16 +118,6 @@ func retry(m *model, t *task.Task) tea.Cmd {
 		return m.do(api.Command{Op: api.Retry, Task: t.ID, Hint: hint}, m.goToStarted)
 	})
 	return nil
-}
-
-func noRetry(m *model, t *task.Task) string {
-	switch t.State {
-	case task.Running:
-		return "the task is still running"
-	case task.Queued:
-		return cmp.Or(t.Blocked, "the task has not started: s starts it")
-	}
-	return noEdit(m, t)
 }
 
 func recheck(m *model, t *task.Task) tea.Cmd {
@@ -133,25 +130,6 @@ func keep(m *model, t *task.Task) tea.Cmd {
 		return m.decide(api.Command{Op: api.Keep, Task: t.ID, Attempt: a.Number})
 	})
 	return nil
-}
-
-func noFailure(_ *model, t *task.Task) string {
-	switch {
-	case t.LastFailed() == nil:
-		return "no attempt has failed its checks"
-	case t.State == task.Running:
-		return "the task is still running"
-	case !t.InView() || t.State.Succeeded() || t.State == task.Undone:
-		return "the task has ended"
-	}
-	return ""
-}
-
-func noKeep(m *model, t *task.Task) string {
-	if t.OnBranch() {
-		return "work on a branch must pass its gates"
-	}
-	return noFailure(m, t)
 }
 
 // undo asks the history what followed, because those tasks may have left the board.
@@ -172,24 +150,12 @@ func followers(id int64, newestFirst []task.Task) []string {
 	var names []string
 	family := map[int64]bool{id: true}
 	for _, t := range slices.Backward(newestFirst) {
-		if family[t.Parent] && undoable(&t) {
+		if family[t.Parent] && api.Allows(&t, api.Undo) {
 			family[t.ID], names = true, append(names, taskview.TitleOf(&t))
 		}
 	}
 	return names
 }
-
-func noUndo(_ *model, t *task.Task) string {
-	switch {
-	case t.OnBranch():
-		return "this work is on a branch, and did not change your files"
-	case !undoable(t):
-		return "only an applied task can be undone"
-	}
-	return ""
-}
-
-func undoable(t *task.Task) bool { return t.State.Succeeded() && t.Last() != nil }
 
 // choicesOf returns the choices made in a task's pending decision. They are kept while
 // the user looks at other tasks, and reset when the decision changes.

@@ -47,6 +47,9 @@ func (c *Choices) Shown() Decision {
 	return d
 }
 
+// AllSkipped reports whether no hunk is left to approve.
+func (c *Choices) AllSkipped() bool { return c.Hunks > 0 && len(c.Skipped) == c.Hunks }
+
 func (c *Choices) chosen(a *task.Attempt) task.Option {
 	if c.Option == 0 || c.Option > len(a.Others) {
 		return a.Option

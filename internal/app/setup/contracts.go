@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"mechanic/internal/lang"
 )
 
 // A draft is there to be read, so it shows only the likeliest.
@@ -85,5 +87,5 @@ func (s *survey) contractKind(name string) string {
 func isCode(name string) bool {
 	isTest := slices.ContainsFunc(strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }),
 		func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
-	return !isTest && slices.Contains([]string{".js", ".cjs", ".mjs", ".jsx", ".ts", ".tsx", ".py", ".go"}, path.Ext(name))
+	return !isTest && lang.Of(name).Tests != ""
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 )
@@ -101,7 +102,7 @@ func lineAround(src []byte, at int) (start, end int) {
 }
 
 func tokensOf(path string, src []byte) []lex.Token {
-	dialect, _ := syntax.Dialect(path)
+	dialect := lang.Of(path).Dialect
 	return lex.Code(src, dialect)
 }
 

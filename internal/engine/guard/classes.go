@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"mechanic/internal/config"
+	"mechanic/internal/lang"
 	"mechanic/internal/tree/files"
 )
 
@@ -37,8 +38,11 @@ var never = sync.OnceValue(func() []class {
 })
 
 var tests = sync.OnceValue(func() files.Patterns {
-	return patterns(`test/ tests/ __tests__/ __snapshots__/ __mocks__/ e2e/ *.{test,spec,test-d}.{js,jsx,cjs,mjs,ts,tsx,cts,mts}
-		test.{js,cjs,mjs,ts} test-*.{js,cjs,mjs} *[-_]test.{js,cjs,mjs,ts,go,py} test_*.py conftest.py`)
+	list := `test/ tests/ __tests__/ __snapshots__/ __mocks__/ e2e/`
+	for _, l := range lang.Table {
+		list += " " + l.Tests
+	}
+	return patterns(list)
 })
 
 var checkSettings = sync.OnceValue(func() files.Patterns {

@@ -18,7 +18,7 @@ func (g *Guard) protectedElsewhere(name string) (why string) {
 		return err == nil
 	}
 	file := filepath.Join(g.checkout, name)
-	for dir := range foldersAbove(file) {
+	for dir := range pathname.FoldersAbove(file) {
 		if dir != g.checkout && has(dir, config.FileName) {
 			other := pathname.Rel(g.checkout, filepath.Join(dir, config.FileName))
 			if protected, err := protectedIn(dir); err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/outline"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/tree"
@@ -33,8 +34,6 @@ type survey struct {
 // longestFunction is in bytes. Of a longer one, only the functions inside it are asked about.
 const longestFunction = 12_000
 
-var otherLanguages = strings.Fields(".liquid .vue .svelte .astro .py .go .rb .php .java .kt .swift .rs .c .cpp .cs .sh .sql")
-
 func (j *Job) survey(ctx context.Context, base string) (survey, error) {
 	found := survey{notScanned: map[string]int{}}
 	ignored, err := files.Compile(j.Config.Repair.Ignore)
@@ -51,14 +50,13 @@ func (j *Job) survey(ctx context.Context, base string) (survey, error) {
 	}
 	defer release()
 	for _, name := range paths {
-		_, script := outline.Dialect(name)
-		switch extension := strings.ToLower(path.Ext(name)); {
+		switch l := lang.Of(name); {
 		case ctx.Err() != nil:
 			return found, context.Cause(ctx)
 		case ignored.Match(name) || guard.IsTest(name) || guard.IsCheckSetting(name):
-		case slices.Contains(otherLanguages, extension):
-			found.notScanned[extension+" files"]++
-		case !script:
+		case l.Kind == lang.Markup, l.Kind == lang.Data:
+		case !l.IsScript():
+			found.notScanned[strings.ToLower(path.Ext(name))+" files"]++
 		case j.guard().Forbids(name, nil) != nil:
 			found.notScanned["protected files"]++
 		default:
@@ -78,7 +76,7 @@ func (j *Job) surveyFile(found *survey, name string) {
 		found.notScanned["files that cannot be read"]++
 		return
 	}
-	if syntax.IsBundle(name, content) || saysGenerated(content) { // an improvement would be lost at the next build
+	if lang.IsGenerated(name, content) { // an improvement would be lost at the next build
 		found.notScanned["generated files"]++
 		return
 	}
@@ -96,13 +94,6 @@ func (j *Job) surveyFile(found *survey, name string) {
 			found.sites, covered = append(found.sites, site{f, j.idOf(f.In(content)), name, content}), f.End
 		}
 	}
-}
-
-// saysGenerated reports whether a file's header marks it as a tool's output.
-func saysGenerated(content []byte) bool {
-	const header = 500 // bytes
-	head := bytes.ToLower(content[:min(len(content), header)])
-	return bytes.Contains(head, []byte("@generated")) || bytes.Contains(head, []byte("do not edit"))
 }
 
 func (j *Job) dir() tree.Dir { return tree.Dir(j.Gates.Tree.Root()) }

@@ -15,6 +15,7 @@ import (
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
@@ -120,10 +121,8 @@ func placeTest(source string, tree []string, number int) (example, test string) 
 		like, ending = example, regexp.MustCompile(`([._-](test|spec))?\.\w+$`).FindString(example)
 	}
 	stem := fmt.Sprint("issue-", number)
-	if ext := path.Ext(like); ext == ".go" {
-		stem, ending = fmt.Sprint("issue_", number), "_test.go"
-	} else if ext == ".py" {
-		stem, ending = fmt.Sprint("test_issue_", number), ext
+	if prefix, suffix, ok := strings.Cut(lang.Of(like).TestName, "*"); ok {
+		stem, ending = fmt.Sprint(prefix, "issue_", number), suffix
 	}
 	dir := path.Dir(like)
 	if !guard.IsTest(path.Join(dir, stem+ending)) {
@@ -137,7 +136,7 @@ func placeTest(source string, tree []string, number int) (example, test string) 
 
 // exampleScore rates a file as an example for a new test of source. It is negative if the file is not a test.
 func exampleScore(source, name string) int {
-	if !slices.Contains(testLanguages, path.Ext(name)) || !guard.IsTest(name) || scaffolding().MatchString(name) {
+	if lang.Of(name).Tests == "" || !guard.IsTest(name) || scaffolding().MatchString(name) {
 		return -1
 	}
 	score := 0
@@ -154,8 +153,6 @@ func exampleScore(source, name string) int {
 	}
 	return score
 }
-
-var testLanguages = strings.Fields(".js .jsx .cjs .mjs .ts .tsx .cts .mts .go .py")
 
 // scaffolding matches the helpers and fixtures among tests, which make poor examples.
 var scaffolding = sync.OnceValue(func() *regexp.Regexp {

@@ -16,6 +16,7 @@ import (
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
+	"mechanic/internal/tree/git"
 )
 
 // Syntax repairs files that do not parse: by rule where it can, else with the model.
@@ -161,7 +162,7 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 
 	step := j.edit(t)
 	step.Suggest = func(ctx context.Context, now map[string][]byte) (engine.Suggestions, error) {
-		repairs := mend.Repair(t.File, now[t.File], j.checker.LastGood(ctx, t.File))
+		repairs := mend.Repair(t.File, now[t.File], j.checker.LastGood(ctx, git.Open(j.Config.Root), t.File))
 		all := engine.Suggestions{By: task.Rule, Sure: repairs.Sure}
 		for _, option := range repairs.Options {
 			all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: []diff.File{{Path: t.File, Before: now[t.File], After: option.Content}}})

@@ -16,6 +16,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/tree/git"
 )
 
 // syntaxError is a file's first syntax error.
@@ -114,7 +115,7 @@ func (j *Syntax) rebrief(path string) func(context.Context, map[string][]byte) *
 		if problem == nil {
 			return nil
 		}
-		f := syntaxError{Problem: *problem, path: path, src: now[path], lastGood: j.checker.LastGood(ctx, path)}
+		f := syntaxError{Problem: *problem, path: path, src: now[path], lastGood: j.checker.LastGood(ctx, git.Open(j.Config.Root), path)}
 		f.parse = func(content []byte) *syntax.Problem { return j.checker.Parse(ctx, path, content) }
 		brief := syntaxBrief(path, f.src, f.lastGood, f.Problem)
 		brief.Places = f.places

@@ -7,12 +7,12 @@ package lex
 type Dialect uint8
 
 const (
-	JSX Dialect = iota // JavaScript or TypeScript in which "<" may open an element
-	TS                 // TypeScript, in which it never does
+	Plain Dialect = iota // any text: it has words, brackets and marks, and no strings or comments
+	JSX                  // JavaScript or TypeScript in which "<" may open an element
+	TS                   // TypeScript, in which it never does
 	JSON
 	Go
 	Python
-	Plain // any other text: it has words, brackets and marks, and no strings or comments
 )
 
 // Kind is the class of a token.
@@ -69,4 +69,15 @@ func Closer(open byte) byte {
 		return ')'
 	}
 	return open + 2 // ASCII puts one character between [ and ], and between { and }.
+}
+
+// Nesting is how the token changes the depth of brackets.
+func (t Token) Nesting() int {
+	switch t.Kind {
+	case Open:
+		return 1
+	case Close:
+		return -1
+	}
+	return 0
 }

@@ -6,12 +6,10 @@ package loose
 import (
 	"bytes"
 	"iter"
-	"path"
 	"sort"
-	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/syntax"
 )
 
 // Kind says how a node's children are related.
@@ -89,19 +87,9 @@ type File struct {
 	Comments []*Node
 }
 
-// DialectOf says how to split a file of any language.
-func DialectOf(name string) lex.Dialect {
-	if d, ok := syntax.Dialect(name); ok {
-		return d
-	} else if strings.HasPrefix(path.Ext(name), ".py") {
-		return lex.Python
-	}
-	return lex.Plain
-}
-
 // Parse reads a file.
 func Parse(name string, src []byte) *File {
-	f := &File{Src: src, Dialect: DialectOf(name)}
+	f := &File{Src: src, Dialect: lang.Of(name).Dialect}
 	p := parser{src: src, dialect: f.Dialect}
 	for t := range lex.All(src, f.Dialect) {
 		if f.Tokens = append(f.Tokens, t); t.Kind == lex.Comment {

@@ -1,6 +1,9 @@
 package loose
 
-import "mechanic/internal/lang/lex"
+import (
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/lex"
+)
 
 // Unclosed is a bracket that the indentation shows to have lost its partner.
 type Unclosed struct {
@@ -20,7 +23,7 @@ func FindUnclosed(name string, src []byte) (found []Unclosed) {
 		nested bool // some line inside it is indented, as those of a wrapper round a whole file may not be
 	}
 	var open []opener
-	tokens, indent := lex.Code(src, DialectOf(name)), 0
+	tokens, indent := lex.Code(src, lang.Of(name).Dialect), 0
 	for i, t := range tokens {
 		if t.First && t.Kind != lex.Text {
 			indent = len(Indent(src, t.Start))

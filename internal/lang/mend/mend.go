@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 )
@@ -36,14 +37,15 @@ const maxOptions = 5
 // Repair looks for the slip in src. lastGood may be nil. There are no options for a file
 // that parses, holds a merge conflict, or needs more than one edit.
 func Repair(path string, src, lastGood []byte) Repairs {
-	dialect, ok := syntax.Dialect(path)
-	switch lastGood = syntax.WithLF(lastGood); {
-	case !ok || len(src) > syntax.MaxSize || syntax.HasConflict(src):
+	l := lang.Of(path)
+	lastGood = syntax.WithLF(lastGood)
+	switch {
+	case l.Normalize == nil || len(src) > syntax.MaxSize || syntax.HasConflict(src):
 		return Repairs{}
-	case !syntax.EndsLinesInCR(src) || dialect == lex.Go: // To Go, such a file is one line.
-		return repair(path, dialect, src, lastGood)
+	case !syntax.EndsLinesInCR(src) || l.LFOnly:
+		return repair(path, l.Dialect, src, lastGood)
 	}
-	r := repair(path, dialect, syntax.WithLF(src), lastGood)
+	r := repair(path, l.Dialect, syntax.WithLF(src), lastGood)
 	for i, option := range r.Options {
 		r.Options[i].Content = bytes.ReplaceAll(option.Content, []byte("\n"), []byte("\r"))
 	}
@@ -51,7 +53,7 @@ func Repair(path string, src, lastGood []byte) Repairs {
 }
 
 func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
-	problem := syntax.Slip(path, src)
+	problem := syntax.Mendable(path, src)
 	if problem == nil {
 		return Repairs{}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 )
@@ -320,7 +321,7 @@ func FuzzRepair(f *testing.F) {
 	f.Add(uint8(4), "package a\n\nfunc F() {\n\tg(1)\n}\n", uint8(28))
 	f.Fuzz(func(t *testing.T, kind uint8, text string, lost uint8) {
 		path, src := repairable[int(kind)%len(repairable)], []byte(text)
-		syntax.SurfaceOf(path, src)
+		lang.Summarize(path, src)
 		checkOptions(t, path, src, nil)
 		if at := int(lost); at < len(src) {
 			checkOptions(t, path, edit{at, 1, ""}.apply(src), src)

@@ -2,7 +2,7 @@ package outline
 
 import (
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang/parse"
 )
 
 // candidate is what looks like a function.
@@ -16,7 +16,7 @@ type candidate struct {
 func (t *Tokens) candidates() (all []candidate, err error) {
 	taken := map[int]bool{} // arrows whose parameters have been found
 	var ends []int          // of the candidates around the latest
-	for i := range t.list {
+	for i := range t.List {
 		c := t.candidateAt(i, taken)
 		if c.Form == "" {
 			continue
@@ -24,8 +24,8 @@ func (t *Tokens) candidates() (all []candidate, err error) {
 		for len(ends) > 0 && ends[len(ends)-1] <= c.Start {
 			ends = ends[:len(ends)-1]
 		}
-		if all, ends = append(all, c), append(ends, c.End); len(ends) > syntax.MaxNesting {
-			return nil, syntax.ErrNesting
+		if all, ends = append(all, c), append(ends, c.End); len(ends) > parse.MaxNesting {
+			return nil, parse.ErrNesting
 		}
 	}
 	return all, nil

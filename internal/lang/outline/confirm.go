@@ -8,7 +8,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/parse"
 )
 
 const markerPrefix = "mechanic$function"
@@ -42,7 +43,7 @@ func compileMarked(name string, src []byte, candidates []candidate) (survivors [
 	for i, c := range candidates {
 		marks = append(marks, c.mark(markerPrefix+strconv.Itoa(i))...)
 	}
-	result := api.Transform(Insert(src, marks), api.TransformOptions{Loader: syntax.Loader(name), JSX: api.JSXPreserve, TsconfigRaw: syntax.TSConfig})
+	result := api.Transform(Insert(src, marks), api.TransformOptions{Loader: lang.Of(name).Loader, JSX: api.JSXPreserve, TsconfigRaw: parse.TSConfig})
 	seen := map[int]bool{} // The source may spell a marker too.
 	for _, match := range markers().FindAllSubmatch(result.Code, -1) {
 		if i, _ := strconv.Atoi(string(match[1])); i < len(candidates) && !seen[i] {

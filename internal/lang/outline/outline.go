@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 )
@@ -50,8 +51,8 @@ type Function struct {
 
 // Dialect says how to split a file, and whether it is one that has an outline.
 func Dialect(name string) (lex.Dialect, bool) {
-	d, ok := syntax.Dialect(name)
-	return d, ok && (d == lex.JSX || d == lex.TS)
+	l := lang.Of(name)
+	return l.Dialect, l.IsScript()
 }
 
 // Of lists a file's functions in the order they start. The error says why it does not parse.
@@ -117,7 +118,7 @@ func (t *Tokens) describe(found []candidate) []Function {
 		line, counted = line+bytes.Count(t.Src[counted:f.Start], []byte("\n")), f.Start
 		f.Line, f.LastLine = line, line+bytes.Count(t.Src[f.Start:f.End], []byte("\n"))
 		capital := f.Key == "default" || f.Key != "" && 'A' <= f.Key[0] && f.Key[0] <= 'Z'
-		f.Component = capital && slices.ContainsFunc(t.list[t.Index(f.Start):t.Index(f.End)], func(token lex.Token) bool { return token.Kind == lex.Tag })
+		f.Component = capital && slices.ContainsFunc(t.List[t.Index(f.Start):t.Index(f.End)], func(token lex.Token) bool { return token.Kind == lex.Tag })
 		all, open = append(all, f), append(open, f)
 	}
 	return all

@@ -1,26 +1,22 @@
 package outline
 
 import (
-	"slices"
-
 	"mechanic/internal/lang/lex"
 )
 
-// Tokens is a script with its brackets and JSX elements paired. An index outside
-// it reads as an empty token, so that looking ahead or back needs no bounds check.
+// Tokens is a script with its brackets and JSX elements paired.
 type Tokens struct {
-	Src     []byte
-	list    []lex.Token
+	lex.Tokens
 	partner []int // the other end of a pair, or the token itself
 	around  []int // the opener that encloses the token, or -1
 }
 
 // Split reads src, without its comments.
 func Split(src []byte, d lex.Dialect) *Tokens {
-	t := &Tokens{Src: src, list: lex.Code(src, d)}
-	t.partner, t.around = make([]int, len(t.list)), make([]int, len(t.list))
+	t := &Tokens{Tokens: *lex.Split(src, d)}
+	t.partner, t.around = make([]int, len(t.List)), make([]int, len(t.List))
 	open, closingTag := -1, false
-	for i, token := range t.list {
+	for i, token := range t.List {
 		t.partner[i], t.around[i] = i, open
 		tag := ""
 		if token.Kind == lex.Tag {
@@ -39,40 +35,9 @@ func Split(src []byte, d lex.Dialect) *Tokens {
 	return t
 }
 
-// Len is the number of tokens.
-func (t *Tokens) Len() int { return len(t.list) }
-
-// At returns a token.
-func (t *Tokens) At(i int) lex.Token {
-	if i < 0 || i >= len(t.list) {
-		return lex.Token{}
-	}
-	return t.list[i]
-}
-
-// Text returns a token's text.
-func (t *Tokens) Text(i int) string { return t.At(i).In(t.Src) }
-
-// Between returns the source from the start of one token to the end of another.
-func (t *Tokens) Between(first, last int) string {
-	if last < first {
-		return ""
-	}
-	return string(t.Src[t.At(first).Start:t.At(last).End])
-}
-
-// Is reports whether a token is code that reads as one of texts.
-func (t *Tokens) Is(i int, texts ...string) bool {
-	token := t.At(i)
-	return token.Kind != lex.Text && token.Kind != lex.Tag && slices.ContainsFunc(texts, func(text string) bool { return token.Is(t.Src, text) })
-}
-
-// IsWord reports whether a token is an identifier or a keyword.
-func (t *Tokens) IsWord(i int) bool { return t.At(i).Kind == lex.Word }
-
 // Partner returns the other end of the pair that a token opens or closes, or else i.
 func (t *Tokens) Partner(i int) int {
-	if i < 0 || i >= len(t.list) {
+	if i < 0 || i >= len(t.List) {
 		return i
 	}
 	return t.partner[i]
@@ -84,14 +49,8 @@ func (t *Tokens) Next(i int) int { return max(i, t.Partner(i)) + 1 }
 // Previous returns the token before i and all that it closes.
 func (t *Tokens) Previous(i int) int { return min(i, t.Partner(i)) - 1 }
 
-// Index returns the first token that starts at or after a byte.
-func (t *Tokens) Index(offset int) int {
-	i, _ := slices.BinarySearchFunc(t.list, offset, func(token lex.Token, offset int) int { return token.Start - offset })
-	return i
-}
-
 // ends reports whether nothing at this depth follows.
-func (t *Tokens) ends(i int) bool { return i >= len(t.list) || t.At(i).Kind == lex.Close }
+func (t *Tokens) ends(i int) bool { return i >= len(t.List) || t.At(i).Kind == lex.Close }
 
 // AfterAngles returns the token after the type arguments that start at i, or i if there are none.
 func (t *Tokens) AfterAngles(i int) int {

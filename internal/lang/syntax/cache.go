@@ -17,14 +17,14 @@ type cache struct {
 	path string
 	seed uint64 // stands for this build: another's records fail their checksum
 
-	mu      sync.Mutex
-	entries map[uint64]entry // by the hash of the file's path
-	records int              // in the log, counting the outdated ones
-	sound   bool             // the log can be appended to
-	pending []byte
+	mu         sync.Mutex
+	entries    map[uint64]record // by the hash of the file's path
+	records    int               // in the log, counting the outdated ones
+	appendable bool
+	pending    []byte
 }
 
-type entry struct {
+type record struct {
 	stamp   uint64 // zero if the next write might not change it
 	content uint64
 	state   state
@@ -36,7 +36,7 @@ const (
 	unseen state = iota
 	parses
 	recheck // broken or skipped: few enough to judge afresh, by today's interpreters
-	exempt  // plus the exemption
+	exempt  // plus a parse.Exemption
 )
 
 const (
@@ -47,17 +47,18 @@ const (
 func loadCache(dir string) *cache {
 	c := &cache{path: filepath.Join(dir, "verdicts"), seed: buildStamp()}
 	log, err := os.ReadFile(c.path)
-	if c.sound = err == nil && len(log)%recordSize == 0 && len(log) <= maxLogSize; !c.sound {
+	c.appendable = err == nil && len(log)%recordSize == 0 && len(log) <= maxLogSize
+	if !c.appendable {
 		log = nil
 	}
-	c.entries = make(map[uint64]entry, len(log)/recordSize)
+	c.entries = make(map[uint64]record, len(log)/recordSize)
 	for ; len(log) > 0; log = log[recordSize:] {
 		word := func(n int) uint64 { return binary.LittleEndian.Uint64(log[8*n:]) }
 		if word(3)>>8 != c.checksum(log[:25]) {
-			c.sound = false
+			c.appendable = false
 			continue
 		}
-		c.entries[word(0)] = entry{word(1), word(2), state(log[24])}
+		c.entries[word(0)] = record{word(1), word(2), state(log[24])}
 		c.records++
 	}
 	return c
@@ -71,23 +72,23 @@ func buildStamp() uint64 {
 
 func (c *cache) checksum(fields []byte) uint64 { return (xxhash.Sum64(fields) ^ c.seed) >> 8 }
 
-func (c *cache) appendRecord(log []byte, key uint64, e entry) []byte {
+func (c *cache) appendRecord(log []byte, key uint64, e record) []byte {
 	for _, word := range []uint64{key, e.stamp, e.content, uint64(e.state)} {
 		log = binary.LittleEndian.AppendUint64(log, word)
 	}
-	record := log[len(log)-recordSize:]
-	binary.LittleEndian.PutUint64(record[24:], c.checksum(record[:25])<<8|uint64(e.state))
+	fields := log[len(log)-recordSize:]
+	binary.LittleEndian.PutUint64(fields[24:], c.checksum(fields[:25])<<8|uint64(e.state))
 	return log
 }
 
-func (c *cache) get(path string) entry {
+func (c *cache) get(path string) record {
 	key := xxhash.Sum64String(path)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.entries[key]
 }
 
-func (c *cache) put(path string, e entry) {
+func (c *cache) put(path string, e record) {
 	key := xxhash.Sum64String(path)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -105,12 +106,16 @@ func (c *cache) flush() {
 		return
 	}
 	c.records += len(c.pending) / recordSize
-	if !c.sound || c.records > 2*len(c.entries)+1024 || appendFile(c.path, c.pending) != nil {
+	c.appendable = c.appendable && c.records <= 2*len(c.entries)+1024
+	if c.appendable {
+		c.appendable = appendFile(c.path, c.pending) == nil
+	}
+	if !c.appendable {
 		log := make([]byte, 0, len(c.entries)*recordSize)
 		for key, e := range c.entries {
 			log = c.appendRecord(log, key, e)
 		}
-		c.records, c.sound = len(c.entries), replaceFile(c.path, log) == nil
+		c.records, c.appendable = len(c.entries), replaceFile(c.path, log) == nil
 	}
 	c.pending = nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -15,6 +16,9 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/parse"
 )
 
 // Report is the outcome of a check. Its lists are in the order of the paths given.
@@ -38,28 +42,25 @@ type Broken struct {
 type Checker struct {
 	root, cacheDir string
 	cache          func() *cache
-	node, python   *interpreter
+	interpreters   *parse.Interpreters
 }
 
 // NewChecker reads and starts nothing yet. It creates cacheDir when it first needs it.
 func NewChecker(root, cacheDir string) *Checker {
 	return &Checker{
-		root: root, cacheDir: cacheDir, node: newNode(), python: newPython(),
+		root: root, cacheDir: cacheDir, interpreters: parse.NewInterpreters(),
 		cache: sync.OnceValue(func() *cache { return loadCache(cacheDir) }),
 	}
 }
 
 // KeepOut starts Node and Python outside the project. A version manager's shim runs
 // whichever program the folder's own files name. Call it before anything is checked.
-func (c *Checker) KeepOut() { c.node.dir, c.python.dir = "/", "/" }
+func (c *Checker) KeepOut() { c.interpreters.StartIn("/") }
 
 // Close ends the interpreters that the checker started.
-func (c *Checker) Close() {
-	c.node.close()
-	c.python.close()
-}
+func (c *Checker) Close() { c.interpreters.Close() }
 
-// Parse is Verdict for a caller to whom no verdict is no problem.
+// Parse is Verdict, but returns nil if there is no verdict.
 func (c *Checker) Parse(ctx context.Context, path string, src []byte) *Problem {
 	problem, _ := c.Verdict(ctx, path, src)
 	return problem
@@ -67,23 +68,24 @@ func (c *Checker) Parse(ctx context.Context, path string, src []byte) *Problem {
 
 // Verdict judges src as Check would a changed file, with Node too. The error says why it cannot.
 func (c *Checker) Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
-	problem, err := c.judge(ctx, path, src, true)
-	return refusal(src, problem, err)
+	problem, err := c.parseWithNode(ctx, path, src, true)
+	return refuseDeep(src, problem, err)
 }
 
-func (c *Checker) judge(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
-	problem, err := judge(ctx, c.python, path, src)
+// parseWithNode also has Node compile JavaScript: all of it if thorough, else what shows signs of needing it.
+func (c *Checker) parseWithNode(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
+	problem, err := parseFile(ctx, c.interpreters, path, src)
 	src = WithLF(src)
 	if problem != nil && c.isUnmarkedFlow(path, src, *problem) {
 		return nil, errFlowProject
 	}
-	if problem != nil || err != nil || languageIn(path, src) != javaScript || !thorough && !isDoubtful(src) {
+	if problem != nil || err != nil || lang.Detect(path, src) != lang.JavaScript || !thorough && !parse.NeedsNode(src) {
 		return problem, err
 	}
-	return askNode(ctx, c.node, src)
+	return parse.Node(ctx, parse.File{Src: src, Interpreters: c.interpreters})
 }
 
-// fewFiles parts a person's edits, or a small project, from a first look at a large tree.
+// fewFiles tells a person's edits, or a small project, from a first look at a large tree.
 // Up to this many files all get Node's verdict, and all are kept as last good versions.
 const fewFiles = 200
 
@@ -91,7 +93,7 @@ const fewFiles = 200
 type file struct {
 	path   string
 	info   fileInfo
-	before entry
+	before record
 	state  state
 	broken *Broken
 	err    error
@@ -131,18 +133,19 @@ type check struct {
 }
 
 func (c *check) lookUp(f *file, path string) {
-	lang := languageOf(path)
-	if lang == unknown {
-		f.path, f.state = path, exempt+state(notSource)
+	l, mayBeScript := lang.Of(path), filepath.Ext(path) == ""
+	if l == lang.None && !mayBeScript {
+		f.path, f.state = path, exempt+state(parse.NotSource)
 		return
 	}
 	f.path, f.before = path, c.cache().get(path)
-	switch f.info, f.err = statAt(c.dir, path); {
+	f.info, f.err = statAt(c.dir, path)
+	switch {
 	case f.err != nil, !f.info.regular:
-	case lang == unparsed:
-		f.state = exempt + state(noParser)
-	case lang == byShebang && f.info.size > MaxSize: // a compiled program
-		f.state = exempt + state(notSource)
+	case l.Parse == nil && !mayBeScript:
+		f.state = exempt + state(parse.NoParser)
+	case mayBeScript && f.info.size > MaxSize: // a compiled program
+		f.state = exempt + state(parse.NotSource)
 	case f.info.stamp == f.before.stamp && f.before.state != recheck:
 		f.state = f.before.state
 	}
@@ -154,7 +157,8 @@ const ballastSize = 24 << 20
 
 func (c *check) examineAll(ctx context.Context, stale []*file) {
 	var ballast []byte
-	if c.few = len(stale) <= fewFiles; !c.few {
+	c.few = len(stale) <= fewFiles
+	if !c.few {
 		ballast = make([]byte, ballastSize)
 		// A console then sits idle, and should not hold that memory. A command has exited by then.
 		defer time.AfterFunc(time.Second, debug.FreeOSMemory)
@@ -168,29 +172,31 @@ func (c *check) examineAll(ctx context.Context, stale []*file) {
 }
 
 func (c *check) examine(ctx context.Context, f *file) {
-	var src []byte
-	if src, f.err = readAt(c.dir, f.path, f.info.size); f.err != nil {
+	src, err := readAt(c.dir, f.path, f.info.size)
+	if err != nil {
+		f.err = err
 		return
 	}
-	now := entry{content: xxhash.Sum64(src), state: f.before.state}
+	now := record{content: xxhash.Sum64(src), state: f.before.state}
 	if c.started.Sub(f.info.changed) > settleTime {
 		now.stamp = f.info.stamp
 	}
 	if now.content != f.before.content || now.state == recheck {
 		now.state = c.verdict(ctx, f, src)
 	}
-	if f.state = now.state; ctx.Err() == nil {
+	f.state = now.state
+	if ctx.Err() == nil {
 		c.cache().put(f.path, now)
 	}
 }
 
 func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
-	if IsBundle(f.path, src) {
-		return exempt + state(generated)
+	if lang.IsBundle(f.path, src) {
+		return exempt + state(parse.Generated)
 	}
 	edited := c.few || f.before.state != unseen
-	problem, err := c.judge(ctx, f.path, src, edited)
-	switch why, isExempt := errors.AsType[exemption](err); {
+	problem, err := c.parseWithNode(ctx, f.path, src, edited)
+	switch why, isExempt := errors.AsType[parse.Exemption](err); {
 	case isExempt:
 		return exempt + state(why)
 	case err != nil:
@@ -211,10 +217,10 @@ func reportOn(files []file) (r Report) {
 		case errors.Is(f.err, fs.ErrNotExist), errors.Is(f.err, syscall.ENOTDIR):
 		case f.err != nil:
 			r.Skipped = append(r.Skipped, Skipped{f.path, f.err.Error(), errors.Is(f.err, errFlowProject)})
-		case f.state == exempt+state(notSource):
+		case f.state == exempt+state(parse.NotSource):
 			r.Other = append(r.Other, f.path)
 		case f.state > exempt:
-			r.Skipped = append(r.Skipped, Skipped{f.path, exemption(f.state - exempt).Error(), true})
+			r.Skipped = append(r.Skipped, Skipped{f.path, parse.Exemption(f.state - exempt).Error(), true})
 		case f.broken != nil:
 			r.Broken = append(r.Broken, *f.broken)
 			r.Checked++

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"mechanic/internal/dev/testenv"
+	"mechanic/internal/tree/git"
 )
 
 type project struct {
@@ -206,7 +207,7 @@ func TestLastGoodPrefersTheLastSaveThenGit(t *testing.T) {
 	testenv.Git(t, p.root, "commit", "-m", "first")
 	want := func(path, content string) {
 		t.Helper()
-		if got := string(p.checker().LastGood(t.Context(), path)); got != content {
+		if got := string(p.checker().LastGood(t.Context(), git.Open(p.root), path)); got != content {
 			t.Errorf("%s: got %q, want %q", path, got, content)
 		}
 	}

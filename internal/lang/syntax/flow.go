@@ -6,26 +6,28 @@ import (
 	"os"
 	"path/filepath"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/parse"
 )
 
-// errFlowProject is flowTypes for a reason outside the file, which no cache can vouch for.
-var errFlowProject = errors.New(flowTypes.Error())
+// errFlowProject is parse.FlowTypes for a reason outside the file, so it is not cached.
+var errFlowProject = errors.New(parse.FlowTypes.Error())
 
 // isUnmarkedFlow recognises type annotations in a JS file with no @flow comment. Only the
 // project can tell them from a mistake: React Native strips types from every file.
 func (c *Checker) isUnmarkedFlow(path string, src []byte, p Problem) bool {
-	return languageOf(path) == javaScript && stopsAtAnnotation(src, p) && c.stripsFlow(filepath.Dir(path))
+	return lang.Of(path) == lang.JavaScript && stopsAtAnnotation(src, p) && c.stripsFlow(filepath.Dir(path))
 }
 
 func stopsAtAnnotation(src []byte, p Problem) bool {
-	line, column := lineOf(src, p)
+	line, column := parse.LineOf(src, p)
 	if !bytes.ContainsAny(line[min(column, len(line)):min(column+1, len(line))], ":?<") && !bytes.Contains(line, []byte("type ")) {
 		return false
 	}
 	depth := 0 // A lost brace also stops the parser at a colon.
 	for t := range lex.All(src, lex.JSX) {
-		depth += nesting(t)
+		depth += t.Nesting()
 	}
 	return depth == 0
 }

@@ -10,19 +10,22 @@ import (
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
-
-	"mechanic/internal/tree/git"
 )
 
-// The store holds what git cannot: the version saved just before the slip.
+// The store holds what git cannot: the version saved just before the mistake.
 const (
 	maxGoodFiles = 2 * fewFiles
 	maxGoodSize  = 512 << 10
 )
 
+// History reads a file at a revision of git, or from its index if rev is empty.
+type History interface {
+	Show(ctx context.Context, rev, path string) ([]byte, error)
+}
+
 // LastGood returns the latest version of a file known to parse: the one last seen here,
 // else the one in git's index, else at HEAD. It is nil if there is none.
-func (c *Checker) LastGood(ctx context.Context, path string) []byte {
+func (c *Checker) LastGood(ctx context.Context, history History, path string) []byte {
 	good := func(src []byte, err error) bool {
 		return err == nil && len(src) > 0 && len(src) <= MaxSize && c.parsesAlone(ctx, path, src)
 	}
@@ -30,7 +33,7 @@ func (c *Checker) LastGood(ctx context.Context, path string) []byte {
 		return src
 	}
 	for _, rev := range []string{"", "HEAD"} {
-		if src, err := git.Open(c.root).Show(ctx, rev, path); good(src, err) {
+		if src, err := history.Show(ctx, rev, path); good(src, err) {
 			return src
 		}
 	}
@@ -38,7 +41,7 @@ func (c *Checker) LastGood(ctx context.Context, path string) []byte {
 }
 
 func (c *Checker) parsesAlone(ctx context.Context, path string, src []byte) bool {
-	problem, err := judge(ctx, c.python, path, src)
+	problem, err := parseFile(ctx, c.interpreters, path, src)
 	return problem == nil && err == nil
 }
 

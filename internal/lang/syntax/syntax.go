@@ -7,10 +7,19 @@ import (
 	"bytes"
 	"context"
 	"errors"
+
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/parse"
 )
 
 // MaxSize is the size in bytes of the largest file that is checked.
 const MaxSize = 5 << 20
+
+// Problem is the first thing wrong with a file.
+type Problem = parse.Problem
+
+// ErrNotSource is why prose or data has no verdict.
+const ErrNotSource = parse.NotSource
 
 // Parse returns nil if src parses, or if nothing here can tell.
 func Parse(path string, src []byte) *Problem {
@@ -21,93 +30,88 @@ func Parse(path string, src []byte) *Problem {
 // Verdict returns what is wrong with src, or nil if it parses. The error says why there is
 // no verdict. It starts an interpreter for each Python file; a Checker keeps one.
 func Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
-	py := newPython()
-	defer py.close()
-	problem, err := judge(ctx, py, path, src)
-	return refusal(src, problem, err)
+	interpreters := parse.NewInterpreters()
+	defer interpreters.Close()
+	problem, err := parseFile(ctx, interpreters, path, src)
+	return refuseDeep(src, problem, err)
 }
 
-// refusal is the verdict on code about to be written, for which passing a limit is a problem.
-func refusal(src []byte, problem *Problem, err error) (*Problem, error) {
-	if deep, ok := errors.AsType[*nestingError](err); ok {
-		return problemAt(WithLF(bytes.TrimPrefix(src, bom)), deep.offset, deep.Error()), nil
+// refuseDeep makes too deep a nesting a problem, as it is in code that is about to be written.
+func refuseDeep(src []byte, problem *Problem, err error) (*Problem, error) {
+	if deep, ok := errors.AsType[*parse.NestingError](err); ok {
+		return parse.ProblemAt(WithLF(bytes.TrimPrefix(src, parse.BOM)), deep.Offset, deep.Error()), nil
 	}
 	return problem, err
 }
 
-// judge returns an error when it has no verdict.
-func judge(ctx context.Context, py *interpreter, path string, src []byte) (problem *Problem, err error) {
-	src = bytes.TrimPrefix(src, bom)
-	lang := languageIn(path, src)
-	switch lang {
-	case unknown:
-		return nil, notSource
-	case unparsed:
-		return nil, noParser
+// parseFile runs the parser of a file's language. An error means that there is no verdict.
+func parseFile(ctx context.Context, interpreters *parse.Interpreters, path string, src []byte) (*Problem, error) {
+	src = bytes.TrimPrefix(src, parse.BOM)
+	l := lang.Detect(path, src)
+	switch {
+	case l == lang.None:
+		return nil, parse.NotSource
+	case l.Parse == nil:
+		return nil, parse.NoParser
 	}
 	inCR := EndsLinesInCR(src)
-	if lang.allowsCR() {
+	if !l.LFOnly {
 		src = WithLF(src)
 	}
-	if err := checkNesting(lang, src); err != nil {
+	if err := parse.CheckNesting(src, l.Dialect); err != nil {
 		return nil, err
 	}
-	switch lang {
-	case yamlData:
-		problem, err = parseYAML(src)
-	case shellScript:
-		problem, err = parseShell(ctx, src)
-	case python:
-		problem, err = parsePython(ctx, py, src)
-	default:
-		problem = Strict(path, src)
-	}
+	f := l.File(path, src)
+	f.Interpreters = interpreters
+	problem, err := l.Parse(ctx, f)
 	if problem == nil {
 		return nil, err
 	}
-	why, conflict := foreign(lang, src, *problem), conflictMarker(src)
+	why, conflict := parse.Exempt(src, *problem, l.Signs), conflictMarker(src)
 	switch {
-	case why == notText, why != notExempt && conflict < 0:
+	case why == parse.NotText, why != parse.NotExempt && conflict < 0:
 		return nil, why
-	case why != notExempt:
-		return problemAt(src, conflict, conflictAlone), nil
+	case why != parse.NotExempt:
+		return parse.ProblemAt(src, conflict, parse.ConflictAlone), nil
 	case conflict >= 0:
-		return problemAt(src, conflict, "unresolved merge conflict"), nil
+		return parse.ProblemAt(src, conflict, "unresolved merge conflict"), nil
 	}
-	if problem.Message += cause(lang, src, *problem); inCR {
+	if line, _ := parse.LineOf(src, *problem); bytes.Contains(line, []byte("\u00a0")) {
+		problem.Message += " (the line has a no-break space)"
+	} else if l.Hint != nil {
+		problem.Message += l.Hint(src, *problem)
+	}
+	if inCR {
 		problem.Message += " (the file's lines end in CR alone)"
 	}
 	return problem, nil
 }
 
-const conflictAlone = "unresolved merge conflict (the rest of this file cannot be checked)"
-
-// Partial reports whether the file would have no verdict once this problem is gone.
-func (p Problem) Partial() bool { return p.Message == conflictAlone }
-
-// Slip is Parse for a file that has a Dialect, but nil for one past the nesting limit,
-// which is no slip and must not reach Strict.
-func Slip(path string, src []byte) *Problem {
-	problem, _ := judge(context.Background(), nil, path, src)
+// Mendable is Parse for a language that is repaired by rule. It is nil for a file past the
+// nesting limit, which must not reach Strict.
+func Mendable(path string, src []byte) *Problem {
+	problem, _ := parseFile(context.Background(), nil, path, src)
 	return problem
 }
 
-// Strict is the bare parser's verdict on a file that has a Dialect, with no allowance
-// for templates or Flow and no limit on nesting. It is for trying out repairs, which
-// must not pass by making a file look like something else.
+// Strict is the bare parser's verdict, for a language that is repaired by rule. It exempts no
+// template and limits no nesting: a repair must not pass by making a file look like something else.
 func Strict(path string, src []byte) *Problem {
-	src = bytes.TrimPrefix(src, bom)
-	switch languageOf(path) {
-	case jsonData:
-		return parseJSON(path, src)
-	case golang:
-		return parseGo(src)
-	}
-	return parseScript(path, src)
+	l := lang.Of(path)
+	problem, _ := l.Parse(context.Background(), l.File(path, bytes.TrimPrefix(src, parse.BOM)))
+	return problem
+}
+
+// Program is the Normalize of a file's language. src must pass Strict.
+func Program(path string, src []byte) string {
+	l := lang.Of(path)
+	return l.Normalize(l.File(path, bytes.TrimPrefix(src, parse.BOM)))
 }
 
 // HasConflict reports whether src holds the markers of an unresolved merge.
-func HasConflict(src []byte) bool { return conflictMarker(WithLF(bytes.TrimPrefix(src, bom))) >= 0 }
+func HasConflict(src []byte) bool {
+	return conflictMarker(WithLF(bytes.TrimPrefix(src, parse.BOM))) >= 0
+}
 
 func conflictMarker(src []byte) int {
 	at := 0
@@ -119,4 +123,17 @@ func conflictMarker(src []byte) int {
 		at += len(line)
 	}
 	return -1
+}
+
+// EndsLinesInCR reports whether every line of src ends in a carriage return alone.
+func EndsLinesInCR(src []byte) bool {
+	return bytes.IndexByte(src, '\n') < 0 && bytes.IndexByte(src, '\r') >= 0
+}
+
+// WithLF gives such a file line feeds, which moves no byte. Any other is returned as it is.
+func WithLF(src []byte) []byte {
+	if !EndsLinesInCR(src) {
+		return src
+	}
+	return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
 }

@@ -3,6 +3,8 @@ package syntax
 import (
 	"strings"
 	"testing"
+
+	"mechanic/internal/lang/parse"
 )
 
 func TestValidCodeIsNoProblem(t *testing.T) {
@@ -10,7 +12,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"jsx.js", "const a = <p>it's {b}</p>;"},
 		{"return.cjs", "#!/usr/bin/env node\nif (a) return;\nwith (b) { c = 010; }"},
 		{"fibers.js", "var await = require('asyncawait/await');"},
-		{"bom.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
+		{"parse.BOM.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
 		{"await.mjs", "import a from './a.json' with {type: 'json'};\nawait a; using b = c();"},
 		{"cr.js", "// a\rlet b\rlet c\r"},
 		{"cr/tsconfig.json", "{\r// a\r\"b\": 1\r}"},
@@ -31,7 +33,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"types.d.ts", "import {A} from 'a';\nexport const n: number;\nexport default function f(): A;\nexport as namespace N;"},
 		{"qt.ts", "<?xml version=\"1.0\"?>\n<TS></TS>"},
 		{"video.ts", "G@\x00\x10\x00"},
-		{"bom.json", "\ufeff{\"a\": 1}"},
+		{"parse.BOM.json", "\ufeff{\"a\": 1}"},
 		{"tsconfig.base.json", "{\n// why\n\"a\": [1,], /* b */\n} // end"},
 		{"tsconfig.json", ""},
 		{".vscode/launch.json", "// a\n{}"},
@@ -142,27 +144,13 @@ func TestChainsThatWouldOverflowTheStackAreRefused(t *testing.T) {
 	}
 }
 
-func TestOnlyTheCommaOperatorMakesAChain(t *testing.T) {
-	items := "a" + strings.Repeat(",a", maxCommas+1)
-	if checkNesting(javaScript, []byte(items)) == nil || checkNesting(javaScript, []byte("["+items+"]")) != nil {
-		t.Error("want an expression refused, and an array allowed")
-	}
-}
-
 func TestLongFlatFilesAreNoChains(t *testing.T) {
 	for _, c := range [][2]string{
 		{"a.js", "if (a) b(); else c();"}, {"a.js", "if (a)\n b()\nelse\n c()\n"}, {"a.js", "a = b < c\n"}, {"a.js", ";[a] = f(`b`)\n"},
 		{"a.ts", "export declare function f(a): void\n"}, {"a.js", "'a'[b]\n"}, {"a.ts", "f(<A<B, C>>d)\n"}, {"a.sh", "if a; then echo $((b)); fi\n"},
 	} {
-		if p := Parse(c[0], []byte(strings.Repeat(c[1], maxChain/2+1))); p != nil {
+		if p := Parse(c[0], []byte(strings.Repeat(c[1], 10*parse.MaxNesting+1))); p != nil {
 			t.Errorf("%s of %q: got %v", c[0], c[1], p)
 		}
-	}
-}
-
-func TestEsbuildStopsAfterParsing(t *testing.T) {
-	result := parseOnly("a.js", "f();")
-	if len(result.Errors) != 1 || result.Errors[0].ID != configMessageID || len(result.Code) > 0 {
-		t.Fatalf("want only the tsconfig error and no output, got %+v", result)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
@@ -169,7 +169,7 @@ func keepIndent(path string, search, replace []string) []string {
 	if margin == "" || len(replace) == 0 || indentOf(replace[0]) != "" || indentOf(search[0]) != margin || squeeze(strings.Join(search, " ")) == squeeze(strings.Join(replace, " ")) {
 		return replace
 	}
-	if !indentMatters(loose.DialectOf(path)) && len(replace) > 1 || !newRevision(clip.Words(search[0], 200), clip.Words(replace[0], 200), lex.Plain).related() {
+	if !indentMatters(lang.Of(path).Dialect) && len(replace) > 1 || !newRevision(clip.Words(search[0], 200), clip.Words(replace[0], 200), lex.Plain).related() {
 		return replace
 	}
 	// It may be only the first line that lost it.

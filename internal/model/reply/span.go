@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/lang/loose"
+	"mechanic/internal/lang"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
@@ -64,7 +64,7 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 	if len(old) > largest || len(code) > largest {
 		return nil, errors.New("the reply has no SEARCH/REPLACE block, and is too long to splice")
 	}
-	v := newRevision(old, code, loose.DialectOf(s.Path))
+	v := newRevision(old, code, lang.Of(s.Path).Dialect)
 	for _, line := range seen[:s.From] {
 		if isCode(line) && len(indentOf(line)) < len(margin) {
 			v.outer = indentOf(line)
@@ -184,7 +184,7 @@ func (w *watcher) watchSpan() error {
 
 func (w *watcher) startsSpan(line string) bool {
 	first, _, _ := strings.Cut(strings.Join(w.Shown[w.Span.Path], ""), "\n")
-	return newRevision(clip.Words(first, 200), clip.Words(line, 200), loose.DialectOf(w.Span.Path)).related()
+	return newRevision(clip.Words(first, 200), clip.Words(line, 200), lang.Of(w.Span.Path).Dialect).related()
 }
 
 // Swaps returns a Wanted that accepts only one name in the place of another, in any case style.

@@ -3,6 +3,7 @@ package pathname
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -74,4 +75,13 @@ func spelling(disk fs.FS, typed string) (stored string) {
 		stored = path.Join(stored, name)
 	}
 	return stored
+}
+
+// FoldersAbove goes from a file's folder up to the top.
+func FoldersAbove(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := path.Dir(file); yield(dir) && dir != path.Dir(dir); {
+			dir = path.Dir(dir)
+		}
+	}
 }

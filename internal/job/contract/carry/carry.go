@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/diff"
 )
 
@@ -162,7 +162,7 @@ func replace(src []byte, all []replacement) []byte {
 
 // reformatted runs gofmt on an edited Go file, if the original was formatted.
 func reformatted(f diff.File) diff.File {
-	if loose.DialectOf(f.Path) != lex.Go {
+	if lang.Of(f.Path).Dialect != lex.Go {
 		return f
 	}
 	if before, err := format.Source(f.Before); err == nil && bytes.Equal(before, f.Before) {

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang/parse"
 )
 
 func parseYAML(content []byte) (*value, error) {
@@ -31,8 +31,8 @@ func parseYAML(content []byte) (*value, error) {
 		switch {
 		case c.room < 0:
 			return nil, errMerges
-		case v.depth > syntax.MaxNesting: // by way of aliases
-			return nil, syntax.ErrNesting
+		case v.depth > parse.MaxNesting: // by way of aliases
+			return nil, parse.ErrNesting
 		}
 		documents = append(documents, v)
 	}

@@ -11,9 +11,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
-	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang/parse"
 )
 
 // job is what the harness is told. harness/job.mjs explains each field.
@@ -214,7 +215,7 @@ func (j *job) readTests(tests map[string][]byte, f outline.Function) {
 		}
 		read++
 		// An element becomes a call whose second argument is its props.
-		code := api.Transform(string(tests[path]), api.TransformOptions{Loader: syntax.Loader(path), JSX: api.JSXAutomatic, TsconfigRaw: syntax.TSConfig}).Code
+		code := api.Transform(string(tests[path]), api.TransformOptions{Loader: lang.Of(path).Loader, JSX: api.JSXAutomatic, TsconfigRaw: parse.TSConfig}).Code
 		j.readTest(outline.Split(code, lex.TS), f.Key)
 	}
 }

@@ -10,9 +10,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
-	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang/parse"
 )
 
 // subject is one version of the function, in its file.
@@ -37,9 +38,9 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	dialect, _ := outline.Dialect(path)
 	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
 	result := api.Transform(outline.Insert(src, s.exposeCalls()), api.TransformOptions{
-		Loader: syntax.Loader(path), Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
+		Loader: lang.Of(path).Loader, Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
 		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
-		TsconfigRaw: syntax.TSConfig, LegalComments: api.LegalCommentsNone,
+		TsconfigRaw: parse.TSConfig, LegalComments: api.LegalCommentsNone,
 	})
 	if len(result.Errors) > 0 {
 		return nil, errors.New(result.Errors[0].Text)

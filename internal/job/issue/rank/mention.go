@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mechanic/internal/lang"
 )
 
 // mention is a file that the issue names: in a stack trace, a link or a sentence.
@@ -36,7 +38,7 @@ func mentionsIn(text string) (mentions []mention) {
 func (m mention) agreement(name string) (shared int, built bool) {
 	mine, theirs := strings.Split(m.path, "/"), strings.Split(name, "/")
 	built = path.Ext(m.path) != path.Ext(name)
-	if built && (family(extension(name)) == "" || family(extension(name)) != family(extension(m.path))) {
+	if built && (family(lang.Of(name)) == nil || family(lang.Of(name)) != family(lang.Of(m.path))) {
 		return 0, false
 	}
 	for shared = 1; shared < min(len(mine), len(theirs)); shared++ {

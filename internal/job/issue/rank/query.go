@@ -3,6 +3,8 @@ package rank
 import (
 	"regexp"
 	"strings"
+
+	"mechanic/internal/lang"
 )
 
 // term is something to look for: a word in any of its forms, a whole identifier, or two words in a row.
@@ -23,7 +25,7 @@ type query struct {
 	maybe [1 << 16]bool
 
 	mentions   []mention
-	languages  map[string]bool // extensions that the issue shows code in
+	languages  map[*lang.Language]bool // the families that the issue shows code in
 	aboutDocs  bool
 	meanLength float64
 }
@@ -37,7 +39,7 @@ const (
 )
 
 func newQuery(issue Text) *query {
-	q := &query{byHash: map[uint64]int32{}, pairs: map[[2]int32]int32{}, languages: map[string]bool{}}
+	q := &query{byHash: map[uint64]int32{}, pairs: map[[2]int32]int32{}, languages: map[*lang.Language]bool{}}
 	q.mentions = mentionsIn(issue.Title + "\n" + issue.Body)
 	// Screenshots, links, commits, ticket numbers and people say nothing about the code.
 	noise := regexp.MustCompile(`<img [^<>]*https://[^<>]*>|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[*])@[\w-]+(?:$|[^\w/-])`)
@@ -48,7 +50,7 @@ func newQuery(issue Text) *query {
 		switch language, fence := strings.CutPrefix(strings.TrimSpace(line), "```"); {
 		case fence:
 			pasted = !pasted
-			q.languages[family(strings.ToLower(language))] = true
+			q.languages[family(lang.Tagged(strings.ToLower(language)))] = true
 		case pasted, strings.HasPrefix(strings.TrimSpace(line), "at "):
 			q.add(line, pastedWeight)
 		default:

@@ -1,4 +1,4 @@
-package syntax
+package parse
 
 import (
 	"bytes"
@@ -23,23 +23,19 @@ const (
 // ErrNesting refuses what is past MaxNesting.
 var ErrNesting = errors.New("nesting is deeper than the limit of 1,000")
 
-type nestingError struct{ offset int }
+// NestingError is ErrNesting, with the place where the limit was passed.
+type NestingError struct{ Offset int }
 
-func (*nestingError) Error() string { return ErrNesting.Error() }
+func (*NestingError) Error() string { return ErrNesting.Error() }
 
-// checkNesting runs before a recursive parser does, since Go cannot recover from a
-// stack overflow. YAML's and Python's parsers have limits of their own.
-func checkNesting(lang language, src []byte) error {
-	dialect, lexable := lang.dialect()
-	at := -1
-	switch {
-	case lexable && (len(src) > stackSafeSize || mayNestDeeply(src)):
-		at = deepToken(src, dialect)
-	case lang == shellScript:
-		at = deepShell(src)
+// CheckNesting must run before a recursive parser does, since Go cannot recover from a
+// stack overflow. The parsers of YAML, shell and Python have limits of their own.
+func CheckNesting(src []byte, dialect lex.Dialect) error {
+	if dialect == lex.Plain || dialect == lex.Python || len(src) <= stackSafeSize && !mayNestDeeply(src) {
+		return nil
 	}
-	if at >= 0 {
-		return &nestingError{at}
+	if at := deepToken(src, dialect); at >= 0 {
+		return &NestingError{at}
 	}
 	return nil
 }
@@ -140,30 +136,4 @@ func leadsOn(word string) bool {
 		return true
 	}
 	return joinsTwo(word) || takesHead(word)
-}
-
-// deepShell counts roughly, by words and brackets: no real script comes near the limit.
-func deepShell(src []byte) int {
-	depth, word := 0, 0
-	for i, c := range src {
-		if lex.IsWordByte(c) {
-			continue
-		}
-		switch string(src[word:i]) {
-		case "then", "do", "case":
-			depth++
-		case "fi", "elif", "done", "esac":
-			depth--
-		}
-		switch c {
-		case '(', '{':
-			depth++
-		case ')', '}':
-			depth--
-		}
-		if word, depth = i+1, max(depth, 0); depth > MaxNesting {
-			return i
-		}
-	}
-	return -1
 }

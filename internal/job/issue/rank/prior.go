@@ -2,10 +2,12 @@ package rank
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang"
 )
 
 func among(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
@@ -22,31 +24,26 @@ func searchable(name string) bool {
 	return !among(kinds, extension(name)) && !among(names, base) && !strings.HasPrefix(base, ".env")
 }
 
-// family names the language of an extension or a code fence, or returns "" for one that is not code.
-func family(tag string) string {
-	for _, tags := range []string{
-		" js jsx mjs cjs ts tsx mts cts vue svelte astro javascript typescript ", " py python ", " go golang ", " rb ruby ", " rs rust ",
-		" java kt kotlin scala ", " c h cc cpp hpp ", " cs csharp ", " php ", " swift ", " ex exs elixir ", " dart ", " lua ",
-	} {
-		if among(tags, tag) {
-			return tags
-		}
+// family is what a language has in common with those that it is compiled or linked with. It is nil for one that is not for programs.
+func family(l *lang.Language) *lang.Language {
+	if l.Kind != lang.Program {
+		return nil
 	}
-	return ""
+	return cmp.Or(l.Family, l)
 }
 
 // prior is how likely a file of this sort is to be where a fix goes.
 func (q *query) prior(name string, text []byte) float64 {
 	const likely, less, unlikely, remote = 1, 0.7, 0.45, 0.2
 	prior := 1.0
-	switch ext := extension(name); {
-	case among(" md mdx rst txt adoc ", ext) && q.aboutDocs:
+	switch l := lang.Of(name); {
+	case among(" md mdx rst txt adoc ", extension(name)) && q.aboutDocs:
 		return likely / less
-	case strings.HasSuffix(name, ".d.ts"), among(" sh sql prisma graphql css scss less html liquid ejs hbs ", ext):
+	case strings.HasSuffix(name, ".d.ts"), l.Kind == lang.Glue, l.Kind == lang.Markup:
 		prior = less
-	case family(ext) == "":
+	case l.Kind == lang.Data:
 		prior = unlikely
-	case q.languages[family(ext)]:
+	case q.languages[family(l)]:
 		prior = likely / less
 	}
 	if guard.IsTest(name) {

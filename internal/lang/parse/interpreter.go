@@ -1,4 +1,4 @@
-package syntax
+package parse
 
 import (
 	"context"
@@ -9,12 +9,34 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"mechanic/internal/shell"
 )
 
 const (
 	answerTimeout = 30 * time.Second // far beyond what the largest file takes
 	idleTimeout   = 30 * time.Second // after which a quiet console gets its memory back
 )
+
+// Interpreters is the Node and the Python that the parsers share.
+type Interpreters struct{ node, python *interpreter }
+
+// NewInterpreters starts nothing yet. Python is isolated, so that it does not import a project's own json.py.
+func NewInterpreters() *Interpreters {
+	return &Interpreters{
+		node:   &interpreter{program: "node", find: exec.LookPath, args: []string{"--experimental-vm-modules", "--no-warnings", "--input-type=commonjs", "-e", nodeScript}},
+		python: &interpreter{program: "python3", find: shell.LookPath, args: []string{"-I", "-S", "-W", "ignore", "-c", pythonScript}},
+	}
+}
+
+// StartIn sets the folder that they start in. Call it before they are used.
+func (i *Interpreters) StartIn(dir string) { i.node.dir, i.python.dir = dir, dir }
+
+// Close ends those that have started.
+func (i *Interpreters) Close() {
+	i.node.close()
+	i.python.close()
+}
 
 // An interpreter is one Node or Python process that compiles source code without
 // running it. It starts on first use and stays, since starting costs more than a
@@ -48,14 +70,15 @@ func (i *interpreter) ask(ctx context.Context, src []byte) (answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	process := i.cmd.Process
-	spare := context.AfterFunc(ctx, func() { _ = process.Kill() })
+	cancelKill := context.AfterFunc(ctx, func() { _ = process.Kill() })
 
 	var a answer
 	_, err := fmt.Fprintf(i.in, "%d\n%s", len(src), src)
 	if err == nil {
 		err = i.answers.Decode(&a)
 	}
-	if !spare() || err != nil {
+	killed := !cancelKill()
+	if killed || err != nil {
 		i.stop()
 	}
 	if err != nil {

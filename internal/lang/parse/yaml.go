@@ -1,7 +1,8 @@
-package syntax
+package parse
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"regexp"
@@ -11,8 +12,9 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// parseYAML reads each document into nodes, which expands no alias and accepts any tag.
-func parseYAML(src []byte) (*Problem, error) {
+// YAML reads each document into nodes, which expands no alias and accepts any tag.
+func YAML(_ context.Context, f File) (*Problem, error) {
+	src := f.Src
 	if bytes.Contains(src, []byte("%YAML")) { // The library reads 1.2, but refuses to be told so.
 		src = versionDirective().ReplaceAll(src, []byte("${1}1"))
 	}
@@ -23,7 +25,7 @@ func parseYAML(src []byte) (*Problem, error) {
 		case errors.Is(err, io.EOF):
 			return nil, nil
 		case err == nil && depthOf(&document) > MaxNesting, err != nil && strings.Contains(err.Error(), "exceeded max depth"):
-			return nil, &nestingError{}
+			return nil, &NestingError{}
 		case err != nil:
 			return yamlProblem(err), nil
 		}
@@ -52,4 +54,12 @@ func yamlProblem(err error) *Problem {
 		at = e.ContextMark
 	}
 	return &Problem{max(at.Line, 1), max(at.Column, 1), strings.TrimSpace(e.Message + " " + e.ContextMsg)}
+}
+
+// YAMLHint points out a tab in the indentation of a problem's line.
+func YAMLHint(src []byte, p Problem) string {
+	if line, _ := LineOf(src, p); bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")) {
+		return " (YAML may not be indented with a tab)"
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-package syntax
+package parse
 
 import (
 	"bytes"
@@ -9,13 +9,20 @@ import (
 	"runtime"
 
 	sh "mvdan.cc/sh/v3/syntax"
+
+	"mechanic/internal/lang/lex"
 )
 
-func parseShell(ctx context.Context, src []byte) (*Problem, error) {
+// Shell parses a script as bash would.
+func Shell(ctx context.Context, f File) (*Problem, error) {
+	src := f.Src
+	if at := deepShell(src); at >= 0 {
+		return nil, &NestingError{at}
+	}
 	in := &shallowReader{rest: src}
 	_, err := sh.NewParser(sh.Variant(sh.LangBash)).Parse(in, "")
 	if in.stopped {
-		return nil, &nestingError{len(src) - len(in.rest)}
+		return nil, &NestingError{len(src) - len(in.rest)}
 	}
 	// The parser above reads a CRLF as a line ending. To bash, "fi\r" is no keyword.
 	crlf := bytes.Index(src, []byte("\r\n"))
@@ -23,17 +30,17 @@ func parseShell(ctx context.Context, src []byte) (*Problem, error) {
 		return nil, nil
 	}
 	if crlf >= 0 {
-		return problemAt(src, crlf, endsInCRLF), nil
+		return ProblemAt(src, crlf, endsInCRLF), nil
 	}
 	if e, ok := errors.AsType[sh.ParseError](err); ok {
-		return problemAt(src, int(e.Pos.Offset()), e.Text), nil
+		return ProblemAt(src, int(e.Pos.Offset()), e.Text), nil
 	}
-	return nil, otherDialect // The parser met a feature of another shell.
+	return nil, OtherDialect // The parser met a feature of another shell.
 }
 
 const endsInCRLF = "bash cannot read lines that end in CRLF"
 
-// NeedsLF reports whether the cure is to change the file's line endings, which no edit does.
+// NeedsLF reports whether the fix is to change the file's line endings, which no edit does.
 func (p Problem) NeedsLF() bool { return p.Message == endsInCRLF }
 
 // A shallowReader ends the script early once the parser that reads it has recursed too
@@ -62,4 +69,30 @@ func bashAccepts(ctx context.Context, src []byte) bool {
 	cmd.Stdin = bytes.NewReader(src)
 	complaints, err := cmd.CombinedOutput()
 	return err == nil && len(complaints) == 0 // An unclosed here-document is only a warning.
+}
+
+// deepShell counts roughly, by words and brackets: no real script comes near the limit.
+func deepShell(src []byte) int {
+	depth, word := 0, 0
+	for i, c := range src {
+		if lex.IsWordByte(c) {
+			continue
+		}
+		switch string(src[word:i]) {
+		case "then", "do", "case":
+			depth++
+		case "fi", "elif", "done", "esac":
+			depth--
+		}
+		switch c {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+		}
+		if word, depth = i+1, max(depth, 0); depth > MaxNesting {
+			return i
+		}
+	}
+	return -1
 }

@@ -1,15 +1,42 @@
-package syntax
+package parse
 
 import (
 	"bytes"
+	"context"
+	_ "embed"
+	"regexp"
 	"strings"
+	"sync"
 
 	"mechanic/internal/lang/lex"
 )
 
-// isDoubtful spots the signs of what only Node finds in a few microseconds, so that the
-// first check of a large tree can ask Node about these files and spare it the rest.
-func isDoubtful(src []byte) bool {
+//go:embed compile.cjs
+var nodeScript string
+
+// Node finds, in a file that esbuild accepts, the early errors that esbuild leaves
+// to the runtime: a malformed regular expression, "let {a};".
+func Node(ctx context.Context, f File) (*Problem, error) {
+	a, err := f.Interpreters.node.ask(ctx, bytes.TrimPrefix(f.Src, BOM))
+	switch {
+	case err != nil:
+		return nil, ctx.Err() // With no Node that works, esbuild's verdict stands.
+	case a.Message == "" || newerThanNode().MatchString(a.Message):
+		return nil, nil
+	}
+	return &a.Problem, nil
+}
+
+// newerThanNode matches how Node meets JSX, decorators and syntax younger than itself.
+// Since esbuild has accepted the grammar, a complaint about the grammar is one of those.
+var newerThanNode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(Unexpected|Invalid or unexpected|Invalid shorthand|Malformed arrow|missing \)|Missing \}|Invalid regular expression flags)` +
+		`|Duplicate capture group name$|\(\?[ims-]+:.*Invalid group$|Invalid property name( in character class)?$`)
+})
+
+// NeedsNode looks, in a few microseconds, for signs of the errors that only Node finds.
+// The first check of a large tree asks Node about these files alone.
+func NeedsNode(src []byte) bool {
 	at, patternEnd := 0, 0
 	for line := range bytes.Lines(src) {
 		start := at
@@ -47,7 +74,7 @@ func readPattern(src []byte) (end int, valued bool) {
 		if closed && t.Kind != lex.Comment {
 			return t.End, t.Is(src, "=")
 		}
-		depth += nesting(t)
+		depth += t.Nesting()
 		closed = closed || t.Kind == lex.Close && depth == 0
 	}
 	return len(src), false

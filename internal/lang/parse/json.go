@@ -1,7 +1,8 @@
-package syntax
+package parse
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -11,6 +12,9 @@ import (
 
 	"mechanic/internal/lang/lex"
 )
+
+// JSON parses strict JSON, and allows comments in the files whose tools do.
+func JSON(_ context.Context, f File) (*Problem, error) { return parseJSON(f.Path, f.Src), nil }
 
 func parseJSON(path string, src []byte) *Problem {
 	if json.Valid(src) {
@@ -32,9 +36,9 @@ func parseJSON(path string, src []byte) *Problem {
 		return nil
 	}
 	if err.Error() == "unexpected end of JSON input" {
-		return problemAt(src, len(src), err.Error())
+		return ProblemAt(src, len(src), err.Error())
 	}
-	return problemAt(src, int(err.Offset)-1, err.Error())
+	return ProblemAt(src, int(err.Offset)-1, err.Error())
 }
 
 // commentedJSON matches the files whose tools read comments and trailing commas.
@@ -85,4 +89,16 @@ func isJSONLines(src []byte) bool {
 		records++
 	}
 	return records > 1
+}
+
+// JSONHint names the extension of JSON that a problem is at, if it is at one.
+func JSONHint(src []byte, p Problem) string {
+	at := p.Offset(src)
+	switch before, rest := bytes.TrimSpace(src[:at]), src[at:]; {
+	case bytes.HasPrefix(rest, []byte("//")), bytes.HasPrefix(rest, []byte("/*")):
+		return " (JSON has no comments)"
+	case bytes.HasSuffix(before, []byte(",")) && bytes.IndexAny(rest, "]}") == 0:
+		return " (a trailing comma)"
+	}
+	return ""
 }

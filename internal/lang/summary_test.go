@@ -1,4 +1,4 @@
-package syntax
+package lang
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ const s = "export const no = 1", t = /import "no"/, u = Array.from("no");`,
 		{"cr.js", "// a\rexport const b = 1\r", "{[b] [] 0}"},
 		{"a.py", "import os.path, sys as s\nfrom .a import b\ndef f(:\n    try: a\n    except E:\n        pass\n", "{[f] [.a os.path sys] 1}"},
 	} {
-		if got := fmt.Sprint(SurfaceOf(c[0], []byte(c[1]))); got != c[2] {
+		if got := fmt.Sprint(Summarize(c[0], []byte(c[1]))); got != c[2] {
 			t.Errorf("%s:\n got %s\nwant %s", c[0], got, c[2])
 		}
 	}

@@ -1,4 +1,4 @@
-package guard
+package module
 
 // The names in Node's module.builtinModules and in Python's sys.stdlib_module_names, over their supported versions.
 const (

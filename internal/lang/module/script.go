@@ -1,23 +1,26 @@
-package syntax
+package module
 
 import (
 	"strings"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/parse"
 )
 
-func scriptSurface(r reader) (s Surface) {
-	for i, t := range r.tokens {
+// Script summarizes JavaScript or TypeScript.
+func Script(f parse.File) (s Summary) {
+	r := reader{lex.Split(f.Src, f.Dialect)}
+	for i, t := range r.List {
 		if t.Kind != lex.Word {
 			continue
 		}
-		if r.are(i, "catch") && r.isEmptyHandler(i+1) {
+		if r.Is(i, "catch") && r.isEmptyHandler(i+1) {
 			s.EmptyCatches++
 		}
-		if r.isAny(i-1, ".", "?.") && !r.are(i-2, "module", ".") {
+		if r.Is(i-1, ".", "?.") && !r.Are(i-2, "module", ".") {
 			continue
 		}
-		switch r.text(i) {
+		switch r.Text(i) {
 		case "export":
 			s.Exports = append(s.Exports, r.moduleExports(i+1)...)
 		case "exports":
@@ -29,16 +32,16 @@ func scriptSurface(r reader) (s Surface) {
 	return s
 }
 
-// specifier allows for a slip on either side of it: a lost bracket, a lost quote.
+// specifier reads the name of an imported module, even if a bracket or a quote beside it is missing.
 func (r reader) specifier(i int) []string {
-	if r.are(i, "(") && !r.are(i-1, "from") {
+	if r.Is(i, "(") && !r.Is(i-1, "from") {
 		i++
 	}
-	switch t := r.at(i); {
+	switch t := r.At(i); {
 	case t.Kind == lex.String && t.Unclosed:
 		text := r.name(i)
 		return []string{text[:strings.IndexAny(text+";", "; )")]}
-	case t.Kind == lex.String, t.Kind == lex.Text && r.are(i+1, ")"):
+	case t.Kind == lex.String, t.Kind == lex.Text && r.Is(i+1, ")"):
 		return []string{r.name(i)}
 	}
 	return nil
@@ -47,12 +50,12 @@ func (r reader) specifier(i int) []string {
 // isEmptyHandler matches what follows "catch": "(e) {}", "{}" and a promise's "(() => {})".
 func (r reader) isEmptyHandler(i int) bool {
 	const longestHead = 16
-	ofPromise := r.are(i-2, ".")
+	ofPromise := r.Is(i-2, ".")
 	for depth, end := 0, i+longestHead; i < end; i++ {
-		if r.are(i, "{") && r.isAny(i-1, "catch", ")", "=>") {
-			return r.are(i+1, "}") || r.are(i+1, ";", "}")
+		if r.Is(i, "{") && r.Is(i-1, "catch", ")", "=>") {
+			return r.Is(i+1, "}") || r.Are(i+1, ";", "}")
 		}
-		if depth += nesting(r.at(i)); depth <= 0 && (ofPromise || !r.are(i+1, "{")) {
+		if depth += r.At(i).Nesting(); depth <= 0 && (ofPromise || !r.Is(i+1, "{")) {
 			break
 		}
 	}
@@ -61,14 +64,14 @@ func (r reader) isEmptyHandler(i int) bool {
 
 // moduleExports reads what follows "export".
 func (r reader) moduleExports(i int) []string {
-	for r.isAny(i, "declare", "abstract", "async") || r.are(i, "const", "enum") || r.are(i, "type", "{") || r.are(i, "type", "*") {
+	for r.Is(i, "declare", "abstract", "async") || r.Are(i, "const", "enum") || r.Are(i, "type", "{") || r.Are(i, "type", "*") {
 		i++
 	}
-	switch r.text(i) {
+	switch r.Text(i) {
 	case "default", "=":
 		return []string{"default"}
 	case "*":
-		if r.are(i+1, "as") {
+		if r.Is(i+1, "as") {
 			return []string{r.name(i + 2)}
 		}
 		return []string{"* from " + r.name(i+2)}
@@ -77,7 +80,7 @@ func (r reader) moduleExports(i int) []string {
 	case "const", "let", "var":
 		return r.declaredNames(i + 1)
 	case "function", "class", "interface", "type", "enum", "namespace", "import":
-		if r.are(i+1, "*") {
+		if r.Is(i+1, "*") {
 			i++
 		}
 		return []string{r.name(i + 1)}
@@ -87,8 +90,8 @@ func (r reader) moduleExports(i int) []string {
 
 // listedNames reads "a, b as c, type D }".
 func (r reader) listedNames(i int) (names []string) {
-	for ; (r.isName(i) || r.are(i, ",")) && !r.isAny(i, "export", "import", "from"); i++ {
-		if r.isName(i) && !r.isAny(i, "as", "type") && !r.are(i+1, "as") {
+	for ; (r.isName(i) || r.Is(i, ",")) && !r.Is(i, "export", "import", "from"); i++ {
+		if r.isName(i) && !r.Is(i, "as", "type") && !r.Is(i+1, "as") {
 			names = append(names, r.name(i))
 		}
 	}
@@ -97,45 +100,34 @@ func (r reader) listedNames(i int) (names []string) {
 
 // declaredNames reads "a = 1, b = 2" and "{a, b: c} = d".
 func (r reader) declaredNames(i int) (names []string) {
-	if r.at(i).Kind == lex.Open {
-		for ; i < len(r.tokens) && !r.isAny(i, ";", "export") && (r.at(i-1).Kind != lex.Close || !r.are(i, "=")); i++ {
-			if r.at(i).Kind == lex.Word && !r.are(i+1, ":") && r.isAny(i-1, "{", "[", ",", ":", "...") {
-				names = append(names, r.text(i))
+	if r.At(i).Kind == lex.Open {
+		for ; i < r.Len() && !r.Is(i, ";", "export") && (r.At(i-1).Kind != lex.Close || !r.Is(i, "=")); i++ {
+			if r.IsWord(i) && !r.Is(i+1, ":") && r.Is(i-1, "{", "[", ",", ":", "...") {
+				names = append(names, r.Text(i))
 			}
 		}
 		return names
 	}
-	names = []string{r.text(i)}
-	for depth := 0; i < len(r.tokens) && depth >= 0 && !r.are(i, "export"); i++ {
-		if depth == 0 && r.isAny(i, ";", "const", "let", "var") {
+	names = []string{r.Text(i)}
+	for depth := 0; i < r.Len() && depth >= 0 && !r.Is(i, "export"); i++ {
+		if depth == 0 && r.Is(i, ";", "const", "let", "var") {
 			break
 		}
-		if depth += nesting(r.at(i)); depth == 0 && r.are(i, ",") && r.at(i+1).Kind == lex.Word && r.are(i+2, "=") {
-			names = append(names, r.text(i+1))
+		if depth += r.At(i).Nesting(); depth == 0 && r.Is(i, ",") && r.IsWord(i+1) && r.Is(i+2, "=") {
+			names = append(names, r.Text(i+1))
 		}
 	}
 	return names
 }
 
-// nesting is how t changes the depth of brackets.
-func nesting(t lex.Token) int {
-	switch t.Kind {
-	case lex.Open:
-		return 1
-	case lex.Close:
-		return -1
-	}
-	return 0
-}
-
 // commonExports reads what follows "exports".
 func (r reader) commonExports(i int) []string {
 	switch {
-	case r.are(i, ".") && r.are(i+2, "="), r.are(i, "[") && r.at(i+1).Kind == lex.String && r.are(i+2, "]", "="):
+	case r.Is(i, ".") && r.Is(i+2, "="), r.Is(i, "[") && r.At(i+1).Kind == lex.String && r.Are(i+2, "]", "="):
 		return []string{r.name(i + 1)}
-	case r.are(i, "=", "{"):
+	case r.Are(i, "=", "{"):
 		return append(r.objectKeys(i+2), "default")
-	case r.are(i, "=") && r.are(i-2, "."):
+	case r.Is(i, "=") && r.Is(i-2, "."):
 		return []string{"default"}
 	}
 	return nil
@@ -145,25 +137,25 @@ func (r reader) commonExports(i int) []string {
 // depth misleads, so where the keys have lines of their own it goes by indentation.
 func (r reader) objectKeys(first int) (keys []string) {
 	depth := 0
-	for i := first; i < len(r.tokens) && depth >= 0 && !r.are(i, "exports", "="); i++ {
-		if indent := r.indent(first); indent > 0 && r.at(i).First {
+	for i := first; i < r.Len() && depth >= 0 && !r.Are(i, "exports", "="); i++ {
+		if indent := r.indent(first); indent > 0 && r.At(i).First {
 			if depth = r.indent(i) - indent; depth < 0 {
 				break
 			}
-			if r.at(i).Kind == lex.Close {
+			if r.At(i).Kind == lex.Close {
 				depth++
 			}
 		}
-		if depth == 0 && (r.isAny(i-1, "{", ",") || r.at(i).First && r.at(i-1).Kind != lex.Punct) {
+		if depth == 0 && (r.Is(i-1, "{", ",") || r.At(i).First && r.At(i-1).Kind != lex.Punct) {
 			key := i
-			for r.are(key, "*") || r.isAny(key, "async", "get", "set") && (r.isName(key+1) || r.are(key+1, "*")) {
+			for r.Is(key, "*") || r.Is(key, "async", "get", "set") && (r.isName(key+1) || r.Is(key+1, "*")) {
 				key++
 			}
 			if r.isName(key) {
 				keys = append(keys, r.name(key))
 			}
 		}
-		if depth += nesting(r.at(i)); r.indent(first) > 0 {
+		if depth += r.At(i).Nesting(); r.indent(first) > 0 {
 			depth = max(depth, 0)
 		}
 	}
@@ -172,7 +164,7 @@ func (r reader) objectKeys(first int) (keys []string) {
 
 // indent counts the blanks before a token that is first on its line.
 func (r reader) indent(i int) (n int) {
-	for t := r.at(i); t.First && t.Start-n > 0 && (r.src[t.Start-n-1] == ' ' || r.src[t.Start-n-1] == '\t'); {
+	for t := r.At(i); t.First && t.Start-n > 0 && (r.Src[t.Start-n-1] == ' ' || r.Src[t.Start-n-1] == '\t'); {
 		n++
 	}
 	return n

@@ -1,0 +1,77 @@
+// Package parse holds the parser of each language. The table in package lang says which
+// file gets which, and package syntax runs them.
+package parse
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"mechanic/internal/lang/lex"
+)
+
+// File is source code, with what its language's entry says about reading it.
+type File struct {
+	Path    string
+	Src     []byte
+	Dialect lex.Dialect
+	Loader  api.Loader
+	// Interpreters is for the parsers that run Node or Python.
+	Interpreters *Interpreters
+}
+
+// Func returns a file's first problem, or nil if it parses. An error means that it cannot tell.
+type Func func(ctx context.Context, f File) (*Problem, error)
+
+// Problem is the first thing wrong with a file. Line and Column count from 1, and
+// Column counts characters.
+type Problem struct {
+	Line, Column int
+	Message      string
+}
+
+func (p Problem) String() string { return fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message) }
+
+// Offset is the problem's place in src, in bytes. It counts lines by their line feeds: see syntax.WithLF.
+func (p Problem) Offset(src []byte) int {
+	at := len(src) - len(bytes.TrimPrefix(src, BOM))
+	for line := 1; line < p.Line; line++ {
+		i := bytes.IndexByte(src[at:], '\n')
+		if i < 0 {
+			return len(src)
+		}
+		at += i + 1
+	}
+	for column := 1; column < p.Column && at < len(src) && src[at] != '\n'; column++ {
+		_, size := utf8.DecodeRune(src[at:])
+		at += size
+	}
+	return at
+}
+
+// ProblemAt returns a problem at a byte offset.
+func ProblemAt(src []byte, offset int, message string) *Problem {
+	before := src[:max(0, min(offset, len(src)))]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return &Problem{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, message}
+}
+
+// BOM is the byte order mark, which no parser is given.
+var BOM = []byte("\ufeff")
+
+// LineOf returns the problem's line and its place there in bytes.
+func LineOf(src []byte, p Problem) (line []byte, column int) {
+	at := p.Offset(src)
+	start := bytes.LastIndexByte(src[:at], '\n') + 1
+	line, _, _ = bytes.Cut(src[start:], []byte("\n"))
+	return bytes.TrimSuffix(line, []byte("\r")), at - start
+}
+
+// ConflictAlone is the message for a merge conflict in a file that is otherwise exempt.
+const ConflictAlone = "unresolved merge conflict (the rest of this file cannot be checked)"
+
+// Partial reports whether the file would have no verdict once this problem is gone.
+func (p Problem) Partial() bool { return p.Message == ConflictAlone }

@@ -36,15 +36,15 @@ type Options struct {
 	// DryRun keeps a search from running any command.
 	DryRun bool
 	// Dormant leaves the checkout unwatched until a client watches the project,
-	// unless its config has something to say about it.
+	// unless its config sets nodes, repair or probes.
 	Dormant bool
-	// Ledger, if set, is shared with other machines. Hand, if set, is given the
-	// issues that would have been started unattended here.
+	// Ledger, if set, is shared with other machines.
 	Ledger issue.Ledger
-	Hand   func(context.Context, *config.Config, task.Finding) error
+	// Enqueue, if set, is given the issues that would have been started unattended here.
+	Enqueue func(context.Context, *config.Config, task.Finding) error
 	// Pace gives the least time between polls for issues, and may be nil.
 	Pace func() time.Duration
-	// Log hears of each task's changes of state, and Warn of each new trouble. Both may be nil.
+	// Log is told of each task's changes of state, and Warn of each new notice. Both may be nil.
 	Log  func(task.Task)
 	Warn func(string)
 }
@@ -56,18 +56,19 @@ type App struct {
 	engine  *engine.Engine
 	board   *board.Board
 	probes  *probe.Set
+	issues  *issue.Job
 	notify  *notify.Queue
 	notices notices
 
-	ctx     context.Context
-	stop    context.CancelFunc
-	workers sync.WaitGroup
-	awake   sync.Once
+	ctx      context.Context
+	stop     context.CancelFunc
+	workers  sync.WaitGroup
+	watching sync.Once
 }
 
 // Open starts mechanic on a project, first rolling back any step that was interrupted.
 func Open(cfg *config.Config, options Options) (*App, error) {
-	p, err := Load(cfg, nil)
+	p, err := load(cfg, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +83,12 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	})
 	a.notice("trust", cfg.TrustNotice()...)
 	a.notify = notify.New(cfg.Notify, p.masker.Mask).Queue(func(channel notify.Channel, err error) {
-		a.trouble("notify "+channel.String(), err)
+		a.noticeError("notify "+channel.String(), err)
 	})
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: live.New(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
-		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.looked,
-		OnRecover: func(news string) { a.notice("recovery", news) },
+		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.afterSearch,
+		OnRecover: func(text string) { a.notice("recovery", text) },
 	})
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -96,10 +97,10 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	a.pause(options.Paused)
 	a.addBranchJobs()
 	if options.Role != Command {
-		a.probes = p.probesOf(a.probeModel)
+		a.probes = p.newProbes(a.probeModel)
 		a.engine.Serve()
 		if !options.Dormant || cfg.Sets("nodes") || cfg.Sets("repair") || len(cfg.Probes) > 0 {
-			a.wake()
+			a.startWatching()
 		}
 	}
 	return a, nil
@@ -110,7 +111,7 @@ func (a *App) Close() error {
 	if a.ctx.Err() != nil {
 		return nil
 	}
-	a.awake.Do(func() {})
+	a.watching.Do(func() {}) // so that no watcher starts from now on
 	a.stop()
 	if a.engine != nil {
 		a.engine.Close()
@@ -121,13 +122,13 @@ func (a *App) Close() error {
 	return a.Project.Close()
 }
 
-// Status returns the project's status. After Close it tells of any last notification that failed.
+// Status returns the project's status. After Close it includes any last notification that failed.
 func (a *App) Status() api.Status { return a.board.Status() }
 
 // Watch implements api.Client.
 func (a *App) Watch(ctx context.Context) (<-chan api.Update, error) {
 	if a.options.Role != Command {
-		a.wake()
+		a.startWatching()
 	}
 	return a.board.Watch(ctx), nil
 }
@@ -143,10 +144,11 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 		}
 		err = a.probes.RunNow(cmd.Name)
 	case api.Look:
-		a.syntax.Widen(cmd.Paths) // and afresh: whoever asks must not be told what the watcher last saw
+		a.syntax.Widen(cmd.Paths) // This also drops the watcher's results, which may be stale.
 		reply, err = a.engine.Do(ctx, cmd)
-		if reply.Notices = a.Gaps(); a.Status().ConfigChanged {
-			reply.Notices = append(reply.Notices, configChanged)
+		reply.Notices = a.gaps()
+		if a.Status().ConfigChanged {
+			reply.Notices = append(reply.Notices, configChangedNotice)
 		}
 	default:
 		reply, err = a.engine.Do(ctx, cmd)
@@ -159,6 +161,7 @@ func (a *App) pause(paused bool) {
 	a.board.SetStatus(func(s *api.Status) { s.Paused = paused })
 }
 
+// masked hides any secret in an error's text.
 func (a *App) masked(err error) error {
 	if err == nil {
 		return nil

@@ -1,10 +1,9 @@
 // Package app builds a working mechanic from a config: the jobs, the engine that
-// runs them, and what watches the project. It decides nothing that they could.
+// runs them, and the watchers. The command line reaches the engine and the store only through it.
 package app
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 
@@ -18,12 +17,11 @@ import (
 	"mechanic/internal/ops/pm2"
 	"mechanic/internal/ops/probe"
 	"mechanic/internal/store"
-	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
 	"mechanic/internal/tree/files"
 )
 
-// Project is what can be done without the right to write: finding, probing and reading the record.
+// Project holds the parts that need no writer's lock: enough to search and to probe.
 type Project struct {
 	Config *config.Config
 	Store  *store.Store
@@ -39,8 +37,8 @@ type Project struct {
 	logs      *repair.Logs
 }
 
-// Load opens a project. Source files are looked for under roots, or else where the config says.
-func Load(cfg *config.Config, roots []string) (*Project, error) {
+// load opens a project. Source files are afterSearch for under roots, or else where the config says.
+func load(cfg *config.Config, roots []string) (*Project, error) {
 	p := &Project{
 		Config: cfg, masker: cfg.Masker(), model: llm.New(cfg.Model), pm2: &pm2.Cache{},
 		checker: syntax.NewChecker(cfg.Root, filepath.Join(cfg.StateDir, "syntax")),
@@ -81,56 +79,23 @@ func (p *Project) Close() error {
 // liveJobs are those that work on the developer's checkout, the most urgent first.
 func (p *Project) liveJobs() []engine.Job { return []engine.Job{p.contracts, p.syntax, p.logs} }
 
-// Check lists the findings. If since is set, contracts are compared with that git ref.
-func (p *Project) Check(ctx context.Context, since string) ([]task.Finding, error) {
-	if since != "" {
-		if err := p.contracts.Since(ctx, since); err != nil {
-			return nil, err
-		}
-	}
-	var all []task.Finding
-	for _, job := range p.liveJobs() {
-		findings, err := job.Find(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, findings...)
-	}
-	for i := range all {
-		all[i].Message, all[i].Blocked = p.masker.Mask(all[i].Message), p.masker.Mask(all[i].Blocked)
-	}
-	return all, nil
-}
-
-// Skipped lists the source files to which the last search gave no verdict, and what it left out of logs.
-func (p *Project) Skipped() []syntax.Skipped {
+// skipped lists the source files that the last search did not check, and what it left out of logs.
+func (p *Project) skipped() []syntax.Skipped {
 	_, skipped := p.syntax.Coverage()
 	return append(skipped, p.logs.Skipped()...)
 }
 
-// Gaps says what the last search should have covered and could not, and which settings were passed over.
-func (p *Project) Gaps() []string {
-	gaps := syntax.Summarize(slices.DeleteFunc(p.Skipped(), func(s syntax.Skipped) bool { return s.Expected }))
-	if _, trouble := p.logs.Coverage(); trouble != "" {
-		gaps = append(gaps, p.masker.Mask(trouble))
+// gaps says what the last search should have covered and could not, and which settings were ignored.
+func (p *Project) gaps() []string {
+	gaps := syntax.Summarize(slices.DeleteFunc(p.skipped(), func(s syntax.Skipped) bool { return s.Expected }))
+	if _, gap := p.logs.Coverage(); gap != "" {
+		gaps = append(gaps, p.masker.Mask(gap))
 	}
 	return slices.Concat(p.Config.Notes, gaps)
 }
 
-// Interrupted reports an error if a step's write has been neither kept nor taken back.
-func (p *Project) Interrupted() error {
-	journal, err := p.Store.Journal()
-	if journal != nil {
-		return errors.New("a step is being verified or was interrupted, so these files may hold an unverified edit; `mechanic fix` rolls back an interrupted one")
-	}
-	return err
-}
-
-// Probes returns the project's probes.
-func (p *Project) Probes() *probe.Set { return p.probesOf(p.model.Probe) }
-
-func (p *Project) probesOf(model func(context.Context) (llm.Info, error)) *probe.Set {
-	// Without their memory, probes only lose their past.
+func (p *Project) newProbes(model func(context.Context) (llm.Info, error)) *probe.Set {
+	// A store error is ignored: it costs only a probe's earlier results.
 	return probe.New(p.Config, probe.Deps{
 		Masker: p.masker, Model: model, PM2: p.pm2,
 		Load: func(key string) []byte {

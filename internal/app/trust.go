@@ -10,7 +10,7 @@ import (
 )
 
 // Withheld says what work on a finding needs that the project is not trusted with, or returns nil.
-// The config lacks such settings already. This keeps a job from going on without them, or detecting its own.
+// Those settings are already missing from the config. This stops a job from running without them, or detecting others.
 func (p *Project) Withheld(f task.Finding) error { return p.Config.Withholds(p.needs(f)...) }
 
 // needs lists the settings that work on a finding relies on.

@@ -17,9 +17,9 @@ import (
 	"mechanic/internal/tree/watch"
 )
 
-// wake starts watching the checkout, its logs and its probes.
-func (a *App) wake() {
-	a.awake.Do(func() {
+// startWatching watches the checkout, its logs and its probes. A second call does nothing.
+func (a *App) startWatching() {
+	a.watching.Do(func() {
 		a.board.SetStatus(func(s *api.Status) { s.Probes = a.probes.Probes() })
 		a.workers.Go(a.watchFiles)
 		a.workers.Go(a.watchProbes)
@@ -28,7 +28,7 @@ func (a *App) wake() {
 				a.engine.Poke(task.Log)
 			}
 		})
-		// The repair cycle: whatever a limit put off, or an event failed to tell, is found here.
+		// The repair cycle: it finds what a limit postponed, and what the watcher missed.
 		a.every(a.Config.Repair.Interval.Duration, func() {
 			a.syntax.Widen(nil)
 			a.engine.Poke()
@@ -61,7 +61,7 @@ func (a *App) watchFiles() {
 	}
 	contracts := a.contracts.Contracts()
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})
-	a.trouble("watch", err)
+	a.noticeError("watch", err)
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
 	if err != nil {
 		return
@@ -79,8 +79,8 @@ func (a *App) watchFiles() {
 			a.syntax.Touch(batch.Paths...)
 		}
 		a.engine.Poke(task.Syntax, task.Log)
-		drifted := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
-		if batch.All || drifted || touches(contracts) {
+		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
+		if batch.All || blocked || touches(contracts) {
 			a.engine.Poke(task.Contract)
 		}
 		if touches(configs) {
@@ -89,15 +89,15 @@ func (a *App) watchFiles() {
 	}
 }
 
-const configChanged = "the config has changed since the running mechanic read it; `mechanic config reload` takes it up"
+const configChangedNotice = "the config has changed since the running mechanic read it; `mechanic config reload` takes it up"
 
-// configChanged takes up nothing but new protections, which can only hold mechanic back.
+// configChanged asks for a reload. Only new protections apply at once, since they cannot do harm.
 func (a *App) configChanged() {
 	if cfg, err := config.Load(a.Config.Root); err == nil {
 		_ = a.guard.Protect(cfg.Protected) // a reload reports a bad pattern
 	}
 	if a.options.Warn != nil && !a.Status().ConfigChanged {
-		a.options.Warn(configChanged)
+		a.options.Warn(configChangedNotice)
 	}
 	a.board.SetStatus(func(s *api.Status) { s.ConfigChanged = true })
 	a.engine.Poke()

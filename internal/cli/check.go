@@ -38,53 +38,40 @@ type checkJSON struct {
 }
 
 func (e *env) checkCommand() *cobra.Command {
-	var since string
-	cmd := e.reporting("check [PATH…]", "List what has drifted or broken; changes no file and calls no model", nil,
-		func(ctx context.Context, args []string) error { return e.check(ctx, args, since) })
-	cmd.Flags().StringVar(&since, "since", "", "compare contracts with this git `ref`")
+	var options app.CheckOptions
+	cmd := e.jsonCommand("check [PATH…]", "List what has drifted or broken; changes no file and calls no model", nil,
+		e.withConfig(func(ctx context.Context, cfg *config.Config, args []string) (err error) {
+			if options.Paths, err = e.paths(cfg.Root, args); err != nil {
+				return err
+			}
+			report, err := app.Check(ctx, cfg, options)
+			if err != nil {
+				return err
+			}
+			return failIf(len(report.Findings) > 0, e.printReport(report))
+		}))
+	cmd.Flags().StringVar(&options.Since, "since", "", "compare contracts with this git `ref`")
 	return cmd
 }
 
-func (e *env) check(ctx context.Context, args []string, since string) error {
-	cfg, err := e.config()
-	if err != nil {
-		return err
-	}
-	only, err := e.paths(cfg.Root, args)
-	if err != nil {
-		return err
-	}
-	project, err := app.Load(cfg, only)
-	if err != nil {
-		return err
-	}
-	defer project.Close()
-	findings, err := project.Check(ctx, since)
-	if err != nil {
-		return err
-	}
-	e.warn(project.Gaps())
-	if err := project.Interrupted(); err != nil {
-		e.warn([]string{err.Error()})
-	}
-
+func (e *env) printReport(report app.Report) error {
+	e.warn(report.Notices)
 	rows := []findingJSON{}
-	for _, f := range slices.DeleteFunc(findings, func(f task.Finding) bool { return !only.cover(f) }) {
+	for _, f := range report.Findings {
 		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message}
 		if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
 			row.Message += " (" + f.Blocked + ")"
 		}
 		rows = append(rows, row)
 	}
-	skipped := project.Skipped()
 	if e.json {
-		report := checkJSON{rows, []skippedJSON{}}
-		for _, s := range skipped {
-			report.Skipped = append(report.Skipped, skippedJSON{s.Path, s.Reason})
+		result := checkJSON{rows, []skippedJSON{}}
+		for _, s := range report.Skipped {
+			result.Skipped = append(result.Skipped, skippedJSON{s.Path, s.Reason})
 		}
-		return unwellIf(len(rows) > 0, e.encode(report))
+		return e.encode(result)
 	}
-	e.warn(syntax.Summarize(slices.DeleteFunc(skipped, func(s syntax.Skipped) bool { return !s.Expected })))
+	e.warn(syntax.Summarize(slices.DeleteFunc(report.Skipped, func(s syntax.Skipped) bool { return !s.Expected })))
 	for _, row := range rows {
 		place := config.Place{Source: row.File, Line: row.Line, Column: row.Column}
 		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, strings.TrimSpace(string(row.Kind)+" "+row.Node), row.Message)))
@@ -92,15 +79,11 @@ func (e *env) check(ctx context.Context, args []string, since string) error {
 	if len(rows) == 0 {
 		e.say("no findings")
 	}
-	return unwellIf(len(rows) > 0, nil)
+	return nil
 }
 
-// selection is the files and folders named on the command line, relative to the project. None is everything.
-type selection []string
-
-// paths reads arguments as relative to -C, as git does, and otherwise to the current folder.
-func (e *env) paths(root string, args []string) (selection, error) {
-	var paths selection
+// paths makes arguments relative to the project. As in git, they start from -C, or else the current folder.
+func (e *env) paths(root string, args []string) (paths []string, err error) {
 	for _, arg := range args {
 		path, err := filepath.Abs(pathname.Abs(e.dir, arg))
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {
@@ -119,8 +102,29 @@ func (e *env) paths(root string, args []string) (selection, error) {
 	return paths, nil
 }
 
-func (s selection) cover(f task.Finding) bool {
-	return len(s) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
-		return slices.ContainsFunc(s, func(path string) bool { return path == "." || strings.HasPrefix(file+"/", path+"/") })
+type probeJSON struct {
+	Name      string      `json:"name"`
+	Kind      string      `json:"kind"`
+	State     task.Health `json:"state"`
+	Detail    string      `json:"detail"`
+	LatencyMS int64       `json:"latencyMs"`
+}
+
+func (e *env) probesCommand() *cobra.Command {
+	return e.jsonCommand("probes", "Run every health probe once", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		cfg, err := e.configAfterAsking(ctx)
+		if err != nil {
+			return err
+		}
+		probes, err := app.RunProbes(ctx, cfg)
+		if err != nil {
+			return err
+		}
+		var rows []probeJSON
+		for _, p := range probes {
+			rows = append(rows, probeJSON{p.Name, p.Kind, p.State, p.Detail, p.Latency.Milliseconds()})
+		}
+		err = printRows(e, "probes", rows, func(p probeJSON) []string { return []string{string(p.State), p.Name, p.Detail} })
+		return failIf(slices.ContainsFunc(rows, func(p probeJSON) bool { return p.State.Bad() }), err)
 	})
 }

@@ -5,9 +5,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -15,20 +13,18 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"mechanic/internal/api"
 	"mechanic/internal/app"
 	"mechanic/internal/app/serve"
 	"mechanic/internal/config"
-	"mechanic/tui/plain"
 )
 
 // version is set by the linker in a release.
 var version string
 
-// errUnwell is exit status 1 for a command that has already said what is wrong.
-var errUnwell = errors.New("something needs attention")
+// errReported is exit status 1 for a command that has already said what is wrong.
+var errReported = errors.New("something needs attention")
 
 func usage(format string, args ...any) error { return api.Errorf(api.BadUsage, format, args...) }
 
@@ -38,10 +34,10 @@ type env struct {
 	out, log io.Writer
 	dir      string // -C
 	json     bool
-	started  bool // the arguments were understood
+	parsed   bool // the arguments were understood
 	yes      bool // --yes
 	dryRun   bool // --dry-run
-	// needsTools marks a command that runs whatever tools it finds, even where none shows yet.
+	// needsTools marks a command that may run the project's tools, even if no manifest shows any yet.
 	needsTools bool
 }
 
@@ -50,22 +46,23 @@ func Main() int {
 	// A closed tmux pane sends SIGHUP, and must take back an unverified write like any other stop.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// Nor may a reader that goes away, as `head` does, kill mechanic in the middle of a step.
+	// A reader that closes the pipe, as `head` does, must not kill mechanic in the middle of a step.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	e := &env{in: os.Stdin, out: os.Stdout, log: os.Stderr}
-	return e.status(ctx, e.command().ExecuteContext(ctx))
+	return e.exitStatus(ctx, e.command().ExecuteContext(ctx))
 }
 
-func (e *env) status(ctx context.Context, err error) int {
+// exitStatus prints a command's error, and returns the status for its code.
+func (e *env) exitStatus(ctx context.Context, err error) int {
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		e.say("mechanic: stopped")
-	case !e.started:
+	case !e.parsed:
 		e.say("mechanic: %v\nRun `mechanic --help` for usage.", err)
 		return 2
-	case !errors.Is(err, errUnwell):
+	case !errors.Is(err, errReported):
 		e.say("mechanic: %v", err)
 	}
 	if code := api.CodeOf(err); code == api.BadConfig || code == api.BadUsage {
@@ -87,7 +84,7 @@ is degraded or down; 2 bad usage or config.`,
 		Version:          buildVersion(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { e.started = true },
+		PersistentPreRun: func(*cobra.Command, []string) { e.parsed = true },
 	}
 	e.addConsole(root)
 	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", "", "the project's `folder` (default: the nearest with "+config.FileName+", else the git root)")
@@ -104,14 +101,17 @@ func buildVersion() string {
 	return version
 }
 
-// reporting makes a command that takes --json.
-func (e *env) reporting(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+// action is what a command does, given its arguments.
+type action func(ctx context.Context, args []string) error
+
+// jsonCommand makes a command that takes --json.
+func (e *env) jsonCommand(use, short string, args cobra.PositionalArgs, run action) *cobra.Command {
 	cmd := plainCommand(use, short, args, run)
 	cmd.Flags().BoolVar(&e.json, "json", false, "print the result as JSON")
 	return cmd
 }
 
-func plainCommand(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+func plainCommand(use, short string, args cobra.PositionalArgs, run action) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		return run(cmd.Context(), args)
 	}}
@@ -134,8 +134,30 @@ func (e *env) config() (*config.Config, error) {
 	return serve.LoadConfig(root)
 }
 
+// withRoot hands an action the project's folder.
+func (e *env) withRoot(run func(ctx context.Context, root string, args []string) error) action {
+	return func(ctx context.Context, args []string) error {
+		root, err := config.FindRoot(e.dir)
+		if err != nil {
+			return err
+		}
+		return run(ctx, root, args)
+	}
+}
+
+// withConfig hands an action the project's config.
+func (e *env) withConfig(run func(ctx context.Context, cfg *config.Config, args []string) error) action {
+	return func(ctx context.Context, args []string) error {
+		cfg, err := e.config()
+		if err != nil {
+			return err
+		}
+		return run(ctx, cfg, args)
+	}
+}
+
 // connected runs a command against the project's writer, becoming it if there is none.
-func (e *env) connected(ctx context.Context, run func(*session) error) error {
+func (e *env) connected(ctx context.Context, run func(*runner) error) error {
 	root, err := config.FindRoot(e.dir)
 	if err != nil {
 		return err
@@ -144,7 +166,8 @@ func (e *env) connected(ctx context.Context, run func(*session) error) error {
 	if err != nil {
 		return err
 	}
-	if err = run(&session{env: e, client: c}); ctx.Err() != nil && c.Attached() {
+	err = run(&runner{env: e, client: c})
+	if ctx.Err() != nil && c.Attached() {
 		e.say("the running mechanic carries on with what it was asked; `mechanic reject ID` stops a task")
 	}
 	notices, closeErr := c.Close()
@@ -152,42 +175,10 @@ func (e *env) connected(ctx context.Context, run func(*session) error) error {
 	return cmp.Or(err, closeErr)
 }
 
-// print writes a line of the result, and say one of progress. Both may quote
-// files, logs and models, so neither lets a control character through.
-func (e *env) print(format string, args ...any) {
-	fmt.Fprintln(e.out, plain.Text(fmt.Sprintf(format, args...)))
-}
-func (e *env) say(format string, args ...any) {
-	fmt.Fprintln(e.log, plain.Text(fmt.Sprintf(format, args...)))
-}
-
-func (e *env) warn(notices []string) {
-	for _, notice := range notices {
-		e.say("note: %s", notice)
-	}
-}
-
-// printJSON writes {"key": items}, with [] for none.
-func printJSON[T any](e *env, key string, items []T) error {
-	return e.encode(map[string][]T{key: append([]T{}, items...)})
-}
-
-func (e *env) encode(value any) error {
-	encoder := json.NewEncoder(e.out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// unwellIf is the exit status of a command that has printed its result.
-func unwellIf(unwell bool, err error) error {
-	if err == nil && unwell {
-		return errUnwell
+// failIf gives exit status 1 to a command that has printed a bad result.
+func failIf(bad bool, err error) error {
+	if err == nil && bad {
+		return errReported
 	}
 	return err
-}
-
-func isTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

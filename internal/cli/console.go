@@ -34,7 +34,7 @@ func (e *env) console(ctx context.Context, themeName string) (err error) {
 	if !isTerminal(e.in) || !isTerminal(e.out) {
 		return usage("the console needs a terminal; without one, use `mechanic check`, `fix` or `serve`")
 	}
-	if _, err := e.trusted(ctx); err != nil {
+	if _, err := e.configAfterAsking(ctx); err != nil {
 		return err
 	}
 

@@ -9,16 +9,16 @@ import (
 	"mechanic/internal/task"
 )
 
-// deciding makes a command about one task. Its id is 0 if none was given.
-func (e *env) deciding(use, short string, args cobra.PositionalArgs, run func(context.Context, *session, int64) error) *cobra.Command {
-	cmd := e.reporting(use, short, args, func(ctx context.Context, args []string) (err error) {
+// decisionCommand makes a command about one task. Its id is 0 if none was given.
+func (e *env) decisionCommand(use, short string, args cobra.PositionalArgs, run func(context.Context, *runner, int64) error) *cobra.Command {
+	cmd := e.jsonCommand(use, short, args, func(ctx context.Context, args []string) (err error) {
 		var id int64
 		if len(args) > 0 {
 			if id, err = taskID(args[0]); err != nil {
 				return err
 			}
 		}
-		return e.connected(ctx, func(s *session) error { return run(ctx, s, id) })
+		return e.connected(ctx, func(r *runner) error { return run(ctx, r, id) })
 	})
 	cmd.ValidArgsFunction = e.completeTask
 	return cmd
@@ -26,9 +26,9 @@ func (e *env) deciding(use, short string, args cobra.PositionalArgs, run func(co
 
 func (e *env) approveCommand() *cobra.Command {
 	approval := api.Command{Op: api.Approve}
-	cmd := e.deciding("approve ID", "Approve the diff or action that a task waits on", cobra.ExactArgs(1),
-		func(ctx context.Context, s *session, id int64) error {
-			shown, err := s.client.Do(ctx, api.Command{Op: api.Show, Task: id})
+	cmd := e.decisionCommand("approve ID", "Approve the diff or action that a task waits on", cobra.ExactArgs(1),
+		func(ctx context.Context, r *runner, id int64) error {
+			shown, err := r.client.Do(ctx, api.Command{Op: api.Show, Task: id})
 			if err != nil {
 				return err
 			}
@@ -36,14 +36,15 @@ func (e *env) approveCommand() *cobra.Command {
 				approval.Attempt = a.Number
 			}
 			approval.Task = id
-			t, err := s.run(ctx, approval)
+			t, err := r.run(ctx, approval)
 			if err != nil {
 				return err
 			}
-			if s.report(t); t.State.Succeeded() && len(t.Then) > 0 {
-				s.say("  `mechanic fix` or the console carries the cascade on")
+			r.report(t)
+			if t.State.Succeeded() && len(t.Then) > 0 {
+				r.say("  `mechanic fix` or the console carries the cascade on")
 			}
-			return s.finish([]task.Task{t}, nil)
+			return r.finish([]task.Task{t}, nil)
 		})
 	cmd.PreRunE = e.askFirst
 	cmd.Flags().IntVar(&approval.Attempt, "attempt", 0, "approve only if this attempt is still the one on offer")
@@ -51,34 +52,34 @@ func (e *env) approveCommand() *cobra.Command {
 }
 
 func (e *env) rejectCommand() *cobra.Command {
-	return e.deciding("reject ID", "Reject a task; it is not proposed again until what it was about changes", cobra.ExactArgs(1),
-		func(ctx context.Context, s *session, id int64) error {
-			t, err := s.run(ctx, api.Command{Op: api.Reject, Task: id})
+	return e.decisionCommand("reject ID", "Reject a task; it is not proposed again until what it was about changes", cobra.ExactArgs(1),
+		func(ctx context.Context, r *runner, id int64) error {
+			t, err := r.run(ctx, api.Command{Op: api.Reject, Task: id})
 			if err != nil {
 				return err
 			}
-			return s.done(t.Brief())
+			return r.printDone(t.Brief())
 		})
 }
 
 func (e *env) undoCommand() *cobra.Command {
-	return e.deciding("undo [ID]", "Take back a task, or the latest, and the steps that followed from it", cobra.MaximumNArgs(1),
-		func(ctx context.Context, s *session, id int64) error {
-			reply, err := s.client.Do(ctx, api.Command{Op: api.Undo, Task: id})
+	return e.decisionCommand("undo [ID]", "Take back a task, or the latest, and the steps that followed from it", cobra.MaximumNArgs(1),
+		func(ctx context.Context, r *runner, id int64) error {
+			reply, err := r.client.Do(ctx, api.Command{Op: api.Undo, Task: id})
 			if err != nil {
 				return err
 			}
-			return s.done(reply.Tasks...)
+			return r.printDone(reply.Tasks...)
 		})
 }
 
-// done reports tasks that ended as the command asked.
-func (s *session) done(tasks ...task.Task) error {
-	if s.json {
-		return s.printTasks(tasks)
+// printDone reports tasks that ended as the command asked.
+func (r *runner) printDone(tasks ...task.Task) error {
+	if r.json {
+		return r.printTasks(tasks)
 	}
 	for _, t := range tasks {
-		s.report(t)
+		r.report(t)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mechanic/internal/api"
 	"mechanic/internal/app/serve"
 	"mechanic/internal/app/service"
 	"mechanic/internal/config"
@@ -33,8 +34,9 @@ func (e *env) serveCommand() *cobra.Command {
 }
 
 func (e *env) serviceCommand() *cobra.Command {
-	tell := func(verb string, outcome service.Outcome, err error) error {
-		if e.warn(outcome.Notes); err == nil {
+	report := func(verb string, outcome service.Outcome, err error) error {
+		e.warn(outcome.Notes)
+		if err == nil {
 			e.print("%s %s", verb, outcome.File)
 		}
 		if outcome.Logs != "" {
@@ -55,22 +57,67 @@ func (e *env) serviceCommand() *cobra.Command {
 				args = append(args, "-C", root)
 			}
 			outcome, err := service.Install(ctx, args)
-			return tell("installed", outcome, err)
+			return report("installed", outcome, err)
 		})
 	install.PreRunE = e.askFirst
 	remove := plainCommand("remove", "Stop that service and remove it; the history stays", cobra.NoArgs,
 		func(ctx context.Context, _ []string) error {
 			outcome, err := service.Remove(ctx)
-			return tell("removed", outcome, err)
+			return report("removed", outcome, err)
 		})
 	return group("service", "Run `serve` as a service of this user", install, remove)
 }
 
-// checkServeFlags catches a mistake that would have a service fail again and again, out of sight.
+// checkServeFlags catches a mistake now, which would otherwise fail unseen at each start of the service.
 func checkServeFlags(args []string) error {
-	cmd, _, _ := new(env).command().Find([]string{"serve"}) // it is there
+	cmd, _, _ := new(env).command().Find([]string{"serve"}) // the command exists
 	if err := cmd.ParseFlags(args); err != nil {
 		return fmt.Errorf("serve: %w", err)
 	}
 	return cmd.ValidateArgs(cmd.Flags().Args())
+}
+
+func (e *env) repoCommand() *cobra.Command {
+	list := e.jsonCommand("list", "List them, each with its last run", cobra.NoArgs, func(context.Context, []string) error {
+		repos, err := serve.Repos(api.ListRepos, "")
+		if err != nil {
+			return err
+		}
+		if len(repos) == 0 {
+			e.say("none is registered, so `serve` looks after the project it is started in")
+		}
+		return printRows(e, "repos", repos, func(r api.Repo) []string {
+			state, last := "served", "never run"
+			if r.Paused {
+				state = "paused"
+			}
+			if r.Last != "" {
+				last = fmt.Sprintf("%s, %s; %d waiting", r.Last, r.LastRun.Local().Format("2006-01-02 15:04"), r.Waiting)
+			}
+			return []string{state, r.Root, last}
+		})
+	})
+	change := func(op api.Op, use, short string) *cobra.Command {
+		return plainCommand(use+" [FOLDER…]", short, nil, func(ctx context.Context, folders []string) error {
+			if len(folders) == 0 {
+				root, err := config.FindRoot(e.dir)
+				if err != nil {
+					return err
+				}
+				folders = []string{root}
+			}
+			for _, folder := range folders {
+				if err := serve.ChangeRepos(op, folder); err != nil {
+					return err
+				}
+				if root, err := config.FindRoot(folder); err == nil && op == api.AddRepo {
+					_ = serve.ReloadRunning(ctx, root) // if this fails, its notice about trust stays up
+				}
+			}
+			return nil
+		})
+	}
+	return group("repo", "Choose the repositories that `serve` looks after", list,
+		change(api.AddRepo, "add", "Trust a repository, and serve it"), change(api.RemoveRepo, "remove", "Stop serving one; its history stays"),
+		change(api.PauseRepo, "pause", "Start nothing new in one"), change(api.ResumeRepo, "resume", "Undo a pause"))
 }

@@ -12,8 +12,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 // overridesName is how messages refer to the layer that `mechanic config set` writes.
@@ -79,18 +77,14 @@ func (p Producer) MarshalJSON() ([]byte, error) {
 // Set stores an override for the project at root, if the config is valid with it.
 // The value is JSON, or else a string. null removes the override.
 func Set(root, key, value string) error {
+	return UpdatePrivate(overridesOf(root), func() ([]byte, error) { return overridesWith(root, key, value) })
+}
+
+func overridesWith(root, key, value string) ([]byte, error) {
 	path := overridesOf(root)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
 	stored, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return nil, err
 	}
 	quoted, _ := json.Marshal(value)
 	var firstErr error
@@ -105,13 +99,14 @@ func Set(root, key, value string) error {
 			_, err = load(root, l, os.Getenv)
 		}
 		if err == nil {
-			return WritePrivate(path, pruned(overrides))
+			return pruned(overrides), nil
 		}
-		if firstErr = cmp.Or(firstErr, err); value == "null" {
+		firstErr = cmp.Or(firstErr, err)
+		if value == "null" {
 			break
 		}
 	}
-	return firstErr
+	return nil, firstErr
 }
 
 // pruned leaves out nulls and the objects that they leave empty, which would still count as set.

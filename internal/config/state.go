@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 )
 
 // owner is the project that a state folder belongs to, and how far its user trusts it.
@@ -147,20 +145,12 @@ func (c *Config) Registered() bool {
 }
 
 func updateOwner(stateDir, root string, change func(*owner)) error {
-	if err := os.MkdirAll(stateDir, 0o700); err != nil {
-		return fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
-	}
-	path := filepath.Join(stateDir, ownerFile)
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	o, _ := readOwner(stateDir)
-	o = o.of(root)
-	change(&o)
-	text, _ := json.Marshal(o) // it is plain data
-	return WritePrivate(path, text)
+	return UpdatePrivate(filepath.Join(stateDir, ownerFile), func() ([]byte, error) {
+		o, _ := readOwner(stateDir)
+		o = o.of(root)
+		change(&o)
+		return json.Marshal(o)
+	})
 }
 
 // adoptState gives a project the state that was kept under another spelling of its path.

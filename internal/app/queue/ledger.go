@@ -45,10 +45,10 @@ func (q *Queue) Outcomes(ctx context.Context, repo string) (map[int]issue.Outcom
 }
 
 // update changes a repository's book under its row lock, by the database's clock.
-// It waits out a restart of the database, so that work in hand goes on afterwards.
+// It waits out a restart of the database, so that running work goes on afterwards.
 func (q *Queue) update(ctx context.Context, repo string, change func(pgx.Tx, issue.Book, time.Time) error) error {
-	const patience, pause = time.Minute, 250 * time.Millisecond
-	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+	const retryFor, pause = time.Minute, 250 * time.Millisecond
+	for deadline := time.Now().Add(retryFor); ; time.Sleep(pause) {
 		err := pgx.BeginFunc(ctx, q.pool, func(tx pgx.Tx) error {
 			var book issue.Book
 			var now time.Time

@@ -19,7 +19,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"mechanic/internal/config"
+	"mechanic/internal/api"
 	"mechanic/internal/task"
 )
 
@@ -56,21 +56,21 @@ type Queue struct {
 	pool   *pgxpool.Pool
 	client *river.Client[pgx.Tx]
 
-	mu      sync.Mutex
-	inHand  map[int64]bool
-	quit    context.CancelFunc
-	beating sync.WaitGroup
+	mu       sync.Mutex
+	running  map[int64]bool
+	quit     context.CancelFunc
+	renewing sync.WaitGroup
 }
 
 // Open connects, and makes or upgrades the tables. No order is taken until Start.
 func Open(ctx context.Context, url string, lease time.Duration, log *slog.Logger, handle Handler) (*Queue, error) {
 	settings, err := pgxpool.ParseConfig(url)
-	if err != nil { // whose text may quote the password
-		return nil, &config.Error{At: "--queue", Text: "not a PostgreSQL URL", Hint: "write postgres://user@host/database"}
+	if err != nil { // pgx's own error may quote the password
+		return nil, api.Errorf(api.BadUsage, "--queue: not a PostgreSQL URL; write postgres://user@host/database")
 	}
 	settings.MaxConns = max(settings.MaxConns, 8)
 	host, _ := os.Hostname() // it only makes the id easier to read
-	q := &Queue{id: fmt.Sprintf("%.60s-%.8s", host, rand.Text()), lease: lease, log: log, inHand: map[int64]bool{}, quit: func() {}}
+	q := &Queue{id: fmt.Sprintf("%.60s-%.8s", host, rand.Text()), lease: lease, log: log, running: map[int64]bool{}, quit: func() {}}
 	if q.pool, err = pgxpool.NewWithConfig(ctx, settings); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func Open(ctx context.Context, url string, lease time.Duration, log *slog.Logger
 			FetchCooldown:        10 * time.Millisecond,
 			MaxAttempts:          10,
 			JobTimeout:           -1,             // every step has its own
-			RescueStuckJobsAfter: 48 * time.Hour, // rescue does it sooner, and knows who is alive
+			RescueStuckJobsAfter: 48 * time.Hour, // renew does it sooner, since it knows which machines are alive
 		})
 	}
 	if err != nil {
@@ -127,11 +127,11 @@ func (q *Queue) Add(ctx context.Context, order Order) error {
 
 // Start begins taking orders.
 func (q *Queue) Start(ctx context.Context) error {
-	if err := q.beat(ctx); err != nil {
+	if err := q.renew(ctx); err != nil {
 		return fmt.Errorf("join the queue: %w", err)
 	}
 	ctx, q.quit = context.WithCancel(context.WithoutCancel(ctx))
-	q.beating.Go(func() { q.keepBeating(ctx) })
+	q.renewing.Go(func() { q.keepRenewing(ctx) })
 	return q.client.Start(ctx)
 }
 
@@ -139,11 +139,11 @@ func (q *Queue) work(ctx context.Context, job *river.Job[Order], handle Handler)
 	if expires := job.Args.Expires; !expires.IsZero() && time.Now().After(expires) {
 		return nil
 	}
-	q.hold(job.ID, true)
-	defer q.hold(job.ID, false)
+	q.setRunning(job.ID, true)
+	defer q.setRunning(job.ID, false)
 	again, err := handle(ctx, job.Args)
 	switch {
-	case ctx.Err() != nil: // this machine is stopping, which is no fault of the order's
+	case ctx.Err() != nil: // this machine is stopping, so the attempt does not count
 		return river.JobSnooze(0)
 	case err == nil && !again.IsZero():
 		return river.JobSnooze(max(time.Until(again), time.Second))
@@ -153,12 +153,12 @@ func (q *Queue) work(ctx context.Context, job *river.Job[Order], handle Handler)
 	return err
 }
 
-// lastWords is how long stopping may wait for a database that may be down.
-const lastWords = 10 * time.Second
+// stopTimeout is how long stopping may wait for a database that may be down.
+const stopTimeout = 10 * time.Second
 
-// Stop gives back the orders in hand.
+// Stop returns the running orders to the queue.
 func (q *Queue) Stop() {
-	ctx, cancel := context.WithTimeout(context.Background(), lastWords)
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	if err := q.client.StopAndCancel(ctx); err != nil && !errors.Is(err, context.Canceled) {
 		q.log.Warn("the queue did not stop cleanly", "error", err)
@@ -168,8 +168,8 @@ func (q *Queue) Stop() {
 // Close leaves the queue, which frees this machine's claims at once.
 func (q *Queue) Close() {
 	q.quit()
-	q.beating.Wait()
-	ctx, cancel := context.WithTimeout(context.Background(), lastWords)
+	q.renewing.Wait()
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	_, _ = q.pool.Exec(ctx, "DELETE FROM mechanic_worker WHERE id = $1", q.id) // or else its lease runs out
 	q.pool.Close()

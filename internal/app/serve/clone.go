@@ -40,21 +40,21 @@ func cloneOf(source queue.Source) (dir string) {
 	return filepath.Join(clonesDir(), fmt.Sprintf("%s-%.12s", strings.TrimSuffix(path.Base(source.Origin), ".git"), task.HashOf(task.Encode(source))))
 }
 
-// inUse ends the name of a file beside each clone. It holds the clone's source, and is written for each order.
-const inUse = ".json"
+// markerSuffix ends the name of a file beside each clone. The file holds the clone's source, and its time is that of the last order.
+const markerSuffix = ".json"
 
-// freshClone returns a project's folder in this machine's own clone of it, brought up to date.
-func freshClone(ctx context.Context, source queue.Source) (root string, err error) {
+// updateClone returns a project's folder in this machine's own clone of it, brought up to date.
+func updateClone(ctx context.Context, source queue.Source) (root string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
 	defer cancel()
 	if source.Folder != "" && !filepath.IsLocal(source.Folder) {
 		return "", fmt.Errorf("%s is not a folder of %s", source.Folder, source.Origin)
 	}
 	dir := cloneOf(source)
-	if err := cmp.Or(os.MkdirAll(dir, 0o700), config.WritePrivate(dir+inUse, task.Encode(source))); err != nil {
+	if err := cmp.Or(os.MkdirAll(dir, 0o700), config.WritePrivate(dir+markerSuffix, task.Encode(source))); err != nil {
 		return "", err
 	}
-	// These are safe to repeat, as a clone that was cut short would not be. Nothing else writes here.
+	// Unlike `git clone`, these can be repeated after a crash. Nothing else writes here, so any lock is stale.
 	os.Remove(filepath.Join(dir, ".git", "index.lock"))
 	os.Remove(filepath.Join(dir, ".git", "config.lock"))
 	for _, args := range [][]string{

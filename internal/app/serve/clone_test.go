@@ -33,15 +33,15 @@ func TestACloneIsNotEmptiedWhileADecisionWaitsInIt(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	source := queue.Source{Origin: "origin.git", Folder: "web"}
 	testenv.Write(t, cloneOf(source), map[string]string{"web/a.js": "a"})
-	c, err := openIdle(source)
+	host, err := openIdleClone(source)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer c.close()
-	if err := c.store.Commit(store.Change{Tasks: []*task.Task{{State: task.Quarantined}}}); err != nil {
+	defer host.Close()
+	if err := host.App().Store.Commit(store.Change{Tasks: []*task.Task{{State: task.Quarantined}}}); err != nil {
 		t.Fatal(err)
 	}
-	if emptied, err := c.empty(t.Context()); emptied || err != nil || testenv.Read(t, c.cfg.Root, "a.js") != "a" {
+	if emptied, err := emptyClone(t.Context(), cloneOf(source), host.App()); emptied || err != nil || testenv.Read(t, host.App().Config.Root, "a.js") != "a" {
 		t.Errorf("emptied: %v, %v", emptied, err)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
-	"syscall"
 	"time"
 
 	"mechanic/internal/api"
@@ -25,8 +23,8 @@ type Connection struct {
 	closed bool
 }
 
-// patience is how long to wait for a writer that is starting, stopping or nearly done.
-const patience = 2 * time.Second
+// writerWait is how long to wait for a writer that is starting, stopping or nearly done.
+const writerWait = 2 * time.Second
 
 // Connect attaches to a project's writer, or becomes it.
 func Connect(ctx context.Context, root string, options app.Options) (*Connection, error) {
@@ -34,9 +32,9 @@ func Connect(ctx context.Context, root string, options app.Options) (*Connection
 		return nil, err
 	}
 	c := &Connection{root: root, options: options}
-	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(writerWait); ; time.Sleep(25 * time.Millisecond) {
 		_, err := c.client()
-		if !errors.Is(err, ErrTaken) || ctx.Err() != nil {
+		if !errors.Is(err, errTaken) || ctx.Err() != nil {
 			return c, err
 		}
 		if time.Now().After(deadline) {
@@ -45,14 +43,14 @@ func Connect(ctx context.Context, root string, options app.Options) (*Connection
 	}
 }
 
-// client takes over if the writer it was attached to has gone.
+// client returns the running writer. If there is none, this process becomes it.
 func (c *Connection) client() (api.Client, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.host != nil {
 		return c.host, nil
 	}
-	if other := (remote{config.StateDir(c.root)}); c.closed || other.answers() {
+	if other := (remote{config.StateDir(c.root)}); c.closed || other.reachable() {
 		return other, nil
 	}
 	host, err := NewHost(c.root, c.options)
@@ -83,18 +81,14 @@ func (c *Connection) Attached() bool {
 	return c.host == nil
 }
 
-// Close stops the writer if it is this process's, and returns the troubles it was left with.
+// Close stops the writer if it is this process's, and returns its last notices.
 func (c *Connection) Close() (notices []string, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed = true; c.host == nil {
+	c.closed = true
+	if c.host == nil {
 		return nil, nil
 	}
 	err = c.host.Close()
 	return c.host.App().Status().Notices, err
-}
-
-func ownedByUser(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && int(info.Sys().(*syscall.Stat_t).Uid) == os.Getuid()
 }

@@ -21,8 +21,8 @@ import (
 	"mechanic/internal/config"
 )
 
-// ErrTaken means that another mechanic is the project's writer.
-var ErrTaken = errors.New("another mechanic is working on this project")
+// errTaken means that another mechanic is the project's writer.
+var errTaken = errors.New("another mechanic is working on this project")
 
 // Host is a project's one writer. It is an api.Client, and outlives a reload.
 type Host struct {
@@ -68,14 +68,14 @@ func configFor(root string, options app.Options) (*config.Config, error) {
 	return cfg, err
 }
 
-// writerLock makes this process a project's writer, or returns ErrTaken.
+// writerLock makes this process a project's writer, or returns errTaken.
 func writerLock(stateDir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(stateDir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
 	}
 	lock := flock.New(filepath.Join(stateDir, "writer.lock"))
 	if locked, err := lock.TryLock(); !locked {
-		return nil, cmp.Or(err, ErrTaken)
+		return nil, cmp.Or(err, errTaken)
 	}
 	return lock, nil
 }
@@ -138,7 +138,7 @@ func (h *Host) followMove() {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
 	if root := h.App().Config.Moved(); root != "" {
-		_ = h.reopen(root) // until it works, the old one reports that the project has gone
+		_ = h.reopen(root) // until this works, the old app reports that the project has gone
 	}
 }
 
@@ -149,9 +149,10 @@ func (h *Host) reload() error {
 	return h.reopen(h.App().Config.Root)
 }
 
+// reopen replaces the app with one on the config at root. If that cannot start, it restores the old config.
 func (h *Host) reopen(root string) error {
 	cfg, err := configFor(root, h.options)
-	if err == nil && (h.isClosed() || cfg.StateDir != h.App().Config.StateDir) { // whose lock is not held
+	if err == nil && (h.isClosed() || cfg.StateDir != h.App().Config.StateDir) { // the lock covers only the old state folder
 		err = errGone
 	}
 	if err != nil {
@@ -161,7 +162,7 @@ func (h *Host) reopen(root string) error {
 	defer h.mu.Unlock()
 	old := h.app
 	h.options.Paused, h.options.Dormant = old.Status().Paused, false
-	_ = old.Close() // what it leaves undone, the next one recovers
+	_ = old.Close() // the new app recovers whatever this leaves undone
 	fresh, err := app.Open(cfg, h.options)
 	if err != nil {
 		var again error

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"mechanic/internal/api"
@@ -30,11 +31,11 @@ func socketIn(stateDir string) string { return filepath.Join(stateDir, "socket")
 
 type listener struct {
 	net.Listener
-	tidy func()
+	cleanup func()
 }
 
 func (l listener) Close() error {
-	defer l.tidy()
+	defer l.cleanup()
 	return l.Listener.Close()
 }
 
@@ -42,14 +43,14 @@ func (l listener) Close() error {
 func listen(stateDir string, client api.Client) (io.Closer, error) {
 	const longestPath = 100 // a socket's name must fit 104 bytes on macOS
 	link := socketIn(stateDir)
-	path, tidy := link, func() {}
+	path, cleanup := link, func() {}
 	os.Remove(link) // the lock is held, so it is a dead writer's
 	if len(link) > longestPath {
 		dir, err := os.MkdirTemp("/tmp", "mechanic-")
 		if err != nil {
 			return nil, err
 		}
-		path, tidy = socketIn(dir), func() { os.Remove(link); os.Remove(dir) }
+		path, cleanup = socketIn(dir), func() { os.Remove(link); os.Remove(dir) }
 		if err := os.Symlink(path, link); err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func listen(stateDir string, client api.Client) (io.Closer, error) {
 			}
 		}
 	}()
-	return listener{l, tidy}, nil
+	return listener{l, cleanup}, nil
 }
 
 func respond(conn net.Conn, client api.Client) {
@@ -97,7 +98,7 @@ func respond(conn net.Conn, client api.Client) {
 		if err != nil {
 			a.Error = &api.Error{Code: api.CodeOf(err), Text: err.Error()}
 		}
-		_ = out.Encode(a) // the client has gone
+		_ = out.Encode(a) // it fails only if the client has gone
 		return
 	}
 	updates, err := client.Watch(ctx)
@@ -131,7 +132,7 @@ func (r remote) dial() (net.Conn, error) {
 	return conn, nil
 }
 
-func (r remote) answers() bool {
+func (r remote) reachable() bool {
 	conn, err := r.dial()
 	return err == nil && conn.Close() == nil
 }
@@ -158,7 +159,8 @@ func (r remote) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 	}
 	defer hangUp()
 	var a answer
-	switch err := in.Decode(&a); {
+	err = in.Decode(&a)
+	switch {
 	case ctx.Err() != nil:
 		return a.Reply, ctx.Err()
 	case err != nil:
@@ -191,4 +193,9 @@ func (r remote) Watch(ctx context.Context) (<-chan api.Update, error) {
 		}
 	}()
 	return updates, nil
+}
+
+func ownedByUser(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && int(info.Sys().(*syscall.Stat_t).Uid) == os.Getuid()
 }

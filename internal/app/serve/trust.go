@@ -10,8 +10,8 @@ import (
 	"mechanic/internal/store"
 )
 
-// LoadConfig is config.Load for a project that may have been in use before mechanic
-// asked for trust. Its user has been running it, so it is trusted as it stands, once.
+// LoadConfig is config.Load, except that it trusts, once, a project which was already
+// in use under a version of mechanic that did not ask for trust.
 func LoadConfig(root string) (*config.Config, error) {
 	cfg, err := config.Load(root)
 	if err != nil || cfg.Registered() || !wasInUse(cfg) {
@@ -23,7 +23,7 @@ func LoadConfig(root string) (*config.Config, error) {
 	return config.Load(root)
 }
 
-// wasInUse is false of a project that was only ever checked, which runs nothing.
+// wasInUse is false for a project that was only ever checked, since `check` runs no command.
 func wasInUse(cfg *config.Config) bool {
 	repos, _ := readRegistry() // serve reports a damaged list
 	if slices.ContainsFunc(repos, func(r registered) bool { return r.Root == cfg.Root }) {
@@ -55,7 +55,7 @@ func Trust(root string) (*config.Config, error) {
 
 // ReloadRunning has the project's console or server, if there is one, take up its config and trust.
 func ReloadRunning(ctx context.Context, root string) (err error) {
-	if writer := (remote{config.StateDir(root)}); writer.answers() {
+	if writer := (remote{config.StateDir(root)}); writer.reachable() {
 		_, err = writer.Do(ctx, api.Command{Op: api.Reload})
 	}
 	return err

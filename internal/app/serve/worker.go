@@ -23,13 +23,13 @@ type worker struct {
 	// A clone is opened for one order at a time, and closed after it.
 	busy map[queue.Source]bool
 
-	stopTending context.CancelFunc
-	tending     sync.WaitGroup
+	stopUpkeep context.CancelFunc
+	upkeep     sync.WaitGroup
 }
 
 func newWorker(ctx context.Context, options Options) (w *worker, err error) {
-	w = &worker{log: options.Log, served: map[queue.Source]*Host{}, busy: map[queue.Source]bool{}, stopTending: func() {}}
-	if w.queue, err = queue.Open(ctx, options.Queue, options.Lease, options.Log, w.carryOut); err != nil {
+	w = &worker{log: options.Log, served: map[queue.Source]*Host{}, busy: map[queue.Source]bool{}, stopUpkeep: func() {}}
+	if w.queue, err = queue.Open(ctx, options.Queue, options.Lease, options.Log, w.runOrder); err != nil {
 		return nil, err
 	}
 	return w, nil
@@ -37,16 +37,16 @@ func newWorker(ctx context.Context, options Options) (w *worker, err error) {
 
 // start begins taking orders, and looking after the clones.
 func (w *worker) start(ctx context.Context) error {
-	ctx, w.stopTending = context.WithCancel(ctx)
-	w.tending.Go(func() { w.tendClones(ctx) })
+	ctx, w.stopUpkeep = context.WithCancel(ctx)
+	w.upkeep.Go(func() { w.maintainClones(ctx) })
 	return w.queue.Start(ctx)
 }
 
-// stop gives back the orders in hand.
+// stop returns the running orders to the queue.
 func (w *worker) stop() {
-	w.stopTending()
+	w.stopUpkeep()
 	w.queue.Stop()
-	w.tending.Wait()
+	w.upkeep.Wait()
 }
 
 // reserve keeps a clone for the caller, unless it is in use.
@@ -64,8 +64,8 @@ func (w *worker) reserve(source queue.Source) (release func(), ok bool) {
 	}, true
 }
 
-// offer says that the project at root is served here, so that its orders need no clone. Nil withdraws it.
-func (w *worker) offer(root string, host *Host) {
+// setHost records that the project at root is served here, so that its orders need no clone. A nil host undoes that.
+func (w *worker) setHost(root string, host *Host) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for source, other := range w.served {
@@ -81,7 +81,7 @@ func (w *worker) offer(root string, host *Host) {
 	}
 }
 
-func (w *worker) hand(ctx context.Context, cfg *config.Config, order queue.Order) (err error) {
+func (w *worker) enqueue(ctx context.Context, cfg *config.Config, order queue.Order) (err error) {
 	if order.Source, err = sourceOf(ctx, cfg.Root); err != nil {
 		return err
 	}
@@ -89,19 +89,19 @@ func (w *worker) hand(ctx context.Context, cfg *config.Config, order queue.Order
 	return w.queue.Add(ctx, order)
 }
 
-func (w *worker) handIssue(ctx context.Context, cfg *config.Config, f task.Finding) error {
-	return w.hand(ctx, cfg, queue.Order{Name: f.Key + " " + f.Fingerprint, Finding: f})
+func (w *worker) enqueueIssue(ctx context.Context, cfg *config.Config, f task.Finding) error {
+	return w.enqueue(ctx, cfg, queue.Order{Name: f.Key + " " + f.Fingerprint, Finding: f})
 }
 
-func (w *worker) handNight(ctx context.Context, project *app.App, start, end time.Time) error {
+func (w *worker) enqueueNight(ctx context.Context, project *app.App, start, end time.Time) error {
 	f, err := project.Named(ctx, task.Improve, end.Format(time.RFC3339))
 	if err != nil {
 		return err
 	}
-	return w.hand(ctx, project.Config, queue.Order{Name: "the night of " + start.Format(time.DateOnly), Finding: f, Expires: end})
+	return w.enqueue(ctx, project.Config, queue.Order{Name: "the night of " + start.Format(time.DateOnly), Finding: f, Expires: end})
 }
 
-func (w *worker) carryOut(ctx context.Context, order queue.Order) (again time.Time, err error) {
+func (w *worker) runOrder(ctx context.Context, order queue.Order) (again time.Time, err error) {
 	const shortly = time.Minute
 	w.mu.Lock()
 	host := w.served[order.Source]
@@ -113,7 +113,8 @@ func (w *worker) carryOut(ctx context.Context, order queue.Order) (again time.Ti
 			return time.Now().Add(shortly), nil
 		}
 		defer release()
-		if host, err = w.openClone(ctx, order); errors.Is(err, ErrTaken) { // a person is deciding something there
+		host, err = w.openClone(ctx, order)
+		if errors.Is(err, errTaken) { // a person is deciding something there
 			return time.Now().Add(shortly), nil
 		} else if err != nil {
 			return again, err
@@ -133,14 +134,14 @@ func (w *worker) carryOut(ctx context.Context, order queue.Order) (again time.Ti
 }
 
 func (w *worker) openClone(ctx context.Context, order queue.Order) (*Host, error) {
-	root, err := freshClone(ctx, order.Source)
+	root, err := updateClone(ctx, order.Source)
 	if err == nil {
 		err = config.SetAll(root, order.Settings)
 	}
 	if err == nil {
 		err = config.SetTrust(root, order.Trusted)
 	}
-	if err == nil && order.Trusted == nil { // it was queued before trust was kept, for a project in use
+	if err == nil && order.Trusted == nil { // it was queued by a version that did not ask for trust
 		_, err = Trust(root)
 	}
 	if err != nil {

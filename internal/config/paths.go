@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
+
 	"mechanic/internal/text/pathname"
 )
 
@@ -73,4 +75,21 @@ func WritePrivate(path string, content []byte) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// UpdatePrivate is WritePrivate for content that is made from the old. It holds a lock, so that no update is lost.
+func UpdatePrivate(path string, update func() ([]byte, error)) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	content, err := update()
+	if err != nil {
+		return err
+	}
+	return WritePrivate(path, content)
 }

@@ -33,17 +33,18 @@ type Options struct {
 // server looks after a changing set of repositories.
 type server struct {
 	Options
-	served map[string]*served
+	repos  map[string]*repository
 	count  atomic.Int64
 	worker *worker // nil with no queue
 }
 
-type served struct {
-	*Host   // nil while it cannot be opened
-	paused  bool
-	trouble string
-	retry   time.Time
-	night   time.Time // the start of the last night whose run began
+// repository is one that the server has open, or is trying to open.
+type repository struct {
+	*Host     // nil while it cannot be opened
+	paused    bool
+	lastError string
+	retryAt   time.Time
+	night     time.Time // the start of the last night whose run began
 }
 
 // tick is how often the list of repositories and the wall clock are looked at.
@@ -51,7 +52,7 @@ const tick = time.Second
 
 // Run serves until ctx ends, and then stops cleanly.
 func Run(ctx context.Context, options Options) error {
-	s := &server{Options: options, served: map[string]*served{}}
+	s := &server{Options: options, repos: map[string]*repository{}}
 	defer s.close()
 	registry, err := readRegistry()
 	if err != nil {
@@ -62,27 +63,27 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
-	// With one project there is nothing else to carry on with, so its trouble is the command's.
-	single := s.Only || len(registry) == 0 && s.meant()
+	// With a single project, failing to open it fails the command.
+	single := s.Only || len(registry) == 0 && s.rootIsProject()
 	if single {
-		if err := s.open(s.entry(s.Root), s.Root); err != nil {
+		if err := s.open(s.repository(s.Root), s.Root); err != nil {
 			return err
 		}
 	}
-	s.follow(ctx, s.wanted(registry, single))
+	s.reconcile(ctx, s.wanted(registry, single))
 	if s.worker != nil {
 		if err := s.worker.start(ctx); err != nil {
 			return err
 		}
 	}
-	s.Log.Info("serving", "repos", len(s.served))
+	s.Log.Info("serving", "repos", len(s.repos))
 	for {
 		if registry, err = readRegistry(); err != nil {
 			s.Log.Error("cannot read the list of repositories", "error", err)
 		} else {
-			s.follow(ctx, s.wanted(registry, single))
+			s.reconcile(ctx, s.wanted(registry, single))
 		}
-		for root, repo := range s.served {
+		for root, repo := range s.repos {
 			if repo.Host != nil && !repo.paused {
 				s.nightly(ctx, root, repo, time.Now())
 			}
@@ -106,23 +107,23 @@ func (s *server) wanted(registry []registered, single bool) []registered {
 	return registry
 }
 
-func (s *server) entry(root string) *served {
-	if s.served[root] == nil {
-		s.served[root] = &served{}
+func (s *server) repository(root string) *repository {
+	if s.repos[root] == nil {
+		s.repos[root] = &repository{}
 	}
-	return s.served[root]
+	return s.repos[root]
 }
 
-// follow opens, pauses and closes repositories to match the list.
-func (s *server) follow(ctx context.Context, wanted []registered) {
+// reconcile opens, pauses and closes repositories to match the list.
+func (s *server) reconcile(ctx context.Context, wanted []registered) {
 	s.count.Store(int64(len(wanted)))
 	listed := map[string]bool{}
 	for _, r := range wanted {
 		listed[r.Root] = true
-		repo := s.entry(r.Root)
-		if repo.Host == nil && time.Now().After(repo.retry) && ctx.Err() == nil {
+		repo := s.repository(r.Root)
+		if repo.Host == nil && time.Now().After(repo.retryAt) && ctx.Err() == nil {
 			repo.paused = r.Paused
-			s.retry(repo, r.Root)
+			s.tryOpen(repo, r.Root)
 		}
 		if repo.Host != nil && repo.paused != r.Paused {
 			op := map[bool]api.Op{true: api.Pause, false: api.Resume}[r.Paused]
@@ -131,27 +132,28 @@ func (s *server) follow(ctx context.Context, wanted []registered) {
 			s.Log.Info(string(op), "repo", r.Root)
 		}
 	}
-	for root, repo := range s.served {
+	for root, repo := range s.repos {
 		if !listed[root] {
-			s.drop(root, repo)
-			delete(s.served, root)
+			s.closeRepo(root, repo)
+			delete(s.repos, root)
 		}
 	}
 }
 
-// retry opens a repository, or says once why it cannot and tries again later.
-func (s *server) retry(repo *served, root string) {
+// tryOpen opens a repository, or says once why it cannot and tries again later.
+func (s *server) tryOpen(repo *repository, root string) {
 	err := s.open(repo, root)
 	if err == nil {
 		return
 	}
-	if repo.retry = time.Now().Add(10 * tick); err.Error() != repo.trouble {
-		repo.trouble = err.Error()
+	repo.retryAt = time.Now().Add(10 * tick)
+	if err.Error() != repo.lastError {
+		repo.lastError = err.Error()
 		s.Log.Warn("cannot serve it yet", "repo", root, "error", err)
 	}
 }
 
-func (s *server) open(repo *served, root string) (err error) {
+func (s *server) open(repo *repository, root string) (err error) {
 	if _, err := config.FindRoot(root); err != nil {
 		return err
 	}
@@ -159,13 +161,14 @@ func (s *server) open(repo *served, root string) (err error) {
 	options.Role, options.Paused, options.Pace = app.Server, repo.paused, s.pace
 	options.Dormant = root != s.Root && s.count.Load() > 1
 	if s.worker != nil {
-		options.Ledger, options.Hand = s.worker.queue, s.worker.handIssue
+		options.Ledger, options.Enqueue = s.worker.queue, s.worker.enqueueIssue
 	}
-	if repo.Host, err = NewHost(root, options); errors.Is(err, ErrTaken) {
+	repo.Host, err = NewHost(root, options)
+	if errors.Is(err, errTaken) {
 		return errors.New("another mechanic is working on it; start `serve` first, and consoles attach to that")
 	}
 	if err == nil && s.worker != nil {
-		s.worker.offer(root, repo.Host)
+		s.worker.setHost(root, repo.Host)
 	}
 	return err
 }
@@ -181,8 +184,8 @@ func logging(log *slog.Logger, root string) app.Options {
 	}
 }
 
-// meant tells a project from whatever folder a service or a worker happened to be started in.
-func (s *server) meant() bool {
+// rootIsProject is false if Root is only the folder that a service or a worker happened to start in.
+func (s *server) rootIsProject() bool {
 	if _, err := os.Stat(filepath.Join(s.Root, config.FileName)); err == nil {
 		return true
 	}
@@ -197,12 +200,12 @@ func (s *server) pace() time.Duration {
 	return time.Duration(max(s.count.Load()-1, 0)) * perRepository
 }
 
-func (s *server) drop(root string, repo *served) {
+func (s *server) closeRepo(root string, repo *repository) {
 	if repo.Host == nil {
 		return
 	}
 	if s.worker != nil {
-		s.worker.offer(root, nil)
+		s.worker.setHost(root, nil)
 	}
 	if err := repo.Close(); err != nil {
 		s.Log.Error("cannot close it", "repo", root, "error", err)
@@ -215,8 +218,8 @@ func (s *server) close() {
 		defer s.worker.queue.Close() // only once no task can need the ledger
 	}
 	var closing sync.WaitGroup
-	for root, repo := range s.served {
-		closing.Go(func() { s.drop(root, repo) })
+	for root, repo := range s.repos {
+		closing.Go(func() { s.closeRepo(root, repo) })
 	}
 	closing.Wait()
 }

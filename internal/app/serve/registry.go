@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"mechanic/internal/api"
 	"mechanic/internal/config"
 	"mechanic/internal/store"
@@ -51,46 +49,41 @@ func Repos(op api.Op, name string) ([]api.Repo, error) {
 	repos := make([]api.Repo, len(all))
 	for i, r := range all {
 		repos[i] = api.Repo{Root: r.Root, Name: filepath.Base(r.Root), Paused: r.Paused}
-		describe(&repos[i])
+		addActivity(&repos[i])
 	}
 	return repos, err
 }
 
 // ChangeRepos adds, removes, pauses or resumes the repository in a folder. Adding one trusts it.
 func ChangeRepos(op api.Op, name string) error {
-	if err := os.MkdirAll(config.StateRoot(), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(registryFile() + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	repos, err := readRegistry()
-	if err != nil {
-		return err
-	}
+	return config.UpdatePrivate(registryFile(), func() ([]byte, error) {
+		repos, err := readRegistry()
+		if err == nil {
+			repos, err = changed(repos, op, name)
+		}
+		return task.Encode(repos), err
+	})
+}
+
+func changed(repos []registered, op api.Op, name string) ([]registered, error) {
 	i, root, err := locate(repos, name)
 	switch {
 	case op == api.AddRepo:
 		if err == nil {
 			_, err = Trust(root)
 		}
-		if err != nil {
-			return err
-		}
 		if i < 0 {
-			i, repos = len(repos), append(repos, registered{Root: root})
+			return append(repos, registered{Root: root}), err
 		}
 		repos[i].Paused = false
+		return repos, err
 	case i < 0:
-		return &config.Error{Text: name + " is not a served repository", Hint: "`mechanic repo list` shows them"}
+		return nil, api.Errorf(api.BadUsage, "%s is not a served repository; `mechanic repo list` shows them", name)
 	case op == api.RemoveRepo:
-		repos = slices.Delete(repos, i, i+1)
-	default:
-		repos[i].Paused = op == api.PauseRepo
+		return slices.Delete(repos, i, i+1), nil
 	}
-	return config.WritePrivate(registryFile(), task.Encode(repos))
+	repos[i].Paused = op == api.PauseRepo
+	return repos, nil
 }
 
 // locate finds a repository by its folder, which may have gone, or by its name if no other has it.
@@ -106,8 +99,8 @@ func locate(repos []registered, name string) (index int, root string, err error)
 	return index, root, err
 }
 
-// describe fills in a repository's last run and its waiting decisions.
-func describe(repo *api.Repo) {
+// addActivity fills in a repository's last run and its waiting decisions.
+func addActivity(repo *api.Repo) {
 	if _, err := os.Stat(config.StateDir(repo.Root)); err != nil {
 		return
 	}
@@ -117,7 +110,7 @@ func describe(repo *api.Repo) {
 		return
 	}
 	defer s.Close()
-	// A record that cannot be read says so when the repository is opened.
+	// An unreadable history is reported when the repository is opened.
 	if last, _ := s.History(1); len(last) > 0 {
 		repo.LastRun, repo.Last = last[0].Updated, fmt.Sprintf("%s %s", last[0].Kind, last[0].State)
 	}

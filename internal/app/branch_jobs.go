@@ -17,13 +17,13 @@ import (
 // addBranchJobs adds the jobs that work on a git copy, and starts polling for issues.
 func (a *App) addBranchJobs() {
 	gates := gate.New(a.Config, a.Store)
-	issues := issue.New(issue.Deps{
+	a.issues = issue.New(issue.Deps{
 		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
 		Note: a.engine.Note, Ledger: a.options.Ledger, Serving: a.options.Role == Server,
 	})
-	var issueJob engine.Job = issues
-	if a.options.Hand != nil {
-		issueJob = handing{issues, a.options.Hand}
+	var issueJob engine.Job = a.issues
+	if a.options.Enqueue != nil {
+		issueJob = sharingIssues{a.issues, a.options.Enqueue}
 	}
 	a.engine.Add(issueJob, improve.New(improve.Deps{
 		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
@@ -31,7 +31,7 @@ func (a *App) addBranchJobs() {
 			a.post(notify.Message{Title: title, Body: body, To: notify.Remote, Awaited: true})
 		},
 	}))
-	if a.options.Role != Command && issues.Enabled(a.ctx) {
+	if a.options.Role != Command && a.issues.Enabled(a.ctx) {
 		a.workers.Go(a.pollIssues)
 	}
 }
@@ -49,18 +49,18 @@ func (a *App) pollIssues() {
 	}
 }
 
-// handing is the issue job of a machine that shares its work.
-type handing struct {
+// sharingIssues is the issue job of a machine that shares its work.
+type sharingIssues struct {
 	*issue.Job
-	hand func(context.Context, *config.Config, task.Finding) error
+	enqueue func(context.Context, *config.Config, task.Finding) error
 }
 
-// Find hands over what would be started unattended, and only lists it here.
-func (h handing) Find(ctx context.Context) ([]task.Finding, error) {
-	findings, err := h.Job.Find(ctx)
+// Find enqueues what would be started unattended, and only lists it here.
+func (s sharingIssues) Find(ctx context.Context) ([]task.Finding, error) {
+	findings, err := s.Job.Find(ctx)
 	for i, f := range findings {
 		if f.Start == task.Unattended && err == nil {
-			findings[i].Start, err = task.OnRequest, h.hand(ctx, h.Config, f)
+			findings[i].Start, err = task.OnRequest, s.enqueue(ctx, s.Config, f)
 		}
 	}
 	return findings, err
@@ -76,3 +76,6 @@ func (a *App) Take(ctx context.Context, f task.Finding) (task.Task, error) {
 	t, err := a.engine.Take(ctx, f)
 	return t, a.masked(err)
 }
+
+// FollowUp notes what became of pull requests and posts the answers that are owed, where nothing polls for issues.
+func (a *App) FollowUp(ctx context.Context) error { return a.masked(a.issues.FollowUp(ctx)) }

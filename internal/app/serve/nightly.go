@@ -30,11 +30,11 @@ const nightKey = "serve/night"
 
 // nightly begins the night's improvement run, once. It goes by the wall clock and
 // a stored date, so a machine that wakes or starts during the window still has its run.
-func (s *server) nightly(ctx context.Context, root string, repo *served, now time.Time) {
+func (s *server) nightly(ctx context.Context, root string, repo *repository, now time.Time) {
 	project := repo.App()
 	settings := project.Config.Improve
 	start, end, ok := nightOf(now, settings.At, settings.Until)
-	if !settings.Enabled || !ok || !repo.night.Before(start) || now.Before(repo.retry) {
+	if !settings.Enabled || !ok || !repo.night.Before(start) || now.Before(repo.retryAt) {
 		return
 	}
 	if project.Withheld(task.Finding{Kind: task.Improve}) != nil { // the project's notice says so
@@ -42,9 +42,10 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 	}
 	last, err := store.Recall[time.Time](project.Store, nightKey)
 	if err == nil && last.Before(start) {
-		// A crash between these two asks again, and gets the task that is already there.
+		// After a crash between these two, the request is repeated and returns the existing task.
 		var begun bool
-		if begun, err = s.beginNight(ctx, repo, start, end); err == nil && !begun {
+		begun, err = s.beginNight(ctx, repo, start, end)
+		if err == nil && !begun {
 			return
 		}
 		if err == nil {
@@ -52,7 +53,7 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 		}
 	}
 	if err != nil {
-		repo.retry = now.Add(time.Minute)
+		repo.retryAt = now.Add(time.Minute)
 		s.Log.Error("cannot begin the night's run", "repo", root, "error", err)
 		return
 	}
@@ -60,9 +61,9 @@ func (s *server) nightly(ctx context.Context, root string, repo *served, now tim
 }
 
 // beginNight reports false while an earlier run, such as one that was interrupted last night, has yet to end.
-func (s *server) beginNight(ctx context.Context, repo *served, start, end time.Time) (bool, error) {
+func (s *server) beginNight(ctx context.Context, repo *repository, start, end time.Time) (bool, error) {
 	if s.worker != nil {
-		return true, s.worker.handNight(ctx, repo.App(), start, end)
+		return true, s.worker.enqueueNight(ctx, repo.App(), start, end)
 	}
 	name := end.Format(time.RFC3339)
 	reply, err := repo.Do(ctx, api.Command{Op: api.Request, Kind: task.Improve, Name: name, Mode: task.Mode{Yes: true}})

@@ -11,9 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mechanic/internal/api"
+	"mechanic/internal/app"
 	"mechanic/internal/config"
-	"mechanic/internal/engine"
-	"mechanic/internal/store"
 	"mechanic/internal/task"
 )
 
@@ -25,23 +24,17 @@ func taskID(arg string) (int64, error) {
 	return id, nil
 }
 
-// read answers from the record alone, so it works beside a writer and with a broken config.
 func (e *env) read(cmd api.Command) (api.Reply, error) {
 	root, err := config.FindRoot(e.dir)
 	if err != nil {
 		return api.Reply{}, err
 	}
-	s, err := store.Open(config.StateDir(root))
-	if err != nil {
-		return api.Reply{}, err
-	}
-	defer s.Close()
-	return engine.Read(s, cmd)
+	return app.Read(root, cmd)
 }
 
 func (e *env) historyCommand() *cobra.Command {
 	var limit int
-	cmd := e.reporting("history", "List past tasks, newest first", cobra.NoArgs, func(context.Context, []string) error {
+	cmd := e.jsonCommand("history", "List past tasks, newest first", cobra.NoArgs, func(context.Context, []string) error {
 		reply, err := e.read(api.Command{Op: api.History, Limit: limit})
 		switch {
 		case err != nil:
@@ -61,7 +54,7 @@ func (e *env) historyCommand() *cobra.Command {
 }
 
 func (e *env) showCommand() *cobra.Command {
-	cmd := e.reporting("show ID", "Show a task with its prompts, replies, diffs and check output", cobra.ExactArgs(1),
+	cmd := e.jsonCommand("show ID", "Show a task with its prompts, replies, diffs and check output", cobra.ExactArgs(1),
 		func(_ context.Context, args []string) error {
 			id, err := taskID(args[0])
 			if err != nil {
@@ -74,14 +67,14 @@ func (e *env) showCommand() *cobra.Command {
 			if e.json {
 				return e.printTasks([]task.Task{*reply.Task})
 			}
-			e.printStory(*reply.Task)
+			e.printDetail(*reply.Task)
 			return nil
 		})
 	cmd.ValidArgsFunction = e.completeTask
 	return cmd
 }
 
-func (e *env) printStory(t task.Task) {
+func (e *env) printDetail(t task.Task) {
 	section := func(title, text string) {
 		if text = strings.TrimRight(text, "\n"); text != "" {
 			e.print("\n── %s\n%s", title, text)
@@ -95,7 +88,7 @@ func (e *env) printStory(t task.Task) {
 	for _, a := range t.Attempts {
 		name := fmt.Sprintf("attempt %d", a.Number)
 		section(fmt.Sprintf("%s by %s: %s", name, cmp.Or(a.Usage.Model, string(a.By)), a.Outcome),
-			cmp.Or(strings.TrimSpace(a.Reason+"\n"+strings.Join(verdicts(a), "\n")), "no checks"))
+			cmp.Or(strings.TrimSpace(a.Reason+"\n"+strings.Join(checkLines(a), "\n")), "no checks"))
 		section(name+": prompt", a.Prompt)
 		section(name+": reply", a.Reply)
 		section(name+": diff", a.Diff)
@@ -108,4 +101,15 @@ func (e *env) printStory(t task.Task) {
 		fmt.Fprintf(&timeline, "%s  %s\n", event.At.Local().Format(time.DateTime), event.Text)
 	}
 	section("timeline", timeline.String())
+}
+
+// completeTask offers the latest tasks. A completion has nowhere to show an error.
+func (e *env) completeTask(_ *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		reply, _ := e.read(api.Command{Op: api.History, Limit: 20})
+		for _, t := range reply.Tasks {
+			offers = append(offers, cobra.CompletionWithDesc(fmt.Sprint(t.ID), outcome(t)))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

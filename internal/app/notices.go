@@ -16,14 +16,14 @@ import (
 	"mechanic/internal/task"
 )
 
-// notices are the standing troubles, by where each came from.
+// notices are the problems shown in the status, by source.
 type notices struct {
 	sync.Mutex
 	bySource map[string][]string
 }
 
-// trouble shows an error until the same source reports nil.
-func (a *App) trouble(source string, err error) {
+// noticeError shows an error until the same source reports nil.
+func (a *App) noticeError(source string, err error) {
 	if err == nil {
 		a.notice(source)
 	} else {
@@ -31,6 +31,7 @@ func (a *App) trouble(source string, err error) {
 	}
 }
 
+// notice replaces the notices from one source.
 func (a *App) notice(source string, texts ...string) {
 	a.notices.Lock()
 	defer a.notices.Unlock()
@@ -53,10 +54,10 @@ func (a *App) notice(source string, texts ...string) {
 	a.board.SetStatus(func(s *api.Status) { s.Notices = all })
 }
 
-// looked brings the status up to date after a search for work.
-func (a *App) looked(kind task.Kind, err error) {
-	a.trouble(string(kind), err)
-	a.notice("gaps", a.Gaps()...)
+// afterSearch brings the status up to date after a search for work.
+func (a *App) afterSearch(kind task.Kind, err error) {
+	a.noticeError(string(kind), err)
+	a.notice("gaps", a.gaps()...)
 	sources, skipped := a.syntax.Coverage()
 	logs, _ := a.logs.Coverage()
 	checked := count(sources, "source file")
@@ -76,7 +77,7 @@ func count(n int, noun string) []string {
 	return []string{english.Plural(n, noun, "")}
 }
 
-// announce tells of a decision that waits, and of an outcome that nobody was there to see.
+// announce notifies the user of a decision that waits, and of how unattended work ended.
 func (a *App) announce(t task.Task) {
 	if a.options.Log != nil {
 		a.options.Log(t)
@@ -85,15 +86,15 @@ func (a *App) announce(t task.Task) {
 	switch {
 	case t.Kind == task.Improve: // a run sends one summary of its own
 	case t.State == task.Waiting && (a.options.Role != Command || t.Mode.Run == task.Cycle):
-		call := func() {
+		notifyIfWaiting := func() {
 			if slices.ContainsFunc(a.board.InView(), func(now task.Task) bool { return now.ID == t.ID && now.State == task.Waiting }) {
 				a.post(notify.Message{Title: subject + " needs a decision", Body: t.Message + "\n" + show})
 			}
 		}
-		if wait := time.Until(t.Settles); wait > 0 { // its author may be mid-sentence, and may well mend it first
-			time.AfterFunc(wait, call)
+		if wait := time.Until(t.Settles); wait > 0 { // the user may still be typing, and may fix it first
+			time.AfterFunc(wait, notifyIfWaiting)
 		} else {
-			call() // now, since a worker's clone closes as soon as its task stops
+			notifyIfWaiting() // now, since a worker's clone closes as soon as its task stops
 		}
 	case !t.Mode.Yes || t.Mode.DryRun:
 	case t.State == task.Applied || t.State == task.Reverted || t.State == task.Failed || t.Backup != "":

@@ -44,8 +44,8 @@ func (e *env) printTasks(tasks []task.Task) error {
 	return printJSON(e, "tasks", rows)
 }
 
-// attempts counts the proposals that were acted on. A run of the checks alone is
-// not one, nor is a rule's doubtful guess that was passed over for the model.
+// attempts counts the proposals that were acted on. It leaves out a run of the checks
+// alone, and a rule's guess that was dropped in favour of the model.
 func attempts(t task.Task) (n int) {
 	for _, a := range t.Attempts {
 		if a.By != task.Nobody && (a.By != task.Rule || a.Outcome != task.Dropped || a.Number == len(t.Attempts)) {
@@ -94,36 +94,36 @@ func outcome(t task.Task) string {
 }
 
 // report prints how a task ended, unless the result is to be JSON.
-func (s *session) report(t task.Task) {
-	if s.json {
+func (r *runner) report(t task.Task) {
+	if r.json {
 		return
 	}
-	s.print("%s [task %d]", outcome(t), t.ID)
+	r.print("%s [task %d]", outcome(t), t.ID)
 	switch t.State {
 	case task.Proposed:
-		s.print("%s", strings.TrimSuffix(t.Diff(), "\n"))
+		r.print("%s", strings.TrimSuffix(t.Diff(), "\n"))
 	case task.Waiting, task.Quarantined:
-		s.say("  `mechanic show %d` shows it; `approve` or `reject` decides", t.ID)
+		r.say("  `mechanic show %d` shows it; `approve` or `reject` decides", t.ID)
 	}
 }
 
 // finish prints the JSON result, even of a command that was cut short, and gives the exit status.
-func (s *session) finish(tasks []task.Task, err error) error {
-	if s.json && (err == nil || len(tasks) > 0) {
+func (r *runner) finish(tasks []task.Task, err error) error {
+	if r.json && (err == nil || len(tasks) > 0) {
 		for i := range tasks {
 			tasks[i] = tasks[i].Brief()
 		}
-		err = cmp.Or(err, s.printTasks(tasks))
+		err = cmp.Or(err, r.printTasks(tasks))
 	}
-	// Turning a suggestion down is an improvement run's job, not its failure.
-	return unwellIf(slices.ContainsFunc(tasks, func(t task.Task) bool {
-		sifted := t.Kind == task.Improve && t.ID != tasks[0].ID
-		return !t.State.Succeeded() && !sifted && (t.State != task.Proposed || !t.OnBranch())
+	// An improvement run has not failed just because it turned a suggestion down.
+	return failIf(slices.ContainsFunc(tasks, func(t task.Task) bool {
+		suggestion := t.Kind == task.Improve && t.ID != tasks[0].ID
+		return !t.State.Succeeded() && !suggestion && (t.State != task.Proposed || !t.OnBranch())
 	}), err)
 }
 
-// verdicts lists an attempt's checks and reviews, a line each.
-func verdicts(a task.Attempt) (lines []string) {
+// checkLines lists an attempt's checks and reviews, a line each.
+func checkLines(a task.Attempt) (lines []string) {
 	for _, c := range a.Checks {
 		line := strings.TrimSpace(fmt.Sprintf("%-8s %s  %s", c.Status, c.Name, c.Command))
 		if c.Summary != "" {

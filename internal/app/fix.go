@@ -1,0 +1,80 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"mechanic/internal/api"
+	"mechanic/internal/task"
+)
+
+// Scope is the part of a project that a check or a fix is about. The zero value is all of it.
+type Scope struct {
+	Paths []string // files and folders, relative to the project
+}
+
+func (s Scope) covers(f task.Finding) bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
+		return slices.ContainsFunc(s.Paths, func(path string) bool { return path == "." || strings.HasPrefix(file+"/", path+"/") })
+	})
+}
+
+// FixOptions say what Fix works on, and how. A cascade that starts in the Scope is followed out of it.
+type FixOptions struct {
+	Scope
+	Mode task.Mode
+	// Warn is told what the first search could not cover.
+	Warn func(notices []string)
+	// Run sends start, the command that starts t, and sees t to its end. With quit, Fix starts no more.
+	Run func(ctx context.Context, t task.Task, start api.Command) (ended task.Task, quit bool, err error)
+}
+
+// Fix runs each finding's task once, and returns those tasks. It searches again after
+// each one that may have changed something, which is how it follows a cascade.
+func Fix(ctx context.Context, client api.Client, options FixOptions) (done []task.Task, err error) {
+	ranKey, ranID := map[string]bool{}, map[int64]bool{}
+	unwanted := func(t task.Task) bool {
+		return t.OnBranch() || !t.Current() || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
+	}
+	search := api.Command{Op: api.Look, Paths: options.Paths}
+	found, err := client.Do(ctx, search)
+	options.Warn(found.Notices)
+	for err == nil {
+		found.Tasks = slices.DeleteFunc(found.Tasks, unwanted)
+		if len(found.Tasks) == 0 {
+			break
+		}
+		next := slices.MinFunc(found.Tasks, byUrgency)
+		t, quit, failure := options.Run(ctx, next, api.Command{Op: api.Start, Task: next.ID, Mode: options.Mode})
+		if failure == nil {
+			done = append(done, t)
+			ranKey[string(t.Kind)+t.Key], ranID[t.ID] = true, true
+		}
+		if t.State != task.Skipped && t.State != task.Proposed {
+			found, err = client.Do(ctx, search)
+		}
+		// It is no failure if a running mechanic withdrew the task in the meantime.
+		withdrawn := err == nil && !slices.ContainsFunc(found.Tasks, func(t task.Task) bool { return t.ID == next.ID && t.Current() })
+		if failure != nil && !withdrawn {
+			return done, failure
+		}
+		if quit {
+			break
+		}
+	}
+	return done, err
+}
+
+// byUrgency puts syntax first, since a file that does not parse fails every other
+// check, and last what is blocked, since an earlier task may unblock it.
+func byUrgency(a, b task.Task) int {
+	rank := func(t task.Task) int {
+		if t.Blocked != "" {
+			return 3
+		}
+		return slices.Index([]task.Kind{task.Syntax, task.Contract, task.Log}, t.Kind)
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID))
+}

@@ -43,12 +43,12 @@ var (
 	comment = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:^|\s|\{)(?://|/\*|#\s|<!--).*|^\s*(?:\.\.\.|…)\s*$`)
 	})
-	// elision is never an honest comment.
+	// elision matches a comment that always stands for omitted code.
 	elision = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^\W*(\.\.\.|…)\W*$|(\.\.\.|…)\W*(existing|rest|other|remaining|previous)|` +
 			`\b(rest of (the )?(code|file|function|class|method|implementation)|(existing|your) code( goes)?( here)?\W*$)`)
 	})
-	// reference is honest beside code, and a placeholder where code was removed.
+	// reference matches a comment that is a placeholder only where code was removed.
 	reference = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(as (before|above|is|they were)|unchanged|the same|same as|omitted|truncated|existing|remaining|rest of|other \w+s|todo|implementation)\b|\.\.\.`)
 	})

@@ -10,8 +10,8 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// keepsParsing refuses a file that does not parse, and one that has escaped its parser:
-// a broken script that gains Flow's types is no less broken for having no verdict.
+// keepsParsing refuses a file that does not parse, and one that can no longer be checked.
+// Otherwise a model could "fix" a broken script by adding Flow types to it.
 func (g *Guard) keepsParsing(ctx context.Context, f diff.File) error {
 	problem, noVerdict := g.parse(ctx, f.Path, f.After)
 	if problem != nil {

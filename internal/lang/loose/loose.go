@@ -92,7 +92,8 @@ func Parse(name string, src []byte) *File {
 	f := &File{Src: src, Dialect: lang.Of(name).Dialect}
 	p := parser{src: src, dialect: f.Dialect}
 	for t := range lex.All(src, f.Dialect) {
-		if f.Tokens = append(f.Tokens, t); t.Kind == lex.Comment {
+		f.Tokens = append(f.Tokens, t)
+		if t.Kind == lex.Comment {
 			f.Comments = append(f.Comments, p.quoted(t.Start, t.End, t.Kind))
 		} else {
 			p.tokens = append(p.tokens, t)

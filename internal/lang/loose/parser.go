@@ -56,7 +56,8 @@ func (p *parser) end() int { return p.tokens[p.next-1].End }
 
 func (p *parser) atom() atom {
 	a := p.take()
-	if p.depth++; p.depth < deepest {
+	p.depth++
+	if p.depth < deepest {
 		switch {
 		case a.Token == lex.Open:
 			p.brackets(a)
@@ -65,7 +66,8 @@ func (p *parser) atom() atom {
 			a.text = ""
 		case a.Token == lex.Text && a.text[0] == '`':
 			for p.at(lex.Open, "${") {
-				if p.atom(); p.at(lex.Text) {
+				p.atom()
+				if p.at(lex.Text) {
 					p.next++
 				}
 			}

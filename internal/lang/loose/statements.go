@@ -9,7 +9,7 @@ import (
 
 func (a atom) is(words ...string) bool { return slices.Contains(words, a.text) }
 
-// statements parts atoms into statements, and gathers those under a case.
+// statements splits atoms into statements, and gathers those under a case.
 func (p *parser) statements(atoms []atom) *Node {
 	var items []*Node
 	for len(atoms) > 0 {
@@ -160,7 +160,8 @@ func (p *parser) split(atoms []atom, from int) *Node {
 	start := 0
 	for i := range atoms {
 		if p.parts(l, atoms, i) {
-			if parts = append(parts, p.split(atoms[start:i], from+1)); l.kind == Sequence {
+			parts = append(parts, p.split(atoms[start:i], from+1))
+			if l.kind == Sequence {
 				parts = append(parts, atoms[i].Node)
 			}
 			start = i + 1

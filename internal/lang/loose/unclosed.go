@@ -23,25 +23,26 @@ func FindUnclosed(name string, src []byte) (found []Unclosed) {
 		nested bool // some line inside it is indented, as those of a wrapper round a whole file may not be
 	}
 	var open []opener
-	tokens, indent := lex.Code(src, lang.Of(name).Dialect), 0
-	for i, t := range tokens {
+	tokens, indent := lex.Split(src, lang.Of(name).Dialect), 0
+	for i, t := range tokens.List {
 		if t.First && t.Kind != lex.Text {
 			indent = len(Indent(src, t.Start))
 		}
 		for len(open) > 0 && t.Kind != lex.Text {
 			top := &open[len(open)-1]
 			top.nested = top.nested || t.First && indent > top.indent
-			closes, label := t.Kind == lex.Close && src[t.Start] == top.Closer, t.Is(src, "case") || t.Is(src, "default") || i+1 < len(tokens) && tokens[i+1].Is(src, ":")
+			closes := t.Kind == lex.Close && src[t.Start] == top.Closer
+			label := tokens.Is(i, "case", "default") || tokens.Is(i+1, ":")
 			outside := t.First && (top.nested || !top.Block) && (indent < top.indent || indent == top.indent && !closes && !label)
 			if top.Closer == 0 || !outside && (t.Kind != lex.Close || closes || top.Block) {
 				break
 			}
-			top.End = tokens[i-1].End
+			top.End = tokens.At(i - 1).End
 			found, open = append(found, top.Unclosed), open[:len(open)-1]
 		}
 		switch {
 		case t.Kind == lex.Open:
-			o := opener{Unclosed{Open: t.Start, Closer: lex.Closer(src[t.End-1]), Block: i+1 < len(tokens) && tokens[i+1].First}, indent, false}
+			o := opener{Unclosed{Open: t.Start, Closer: lex.Closer(src[t.End-1]), Block: tokens.At(i + 1).First}, indent, false}
 			if t.Is(src, "${") {
 				o.Closer = 0
 			}

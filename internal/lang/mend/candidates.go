@@ -37,11 +37,11 @@ const (
 	nearby  = 24
 )
 
-// A repertoire is the marks that may be added and removed.
-type repertoire struct{ add, remove string }
+// A markSet is the marks that may be added and removed.
+type markSet struct{ add, remove string }
 
 // likely narrows the search to the edits that could even out the brackets.
-func (s *search) likely() (r repertoire) {
+func (s *search) likely() (r markSet) {
 	var count [128]int
 	for _, t := range s.tokens {
 		if t.Kind == lex.Open || t.Kind == lex.Close {
@@ -57,13 +57,13 @@ func (s *search) likely() (r repertoire) {
 		}
 	}
 	if r.add == "" {
-		return repertoire{",", ","}
+		return markSet{",", ","}
 	}
 	return r
 }
 
 // candidatesOn lists the edits to try on line n.
-func (s *search) candidatesOn(n int, r repertoire) (found []candidate) {
+func (s *search) candidatesOn(n int, r markSet) (found []candidate) {
 	l, text := s.lines[n], s.text(n)
 	if !l.code {
 		return nil
@@ -109,7 +109,7 @@ func (s *search) candidatesOn(n int, r repertoire) (found []candidate) {
 }
 
 // meantFor lists the marks that the one at this offset may have been typed in place of.
-func (s *search) meantFor(at int, r repertoire) (meant []byte) {
+func (s *search) meantFor(at int, r markSet) (meant []byte) {
 	typed := s.src[at]
 	if typed == ';' && at == s.errorAt && r.add == "," {
 		return []byte{','}

@@ -14,7 +14,7 @@ const (
 )
 
 // A history is how a file differs, line by line, from its last good version. With no
-// such version it is empty, and has no opinion.
+// such version it is empty, and adds no cost.
 type history struct {
 	*source
 	good    []string

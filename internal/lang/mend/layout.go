@@ -6,7 +6,7 @@ import (
 	"mechanic/internal/lang/lex"
 )
 
-// Costs are in nats: an explanation that costs 1 more is e times less likely.
+// Costs are in nats: a repair that costs 1 more is e times less likely.
 const (
 	costUnpaired = 30.0 // a bracket or a quote with no partner
 	costMargin   = 6.0  // a line whose indentation puts it outside its brackets
@@ -14,7 +14,7 @@ const (
 	costSibling  = 3.0  // a statement or item out of line with the one before
 )
 
-// A flaw is a place where the brackets tell one story and the indentation another.
+// A flaw is a place where the brackets and the indentation disagree.
 // It shows where to look in a broken file, and which repairs leave a mess behind.
 type flaw struct {
 	at, opener int // offsets; opener is the bracket open at that point, or at itself

@@ -68,7 +68,7 @@ func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
 	candidates := s.candidates(s.likely())
 	found := s.try(candidates)
 	if len(found) == 0 { // The slip may have misled the lexer about which brackets count.
-		candidates = s.candidates(repertoire{brackets + ",", marks})
+		candidates = s.candidates(markSet{brackets + ",", marks})
 		found = s.try(candidates)
 	}
 	if len(found) == 0 {
@@ -93,7 +93,7 @@ type search struct {
 }
 
 // candidates returns the edits worth trying, cheapest first.
-func (s *search) candidates(r repertoire) []candidate {
+func (s *search) candidates(r markSet) []candidate {
 	byLine := map[int][]candidate{}
 	for _, n := range s.suspects() {
 		byLine[n] = s.candidatesOn(n, r)
@@ -129,9 +129,9 @@ const (
 	maxBatches = 6
 )
 
-const window = 12.0 // An option that costs this much more than the best is not worth a key press.
+const window = 12.0 // An option that costs this much more than the best is not offered.
 
-// A program is the candidates that come to the same thing. The cheapest stands for them.
+// A program is the cheapest of the candidates whose results differ only in layout.
 type program struct {
 	candidate
 	content []byte
@@ -176,7 +176,7 @@ func (s *search) withLayout(batch []candidate, tried map[edit]bool) (kept []cand
 		s.budget -= len(s.src)
 		c.flaws = s.flawsIn(c.apply(s.src))
 		if c.restores || !slices.ContainsFunc(c.flaws, func(f flaw) bool { return f.cost == costUnpaired }) {
-			c.cost += totalCost(c.flaws) + s.smellCost(c) + s.quoteCost(c)
+			c.cost += totalCost(c.flaws) + s.unusualCost(c) + s.quoteCost(c)
 			kept = append(kept, c)
 		}
 	}

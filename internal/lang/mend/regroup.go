@@ -16,7 +16,7 @@ func (s *search) regrouped(best program, candidates []candidate) (program, bool)
 		return program{}, false
 	}
 	for _, c := range candidates {
-		if c.line != best.line || c.size > 0 || c.edit == best.edit || s.budget < 0 || !s.groups(c) || s.smellCost(c) > 0 {
+		if c.line != best.line || c.size > 0 || c.edit == best.edit || s.budget < 0 || !s.groups(c) || s.unusualCost(c) > 0 {
 			continue
 		}
 		s.budget -= parseWork * len(s.src)

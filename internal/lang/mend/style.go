@@ -174,7 +174,7 @@ func breakBetween(above, below []byte, was symbol) symbol {
 }
 
 // price adds to each candidate on line n how much more surprising it makes the file.
-// The line is forgotten meanwhile, or the slip would vouch for itself.
+// The line is forgotten meanwhile, or the mistake would count as the file's style.
 func (st *style) price(n int, candidates []candidate) {
 	before, after := st.lead(n), []symbol(nil)
 	if next := st.codeAfter(n); next >= 0 {

@@ -24,7 +24,8 @@ func (t *Tokens) candidates() (all []candidate, err error) {
 		for len(ends) > 0 && ends[len(ends)-1] <= c.Start {
 			ends = ends[:len(ends)-1]
 		}
-		if all, ends = append(all, c), append(ends, c.End); len(ends) > parse.MaxNesting {
+		all, ends = append(all, c), append(ends, c.End)
+		if len(ends) > parse.MaxNesting {
 			return nil, parse.ErrNesting
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// Watch returns a judge of a reply that is still arriving. It is given each new
+// Watch returns a check for a reply that is still arriving. It is given each new
 // piece, and returns an error once the rest is not worth waiting for.
 //
 // A block is judged only as Apply would judge it, so a REPLACE may be as long and

@@ -6,46 +6,45 @@ import (
 	"mechanic/internal/lang/lex"
 )
 
-const costSmell = 6.0
+const costUnusual = 6.0
 
-// smellCost is the price of what the edit adds to the smells of its line.
-func (s *search) smellCost(c candidate) float64 {
+// unusualCost is the price of what the edit adds to the unusual code on its line.
+func (s *search) unusualCost(c candidate) float64 {
 	if c.restores || len(s.text(c.line)) > maxLine {
 		return 0
 	}
-	return costSmell * float64(max(0, smells(s.edited(c), s.dialect)-smells(s.text(c.line), s.dialect)))
+	return costUnusual * float64(max(0, countUnusual(s.edited(c), s.dialect)-countUnusual(s.text(c.line), s.dialect)))
 }
 
-// smells counts, on one line, what parses but hardly anyone writes. A misplaced
+// countUnusual counts, on one line, what parses but hardly anyone writes. A misplaced
 // parenthesis tends to produce these, and n-grams are too short to see them.
-func smells(text []byte, dialect lex.Dialect) (found int) {
+func countUnusual(text []byte, dialect lex.Dialect) (found int) {
 	if dialect == lex.JSON {
 		return 0
 	}
-	tokens := lex.Code(text, lex.TS)
-	is := func(i int, what string) bool { return i >= 0 && i < len(tokens) && tokens[i].Is(text, what) }
+	tokens := lex.Split(text, lex.TS)
 	var open []group
 	outside := group{}
-	for i, t := range tokens {
+	for i, t := range tokens.List {
 		inner := &outside
 		if len(open) > 0 {
 			inner = &open[len(open)-1]
 		}
 		switch {
 		case t.Kind == lex.Open:
-			found += count(is(i-1, ")") && is(i, "(") && dialect != lex.Go) // f(a)(b)
-			open = append(open, group{at: i, groups: is(i, "(") && i > 0 && !takesArguments(text, tokens[i-1])})
+			found += count(tokens.Is(i-1, ")") && tokens.Is(i, "(") && dialect != lex.Go) // f(a)(b)
+			open = append(open, group{at: i, groups: tokens.Is(i, "(") && i > 0 && !takesArguments(text, tokens.At(i-1))})
 		case t.Kind == lex.Close && len(open) > 0:
-			isParameters := is(i+1, "=>") || is(i+1, ":") || is(i+1, "{")
-			doubled := is(inner.at-1, "(") && is(i+1, ")")
+			isParameters := tokens.Is(i+1, "=>", ":", "{")
+			doubled := tokens.Is(inner.at-1, "(") && tokens.Is(i+1, ")")
 			found += count(inner.groups && !isParameters && (inner.commas || !inner.operators || doubled)) // (a, b) (a) f((a + b))
 			open = open[:len(open)-1]
-		case is(i, ","):
+		case tokens.Is(i, ","):
 			inner.commas = true
-			found += count(is(i+1, ")")) // f(a,)
-		case is(i, ";") && inner == &outside:
-			found += count(outside.commas && !listsNames(text, tokens[0])) // f(a), b;
-		case t.Kind == lex.Punct && !is(i, ".") && !is(i, "?."), t.Kind == lex.Word && isKeyword(text[t.Start:t.End]) && !is(i, "this"):
+			found += count(tokens.Is(i+1, ")")) // f(a,)
+		case tokens.Is(i, ";") && inner == &outside:
+			found += count(outside.commas && !listsNames(text, tokens.At(0))) // f(a), b;
+		case t.Kind == lex.Punct && !tokens.Is(i, ".", "?."), t.Kind == lex.Word && isKeyword(text[t.Start:t.End]) && !tokens.Is(i, "this"):
 			inner.operators = true
 		}
 	}

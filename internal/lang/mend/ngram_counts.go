@@ -76,8 +76,8 @@ func (c *counts) chance(estimate float64, contexts []uint64, outcome uint64) flo
 		if whole.seen <= 0 {
 			continue
 		}
-		doubt := novelty * float64(whole.kinds)
-		estimate = (float64(c.find(pairKey(context, outcome)).seen) + doubt*estimate) / (float64(whole.seen) + doubt)
+		unseen := novelty * float64(whole.kinds)
+		estimate = (float64(c.find(pairKey(context, outcome)).seen) + unseen*estimate) / (float64(whole.seen) + unseen)
 	}
 	return estimate
 }

@@ -19,7 +19,7 @@ const (
 // many a truncated file, and many that lost a line, also parse after one edit.
 func (s *search) isSure(best candidate, margin float64) bool {
 	switch {
-	// The more the style has been learnt from, the more it overstates its case.
+	// The style model is overconfident in a longer file, so that needs a wider margin.
 	case margin < sureMargin+min(3, float64(len(s.tokens)/100)):
 		return false
 	case best.restores:
@@ -54,21 +54,21 @@ func (s *search) mayHaveLostLine(best candidate) bool {
 	// Blanks left on a line show that its bracket went alone. An empty line shows nothing.
 	return best.ownLine || len(s.text(best.line)) == 0 ||
 		s.history.lostLines(best.line, best.line) || s.history.lostLines(s.errorLine, best.line) ||
-		s.removesTidyMark(best) || s.endsAnotherKindOfList(best) || s.isStrained(best) || s.redrawsTemplate(best) || s.leavesFlaw(best)
+		s.removesExpectedMark(best) || s.endsAnotherKindOfList(best) || s.looksMisplaced(best) || s.movesTemplateText(best) || s.leavesFlaw(best)
 }
 
-// redrawsTemplate reports whether the edit changes which lines are a template's text. Any
+// movesTemplateText reports whether the edit changes which lines are a template's text. Any
 // text parses, so that would hide whatever has been lost.
-func (s *search) redrawsTemplate(best candidate) bool {
+func (s *search) movesTemplateText(best candidate) bool {
 	if best.size == 0 {
 		return best.text == "`" && bytes.Count(s.edited(best), []byte("`"))%2 == 1
 	}
 	return s.src[best.at] == '`' || bytes.HasSuffix(s.src[:best.at+1], []byte("${"))
 }
 
-// removesTidyMark reports whether the edit removes a mark from the edge of a line, just
+// removesExpectedMark reports whether the edit removes a mark from the edge of a line, just
 // where the layout calls for one. Its partner has gone, then; it is no stray.
-func (s *search) removesTidyMark(best candidate) bool {
+func (s *search) removesExpectedMark(best candidate) bool {
 	if best.size == 0 || best.text != "" {
 		return false
 	}
@@ -110,12 +110,12 @@ func (s *search) around(c candidate) (before, after []byte) {
 	return bytes.TrimSpace(s.src[l.start:c.at]), bytes.TrimSpace(s.src[c.at+c.size : l.end])
 }
 
-// isStrained reports whether a bracket put at the edge of a line fails to look at home
+// looksMisplaced reports whether a bracket put at the edge of a line is unusual
 // there. It could as well have had a line of its own, now lost.
-func (s *search) isStrained(best candidate) bool {
+func (s *search) looksMisplaced(best candidate) bool {
 	before, after := s.around(best)
 	atEdge := (len(before) == 0) != (len(after) == 0)
-	// A closer that finishes a line whole in itself was never on another.
+	// A closer that balances its own line belongs on that line.
 	finishes := len(after) == 0 && strings.ContainsAny(best.text, closers) &&
 		isBalanced(string(s.edited(best))) && !bytes.ContainsAny(lastByte(before), ",;([{")
 	switch {

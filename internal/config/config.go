@@ -16,7 +16,7 @@ type Config struct {
 	Model     Model    `json:"model" help:"The model that proposes fixes."`
 	Protected []string `json:"protected" help:"Gitignore-style patterns of files that are reported and never edited."`
 	Repair    Repair   `json:"repair" help:"Syntax errors, and failures in logs."`
-	Probes    []Probe  `json:"probes" help:"Health probes. Without this key, the usual eleven."` // Then it is nil.
+	Probes    []Probe  `json:"probes" help:"Health probes. Without this key, the usual eleven."` // nil without the key
 	Gates     Gates    `json:"gates" help:"The checks for work on a branch."`
 	Reviewers []Model  `json:"reviewers" help:"Two or more different models, which must all approve an improvement."`
 	Issues    Issues   `json:"issues" help:"GitHub issues into pull requests."`
@@ -30,16 +30,16 @@ type Config struct {
 	StateDir string `json:"-"`
 	// Files are the layers, read or looked for.
 	Files []string `json:"-"`
-	// Notes tell of settings that were passed over, and why.
+	// Notes say which settings were ignored, and why.
 	Notes []string `json:"-"`
 	// Withheld is what the project asks for and is not trusted with. The settings above lack it.
 	Withheld []Permission `json:"-"`
 
-	whole  *Config // with nothing withheld
-	folder folderID
-	places map[string]Place
-	heirs  map[string]bool // the keys of the models that use the main one's server
-	dotenv map[string]string
+	whole    *Config // with nothing withheld
+	folder   folderID
+	places   map[string]Place
+	inherits map[string]bool // the keys of the models that use the main one's server
+	dotenv   map[string]string
 }
 
 // Node keeps the files it owns true to the contract it consumes.
@@ -188,7 +188,7 @@ func Default() *Config {
 			Passes: []string{"resilience", "efficiency", "dry"},
 		},
 		Notify: Notify{Desktop: true},
-		places: map[string]Place{}, heirs: map[string]bool{},
+		places: map[string]Place{}, inherits: map[string]bool{},
 	}
 	c.Model.setDefaults()
 	c.Issues.Model.setDefaults()

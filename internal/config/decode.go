@@ -11,14 +11,14 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// decoder lays one layer over a config: objects merge and lists replace. It walks
+// decoder applies one layer to a config: objects merge and lists replace. It walks
 // the syntax tree itself because encoding/json forgets where a value was.
 type decoder struct {
 	*layer
 	config *Config
 }
 
-func (c *Config) lay(l *layer) error {
+func (c *Config) apply(l *layer) error {
 	return decoder{l, c}.decode(l.tree, reflect.ValueOf(c).Elem(), "")
 }
 
@@ -55,7 +55,7 @@ func (d decoder) decode(v hujson.Value, into reflect.Value, key string) error {
 			return d.config.Wrong(key, err.Error(), "")
 		}
 	}
-	return d.config.Wrong(key, "must be "+describe(into.Type()), "")
+	return d.config.Wrong(key, "must be "+describeType(into.Type()), "")
 }
 
 func (d decoder) object(object *hujson.Object, into reflect.Value, key string) error {
@@ -67,7 +67,7 @@ func (d decoder) object(object *hujson.Object, into reflect.Value, key string) e
 		index, known := fields[name]
 		switch {
 		case !known:
-			return &Error{Place: d.place(member.Name), At: at, Text: "unknown key", Hint: meant(name, names)}
+			return &Error{Place: d.place(member.Name), At: at, Text: "unknown key", Hint: didYouMean(name, names)}
 		case seen[name]:
 			return &Error{Place: d.place(member.Name), At: at, Text: "set twice", Hint: "keep one"}
 		}
@@ -110,7 +110,7 @@ func fieldsOf(t reflect.Type) (map[string]int, []string) {
 	return fields, names
 }
 
-func describe(t reflect.Type) string {
+func describeType(t reflect.Type) string {
 	switch t {
 	case reflect.TypeFor[Duration]():
 		return `a length of time with its unit, in quotes, such as "2m"`

@@ -78,8 +78,8 @@ func (c *Config) Wrong(key, text, hint string) error {
 	return &Error{Place: c.PlaceOf(key), At: key, Text: text, Hint: hint}
 }
 
-// meant is a hint that names the nearest known word.
-func meant(word string, known []string) string {
+// didYouMean is a hint that names the nearest known word.
+func didYouMean(word string, known []string) string {
 	best, least := "", 0
 	for _, candidate := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))

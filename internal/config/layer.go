@@ -61,7 +61,7 @@ func layersOf(root string, overrides *layer) ([]*layer, error) {
 	return layers, nil
 }
 
-// readLayer takes a missing file for one that sets nothing.
+// readLayer treats a missing file as empty.
 func readLayer(path, name string) (*layer, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -103,7 +103,7 @@ func (l *layer) extends() (string, Place) {
 }
 
 func (l *layer) place(v hujson.Value) Place {
-	if l.name == overridesName && !l.project { // Nobody has seen its lines.
+	if l.name == overridesName && !l.project { // The user never edits this file, so a line number would not help.
 		return Place{Source: l.name}
 	}
 	before := l.text[:min(v.StartOffset, len(l.text))]

@@ -40,14 +40,14 @@ func load(root string, overrides *layer, getenv func(string) string) (*Config, e
 		return nil, err
 	}
 	for _, l := range layers {
-		if err := c.lay(l); err != nil {
+		if err := c.apply(l); err != nil {
 			return nil, err
 		}
 		c.Files = append(c.Files, l.path)
-		c.displaceCommands(l.name)
+		c.preferEndpoints(l.name)
 	}
-	c.layEnvironment(getenv)
-	c.displaceCommands("LLM_ENDPOINT")
+	c.applyEnvironment(getenv)
+	c.preferEndpoints("LLM_ENDPOINT")
 	c.inheritModels()
 	c.cleanPaths()
 	return c, c.validate()
@@ -58,7 +58,7 @@ func (c *Config) Lookup(name string) string { return cmp.Or(os.Getenv(name), c.d
 
 const inDotenv = " in .env"
 
-func (c *Config) layEnvironment(getenv func(string) string) {
+func (c *Config) applyEnvironment(getenv func(string) string) {
 	// .env may be the application's own. Its model settings belong together, so
 	// if the endpoint is not for mechanic, neither are the name and the key.
 	endpoint := c.dotenv["LLM_ENDPOINT"]
@@ -103,7 +103,7 @@ func (c *Config) Masker() *secret.Masker {
 }
 
 // cleanPaths gives each file one spelling, since nodes chain by comparing them, and
-// takes what is meant by a path that would otherwise match nothing.
+// corrects paths that would otherwise match nothing.
 func (c *Config) cleanPaths() {
 	clean := func(path *string) {
 		if *path != "" {

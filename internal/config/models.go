@@ -27,8 +27,8 @@ func (m *Model) namesServer() bool {
 	return m.Endpoint.Raw != "" || m.API == "anthropic" || m.Command != nil
 }
 
-// displaceCommands lets an endpoint from source win over a command from a layer below it.
-func (c *Config) displaceCommands(source string) {
+// preferEndpoints lets an endpoint from source win over a command from a layer below it.
+func (c *Config) preferEndpoints(source string) {
 	for key, m := range c.Models() {
 		if m.Endpoint.Raw != "" && c.places[key+".endpoint"].Source == source && c.places[key+".command"].Source != source {
 			m.Command = nil
@@ -48,7 +48,7 @@ func (c *Config) inheritModels() {
 			continue
 		}
 		own := *m
-		*m, c.heirs[key] = c.Model, true
+		*m, c.inherits[key] = c.Model, true
 		m.API, m.Name, m.Key, m.Context = cmp.Or(own.API, m.API), cmp.Or(own.Name, m.Name), cmp.Or(own.Key, m.Key), cmp.Or(own.Context, m.Context)
 		if c.Sets(key + ".temperature") {
 			m.Temperature = own.Temperature
@@ -106,7 +106,7 @@ func Private(endpoint string) bool {
 		shared := netip.MustParsePrefix("100.64.0.0/10") // Tailscale and its kind
 		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || shared.Contains(ip)
 	}
-	// A name that starts with a digit may be an address in disguise, such as 134744072.
+	// A name that starts with a digit may be an IP address written as one number, such as 134744072.
 	bare := host != "" && !strings.Contains(host, ".") && host[0] > '9'
 	return bare || slices.ContainsFunc([]string{".local", ".localhost", ".lan", ".internal", ".home.arpa"},
 		func(suffix string) bool { return strings.HasSuffix(host, suffix) })

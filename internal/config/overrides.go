@@ -38,7 +38,7 @@ func (c *Config) Get(key string) ([]Setting, error) {
 		}
 	}
 	if found == nil {
-		return nil, &Error{At: key, Text: "unknown key", Hint: meant(key, keys)}
+		return nil, &Error{At: key, Text: "unknown key", Hint: didYouMean(key, keys)}
 	}
 	return found, nil
 }
@@ -48,7 +48,7 @@ func (c *Config) settings(v reflect.Value, key string) []Setting {
 		layer := "default"
 		if place, ok := c.places[key]; ok {
 			layer = place.Source
-		} else if c.heirs[key[:max(0, strings.LastIndexByte(key, '.'))]] {
+		} else if c.inherits[key[:max(0, strings.LastIndexByte(key, '.'))]] {
 			layer = "as model"
 		}
 		var value bytes.Buffer
@@ -116,7 +116,8 @@ func pruned(value json.RawMessage) json.RawMessage {
 		return value
 	}
 	for name, member := range members {
-		if members[name] = pruned(member); string(members[name]) == "null" || string(members[name]) == "{}" {
+		members[name] = pruned(member)
+		if string(members[name]) == "null" || string(members[name]) == "{}" {
 			delete(members, name)
 		}
 	}

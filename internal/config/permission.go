@@ -21,12 +21,12 @@ type Permission struct {
 	What string
 	// Detail is shown beside it, and may change without a new question.
 	Detail string
-	// Implied marks Tools in a project that shows no sign of any, which is not worth a question.
+	// Implied marks Tools in a project with no manifest. The user is not asked about that alone.
 	Implied bool
 	// Dotenv marks a model that only .env names.
 	Dotenv bool
 
-	secret   string // tells it from others like it, and is never shown
+	secret   string // part of the id that is never shown
 	remote   bool   // it reaches beyond this machine
 	withhold func()
 }
@@ -39,16 +39,16 @@ func (p Permission) id() string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.Verb, p.What, p.secret)))
 }
 
-// request collects a config's permissions.
-type request struct {
+// collector collects a config's permissions.
+type collector struct {
 	*Config
 	list []Permission
 }
 
-// permissions lists what the settings in force ask for on the project's word. Every
+// permissions lists what the project's own settings ask for. Every
 // setting that holds a command, an address or a variable must be named here.
 func (c *Config) permissions() []Permission {
-	r := &request{Config: c}
+	r := &collector{Config: c}
 	for i := range c.Nodes {
 		n, key := &c.Nodes[i], fmt.Sprintf("nodes[%d]", i)
 		r.command(key+".verify", &n.Verify)
@@ -77,27 +77,27 @@ func (c *Config) permissions() []Permission {
 // byProject reports whether key was set by the project's config, a file that it extends, or its .env.
 func (c *Config) byProject(key string) bool { return c.places[key].project }
 
-func (r *request) add(p Permission) { r.list = append(r.list, p) }
+func (r *collector) add(p Permission) { r.list = append(r.list, p) }
 
-func (r *request) run(key, what string, withhold func()) {
+func (r *collector) run(key, what string, withhold func()) {
 	if r.byProject(key) {
 		r.add(Permission{Key: key, Verb: "run", What: what, withhold: withhold})
 	}
 }
 
-func (r *request) command(key string, line *string) {
+func (r *collector) command(key string, line *string) {
 	if *line != "" {
 		r.run(key, *line, func() { *line = refusal(*line) })
 	}
 }
 
-// refusal stands in for a command that is withheld. An empty one would pass for none, or
-// be detected. Different commands get different ones, since nodes are grouped by theirs.
+// refusal replaces a withheld command with one that fails. An empty command would mean "none" or
+// "detect one". The hash keeps different commands apart, since nodes are grouped by command.
 func refusal(line string) string {
 	return fmt.Sprintf("echo 'sh: a command that is not trusted: not run'; exit 126 # %.8x", sha256.Sum256([]byte(line)))
 }
 
-func (r *request) gates() {
+func (r *collector) gates() {
 	g := &r.Gates
 	r.command("gates.setup", &g.Setup)
 	r.command("gates.types", &g.Types)
@@ -113,7 +113,7 @@ func (r *request) gates() {
 	}
 }
 
-func (r *request) tools() {
+func (r *collector) tools() {
 	project := toolchain.In(r.Root)
 	var scripts []string
 	for _, check := range toolchain.Checks {
@@ -127,16 +127,16 @@ func (r *request) tools() {
 	})
 }
 
-func (r *request) model(key string, m *Model) {
-	// source is the key that a part was set at, which for an heir may be the main model's.
+func (r *collector) model(key string, m *Model) {
+	// source is the key that a part was set at, which for a model that inherits may be the main model's.
 	source := func(part string) string {
-		if r.heirs[key] && !r.Sets(key+part) {
+		if r.inherits[key] && !r.Sets(key+part) {
 			return "model" + part
 		}
 		return key + part
 	}
 	server := func(part string) string {
-		if r.heirs[key] {
+		if r.inherits[key] {
 			return "model" + part
 		}
 		return key + part
@@ -177,7 +177,7 @@ func variableIn(text string) string {
 	return ""
 }
 
-func (r *request) probe(key string, p *Probe) {
+func (r *collector) probe(key string, p *Probe) {
 	off := func() { p.Command, p.Query, p.URL, p.Path = "", "", p.URL.withheld(), p.Path.withheld() }
 	if p.Command != "" {
 		r.run(key+".command", p.Command, off)
@@ -186,7 +186,8 @@ func (r *request) probe(key string, p *Probe) {
 		r.run(key+".query", p.Query, off)
 	}
 	first := len(r.list)
-	if r.address(key+".url", p.URL, "as a probe", off); p.Kind == "github" && p.URL.Raw == "" && r.byProject(key) {
+	r.address(key+".url", p.URL, "as a probe", off)
+	if p.Kind == "github" && p.URL.Raw == "" && r.byProject(key) {
 		r.add(Permission{Key: key, Verb: "contact", What: "GitHub as a probe", withhold: off})
 	}
 	for i := first; i < len(r.list); i++ {
@@ -195,11 +196,12 @@ func (r *request) probe(key string, p *Probe) {
 	r.variables(key+".path", p.Path, "a probe's path", false, off)
 }
 
-func (r *request) issues() {
+func (r *collector) issues() {
 	i := &r.Issues
 	api, off := cmp.Or(i.API, Literal("https://api.github.com")), func() { i.API = i.API.withheld() }
 	first := len(r.list)
-	if r.address("issues.api", i.API, "as GitHub", off); len(r.list) > first {
+	r.address("issues.api", i.API, "as GitHub", off)
+	if len(r.list) > first {
 		r.add(Permission{Key: "issues.api", Verb: "send", What: "${GITHUB_TOKEN} to " + hostsIn(api.Raw), remote: !onThisMachine(api), withhold: off})
 	}
 	if i.Repo != "" && r.byProject("issues.repo") {
@@ -207,7 +209,7 @@ func (r *request) issues() {
 	}
 }
 
-func (r *request) notify() {
+func (r *collector) notify() {
 	n := &r.Notify
 	first := len(r.list)
 	r.address("notify.slack", n.Slack, "for notifications", func() { n.Slack = n.Slack.withheld() })
@@ -227,7 +229,7 @@ func (r *request) notify() {
 
 // address asks for the host in a URL and for its variables. A host that comes from the
 // environment is the user's own. One from .env is the project's, whoever wrote the URL.
-func (r *request) address(key string, e Expanded, use string, withhold func()) {
+func (r *collector) address(key string, e Expanded, use string, withhold func()) {
 	written, stated, remote := hostsIn(e.Raw), hostsIn(e.stated), !onThisMachine(e)
 	usersOwn := written == stated && (!r.byProject(key) || len(e.variables()) > 0 && variableIn(written) != "")
 	if e.Raw != "" && !usersOwn {
@@ -236,7 +238,7 @@ func (r *request) address(key string, e Expanded, use string, withhold func()) {
 	r.variables(key, e, written, remote, withhold)
 }
 
-func (r *request) variables(key string, e Expanded, to string, remote bool, withhold func()) {
+func (r *collector) variables(key string, e Expanded, to string, remote bool, withhold func()) {
 	if !r.byProject(key) {
 		return
 	}

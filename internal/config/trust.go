@@ -11,8 +11,8 @@ import (
 // TrustVariable, set to 1 in the environment, trusts any project for one run.
 const TrustVariable = "MECHANIC_TRUST"
 
-// restricted returns the config less whatever the project asks for and has not been granted.
-// No other config leaves this package, so what is not trusted is not there to be used.
+// restricted returns the config without whatever the project asks for and has not been granted.
+// No other config leaves this package, so an untrusted setting cannot be used by mistake.
 func (c *Config) restricted(alsoGranted func(Permission) bool) *Config {
 	whole := c.Whole()
 	limited := *whole

@@ -34,48 +34,48 @@ func choices(name string) []string {
 	}[name]
 }
 
-// checker keeps the first complaint, so that the rules below read as a list.
-type checker struct {
+// validator keeps the first error, so that the rules below read as a list.
+type validator struct {
 	*Config
 	err error
 }
 
-func (v *checker) need(ok bool, key, text, hint string) {
+func (v *validator) need(ok bool, key, text, hint string) {
 	if !ok && v.err == nil {
 		v.err = v.Wrong(key, text, hint)
 	}
 }
 
-func (v *checker) atLeast(least, value int, key string) {
+func (v *validator) atLeast(least, value int, key string) {
 	v.need(value >= least, key, fmt.Sprintf("must be %d or more", least), "")
 }
 
-func (v *checker) lasts(d Duration, key string) {
+func (v *validator) positive(d Duration, key string) {
 	v.need(d.Duration > 0, key, "must be longer than 0", "")
 }
 
-func (v *checker) oneOf(value, key string) {
+func (v *validator) oneOf(value, key string) {
 	name, _, _ := strings.Cut(key[strings.LastIndexByte(key, '.')+1:], "[")
 	known := choices(name)
 	v.need(slices.Contains(known, value), key, fmt.Sprintf("%q is not one of %s", value, strings.Join(known, ", ")),
-		meant(value, known))
+		didYouMean(value, known))
 }
 
-func (v *checker) patterns(patterns []string, key string) {
+func (v *validator) patterns(patterns []string, key string) {
 	for i, pattern := range patterns {
 		v.need(doublestar.ValidatePattern(pattern), fmt.Sprintf("%s[%d]", key, i), fmt.Sprintf("%q is not a valid pattern", pattern), "")
 	}
 }
 
 // address never repeats the value, which may hold a password.
-func (v *checker) address(e Expanded, key string, schemes ...string) {
+func (v *validator) address(e Expanded, key string, schemes ...string) {
 	u, err := url.Parse(e.Value)
 	v.need(e.Value == "" || err == nil && u.Host != "" && slices.Contains(schemes, u.Scheme),
 		key, "must be a URL that starts with "+strings.Join(schemes, ":// or ")+"://", "")
 }
 
 func (c *Config) validate() error {
-	v := &checker{Config: c}
+	v := &validator{Config: c}
 	v.nodes()
 	v.probes()
 	for key, m := range c.Models() {
@@ -85,7 +85,7 @@ func (c *Config) validate() error {
 	v.patterns(c.Protected, "protected")
 	v.repair()
 	v.oneOf(c.Gates.Sandbox, "gates.sandbox")
-	v.lasts(c.Gates.Timeout, "gates.timeout")
+	v.positive(c.Gates.Timeout, "gates.timeout")
 	v.issues()
 	for i, pass := range c.Improve.Passes {
 		v.oneOf(pass, fmt.Sprintf("improve.passes[%d]", i))
@@ -98,7 +98,7 @@ func (c *Config) validate() error {
 	return v.err
 }
 
-func (v *checker) model(m Model, key string) {
+func (v *validator) model(m Model, key string) {
 	if m.API != "" {
 		v.oneOf(m.API, key+".api")
 	}
@@ -107,12 +107,12 @@ func (v *checker) model(m Model, key string) {
 	v.address(m.Endpoint, key+".endpoint", "http", "https")
 	v.need(m.Temperature >= 0 && m.Temperature <= 2, key+".temperature", "must be from 0 to 2", "")
 	v.need(m.Command == nil || len(m.Command) > 0 && m.Command[0] != "", key+".command", "must name a program", "")
-	v.lasts(m.Timeout, key+".timeout")
+	v.positive(m.Timeout, key+".timeout")
 	v.atLeast(0, m.Context, key+".context")
 	v.atLeast(1, m.Parallel, key+".parallel")
 }
 
-func (v *checker) reviewers() {
+func (v *validator) reviewers() {
 	for i, reviewer := range v.Reviewers {
 		first := slices.IndexFunc(v.Reviewers, func(other Model) bool { return other.identity() == reviewer.identity() })
 		v.need(first == i, fmt.Sprintf("reviewers[%d]", i), fmt.Sprintf("is the same reviewer as reviewers[%d]", first),
@@ -120,20 +120,20 @@ func (v *checker) reviewers() {
 	}
 }
 
-func (v *checker) repair() {
+func (v *validator) repair() {
 	r := v.Repair
 	v.patterns(r.Ignore, "repair.ignore")
 	v.patterns(r.Logs, "repair.logs")
 	for i, root := range r.Roots {
 		v.need(filepath.IsLocal(root), fmt.Sprintf("repair.roots[%d]", i), fmt.Sprintf("%q is not inside the project", root), "")
 	}
-	v.lasts(r.Interval, "repair.interval")
-	v.lasts(r.VerifyTimeout, "repair.verifyTimeout")
+	v.positive(r.Interval, "repair.interval")
+	v.positive(r.VerifyTimeout, "repair.verifyTimeout")
 	v.atLeast(0, r.MaxFixesPerRun, "repair.maxFixesPerRun")
 	v.atLeast(1, r.MaxAttempts, "repair.maxAttempts")
 }
 
-func (v *checker) issues() {
+func (v *validator) issues() {
 	i := v.Issues
 	owner, name, _ := strings.Cut(i.Repo, "/")
 	v.need(i.Repo == "" || owner != "" && name != "" && !strings.Contains(name, "/"), "issues.repo", `must be written "owner/name"`, "")
@@ -143,10 +143,10 @@ func (v *checker) issues() {
 	v.atLeast(1, i.MaxFiles, "issues.maxFiles")
 	v.atLeast(1, i.MaxAddedLines, "issues.maxAddedLines")
 	v.atLeast(1, i.MaxAttempts, "issues.maxAttempts")
-	v.lasts(i.Every, "issues.every")
+	v.positive(i.Every, "issues.every")
 }
 
-func (v *checker) probes() {
+func (v *validator) probes() {
 	for i, p := range v.Probes {
 		key := fmt.Sprintf("probes[%d]", i)
 		v.need(p.Name != "", key, `needs a "name"`, "")
@@ -165,7 +165,7 @@ func (v *checker) probes() {
 	}
 }
 
-func (v *checker) nodes() {
+func (v *validator) nodes() {
 	for i, n := range v.Nodes {
 		key := fmt.Sprintf("nodes[%d]", i)
 		v.need(n.ID != "", key, `needs an "id"`, "")
@@ -177,40 +177,41 @@ func (v *checker) nodes() {
 			v.need(filepath.IsLocal(owned), fmt.Sprintf("%s.owns[%d]", key, j), fmt.Sprintf("%q is not inside the project", owned), "")
 		}
 		v.patterns(n.Owns, key+".owns")
-		v.lasts(n.VerifyTimeout, key+".verifyTimeout")
+		v.positive(n.VerifyTimeout, key+".verifyTimeout")
 		v.atLeast(1, n.MaxReconcileAttempts, key+".maxReconcileAttempts")
 		v.producer(i, key)
 	}
 	for i := range v.Nodes {
-		loop := v.loopFrom(i)
-		v.need(loop == "", fmt.Sprintf("nodes[%d].consumes", i), "the nodes form a cycle: "+loop, "no node may depend on what it produces")
+		cycle := v.cycleFrom(i)
+		v.need(cycle == "", fmt.Sprintf("nodes[%d].consumes", i), "the nodes form a cycle: "+cycle, "no node may depend on what it produces")
 	}
 }
 
-func (v *checker) producer(i int, key string) {
+func (v *validator) producer(i int, key string) {
 	n := v.Nodes[i]
 	v.need(n.Producer.Export == "" || n.Producer.Module != "", key+".producer", `needs a "module"`, "")
 	v.need(cmp.Or(n.Producer.Module, n.Producer.Command) == "" || n.Produces != "", key+".producer",
 		`needs "produces"`, "name the file it writes, so that a failed step can restore it")
 	if n.Produces != "" {
 		v.need(filepath.IsLocal(n.Produces), key+".produces", fmt.Sprintf("%q is not inside the project", n.Produces), "")
-		first := v.Maker(n.Produces)
+		first := v.ProducerOf(n.Produces)
 		v.need(first == i, key+".produces", fmt.Sprintf("nodes[%d] produces %s already", first, n.Produces), "")
 	}
 }
 
-// Maker returns the index of the node that produces a file, or -1.
-func (c *Config) Maker(path string) int {
+// ProducerOf returns the index of the node that produces a file, or -1.
+func (c *Config) ProducerOf(path string) int {
 	return slices.IndexFunc(c.Nodes, func(n Node) bool { return n.Produces != "" && n.Produces == path })
 }
 
-func (c *Config) loopFrom(start int) string {
+func (c *Config) cycleFrom(start int) string {
 	chain := c.Nodes[start].ID
 	for i, steps := start, 0; steps < len(c.Nodes); steps++ {
-		if i = c.Maker(c.Nodes[i].Consumes); i < 0 {
+		if i = c.ProducerOf(c.Nodes[i].Consumes); i < 0 {
 			break
 		}
-		if chain = c.Nodes[i].ID + " → " + chain; i == start {
+		chain = c.Nodes[i].ID + " → " + chain
+		if i == start {
 			return chain
 		}
 	}

@@ -61,16 +61,16 @@ type Expanded struct {
 	Value string // empty if a variable is unset
 	Unset string // the name of that variable, or TrustVariable if the value is withheld
 
-	stated string // with only the variables from .env expanded: as much as the project says
+	stated string // with only the variables from .env expanded, so it is what the project alone says
 }
 
 // Literal is a value with no variables in it.
 func Literal(value string) Expanded { return Expanded{Raw: value, Value: value, stated: value} }
 
-// withheld is off in the way that a value with an unset variable is, which every user of one heeds.
+// withheld makes the value look like one whose variable is unset, which every caller already handles.
 func (e Expanded) withheld() Expanded { return Expanded{Raw: e.Raw, Unset: TrustVariable} }
 
-// Withheld reports whether the value is off for want of trust.
+// Withheld reports whether the value is missing because it is not trusted.
 func (e Expanded) Withheld() bool { return e.Unset == TrustVariable }
 
 // variables lists those that were looked up for the value.

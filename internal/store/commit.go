@@ -103,7 +103,7 @@ func (w *writer) change(c Change) {
 	}
 	for _, id := range c.Restore {
 		w.exec("REPLACE INTO memos SELECT key, value, hash FROM replaced_memos WHERE task = ?", id)
-		// Later tasks that still stand replaced what this one set, which is now gone.
+		// A later task that replaced this task's value must now restore the value from before this one.
 		w.exec(`UPDATE replaced_memos AS later SET value = own.value, hash = own.hash FROM replaced_memos AS own
 			WHERE own.task = ? AND later.key = own.key AND later.rowid > own.rowid`, id)
 	}

@@ -27,7 +27,7 @@ var migrations embed.FS
 type Store struct {
 	db   *sql.DB
 	path string
-	// writing keeps a commit together with the durability set for it.
+	// writing keeps another commit from changing PRAGMA synchronous in the middle of one.
 	writing sync.Mutex
 }
 
@@ -107,6 +107,7 @@ func (s *Store) migrate() error {
 // Close closes the state.
 func (s *Store) Close() error { return s.db.Close() }
 
+// explain adds the file's path to an error, and advice if there is any.
 func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil

@@ -34,10 +34,11 @@ func (s *Store) History(limit int) ([]task.Task, error) {
 
 // InView returns the tasks that need attention and their ancestors, oldest first.
 func (s *Store) InView() ([]task.Task, error) {
-	return s.tasks("WHERE id IN (" + needed + ") ORDER BY id")
+	return s.tasks("WHERE id IN (" + inViewIDs + ") ORDER BY id")
 }
 
-const needed = `WITH RECURSIVE needed(id) AS (
+// inViewIDs selects the tasks that need attention, and their ancestors.
+const inViewIDs = `WITH RECURSIVE needed(id) AS (
 	SELECT id FROM tasks WHERE in_view = 1 UNION SELECT parent FROM tasks JOIN needed USING (id)) SELECT id FROM needed`
 
 // Since returns the tasks of a kind that got as far as a step and changed after a moment, oldest first.
@@ -76,14 +77,14 @@ func (s *Store) tasks(clause string, args ...any) ([]task.Task, error) {
 	return tasks, s.explain(rows.Err())
 }
 
-// Kept is how many ended tasks the history holds of those that got as far as a step, and again of those
-// that did not, so that a run which skips hundreds of files cannot push out a fix and its undo.
+// Kept is how many ended tasks the history holds. Tasks with no step are counted
+// apart, so that a run which skips hundreds of files cannot push out a real fix.
 const Kept = 500
 
 // Prune drops the oldest ended tasks, and the contents that nothing refers to any more.
 func (s *Store) Prune() error {
 	_, err := s.db.Exec(`
-		DELETE FROM tasks WHERE id NOT IN (`+needed+`) AND id NOT IN (SELECT body ->> 'task' FROM journal) AND id IN (
+		DELETE FROM tasks WHERE id NOT IN (`+inViewIDs+`) AND id NOT IN (SELECT body ->> 'task' FROM journal) AND id IN (
 			SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY begun ORDER BY updated DESC, id DESC) AS age FROM tasks WHERE in_view = 0)
 			WHERE age > ?)`, Kept)
 	if err == nil {

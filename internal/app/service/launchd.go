@@ -20,12 +20,12 @@ func launchd(home string) manager {
 	}
 }
 
-func plist(j job) string {
+func plist(inv invocation) string {
 	var args, env strings.Builder
-	for _, arg := range j.argv {
+	for _, arg := range inv.argv {
 		fmt.Fprintf(&args, "\t\t<string>%s</string>\n", html.EscapeString(arg))
 	}
-	for _, v := range j.env {
+	for _, v := range inv.env {
 		fmt.Fprintf(&env, "\t\t<key>%s</key><string>%s</string>\n", v.name, html.EscapeString(v.value))
 	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
@@ -47,5 +47,5 @@ func plist(j job) string {
 	<key>StandardErrorPath</key><string>%[5]s</string>
 </dict>
 </plist>
-`, label, &args, html.EscapeString(j.dir), &env, html.EscapeString(logFile()))
+`, label, &args, html.EscapeString(inv.dir), &env, html.EscapeString(logFile()))
 }

@@ -21,7 +21,7 @@ import (
 // manager is launchd or systemd.
 type manager struct {
 	file   string
-	render func(job) string
+	render func(invocation) string
 	// Commands. clear stops an earlier service, and fails when there is none.
 	clear, load, unload [][]string
 	logs                string
@@ -62,7 +62,7 @@ func install(ctx context.Context, goos string, args []string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	j, err := describe(args)
+	inv, err := newInvocation(args)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -70,7 +70,7 @@ func install(ctx context.Context, goos string, args []string) (Outcome, error) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(m.file), 0o755), os.MkdirAll(filepath.Dir(logFile()), 0o700)); err != nil {
 		return Outcome{}, err
 	}
-	if err := os.WriteFile(m.file, []byte(m.render(j)), 0o600); err != nil {
+	if err := os.WriteFile(m.file, []byte(m.render(inv)), 0o600); err != nil {
 		return Outcome{}, err
 	}
 	outcome := Outcome{File: m.file, Logs: m.logs, Notes: notes(goos)}

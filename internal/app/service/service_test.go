@@ -19,7 +19,7 @@ func account(t *testing.T, goos, script string) (home string, calls func() [][]s
 	testenv.Write(t, home, map[string]string{"app/.keep": ""})
 	t.Chdir(filepath.Join(home, "app"))
 	t.Setenv("HOME", home)
-	for _, name := range places {
+	for _, name := range pathVariables {
 		t.Setenv(name, "")
 	}
 	t.Setenv("MECHANIC_STATE_DIR", "../state")

@@ -21,17 +21,17 @@ func systemd(home string) manager {
 	}
 }
 
-func unit(j job) string {
+func unit(inv invocation) string {
 	quote := func(word string) string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%").Replace(word) + `"`
 	}
 	// systemd refuses a program whose own path holds a quote or a backslash, but takes it as an argument.
 	words := []string{"/bin/sh", "-c", `'exec "$$0" "$$@"'`}
-	for _, arg := range j.argv {
+	for _, arg := range inv.argv {
 		words = append(words, strings.ReplaceAll(quote(arg), "$", "$$"))
 	}
 	var env strings.Builder
-	for _, v := range j.env {
+	for _, v := range inv.env {
 		fmt.Fprintf(&env, "Environment=%s\n", quote(v.name+"="+v.value))
 	}
 	// The slash after the folder keeps a final space or backslash in its name.
@@ -49,5 +49,5 @@ KillMode=mixed
 
 [Install]
 WantedBy=default.target
-`, strings.Join(words, " "), strings.ReplaceAll(j.dir, "%", "%%"), &env)
+`, strings.Join(words, " "), strings.ReplaceAll(inv.dir, "%", "%%"), &env)
 }

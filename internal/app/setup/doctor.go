@@ -64,7 +64,7 @@ func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	return items
 }
 
-// asWritten shows an exam what is not trusted too. It must only read.
+// asWritten gives an exam the untrusted settings too, so that exam must not run or contact anything.
 func asWritten(exam func(context.Context, *config.Config) []Item) func(context.Context, *config.Config) []Item {
 	return func(ctx context.Context, cfg *config.Config) []Item { return exam(ctx, cfg.Whole()) }
 }

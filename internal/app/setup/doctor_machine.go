@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mechanic/internal/config"
+	"mechanic/internal/model/llm"
 	"mechanic/internal/ops/notify"
 	"mechanic/internal/ops/pm2"
 	"mechanic/internal/shell"
@@ -65,12 +66,8 @@ func examineModel(ctx context.Context, key string, model config.Model, absent St
 	info, err := askModel(ctx, model)
 	switch {
 	case err != nil:
-		// The error ends with its own advice.
-		text := err.Error()
-		if at := strings.LastIndex(text, "; "); at >= 0 {
-			return item(absent, key, "%s", text[:at]).fix("%s", text[at+2:])
-		}
-		return item(absent, key, "%s", text).fix("start the server, or correct %s.endpoint", key)
+		text, hint := llm.Explain(err)
+		return item(absent, key, "%s", text).fix("%s", cmp.Or(hint, "start the server, or correct "+key+".endpoint"))
 	case info.Loading:
 		return item(Warning, key, "%s is still loading its model", info.Endpoint).fix("wait, and ask again")
 	case !info.Present && info.API == "ollama":

@@ -18,25 +18,26 @@ import (
 
 func indexed(key string, i int) string { return fmt.Sprintf("%s[%d]", key, i) }
 
-// examineNodes gives each node one item if all is well, and otherwise one for each trouble.
+// examineNodes gives each node one item if all is well, and otherwise one for each problem.
 func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
 	for i, n := range cfg.Nodes {
 		name, key := "node "+n.ID, indexed("nodes", i)
-		troubles := examineContract(cfg, name, key, n)
+		problems := examineContract(cfg, name, key, n)
 		for _, pattern := range n.Owns {
 			if matches, _ := files.Glob(cfg.Root, []string{pattern}); matches == nil {
-				troubles = append(troubles, item(Missing, name, "it owns %s, which matches no file", pattern).fix("correct %s.owns", key))
+				problems = append(problems, item(Missing, name, "it owns %s, which matches no file", pattern).fix("correct %s.owns", key))
 			}
 		}
 		if n.Verify == "" {
-			troubles = append(troubles, item(Warning, name, "nothing checks its edits but the parser").fix("set %s.verify", key))
+			problems = append(problems, item(Warning, name, "nothing checks its edits but the parser").fix("set %s.verify", key))
 		}
-		troubles = append(troubles, examineCommand(cfg.Root, name, key+".verify", n.Verify)...)
-		troubles = append(troubles, examineCommand(cfg.Root, name, key+".producer", n.Producer.Command)...)
+		problems = append(problems, examineCommand(cfg.Root, name, key+".verify", n.Verify)...)
+		problems = append(problems, examineCommand(cfg.Root, name, key+".producer", n.Producer.Command)...)
 		if module := n.Producer.Module; module != "" && !moduleExists(pathname.Abs(cfg.Root, module)) {
-			troubles = append(troubles, item(Missing, name, "its producer %s is not there", module).fix("correct %s.producer.module", key))
+			problems = append(problems, item(Missing, name, "its producer %s is not there", module).fix("correct %s.producer.module", key))
 		}
-		if items = append(items, troubles...); troubles == nil {
+		items = append(items, problems...)
+		if problems == nil {
 			items = append(items, item(OK, name, "keeps %s true to %s", strings.Join(n.Owns, ", "), n.Consumes))
 		}
 	}
@@ -48,11 +49,11 @@ func moduleExists(path string) bool { return exists(path) || exists(path+".js") 
 func examineContract(cfg *config.Config, name, key string, n config.Node) []Item {
 	path := pathname.Abs(cfg.Root, n.Consumes)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		trouble := item(Missing, name, "its contract %s is not there", n.Consumes)
-		if maker := cfg.Maker(n.Consumes); maker >= 0 {
-			return []Item{trouble.fix("run the producer of %s once", cfg.Nodes[maker].ID)}
+		problem := item(Missing, name, "its contract %s is not there", n.Consumes)
+		if maker := cfg.ProducerOf(n.Consumes); maker >= 0 {
+			return []Item{problem.fix("run the producer of %s once", cfg.Nodes[maker].ID)}
 		}
-		return []Item{trouble.fix("correct %s.consumes", key)}
+		return []Item{problem.fix("correct %s.consumes", key)}
 	}
 	if text := head(path, syntax.MaxSize); len(text) < syntax.MaxSize-len("\uFEFF") {
 		if contract, problem := shape.Parse(n.Consumes, text); problem != nil {
@@ -104,7 +105,8 @@ func examineVariables(_ context.Context, cfg *config.Config) (items []Item) {
 	users := map[string][]string{}
 	note := func(key string, value config.Expanded) {
 		if name := value.Unset; name != "" {
-			if users[name] = append(users[name], key); len(users[name]) == 1 {
+			users[name] = append(users[name], key)
+			if len(users[name]) == 1 {
 				names = append(names, name)
 			}
 		}

@@ -19,7 +19,7 @@ func diagnose(t *testing.T, root string, want ...string) string {
 	for _, it := range Doctor(t.Context(), load(t, root)) {
 		report += fmt.Sprintf("%s %s: %s → %s\n", it.State, it.Name, it.Detail, it.Fix)
 		if (it.State == OK) != (it.Fix == "") {
-			t.Errorf("troubles, and only they, have a fix: %+v", it)
+			t.Errorf("problems, and only they, have a fix: %+v", it)
 		}
 	}
 	t.Log(report)

@@ -11,16 +11,16 @@ import (
 	"strings"
 )
 
-// page is a config being written. Every setting ends in a comma, so that
+// draftWriter is a config being written. Every setting ends in a comma, so that
 // removing the // before one is all it takes to switch it on.
-type page struct{ bytes.Buffer }
+type draftWriter struct{ bytes.Buffer }
 
-func (p *page) line(depth int, format string, args ...any) {
+func (p *draftWriter) line(depth int, format string, args ...any) {
 	fmt.Fprintf(p, strings.Repeat("  ", depth)+format+"\n", args...)
 }
 
 // setting writes a line that is in force, or else an example of it.
-func (p *page) setting(depth int, on bool, format string, args ...any) {
+func (p *draftWriter) setting(depth int, on bool, format string, args ...any) {
 	if !on {
 		format = "// " + format
 	}
@@ -40,11 +40,11 @@ func quote(values ...string) string {
 	return strings.Join(quoted, ", ")
 }
 
-func (s *survey) draft() []byte {
-	p := new(page)
+func (s *detected) draft() []byte {
+	p := new(draftWriter)
 	p.line(0, "// Settings for mechanic. Every key is optional, and `mechanic doctor` checks them.")
 	p.line(0, "{")
-	for i, section := range []func(*page){s.draftNodes, s.draftModel, s.draftRepair, s.draftProbes, s.draftRest} {
+	for i, section := range []func(*draftWriter){s.draftNodes, s.draftModel, s.draftRepair, s.draftProbes, s.draftRest} {
 		if i > 0 {
 			p.line(0, "")
 		}
@@ -54,8 +54,8 @@ func (s *survey) draft() []byte {
 	return p.Bytes()
 }
 
-// draftNodes comments each node out, because a guess at "owns" is no licence to edit.
-func (s *survey) draftNodes(p *page) {
+// draftNodes comments each node out, because a guess at "owns" must not allow edits.
+func (s *detected) draftNodes(p *draftWriter) {
 	p.line(1, `// A node keeps the files it owns true to a contract. Check "owns" and "verify" before you uncomment one.`)
 	p.line(1, `"nodes": [`)
 	contracts := s.contracts
@@ -78,7 +78,7 @@ func (s *survey) draftNodes(p *page) {
 	p.line(1, `],`)
 }
 
-func (s *survey) draftModel(p *page) {
+func (s *detected) draftModel(p *draftWriter) {
 	p.line(1, "// With no endpoint, the usual local ports are tried. With no name, the loaded model is used.")
 	endpoint, name := "http://127.0.0.1:11434", ""
 	if s.pinModel {
@@ -95,7 +95,7 @@ func (s *survey) draftModel(p *page) {
 	}
 }
 
-func (s *survey) draftRepair(p *page) {
+func (s *detected) draftRepair(p *draftWriter) {
 	p.line(1, "// Syntax errors, and failures in logs. PM2's error logs are followed without being listed.")
 	p.line(1, `"repair": {`)
 	var roots []string
@@ -117,7 +117,7 @@ func (s *survey) draftRepair(p *page) {
 	p.line(1, `// "protected": ["migrations/"], // reported, and never edited`)
 }
 
-func (s *survey) draftProbes(p *page) {
+func (s *detected) draftProbes(p *draftWriter) {
 	p.line(1, `"probes": [`)
 	p.setting(2, s.model.API != "", `{"name": "model", "kind": "model"},`)
 	if s.apps != nil {
@@ -133,7 +133,7 @@ func (s *survey) draftProbes(p *page) {
 	p.line(1, `],`)
 }
 
-func (s *survey) draftRest(p *page) {
+func (s *detected) draftRest(p *draftWriter) {
 	var gates []string
 	for _, gate := range []string{"types", "lint", "test"} {
 		if command := s.scripts[gate]; command != "" {

@@ -28,7 +28,7 @@ func Init(ctx context.Context, root string) (found []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := explore(ctx, cfg)
+	s, err := detect(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func Init(ctx context.Context, root string) (found []string, err error) {
 	return s.found(), trustDraft(root)
 }
 
-// trustDraft trusts what Init wrote. It did not write .env.
+// trustDraft trusts what Init wrote, which leaves out whatever .env asks for.
 func trustDraft(root string) error {
 	cfg, err := config.Load(root)
 	if err != nil {

@@ -166,7 +166,7 @@ func groupsOf(cfg *config.Config) []*group {
 				g.nodes, of[other.ID] = append(g.nodes, other), g
 			}
 		}
-		if maker := cfg.Maker(n.Consumes); maker >= 0 {
+		if maker := cfg.ProducerOf(n.Consumes); maker >= 0 {
 			g.upstream = add(cfg.Nodes[maker])
 		}
 		groups = append(groups, g)

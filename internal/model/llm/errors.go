@@ -86,3 +86,11 @@ func Advice(err error) string {
 	}
 	return ""
 }
+
+// Explain splits an error from a Client into what went wrong and, if it says, what to do.
+func Explain(err error) (text, hint string) {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f.text, f.hint
+	}
+	return err.Error(), ""
+}

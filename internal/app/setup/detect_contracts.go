@@ -31,7 +31,7 @@ var (
 	})
 )
 
-func (s *survey) findContracts() {
+func (s *detected) findContracts() {
 	for _, name := range s.sources {
 		if kind := s.contractKind(name); kind != "" {
 			s.contracts = append(s.contracts, contract{path: name, kind: kind})
@@ -55,7 +55,7 @@ func (s *survey) findContracts() {
 	}
 }
 
-func (s *survey) contractKind(name string) string {
+func (s *detected) contractKind(name string) string {
 	base := strings.ToLower(path.Base(name))
 	start := func() []byte { return head(filepath.Join(s.root, name), 8<<10) }
 	switch ext := path.Ext(base); ext {

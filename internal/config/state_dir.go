@@ -24,13 +24,13 @@ const ownerFile = "project.json"
 type folderID string
 
 func identify(path string) folderID {
-	if inode, born := birth(path); born > 0 {
+	if inode, born := inodeAndBirthTime(path); born > 0 {
 		return folderID(fmt.Sprintf("%d-%d", inode, born))
 	}
 	return ""
 }
 
-// readOwner takes a damaged file for one that trusts nothing.
+// readOwner treats a damaged file as one that trusts nothing.
 func readOwner(stateDir string) (o owner, found bool) {
 	text, err := os.ReadFile(filepath.Join(stateDir, ownerFile))
 	if err == nil && json.Unmarshal(text, &o) != nil {
@@ -50,8 +50,8 @@ func (o owner) of(root string) owner {
 	return o
 }
 
-// whereabouts returns the owner's path, looking beside the last known one, or "" if it is not found.
-func (o owner) whereabouts() string {
+// currentPath returns the owner's path, looking beside the last known one, or "" if it is not found.
+func (o owner) currentPath() string {
 	if o.Folder == "" {
 		return ""
 	}
@@ -75,7 +75,7 @@ func (c *Config) Moved() string {
 		return ""
 	}
 	o, _ := readOwner(c.StateDir)
-	if path := o.whereabouts(); path != "" || now == "" {
+	if path := o.currentPath(); path != "" || now == "" {
 		return path
 	}
 	return c.Root
@@ -105,7 +105,7 @@ func StateDir(root string) string {
 		switch o, _ := readOwner(dir); {
 		case id != "" && o.Folder == id && !isSnapshot(root, o):
 			return dir
-		case o.Root == root && o.whereabouts() == "":
+		case o.Root == root && o.currentPath() == "":
 			inherited = dir
 		}
 	}
@@ -123,7 +123,7 @@ func stateDirNamed(root string) string {
 	return filepath.Join(StateRoot(), fmt.Sprintf("%.24s-%x", filepath.Base(root), sum[:6]))
 }
 
-// isSnapshot tells the owner from a file system's snapshot of it, which has the same id.
+// isSnapshot reports whether root is a file system's snapshot of the owner, which has the same id.
 func isSnapshot(root string, o owner) bool {
 	here, _ := os.Stat(root)
 	there, _ := os.Stat(o.Root)
@@ -138,7 +138,7 @@ func (c *Config) Register() error {
 	return updateOwner(c.StateDir, c.Root, func(*owner) {})
 }
 
-// Registered is false for a new project, and for one whose state is from before trust was kept.
+// Registered is false for a new project, and for one whose state is from a version that did not ask for trust.
 func (c *Config) Registered() bool {
 	_, found := readOwner(c.StateDir)
 	return found

@@ -14,12 +14,12 @@ import (
 
 var (
 	builtins = strings.Fields(": [ break continue echo exec exit false kill printf pwd read return set shift test trap true type ulimit umask unset wait")
-	// After one of these, there is no telling what a name will mean, or whether it will be run.
-	relocating = strings.Fields(". cd command eval export pushd source which")
+	// After one of these, a name may resolve differently, so the rest of the line is not checked.
+	scopeChangers = strings.Fields(". cd command eval export pushd source which")
 )
 
 // examineCommand reads a command line, without running it, for a program or script that is not there.
-func examineCommand(root, name, key, line string) (troubles []Item) {
+func examineCommand(root, name, key, line string) (problems []Item) {
 	parsed, err := syntax.NewParser().Parse(strings.NewReader(line), key)
 	if err != nil {
 		return []Item{item(Missing, name, "%v", err).fix("correct %s", key)}
@@ -37,16 +37,17 @@ func examineCommand(root, name, key, line string) (troubles []Item) {
 				words = append(words, word.Lit()) // empty unless it is a plain word
 			}
 			setsPath := slices.ContainsFunc(node.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == "PATH" })
-			if sure = sure && !setsPath && (words == nil || !slices.Contains(relocating, words[0])); sure && words != nil {
+			sure = sure && !setsPath && (words == nil || !slices.Contains(scopeChangers, words[0]))
+			if sure && words != nil {
 				if lack := lacks(root, words, first); lack != "" {
-					troubles = append(troubles, item(Missing, name, "%s runs %s", key, lack).fix("add it, or correct %s", key))
+					problems = append(problems, item(Missing, name, "%s runs %s", key, lack).fix("add it, or correct %s", key))
 				}
 				first = first && slices.Contains(builtins, words[0])
 			}
 		}
-		return sure && troubles == nil
+		return sure && problems == nil
 	})
-	return troubles
+	return problems
 }
 
 // lacks describes what a call needs and does not have, or returns "". Only the first program's

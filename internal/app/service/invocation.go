@@ -16,8 +16,8 @@ import (
 	"mechanic/internal/text/secret"
 )
 
-// job is what the service runs.
-type job struct {
+// invocation is what the service runs.
+type invocation struct {
 	argv []string
 	dir  string
 	env  []variable
@@ -25,40 +25,40 @@ type job struct {
 
 type variable struct{ name, value string }
 
-// places are the variables that say where things are kept. Without them the
+// pathVariables are the variables that say where things are kept. Without them the
 // service and the console would look at different state.
-var places = []string{"MECHANIC_STATE_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "PM2_HOME"}
+var pathVariables = []string{"MECHANIC_STATE_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "PM2_HOME"}
 
-func describe(args []string) (job, error) {
+func newInvocation(args []string) (invocation, error) {
 	binary, err := executable()
 	if err != nil {
-		return job{}, err
+		return invocation{}, err
 	}
 	dir, err := os.Getwd()
 	if err != nil {
-		return job{}, err
+		return invocation{}, err
 	}
-	j := job{argv: append([]string{binary, "serve"}, args...), dir: dir, env: []variable{{"PATH", searchPath()}}}
-	words := append([]string{dir, j.env[0].value}, j.argv...)
-	for _, name := range places {
+	inv := invocation{argv: append([]string{binary, "serve"}, args...), dir: dir, env: []variable{{"PATH", searchPath()}}}
+	words := append([]string{dir, inv.env[0].value}, inv.argv...)
+	for _, name := range pathVariables {
 		if value := os.Getenv(name); value != "" {
 			value = pathname.Abs(dir, value)
-			j.env, words = append(j.env, variable{name, value}), append(words, value)
+			inv.env, words = append(inv.env, variable{name, value}), append(words, value)
 		}
 	}
 	password := regexp.MustCompile(`://[^/@]*:.+@|(?i:password)\s*=`)
 	masker := secret.New(dir, os.Environ())
 	for i, arg := range args {
 		if password.MatchString(arg) || masker.Mask(arg) != arg {
-			return job{}, fmt.Errorf("argument %d holds a secret, which would be written to the service's file; keep a database's password in ~/.pgpass", i+1)
+			return invocation{}, fmt.Errorf("argument %d holds a secret, which would be written to the service's file; keep a database's password in ~/.pgpass", i+1)
 		}
 	}
 	for _, word := range words {
 		if strings.ContainsFunc(word, unicode.IsControl) || !utf8.ValidString(word) {
-			return job{}, fmt.Errorf("%q holds a character that a service's file cannot", word)
+			return invocation{}, fmt.Errorf("%q holds a character that a service's file cannot", word)
 		}
 	}
-	return j, nil
+	return inv, nil
 }
 
 // executable prefers the name on PATH, such as Homebrew's link, which outlasts an upgrade.

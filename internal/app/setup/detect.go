@@ -20,8 +20,8 @@ import (
 	"mechanic/internal/tree/files"
 )
 
-// survey is what Init finds in a project.
-type survey struct {
+// detected is what Init finds in a project.
+type detected struct {
 	root       string
 	sources    []string
 	contracts  []contract
@@ -35,12 +35,12 @@ type survey struct {
 	pinModel   bool
 }
 
-func explore(ctx context.Context, cfg *config.Config) (*survey, error) {
+func detect(ctx context.Context, cfg *config.Config) (*detected, error) {
 	sources, err := files.Set{Root: cfg.Root}.List(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{root: cfg.Root, sources: slices.DeleteFunc(sources, isSample), database: cfg.Lookup("DATABASE_URL") != ""}
+	s := &detected{root: cfg.Root, sources: slices.DeleteFunc(sources, isSample), database: cfg.Lookup("DATABASE_URL") != ""}
 	s.findContracts()
 	s.readPackage()
 	s.findApps(ctx)
@@ -85,7 +85,7 @@ func head(path string, size int64) []byte {
 	return bytes.TrimPrefix(text, []byte("\uFEFF"))
 }
 
-func (s *survey) read(name string) []byte { return head(filepath.Join(s.root, name), 256<<10) }
+func (s *detected) read(name string) []byte { return head(filepath.Join(s.root, name), 256<<10) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -93,7 +93,7 @@ func exists(path string) bool {
 }
 
 // readPackage takes what it can from package.json. `mechanic check` is what reports a broken one.
-func (s *survey) readPackage() {
+func (s *detected) readPackage() {
 	project := npm.In(s.root)
 	s.workspaces, s.scripts = project.Workspaces(), map[string]string{}
 	for _, check := range []npm.Check{npm.Types, npm.Lint, npm.Test} {
@@ -103,7 +103,7 @@ func (s *survey) readPackage() {
 
 // findApps asks PM2 which apps run from here. Failing that it reads names out of
 // ecosystem files, which are programs and are not run.
-func (s *survey) findApps(ctx context.Context) {
+func (s *detected) findApps(ctx context.Context) {
 	processes, _ := pm2.List(ctx, nil)
 	for _, p := range processes {
 		if p.In(s.root) {
@@ -131,7 +131,7 @@ func (s *survey) findApps(ctx context.Context) {
 	s.apps = slices.Compact(s.apps)
 }
 
-func (s *survey) found() (lines []string) {
+func (s *detected) found() (lines []string) {
 	add := func(label string, values ...string) {
 		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
 			lines = append(lines, label+": "+strings.Join(values, ", "))

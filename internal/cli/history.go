@@ -24,18 +24,10 @@ func taskID(arg string) (int64, error) {
 	return id, nil
 }
 
-func (e *env) read(cmd api.Command) (api.Reply, error) {
-	root, err := config.FindRoot(e.dir)
-	if err != nil {
-		return api.Reply{}, err
-	}
-	return app.Read(root, cmd)
-}
-
 func (e *env) historyCommand() *cobra.Command {
 	var limit int
-	cmd := e.jsonCommand("history", "List past tasks, newest first", cobra.NoArgs, func(context.Context, []string) error {
-		reply, err := e.read(api.Command{Op: api.History, Limit: limit})
+	cmd := e.jsonCommand("history", "List past tasks, newest first", cobra.NoArgs, e.withRoot(func(_ context.Context, root string, _ []string) error {
+		reply, err := app.Read(root, api.Command{Op: api.History, Limit: limit})
 		switch {
 		case err != nil:
 			return err
@@ -48,19 +40,19 @@ func (e *env) historyCommand() *cobra.Command {
 			e.print("%4d  %s  %-8s  %s", t.ID, t.Updated.Local().Format("2006-01-02 15:04"), t.Kind, outcome(t))
 		}
 		return nil
-	})
+	}))
 	cmd.Flags().IntVarP(&limit, "limit", "n", 0, "list at most this many")
 	return cmd
 }
 
 func (e *env) showCommand() *cobra.Command {
 	cmd := e.jsonCommand("show ID", "Show a task with its prompts, replies, diffs and check output", cobra.ExactArgs(1),
-		func(_ context.Context, args []string) error {
+		e.withRoot(func(_ context.Context, root string, args []string) error {
 			id, err := taskID(args[0])
 			if err != nil {
 				return err
 			}
-			reply, err := e.read(api.Command{Op: api.Show, Task: id})
+			reply, err := app.Read(root, api.Command{Op: api.Show, Task: id})
 			if err != nil {
 				return err
 			}
@@ -69,7 +61,7 @@ func (e *env) showCommand() *cobra.Command {
 			}
 			e.printDetail(*reply.Task)
 			return nil
-		})
+		}))
 	cmd.ValidArgsFunction = e.completeTask
 	return cmd
 }
@@ -105,8 +97,8 @@ func (e *env) printDetail(t task.Task) {
 
 // completeTask offers the latest tasks. A completion has nowhere to show an error.
 func (e *env) completeTask(_ *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		reply, _ := e.read(api.Command{Op: api.History, Limit: 20})
+	if root, err := config.FindRoot(e.dir); err == nil && len(args) == 0 {
+		reply, _ := app.Read(root, api.Command{Op: api.History, Limit: 20})
 		for _, t := range reply.Tasks {
 			offers = append(offers, cobra.CompletionWithDesc(fmt.Sprint(t.ID), outcome(t)))
 		}

@@ -8,10 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -29,8 +29,8 @@ type Host struct {
 	root     string
 	options  app.Options
 	lock     *flock.Flock
-	listener io.Closer
-	closed   chan struct{}
+	unlisten func()
+	closed   atomic.Bool
 
 	reloading sync.Mutex
 	mu        sync.Mutex
@@ -44,7 +44,7 @@ func NewHost(root string, options app.Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{root: root, options: options, closed: make(chan struct{})}
+	h := &Host{root: root, options: options, unlisten: func() {}}
 	if h.lock, err = writerLock(cfg.StateDir); err != nil {
 		return nil, err
 	}
@@ -52,9 +52,11 @@ func NewHost(root string, options app.Options) (*Host, error) {
 		return nil, errors.Join(err, h.lock.Close())
 	}
 	if options.Role != app.Command {
-		if h.listener, err = listen(cfg.StateDir, h); err != nil {
+		unlisten, err := listen(cfg.StateDir, h)
+		if err != nil {
 			return nil, errors.Join(err, h.Close())
 		}
+		h.unlisten = unlisten
 		go h.followMoves()
 	}
 	return h, nil
@@ -91,22 +93,9 @@ func (h *Host) App() *app.App {
 func (h *Host) Close() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
-	if !h.isClosed() {
-		close(h.closed)
-	}
-	if h.listener != nil {
-		h.listener.Close()
-	}
+	h.closed.Store(true)
+	h.unlisten()
 	return errors.Join(h.App().Close(), h.lock.Close())
-}
-
-func (h *Host) isClosed() bool {
-	select {
-	case <-h.closed:
-		return true
-	default:
-		return false
-	}
 }
 
 func (h *Host) Watch(ctx context.Context) (<-chan api.Update, error) {
@@ -127,7 +116,7 @@ func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 }
 
 func (h *Host) followMoves() {
-	for !h.isClosed() {
+	for !h.closed.Load() {
 		h.followMove()
 		time.Sleep(tick)
 	}
@@ -152,7 +141,7 @@ func (h *Host) reload() error {
 // reopen replaces the app with one on the config at root. If that cannot start, it restores the old config.
 func (h *Host) reopen(root string) error {
 	cfg, err := configFor(root, h.options)
-	if err == nil && (h.isClosed() || cfg.StateDir != h.App().Config.StateDir) { // the lock covers only the old state folder
+	if err == nil && (h.closed.Load() || cfg.StateDir != h.App().Config.StateDir) { // the lock covers only the old state folder
 		err = errGone
 	}
 	if err != nil {

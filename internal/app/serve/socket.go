@@ -29,18 +29,8 @@ type answer struct {
 
 func socketIn(stateDir string) string { return filepath.Join(stateDir, "socket") }
 
-type listener struct {
-	net.Listener
-	cleanup func()
-}
-
-func (l listener) Close() error {
-	defer l.cleanup()
-	return l.Listener.Close()
-}
-
 // listen serves a client on a socket that only this user can reach.
-func listen(stateDir string, client api.Client) (io.Closer, error) {
+func listen(stateDir string, client api.Client) (stop func(), err error) {
 	const longestPath = 100 // a socket's name must fit 104 bytes on macOS
 	link := socketIn(stateDir)
 	path, cleanup := link, func() {}
@@ -75,7 +65,7 @@ func listen(stateDir string, client api.Client) (io.Closer, error) {
 			}
 		}
 	}()
-	return listener{l, cleanup}, nil
+	return func() { l.Close(); cleanup() }, nil
 }
 
 func respond(conn net.Conn, client api.Client) {

@@ -3,9 +3,15 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
+	"path"
+	"strings"
 
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -40,4 +46,104 @@ func Command(name string, cmd shell.Command) Check {
 // Skipped is a check that cannot be run, so that it shows as such and never as passed.
 func Skipped(name, why string) Check {
 	return Check{Name: name, Run: func(context.Context, Target) task.Check { return task.Check{Status: task.Skip, Summary: why} }}
+}
+
+// Runner runs commands and reads what they print.
+type Runner struct {
+	Exec func(context.Context, shell.Command) (shell.Result, error)
+	// IfMissing is what to do about a missing program, other than install it.
+	IfMissing string
+	// TimeoutKey is the setting that gives a command more time.
+	TimeoutKey string
+}
+
+// Outcome is how one command went. It is stored as a baseline.
+type Outcome struct {
+	OK bool `json:"ok"`
+	// Ended means that it started, and stopped by itself.
+	Ended   bool              `json:"ended"`
+	Missing bool              `json:"missing"`
+	Report  diagnostic.Report `json:"report"`
+	// NoVerdict says why tests that exited 0 have not passed.
+	NoVerdict string `json:"noVerdict,omitempty"`
+	// Check is the result with no regard to any baseline.
+	Check task.Check `json:"-"`
+
+	lines []string // nil if there were too many to read
+}
+
+// Run runs a command in a tree.
+func (r Runner) Run(ctx context.Context, in Target, cmd shell.Command) Outcome {
+	dir, whole := cmd.Dir, &transcript{live: in.Live}
+	cmd.Dir, cmd.Live = in.Dir.Abs(dir), whole
+	result, err := r.Exec(ctx, cmd)
+	o := Outcome{OK: err == nil, Missing: errors.Is(err, shell.ErrNotFound), Check: task.Check{Status: task.Fail, Output: result.Output, Took: result.Took}}
+	o.Ended = result.Status >= 0 && !o.Missing && !errors.Is(err, shell.ErrTimeout)
+	if !whole.cut {
+		o.lines = diagnostic.Lines(strings.ReplaceAll(whole.text.String(), string(in.Dir)+"/", ""))
+		o.Report = toolchain.Read(o.lines)
+		hashSources(o.Report.Failures, in.Dir, dir)
+	}
+	switch {
+	case o.OK:
+		o.Check.Status = task.Pass
+	case o.Missing:
+		o.Check.Status, o.Check.Summary = task.Broken, err.Error()+"; install it, or "+r.IfMissing
+	case errors.Is(err, shell.ErrTimeout):
+		o.Check.Summary = err.Error() + "; if it needs longer, raise " + r.TimeoutKey
+	default:
+		o.Check.Summary = cmp.Or(diagnostic.Headline(result.Output), err.Error())
+	}
+	return o
+}
+
+// RunTool runs one of the project's tools for a kind of check. Tests pass only if some ran.
+func (r Runner) RunTool(ctx context.Context, in Target, kind toolchain.Check, c toolchain.Command) Outcome {
+	o := r.Run(ctx, in, shell.Command{Line: c.Line, Dir: c.Dir})
+	switch {
+	case !o.OK && o.Ended && len(o.Report.Failures) > 0:
+		o.Check.Summary = diagnostic.Summary(o.Report.Failures)
+	case o.OK && kind == toolchain.Tests && o.lines == nil:
+		o.NoVerdict = "it printed too much for its totals to be read"
+	case o.OK && kind == toolchain.Tests:
+		o.NoVerdict = c.NoVerdict(o.lines, o.Report)
+	}
+	if o.NoVerdict != "" {
+		o.Check.Status, o.Check.Summary = task.Unclear, o.NoVerdict
+	}
+	return o
+}
+
+// hashSources notes which version of its file each failed test is in. A runner names it from its own folder, or in full.
+func hashSources(failures []diagnostic.Diagnostic, root tree.Dir, dir string) {
+	hashes := map[string]task.Hash{"": ""}
+	for i, d := range failures {
+		if d.At == "" {
+			continue
+		}
+		if _, known := hashes[d.File]; !known {
+			content, _ := root.Read(path.Join(dir, strings.TrimPrefix(d.File, dir+"/"))) // without it, the name is all there is to go by
+			hashes[d.File] = task.HashOf(content)
+		}
+		failures[i].Source = hashes[d.File]
+	}
+}
+
+// transcript keeps a command's whole output, since a new failure may be anywhere in it.
+type transcript struct {
+	live io.Writer
+	text strings.Builder
+	cut  bool
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	const limit = 32 << 20
+	t.cut = t.cut || t.text.Len()+len(p) > limit
+	if !t.cut {
+		t.text.Write(p)
+	}
+	if t.live != nil {
+		return t.live.Write(p)
+	}
+	return len(p), nil
 }

@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"golang.org/x/term"
 
+	"mechanic/internal/task"
 	"mechanic/tui/plain"
 )
 
@@ -60,4 +64,130 @@ func printRows[T any](e *env, key string, rows []T, cells func(T) []string) erro
 func isTerminal(stream io.Writer) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+type taskJSON struct {
+	ID       int64      `json:"id"`
+	Kind     task.Kind  `json:"kind"`
+	Node     string     `json:"node"`
+	Files    []string   `json:"files"`
+	State    task.State `json:"state"`
+	Reason   string     `json:"reason"`
+	Attempts int        `json:"attempts"`
+	Diff     string     `json:"diff"`
+
+	Message string       `json:"message"`
+	Parent  int64        `json:"parent,omitempty"`
+	Labels  []string     `json:"labels,omitempty"`
+	Backup  string       `json:"backup,omitempty"`
+	Created time.Time    `json:"created"`
+	Updated time.Time    `json:"updated"`
+	Steps   []task.Step  `json:"steps,omitempty"`
+	Events  []task.Event `json:"events,omitempty"`
+	// Log is each attempt, with its checks and reviews. Only `show` has their prompts and replies.
+	Log []task.Attempt `json:"log,omitempty"`
+}
+
+func (e *env) printTasks(tasks []task.Task) error {
+	var rows []taskJSON
+	for _, t := range tasks {
+		rows = append(rows, taskJSON{
+			t.ID, t.Kind, t.Node, filesOf(t), t.State, t.Reason, attempts(t), t.Diff(),
+			t.Message, t.Parent, t.Labels, t.Backup, t.Created, t.Updated, t.Steps, t.Events, t.Attempts,
+		})
+	}
+	return printJSON(e, "tasks", rows)
+}
+
+// attempts counts the proposals that were acted on. It leaves out a run of the checks
+// alone, and a rule's guess that was dropped in favour of the model.
+func attempts(t task.Task) (n int) {
+	for _, a := range t.Attempts {
+		if a.By != task.Nobody && (a.By != task.Rule || a.Outcome != task.Dropped || a.Number == len(t.Attempts)) {
+			n++
+		}
+	}
+	return n
+}
+
+// filesOf lists the files in a task's diff, or else those it is about.
+func filesOf(t task.Task) []string {
+	paths := []string{}
+	for _, a := range t.Attempts {
+		for _, c := range a.Changes {
+			if (a.Outcome == task.Kept || a.Number == len(t.Attempts)) && !slices.Contains(paths, c.Path) {
+				paths = append(paths, c.Path)
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return append(paths, t.Files...)
+	}
+	return paths
+}
+
+func subject(t task.Task) string {
+	if t.OnBranch() || len(t.Files) == 0 {
+		return cmp.Or(t.Node, t.Title, t.File)
+	}
+	return cmp.Or(t.Node, strings.Join(filesOf(t), ", "))
+}
+
+// outcome is a task in one line: "reverted worker.js after 2 attempts: verify failed: …".
+func outcome(t task.Task) string {
+	line := fmt.Sprintf("%s %s", t.State, subject(t))
+	if n := attempts(t); n > 1 {
+		line += fmt.Sprintf(" after %d attempts", n)
+	}
+	if len(t.Labels) > 0 {
+		line += " (" + strings.Join(t.Labels, ", ") + ")"
+	}
+	if t.Reason != "" {
+		line += ": " + t.Reason
+	}
+	return plain.Line(line)
+}
+
+// report prints how a task ended, unless the result is to be JSON.
+func (r *runner) report(t task.Task) {
+	if r.json {
+		return
+	}
+	r.print("%s [task %d]", outcome(t), t.ID)
+	switch t.State {
+	case task.Proposed:
+		r.print("%s", strings.TrimSuffix(t.Diff(), "\n"))
+	case task.Waiting, task.Quarantined:
+		r.say("  `mechanic show %d` shows it; `approve` or `reject` decides", t.ID)
+	}
+}
+
+// finish prints the JSON result, even of a command that was cut short, and gives the exit status.
+func (r *runner) finish(tasks []task.Task, err error) error {
+	if r.json && (err == nil || len(tasks) > 0) {
+		for i := range tasks {
+			tasks[i] = tasks[i].Brief()
+		}
+		err = cmp.Or(err, r.printTasks(tasks))
+	}
+	// An improvement run has not failed just because it turned a suggestion down.
+	return failIf(slices.ContainsFunc(tasks, func(t task.Task) bool {
+		suggestion := t.Kind == task.Improve && t.ID != tasks[0].ID
+		return !t.State.Succeeded() && !suggestion && (t.State != task.Proposed || !t.OnBranch())
+	}), err)
+}
+
+// checkLines lists an attempt's checks and reviews, a line each.
+func checkLines(a task.Attempt) (lines []string) {
+	for _, c := range a.Checks {
+		line := strings.TrimSpace(fmt.Sprintf("%-8s %s  %s", c.Status, c.Name, c.Command))
+		if c.Summary != "" {
+			line += ": " + c.Summary
+		}
+		lines = append(lines, line)
+	}
+	for _, r := range a.Reviews {
+		lines = append(lines, fmt.Sprintf("%s says %s: %s", r.Reviewer, r.Verdict, r.Reason))
+	}
+	return lines
 }

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mechanic/internal/api"
 	"mechanic/internal/app/setup"
 	"mechanic/internal/config"
 )
@@ -37,4 +41,58 @@ func (e *env) initCommand() *cobra.Command {
 			e.print("wrote %s in %s", config.FileName, root)
 			return nil
 		}))
+}
+
+func (e *env) configCommand() *cobra.Command {
+	get := e.jsonCommand("get [KEY]", "Show settings, and the layer that each came from", cobra.MaximumNArgs(1),
+		e.withConfig(func(_ context.Context, cfg *config.Config, args []string) error {
+			settings, err := cfg.Get(cmp.Or(args...))
+			if err != nil {
+				return err
+			}
+			masker := cfg.Masker()
+			for i, s := range settings {
+				if masked := json.RawMessage(masker.Mask(string(s.Value))); json.Valid(masked) {
+					settings[i].Value = masked
+				} else {
+					settings[i].Value = json.RawMessage(`"(hidden)"`)
+				}
+			}
+			return printRows(e, "settings", settings, func(s config.Setting) []string {
+				return []string{s.Key, fmt.Sprintf("%s  (%s)", s.Value, s.Layer)}
+			})
+		}))
+	set := plainCommand("set KEY VALUE", "Store an override outside the project; the value null removes it", cobra.ExactArgs(2),
+		e.withRoot(func(_ context.Context, root string, args []string) error {
+			if err := config.Set(root, args[0], args[1]); err != nil {
+				return err
+			}
+			if cfg, err := config.Load(root); err == nil && args[1] != "null" && cfg.FromEnvironment(args[0]) {
+				e.say("note: it is stored, but %s wins while it is set", cfg.PlaceOf(args[0]))
+			}
+			return nil
+		}))
+	get.ValidArgsFunction, set.ValidArgsFunction = completeKey, completeKey
+	schema := plainCommand("schema", "Print the config's JSON Schema, for an editor", cobra.NoArgs, func(context.Context, []string) error {
+		_, err := e.out.Write(config.Schema())
+		return err
+	})
+	reload := plainCommand("reload", "Have a running mechanic take up the config as it is now", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		return e.connected(ctx, func(r *runner) error {
+			_, err := r.client.Do(ctx, api.Command{Op: api.Reload})
+			return err
+		})
+	})
+	reload.PreRunE = e.askFirst
+	return group("config", "Read settings, or override one", get, set, reload, schema)
+}
+
+func completeKey(_ *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		settings, _ := config.Default().Get("")
+		for _, s := range settings {
+			offers = append(offers, s.Key)
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
 }

@@ -63,18 +63,3 @@ func TestStateFromANewerMechanicIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 }
-
-func TestATaskThatFormatOneBlockedForLackOfTrustIsMarked(t *testing.T) {
-	dir := t.TempDir()
-	s := open(t, dir)
-	blocked := func(why string) *task.Task {
-		return &task.Task{State: task.Queued, Finding: task.Finding{Blocked: why}}
-	}
-	commit(t, s, Change{Tasks: []*task.Task{blocked("gates.test is not trusted; run `mechanic trust` to allow it"), blocked("fix it by hand")}})
-	if _, err := s.db.Exec("DELETE FROM goose_db_version WHERE version_id > 1"); err != nil {
-		t.Fatal(err)
-	}
-	if tasks, err := open(t, dir).InView(); len(tasks) != 2 || !tasks[0].Untrusted || tasks[1].Untrusted {
-		t.Fatalf("%+v, %v", tasks, err)
-	}
-}

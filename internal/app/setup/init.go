@@ -4,13 +4,18 @@
 package setup
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"mechanic/internal/config"
 )
@@ -60,4 +65,139 @@ func create(path string, text []byte) error {
 		return errors.Join(fmt.Errorf("write %s: %w", path, err), os.Remove(path))
 	}
 	return nil
+}
+
+// draftWriter is a config being written. Every setting ends in a comma, so that
+// removing the // before one is all it takes to switch it on.
+type draftWriter struct{ bytes.Buffer }
+
+func (p *draftWriter) line(depth int, format string, args ...any) {
+	fmt.Fprintf(p, strings.Repeat("  ", depth)+format+"\n", args...)
+}
+
+// setting writes a line that is in force, or else an example of it.
+func (p *draftWriter) setting(depth int, on bool, format string, args ...any) {
+	if !on {
+		format = "// " + format
+	}
+	p.line(depth, format, args...)
+}
+
+// quote also keeps a name with a line break in it from escaping a comment.
+func quote(values ...string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		var text bytes.Buffer
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // a string always encodes
+		quoted[i] = strings.TrimSpace(text.String())
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func (s *detected) draft() []byte {
+	p := new(draftWriter)
+	p.line(0, "// Settings for mechanic. Every key is optional, and `mechanic doctor` checks them.")
+	p.line(0, "{")
+	for i, section := range []func(*draftWriter){s.draftNodes, s.draftModel, s.draftRepair, s.draftProbes, s.draftRest} {
+		if i > 0 {
+			p.line(0, "")
+		}
+		section(p)
+	}
+	p.line(0, "}")
+	return p.Bytes()
+}
+
+// draftNodes comments each node out, because a guess at "owns" must not allow edits.
+func (s *detected) draftNodes(p *draftWriter) {
+	p.line(1, `// A node keeps the files it owns true to a contract. Check "owns" and "verify" before you uncomment one.`)
+	p.line(1, `"nodes": [`)
+	contracts := s.contracts
+	if contracts == nil {
+		contracts = []contract{{path: "api/openapi.json", kind: "OpenAPI"}}
+	}
+	taken := map[string]bool{}
+	for i, c := range contracts {
+		id := strings.ToLower(strings.ReplaceAll(c.kind, " ", "-"))
+		if taken[id] {
+			id = fmt.Sprint(id, "-", i+1)
+		}
+		taken[id] = true
+		if c.users == nil {
+			c.users = []string{"path/to/consumer.js"}
+		}
+		p.line(2, `// {"id": %s, "consumes": %s, "owns": [%s],`, quote(id), quote(c.path), quote(c.users...))
+		p.line(2, `//  "goal": %s, "verify": %s},`, quote("The code matches "+path.Base(c.path)+"."), quote(cmp.Or(s.scripts["test"], "node --test")))
+	}
+	p.line(1, `],`)
+}
+
+func (s *detected) draftModel(p *draftWriter) {
+	p.line(1, "// With no endpoint, the usual local ports are tried. With no name, the loaded model is used.")
+	endpoint, name := "http://127.0.0.1:11434", ""
+	if s.pinModel {
+		endpoint = s.model.Endpoint
+		// Other servers name their model by a file's path, or have only the one.
+		if s.model.Present && s.model.API == "ollama" {
+			name = s.model.Name
+		}
+	}
+	if name == "" {
+		p.setting(1, s.pinModel, `"model": {"endpoint": %s},`, quote(endpoint))
+	} else {
+		p.line(1, `"model": {"endpoint": %s, "name": %s},`, quote(endpoint), quote(name))
+	}
+}
+
+func (s *detected) draftRepair(p *draftWriter) {
+	p.line(1, "// Syntax errors, and failures in logs. PM2's error logs are followed without being listed.")
+	p.line(1, `"repair": {`)
+	var roots []string
+	for _, pattern := range s.workspaces {
+		top, _, _ := strings.Cut(path.Clean(pattern), "/")
+		if filepath.IsLocal(top) && exists(filepath.Join(s.root, top)) && !slices.Contains(roots, top) {
+			roots = append(roots, top)
+		}
+	}
+	if roots != nil {
+		p.line(2, `// "roots": [%s], // only the workspaces, not the whole project`, quote(roots...))
+	}
+	p.setting(2, s.scripts["test"] != "", `"verify": %s, // a fix is kept only if this passes`, quote(cmp.Or(s.scripts["test"], "node --test")))
+	if s.logs != nil {
+		p.line(2, `"logs": [%s],`, quote(s.logs...))
+	}
+	p.line(2, `// "auto": true, // apply sure fixes without asking`)
+	p.line(1, `},`)
+	p.line(1, `// "protected": ["migrations/"], // reported, and never edited`)
+}
+
+func (s *detected) draftProbes(p *draftWriter) {
+	p.line(1, `"probes": [`)
+	p.setting(2, s.model.API != "", `{"name": "model", "kind": "model"},`)
+	if s.apps != nil {
+		p.line(2, `{"name": "pm2", "kind": "pm2", "apps": [%s]},`, quote(s.apps...))
+	}
+	p.line(2, `{"name": "disk", "kind": "disk"},`)
+	p.line(2, `{"name": "memory", "kind": "memory"},`)
+	if s.database { // It may be remote, and that is the user's choice to make.
+		p.line(2, `// {"name": "database", "kind": "postgres", "url": "${DATABASE_URL}"},`)
+	}
+	p.line(2, `// {"name": "api", "kind": "http", "url": "http://127.0.0.1:3000/health"},`)
+	p.line(2, `// {"name": "nightly", "kind": "freshness", "path": "out/*.json", "maxAge": "1d"},`)
+	p.line(1, `],`)
+}
+
+func (s *detected) draftRest(p *draftWriter) {
+	var gates []string
+	for _, gate := range []string{"types", "lint", "test"} {
+		if command := s.scripts[gate]; command != "" {
+			gates = append(gates, quote(gate)+": "+quote(command))
+		}
+	}
+	if gates != nil {
+		p.line(1, `// "gates": {%s}, // for work on a branch; detected when absent`, strings.Join(gates, ", "))
+	}
+	p.line(1, `// "notify": {"slack": "${SLACK_WEBHOOK}"},`)
 }

@@ -6,7 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
+
+func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
 
 // createLike makes an empty file with the ACL and extended attributes of the one at original.
 // A Mac's ACL is no attribute, and short of cgo only cp copies it.

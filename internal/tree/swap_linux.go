@@ -9,6 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+func exchange(a, b string) error {
+	return unix.Renameat2(unix.AT_FDCWD, a, unix.AT_FDCWD, b, unix.RENAME_EXCHANGE)
+}
+
 const accessList = "system.posix_acl_access"
 
 // createLike makes an empty, private file, and gives it the extended attributes of the one at original, its ACL among them.

@@ -21,11 +21,11 @@ type anthropic struct {
 
 // anthropicRequest has no temperature: newer models refuse one.
 type anthropicRequest struct {
-	Model     string `json:"model"`
-	MaxTokens int    `json:"max_tokens"`
-	System    string `json:"system,omitempty"`
-	Messages  []turn `json:"messages"`
-	Stream    bool   `json:"stream"`
+	Model     string    `json:"model"`
+	MaxTokens int       `json:"max_tokens"`
+	System    string    `json:"system,omitempty"`
+	Messages  []Message `json:"messages"`
+	Stream    bool      `json:"stream"`
 }
 
 // anthropicEvent is any event of a stream, or a whole message from a server that does not stream.
@@ -65,14 +65,14 @@ func findAnthropic(ctx context.Context, e *endpoint, m config.Model) (*server, e
 	return &server{Info: info, backend: anthropic{e, m.Name}}, nil
 }
 
-func (a anthropic) chat(ctx context.Context, q query, r *reading) error {
+func (a anthropic) chat(ctx context.Context, q query, r *collector) error {
 	// Newer models think unasked, and some refuse to be told not to.
 	req := anthropicRequest{Model: a.name, MaxTokens: q.maxTokens + q.thinkingTokens, Stream: true}
 	for _, m := range q.messages {
 		if m.Role == System {
 			req.System = strings.TrimPrefix(req.System+"\n\n"+m.Content, "\n\n")
 		} else {
-			req.Messages = append(req.Messages, turn(m))
+			req.Messages = append(req.Messages, m)
 		}
 	}
 	r.status(statusWaiting)
@@ -85,7 +85,7 @@ func (a anthropic) chat(ctx context.Context, q query, r *reading) error {
 		return err
 	}
 	defer body.Close()
-	return each(eventsOf(body).next, func(event anthropicEvent) error {
+	return decodeEach(eventsOf(body).next, func(event anthropicEvent) error {
 		r.usage.PromptTokens = cmp.Or(event.Usage.Input, event.Message.Usage.Input, r.usage.PromptTokens)
 		r.usage.OutputTokens = cmp.Or(event.Usage.Output, r.usage.OutputTokens)
 		for _, piece := range append(event.Content, event.Delta) {

@@ -5,42 +5,43 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 )
 
 const (
 	// assumedContext is the context of a server that does not tell its own.
 	assumedContext = 32768
-	// usualReply is the limit on a reply unless the request has one. MLX would stop at 512.
-	usualReply = 4096
-	// usualThinking is the room for thoughts that cannot be turned off.
-	usualThinking = 16384
+	// defaultReplyTokens is the limit on a reply unless the request has one. MLX would stop at 512.
+	defaultReplyTokens = 4096
+	// defaultThinkingTokens is the room for thoughts that cannot be turned off.
+	defaultThinkingTokens = 16384
 )
 
-// warmer is what retries add to the temperature, in turn: enough for another answer, and not too much for code.
-var warmer = []float64{0.4, 0.7}
+// retryTemperatures are added to the temperature on alternate retries: enough to change the answer, and still low enough for code.
+var retryTemperatures = []float64{0.4, 0.7}
 
 // Chat waits for its turn at the server and asks the model. Beside an error,
 // the reply holds as much text as had arrived.
 func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
-	r := newReading(req)
+	r := newCollector(req)
 	err := c.chat(ctx, req, r)
-	if req.MaxTokens > 0 && req.MaxTokens < usualReply && r.thoughtAway(req.MaxTokens) {
-		// The server took the request not to think, and thought. A short limit leaves no room for that.
+	if req.MaxTokens > 0 && req.MaxTokens < defaultReplyTokens && r.spentOnThoughts(req.MaxTokens) {
+		// The model thought although it was asked not to, and used up the short limit. Retry with a longer one.
 		r.restart()
-		r, req.MaxTokens = newReading(req), usualReply
+		r, req.MaxTokens = newCollector(req), defaultReplyTokens
 		err = c.chat(ctx, req, r)
 	}
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, errDisconnected) {
-		c.remember(nil)
+		c.known.Store(nil)
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return Reply{Text: endTokens().ReplaceAllString(r.text.String(), ""), Usage: r.usage}, c.presentable(err)
+	return Reply{Text: endTokens().ReplaceAllString(r.text.String(), ""), Usage: r.usage}, c.sanitize(err)
 }
 
-func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
+func (c *Client) chat(ctx context.Context, req Request, r *collector) error {
 	s, err := c.ready(ctx, r)
 	if err != nil {
 		return err
@@ -58,15 +59,16 @@ func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
 
 	started := time.Now()
 	defer func() { r.usage.Took = time.Since(started) }()
-	ctx, r.clock = startClock(ctx, c.model.Timeout.Duration)
-	defer r.clock.stop()
+	ctx, begin, stop := withDeadline(ctx, c.model.Timeout.Duration)
+	defer stop()
+	r.startTimeout = begin
 
 	// vLLM refuses a limit that cannot fit beside the prompt. Code runs to about three bytes a token.
 	room := max(s.Context-size/3, s.Context/8)
-	maxTokens := min(cmp.Or(req.MaxTokens, usualReply), room)
-	q := query{req.Messages, maxTokens, c.model.Temperature, min(usualThinking, room-maxTokens)}
+	maxTokens := min(cmp.Or(req.MaxTokens, defaultReplyTokens), room)
+	q := query{req.Messages, maxTokens, c.model.Temperature, min(defaultThinkingTokens, room-maxTokens)}
 	if req.Retry > 0 {
-		q.temperature = min(q.temperature+warmer[(req.Retry-1)%len(warmer)], 2)
+		q.temperature = min(q.temperature+retryTemperatures[(req.Retry-1)%len(retryTemperatures)], 2)
 	}
 	if err := s.chat(ctx, q, r); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
@@ -75,9 +77,9 @@ func (c *Client) chat(ctx context.Context, req Request, r *reading) error {
 }
 
 // ready waits for a server that is still loading, which cannot tell its context yet.
-func (c *Client) ready(ctx context.Context, r *reading) (*server, error) {
-	ctx, clock := startClock(ctx, c.model.Timeout.Duration)
-	defer clock.stop()
+func (c *Client) ready(ctx context.Context, r *collector) (*server, error) {
+	ctx, _, stop := withDeadline(ctx, c.model.Timeout.Duration)
+	defer stop()
 	for {
 		s, err := c.cached(ctx)
 		if err != nil {
@@ -93,9 +95,9 @@ func (c *Client) ready(ctx context.Context, r *reading) (*server, error) {
 	}
 }
 
-// tooFew reports whether a server counted fewer tokens than the messages can
-// be made of. Indentation is left out, since a whole run of it may be one token.
-func tooFew(tokens int, messages []Message) bool {
+// undercounted reports whether a server counted too few tokens to have read
+// all the messages. Indentation is left out, since a whole run of it may be one token.
+func undercounted(tokens int, messages []Message) bool {
 	dense := sizeOf(messages)
 	for _, m := range messages {
 		dense -= strings.Count(m.Content, " ") + strings.Count(m.Content, "\t")
@@ -103,13 +105,38 @@ func tooFew(tokens int, messages []Message) bool {
 	return tokens < dense/6
 }
 
-func cutShort(tokens int, messages []Message) error {
-	return overflow("the server read only %d tokens of %d bytes", tokens, sizeOf(messages))
-}
-
 func sizeOf(messages []Message) (bytes int) {
 	for _, m := range messages {
 		bytes += len(m.Content)
 	}
 	return bytes
+}
+
+// withDeadline ends a call that takes too long. A server that is loading or busy is just silent, so the
+// timeout starts when begin is first called, at the first token. The wait for that has a longer limit.
+func withDeadline(parent context.Context, timeout time.Duration) (ctx context.Context, begin, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	patience := max(5*timeout, 30*time.Second)
+	timer := time.AfterFunc(patience, func() {
+		cancel(incomplete("see the server's log, or raise model.timeout", "timed out: the model had not begun to answer after %s", patience))
+	})
+	begin = sync.OnceFunc(func() {
+		timer.Stop()
+		timer = time.AfterFunc(timeout, func() {
+			cancel(incomplete("raise model.timeout, or use a faster model", "timed out: the reply was not finished after %s", timeout))
+		})
+	})
+	return ctx, begin, func() {
+		timer.Stop()
+		cancel(nil)
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }

@@ -54,24 +54,31 @@ func findCommand(m config.Model) (*server, error) {
 	return &server{Info: info, backend: append(command{program}, m.Command[1:]...)}, nil
 }
 
-func (c command) chat(ctx context.Context, q query, r *reading) error {
+func (c command) chat(ctx context.Context, q query, r *collector) error {
 	// The Claude CLI would run the hooks and read the instructions of the folder it starts in.
 	dir, err := os.MkdirTemp("", "mechanic-model-")
 	if err != nil {
 		return unavailable("check TMPDIR", "%v", err)
 	}
 	defer os.RemoveAll(dir)
-	// With this key it would bill the API in place of the user's subscription.
+	// With this key the CLI would bill the API in place of the user's subscription.
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ANTHROPIC_API_KEY=") })
 	// An empty folder does not keep it from the user's own hooks and CLAUDE.md.
 	env = append(env, "CLAUDE_CODE_SAFE_MODE=1")
 
+	var prompt []string
+	for _, m := range q.messages {
+		if m.Role == Assistant {
+			m.Content = "You replied:\n" + m.Content
+		}
+		prompt = append(prompt, m.Content)
+	}
 	r.status(statusWaiting)
-	r.clock.begin()
+	r.startTimeout()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout := &capped{stop: stop}
-	ran, err := shell.Run(ctx, shell.Command{Args: c, Dir: dir, Env: env, Stdin: strings.NewReader(transcript(q.messages)), Stdout: stdout})
+	stdout := &cappedOutput{stop: stop}
+	ran, err := shell.Run(ctx, shell.Command{Args: c, Dir: dir, Env: env, Stdin: strings.NewReader(strings.Join(prompt, "\n\n")), Stdout: stdout})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -82,7 +89,8 @@ func (c command) chat(ctx context.Context, q query, r *reading) error {
 			return unavailable(c.hint(), "%s failed: %s", c.name(), cmp.Or(result.Result, result.Subtype))
 		}
 		r.usage.PromptTokens, r.usage.OutputTokens = result.Usage.Input, result.Usage.Output
-		if text = string(result.StructuredOutput); text == "" || text == "null" {
+		text = string(result.StructuredOutput)
+		if text == "" || text == "null" {
 			text = result.Result
 		}
 	}
@@ -99,25 +107,13 @@ func (c command) chat(ctx context.Context, q query, r *reading) error {
 func (c command) name() string { return filepath.Base(c[0]) }
 func (c command) hint() string { return "run " + c.name() + " by hand to see what it needs" }
 
-// transcript is a conversation as one prompt.
-func transcript(messages []Message) string {
-	var parts []string
-	for _, m := range messages {
-		if m.Role == Assistant {
-			m.Content = "You replied:\n" + m.Content
-		}
-		parts = append(parts, m.Content)
-	}
-	return strings.Join(parts, "\n\n")
-}
-
-// capped collects output, and stops the program that writes too much.
-type capped struct {
+// cappedOutput collects output, and stops the program that writes too much.
+type cappedOutput struct {
 	text bytes.Buffer
 	stop context.CancelCauseFunc
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *cappedOutput) Write(p []byte) (int, error) {
 	if c.text.Len()+len(p) > maxReply {
 		c.stop(tooLong())
 		return len(p), nil

@@ -29,7 +29,8 @@ func eventsOf(body io.ReadCloser) *events {
 func (e *events) next() ([]byte, error) {
 	for e.lines.Scan() {
 		data, isEvent := bytes.CutPrefix(e.lines.Bytes(), []byte("data:"))
-		switch data = bytes.TrimSpace(data); {
+		data = bytes.TrimSpace(data)
+		switch {
 		case isEvent && string(data) == "[DONE]":
 			return nil, io.EOF
 		case !isEvent && string(data) == "{":
@@ -63,7 +64,7 @@ func (e *events) indented() []byte {
 	return data
 }
 
-// Read gives the values as plain server-sent events. go-openai needs them so: it
+// Read gives the values as plain server-sent events. go-openai needs that: it
 // gives up after a run of keep-alives, and loses the text of an error that follows one.
 func (e *events) Read(p []byte) (int, error) {
 	if len(e.pending) == 0 {
@@ -71,7 +72,7 @@ func (e *events) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		// The space keeps it from taking a leading "error":null for a failure.
+		// The space keeps go-openai from taking a leading "error":null for a failure.
 		e.pending = append(append([]byte("data: { "), data[1:]...), '\n')
 	}
 	n := copy(p, e.pending)
@@ -79,8 +80,8 @@ func (e *events) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// each decodes the values that next returns and hands them to take, until the stream ends.
-func each[T any](next func() ([]byte, error), take func(T) error) error {
+// decodeEach decodes the values that next returns and hands them to take, until the stream ends.
+func decodeEach[T any](next func() ([]byte, error), take func(T) error) error {
 	for {
 		data, err := next()
 		if errors.Is(err, io.EOF) {

@@ -5,7 +5,7 @@ package llm
 import (
 	"cmp"
 	"context"
-	"sync"
+	"sync/atomic"
 
 	"mechanic/internal/config"
 	"mechanic/internal/task"
@@ -19,15 +19,18 @@ const (
 )
 
 // Message is one turn of a conversation.
-type Message struct{ Role, Content string }
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
 
 // Request is one call. Its functions are never called after Chat returns, nor two at once.
 type Request struct {
 	Messages  []Message
 	MaxTokens int // 0: enough for any ordinary edit
-	// Retry counts the earlier tries at the same thing. Each is given another temperature than the one before it.
+	// Retry counts the earlier tries at the same thing. It changes the temperature, so that the answer changes.
 	Retry int
-	// Background work lets a person's go first.
+	// Background puts the call behind those that a person is waiting for.
 	Background bool
 	// OnText sees the reply as it arrives.
 	OnText func(delta string)
@@ -55,10 +58,9 @@ type Info struct {
 	Loading    bool
 }
 
-// backend is one way to reach a model.
+// backend is one way to reach a model. Its chat feeds the reply to r, and sets r.stop.
 type backend interface {
-	// chat feeds the reply to r, and reports how it ended through r.stop.
-	chat(ctx context.Context, q query, r *reading) error
+	chat(ctx context.Context, q query, r *collector) error
 }
 
 // query is a request with its settings worked out.
@@ -74,7 +76,7 @@ type query struct {
 type server struct {
 	Info
 	backend
-	// absent, if set, is why a call would be in vain.
+	// absent, if set, is why no call can succeed.
 	absent error
 	// unloaded means that its Context is a guess until a call has loaded the model.
 	unloaded bool
@@ -84,9 +86,7 @@ type server struct {
 type Client struct {
 	model config.Model
 	usual []string // where to look when no endpoint is set
-
-	mu    sync.Mutex
-	known *server
+	known atomic.Pointer[server]
 }
 
 // New returns a client. It makes no connection until it is used.
@@ -101,7 +101,7 @@ func New(m config.Model) *Client {
 // Info finds and identifies the server. The answer is kept until a call fails to reach it.
 func (c *Client) Info(ctx context.Context) (Info, error) { return c.describe(c.cached(ctx)) }
 
-// Probe is Info asked afresh.
+// Probe is Info without the cache.
 func (c *Client) Probe(ctx context.Context) (Info, error) { return c.describe(c.refresh(ctx)) }
 
 func (c *Client) describe(s *server, err error) (Info, error) {
@@ -110,22 +110,19 @@ func (c *Client) describe(s *server, err error) (Info, error) {
 		if e, err := parseEndpoint(c.model.Endpoint.Value, c.model.Key); err == nil {
 			info.Endpoint = e.String()
 		}
-		return info, c.presentable(err)
+		return info, c.sanitize(err)
 	}
 	return s.Info, nil
 }
 
 func (c *Client) cached(ctx context.Context) (*server, error) {
-	c.mu.Lock()
-	s := c.known
-	c.mu.Unlock()
-	if s != nil {
+	if s := c.known.Load(); s != nil {
 		return s, nil
 	}
 	return c.refresh(ctx)
 }
 
-// refresh keeps only a server that is ready, so that a model pulled or loaded
+// refresh caches only a server that is ready, so that a model pulled or loaded
 // a moment later is noticed.
 func (c *Client) refresh(ctx context.Context) (*server, error) {
 	s, err := c.find(ctx)
@@ -133,15 +130,9 @@ func (c *Client) refresh(ctx context.Context) (*server, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case err == nil && s.absent == nil && !s.Loading && !s.unloaded:
-		c.remember(s)
+		c.known.Store(s)
 	default:
-		c.remember(nil)
+		c.known.Store(nil)
 	}
 	return s, err
-}
-
-func (c *Client) remember(s *server) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.known = s
 }

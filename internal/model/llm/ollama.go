@@ -11,11 +11,9 @@ import (
 	"mechanic/internal/config"
 )
 
-// ollamaContext is asked for when the model is not loaded. It never follows the
-// prompt's size, because each new size reloads the model.
+// ollamaContext is the context to request for a model that is not loaded yet.
+// It is fixed, because Ollama reloads the model for each new size.
 const ollamaContext = 16384
-
-var errNotOllama = fmt.Errorf("%w: not Ollama", ErrUnavailable)
 
 // ollama speaks the native API, since /v1 cannot set the context or forbid a cut.
 type ollama struct {
@@ -40,8 +38,8 @@ func (m ollamaModel) is(name string) bool {
 	return strings.EqualFold(strings.TrimSuffix(m.Name, ":latest"), strings.TrimSuffix(name, ":latest"))
 }
 
-func (m ollamaModel) choosable() bool {
-	return choosable(m.Name) && !m.remote() && (m.Capabilities == nil || slices.Contains(m.Capabilities, "completion"))
+func (m ollamaModel) localChatModel() bool {
+	return localChatModel(m.Name) && !m.remote() && (m.Capabilities == nil || slices.Contains(m.Capabilities, "completion"))
 }
 
 // trainedContext is the most that Ollama will give the model, or 0.
@@ -74,7 +72,7 @@ func findOllama(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 	chosen := o.choose(ctx, m.Name, tags.Models, loaded)
 	s.Name, s.Present = cmp.Or(chosen.Name, m.Name), chosen.Name != ""
 	inUse := first(loaded, func(l ollamaModel) bool { return l.is(s.Name) }).ContextLength
-	s.Context = smaller(cmp.Or(m.Context, inUse, ollamaContext), chosen.trainedContext())
+	s.Context = smallerContext(cmp.Or(m.Context, inUse, ollamaContext), chosen.trainedContext())
 	_ = json.Unmarshal(chosen.ModelInfo["general.parameter_count"], &s.Parameters)
 	o.name, o.context = s.Name, s.Context
 
@@ -88,7 +86,7 @@ func findOllama(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 	return s, nil
 }
 
-// loaded is nil if the server does not say.
+// loaded lists the models in memory, or returns nil if the server does not report them.
 func (o *ollama) loaded(ctx context.Context) []ollamaModel {
 	var ps struct{ Models []ollamaModel }
 	_, _ = o.lookUp(ctx, "/api/ps", nil, &ps)
@@ -105,14 +103,14 @@ func (o *ollama) choose(ctx context.Context, name string, installed, loaded []ol
 	}
 	var names []string
 	for _, m := range installed {
-		if m.choosable() {
+		if m.localChatModel() {
 			names = append(names, m.Name)
 		}
 	}
 	for len(names) > 0 {
 		running := first(loaded, func(m ollamaModel) bool { return slices.Contains(names, m.Name) })
-		m := o.show(ctx, ollamaModel{Name: cmp.Or(running.Name, pick(names))})
-		if m.choosable() {
+		m := o.show(ctx, ollamaModel{Name: cmp.Or(running.Name, preferredModel(names))})
+		if m.localChatModel() {
 			return m
 		}
 		names = slices.DeleteFunc(names, m.is)
@@ -126,4 +124,73 @@ func (o *ollama) show(ctx context.Context, m ollamaModel) ollamaModel {
 	_, _ = o.lookUp(ctx, "/api/show", encode(map[string]string{"model": name}), &m)
 	m.Name = name
 	return m
+}
+
+// ollamaRequest leaves out "shift": a value unlike another client's would make
+// the two reload the model in turn. A shift is detected afterwards instead.
+type ollamaRequest struct {
+	Model     string          `json:"model"`
+	Messages  []Message       `json:"messages"`
+	Stream    bool            `json:"stream"`
+	Think     json.RawMessage `json:"think"`
+	Truncate  bool            `json:"truncate"`
+	KeepAlive string          `json:"keep_alive,omitempty"`
+	Options   struct {
+		Temperature float64 `json:"temperature"`
+		NumCtx      int     `json:"num_ctx"`
+		NumPredict  int     `json:"num_predict"`
+	} `json:"options"`
+}
+
+type ollamaChunk struct {
+	Message         struct{ Content, Thinking string }
+	Done            bool
+	DoneReason      string `json:"done_reason"`
+	PromptEvalCount int    `json:"prompt_eval_count"`
+	EvalCount       int    `json:"eval_count"`
+}
+
+func (o *ollama) chat(ctx context.Context, q query, r *collector) error {
+	req := ollamaRequest{Model: o.name, Messages: q.messages, Stream: true, Think: json.RawMessage("false")}
+	req.Options.Temperature, req.Options.NumCtx, req.Options.NumPredict = q.temperature, o.context, q.maxTokens
+	if strings.Contains(o.name, "gpt-oss") {
+		req.Think = json.RawMessage(`"low"`) // it cannot be turned off
+	}
+	if loaded := o.loaded(ctx); loaded != nil && !slices.ContainsFunc(loaded, func(m ollamaModel) bool { return m.is(o.name) }) {
+		r.status(statusLoading)
+		req.KeepAlive = "30m" // outlasts the repair cycle; a model that someone else loaded keeps their choice
+	} else {
+		r.status(statusWaiting)
+	}
+
+	body, err := o.stream(ctx, "/api/chat", encode(req), r)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return decodeEach(eventsOf(body).next, func(chunk ollamaChunk) error {
+		err := r.add(chunk.Message.Content, chunk.Message.Thinking)
+		if err != nil || !chunk.Done {
+			return err
+		}
+		r.stop = cmp.Or(chunk.DoneReason, "stop")
+		r.usage.PromptTokens, r.usage.OutputTokens = chunk.PromptEvalCount, chunk.EvalCount
+		return o.checkFit(q.messages, chunk)
+	})
+}
+
+// checkFit uses the token counts to detect that the server dropped part of the prompt.
+func (o *ollama) checkFit(messages []Message, last ollamaChunk) error {
+	read := last.PromptEvalCount
+	if read+last.EvalCount > o.context {
+		return overflow("prompt and reply took %d tokens of %d, so the server dropped the start", read+last.EvalCount, o.context)
+	}
+	// A server too old to know "truncate" drops whole messages, then cuts to half
+	// the context. Even the densest text has three bytes to two tokens.
+	couldOverflow := sizeOf(messages)*2/3 > o.context
+	halved := max(read-o.context/2, o.context/2-read) <= 8
+	if couldOverflow && read > 0 && (halved || undercounted(read, messages)) {
+		return promptTruncated(read, messages)
+	}
+	return nil
 }

@@ -33,13 +33,11 @@ type ticket struct {
 func (q *queue) enter(ctx context.Context, parallel int, background bool, onWait func()) (leave func(), err error) {
 	t := &ticket{parallel: max(parallel, 1), background: background, admitted: make(chan struct{})}
 	leave = func() { q.leave(t) }
-	q.join(t)
-	select {
-	case <-t.admitted:
+	admitted := q.join(t)
+	if admitted {
 		return leave, nil
-	default:
-		onWait()
 	}
+	onWait()
 	select {
 	case <-t.admitted:
 		return leave, nil
@@ -49,7 +47,7 @@ func (q *queue) enter(ctx context.Context, parallel int, background bool, onWait
 	}
 }
 
-func (q *queue) join(t *ticket) {
+func (q *queue) join(t *ticket) (admitted bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	place := slices.IndexFunc(q.waiting, func(other *ticket) bool { return other.background })
@@ -58,6 +56,7 @@ func (q *queue) join(t *ticket) {
 	}
 	q.waiting = slices.Insert(q.waiting, place, t)
 	q.admit()
+	return !slices.Contains(q.waiting, t)
 }
 
 func (q *queue) leave(t *ticket) {

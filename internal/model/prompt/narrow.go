@@ -21,8 +21,8 @@ type view struct {
 
 func (v *view) whole() bool { return !v.clipped && !slices.Contains(v.shown, false) }
 
-// narrow fills room with the lines that matter most, across all the files. A line that
-// holds one of a file's Needs is shown, with its neighbours, even past that, up to limit.
+// narrow chooses the most relevant lines of all the files, up to room bytes. Lines that
+// hold one of a file's Needs, and their neighbours, may go beyond room, up to limit.
 func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
 	type line struct {
 		view   *view
@@ -34,7 +34,7 @@ func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
 	var lines []line
 	size := 0
 	for _, f := range files {
-		size += len(contents[f.Path]) + heading(f)
+		size += len(contents[f.Path]) + headingCost(f)
 	}
 	for rank, f := range files {
 		v := &view{File: f, lines: diff.Shown(contents[f.Path]), missing: contents[f.Path] == nil}
@@ -54,19 +54,19 @@ func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
 		v, i := l.view, l.index
 		cost := len(v.lines[i]) + 1
 		if joins := i > 0 && v.shown[i-1] || i+1 < len(v.shown) && v.shown[i+1]; !joins {
-			cost += heading(v.File)
+			cost += headingCost(v.File)
 		}
 		if spent+cost <= room || l.needed && spent+cost <= limit {
 			v.shown[i], spent = true, spent+cost
 		} else {
-			room = 0 // or short lines would be shown without the long ones between them
+			room = 0 // stop here, or later short lines would be shown without the long ones between them
 		}
 	}
 	return views
 }
 
-// heading is about what it costs to start a piece of a file.
-func heading(f File) int { return len(f.Path) + 40 }
+// headingCost estimates the bytes of the heading and fence around a piece of a file.
+func headingCost(f File) int { return len(f.Path) + 40 }
 
 // scores rates each line by how near it is to a named line or a term. A term
 // counts for less the more often it occurs.

@@ -33,7 +33,7 @@ If the files need no change, reply ` + reply.NoChanges + `.`
 // Reminder closes a request for an edit. Without it a small model explains before it edits.
 const Reminder = "\nReply with SEARCH/REPLACE blocks only, and no explanation.\n"
 
-// Brief is what a job has to say to the model.
+// Brief is a job's request to the model: the task and its files.
 type Brief struct {
 	Task  string
 	Files []File // the most relevant first
@@ -71,7 +71,7 @@ type Feedback struct {
 	Wider bool
 }
 
-// Prompt is a brief made to fit.
+// Prompt is a brief written out to fit the model's context.
 type Prompt struct {
 	Text      string
 	MaxTokens int  // for the reply

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -27,15 +28,14 @@ func ForSpan(span reply.Span, content []byte, feedback Feedback) Prompt {
 		text += " The developer says: " + strings.TrimSuffix(feedback.Hint, ".") + "."
 	}
 	v := &view{File: File{Path: span.Path}, lines: diff.Shown(content)}
-	v.shown = make([]bool, len(v.lines))
-	for i := span.From; i < span.To; i++ {
-		v.shown[i] = true
+	for i := range v.lines {
+		v.shown = append(v.shown, span.From <= i && i < span.To)
 	}
 	const spare = 400 // tokens, for a sentence before the code and for what is added to it
 	return Prompt{Text: text + SpanReminder, MaxTokens: len(code) + spare, Narrowed: !v.whole(), views: []*view{v}}
 }
 
-// longestSpan is the most bytes that a small model writes back without losing its way.
+// longestSpan is the most bytes that a small model writes back reliably.
 const longestSpan = 2400
 
 // Lines returns the span of the lines that a range of bytes touches, unless they are too long for one.
@@ -61,7 +61,7 @@ func Around(path string, src []byte, line int) (spans []reply.Span) {
 		return nil
 	}
 	for n := range f.At(max(f.Tokens[i].Start, start)).Outward() {
-		if n.Parent == nil || n.Parent.Kind != loose.Statements || !startsLine(src, n.Start) || isQuoted(n) {
+		if n.Parent == nil || n.Parent.Kind != loose.Statements || !startsLine(src, n.Start) || slices.ContainsFunc(slices.Collect(n.Parent.Outward()), isQuoted) {
 			continue
 		}
 		span, fits := Lines(path, src, n.Start, n.End)
@@ -82,11 +82,4 @@ func startsLine(src []byte, at int) bool {
 	return loose.LineStart(src, at)+len(loose.Indent(src, at)) == at
 }
 
-func isQuoted(n *loose.Node) bool {
-	for outer := range n.Parent.Outward() {
-		if outer.Kind == loose.Quoted {
-			return true
-		}
-	}
-	return false
-}
+func isQuoted(n *loose.Node) bool { return n.Kind == loose.Quoted }

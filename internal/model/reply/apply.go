@@ -31,7 +31,7 @@ type Target struct {
 func Apply(reply string, target Target) ([]diff.File, error) {
 	files, err := target.read(reply)
 	if err == nil {
-		err = residue(files)
+		err = checkNoMarkers(files)
 	}
 	if err != nil {
 		return nil, unusable(err)
@@ -58,17 +58,6 @@ func (t Target) read(reply string) ([]diff.File, error) {
 	return t.rewrite(parseFences(reply))
 }
 
-// replacementsIn returns a reply's SEARCH/REPLACE blocks, or a diff or a tool's call as such blocks.
-func replacementsIn(reply string) (blocks []block, isCall bool) {
-	if blocks = parseBlocks(reply); blocks == nil {
-		blocks = parseUnified(reply)
-	}
-	if blocks == nil {
-		return parseToolCall(reply)
-	}
-	return blocks, false
-}
-
 // ErrUnusable is in every error that Apply and Watch return.
 var ErrUnusable = errors.New("no usable edit")
 
@@ -92,18 +81,18 @@ func Preview(partial string, target Target) []diff.File {
 }
 
 // apply returns, with any error, the changes of the blocks before the bad one.
-func (t Target) apply(blocks []block) (files []diff.File, err error) {
-	w := work{Target: t}
+func (t Target) apply(blocks []block) ([]diff.File, error) {
+	w := editSet{Target: t}
 	for _, b := range blocks {
-		if err = w.add(b); err != nil {
-			break
+		if err := w.add(b); err != nil {
+			return w.changes(), err
 		}
 	}
-	return w.changes(), err
+	return w.changes(), nil
 }
 
-// work is a reply's edits so far.
-type work struct {
+// editSet is a reply's edits so far.
+type editSet struct {
 	Target
 	drafts []*draft
 	last   string // the file of the last block
@@ -116,7 +105,7 @@ type draft struct {
 	given map[string]int // how often each block has come
 }
 
-func (w *work) changes() (files []diff.File) {
+func (w *editSet) changes() (files []diff.File) {
 	for _, d := range w.drafts {
 		if d.Changed() {
 			files = append(files, d.File)
@@ -126,8 +115,9 @@ func (w *work) changes() (files []diff.File) {
 }
 
 // open returns the file that a block is for.
-func (w *work) open(b block) (d *draft, err error) {
-	if w.last, err = w.fileOf(b, w.last); err != nil {
+func (w *editSet) open(b block) (d *draft, err error) {
+	w.last, err = w.fileOf(b, w.last)
+	if err != nil {
 		return nil, err
 	}
 	if i := slices.IndexFunc(w.drafts, func(d *draft) bool { return d.Path == w.last }); i >= 0 {
@@ -147,7 +137,7 @@ func (w *work) open(b block) (d *draft, err error) {
 	return d, nil
 }
 
-func (w *work) add(b block) error {
+func (w *editSet) add(b block) error {
 	if !b.closed || len(b.dividers) == 0 {
 		return errors.New("a block lacks its ======= or >>>>>>> REPLACE line")
 	}
@@ -167,12 +157,11 @@ func (w *work) add(b block) error {
 }
 
 func (d *draft) add(b block, text string) (err error) {
-	// Models sum up by saying a block again. Applied twice, one that adds a line would double it.
-	switch d.given[text]++; d.given[text] {
-	case 1:
-	case 2:
+	// Models often repeat a block as a summary. Ignore the repeat: it could add a line twice.
+	d.given[text]++
+	if d.given[text] == 2 {
 		return nil
-	default:
+	} else if d.given[text] > 2 {
 		return errors.New("the same block is given again and again; give each once")
 	}
 	// The longest SEARCH that matches is the one that was meant.
@@ -188,8 +177,8 @@ func (d *draft) add(b block, text string) (err error) {
 	return err
 }
 
-// replace makes one change. Of several matches it takes the only one that the model
-// was shown, since it cannot have known to tell that from the others.
+// replace makes one change. If SEARCH matches several places and the model
+// was shown only one of them, that one is meant.
 func (d *draft) replace(search, replace []string) error {
 	replace = keepIndent(d.Path, search, replace)
 	after, err := replaceIn(d.After, search, replace)
@@ -203,7 +192,7 @@ func (d *draft) replace(search, replace []string) error {
 		}
 	}
 	if errors.Is(err, errAmbiguous) && matches == 1 {
-		after, err = replaceText(d.After, old, edited)
+		after, err = replaceIn(d.After, linesOf(old), linesOf(edited))
 	}
 	if err == nil {
 		d.After, d.shown = after, shown
@@ -211,10 +200,6 @@ func (d *draft) replace(search, replace []string) error {
 	return err
 }
 
-// replaceText swaps the one place in content that reads as search, by the same rules as a block.
-func replaceText(content []byte, search, replace string) ([]byte, error) {
-	lines := func(text string) []string {
-		return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
-	}
-	return replaceIn(content, lines(search), lines(replace))
+func linesOf(text string) []string {
+	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 }

@@ -16,13 +16,13 @@ import (
 // line. The first way that matches at all must match once.
 func replaceIn(content []byte, search, replace []string) ([]byte, error) {
 	doc := diff.Parse(content)
+	seen := doc.Shown()
 	if !slices.ContainsFunc(search, isCode) {
-		if strings.TrimSpace(strings.Join(doc.Shown(), "")) != "" {
+		if slices.ContainsFunc(seen, isCode) {
 			return nil, errors.New("SEARCH is empty: copy the lines to change, or those next to the new ones")
 		}
-		return doc.Splice(0, len(doc.Shown()), replace), nil
+		return doc.Splice(0, len(seen), replace), nil
 	}
-	seen := doc.Shown()
 	if start, err := findRun(seen, search); err != nil {
 		return nil, err
 	} else if start >= 0 {
@@ -70,7 +70,8 @@ var errAmbiguous = errors.New("SEARCH is ambiguous")
 
 // findOnce returns where text holds search, or -1. Two places are an error, even if they overlap.
 func findOnce(text, search string) (at int, err error) {
-	if at = strings.Index(text, search); at >= 0 && strings.Contains(text[at+1:], search) {
+	at = strings.Index(text, search)
+	if at >= 0 && strings.Contains(text[at+1:], search) {
 		return -1, fmt.Errorf("%w: it matches in %d places; add the lines around it", errAmbiguous, max(2, strings.Count(text, search)))
 	}
 	return at, nil
@@ -80,7 +81,7 @@ func noMatch(text, search string) error {
 	const mostLines = 200 // each costs a pass over the file
 	lines := slices.Collect(strings.Lines(search))
 	for _, line := range lines[:min(len(lines), mostLines)] {
-		if line = strings.TrimSpace(line); !strings.Contains(text, line) {
+		if line := strings.TrimSpace(line); !strings.Contains(text, line) {
 			return fmt.Errorf("no match for SEARCH: the file has no line %q; copy lines exactly", clip.Words(line, 200))
 		}
 	}

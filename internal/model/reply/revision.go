@@ -10,7 +10,7 @@ import (
 )
 
 // revision is some code and a model's version of it, compared by tokens. Small models
-// respace lines, swap quotes and drop commas and comments, and none of that is taken over.
+// respace lines, swap quotes and drop commas and comments, and those changes are discarded.
 type revision struct {
 	old, new []token
 	tail     string // the space that ends the old code
@@ -39,7 +39,8 @@ func tokenize(code string, d lex.Dialect) (tokens []token, tail string) {
 	var indents []int
 	for t := range lex.All([]byte(code), d) {
 		next := token{gap: code[done:t.Start], text: code[t.Start:t.End], key: code[t.Start:t.End], kind: t.Kind}
-		if line += strings.Count(next.gap, "\n"); next.startsLine() {
+		line += strings.Count(next.gap, "\n")
+		if next.startsLine() {
 			at, _ := slices.BinarySearch(indents, len(next.indent()))
 			indents = append(indents[:at], len(next.indent()))
 		}
@@ -71,18 +72,17 @@ func newRevision(old, code string, d lex.Dialect) *revision {
 	v.new, _ = tokenize(code, d)
 	v.align()
 	v.keepTrailingCommas()
-	v.keepLastComma()
 	v.align()
 	var hunks []diff.Span
 	for _, h := range v.hunks {
-		hunks = append(hunks, v.parts(h)...)
+		hunks = append(hunks, v.splitHunk(h)...)
 	}
 	v.hunks = hunks
 	return v
 }
 
-// align finds the fewest and longest runs of changes. A line's diff would not do: tokens
-// repeat so much that many alignments are equally short, and most of those are in shreds.
+// align finds the fewest and longest runs of changes. An ordinary diff would not do: tokens
+// repeat so much that many alignments are equally short, and most have many tiny hunks.
 func (v *revision) align() {
 	const opening = 1 // what starting a hunk costs, in tokens
 	n, m := len(v.old), len(v.new)
@@ -128,9 +128,9 @@ func (v *revision) align() {
 	}
 }
 
-// parts splits off the ends of a hunk that belong to the lines around it: the comment that
+// splitHunk splits off the ends of a hunk that belong to the lines around it: the comment that
 // ends the line before, the comment above the line after, and an example after all the code.
-func (v *revision) parts(h diff.Span) []diff.Span {
+func (v *revision) splitHunk(h diff.Span) []diff.Span {
 	core, isComment := h, func(t token) bool { return t.kind == lex.Comment }
 	if h.End-h.Start == 1 && h.ReplEnd-h.ReplStart == 1 {
 		return []diff.Span{h}
@@ -164,11 +164,7 @@ func (v *revision) keepTrailingCommas() {
 			v.endLike(v.old[:i], j)
 		}
 	}
-}
-
-// keepLastComma does the same for a span that ends in the middle of a list.
-func (v *revision) keepLastComma() {
-	if len(v.old) > 0 && len(v.new) > 0 && v.new[len(v.new)-1].text != ";" {
+	if len(v.old) > 0 && len(v.new) > 0 && v.new[len(v.new)-1].text != ";" { // the span may end in the middle of a list
 		v.endLike(v.old, len(v.new))
 	}
 }
@@ -197,12 +193,12 @@ func textOf(tokens []token) string {
 	for _, t := range tokens {
 		text.WriteString(t.gap + t.text)
 	}
-	return strings.TrimSpace(text.String())
+	return text.String()
 }
 
 // sides returns what a hunk removes and what it adds.
 func (v *revision) sides(h diff.Span) (removed, added string) {
-	return textOf(v.old[h.Start:h.End]), textOf(v.new[h.ReplStart:h.ReplEnd])
+	return strings.TrimSpace(textOf(v.old[h.Start:h.End])), strings.TrimSpace(textOf(v.new[h.ReplStart:h.ReplEnd]))
 }
 
 // rewords reports whether a hunk puts other words in the place of some.
@@ -240,3 +236,12 @@ func (v *revision) shareLine(a, b diff.Span) bool {
 	}
 	return b.Start < len(v.old) && v.old[max(a.End-1, 0)].line == v.old[b.Start].line
 }
+
+func balance(tokens []token) (opened int) {
+	for _, t := range tokens {
+		opened += map[lex.Kind]int{lex.Open: 1, lex.Close: -1}[t.kind]
+	}
+	return opened
+}
+
+func sizeOf(h diff.Span) int { return h.End - h.Start + h.ReplEnd - h.ReplStart }

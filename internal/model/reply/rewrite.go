@@ -9,48 +9,12 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// fenceParser collects the fenced code in a reply, each as a block with no divider.
-type fenceParser struct {
-	fences []block
-	next   block
-	open   string // the backticks that will close the fence
-}
-
-func (p *fenceParser) read(line string) {
-	line = strings.TrimRight(line, "\r\n")
-	bare := strings.TrimSpace(line)
-	language := strings.TrimLeft(bare, "`")
-	ticks := bare[:len(bare)-len(language)]
-	switch {
-	case p.open == "" && len(ticks) >= 3 && !strings.Contains(language, "`"):
-		p.open = ticks
-	case p.open == "":
-		p.next.above = append(p.next.above, line)
-	case language == "" && len(ticks) >= len(p.open):
-		p.next.closed = true
-		p.fences, p.next, p.open = append(p.fences, p.next), block{}, ""
-	default:
-		p.next.body = append(p.next.body, line)
-	}
-}
-
-func parseFences(reply string) []block {
-	var p fenceParser
-	for line := range strings.Lines(reply) {
-		p.read(line)
-	}
-	if p.open != "" {
-		return append(p.fences, p.next)
-	}
-	return p.fences
-}
-
 var errNoBlock = errors.New("the reply has no SEARCH/REPLACE block")
 
 // rewrite takes a reply that gives a file or a function anew, as many models do whatever
 // they are asked. Every fence must have a sure place, or the edit would be only a part of one.
 func (t Target) rewrite(fences []block) ([]diff.File, error) {
-	w := work{Target: t}
+	w := editSet{Target: t}
 	for _, fence := range fences {
 		d, err := w.open(fence)
 		if err != nil || !fence.closed {
@@ -84,7 +48,7 @@ func (d *draft) rewrite(lines []string) error {
 	seen := doc.Shown()
 	have, haveAt := normalised(seen)
 	want, wantAt := normalised(lines)
-	from, to, placed := place(have, want)
+	from, to, placed := locate(have, want)
 	if !placed || slices.ContainsFunc(lines, isDiffLine) {
 		return errors.New("has no sure place in the file")
 	}
@@ -98,20 +62,20 @@ func (d *draft) rewrite(lines []string) error {
 	if !slices.ContainsFunc(d.shown, func(piece string) bool { return strings.Contains("\n"+piece, old) }) {
 		return errors.New("is not for lines that were shown")
 	}
-	d.After = doc.Splice(first, end, reindent(lines[wantAt[0]:wantAt[len(want)-1]+1], kept(spans, to-from, func(i, j int) pair {
+	d.After = doc.Splice(first, end, reindent(lines[wantAt[0]:wantAt[len(want)-1]+1], unchangedPairs(spans, to-from, func(i, j int) pair {
 		return pair{said: lines[wantAt[j]], real: seen[haveAt[from+i]]}
 	})))
 	return nil
 }
 
-// isDiffLine matters because "+total = 1" may well parse.
+// isDiffLine recognises a diff that is given as code. A parser would not: "+total = 1" may be valid.
 func isDiffLine(line string) bool {
 	return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "@@")
 }
 
-// place finds the lines of have that want stands for. It must share a line that each holds
+// locate finds the lines of have that want stands for. It must share a line that each holds
 // once, and then either start and end on lines of the file, or be the file from top to bottom.
-func place(have, want []string) (from, to int, ok bool) {
+func locate(have, want []string) (from, to int, ok bool) {
 	shared := diff.Anchors(have, want)
 	if len(shared) == 0 {
 		return 0, 0, false
@@ -122,8 +86,8 @@ func place(have, want []string) (from, to int, ok bool) {
 		return lines
 	}
 	first, last := shared[0], shared[len(shared)-1]
-	above := reach(backward(have[:first[0]+1]), backward(want[:first[1]+1]))
-	below := reach(have[last[0]:], want[last[1]:])
+	above := matchedLength(backward(have[:first[0]+1]), backward(want[:first[1]+1]))
+	below := matchedLength(have[last[0]:], want[last[1]:])
 	if above > 0 && below > 0 {
 		return first[0] + 1 - above, last[0] + below, true
 	}
@@ -132,11 +96,11 @@ func place(have, want []string) (from, to int, ok bool) {
 	return 0, len(have), covers && 2*len(shared) >= len(have)
 }
 
-// reach returns how many lines of have are best read as want. Both start on the
+// matchedLength returns how many lines of have best match want. Both start on the
 // same line, and must end on the same too, or it returns 0.
-func reach(have, want []string) (best int) {
-	const abridged = 50  // looking this much further tells lines left out from lines put in
-	const longest = 2000 // each possible end costs a diff, and so much with no anchor has no sure one
+func matchedLength(have, want []string) (best int) {
+	const abridged = 50  // extra lines to search, in case the model left some out
+	const longest = 2000 // each possible end costs a diff
 	if len(want) > longest {
 		return 0
 	}
@@ -147,7 +111,7 @@ func reach(have, want []string) (best int) {
 		}
 		cost := 0
 		for _, s := range diff.Lines(have[:n], want) {
-			cost += s.End - s.Start + s.ReplEnd - s.ReplStart
+			cost += sizeOf(s)
 		}
 		if best == 0 || cost < least {
 			best, least = n, cost
@@ -156,7 +120,7 @@ func reach(have, want []string) (best int) {
 	return best
 }
 
-// keepsEnough tells a rewrite from an abridgement. Part of a file may not get shorter
+// keepsEnough refuses a rewrite that leaves code out. Part of a file may not get shorter
 // anywhere, and a whole one may lose a tenth: more than that takes a SEARCH.
 func keepsEnough(spans []diff.Span, lines int, whole bool) bool {
 	lost := 0
@@ -166,8 +130,8 @@ func keepsEnough(spans []diff.Span, lines int, whole bool) bool {
 	return lost == 0 || whole && lost*10 <= lines
 }
 
-// kept pairs the lines that spans leave alone, of so many.
-func kept(spans []diff.Span, lines int, pairOf func(i, j int) pair) (pairs []pair) {
+// unchangedPairs pairs each of the old lines that spans do not touch with its new line.
+func unchangedPairs(spans []diff.Span, lines int, pairOf func(i, j int) pair) (pairs []pair) {
 	i, j := 0, 0
 	for _, s := range append(spans, diff.Span{Start: lines}) {
 		for ; i < s.Start; i, j = i+1, j+1 {

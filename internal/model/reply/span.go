@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
-	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
 
@@ -19,7 +18,7 @@ type Span struct {
 	Lead, Task string
 	// Wanted, if set, tells the changes that were asked for from those that a model makes in passing.
 	Wanted func(removed, added string) bool
-	// Solved, if set, judges the file. The smallest part of the reply that satisfies it is taken.
+	// Solved, if set, reports whether the file is fixed. The smallest part of the reply that satisfies it is taken.
 	Solved func(content []byte) bool
 }
 
@@ -73,11 +72,11 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 	if !v.related() {
 		return nil, errors.New("the reply is not the code that was shown")
 	}
-	choices, err := v.choices(*s)
+	candidates, err := v.candidates(*s)
 	if err != nil {
 		return nil, err
 	}
-	for _, text := range choices {
+	for _, text := range candidates {
 		lines := strings.Split(text, "\n")
 		if !isCode(text) {
 			lines = nil
@@ -93,21 +92,8 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 	return nil, ErrUnchanged
 }
 
-// codeIn returns a reply's first fence, or else all of it.
-func codeIn(reply string) string {
-	if fences := parseFences(reply); len(fences) > 0 && slices.ContainsFunc(fences[0].body, isCode) {
-		return strings.Join(fences[0].body, "\n")
-	}
-	// A fence with nothing in it closes code that was never opened.
-	reply, _, _ = strings.Cut(reply, "```")
-	if bare := strings.TrimSpace(reply); strings.Count(bare, "`") == 2 && bare[0] == '`' && bare[len(bare)-1] == '`' {
-		return strings.Trim(bare, "`")
-	}
-	return strings.Trim(reply, "\r\n")
-}
-
-// choices returns the texts that the span could become, the one to try first first.
-func (v *revision) choices(s Span) ([]string, error) {
+// candidates returns the texts that the span could become, in the order to try them.
+func (v *revision) candidates(s Span) ([]string, error) {
 	meant := slices.DeleteFunc(slices.Clone(v.hunks), v.incidental)
 	if len(meant) > 0 && v.isScaffold(meant[0]) {
 		meant = slices.DeleteFunc(meant[1:], func(h diff.Span) bool { return h.Start == len(v.old) })
@@ -127,7 +113,7 @@ func (v *revision) choices(s Span) ([]string, error) {
 		meant = wanted
 	}
 	if s.Solved == nil {
-		return []string{v.with(meant)}, nil
+		return []string{v.apply(meant)}, nil
 	}
 	const mostAlone = 8 // each costs a parse
 	alone := slices.Clone(v.hunks)
@@ -135,13 +121,11 @@ func (v *revision) choices(s Span) ([]string, error) {
 	var texts []string
 	for _, h := range alone[:min(len(alone), mostAlone)] {
 		if s.Wanted == nil || s.Wanted(v.sides(h)) {
-			texts = append(texts, v.with([]diff.Span{h}))
+			texts = append(texts, v.apply([]diff.Span{h}))
 		}
 	}
-	return append(texts, v.with(meant)), nil
+	return append(texts, v.apply(meant)), nil
 }
-
-func sizeOf(h diff.Span) int { return h.End - h.Start + h.ReplEnd - h.ReplStart }
 
 // previewSpan shows the whole lines that have arrived, and takes the rest to be unchanged.
 func (t Target) previewSpan(partial string) []diff.File {
@@ -151,40 +135,11 @@ func (t Target) previewSpan(partial string) []diff.File {
 	if err != nil || !strings.Contains(partial, "\n") {
 		return nil
 	}
-	arrived := strings.Count(codeIn(partial[:strings.LastIndexByte(partial, '\n')]), "\n") + 1
-	s.To = min(s.To, s.From+arrived, len(diff.Shown(content)))
+	partial = partial[:strings.LastIndexByte(partial, '\n')]
+	s.To = min(s.To, s.From+strings.Count(codeIn(partial), "\n")+1, len(diff.Shown(content)))
 	t.Span = &s
-	files, _ := t.writeBack(partial[:strings.LastIndexByte(partial, '\n')]) // Apply reports what is wrong
+	files, _ := t.writeBack(partial) // Apply reports what is wrong
 	return files
-}
-
-// ErrEnough stops a reply that holds all that is needed of it.
-var ErrEnough = errors.New("the span has been written back")
-
-// watchSpan judges a reply that writes a span back, a line at a time.
-func (w *watcher) watchSpan() error {
-	lines, open := w.Span.To-w.Span.From, w.fences.next.body
-	if above := w.fences.next.above; w.fences.open == "" && len(above) > 0 && w.startsSpan(above[0]) {
-		open = above
-	}
-	switch {
-	case len(w.fences.fences) > 0:
-		// After more than a line of prose it may be a quotation or a draft, and a diff may have more fences.
-		first := w.fences.fences[0]
-		if len(slices.DeleteFunc(slices.Clone(first.above), func(line string) bool { return !isCode(line) })) < 2 && !slices.ContainsFunc(first.body, isDiffLine) {
-			return ErrEnough
-		}
-	case (w.Span.Solved != nil && len(open) > lines || w.Span.Wanted != nil && len(open) > 2*lines+8) && !slices.ContainsFunc(open, isDiffLine):
-		return ErrEnough // it is making up what follows the span
-	case len(open) > 2*lines+30:
-		return errors.New("the reply ran far past the code that was shown, and was stopped")
-	}
-	return nil
-}
-
-func (w *watcher) startsSpan(line string) bool {
-	first, _, _ := strings.Cut(strings.Join(w.Shown[w.Span.Path], ""), "\n")
-	return newRevision(clip.Words(first, 200), clip.Words(line, 200), lang.Of(w.Span.Path).Dialect).related()
 }
 
 // Swaps returns a Wanted that accepts only one name in the place of another, in any case style.

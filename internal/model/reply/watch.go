@@ -8,16 +8,18 @@ import (
 	"strings"
 	"unicode"
 
+	"mechanic/internal/lang"
+	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 )
 
 // Watch returns a check for a reply that is still arriving. It is given each new
 // piece, and returns an error once the rest is not worth waiting for.
 //
-// A block is judged only as Apply would judge it, so a REPLACE may be as long and
+// A block gets only the checks of Apply, so a REPLACE may be as long and
 // as repetitive as it likes. It is the text around blocks that has limits.
 func Watch(target Target) func(delta string) error {
-	w := &watcher{work: work{Target: target}, codeRoom: proseRoom}
+	w := &watcher{editSet: editSet{Target: target}, codeRoom: proseRoom}
 	for _, pieces := range target.Shown {
 		w.codeRoom += 2 * len(letters(strings.Join(pieces, ""))) // to quote it, and to rewrite it
 	}
@@ -26,11 +28,12 @@ func Watch(target Target) func(delta string) error {
 	}
 	return func(delta string) error {
 		if w.err == nil {
-			if w.err = w.take(delta); w.err != nil && !errors.Is(w.err, ErrEnough) {
-				w.err = unusable(w.err)
-			}
+			w.err = w.take(delta)
 		}
-		return w.err
+		if w.err == nil || errors.Is(w.err, ErrEnough) {
+			return w.err
+		}
+		return unusable(w.err)
 	}
 }
 
@@ -38,8 +41,8 @@ func Watch(target Target) func(delta string) error {
 const proseRoom = 3200
 
 type watcher struct {
-	work
-	parser
+	editSet
+	blockParser
 	fences   fenceParser
 	codeRoom int
 	bareRoom int // for a span that is written back with no fence
@@ -61,7 +64,8 @@ func (w *watcher) take(delta string) error {
 		default:
 			w.prose = append(w.prose, letters(piece)...)
 		}
-		if w.line.WriteString(piece); strings.HasSuffix(piece, "\n") {
+		w.line.WriteString(piece)
+		if strings.HasSuffix(piece, "\n") {
 			if err := w.endLine(); err != nil {
 				return err
 			}
@@ -85,7 +89,8 @@ func (w *watcher) endLine() error {
 		w.haystack = ""
 		return w.add(w.blocks[ended])
 	case !w.inside:
-		if w.fences.read(line); w.Span != nil && len(w.blocks) == 0 {
+		w.fences.read(line)
+		if w.Span != nil && len(w.blocks) == 0 {
 			return w.watchSpan()
 		}
 	case len(w.next.dividers) == 0:
@@ -114,7 +119,8 @@ func (w *watcher) mayMatch(b block) error {
 		// A block that is said again searches for what it has already replaced.
 		w.haystack = squeezed(d.After) + "\n" + squeeze(strings.Join(slices.Collect(maps.Keys(d.given)), "\n"))
 	}
-	if search, err = w.Unmask(search, string(d.Before)); err == nil && !strings.Contains(w.haystack, squeeze(search)) {
+	search, err = w.Unmask(search, string(d.Before))
+	if err == nil && !strings.Contains(w.haystack, squeeze(search)) {
 		err = noMatch(strings.Join(diff.Shown(d.After), "\n"), search)
 	}
 	if err != nil {
@@ -129,16 +135,11 @@ func (w *watcher) fenceLoops() bool {
 	if len(all) == 0 || len(all[len(all)-1].body) < 5 {
 		return false
 	}
-	times := 0
-	for _, fence := range all {
-		if slices.Equal(fence.body, all[len(all)-1].body) {
-			times++
-		}
-	}
-	return times >= 3
+	differs := func(fence block) bool { return !slices.Equal(fence.body, all[len(all)-1].body) }
+	return len(slices.DeleteFunc(slices.Clone(all), differs)) >= 3
 }
 
-// letters leaves out the digits too, since a list that goes round still counts up.
+// letters returns only the letters of text. Digits are dropped because a numbered list that loops still counts up.
 func letters(text string) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsLetter(c) {
@@ -159,4 +160,33 @@ func loops(text []byte) bool {
 	period := end - strings.LastIndex(tail[:len(tail)-1], tail[end:])
 	from := len(tail) - max(times*period, least)
 	return period <= end && from >= 0 && tail[from:len(tail)-period] == tail[from+period:]
+}
+
+// ErrEnough stops a reply that holds all that is needed of it.
+var ErrEnough = errors.New("the span has been written back")
+
+// watchSpan checks a reply that writes a span back, a line at a time.
+func (w *watcher) watchSpan() error {
+	lines, open := w.Span.To-w.Span.From, w.fences.next.body
+	if above := w.fences.next.above; w.fences.open == "" && len(above) > 0 && w.startsSpan(above[0]) {
+		open = above
+	}
+	switch {
+	case len(w.fences.fences) > 0:
+		// After more than a line of prose it may be a quotation or a draft, and a diff may have more fences.
+		first := w.fences.fences[0]
+		if prose, _ := normalised(first.above); len(prose) < 2 && !slices.ContainsFunc(first.body, isDiffLine) {
+			return ErrEnough
+		}
+	case (w.Span.Solved != nil && len(open) > lines || w.Span.Wanted != nil && len(open) > 2*lines+8) && !slices.ContainsFunc(open, isDiffLine):
+		return ErrEnough // it is making up what follows the span
+	case len(open) > 2*lines+30:
+		return errors.New("the reply ran far past the code that was shown, and was stopped")
+	}
+	return nil
+}
+
+func (w *watcher) startsSpan(line string) bool {
+	first, _, _ := strings.Cut(strings.Join(w.Shown[w.Span.Path], ""), "\n")
+	return newRevision(clip.Words(first, 200), clip.Words(line, 200), lang.Of(w.Span.Path).Dialect).related()
 }

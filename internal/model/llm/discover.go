@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -45,12 +47,13 @@ func (c *Client) identify(ctx context.Context, address string, key config.Expand
 	case m.API == "openai":
 		s, err = findOpenAI(ctx, e, m)
 	default:
-		if s, err = findOllama(ctx, e, m); errors.Is(err, errNotOllama) && m.API == "" {
+		s, err = findOllama(ctx, e, m)
+		if errors.Is(err, errNotOllama) && m.API == "" {
 			s, err = findOpenAI(ctx, e, m)
 		}
 	}
 	if f, ok := errors.AsType[*failure](err); ok {
-		f.kind = ErrUnavailable // however a server fails to say what it is
+		f.kind = ErrUnavailable // any failure to identify a server makes it unavailable
 	}
 	return s, err
 }
@@ -98,18 +101,47 @@ func first[T any](items []T, fits func(T) bool) (item T) {
 	return item
 }
 
-// pick chooses among models of which none is loaded: one made for code, or else the first.
-func pick(names []string) string {
-	return cmp.Or(
-		first(names, func(name string) bool { return strings.Contains(strings.ToLower(name), "code") }),
-		first(names, func(string) bool { return true }),
-	)
+// preferredModel chooses among models of which none is loaded: one made for code, or else the first.
+func preferredModel(names []string) string {
+	forCode := func(name string) bool { return strings.Contains(strings.ToLower(name), "code") }
+	return names[max(slices.IndexFunc(names, forCode), 0)]
 }
 
-// choosable judges by name alone whether a model can chat, and does so on this machine.
-func choosable(name string) bool {
+// localChatModel judges by name alone whether a model can chat, and does so on this machine.
+func localChatModel(name string) bool {
 	return !strings.Contains(strings.ToLower(name), "embed") && !strings.HasSuffix(name, "-cloud") && !strings.HasSuffix(name, ":cloud")
 }
 
-// smaller is the lesser of two context sizes, where 0 stands for unknown.
-func smaller(a, b int) int { return cmp.Or(min(a, b), a, b) }
+// smallerContext is the lesser of two context sizes, where 0 stands for unknown.
+func smallerContext(a, b int) int { return cmp.Or(min(a, b), a, b) }
+
+// largeModel is the size from which a model can be left to find the place and keep to a format.
+const largeModel = 15e9
+
+// WantsSpans reports whether the model is to be shown the lines to change, and asked to write them back.
+// Left to choose, it gives a small model blocks on every third try, in case the place was the wrong one.
+func (c *Client) WantsSpans(info Info, retry int) bool {
+	if c.model.Edits == "span" || c.model.Edits == "blocks" {
+		return c.model.Edits == "span"
+	}
+	size := cmp.Or(float64(info.Parameters), sizeInName(info.Name))
+	return size > 0 && size < largeModel && retry%3 != 2
+}
+
+var sizeWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^a-z0-9.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?:$|[^a-z0-9])`)
+})
+
+// sizeInName reads the parameters in a name such as "Qwen3.6-35B-A3B" or "mixtral:8x7b", or returns 0.
+func sizeInName(name string) float64 {
+	m := sizeWord().FindStringSubmatch(strings.ToLower(name))
+	if m == nil {
+		return 0
+	}
+	experts, _ := strconv.ParseFloat(m[1], 64)
+	size, _ := strconv.ParseFloat(m[2], 64)
+	if m[3] == "m" && size < 50 { // "1m" is a context of a million tokens
+		return 0
+	}
+	return max(experts, 1) * size * map[string]float64{"m": 1e6, "b": 1e9}[m[3]]
+}

@@ -25,7 +25,8 @@ func (t Target) fileOf(b block, last string) (string, error) {
 		if name := t.mentioned(line); name != "" {
 			return name, nil
 		}
-		if seen++; seen == reach {
+		seen++
+		if seen == reach {
 			break
 		}
 	}
@@ -40,12 +41,12 @@ func (t Target) fileOf(b block, last string) (string, error) {
 	return "", errors.New("a block has no file name: put the file's path on the line above it")
 }
 
-// bareName returns the path on a line that holds nothing else, however it is dressed.
+// bareName returns the path on a line that holds nothing else, without any Markdown or label around it.
 func bareName(line string) string {
-	const dress = "*`\"'#: "
-	name := strings.Trim(strings.TrimPrefix(line, "// "), dress)
+	const markup = "*`\"'#: "
+	name := strings.Trim(strings.TrimPrefix(line, "// "), markup)
 	for _, label := range []string{"File:", "file:", "Path:", "path:"} {
-		name = strings.Trim(strings.TrimPrefix(name, label), dress)
+		name = strings.Trim(strings.TrimPrefix(name, label), markup)
 	}
 	if !strings.ContainsAny(name, "./") || strings.ContainsAny(name, " \t;<>=:") || strings.HasSuffix(name, ".") {
 		return ""
@@ -53,7 +54,7 @@ func bareName(line string) string {
 	return path.Clean(name)
 }
 
-// exampleFolder is what a model copies from instructions, ours or those that it was trained on.
+// exampleFolder matches the "path/to/" that a model copies from an example.
 var exampleFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/?(full/)?path/(to|of)/((your|the)/)?`) })
 
 // lineSuffix matches the ":12:3" or "#L12" after a file's name.
@@ -70,7 +71,7 @@ func FileNamed(name string, files []string) string {
 	if slices.Contains(files, name) {
 		return name
 	}
-	// In a whole tree, a file at the top such as index.js fits too many names.
+	// Files at the root are left out: index.js would match every name that ends in /index.js.
 	return onlyFit(name, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.Contains(file, "/") }))
 }
 

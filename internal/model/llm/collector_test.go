@@ -33,7 +33,7 @@ func TestThoughtWithNoOpeningTagIsDroppedAndWatchersStartAgain(t *testing.T) {
 	const text = "Maybe this.\n</think>\n\nThe answer.\n</think>\n"
 	for size := 1; size <= len(text); size++ {
 		var seen string
-		r := reading{mayRestart: true, onText: func(delta string) { seen += delta }, onRestart: func() { seen = "" }}
+		r := collector{mayRestart: true, onText: func(delta string) { seen += delta }, onRestart: func() { seen = "" }}
 		for piece := range slices.Chunk([]byte(text), size) {
 			r.show(string(piece))
 		}

@@ -8,8 +8,8 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// with returns the old code with some of the hunks made.
-func (v *revision) with(hunks []diff.Span) string {
+// apply returns the old code with the given hunks applied, in the old code's layout.
+func (v *revision) apply(hunks []diff.Span) string {
 	var out []token
 	done, opened := 0, 0 // brackets that the hunks so far have opened
 	copyOld := func(end int) {
@@ -32,18 +32,7 @@ func (v *revision) with(hunks []diff.Span) string {
 		}
 	}
 	copyOld(len(v.old))
-	var text strings.Builder
-	for _, t := range out {
-		text.WriteString(t.gap + t.text)
-	}
-	return strings.TrimPrefix(text.String(), "\n") + v.tail
-}
-
-func balance(tokens []token) (opened int) {
-	for _, t := range tokens {
-		opened += map[lex.Kind]int{lex.Open: 1, lex.Close: -1}[t.kind]
-	}
-	return opened
+	return strings.TrimPrefix(textOf(out), "\n") + v.tail
 }
 
 // added returns a hunk's new tokens, spaced as the old code is.
@@ -97,14 +86,14 @@ func (v *revision) realGap(h diff.Span, j int) string {
 	switch {
 	case !t.startsLine():
 		return t.gap[:min(len(t.gap), 1)]
-	case v.spread(h):
+	case v.rewrapped(h):
 		return " "
 	}
 	return strings.Repeat("\n", strings.Count(t.gap, "\n")) + v.realIndent(j)
 }
 
-// spread reports whether the model broke up the line that a hunk is in, apart from the hunk itself.
-func (v *revision) spread(h diff.Span) bool {
+// rewrapped reports whether the model broke up the line that a hunk is in, apart from the hunk itself.
+func (v *revision) rewrapped(h diff.Span) bool {
 	line := v.old[max(h.Start-1, 0)].line
 	if h.Start == 0 || h.End < len(v.old) && v.old[h.End].line != line {
 		return false
@@ -117,7 +106,8 @@ func (v *revision) spread(h diff.Span) bool {
 	return false
 }
 
-// realIndent is the old code's indentation at a new token's level, or else as much deeper than the level above as the model has it.
+// realIndent returns the old code's indentation at a new token's level. For a
+// deeper level, it adds the model's extra indentation to the nearest level above.
 func (v *revision) realIndent(j int) string {
 	t := v.new[j]
 	if t.kind == lex.Close && t.nesting < 0 {

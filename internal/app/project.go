@@ -40,7 +40,7 @@ type Project struct {
 	logs      *repair.Logs
 }
 
-// load opens a project. Source files are afterSearch for under roots, or else where the config says.
+// load opens a project. Source files are looked for under roots, or else where the config says.
 func load(cfg *config.Config, roots []string) (*Project, error) {
 	p := &Project{
 		Config: cfg, masker: cfg.Masker(), model: llm.New(cfg.Model), pm2: &pm2.Cache{},

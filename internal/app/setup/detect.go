@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,10 +12,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mechanic/internal/config"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/npm"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/ops/pm2"
 	"mechanic/internal/tree/files"
@@ -96,8 +100,8 @@ func exists(path string) bool {
 func (s *detected) readPackage() {
 	project := npm.In(s.root)
 	s.workspaces, s.scripts = project.Workspaces(), map[string]string{}
-	for _, check := range []npm.Check{npm.Types, npm.Lint, npm.Test} {
-		s.scripts[string(check)] = project.Command(check, ".")
+	for _, check := range toolchain.Checks {
+		s.scripts[check] = project.Command(check, ".")
 	}
 }
 
@@ -141,10 +145,87 @@ func (s *detected) found() (lines []string) {
 		add(c.kind+" contract", c.path)
 	}
 	add("workspaces", s.workspaces...)
-	add("scripts", s.scripts["types"], s.scripts["lint"], s.scripts["test"])
+	add("scripts", s.scripts["types"], s.scripts["lint"], s.scripts["tests"])
 	add("PM2 ecosystem files", s.ecosystems...)
 	add("PM2 apps", s.apps...)
 	add("logs", s.logs...)
 	add("model server", s.model.Endpoint, s.model.Name)
 	return lines
+}
+
+// A draft is there to be read, so it shows only the likeliest.
+const mostContracts, mostUsers = 4, 3
+
+type contract struct {
+	path, kind string
+	users      []string // source files that mention it by name
+}
+
+var (
+	openAPI = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(^|")(openapi|swagger)"?\s*:\s*["']?[23]\.\d`)
+	})
+	jsonSchema = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$schema"?\s*:\s*["']?https?://json-schema\.org`) })
+	graphQL    = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*(extend )?(type|schema|input|interface)\b.*\{`)
+	})
+)
+
+func (s *detected) findContracts() {
+	for _, name := range s.sources {
+		if kind := s.contractKind(name); kind != "" {
+			s.contracts = append(s.contracts, contract{path: name, kind: kind})
+		}
+	}
+	if s.contracts == nil {
+		return
+	}
+	slices.SortStableFunc(s.contracts, func(a, b contract) int { return strings.Count(a.path, "/") - strings.Count(b.path, "/") })
+	s.contracts = s.contracts[:min(len(s.contracts), mostContracts)]
+	for _, name := range s.sources {
+		if !isCode(name) {
+			continue
+		}
+		text := s.read(name)
+		for i, c := range s.contracts {
+			if len(c.users) < mostUsers && bytes.Contains(text, []byte(path.Base(c.path))) {
+				s.contracts[i].users = append(s.contracts[i].users, name)
+			}
+		}
+	}
+}
+
+func (s *detected) contractKind(name string) string {
+	base := strings.ToLower(path.Base(name))
+	start := func() []byte { return head(filepath.Join(s.root, name), 8<<10) }
+	switch ext := path.Ext(base); ext {
+	case ".prisma":
+		return "Prisma"
+	case ".proto":
+		return "protobuf"
+	case ".sql":
+		if base == "schema.sql" {
+			return "SQL"
+		}
+	case ".graphql", ".graphqls", ".gql":
+		if graphQL().Match(start()) {
+			return "GraphQL"
+		}
+	case ".json", ".yaml", ".yml":
+		stem := strings.TrimSuffix(base, ext)
+		word := cmp.Or(strings.TrimPrefix(path.Ext(stem), "."), stem) // "schema" of person.schema.json
+		if text := start(); word == "openapi" || word == "swagger" || openAPI().Match(text) {
+			return "OpenAPI"
+		} else if word == "schema" || jsonSchema().Match(text) {
+			return "JSON Schema"
+		}
+	}
+	return ""
+}
+
+// isCode leaves out tests, which a node may not edit.
+func isCode(name string) bool {
+	isTest := slices.ContainsFunc(strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }),
+		func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
+	return !isTest && lang.Of(name).Tests != ""
 }

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"mechanic/internal/config"
+	"mechanic/internal/lang/toolchain"
 )
 
 // ErrExists is Init's error for a project that has a config.
@@ -129,7 +130,7 @@ func (s *detected) draftNodes(p *draftWriter) {
 			c.users = []string{"path/to/consumer.js"}
 		}
 		p.line(2, `// {"id": %s, "consumes": %s, "owns": [%s],`, quote(id), quote(c.path), quote(c.users...))
-		p.line(2, `//  "goal": %s, "verify": %s},`, quote("The code matches "+path.Base(c.path)+"."), quote(cmp.Or(s.scripts["test"], "node --test")))
+		p.line(2, `//  "goal": %s, "verify": %s},`, quote("The code matches "+path.Base(c.path)+"."), quote(cmp.Or(s.scripts["tests"], "node --test")))
 	}
 	p.line(1, `],`)
 }
@@ -164,7 +165,7 @@ func (s *detected) draftRepair(p *draftWriter) {
 	if roots != nil {
 		p.line(2, `// "roots": [%s], // only the workspaces, not the whole project`, quote(roots...))
 	}
-	p.setting(2, s.scripts["test"] != "", `"verify": %s, // a fix is kept only if this passes`, quote(cmp.Or(s.scripts["test"], "node --test")))
+	p.setting(2, s.scripts["tests"] != "", `"verify": %s, // a fix is kept only if this passes`, quote(cmp.Or(s.scripts["tests"], "node --test")))
 	if s.logs != nil {
 		p.line(2, `"logs": [%s],`, quote(s.logs...))
 	}
@@ -191,9 +192,9 @@ func (s *detected) draftProbes(p *draftWriter) {
 
 func (s *detected) draftRest(p *draftWriter) {
 	var gates []string
-	for _, gate := range []string{"types", "lint", "test"} {
-		if command := s.scripts[gate]; command != "" {
-			gates = append(gates, quote(gate)+": "+quote(command))
+	for _, gate := range [][2]string{{"types", toolchain.Types}, {"lint", toolchain.Lint}, {"test", toolchain.Tests}} {
+		if command := s.scripts[gate[1]]; command != "" {
+			gates = append(gates, quote(gate[0])+": "+quote(command))
 		}
 	}
 	if gates != nil {

@@ -99,24 +99,16 @@ func (p Project) Manager() Manager {
 	return Manager{Name: "npm", Dir: "."}
 }
 
-// Check is a kind of script that judges code.
-type Check string
-
-const (
-	Types Check = "types"
-	Lint  Check = "lint"
-	Test  Check = "test"
-)
-
-var scriptNames = map[Check][]string{
-	Types: {"typecheck", "type-check", "check-types", "check:types", "types"},
-	Lint:  {"lint"},
-	Test:  {"test"},
+// scriptNames are the usual names of the script for each check.
+var scriptNames = map[string][]string{
+	"types": {"typecheck", "type-check", "check-types", "check:types", "types"},
+	"lint":  {"lint"},
+	"tests": {"test"},
 }
 
 // Command returns the line that runs the script for a check from dir, or "" if there is none.
 // It passes over one that would never end, or would rewrite the change it is judging.
-func (p Project) Command(check Check, dir string) string {
+func (p Project) Command(check, dir string) string {
 	m := p.Manifest(dir)
 	for _, name := range scriptNames[check] {
 		body := m.Expand("npm run " + name)

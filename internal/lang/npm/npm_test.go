@@ -22,7 +22,7 @@ func TestTheTestCommandOfAFolder(t *testing.T) {
 	} {
 		root := filepath.Join(t.TempDir(), "project")
 		testenv.Write(t, root, c.files)
-		if got := In(root).Command(Test, "."); got != c.want {
+		if got := In(root).Command("tests", "."); got != c.want {
 			t.Errorf("got %q, want %q, for %q", got, c.want, c.files)
 		}
 	}

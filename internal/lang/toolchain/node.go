@@ -57,8 +57,6 @@ func planNode(p Project) Plan {
 	return plan
 }
 
-var scriptFor = map[Check]npm.Check{Types: npm.Types, Lint: npm.Lint, Tests: npm.Test}
-
 func (s *nodeProject) hasLike(dir string, patterns ...string) bool {
 	for _, name := range s.files {
 		if path.Dir(name) == dir && slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, path.Base(name)) }) {
@@ -134,7 +132,7 @@ func (s *nodeProject) commands(check Check) (commands []Command) {
 }
 
 func (s *nodeProject) script(check Check, dir string) (Command, bool) {
-	line := s.Command(scriptFor[check], dir)
+	line := s.Command(check, dir)
 	return Command{Dir: dir, Line: line, Script: s.Manifest(dir).Expand(line)}, line != ""
 }
 

@@ -48,7 +48,7 @@ func load(cfg *config.Config, roots []string) (*Project, error) {
 		sources: files.Set{Root: cfg.Root, Roots: roots},
 	}
 	if cfg.Withholds(config.Tools) != nil {
-		p.checker.KeepOut()
+		p.checker.StartOutsideProject()
 	}
 	if roots == nil {
 		p.sources.Roots = cfg.Repair.Roots

@@ -4,12 +4,11 @@ package module
 
 import (
 	"go/token"
-	"regexp"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
 )
 
 // Summary is what a repair must not change unnoticed.
@@ -64,21 +63,17 @@ func Go(f parse.File) (s Summary) {
 
 // methodName returns what follows the Go receiver that starts at i.
 func (r reader) methodName(i int) string {
-	for ; i < r.Len() && !r.At(i).First; i++ {
-		if r.Is(i, ")") {
-			if r.Is(i+2, "(") {
-				return r.Text(i + 1)
-			}
-			break
-		}
+	for i < r.Len() && !r.At(i).First && !r.Is(i, ")") {
+		i++
 	}
-	return ""
+	if r.At(i).First || !r.Is(i+2, "(") {
+		return ""
+	}
+	return r.Text(i + 1)
 }
 
-var pythonStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+)|(except\b.*:(?:\s|#.*)*(?:pass|\.\.\.)[ \t\r]*(?:#.*)?$))` +
-		`|^(?:async +)?(?:def|class) +([A-Za-z]\w*)`)
-})
+var pythonStatement = lazy.Regexp(`(?m)^[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+)|(except\b.*:(?:\s|#.*)*(?:pass|\.\.\.)[ \t\r]*(?:#.*)?$))` +
+	`|^(?:async +)?(?:def|class) +([A-Za-z]\w*)`)
 
 // Python summarizes a Python file.
 func Python(f parse.File) (s Summary) {
@@ -97,4 +92,12 @@ func Python(f parse.File) (s Summary) {
 		}
 	}
 	return s
+}
+
+// indent counts the blanks before a token that is first on its line.
+func (r reader) indent(i int) (n int) {
+	for t := r.At(i); t.First && t.Start-n > 0 && (r.Src[t.Start-n-1] == ' ' || r.Src[t.Start-n-1] == '\t'); {
+		n++
+	}
+	return n
 }

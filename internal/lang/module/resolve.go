@@ -26,7 +26,7 @@ type Project struct {
 	Sources func() []string
 }
 
-// read takes a file that cannot be read for an empty one.
+// read returns nil for a file that cannot be read.
 func (p Project) read(parts ...string) []byte {
 	content, _ := os.ReadFile(filepath.Join(p.Root, path.Join(parts...)))
 	return content
@@ -57,7 +57,7 @@ func GoHas(p Project, file, name string) bool {
 
 // PythonHas looks in the standard library, the project's modules and manifests, and its other imports.
 func PythonHas(p Project, file, name string) bool {
-	top := topModule(name)
+	top, _, _ := strings.Cut(name, ".")
 	if top == "" || slices.Contains(strings.Fields(pythonBuiltins), top) {
 		return true
 	}
@@ -74,20 +74,15 @@ func PythonHas(p Project, file, name string) bool {
 			}
 		}
 	}
-	// A distribution's name need not be its module's: PyYAML is yaml. So the code is asked too.
+	// A distribution's name need not be its module's: PyYAML is yaml. So the project's other imports count too.
 	return slices.ContainsFunc(p.Sources(), func(source string) bool {
 		if path.Ext(source) != ".py" {
 			return false
 		}
 		src := p.read(source)
 		return bytes.Contains(src, []byte(top)) &&
-			slices.ContainsFunc(Python(parse.File{Src: src}).Imports, func(other string) bool { return topModule(other) == top })
+			slices.ContainsFunc(Python(parse.File{Src: src}).Imports, func(other string) bool { return strings.HasPrefix(other+".", top+".") })
 	})
-}
-
-func topModule(name string) string {
-	top, _, _ := strings.Cut(name, ".")
-	return top
 }
 
 // NodeHas looks in Node's own modules, each package.json above the file, and the compiler's aliases.
@@ -137,7 +132,7 @@ func (p Project) isAlias(dir, name string) bool {
 	return false
 }
 
-// Manifest takes the dependencies of a package.json for its imports. Other JSON has none.
+// Manifest lists the dependencies of a package.json as its imports. Other JSON has none.
 func Manifest(f parse.File) (s Summary) {
 	if path.Base(f.Path) == "package.json" {
 		s.Imports = dependencies(f.Src)
@@ -148,7 +143,7 @@ func Manifest(f parse.File) (s Summary) {
 // dependencies lists the packages that a package.json names; none if it is not valid.
 func dependencies(manifest []byte) (names []string) {
 	var p struct{ Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]string }
-	_ = json.Unmarshal(bytes.TrimPrefix(manifest, []byte("\uFEFF")), &p)
+	_ = json.Unmarshal(bytes.TrimPrefix(manifest, parse.BOM), &p)
 	for _, group := range []map[string]string{p.Dependencies, p.DevDependencies, p.PeerDependencies, p.OptionalDependencies} {
 		names = slices.AppendSeq(names, maps.Keys(group))
 	}
@@ -159,3 +154,24 @@ func dependencies(manifest []byte) (names []string) {
 func inAny(packages []string, name string) bool {
 	return slices.ContainsFunc(packages, func(p string) bool { return p != "" && strings.HasPrefix(name+"/", p+"/") })
 }
+
+// The names in Node's module.builtinModules and in Python's sys.stdlib_module_names, over their supported versions.
+const (
+	nodeBuiltins = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2
+		https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls
+		trace_events tty url util v8 vm wasi worker_threads zlib`
+	pythonBuiltins = `__future__ __main__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64
+		bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall
+		compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal
+		difflib dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib
+		functools gc genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http idlelib imaplib imghdr imp
+		importlib inspect io ipaddress itertools json keyword lib2to3 linecache locale logging lzma mailbox mailcap marshal math mimetypes
+		mmap modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator optparse os
+		ossaudiodev pathlib pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint profile profiling pstats
+		pty pwd py_compile pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib resource rlcompleter runpy sched
+		secrets select selectors shelve shlex shutil signal site smtpd smtplib sndhdr socket socketserver spwd sqlite3 sre_compile
+		sre_constants sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny
+		tarfile telnetlib tempfile termios textwrap this threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc
+		tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg winsound
+		wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`
+)

@@ -22,9 +22,9 @@ func Script(f parse.File) (s Summary) {
 		}
 		switch r.Text(i) {
 		case "export":
-			s.Exports = append(s.Exports, r.moduleExports(i+1)...)
+			s.Exports = append(s.Exports, r.esExports(i+1)...)
 		case "exports":
-			s.Exports = append(s.Exports, r.commonExports(i+1)...)
+			s.Exports = append(s.Exports, r.commonJSExports(i+1)...)
 		case "import", "from", "require":
 			s.Imports = append(s.Imports, r.specifier(i+1)...)
 		}
@@ -55,15 +55,16 @@ func (r reader) isEmptyHandler(i int) bool {
 		if r.Is(i, "{") && r.Is(i-1, "catch", ")", "=>") {
 			return r.Is(i+1, "}") || r.Are(i+1, ";", "}")
 		}
-		if depth += r.At(i).Nesting(); depth <= 0 && (ofPromise || !r.Is(i+1, "{")) {
+		depth += r.At(i).Nesting()
+		if depth <= 0 && (ofPromise || !r.Is(i+1, "{")) {
 			break
 		}
 	}
 	return false
 }
 
-// moduleExports reads what follows "export".
-func (r reader) moduleExports(i int) []string {
+// esExports reads what follows "export".
+func (r reader) esExports(i int) []string {
 	for r.Is(i, "declare", "abstract", "async") || r.Are(i, "const", "enum") || r.Are(i, "type", "{") || r.Are(i, "type", "*") {
 		i++
 	}
@@ -113,15 +114,16 @@ func (r reader) declaredNames(i int) (names []string) {
 		if depth == 0 && r.Is(i, ";", "const", "let", "var") {
 			break
 		}
-		if depth += r.At(i).Nesting(); depth == 0 && r.Is(i, ",") && r.IsWord(i+1) && r.Is(i+2, "=") {
+		depth += r.At(i).Nesting()
+		if depth == 0 && r.Is(i, ",") && r.IsWord(i+1) && r.Is(i+2, "=") {
 			names = append(names, r.Text(i+1))
 		}
 	}
 	return names
 }
 
-// commonExports reads what follows "exports".
-func (r reader) commonExports(i int) []string {
+// commonJSExports reads what follows "exports".
+func (r reader) commonJSExports(i int) []string {
 	switch {
 	case r.Is(i, ".") && r.Is(i+2, "="), r.Is(i, "[") && r.At(i+1).Kind == lex.String && r.Are(i+2, "]", "="):
 		return []string{r.name(i + 1)}
@@ -139,7 +141,8 @@ func (r reader) objectKeys(first int) (keys []string) {
 	depth := 0
 	for i := first; i < r.Len() && depth >= 0 && !r.Are(i, "exports", "="); i++ {
 		if indent := r.indent(first); indent > 0 && r.At(i).First {
-			if depth = r.indent(i) - indent; depth < 0 {
+			depth = r.indent(i) - indent
+			if depth < 0 {
 				break
 			}
 			if r.At(i).Kind == lex.Close {
@@ -155,17 +158,10 @@ func (r reader) objectKeys(first int) (keys []string) {
 				keys = append(keys, r.name(key))
 			}
 		}
-		if depth += r.At(i).Nesting(); r.indent(first) > 0 {
+		depth += r.At(i).Nesting()
+		if r.indent(first) > 0 {
 			depth = max(depth, 0)
 		}
 	}
 	return keys
-}
-
-// indent counts the blanks before a token that is first on its line.
-func (r reader) indent(i int) (n int) {
-	for t := r.At(i); t.First && t.Start-n > 0 && (r.Src[t.Start-n-1] == ' ' || r.Src[t.Start-n-1] == '\t'); {
-		n++
-	}
-	return n
 }

@@ -1,8 +1,16 @@
 package outline
 
 import (
+	"errors"
+	"regexp"
+	"strconv"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
 )
 
 // candidate is what looks like a function.
@@ -12,7 +20,8 @@ type candidate struct {
 	bare  bool // an arrow's one parameter has no brackets
 }
 
-// candidates refuses arrows past the limit, which nest with no brackets. Each is read to its end.
+// candidates lists what looks like a function. It limits their nesting, because arrows
+// nest with no brackets and each is read to its end.
 func (t *Tokens) candidates() (all []candidate, err error) {
 	taken := map[int]bool{} // arrows whose parameters have been found
 	var ends []int          // of the candidates around the latest
@@ -77,11 +86,11 @@ func (t *Tokens) arrow(first, arrow int) candidate {
 	if !t.Is(arrow+1, "{") {
 		last = t.ExpressionEnd(arrow + 1)
 	}
-	return candidate{Function: t.value(first, max(last, arrow))}
+	return candidate{Function: t.functionValue(first, max(last, arrow))}
 }
 
-// value describes a function that is an expression.
-func (t *Tokens) value(first, last int) Function {
+// functionValue describes a function that is an expression.
+func (t *Tokens) functionValue(first, last int) Function {
 	if t.Is(first-1, "async") {
 		first--
 	}
@@ -109,7 +118,7 @@ func (t *Tokens) withBlock(head, block int) candidate {
 		c.Function = t.method(head, block)
 		return c
 	}
-	c.Function = t.value(keyword, t.Partner(block))
+	c.Function = t.functionValue(keyword, t.Partner(block))
 	first := t.Index(c.Start)
 	switch statement := first == 0 || t.Is(first-1, ";", "{", "}", "export", "default") || t.startsStatement(first); {
 	case name != "" && statement:
@@ -170,4 +179,56 @@ func (t *Tokens) isObject(brace int) bool {
 	}
 	return t.At(before).Kind == lex.Punct && !t.Is(before, "=>", ";", ">") || t.Is(before, "(", "[", "${", "return", "default", "yield") ||
 		t.Is(before, "{") && t.At(t.around[before]).Kind == lex.Tag
+}
+
+const markerPrefix = "mechanic$function"
+
+var markers = lazy.Regexp(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
+
+// maxCompiles keeps the time linear in the file. It is enough to single out a dozen bad markers.
+const maxCompiles = 200
+
+// confirm puts a marker in each candidate and keeps those whose marker is in the
+// compiled code. A function type looks like an arrow, and is erased with its marker.
+// If the markers break the file, it tries each half of them.
+func confirm(name string, src []byte, candidates []candidate) (kept []candidate, err error) {
+	pending := [][]candidate{candidates}
+	for tries := 0; len(pending) > 0 && len(candidates) > 0; tries++ {
+		if tries == maxCompiles {
+			return nil, errors.New("its functions cannot be told from its other code")
+		}
+		some := pending[0]
+		survivors, compiles := compileMarked(name, src, some)
+		kept, pending = append(kept, survivors...), pending[1:]
+		if half := len(some) / 2; !compiles && half > 0 {
+			pending = append(pending, some[:half], some[half:])
+		}
+	}
+	return kept, nil
+}
+
+func compileMarked(name string, src []byte, candidates []candidate) (survivors []candidate, compiles bool) {
+	var marks []Insertion
+	for i, c := range candidates {
+		marks = append(marks, c.mark(markerPrefix+strconv.Itoa(i))...)
+	}
+	result := api.Transform(Insert(src, marks), api.TransformOptions{Loader: lang.Of(name).Loader, JSX: api.JSXPreserve, TsconfigRaw: parse.TSConfig})
+	seen := map[int]bool{} // The source may spell a marker too.
+	for _, match := range markers().FindAllSubmatch(result.Code, -1) {
+		if i, _ := strconv.Atoi(string(match[1])); i < len(candidates) && !seen[i] {
+			survivors, seen[i] = append(survivors, candidates[i]), true
+		}
+	}
+	return survivors, len(result.Errors) == 0
+}
+
+// mark adds a name in a way that is valid in a function and in a function type alike.
+func (c candidate) mark(name string) []Insertion {
+	switch {
+	case c.block > 0:
+		return []Insertion{{c.block, name + "();"}}
+	case c.bare:
+		return []Insertion{{c.Parameters.Start, "(" + name + ","}, {c.Parameters.End, ")"}}
+	}
+	return []Insertion{{c.Parameters.Start, name + ","}}
 }

@@ -84,7 +84,8 @@ func (t *Tokens) argument(open int) naming {
 func (t *Tokens) holderName(brace int) string {
 	first := brace
 	if class := t.classOf(brace); class >= 0 {
-		if first = class; t.IsWord(class+1) && !t.Is(class+1, "extends") {
+		first = class
+		if t.IsWord(class+1) && !t.Is(class+1, "extends") {
 			return t.Text(class+1) + "."
 		}
 	}

@@ -99,7 +99,7 @@ func Insert(src []byte, insertions []Insertion) string {
 	return out.String()
 }
 
-// describe gives each function its place among the others.
+// describe fills in each function's depth, lines and unique name.
 func (t *Tokens) describe(found []candidate) []Function {
 	var all, open []Function
 	uses := map[string]int{}
@@ -112,7 +112,8 @@ func (t *Tokens) describe(found []candidate) []Function {
 		if f.Depth = len(open); f.Depth > 0 {
 			f.Name = open[f.Depth-1].Name + "." + f.Name
 		}
-		if uses[f.Name]++; uses[f.Name] > 1 {
+		uses[f.Name]++
+		if uses[f.Name] > 1 {
 			f.Name += " #" + strconv.Itoa(uses[f.Name])
 		}
 		line, counted = line+bytes.Count(t.Src[counted:f.Start], []byte("\n")), f.Start

@@ -1,8 +1,6 @@
 package outline
 
-import (
-	"mechanic/internal/lang/lex"
-)
+import "mechanic/internal/lang/lex"
 
 // Tokens is a script with its brackets and JSX elements paired.
 type Tokens struct {
@@ -49,7 +47,7 @@ func (t *Tokens) Next(i int) int { return max(i, t.Partner(i)) + 1 }
 // Previous returns the token before i and all that it closes.
 func (t *Tokens) Previous(i int) int { return min(i, t.Partner(i)) - 1 }
 
-// ends reports whether nothing at this depth follows.
+// ends reports whether token i is a closing bracket, or past the end.
 func (t *Tokens) ends(i int) bool { return i >= len(t.List) || t.At(i).Kind == lex.Close }
 
 // AfterAngles returns the token after the type arguments that start at i, or i if there are none.
@@ -60,7 +58,8 @@ func (t *Tokens) AfterAngles(i int) int {
 		if t.Is(j, "<") {
 			depth++
 		} else if t.Is(j, ">") {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return j + 1
 			}
 		}
@@ -79,7 +78,8 @@ func (t *Tokens) ExpressionEnd(i int) int {
 		case t.Is(j, "?"):
 			questions++
 		case t.Is(j, ":") && !t.hasReturnType(j-1):
-			if questions--; questions < 0 {
+			questions--
+			if questions < 0 {
 				return j - 1
 			}
 		}

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 )
 
 // An Exemption is a reason not to judge a file, and no fault of the file's. It follows from
@@ -40,7 +41,11 @@ func (e Exemption) Error() string {
 type Sign struct {
 	means   Exemption
 	where   place
-	pattern string
+	pattern func() *regexp.Regexp
+}
+
+func sign(means Exemption, where place, expr string) Sign {
+	return Sign{means, where, lazy.Regexp(expr)}
 }
 
 type place uint8
@@ -54,7 +59,7 @@ const (
 )
 
 // Exempt says why a file that failed to parse should not be judged, going by its language's
-// signs and those of every language. Only a failure leads here, so a clean tree compiles no pattern.
+// signs and those of every language.
 func Exempt(src []byte, p Problem, signs []Sign) Exemption {
 	if bytes.IndexByte(src[:min(len(src), 8<<10)], 0) >= 0 {
 		return NotText // a video named .ts, a file in UTF-16
@@ -67,19 +72,8 @@ func Exempt(src []byte, p Problem, signs []Sign) Exemption {
 	return NotExempt
 }
 
-var compiledSigns sync.Map
-
-func (s Sign) compiled() *regexp.Regexp {
-	re, ok := compiledSigns.Load(s.pattern)
-	if !ok {
-		re = regexp.MustCompile(s.pattern)
-		compiledSigns.Store(s.pattern, re)
-	}
-	return re.(*regexp.Regexp)
-}
-
 func (s Sign) isIn(src []byte, p Problem) bool {
-	re := s.compiled()
+	re := s.pattern()
 	matches := func(text []byte, limit int) bool { return re.Match(text[:min(len(text), limit)]) }
 	switch s.where {
 	case atTop:
@@ -109,44 +103,44 @@ const templateTag = `(?:^|[^$={])(\{\{[-{]?\s*[\w.$#/(][^{}:]*(?:(?:\||:=)[^{}]*
 
 var (
 	commonSigns = []Sign{
-		{Template, atProblem, templateTag}, // A tag elsewhere may be in a string.
-		{StoredElsewhere, atTop, `\A(version https://git-lfs\.github\.com/spec/|/annex/objects/)`},
+		sign(Template, atProblem, templateTag), // A tag elsewhere may be in a string.
+		sign(StoredElsewhere, atTop, `\A(version https://git-lfs\.github\.com/spec/|/annex/objects/)`),
 	}
-	frontMatter = Sign{Template, atTop, `\A---\r?\n`} // Jekyll
+	frontMatter = sign(Template, atTop, `\A---\r?\n`) // Jekyll
 	// YAML and shell read a tag as something else, and fail further on.
-	tagLine = Sign{Template, onAnyLine, `^\s*(\{%-?\s*\w+.*%\}|<%.*%>|\{\{-?\s*([#/]\w|(if|range|define|with|end)\b).*\}\})`}
+	tagLine = sign(Template, onAnyLine, `^\s*(\{%-?\s*\w+.*%\}|<%.*%>|\{\{-?\s*([#/]\w|(if|range|define|with|end)\b).*\}\})`)
 )
 
 // The signs of each language.
 var (
 	JSSigns = []Sign{
 		frontMatter,
-		{FlowTypes, atTop, `(//|\*)[ \t]*@(no)?flow\b`},
-		{FlowTypes, onAnyLine, `^(import (typeof|type) [\w{*]|(export |declare )+(opaque )?type \w+.*=|declare (module|export) )`},
+		sign(FlowTypes, atTop, `(//|\*)[ \t]*@(no)?flow\b`),
+		sign(FlowTypes, onAnyLine, `^(import (typeof|type) [\w{*]|(export |declare )+(opaque )?type \w+.*=|declare (module|export) )`),
 		// Babel's proposals: "export a from", the pipeline, bind, and "do" as an expression.
-		{OtherDialect, onProblemLine, `^export [\w$]+(, *(\{.*\}|\* as [\w$]+))? from ['"]|(^|\s)\|>(\s|$)|::this\.|= *do \{`},
+		sign(OtherDialect, onProblemLine, `^export [\w$]+(, *(\{.*\}|\* as [\w$]+))? from ['"]|(^|\s)\|>(\s|$)|::this\.|= *do \{`),
 		// Commands of the mongo shell; directives of QML, ExtendScript and preprocessors.
-		{OtherDialect, onProblemLine, `^\s*(use [\w-]+|show (dbs|databases|collections|tables|users|roles))\s*;?\s*(//.*)?$`},
-		{OtherDialect, onProblemLine, `^\s*(\.(pragma|import)|#(target|targetengine|include|import|ifn?def|if|define)) `},
+		sign(OtherDialect, onProblemLine, `^\s*(use [\w-]+|show (dbs|databases|collections|tables|users|roles))\s*;?\s*(//.*)?$`),
+		sign(OtherDialect, onProblemLine, `^\s*(\.(pragma|import)|#(target|targetengine|include|import|ifn?def|if|define)) `),
 	}
-	TSSigns   = []Sign{{OtherDialect, atTop, `\A\s*<(\?xml|!DOCTYPE)`}} // Qt's translations are .ts
-	JSONSigns = []Sign{frontMatter, {Template, onAnyLine, `^\s*\{?\s*"[^"]*"\s*:\s*\$\{\w+\}`}}
+	TSSigns   = []Sign{sign(OtherDialect, atTop, `\A\s*<(\?xml|!DOCTYPE)`)} // Qt's translations are .ts
+	JSONSigns = []Sign{frontMatter, sign(Template, onAnyLine, `^\s*\{?\s*"[^"]*"\s*:\s*\$\{\w+\}`)}
 	YAMLSigns = []Sign{
-		{Template, nearProblem, templateTag},
+		sign(Template, nearProblem, templateTag),
 		tagLine,
-		{Template, onAnyLine, `^[\s-]*([^\s#"'][^#"']*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`},
+		sign(Template, onAnyLine, `^[\s-]*([^\s#"'][^#"']*:\s+)?\{\{|\{\{-?\s*(\.Values|\.Release|\.Chart|include|template)\b`),
 		// What Maven, sed or envsubst fills in, where it cannot pass for a plain value.
-		{Template, onAnyLine, `^[^#"']*:\s+([@%][\w.-]+[@%]|\{[A-Z_]+\}\S|\[[^"']*\$\{\w+\})`},
+		sign(Template, onAnyLine, `^[^#"']*:\s+([@%][\w.-]+[@%]|\{[A-Z_]+\}\S|\[[^"']*\$\{\w+\})`),
 	}
 	ShellSigns = []Sign{
 		tagLine,
-		{OtherDialect, atTop, `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef`},
-		{OtherDialect, onAnyLine, `^\s*(setopt|autoload|zmodload|emulate) `},
+		sign(OtherDialect, atTop, `\A#!.*\b(zsh|fish|t?csh|m?ksh|expect|tclsh|wish|bats|node|python\d?|perl|ruby)\b|\A#compdef`),
+		sign(OtherDialect, onAnyLine, `^\s*(setopt|autoload|zmodload|emulate) `),
 		// A script that hands itself to another interpreter.
-		{OtherDialect, atTop, `\bexec['"]* .*(tclsh|wish|expect|guile|racket|node|python|perl|ruby|scala).*"\$0"`},
+		sign(OtherDialect, atTop, `\bexec['"]* .*(tclsh|wish|expect|guile|racket|node|python|perl|ruby|scala).*"\$0"`),
 	}
 	PythonSigns = []Sign{
-		{OtherDialect, atTop, `\A#!.*python2`},
-		{OtherDialect, onProblemLine, `^\s*(%%?|!)[a-z]\w+( |$)`}, // a notebook's magics
+		sign(OtherDialect, atTop, `\A#!.*python2`),
+		sign(OtherDialect, onProblemLine, `^\s*(%%?|!)[a-z]\w+( |$)`), // a notebook's magics
 	}
 )

@@ -15,7 +15,7 @@ import (
 
 const (
 	answerTimeout = 30 * time.Second // far beyond what the largest file takes
-	idleTimeout   = 30 * time.Second // after which a quiet console gets its memory back
+	idleTimeout   = 30 * time.Second // An unused interpreter is then stopped, to free its memory.
 )
 
 // Interpreters is the Node and the Python that the parsers share.

@@ -6,51 +6,43 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/lazy"
 )
 
 // JSON parses strict JSON, and allows comments in the files whose tools do.
-func JSON(_ context.Context, f File) (*Problem, error) { return parseJSON(f.Path, f.Src), nil }
-
-func parseJSON(path string, src []byte) *Problem {
-	if json.Valid(src) {
-		return nil
+func JSON(_ context.Context, f File) (*Problem, error) {
+	src, plain := f.Src, f.Src
+	lenient := filepath.Base(f.Path) != "package.json"
+	if json.Valid(src) || lenient && isJSONLines(src) {
+		return nil, nil
 	}
-	plain := src
-	if filepath.Base(path) != "package.json" {
-		if isJSONLines(src) {
-			return nil
-		}
-		if allowsComments(path, src) {
-			if plain = blankExtensions(src); len(bytes.TrimSpace(plain)) == 0 {
-				return nil
-			}
+	if lenient && allowsComments(f.Path, src) {
+		plain = blankExtensions(src)
+		if len(bytes.TrimSpace(plain)) == 0 {
+			return nil, nil
 		}
 	}
 	err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(plain, new(json.RawMessage)))
-	if !ok {
-		return nil
+	switch {
+	case !ok:
+		return nil, nil
+	case err.Error() == "unexpected end of JSON input":
+		return ProblemAt(src, len(src), err.Error()), nil
 	}
-	if err.Error() == "unexpected end of JSON input" {
-		return ProblemAt(src, len(src), err.Error())
-	}
-	return ProblemAt(src, int(err.Offset)-1, err.Error())
+	return ProblemAt(src, int(err.Offset)-1, err.Error()), nil
 }
 
 // commentedJSON matches the files whose tools read comments and trailing commas.
-var commentedJSON = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\.jsonc$` +
-		`|(^|/)\.(vscode|devcontainer|zed|cursor|vim)/|(^|/)(common/config/rush|snippets|tsconfigs?|typescript-config)/` +
-		`|(^|/)config/(default|local|development|dev|test|qa|stag(e|ing)|production|prod|custom-environment-variables)(-[^/]*)?\.json$` + // node-config
-		`|([tj]sconfig|eslintrc|babelrc|swcrc|jshintrc|mocharc|oxlintrc|oxfmtrc|markdownlint|cspell|appsettings|devcontainer|color-theme)[^/]*$` +
-		`|(^|/)\.?(contracts\.config|mechanic/config|babel\.config|turbo|nx|project|angular|deno|biome|rush|lerna|heft|api-extractor|typedoc|tsdoc|tslint` +
-		`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration` +
-		`|knip|nest-cli|ocelot|omnisharp|host|local\.settings|coc-settings|jsdoc|opencode|bun|hintrc|jscsrc|ember-cli|dependency-cruiser)\.json$`)
-})
+var commentedJSON = lazy.Regexp(`(?i)\.jsonc$` +
+	`|(^|/)\.(vscode|devcontainer|zed|cursor|vim)/|(^|/)(common/config/rush|snippets|tsconfigs?|typescript-config)/` +
+	`|(^|/)config/(default|local|development|dev|test|qa|stag(e|ing)|production|prod|custom-environment-variables)(-[^/]*)?\.json$` + // node-config
+	`|([tj]sconfig|eslintrc|babelrc|swcrc|jshintrc|mocharc|oxlintrc|oxfmtrc|markdownlint|cspell|appsettings|devcontainer|color-theme)[^/]*$` +
+	`|(^|/)\.?(contracts\.config|mechanic/config|babel\.config|turbo|nx|project|angular|deno|biome|rush|lerna|heft|api-extractor|typedoc|tsdoc|tslint` +
+	`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration` +
+	`|knip|nest-cli|ocelot|omnisharp|host|local\.settings|coc-settings|jsdoc|opencode|bun|hintrc|jscsrc|ember-cli|dependency-cruiser)\.json$`)
 
 func allowsComments(path string, src []byte) bool {
 	return commentedJSON().MatchString(filepath.ToSlash(path)) ||
@@ -58,7 +50,7 @@ func allowsComments(path string, src []byte) bool {
 		bytes.HasPrefix(src, []byte("/*")) // the banner that a tool such as Shopify's editor writes
 }
 
-// blankExtensions turns comments and trailing commas into spaces, so that places stay true.
+// blankExtensions turns comments and trailing commas into spaces, so that offsets stay the same.
 func blankExtensions(src []byte) []byte {
 	plain := slices.Clone(src)
 	blank := func(t lex.Token) { copy(plain[t.Start:], bytes.Repeat([]byte(" "), t.End-t.Start)) }
@@ -91,7 +83,7 @@ func isJSONLines(src []byte) bool {
 	return records > 1
 }
 
-// JSONHint names the extension of JSON that a problem is at, if it is at one.
+// JSONHint says so if the problem is a comment or a trailing comma.
 func JSONHint(src []byte, p Problem) string {
 	at := p.Offset(src)
 	switch before, rest := bytes.TrimSpace(src[:at]), src[at:]; {
@@ -102,3 +94,6 @@ func JSONHint(src []byte, p Problem) string {
 	}
 	return ""
 }
+
+// NormalJSON is a JSON file's tokens.
+func NormalJSON(f File) string { return tokenText(f.Src, lex.JSON) }

@@ -3,6 +3,7 @@ package parse
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"mechanic/internal/lang/lex"
 )
@@ -54,9 +55,9 @@ type level struct {
 	atIf        int // and at its latest "if", which an "else" goes on from
 	angles      int // each "<" still open may hold type arguments, which a comma does not leave
 	commas      int
-	asks        bool // the statement has a "?", so what follows a ":" may be no type
-	isList      bool // its commas part items, and are no operators
-	isHead      bool // it is the condition of an if or a loop, whose body comes next
+	hasTernary  bool // the statement has a "?", so what follows a ":" need not be a type
+	isList      bool // its commas separate items, and are not operators
+	isCondition bool // it is the condition of an if or a loop, whose body comes next
 }
 
 // deepToken returns the offset at which src nests too deeply, or -1.
@@ -66,7 +67,7 @@ func deepToken(src []byte, dialect lex.Dialect) int {
 	var last lex.Token
 	unfinished := false // last cannot end a statement
 	for t := range lex.All(src, dialect) {
-		top, afterHead := &levels[len(levels)-1], false
+		top, afterCondition := &levels[len(levels)-1], false
 		switch {
 		case t.Kind == lex.Comment:
 			continue
@@ -74,11 +75,11 @@ func deepToken(src []byte, dialect lex.Dialect) int {
 			if t.Is(src, "(") || t.Is(src, "[") {
 				top.chain++ // f()()()
 			}
-			levels = append(levels, level{base: top.chain, chain: top.chain, isList: t.Is(src, "["), isHead: t.Is(src, "(") && takesHead(last.In(src))})
+			levels = append(levels, level{base: top.chain, chain: top.chain, isList: t.Is(src, "["), isCondition: t.Is(src, "(") && takesCondition(last.In(src))})
 		case len(levels) > 1 && (t.Kind == lex.Close || t.Kind == lex.Tag && !t.Is(src, ">")):
-			levels, afterHead = levels[:len(levels)-1], top.isHead
-		case t.Is(src, ";"), (t.Kind == lex.Word || src[t.Start] == '\'' || src[t.Start] == '"') && (t.First || last.Is(src, "}")) && !unfinished && !joinsTwo(t.In(src)):
-			top.chain, top.angles, top.commas, top.asks = top.base, 0, 0, false
+			levels, afterCondition = levels[:len(levels)-1], top.isCondition
+		case t.Is(src, ";"), (t.Kind == lex.Word || src[t.Start] == '\'' || src[t.Start] == '"') && (t.First || last.Is(src, "}")) && !unfinished && !isInfixWord(t.In(src)):
+			top.chain, top.angles, top.commas, top.hasTernary = top.base, 0, 0, false // A new statement starts.
 			fallthrough
 		default:
 			top.link(t.Kind, src[t.Start:t.End])
@@ -86,8 +87,8 @@ func deepToken(src []byte, dialect lex.Dialect) int {
 		if len(levels)-1 > MaxNesting || top.chain > maxChain || top.commas > maxCommas && script && !top.isList {
 			return t.Start
 		}
-		isType := t.Is(src, "void") && last.Is(src, ":") && !top.asks
-		last, unfinished = t, afterHead || t.Kind == lex.Punct || t.Kind == lex.Word && leadsOn(t.In(src)) && !isType
+		isType := t.Is(src, "void") && last.Is(src, ":") && !top.hasTernary
+		last, unfinished = t, afterCondition || t.Kind == lex.Punct || t.Kind == lex.Word && isPrefixWord(t.In(src)) && !isType
 	}
 	return -1
 }
@@ -97,7 +98,7 @@ func (l *level) link(kind lex.Kind, text []byte) {
 	case ",":
 		l.chain, l.commas = l.base+l.angles, l.commas+1
 	case "?":
-		l.asks = true
+		l.hasTernary = true
 	case "<":
 		l.angles++
 	case ">":
@@ -112,28 +113,17 @@ func (l *level) link(kind lex.Kind, text []byte) {
 	}
 }
 
-func takesHead(word string) bool {
-	switch word {
-	case "if", "for", "while", "with", "await":
-		return true
-	}
-	return false
+func takesCondition(word string) bool {
+	return slices.Contains([]string{"if", "for", "while", "with", "await"}, word)
 }
 
-// joinsTwo reports whether a word needs something on each side of it.
-func joinsTwo(word string) bool {
-	switch word {
-	case "extends", "implements", "in", "instanceof", "as", "satisfies", "is":
-		return true
-	}
-	return false
+// isInfixWord reports whether a word needs something on each side of it.
+func isInfixWord(word string) bool {
+	return slices.Contains([]string{"extends", "implements", "in", "instanceof", "as", "satisfies", "is"}, word)
 }
 
-// leadsOn reports whether a word needs something after it.
-func leadsOn(word string) bool {
-	switch word {
-	case "do", "else", "new", "class", "await", "typeof", "void", "delete", "keyof", "readonly", "infer", "unique", "abstract":
-		return true
-	}
-	return joinsTwo(word) || takesHead(word)
+// isPrefixWord reports whether a word needs something after it.
+func isPrefixWord(word string) bool {
+	return slices.Contains([]string{"do", "else", "new", "class", "await", "typeof", "void", "delete", "keyof", "readonly", "infer", "unique", "abstract"}, word) ||
+		isInfixWord(word) || takesCondition(word)
 }

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/lazy"
 )
 
 //go:embed compile.cjs
@@ -27,15 +27,13 @@ func Node(ctx context.Context, f File) (*Problem, error) {
 	return &a.Problem, nil
 }
 
-// newerThanNode matches how Node meets JSX, decorators and syntax younger than itself.
+// newerThanNode matches Node's errors for JSX, decorators and syntax newer than itself.
 // Since esbuild has accepted the grammar, a complaint about the grammar is one of those.
-var newerThanNode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(Unexpected|Invalid or unexpected|Invalid shorthand|Malformed arrow|missing \)|Missing \}|Invalid regular expression flags)` +
-		`|Duplicate capture group name$|\(\?[ims-]+:.*Invalid group$|Invalid property name( in character class)?$`)
-})
+var newerThanNode = lazy.Regexp(`^(Unexpected|Invalid or unexpected|Invalid shorthand|Malformed arrow|missing \)|Missing \}|Invalid regular expression flags)` +
+	`|Duplicate capture group name$|\(\?[ims-]+:.*Invalid group$|Invalid property name( in character class)?$`)
 
 // NeedsNode looks, in a few microseconds, for signs of the errors that only Node finds.
-// The first check of a large tree asks Node about these files alone.
+// The first check of a large tree hasTernary Node about these files alone.
 func NeedsNode(src []byte) bool {
 	at, patternEnd := 0, 0
 	for line := range bytes.Lines(src) {
@@ -48,9 +46,10 @@ func NeedsNode(src []byte) bool {
 		if bytes.IndexByte(text, '/') >= 0 && hasOddRegexp(text) {
 			return true
 		}
-		if start >= patternEnd && declaresPattern(text) {
-			end, valued := readPattern(src[start:])
-			if patternEnd = start + end; !valued {
+		if start >= patternEnd && declaresDestructuring(text) {
+			end, valued := readDestructuring(src[start:])
+			patternEnd = start + end
+			if !valued {
 				return true
 			}
 		}
@@ -58,17 +57,13 @@ func NeedsNode(src []byte) bool {
 	return false
 }
 
-func declaresPattern(text []byte) bool {
+func declaresDestructuring(text []byte) bool {
 	keyword, rest, _ := bytes.Cut(text[:min(len(text), len("const {"))], []byte(" "))
-	switch string(keyword) {
-	case "const", "let", "var":
-		return len(rest) > 0 && (rest[0] == '{' || rest[0] == '[')
-	}
-	return false
+	return len(rest) > 0 && (rest[0] == '{' || rest[0] == '[') && slices.Contains([]string{"const", "let", "var"}, string(keyword))
 }
 
-// readPattern finds the end of the first bracketed part of src, and whether "=" follows.
-func readPattern(src []byte) (end int, valued bool) {
+// readDestructuring finds the end of the first bracketed part of src, and whether "=" follows.
+func readDestructuring(src []byte) (end int, valued bool) {
 	depth, closed := 0, false
 	for t := range lex.All(src, lex.JSX) {
 		if closed && t.Kind != lex.Comment {

@@ -75,3 +75,14 @@ const ConflictAlone = "unresolved merge conflict (the rest of this file cannot b
 
 // Partial reports whether the file would have no verdict once this problem is gone.
 func (p Problem) Partial() bool { return p.Message == ConflictAlone }
+
+// tokenText is the tokens of src without its parentheses and commas.
+func tokenText(src []byte, dialect lex.Dialect) string {
+	var out []byte
+	for t := range lex.All(src, dialect) {
+		if t.Kind != lex.Comment && !t.Is(src, "(") && !t.Is(src, ")") && !t.Is(src, ",") {
+			out = append(append(out, src[t.Start:t.End]...), 0)
+		}
+	}
+	return string(out)
+}

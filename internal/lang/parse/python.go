@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 )
 
 //go:embed compile.py
@@ -29,8 +30,8 @@ func Python(ctx context.Context, f File) (*Problem, error) {
 	}
 	problem := Problem{max(a.Line, 1), max(a.Column, 1), a.Message}
 	line, _ := LineOf(f.Src, problem)
-	for _, feature := range pythonFeatures() {
-		if feature.minor > a.Minor && (feature.sign.Match(line) || feature.sign.MatchString(a.Message)) {
+	for _, feature := range pythonFeatures {
+		if feature.minor > a.Minor && (feature.sign().Match(line) || feature.sign().MatchString(a.Message)) {
 			return nil, needs(feature.minor)
 		}
 	}
@@ -41,24 +42,19 @@ func Python(ctx context.Context, f File) (*Problem, error) {
 // older interpreter rejects or in the message it gives.
 type pythonFeature struct {
 	minor int
-	sign  *regexp.Regexp
+	sign  func() *regexp.Regexp
 }
 
-var pythonFeatures = sync.OnceValue(func() []pythonFeature {
-	re := regexp.MustCompile
-	return []pythonFeature{
-		{10, re(`^\s*match\s.*:\s*(#.*)?$`)},
-		{11, re(`^\s*except\s*\*|[\w\]]\[(.*, *)?\*\w|\*\w+: \*\w`)},
-		{12, re(`^\s*type\s+\w+\s*[=\[]|^\s*(async\s+)?(def|class)\s+\w+\s*\[`)},
-		{12, re(`^f-string expression part cannot`)},
-		{14, re(`^multiple exception types must be|(^|[\s(\[=,])(r?t|tr)("[^"]*"|'[^']*')`)},
-		{15, re(`^\s*lazy\s+(import|from)\s|unpacking cannot be used in (dict )?comprehension`)},
-	}
-})
+var pythonFeatures = []pythonFeature{
+	{10, lazy.Regexp(`^\s*match\s.*:\s*(#.*)?$`)},
+	{11, lazy.Regexp(`^\s*except\s*\*|[\w\]]\[(.*, *)?\*\w|\*\w+: \*\w`)},
+	{12, lazy.Regexp(`^\s*type\s+\w+\s*[=\[]|^\s*(async\s+)?(def|class)\s+\w+\s*\[`)},
+	{12, lazy.Regexp(`^f-string expression part cannot`)},
+	{14, lazy.Regexp(`^multiple exception types must be|(^|[\s(\[=,])(r?t|tr)("[^"]*"|'[^']*')`)},
+	{15, lazy.Regexp(`^\s*lazy\s+(import|from)\s|unpacking cannot be used in (dict )?comprehension`)},
+}
 
-var fstringStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[\s(\[{=,+:])(?:r?f|fr)("""|'''|"|')`)
-})
+var fstringStart = lazy.Regexp(`(?i)(?:^|[\s(\[{=,+:])(?:r?f|fr)("""|'''|"|')`)
 
 // hasModernFString reports whether src holds a well-formed f-string that only Python 3.12
 // reads. An older one calls it unterminated, in the same words as it does a real mistake.

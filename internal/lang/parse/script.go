@@ -14,7 +14,7 @@ import (
 
 // esbuild has no call that only parses. But an error in the tsconfig lets it parse in
 // full and then skip linking and printing, which is three quarters of its time. The
-// unknown target is that error. TestEsbuildStopsAfterParsing holds it to this.
+// unknown target is that error. TestEsbuildStopsAfterParsing checks that this still works.
 const (
 	parseOnlyConfig = `{"compilerOptions":{"experimentalDecorators":true,"target":"none"}}`
 	configMessageID = "tsconfig.json"
@@ -35,20 +35,17 @@ func parseOnly(code []byte, loader api.Loader) api.TransformResult {
 // Script parses JavaScript or TypeScript with esbuild.
 func Script(_ context.Context, f File) (*Problem, error) {
 	problem := firstError(f.Src, parseOnly(f.Src, f.Loader).Errors)
-	switch {
-	case problem == nil:
+	if problem == nil {
+		return nil, nil
+	}
+	switch line, _ := LineOf(f.Src, *problem); {
 	case f.Loader == api.LoaderTS && strings.Contains(filepath.Base(f.Path), ".d."):
 		// All of "a.d.ts" or "a.d.css.ts" is ambient, as in a declared module: "const n: number".
 		return parseInside("declare module 'm' {\n", f), nil
-	case mentionsAwait(f.Src, *problem) && parseInside("function f() {\n", f) == nil:
+	case bytes.Contains(line, []byte("await")) && parseInside("function f() {\n", f) == nil:
 		return nil, nil // In CommonJS, "await" may name a variable.
 	}
 	return problem, nil
-}
-
-func mentionsAwait(src []byte, p Problem) bool {
-	line, _ := LineOf(src, p)
-	return bytes.Contains(line, []byte("await"))
 }
 
 func parseInside(opening string, f File) *Problem {
@@ -62,7 +59,8 @@ func parseInside(opening string, f File) *Problem {
 
 func firstError(src []byte, messages []api.Message) *Problem {
 	for _, m := range messages {
-		if m.ID == configMessageID || dependsOnSettings(m.Text) {
+		// What one flavour of decorators forbids, the other allows.
+		if m.ID == configMessageID || strings.Contains(m.Text, "experimental decorators") || strings.HasPrefix(m.Text, "Parameter decorators") {
 			continue
 		}
 		if m.Location == nil {
@@ -90,11 +88,6 @@ func scriptLineStart(src []byte, line int) (at int) {
 	return at
 }
 
-// dependsOnSettings matches what one flavour of decorators forbids and another allows.
-func dependsOnSettings(message string) bool {
-	return strings.Contains(message, "experimental decorators") || strings.HasPrefix(message, "Parameter decorators")
-}
-
 // IsBundle recognises a build's output, which nobody should edit by hand.
 func IsBundle(f File) bool {
 	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
@@ -114,4 +107,19 @@ func IsBundle(f File) bool {
 func isMinified(src []byte) bool {
 	count := func(text string) int { return bytes.Count(src, []byte(text)) }
 	return len(src) > 500*(count("\n")+1) && count(";")+count("}") > len(src)/200 && count(" ") < len(src)/10
+}
+
+// NormalTS adds the tokens to NormalJS, because compiling erases the types.
+func NormalTS(f File) string { return NormalJS(f) + tokenText(f.Src, f.Dialect) }
+
+// NormalJS is a script as esbuild prints it.
+func NormalJS(f File) string {
+	result := api.Transform(string(f.Src), api.TransformOptions{
+		Loader: f.Loader, MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, IgnoreAnnotations: true,
+		TsconfigRaw: TSConfig,
+	})
+	if len(result.Errors) > 0 {
+		return string(f.Src) // Equal to no other version, which is the safe side.
+	}
+	return string(result.Code)
 }

@@ -61,7 +61,7 @@ func (r *shallowReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// bashAccepts gives bash the last word. It reads some things only when it runs them,
+// bashAccepts asks bash itself. It reads some things only when it runs them,
 // such as arithmetic and array keys, and so allows what a static parser cannot.
 func bashAccepts(ctx context.Context, src []byte) bool {
 	cmd := exec.CommandContext(ctx, "bash", "--norc", "-n", "-O", "extglob")
@@ -71,7 +71,7 @@ func bashAccepts(ctx context.Context, src []byte) bool {
 	return err == nil && len(complaints) == 0 // An unclosed here-document is only a warning.
 }
 
-// deepShell counts roughly, by words and brackets: no real script comes near the limit.
+// deepShell returns the offset at which src nests too deeply, or -1. It counts roughly, by words and brackets.
 func deepShell(src []byte) int {
 	depth, word := 0, 0
 	for i, c := range src {
@@ -90,7 +90,8 @@ func deepShell(src []byte) int {
 		case ')', '}':
 			depth--
 		}
-		if word, depth = i+1, max(depth, 0); depth > MaxNesting {
+		word, depth = i+1, max(depth, 0)
+		if depth > MaxNesting {
 			return i
 		}
 	}

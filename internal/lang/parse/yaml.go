@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -32,7 +32,7 @@ func YAML(_ context.Context, f File) (*Problem, error) {
 	}
 }
 
-var versionDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)\d`) })
+var versionDirective = lazy.Regexp(`(?m)^(%YAML[ \t]+1\.)\d`)
 
 func depthOf(node *yaml.Node) (depth int) {
 	for _, child := range node.Content {

@@ -2,12 +2,14 @@ package syntax
 
 import (
 	"encoding/binary"
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 
+	"mechanic/internal/lang/parse"
+
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sys/unix"
 )
 
 // The cache is a log of fixed-size records, so that one save appends 32 bytes however
@@ -15,7 +17,7 @@ import (
 // true, so processes need no lock: losing or reordering records costs only time.
 type cache struct {
 	path string
-	seed uint64 // stands for this build: another's records fail their checksum
+	seed uint64 // identifies this build, so that another build's records fail their checksum
 
 	mu         sync.Mutex
 	entries    map[uint64]record // by the hash of the file's path
@@ -35,9 +37,11 @@ type state uint8
 const (
 	unseen state = iota
 	parses
-	recheck // broken or skipped: few enough to judge afresh, by today's interpreters
+	recheck // broken or skipped: parsed again each time, since an interpreter may have changed
 	exempt  // plus a parse.Exemption
 )
+
+func exemptAs(why parse.Exemption) state { return exempt + state(why) }
 
 const (
 	recordSize = 32
@@ -45,7 +49,9 @@ const (
 )
 
 func loadCache(dir string) *cache {
-	c := &cache{path: filepath.Join(dir, "verdicts"), seed: buildStamp()}
+	program, _ := os.Executable()
+	build, _ := statAt(unix.AT_FDCWD, program)
+	c := &cache{path: filepath.Join(dir, "verdicts"), seed: build.stamp}
 	log, err := os.ReadFile(c.path)
 	c.appendable = err == nil && len(log)%recordSize == 0 && len(log) <= maxLogSize
 	if !c.appendable {
@@ -62,12 +68,6 @@ func loadCache(dir string) *cache {
 		c.records++
 	}
 	return c
-}
-
-func buildStamp() uint64 {
-	program, _ := os.Executable()
-	info, _ := statAt(workingDir, program)
-	return info.stamp
 }
 
 func (c *cache) checksum(fields []byte) uint64 { return (xxhash.Sum64(fields) ^ c.seed) >> 8 }
@@ -118,33 +118,4 @@ func (c *cache) flush() {
 		c.records, c.appendable = len(c.entries), replaceFile(c.path, log) == nil
 	}
 	c.pending = nil
-}
-
-func appendFile(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = file.Write(data)
-	return err
-}
-
-// replaceFile is atomic, and leaves the file to its owner alone.
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "new-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
 }

@@ -5,14 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -20,22 +18,6 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/parse"
 )
-
-// Report is the outcome of a check. Its lists are in the order of the paths given.
-type Report struct {
-	Broken  []Broken
-	Skipped []Skipped
-	Checked int      // files with a verdict, broken or not
-	Other   []string // files that are not source code
-}
-
-// Broken is a file that does not parse.
-type Broken struct {
-	Path string
-	Problem
-	Hash     string // SHA-256 of the content, in hex
-	Modified time.Time
-}
 
 // Checker checks the files of one project, and parses only those that have changed.
 // It is safe for concurrent use.
@@ -53,9 +35,9 @@ func NewChecker(root, cacheDir string) *Checker {
 	}
 }
 
-// KeepOut starts Node and Python outside the project. A version manager's shim runs
-// whichever program the folder's own files name. Call it before anything is checked.
-func (c *Checker) KeepOut() { c.interpreters.StartIn("/") }
+// StartOutsideProject keeps an untrusted project from choosing the Node and Python that run,
+// as it could through a version manager's files. Call it before anything is checked.
+func (c *Checker) StartOutsideProject() { c.interpreters.StartIn("/") }
 
 // Close ends the interpreters that the checker started.
 func (c *Checker) Close() { c.interpreters.Close() }
@@ -85,8 +67,8 @@ func (c *Checker) parseWithNode(ctx context.Context, path string, src []byte, th
 	return parse.Node(ctx, parse.File{Src: src, Interpreters: c.interpreters})
 }
 
-// fewFiles tells a person's edits, or a small project, from a first look at a large tree.
-// Up to this many files all get Node's verdict, and all are kept as last good versions.
+// With up to fewFiles changed, each gets Node's verdict and is kept as a last good version.
+// More than that is the first check of a large tree, which must be quick.
 const fewFiles = 200
 
 // A file is one path's progress through a check.
@@ -116,7 +98,7 @@ func (c *Checker) Check(ctx context.Context, paths []string) (Report, error) {
 			stale = append(stale, f)
 		}
 	}
-	run.examineAll(ctx, stale)
+	run.parseAll(ctx, stale)
 	if err := ctx.Err(); err != nil {
 		return Report{}, err
 	}
@@ -135,7 +117,7 @@ type check struct {
 func (c *check) lookUp(f *file, path string) {
 	l, mayBeScript := lang.Of(path), filepath.Ext(path) == ""
 	if l == lang.None && !mayBeScript {
-		f.path, f.state = path, exempt+state(parse.NotSource)
+		f.path, f.state = path, exemptAs(parse.NotSource)
 		return
 	}
 	f.path, f.before = path, c.cache().get(path)
@@ -143,9 +125,9 @@ func (c *check) lookUp(f *file, path string) {
 	switch {
 	case f.err != nil, !f.info.regular:
 	case l.Parse == nil && !mayBeScript:
-		f.state = exempt + state(parse.NoParser)
+		f.state = exemptAs(parse.NoParser)
 	case mayBeScript && f.info.size > MaxSize: // a compiled program
-		f.state = exempt + state(parse.NotSource)
+		f.state = exemptAs(parse.NotSource)
 	case f.info.stamp == f.before.stamp && f.before.state != recheck:
 		f.state = f.before.state
 	}
@@ -155,7 +137,7 @@ func (c *check) lookUp(f *file, path string) {
 // none, so without it the collector would run every few files.
 const ballastSize = 24 << 20
 
-func (c *check) examineAll(ctx context.Context, stale []*file) {
+func (c *check) parseAll(ctx context.Context, stale []*file) {
 	var ballast []byte
 	c.few = len(stale) <= fewFiles
 	if !c.few {
@@ -163,7 +145,7 @@ func (c *check) examineAll(ctx context.Context, stale []*file) {
 		// A console then sits idle, and should not hold that memory. A command has exited by then.
 		defer time.AfterFunc(time.Second, debug.FreeOSMemory)
 	}
-	inParallel(ctx, len(stale), func(i int) { c.examine(ctx, stale[i]) })
+	inParallel(ctx, len(stale), func(i int) { c.parseIfChanged(ctx, stale[i]) })
 	runtime.KeepAlive(ballast)
 	if len(stale) > 0 {
 		c.cache().flush()
@@ -171,7 +153,7 @@ func (c *check) examineAll(ctx context.Context, stale []*file) {
 	}
 }
 
-func (c *check) examine(ctx context.Context, f *file) {
+func (c *check) parseIfChanged(ctx context.Context, f *file) {
 	src, err := readAt(c.dir, f.path, f.info.size)
 	if err != nil {
 		f.err = err
@@ -192,13 +174,13 @@ func (c *check) examine(ctx context.Context, f *file) {
 
 func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
 	if lang.IsBundle(f.path, src) {
-		return exempt + state(parse.Generated)
+		return exemptAs(parse.Generated)
 	}
 	edited := c.few || f.before.state != unseen
 	problem, err := c.parseWithNode(ctx, f.path, src, edited)
 	switch why, isExempt := errors.AsType[parse.Exemption](err); {
 	case isExempt:
-		return exempt + state(why)
+		return exemptAs(why)
 	case err != nil:
 		f.err = err
 		return recheck
@@ -209,26 +191,6 @@ func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
 		c.keepGood(f.path, src, c.stored.Add(1) <= fewFiles)
 	}
 	return parses
-}
-
-func reportOn(files []file) (r Report) {
-	for i := range files {
-		switch f := &files[i]; {
-		case errors.Is(f.err, fs.ErrNotExist), errors.Is(f.err, syscall.ENOTDIR):
-		case f.err != nil:
-			r.Skipped = append(r.Skipped, Skipped{f.path, f.err.Error(), errors.Is(f.err, errFlowProject)})
-		case f.state == exempt+state(parse.NotSource):
-			r.Other = append(r.Other, f.path)
-		case f.state > exempt:
-			r.Skipped = append(r.Skipped, Skipped{f.path, parse.Exemption(f.state - exempt).Error(), true})
-		case f.broken != nil:
-			r.Broken = append(r.Broken, *f.broken)
-			r.Checked++
-		case f.state == parses:
-			r.Checked++
-		}
-	}
-	return r
 }
 
 // inParallel calls do for each index below n, on every core, until ctx ends.

@@ -3,6 +3,8 @@ package syntax
 import (
 	"encoding/binary"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,8 +14,6 @@ import (
 
 // A tree's check is mostly system calls, and package os makes three more for each
 // file than are needed. These go straight to the system, relative to an open folder.
-
-const workingDir = unix.AT_FDCWD
 
 // settleTime is the coarsest tick of a file system's clock. A file changed within it
 // can change again and keep its stamp.
@@ -70,4 +70,31 @@ func retry(call func() (int, error)) (int, error) {
 			return n, err
 		}
 	}
+}
+
+func appendFile(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.Write(data)
+	return err
+}
+
+// replaceFile is atomic, and only the owner can read the file.
+func replaceFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
 }

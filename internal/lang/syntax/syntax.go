@@ -7,9 +7,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 // MaxSize is the size in bytes of the largest file that is checked.
@@ -36,7 +41,7 @@ func Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
 	return refuseDeep(src, problem, err)
 }
 
-// refuseDeep makes too deep a nesting a problem, as it is in code that is about to be written.
+// refuseDeep turns a NestingError into a problem. A check only skips such a file, but a fix may not write one.
 func refuseDeep(src []byte, problem *Problem, err error) (*Problem, error) {
 	if deep, ok := errors.AsType[*parse.NestingError](err); ok {
 		return parse.ProblemAt(WithLF(bytes.TrimPrefix(src, parse.BOM)), deep.Offset, deep.Error()), nil
@@ -102,7 +107,7 @@ func Strict(path string, src []byte) *Problem {
 	return problem
 }
 
-// Program is the Normalize of a file's language. src must pass Strict.
+// Program returns text that is equal for two versions which differ only in layout. src must pass Strict.
 func Program(path string, src []byte) string {
 	l := lang.Of(path)
 	return l.Normalize(l.File(path, bytes.TrimPrefix(src, parse.BOM)))
@@ -130,10 +135,45 @@ func EndsLinesInCR(src []byte) bool {
 	return bytes.IndexByte(src, '\n') < 0 && bytes.IndexByte(src, '\r') >= 0
 }
 
-// WithLF gives such a file line feeds, which moves no byte. Any other is returned as it is.
+// WithLF replaces each CR with LF if EndsLinesInCR. Offsets stay the same.
 func WithLF(src []byte) []byte {
 	if !EndsLinesInCR(src) {
 		return src
 	}
 	return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
 }
+
+// errFlowProject is parse.FlowTypes for a reason outside the file, so it is not cached.
+var errFlowProject = errors.New(parse.FlowTypes.Error())
+
+// isUnmarkedFlow recognises type annotations in a JS file with no @flow comment. Only the
+// project can tell them from a mistake: React Native strips types from every file.
+func (c *Checker) isUnmarkedFlow(path string, src []byte, p Problem) bool {
+	return lang.Of(path) == lang.JavaScript && stopsAtAnnotation(src, p) && c.stripsFlow(path)
+}
+
+func stopsAtAnnotation(src []byte, p Problem) bool {
+	line, column := parse.LineOf(src, p)
+	if !bytes.ContainsAny(line[min(column, len(line)):min(column+1, len(line))], ":?<") && !bytes.Contains(line, []byte("type ")) {
+		return false
+	}
+	depth := 0 // A lost brace also stops the parser at a colon.
+	for t := range lex.All(src, lex.JSX) {
+		depth += t.Nesting()
+	}
+	return depth == 0
+}
+
+// stripsFlow looks in the folders above a file, within the project.
+func (c *Checker) stripsFlow(path string) bool {
+	for dir := range pathname.FoldersAbove(path) {
+		_, err := os.Stat(filepath.Join(c.root, dir, ".flowconfig"))
+		manifest, _ := os.ReadFile(filepath.Join(c.root, dir, "package.json"))
+		if err == nil || flowPackage().Match(manifest) {
+			return true
+		}
+	}
+	return false
+}
+
+var flowPackage = lazy.Regexp(`"flow-bin"|preset-flow"|"react-native"`)

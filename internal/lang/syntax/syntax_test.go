@@ -12,7 +12,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"jsx.js", "const a = <p>it's {b}</p>;"},
 		{"return.cjs", "#!/usr/bin/env node\nif (a) return;\nwith (b) { c = 010; }"},
 		{"fibers.js", "var await = require('asyncawait/await');"},
-		{"parse.BOM.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
+		{"bom.js", "\ufeff#!/usr/bin/env node\r\nlet a;"},
 		{"await.mjs", "import a from './a.json' with {type: 'json'};\nawait a; using b = c();"},
 		{"cr.js", "// a\rlet b\rlet c\r"},
 		{"cr/tsconfig.json", "{\r// a\r\"b\": 1\r}"},
@@ -33,7 +33,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"types.d.ts", "import {A} from 'a';\nexport const n: number;\nexport default function f(): A;\nexport as namespace N;"},
 		{"qt.ts", "<?xml version=\"1.0\"?>\n<TS></TS>"},
 		{"video.ts", "G@\x00\x10\x00"},
-		{"parse.BOM.json", "\ufeff{\"a\": 1}"},
+		{"bom.json", "\ufeff{\"a\": 1}"},
 		{"tsconfig.base.json", "{\n// why\n\"a\": [1,], /* b */\n} // end"},
 		{"tsconfig.json", ""},
 		{".vscode/launch.json", "// a\n{}"},
@@ -151,6 +151,17 @@ func TestLongFlatFilesAreNoChains(t *testing.T) {
 	} {
 		if p := Parse(c[0], []byte(strings.Repeat(c[1], 10*parse.MaxNesting+1))); p != nil {
 			t.Errorf("%s of %q: got %v", c[0], c[1], p)
+		}
+	}
+}
+
+func TestACauseThatCannotBeSeenIsNamed(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.json", "[1,\n]", "trailing comma"}, {"a.json", "[1 // one\n]", "no comments"},
+		{"a.json", "[1,\u00a02]", "no-break space"}, {"a.yaml", "a:\n\tb: 1\n", "tab"},
+	} {
+		if p := Parse(c[0], []byte(c[1])); p == nil || !strings.Contains(p.Message, c[2]) {
+			t.Errorf("%q: %v", c[1], p)
 		}
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // File is a change to one file. Nil content means that there is no such file.
@@ -92,10 +95,11 @@ func Unified(files []File) string {
 func (h Hunk) write(out *strings.Builder) {
 	first, last := h.spans[0], h.spans[len(h.spans)-1]
 	lead, trail := min(contextLines, first.Start), min(contextLines, len(h.a)-last.End)
-	fmt.Fprintf(out, "@@ -%s +%s @@\n", extent(first.Start-lead, last.End+trail), extent(first.ReplStart-lead, last.ReplEnd+trail))
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", hunkRange(first.Start-lead, last.End+trail), hunkRange(first.ReplStart-lead, last.ReplEnd+trail))
 	put := func(sign string, lines []string) {
 		for _, line := range lines {
-			if out.WriteString(sign + line); endingOf(line) == "" {
+			out.WriteString(sign + line)
+			if endingOf(line) == "" {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
@@ -110,7 +114,7 @@ func (h Hunk) write(out *strings.Builder) {
 	put(" ", h.a[at:at+trail])
 }
 
-func extent(from, to int) string {
+func hunkRange(from, to int) string {
 	if from == to {
 		return fmt.Sprintf("%d,0", from)
 	}
@@ -134,4 +138,54 @@ func Without(files []File, drop []int) []File {
 		}
 	}
 	return kept
+}
+
+// Span replaces a[Start:End] with b[ReplStart:ReplEnd].
+type Span = lcs.Diff
+
+// Lines returns the spans that turn a into b. It gives the library only the gaps between
+// anchors, because after a hundred differences the library calls the rest one change.
+func Lines(a, b []string) []Span {
+	var spans []Span
+	i, j := 0, 0
+	for _, anchor := range append(Anchors(a, b), [2]int{len(a), len(b)}) {
+		if gapA, gapB := a[i:anchor[0]], b[j:anchor[1]]; !slices.Equal(gapA, gapB) {
+			for _, s := range lcs.DiffLines(gapA, gapB) {
+				spans = append(spans, Span{Start: s.Start + i, End: s.End + i, ReplStart: s.ReplStart + j, ReplEnd: s.ReplEnd + j})
+			}
+		}
+		i, j = anchor[0]+1, anchor[1]+1
+	}
+	return spans
+}
+
+// Anchors pairs the lines that a and b each hold once, and returns the longest sequence of
+// pairs that is in order on both sides, as patience diff does.
+func Anchors(a, b []string) (anchors [][2]int) {
+	type count struct{ inA, inB, atB int }
+	counts := make(map[string]count, len(a))
+	for _, line := range a {
+		counts[line] = count{inA: counts[line].inA + 1}
+	}
+	for j, line := range b {
+		if c, ok := counts[line]; ok {
+			counts[line] = count{c.inA, c.inB + 1, j}
+		}
+	}
+	type link struct {
+		anchor   [2]int
+		previous *link
+	}
+	ends := []*link{nil} // ends[n] is the end of the best sequence of length n
+	for i, line := range a {
+		if c := counts[line]; c.inA == 1 && c.inB == 1 {
+			n := sort.Search(len(ends)-1, func(k int) bool { return ends[k+1].anchor[1] > c.atB })
+			ends = slices.Replace(ends, n+1, min(n+2, len(ends)), &link{[2]int{i, c.atB}, ends[n]})
+		}
+	}
+	for l := ends[len(ends)-1]; l != nil; l = l.previous {
+		anchors = append(anchors, l.anchor)
+	}
+	slices.Reverse(anchors)
+	return anchors
 }

@@ -7,8 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-const bom = "\uFEFF"
-
 // Document is a file as lines, each with its own ending.
 type Document struct {
 	bom   string
@@ -17,12 +15,8 @@ type Document struct {
 
 // Parse splits a file into lines.
 func Parse(content []byte) Document {
-	text, hasBOM := strings.CutPrefix(string(content), bom)
-	doc := Document{lines: splitLines(text)}
-	if hasBOM {
-		doc.bom = bom
-	}
-	return doc
+	text := strings.TrimPrefix(string(content), "\uFEFF")
+	return Document{bom: string(content[:len(content)-len(text)]), lines: splitLines(text)}
 }
 
 func splitLines(text string) []string { return slices.Collect(strings.Lines(text)) }
@@ -32,14 +26,14 @@ func Shown(content []byte) []string { return Parse(content).Shown() }
 
 // Shown returns the lines without their endings.
 func (d Document) Shown() []string {
-	seen := make([]string, len(d.lines))
+	shown := make([]string, len(d.lines))
 	for i, line := range d.lines {
-		seen[i] = strings.TrimSuffix(line, endingOf(line))
-		if !utf8.ValidString(seen[i]) {
-			seen[i] = string([]rune(seen[i])) // each stray byte becomes U+FFFD, as in JSON
+		shown[i] = strings.TrimSuffix(line, endingOf(line))
+		if !utf8.ValidString(shown[i]) {
+			shown[i] = string([]rune(shown[i])) // each stray byte becomes U+FFFD, as in JSON
 		}
 	}
-	return seen
+	return shown
 }
 
 func endingOf(line string) string {
@@ -92,7 +86,7 @@ func (d Document) Splice(from, to int, lines []string) []byte {
 	return out.Bytes()
 }
 
-// strayBytes lists what each U+FFFD that the model was shown stood for.
+// strayBytes lists the original bytes behind each U+FFFD in the shown form of text.
 func strayBytes(text string) (stray []string) {
 	for i, c := range text {
 		if c == utf8.RuneError {

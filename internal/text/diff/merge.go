@@ -2,11 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 )
 
 // change puts text in place of the base's lines from start to end.
@@ -36,7 +36,7 @@ func patch(base []string, changes []change) []byte {
 
 // Merge combines what two sides did to base. It reports false if both changed the
 // same lines in different ways. Changes to neighbouring lines do not conflict, and
-// nor does our reformatting of lines that they changed: their version stands.
+// where we only reformatted a line that they changed, their version wins.
 func Merge(base, ours, theirs []byte) ([]byte, bool) {
 	switch {
 	case Same(base, ours), Same(ours, theirs):
@@ -48,23 +48,23 @@ func Merge(base, ours, theirs []byte) ([]byte, bool) {
 	}
 	lines := splitLines(string(base))
 	changes := slices.Compact(bothSides(lines, ours, theirs))
-	if collide(changes) {
+	if conflict(changes) {
 		return nil, false
 	}
 	return patch(lines, changes), true
 }
 
-// InPlace reports whether a file that now holds other content still has the change
-// in it: someone has edited other lines, or a formatter has been over it.
+// InPlace reports whether the file's present content still has the change,
+// even if someone has since edited other lines or run a formatter.
 func (f File) InPlace(now []byte) bool {
 	if now == nil || Same(now, f.Before) || Same(now, f.After) {
 		return Same(now, f.After)
 	}
-	return !collide(bothSides(splitLines(string(f.After)), now, f.Before))
+	return !conflict(bothSides(splitLines(string(f.After)), now, f.Before))
 }
 
-// bothSides returns the changes that lead from base to either side, in order, less
-// those of ours that only reformat what one of theirs really changes.
+// bothSides returns the changes that lead from base to either side, in order. It leaves out
+// a change of ours that only reformats lines which they edited.
 func bothSides(base []string, ours, theirs []byte) []change {
 	changesTo := func(side []byte) []change {
 		b := splitLines(string(side))
@@ -74,15 +74,15 @@ func bothSides(base []string, ours, theirs []byte) []change {
 		return slices.Equal(unformatted(c.text), unformatted(strings.Join(base[c.start:c.end], "")))
 	}
 	theirChanges := changesTo(theirs)
-	all, real := slices.Clone(theirChanges), slices.DeleteFunc(slices.Clone(theirChanges), reformats)
+	all, edits := slices.Clone(theirChanges), slices.DeleteFunc(slices.Clone(theirChanges), reformats)
 	for _, whole := range changesTo(ours) {
 		if i, found := slices.BinarySearchFunc(theirChanges, whole, byPlace); found && theirChanges[i] == whole {
 			all = append(all, whole)
 			continue
 		}
 		for _, c := range whole.byLine() {
-			next := sort.Search(len(real), func(i int) bool { return c.start < real[i].end })
-			if overlaps := next < len(real) && real[next].start < c.end; !overlaps || !reformats(c) {
+			next := sort.Search(len(edits), func(i int) bool { return c.start < edits[i].end })
+			if overlaps := next < len(edits) && edits[next].start < c.end; !overlaps || !reformats(c) {
 				all = append(all, c)
 			}
 		}
@@ -93,7 +93,7 @@ func bothSides(base []string, ours, theirs []byte) []change {
 
 func byPlace(a, b change) int { return cmp.Or(a.start-b.start, a.end-b.end) }
 
-// byLine parts a change that replaces lines one for one.
+// byLine splits a change into single lines, if it keeps the number of lines.
 func (c change) byLine() (each []change) {
 	lines := splitLines(c.text)
 	if len(lines) != c.end-c.start {
@@ -105,27 +105,25 @@ func (c change) byLine() (each []change) {
 	return each
 }
 
-// piece matches a string, a word or a sign, in any language.
-var piece = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`\\n]*`" + `|[\pL\pN_$]+|[^\s;]`)
-})
+// token matches a string, a word or a sign, in any language.
+var token = lazy.Regexp(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`\\n]*`" + `|[\pL\pN_$]+|[^\s;]`)
 
 // unformatted drops what formatters change: spacing, the kind of quotes, semicolons and trailing
-// commas. None of them joins two words or reaches into a string: whoever did that made an edit.
-func unformatted(text string) (pieces []string) {
-	for _, p := range append(piece().FindAllString(text, -1), "}") { // The end is one more place for a trailing comma.
-		if n := len(pieces) - 1; n >= 0 && pieces[n] == "," && (p == ")" || p == "]" || p == "}") {
-			pieces = pieces[:n]
+// commas. It keeps word boundaries and the inside of strings, since a change to those is an edit.
+func unformatted(text string) (tokens []string) {
+	for _, p := range append(token().FindAllString(text, -1), "}") { // The end is one more place for a trailing comma.
+		if n := len(tokens) - 1; n >= 0 && tokens[n] == "," && (p == ")" || p == "]" || p == "}") {
+			tokens = tokens[:n]
 		}
 		if len(p) > 1 && (p[0] == '"' || p[0] == '\'') {
 			p = "'" + p[1:len(p)-1]
 		}
-		pieces = append(pieces, p)
+		tokens = append(tokens, p)
 	}
-	return pieces
+	return tokens
 }
 
-func collide(changes []change) bool {
+func conflict(changes []change) bool {
 	for i := 1; i < len(changes); i++ {
 		a, b := changes[i-1], changes[i]
 		// Two insertions at one place have no right order, and one after a last

@@ -51,7 +51,7 @@ func Within(root, name string) bool {
 	return err == nil && !filepath.IsAbs(Rel(root, Real(name)))
 }
 
-// Fold gives one form to the names that a Mac takes for the same.
+// Fold is equal for two names that macOS treats as the same file.
 func Fold(s string) string { return strings.ToLower(norm.NFC.String(s)) }
 
 // Spelling returns an absolute path as its folders list it. A Mac opens a name
@@ -66,10 +66,9 @@ func Spelling(absolute string) string {
 func spelling(disk fs.FS, typed string) (stored string) {
 	for name := range strings.SplitSeq(typed, "/") {
 		entries, _ := fs.ReadDir(disk, path.Join(".", stored)) // in a folder that cannot be listed, the name stays as typed
-		exact := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
-		for i := 0; !exact && i < len(entries); i++ {
-			if Fold(entries[i].Name()) == Fold(name) {
-				name, exact = entries[i].Name(), true
+		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+			if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return Fold(e.Name()) == Fold(name) }); i >= 0 {
+				name = entries[i].Name()
 			}
 		}
 		stored = path.Join(stored, name)
@@ -77,7 +76,7 @@ func spelling(disk fs.FS, typed string) (stored string) {
 	return stored
 }
 
-// FoldersAbove goes from a file's folder up to the top.
+// FoldersAbove yields a file's folder and then each of its parents.
 func FoldersAbove(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := path.Dir(file); yield(dir) && dir != path.Dir(dir); {

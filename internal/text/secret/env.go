@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
+
+	"mechanic/internal/text/lazy"
 
 	"github.com/joho/godotenv"
 	"golang.org/x/text/encoding/unicode"
@@ -19,9 +24,9 @@ import (
 const shortest = 6
 
 var (
-	// A variable's name is trusted further than a name in code, where "key" and "token" have other jobs.
-	credentialName = pattern(`secret|token|passw|passphrase|credential|webhook|apikey|(^|_)(keys?|pass|pat|auth|dsn|salt|cookie|private)($|_)|_pwd?$`)
-	settingSuffix  = pattern(`_(ttl|file|path|dir|sock|type|mode|name|header|provider|enabled|timeout|expiry|tokens)$|^git_config_`)
+	// This is broader than claimOf, because in code "key" and "token" have other meanings.
+	credentialName = lazy.Regexp(`secret|token|passw|passphrase|credential|webhook|apikey|(^|_)(keys?|pass|pat|auth|dsn|salt|cookie|private)($|_)|_pwd?$`)
+	settingSuffix  = lazy.Regexp(`_(ttl|file|path|dir|sock|type|mode|name|header|provider|enabled|timeout|expiry|tokens)$|^git_config_`)
 )
 
 // LearnVariable adds whatever is secret in an environment variable.
@@ -44,7 +49,7 @@ func (m *Masker) LearnVariable(name, value string) {
 }
 
 func isCredential(name string) bool {
-	words := strings.Join(wordsOf(name), "_")
+	words := snakeCase(name)
 	return name != "PWD" && name != "OLDPWD" && !settingSuffix().MatchString(words) && (credentialName().MatchString(words) || claimOf(name) == firm)
 }
 
@@ -56,15 +61,17 @@ func (m *Masker) learnSpellings(value string) {
 
 var (
 	// An entry as it is written, even in a comment: an old password may still be good.
-	rawEntry  = pattern(`(?m)^[ \t#]*(?:(?:export|set|ENV) +|\$env:)?([\w.-]+)[ \t]*[=:][ \t]*(?:"(.*?)"(?:\s|;|$)|'(.*?)'(?:\s|;|$)|\x60(.*)\x60|["']?(.*?)(?:[ \t]+#.*)?$)`)
-	randomRun = pattern(`^[\w+=-][\w+/=-]{19,}$`)
+	rawEntry  = lazy.Regexp(`(?m)^[ \t#]*(?:(?:export|set|ENV) +|\$env:)?([\w.-]+)[ \t]*[=:][ \t]*(?:"(.*?)"(?:\s|;|$)|'(.*?)'(?:\s|;|$)|\x60(.*)\x60|["']?(.*?)(?:[ \t]+#.*)?$)`)
+	randomRun = lazy.Regexp(`^[\w+=-][\w+/=-]{19,}$`)
 )
 
-// learnFile takes every reading of a .env file, since loaders differ over "$", "\" and repeated names.
-func (m *Masker) learnFile(path string) {
+// learnEnvFile learns each value both parsed and as written, since loaders differ over "$", "\" and repeated names.
+func (m *Masker) learnEnvFile(path string) {
 	content := readEnv(path)
+	// A template is meant to hold only examples, but a real value may slip in.
+	isTemplate := slices.Contains([]string{".example", ".sample", ".template"}, filepath.Ext(path))
 	learn := func(name, value string) {
-		if strings.HasPrefix(value, "${") || isTemplate(path) && !possible.admits(value) {
+		if strings.HasPrefix(value, "${") || isTemplate && !possible.admits(value) {
 			return
 		}
 		m.LearnVariable(name, value)
@@ -79,12 +86,6 @@ func (m *Masker) learnFile(path string) {
 	for _, entry := range rawEntry().FindAllStringSubmatch(string(content), -1) {
 		learn(entry[1], cmp.Or(entry[2:]...))
 	}
-}
-
-// isTemplate reports a file that is meant to hold only examples. A real value slips in at times.
-func isTemplate(name string) bool {
-	ext := filepath.Ext(name)
-	return ext == ".example" || ext == ".sample" || ext == ".template"
 }
 
 // ReadEnvFile returns the variables of a .env file. The file is the application's,
@@ -112,4 +113,69 @@ func parseEnv(content []byte) map[string]string {
 		maps.Copy(variables, one)
 	}
 	return variables
+}
+
+// A folder remembers its .env files and subfolders, so that the next walk needs only a stat.
+type folder struct {
+	modified time.Time // zero if so recent that another change could leave it the same
+	envFiles []string
+	subs     map[string]*folder
+}
+
+// Refresh reads every .env file of the project again, however deep, hidden or ignored.
+func (m *Masker) Refresh() {
+	m.walking.Lock()
+	defer m.walking.Unlock()
+	for _, entry := range m.env {
+		name, value, _ := strings.Cut(entry, "=")
+		m.LearnVariable(name, value)
+	}
+	m.env = nil
+	m.walk(&m.tree, m.root)
+	m.walked.Store(true)
+}
+
+func (m *Masker) walk(f *folder, dir string) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return // What cannot be read cannot leak through mechanic.
+	}
+	if !info.ModTime().Equal(f.modified) {
+		f.list(dir, info.ModTime())
+	}
+	for _, name := range f.envFiles {
+		m.learnEnvFile(filepath.Join(dir, name))
+	}
+	for name, sub := range f.subs {
+		m.walk(sub, filepath.Join(dir, name))
+	}
+}
+
+func (f *folder) list(dir string, modified time.Time) {
+	const coarsestTick = 2 * time.Second
+	settled := time.Since(modified) > coarsestTick
+	entries, err := os.ReadDir(dir)
+	known := f.subs
+	*f = folder{subs: map[string]*folder{}}
+	if settled && err == nil {
+		f.modified = modified
+	}
+	isCache := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "CACHEDIR.TAG" })
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case !entry.IsDir():
+			if isEnvFile(dir, name) {
+				f.envFiles = append(f.envFiles, name)
+			}
+		case isCache, name == ".git", name == "node_modules", name == "site-packages":
+		default:
+			f.subs[name] = cmp.Or(known[name], &folder{})
+		}
+	}
+}
+
+// isEnvFile also matches Compose's app.env, Wrangler's .dev.vars and Django's .envs/.production/.django.
+func isEnvFile(dir, name string) bool {
+	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".dev.vars") ||
+		name == ".flaskenv" || strings.Contains(dir+"/", "/.envs/")
 }

@@ -31,7 +31,7 @@ func misses(t *testing.T, file string) (missed []string, total int) {
 		if back, err := m.Unmask(masked, text); back != text || err != nil || m.Mask(masked) != masked {
 			t.Errorf("%q became %q and came back as %q, %v", text, masked, back, err)
 		}
-		if !covers(joined(m.find(text)), secrets) {
+		if !covers(mergeOverlaps(m.find(text)), secrets) {
 			missed = append(missed, masked)
 		}
 	}

@@ -1,6 +1,5 @@
-// Package secret hides credentials from models, history and notifications. A mask
-// stands for one value, so that source code can pass through a model and get its
-// secrets back.
+// Package secret hides credentials from models, history and notifications. Each value has
+// its own mask, so the secrets in source code can be put back into a model's reply.
 package secret
 
 import (
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"mechanic/internal/text/lazy"
 )
 
 // Masker knows one project's secrets. It is safe for concurrent use.
@@ -22,7 +23,7 @@ type Masker struct {
 	key  []byte // random, so that a mask cannot be used to confirm a guess
 
 	walking sync.Mutex
-	top     folder
+	tree    folder
 	walked  atomic.Bool
 
 	mu    sync.RWMutex
@@ -42,7 +43,7 @@ func (m *Masker) Learn(values ...string) {
 	for _, value := range values {
 		// Line by line, so that masking never changes a line number.
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= shortest && !stock(line) {
+			if line = strings.TrimSpace(line); len(line) >= shortest && !isStock(line) {
 				m.known.add(line)
 			}
 		}
@@ -53,12 +54,9 @@ func (m *Masker) Learn(values ...string) {
 func (m *Masker) Mask(text string) string {
 	var out strings.Builder
 	done := 0
-	for _, s := range joined(m.find(text)) {
+	for _, s := range mergeOverlaps(m.find(text)) {
 		out.WriteString(text[done:s.start] + m.maskOf(text[s.start:s.end]))
 		done = s.end
-	}
-	if done == 0 {
-		return text
 	}
 	return out.String() + text[done:]
 }
@@ -75,24 +73,24 @@ func (m *Masker) find(text string) []span {
 	found := slices.DeleteFunc(findShapes(text), func(s span) bool {
 		return slices.ContainsFunc(masks, func(mask []int) bool { return s.start < mask[1] && mask[0] < s.end })
 	})
-	var shaped dictionary
+	var recognised dictionary // What looks like a secret in one place is masked in all.
 	for _, s := range found {
 		if value := text[s.start:s.end]; isDistinctive(value) {
-			shaped.add(value)
+			recognised.add(value)
 		}
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	from := 0
 	for _, mask := range append(masks, []int{len(text), len(text)}) {
-		found = append(append(found, m.known.find(text[:mask[0]], from)...), shaped.find(text[:mask[0]], from)...)
+		found = append(append(found, m.known.find(text[:mask[0]], from)...), recognised.find(text[:mask[0]], from)...)
 		from = mask[1]
 	}
 	slices.SortFunc(found, func(a, b span) int { return a.start - b.start })
 	return found
 }
 
-var maskPattern = pattern(maskPrefix + `[0-9a-f]{8}`)
+var maskPattern = lazy.Regexp(maskPrefix + `[0-9a-f]{8}`)
 
 const maskPrefix = "MASKED_"
 
@@ -104,7 +102,7 @@ func (m *Masker) Unmask(text, source string) (string, error) {
 	}
 	found := m.find(source)
 	values := map[string]string{}
-	for _, s := range append(joined(found), found...) { // Each alone too, in case one was learned after the masking.
+	for _, s := range append(mergeOverlaps(found), found...) { // Unmerged too: a secret learned since the masking may overlap another.
 		value := source[s.start:s.end]
 		mask := m.maskOf(value)
 		if other, seen := values[mask]; seen && other != value && strings.Contains(text, mask) {
@@ -127,4 +125,54 @@ func (m *Masker) maskOf(value string) string {
 	mac := hmac.New(sha256.New, m.key)
 	mac.Write([]byte(value))
 	return fmt.Sprintf("%s%x", maskPrefix, mac.Sum(nil)[:4])
+}
+
+// dictionary finds all the places where any of its values occur. strings.Replacer
+// would not do: it takes one of two values that overlap, and leaves part of the other.
+type dictionary struct {
+	values  map[string]bool
+	lengths map[string][]int // of the values that start with each prefix
+	starts  [256]bool
+}
+
+// prefixLength is how much of a value is its key in the dictionary. No secret is shorter.
+const prefixLength = 3
+
+// span is a range of bytes.
+type span struct{ start, end int }
+
+func (d *dictionary) add(value string) {
+	if d.values == nil {
+		d.values, d.lengths = map[string]bool{}, map[string][]int{}
+	}
+	d.values[value], d.starts[value[0]] = true, true
+	if lengths := d.lengths[value[:prefixLength]]; !slices.Contains(lengths, len(value)) {
+		d.lengths[value[:prefixLength]] = append(lengths, len(value))
+	}
+}
+
+func (d *dictionary) find(text string, from int) (found []span) {
+	for i := from; i+prefixLength <= len(text); i++ {
+		if !d.starts[text[i]] {
+			continue
+		}
+		for _, length := range d.lengths[text[i:i+prefixLength]] {
+			if end := i + length; end <= len(text) && d.values[text[i:end]] {
+				found = append(found, span{i, end})
+			}
+		}
+	}
+	return found
+}
+
+// mergeOverlaps takes spans that are sorted by their starts.
+func mergeOverlaps(spans []span) (merged []span) {
+	for _, s := range spans {
+		if last := len(merged) - 1; last >= 0 && s.start < merged[last].end {
+			merged[last].end = max(merged[last].end, s.end)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
 }

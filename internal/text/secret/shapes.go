@@ -4,18 +4,22 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"mechanic/internal/text/lazy"
+
+	"github.com/pelletier/go-toml/v2"
+	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 )
 
-// shape is a place where a credential can be told by sight. The pattern's first
-// group is the secret. It runs only on lines that hold a cue, which keeps
-// masking a large file close to the cost of reading it.
+// A shape is a pattern whose first group is a secret. For speed, it runs only on lines that hold a cue.
 type shape struct {
 	cues    []string // lower case
 	pattern func() *regexp.Regexp
 	claim   claim
 }
 
-func shapeOf(c claim, expr string, cues ...string) shape { return shape{cues, pattern(expr), c} }
+func shapeOf(c claim, expr string, cues ...string) shape { return shape{cues, lazy.Regexp(expr), c} }
 
 const (
 	literal  = `["']([^"']+)["']`
@@ -61,7 +65,7 @@ var shapes = []shape{
 // findShapes returns the places in text that look like credentials.
 func findShapes(text string) []span {
 	lower := lowerASCII(text)
-	found := slices.Concat(findAssigned(text, lower), findTokens(text, lower), findKeys(text))
+	found := slices.Concat(findAssigned(text, lower), findTokens(text, lower), findPrivateKeys(text))
 	for _, s := range shapes {
 		for _, cue := range s.cues {
 			found = append(found, s.find(text, lower, cue)...)
@@ -87,7 +91,7 @@ func (s shape) find(text, lower, cue string) (found []span) {
 	}
 }
 
-// lowerASCII moves no byte, which strings.ToLower may.
+// lowerASCII keeps every offset, which strings.ToLower does not.
 func lowerASCII(text string) string {
 	lower := []byte(text)
 	for i, c := range lower {
@@ -98,10 +102,10 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-var keyMaterial = pattern(`[A-Za-z0-9+/=]{16,}`)
+var keyMaterial = lazy.Regexp(`[A-Za-z0-9+/=]{16,}`)
 
-// findKeys returns the lines of private keys.
-func findKeys(text string) (found []span) {
+// findPrivateKeys returns the lines of private keys.
+func findPrivateKeys(text string) (found []span) {
 	inKey, at := false, 0
 	for line := range strings.Lines(text) {
 		opens := strings.Contains(line, "-----BEGIN") && strings.Contains(line, "PRIVATE KEY")
@@ -125,4 +129,84 @@ func isKeyLine(line string) bool {
 	return slices.ContainsFunc([]int{64, 70}, func(width int) bool {
 		return len(line) >= width && len(line) <= width+1 && !strings.Contains(line[1:], " ") && len(keyMaterial().FindString(line)) >= width
 	})
+}
+
+// A tokenRule is one of gitleaks' descriptions of a vendor's token.
+type tokenRule struct {
+	ID, Regex, Path string
+	Keywords        []string
+	Entropy         float64
+	SecretGroup     int
+
+	pattern func() *regexp.Regexp
+}
+
+// tokenRules reads gitleaks' rules without its detector, which would compile all of them at
+// once, and would pass over a line marked "gitleaks:allow". Few texts need more than two.
+var tokenRules = sync.OnceValue(func() []tokenRule {
+	var config struct{ Rules []tokenRule }
+	if err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &config); err != nil {
+		panic(err)
+	}
+	rules := slices.DeleteFunc(config.Rules, func(r tokenRule) bool {
+		return r.Path != "" || r.ID == "generic-api-key" // findAssigned covers generic keys
+	})
+	for i := range rules {
+		rules[i].pattern = lazy.Regexp(rules[i].Regex)
+	}
+	return rules
+})
+
+// findTokens tries the rules around each run of characters that could be a token.
+func findTokens(text, lower string) (found []span) {
+	const shortestRun, longestRun, shortestWithoutDigits, behind, ahead = 16, 4 << 10, 32, 100, 2
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		for end = start; end < len(text) && (isNameByte(text[end]) || strings.IndexByte("+/=~:", text[end]) >= 0); {
+			end++
+		}
+		run := text[start:end]
+		if len(run) < shortestRun || len(run) > longestRun || !looksRandom(run) && (len(run) < shortestWithoutDigits || !looksGenerated(run)) {
+			continue
+		}
+		if isQuoted(text, start, end) && isBareKey(run) {
+			found = append(found, span{start, end})
+		}
+		from, to := max(0, start-behind), min(len(text), end+ahead)
+		from += strings.LastIndexByte(text[from:start], '\n') + 1
+		for _, rule := range tokenRules() {
+			if slices.ContainsFunc(rule.Keywords, func(keyword string) bool { return strings.Contains(lower[from:to], keyword) }) {
+				found = append(found, rule.find(text, from, to)...)
+			}
+		}
+	}
+	return found
+}
+
+func isQuoted(text string, start, end int) bool {
+	return start > 0 && end < len(text) && text[start-1] == text[end] && strings.IndexByte("\"'`", text[end]) >= 0
+}
+
+// Base64, or its form for URLs. A path mixes the two.
+var keyAlphabet = lazy.Regexp(`^(?:[A-Za-z\d+/]{32,128}|[\w.-]{32,128})={0,2}$`)
+
+// isBareKey reports whether a string is a key by its looks alone. Hex is not: it is as often a hash or an id.
+func isBareKey(value string) bool {
+	const leastEntropy = 4.3
+	isAlphabet := strings.Contains(strings.ToLower(value), "abcde")
+	return keyAlphabet().MatchString(value) && !isAlphabet && looksRandom(value) && looksGenerated(value) && entropy(value) >= leastEntropy
+}
+
+func (r tokenRule) find(text string, from, to int) (found []span) {
+	for _, m := range r.pattern().FindAllStringSubmatchIndex(text[from:to], -1) {
+		group := max(r.SecretGroup, min(1, len(m)/2-1))
+		// A group that holds only a part of the token is no use: the rest would show.
+		if r.SecretGroup == 0 && m[2*group+1]-m[2*group] < shortest+2 {
+			group = 0
+		}
+		s := span{from + m[2*group], from + m[2*group+1]}
+		if value := text[s.start:s.end]; entropy(value) >= r.Entropy && !strings.ContainsAny(value, " \r\n") {
+			found = append(found, s)
+		}
+	}
+	return found
 }

@@ -18,12 +18,12 @@ type mention struct {
 }
 
 func mentionsIn(text string) (mentions []mention) {
-	const most = 100
+	const maxMentions = 100
 	place := regexp.MustCompile(`((?:[\pL\pN_@.$+\[\]-]*[/\\])*[\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|", line |\(|#L)(\d{1,9})\b)?`)
 	for _, m := range place.FindAllStringSubmatch(text, -1) {
 		line, _ := strconv.Atoi(m[2])
 		found := mention{strings.TrimLeft(strings.ReplaceAll(m[1], `\`, "/"), "["), line}
-		if len(mentions) < most && !slices.Contains(mentions, found) && (line > 0 || !strings.EqualFold(found.path, "node.js")) {
+		if len(mentions) < maxMentions && !slices.Contains(mentions, found) && (line > 0 || !strings.EqualFold(found.path, "node.js")) {
 			mentions = append(mentions, found)
 		}
 	}
@@ -33,9 +33,9 @@ func mentionsIn(text string) (mentions []mention) {
 	return mentions
 }
 
-// agreement counts the folders and name that a mention shares with the end of a path.
+// sharedSuffix counts the path elements that a mention and a file have in common at their ends.
 // A trace comes from another machine, and perhaps from code built into dist.
-func (m mention) agreement(name string) (shared int, built bool) {
+func (m mention) sharedSuffix(name string) (shared int, built bool) {
 	mine, theirs := strings.Split(m.path, "/"), strings.Split(name, "/")
 	built = path.Ext(m.path) != path.Ext(name)
 	if built && (family(lang.Of(name)) == nil || family(lang.Of(name)) != family(lang.Of(m.path))) {
@@ -43,7 +43,7 @@ func (m mention) agreement(name string) (shared int, built bool) {
 	}
 	for shared = 1; shared < min(len(mine), len(theirs)); shared++ {
 		a, b := mine[len(mine)-1-shared], theirs[len(theirs)-1-shared]
-		if a != b && (b != "src" || !among(" dist build lib out ", a)) {
+		if a != b && (b != "src" || !inList(" dist build lib out ", a)) {
 			break
 		}
 		built = built || a != b
@@ -57,9 +57,6 @@ func (m mention) agreement(name string) (shared int, built bool) {
 
 // promoteNamed lifts the files that the issue names, a trace's top frame the most, and returns them.
 func (q *query) promoteNamed(sorted []*doc) (named []*doc) {
-	if len(sorted) == 0 {
-		return nil
-	}
 	bare := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	byName := map[string][]*doc{}
 	for _, d := range sorted {
@@ -80,7 +77,8 @@ func (q *query) promoteNamed(sorted []*doc) (named []*doc) {
 			if m.line == 0 {
 				share *= withoutLine
 			}
-			if d.Score += lift * share; len(matches) == 1 {
+			d.Score += lift * share
+			if len(matches) == 1 {
 				named, lift = append(named, d), lift*fading
 			}
 		}
@@ -92,7 +90,7 @@ func (q *query) promoteNamed(sorted []*doc) (named []*doc) {
 func (m mention) resolve(candidates []*doc) (matches []*doc, built bool) {
 	best := 0
 	for _, d := range candidates {
-		shared, isBuilt := m.agreement(d.Path)
+		shared, isBuilt := m.sharedSuffix(d.Path)
 		rank := 2 * shared
 		if !isBuilt && shared > 0 {
 			rank++
@@ -110,22 +108,22 @@ func (m mention) resolve(candidates []*doc) (matches []*doc, built bool) {
 // promoteNeighbours lifts what a named file imports, and less so what lies beside it:
 // a trace shows where a bad value was used, which is often not where it was made.
 func promoteNeighbours(docs, named []*doc, dir string) {
-	const mostNamed, imported, beside = 3, 0.15, 0.03
+	const maxNamed, imported, beside = 3, 0.15, 0.03
 	relative := regexp.MustCompile(`(?:from|import|require)\s*\(?['"](\.[^'"\n]*)['"]`)
 	modules, folders := map[string]float64{}, map[string]float64{}
-	for _, d := range named[:min(len(named), mostNamed)] {
+	for _, d := range named[:min(len(named), maxNamed)] {
 		folder := path.Dir(d.Path)
 		folders[folder] = max(folders[folder], d.Score*beside)
-		for _, m := range relative.FindAllSubmatch(read(dir, d.Path, make([]byte, mostRead)), -1) {
+		for _, m := range relative.FindAllSubmatch(read(dir, d.Path, make([]byte, maxRead)), -1) {
 			target := path.Join(folder, string(m[1]))
-			for _, name := range []string{module(target), module(target + ".js")} {
+			for _, name := range []string{moduleName(target), moduleName(target + ".js")} {
 				modules[name] = max(modules[name], d.Score*imported)
 			}
 		}
 	}
 	for _, d := range docs {
 		if len(named) > 0 && !slices.Contains(named, d) {
-			d.Score += d.prior * max(modules[module(d.Path)], folders[path.Dir(d.Path)])
+			d.Score += d.prior * max(modules[moduleName(d.Path)], folders[path.Dir(d.Path)])
 		}
 	}
 }

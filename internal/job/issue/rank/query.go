@@ -21,7 +21,7 @@ type query struct {
 	terms  []term
 	byHash map[uint64]int32
 	pairs  map[[2]int32]int32
-	// maybe turns away most words without a look at byHash.
+	// maybe is a filter that rules out most words, so that byHash is seldom read.
 	maybe [1 << 16]bool
 
 	mentions   []mention
@@ -34,8 +34,8 @@ type query struct {
 const (
 	wordWeight, identifierWeight, pairWeight = 1, 1, 0.5
 	titleWeight, codeWeight, pastedWeight    = 2, 1.5, 0.5
-	// mostTerms keeps a pasted log from drowning out the words before it.
-	mostTerms = 1500
+	// maxTerms keeps a pasted log from drowning out the words before it.
+	maxTerms = 1500
 )
 
 func newQuery(issue Text) *query {
@@ -87,7 +87,7 @@ func (q *query) addLine(line string, weight float64) {
 func (q *query) add(text string, weight float64) {
 	previous, previousWeight, start := int32(-1), 0.0, 0
 	eachWord([]byte(text), func(w word) {
-		if len(q.terms) >= mostTerms {
+		if len(q.terms) >= maxTerms {
 			return
 		}
 		if w.start == 0 || class(text[w.start-1]) == other && text[w.start-1] != '_' {
@@ -160,7 +160,8 @@ func (q *query) match(text []byte, found func(id int32, at word)) (words int) {
 				}
 			}
 		}
-		if previous = id; w.whole != 0 {
+		previous = id
+		if w.whole != 0 {
 			if whole := q.lookup(w.whole); whole >= 0 {
 				found(whole, w)
 			}

@@ -4,9 +4,20 @@
 package rank
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
 )
 
 // Text is an issue's words.
@@ -34,21 +45,21 @@ const shortlist = 50
 func Files(ctx context.Context, issue Text, source Source) []Ranked {
 	q := newQuery(issue)
 	docs := q.scanAll(ctx, source)
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || len(docs) == 0 {
 		return nil
 	}
 	q.weigh(docs)
 	for _, d := range docs {
-		d.Score = d.prior * (q.content(d) + q.path(d))
+		d.Score = d.prior * (q.contentScore(d) + q.pathScore(d))
 	}
-	sort(docs)
+	sortByScore(docs)
 	named := q.promoteNamed(docs)
-	sort(docs)
+	sortByScore(docs)
 	for _, d := range docs[:min(len(docs), shortlist)] {
-		q.examine(d, source.Dir)
+		q.rescore(d, source.Dir)
 	}
 	promoteNeighbours(docs, named, source.Dir)
-	sort(docs)
+	sortByScore(docs)
 
 	var ranked []Ranked
 	for _, d := range docs {
@@ -59,11 +70,101 @@ func Files(ctx context.Context, issue Text, source Source) []Ranked {
 	return ranked
 }
 
-func sort(docs []*doc) {
-	slices.SortFunc(docs, func(a, b *doc) int {
-		if a.Score == b.Score {
-			return cmp.Compare(a.Path, b.Path)
+func sortByScore(docs []*doc) {
+	slices.SortFunc(docs, func(a, b *doc) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path)) })
+}
+
+// doc is one file's matches with a query.
+type doc struct {
+	Ranked
+	prior float64
+	words int
+	hits  []hit
+	// folder and name are the terms in those parts of the path, and covered the share of the name's words among them.
+	folder, name []int32
+	covered      float64
+}
+
+type hit struct{ term, count int32 }
+
+// maxRead is how much of a file is searched.
+const maxRead = 1 << 20
+
+func (q *query) scanAll(ctx context.Context, source Source) []*doc {
+	docs := make([]*doc, len(source.Paths))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			buffer, counts := make([]byte, maxRead), make([]int32, len(q.terms))
+			for i := int(next.Add(1)) - 1; i < len(docs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if name := source.Paths[i]; searchable(name) {
+					docs[i] = q.scan(name, read(source.Dir, name, buffer), counts)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(docs, func(d *doc) bool { return d == nil })
+}
+
+// read returns the start of a text file, or nil. A link is not followed, since it may lead anywhere,
+// and git lists a submodule's folder among the files.
+func read(dir, name string, buffer []byte) []byte {
+	fd, err := syscall.Open(filepath.Join(dir, name), os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	file := os.NewFile(uintptr(fd), name) // os.Open would spend four more system calls on each file
+	defer file.Close()
+	n, err := io.ReadFull(file, buffer)
+	if errors.Is(err, syscall.EISDIR) || bytes.IndexByte(buffer[:min(n, 8000)], 0) >= 0 {
+		return nil
+	}
+	return buffer[:n]
+}
+
+// scan counts a file's terms. counts is scratch space, which is all zeros before and after.
+func (q *query) scan(name string, text []byte, counts []int32) *doc {
+	if text == nil {
+		return nil
+	}
+	d := &doc{Ranked: Ranked{Path: name}, prior: q.prior(name, text)}
+	d.words = q.match(text, func(id int32, _ word) {
+		counts[id]++
+		if counts[id] == 1 && q.terms[id].weight > 0 {
+			d.hits = append(d.hits, hit{term: id})
 		}
-		return cmp.Compare(b.Score, a.Score)
 	})
+	for i, h := range d.hits {
+		d.hits[i].count = counts[h.term]
+	}
+	clear(counts)
+
+	folder, own := path.Split(moduleName(name))
+	collect := func(into *[]int32) func(int32, word) {
+		return func(id int32, _ word) {
+			if !slices.Contains(d.name, id) && !slices.Contains(d.folder, id) {
+				*into = append(*into, id)
+			}
+		}
+	}
+	words, found := q.match([]byte(own), collect(&d.name)), 0
+	q.match([]byte(folder), collect(&d.folder))
+	eachWord([]byte(own), func(w word) {
+		if q.lookup(w.hash) >= 0 {
+			found++
+		}
+	})
+	d.covered = float64(found) / float64(max(words, 1))
+	return d
+}
+
+// moduleName is a path as code refers to it: with no extension, and an index file by its folder.
+func moduleName(name string) string {
+	name = strings.TrimSuffix(name, path.Ext(name))
+	if base := path.Base(name); base != name && (base == "index" || base == "__init__") {
+		return path.Dir(name)
+	}
+	return name
 }

@@ -4,17 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"math"
-	"regexp"
+	"path"
 	"slices"
-	"sync"
+	"strings"
+
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang"
+	"mechanic/internal/text/lazy"
 )
 
 // Content is scored by BM25, with these constants, and the other signs are weighed against it.
 const (
-	saturation, lengthMatters = 1.2, 0.4
-	nameWeight, folderWeight  = 1.0, 0.5
-	clusterWeight             = 0.5
-	definitionWeight          = 0.7
+	saturation, lengthWeight = 1.2, 0.4
+	nameWeight, folderWeight = 1.0, 0.5
+	clusterWeight            = 0.5
+	definitionWeight         = 0.7
 )
 
 // clusterSpan is how many bytes apart two terms may be and still be about one thing.
@@ -40,8 +44,8 @@ func (q *query) weigh(docs []*doc) {
 	}
 }
 
-func (q *query) content(d *doc) (score float64) {
-	length := 1 - lengthMatters + lengthMatters*float64(d.words)/q.meanLength
+func (q *query) contentScore(d *doc) (score float64) {
+	length := 1 - lengthWeight + lengthWeight*float64(d.words)/q.meanLength
 	for _, h := range d.hits {
 		count := float64(h.count)
 		score += q.terms[h.term].inContent * count * (saturation + 1) / (count + saturation*length)
@@ -49,8 +53,8 @@ func (q *query) content(d *doc) (score float64) {
 	return score
 }
 
-// path counts a name for most when the issue has every word of it.
-func (q *query) path(d *doc) (score float64) {
+// pathScore is highest when the issue has every word of the file's name.
+func (q *query) pathScore(d *doc) (score float64) {
 	for _, id := range d.name {
 		score += q.terms[id].inPath * nameWeight * (0.5 + d.covered)
 	}
@@ -66,9 +70,10 @@ type occurrence struct {
 	at   int
 }
 
-// examine reads a file again, for whether it defines what the issue names and has its words close together.
-func (q *query) examine(d *doc, dir string) {
-	text := read(dir, d.Path, make([]byte, mostRead))
+// rescore reads a file again. It raises the score if the file defines a name from the issue,
+// or has the issue's words close together.
+func (q *query) rescore(d *doc, dir string) {
+	text := read(dir, d.Path, make([]byte, maxRead))
 	var all []occurrence
 	defined := map[int32]bool{}
 	q.match(text, func(id int32, w word) {
@@ -89,20 +94,18 @@ func (q *query) examine(d *doc, dir string) {
 		}
 	}
 
-	const mostTerms = 8
+	const maxTerms = 8
 	slices.SortStableFunc(d.hits, func(a, b hit) int { return cmp.Compare(q.terms[b.term].inContent, q.terms[a.term].inContent) })
 	for _, h := range d.hits {
-		if t := q.terms[h.term]; t.text != "" && len(d.Terms) < mostTerms {
+		if t := q.terms[h.term]; t.text != "" && len(d.Terms) < maxTerms {
 			d.Terms = append(d.Terms, t.text)
 		}
 	}
 }
 
 // definition matches a line in which the name that "§" stands for is given its meaning.
-var definition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(function\*?|class|def|func|fn|interface|type|enum|struct) +(\(.*\) )?§|` +
-		`§ *[=:] *(async +)?(function|\(.*=>|\($)|^\s*((async|static|public|private|protected|get|set) +)*§ *\(.*\{\s*$|^export +const +§`)
-})
+var definition = lazy.Regexp(`\b(function\*?|class|def|func|fn|interface|type|enum|struct) +(\(.*\) )?§|` +
+	`§ *[=:] *(async +)?(function|\(.*=>|\($)|^\s*((async|static|public|private|protected|get|set) +)*§ *\(.*\{\s*$|^export +const +§`)
 
 func defines(text []byte, end, length int) bool {
 	const near = 120
@@ -112,16 +115,18 @@ func defines(text []byte, end, length int) bool {
 	return definition().Match(slices.Concat(before[bytes.LastIndexByte(before, '\n')+1:], []byte("§"), after))
 }
 
-// cluster finds the stretch of a file with the most telling set of different terms.
+// cluster finds the stretch of a file whose distinct terms weigh the most.
 func (q *query) cluster(all []occurrence) (best float64, at int) {
 	inside, score, first := make([]int, len(q.terms)), 0.0, 0
 	for _, o := range all {
-		if inside[o.term]++; inside[o.term] == 1 {
+		if inside[o.term] == 0 {
 			score += q.terms[o.term].inContent
 		}
+		inside[o.term]++
 		for ; o.at-all[first].at > clusterSpan; first++ {
 			gone := all[first].term
-			if inside[gone]--; inside[gone] == 0 {
+			inside[gone]--
+			if inside[gone] == 0 {
 				score -= q.terms[gone].inContent
 			}
 		}
@@ -130,4 +135,53 @@ func (q *query) cluster(all []occurrence) (best float64, at int) {
 		}
 	}
 	return best, at
+}
+
+func inList(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
+
+// searchable rules out, by name alone, the files that a fix never changes.
+func searchable(name string) bool {
+	const (
+		extensions = " .lock .lockb .sum .map .snap .png .jpg .jpeg .gif .webp .ico .svg .pdf .woff .woff2 .ttf .zip .gz .tgz .mp3 .mp4 .wasm .pem .key "
+		names      = " package-lock.json npm-shrinkwrap.json pnpm-lock.yaml "
+	)
+	base := path.Base(name)
+	return !inList(extensions, strings.ToLower(path.Ext(name))) && !inList(names, base) && !strings.HasPrefix(base, ".env")
+}
+
+// family groups the languages of one program, such as TypeScript and JavaScript. It is nil for data, markup and glue.
+func family(l *lang.Language) *lang.Language {
+	if l.Kind != lang.Program {
+		return nil
+	}
+	return cmp.Or(l.Family, l)
+}
+
+// prior is how likely a file of this sort is to be where a fix goes.
+func (q *query) prior(name string, text []byte) float64 {
+	const likely, less, unlikely, remote = 1, 0.7, 0.45, 0.2
+	prior := 1.0
+	switch l := lang.Of(name); {
+	case inList(" .md .mdx .rst .txt .adoc ", strings.ToLower(path.Ext(name))) && q.aboutDocs:
+		return likely / less
+	case strings.HasSuffix(name, ".d.ts"), l.Kind == lang.Glue, l.Kind == lang.Markup:
+		prior = less
+	case l.Kind == lang.Data:
+		prior = unlikely
+	case q.languages[family(l)]:
+		prior = likely / less
+	}
+	if guard.IsTest(name) {
+		prior *= unlikely
+	}
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		if inList(" dist build vendor third_party generated examples example fixtures __fixtures__ testdata benchmarks node_modules ", folder) {
+			return prior * unlikely
+		}
+	}
+	const longLine = 300
+	if strings.Contains(name, ".min.") || len(text) > longLine*(bytes.Count(text, []byte("\n"))+10) {
+		return prior * remote
+	}
+	return prior
 }

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"strings"
-	"sync"
 )
 
 // word is a run of letters or digits. An identifier is cut where its case changes.
@@ -65,7 +64,8 @@ func eachWord(text []byte, visit func(word)) {
 		if !goesOn && joined {
 			w.whole = whole
 		}
-		if joined = goesOn; !goesOn {
+		joined = goesOn
+		if !goesOn {
 			whole = 0
 		}
 		visit(w)
@@ -103,20 +103,12 @@ func forms(root string) []string {
 }
 
 // filler is what people write in any issue, whatever it is about.
-const filler = ` a about actual actually add added after again all allow also always am an and another any are as at be because been before behavior behaviour being
- both bug bugs but by can cannot case cases chore correct correctly could describe did do does doesn don each ensure even expected feat fix fixed fixes fixing for from get gets
- had handle happens has have hello here hi how i if improve in incorrect incorrectly instead into is isn issue issues it its just like longer m make may me more my no not now of on one
- only or other our please problem properly regression reproduce s same see seems should so some steps still such support t than thank thanks that the their them then there
- these they this those to too tried up use used uses using very via want was we were what when where which while who why will with without work working works would wrong you your `
-
-var fillers = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(filler) {
-		set[word] = true
-	}
-	return set
-})
+const filler = ` a about actual actually add added after again all allow also always am an and another any are as at be because been before behavior behaviour being ` +
+	`both bug bugs but by can cannot case cases chore correct correctly could describe did do does doesn don each ensure even expected feat fix fixed fixes fixing for from get gets ` +
+	`had handle happens has have hello here hi how i if improve in incorrect incorrectly instead into is isn issue issues it its just like longer m make may me more my no not now of on one ` +
+	`only or other our please problem properly regression reproduce s same see seems should so some steps still such support t than thank thanks that the their them then there ` +
+	`these they this those to too tried up use used uses using very via want was we were what when where which while who why will with without work working works would wrong you your `
 
 func isFiller(text string) bool {
-	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || fillers()[text]
+	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || inList(filler, text)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// The store holds what git cannot: the version saved just before the mistake.
+// Limits on the store of last good versions. It has what git lacks: the save just before a mistake.
 const (
 	maxGoodFiles = 2 * fewFiles
 	maxGoodSize  = 512 << 10
@@ -27,7 +27,11 @@ type History interface {
 // else the one in git's index, else at HEAD. It is nil if there is none.
 func (c *Checker) LastGood(ctx context.Context, history History, path string) []byte {
 	good := func(src []byte, err error) bool {
-		return err == nil && len(src) > 0 && len(src) <= MaxSize && c.parsesAlone(ctx, path, src)
+		if err != nil || len(src) == 0 || len(src) > MaxSize {
+			return false
+		}
+		problem, err := parseFile(ctx, c.interpreters, path, src)
+		return problem == nil && err == nil
 	}
 	if src, err := os.ReadFile(c.goodPath(path)); good(src, err) {
 		return src
@@ -38,11 +42,6 @@ func (c *Checker) LastGood(ctx context.Context, history History, path string) []
 		}
 	}
 	return nil
-}
-
-func (c *Checker) parsesAlone(ctx context.Context, path string, src []byte) bool {
-	problem, err := parseFile(ctx, c.interpreters, path, src)
-	return problem == nil && err == nil
 }
 
 func (c *Checker) goodDir() string { return filepath.Join(c.cacheDir, "good") }

@@ -29,7 +29,7 @@ type logState struct {
 }
 
 // Each failure holds a trace, and all are stored whenever a log grows.
-const mostFailures = 100
+const mostFailures, mostPinned = 100, 20
 
 const stateKey = "logs"
 
@@ -39,6 +39,9 @@ type loggedFailure struct {
 	Log string `json:"log"`
 	// Code is the suspects as they were when the failure happened, less any that had changed before it was read.
 	Code suspectVersions `json:"suspects"`
+	// Pinned keeps its place in a flood, which would otherwise replace each failure before its fix could be proposed.
+	Pinned   bool `json:"pinned,omitempty"`
+	unmasked bool
 }
 
 // source is a log, and the PM2 process that writes it, if one does.
@@ -92,7 +95,6 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 		return err
 	}
 	j.unread = j.denied()
-	refresh := sync.OnceFunc(j.Masker.Refresh)
 	for path, s := range j.followed {
 		failures, position, err := s.Read(j.state.Positions[path])
 		if err != nil {
@@ -105,10 +107,22 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 		j.unsaved = j.unsaved || position != j.state.Positions[path]
 		j.state.Positions[path] = position
 		for _, f := range failures {
-			j.addFailure(f, path, refresh)
+			j.addFailure(f, path)
 		}
 	}
+	j.maskNew()
 	return nil
+}
+
+// maskNew masks the failures that were just added. It is slow, so it waits until a flood has been cut down.
+func (j *Logs) maskNew() {
+	learnSecrets := sync.OnceFunc(j.Masker.Refresh)
+	for _, f := range j.state.Failures {
+		if f.unmasked {
+			learnSecrets()
+			f.Message, f.Trace, f.Address, f.unmasked = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address), false
+		}
+	}
 }
 
 // denied returns the configured logs that cannot even be looked for, with the reasons.
@@ -124,11 +138,31 @@ func (j *Logs) denied() map[string]string {
 	return reasons
 }
 
-// dropOldest forgets the oldest failure, and counts it as left out.
+func (m *logState) pinned() (n int) {
+	for _, f := range m.Failures {
+		if f.Pinned {
+			n++
+		}
+	}
+	return n
+}
+
+// worth ranks failures by how much is lost with each.
+func (f *loggedFailure) worth() int {
+	switch {
+	case f.Pinned:
+		return 2
+	case f.File != "":
+		return 1
+	}
+	return 0
+}
+
+// dropOldest forgets the oldest of the failures that are worth least, and counts it as left out.
 func (m *logState) dropOldest() {
 	const mostCounted = 10_000
 	oldest := slices.MinFunc(slices.Collect(maps.Values(m.Failures)), func(a, b *loggedFailure) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Signature, b.Signature))
+		return cmp.Or(a.worth()-b.worth(), a.At.Compare(b.At), cmp.Compare(a.Signature, b.Signature))
 	})
 	delete(m.Failures, oldest.Signature)
 	if m.LeftOut == nil {
@@ -139,7 +173,7 @@ func (m *logState) dropOldest() {
 	}
 }
 
-func (j *Logs) addFailure(f logs.Failure, log string, learnSecrets func()) {
+func (j *Logs) addFailure(f logs.Failure, log string) {
 	fileHash := task.HashOf(j.read(f.File))
 	// Failures at the same line of the same code are one failure, whatever their messages and callers.
 	for signature, other := range j.state.Failures {
@@ -159,11 +193,12 @@ func (j *Logs) addFailure(f logs.Failure, log string, learnSecrets func()) {
 			return
 		}
 	}
-	learnSecrets()
-	f.Message, f.Trace, f.Address = j.Masker.Mask(f.Message), j.Masker.Mask(f.Trace), j.Masker.Mask(f.Address)
 	now := j.readSuspects(f, nil)
 	maps.DeleteFunc(now, func(_ string, v version) bool { return v.Written.After(f.At) })
-	j.state.Failures[f.Signature] = &loggedFailure{Failure: f, Log: log, Code: now}
+	j.state.Failures[f.Signature] = &loggedFailure{
+		Failure: f, Log: log, Code: now, unmasked: true,
+		Pinned: known != nil && known.Pinned || f.File != "" && j.state.pinned() < mostPinned,
+	}
 }
 
 // save stores the state, less the logs that have gone.

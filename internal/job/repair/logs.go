@@ -175,8 +175,14 @@ func reportOnly(f task.Finding, s *loggedFailure) task.Finding {
 	if s.File == "" {
 		f.File = s.Log
 	}
-	if s.Outage != "" {
+	switch {
+	case s.Outage != "":
 		f.Blocked = fmt.Sprintf("this is an outage (%s), not a fault in the code, so no edit is proposed", s.Outage)
+	case s.Hint != "":
+	case s.Dependency != "":
+		f.Blocked = fmt.Sprintf("it was thrown inside %s and its trace names no file of the project, so no edit is proposed", s.Dependency)
+	default:
+		f.Blocked = "its trace names no file of the project, so no edit is proposed"
 	}
 	return f
 }

@@ -46,7 +46,7 @@ func (r *collector) failures() (list []Failure) {
 	return list
 }
 
-// failureOf locates a trace in the project. It reports false if the trace has nothing to do with it.
+// failureOf locates a trace in the project. It reports false for a line that only resembles a shell's error.
 func (p *project) failureOf(t trace) (Failure, bool) {
 	f := Failure{Language: t.language, Message: headline(t.message), Hint: hintFor(t)}
 	if messages := strings.Join(t.messages, "\n"); !codeBug().MatchString(t.message) {
@@ -56,7 +56,7 @@ func (p *project) failureOf(t trace) (Failure, bool) {
 		}
 	}
 	for _, frame := range t.frames {
-		if frame, ok := p.locate(frame, t.language); ok && len(f.Frames) < mostFrames && !slices.Contains(f.Frames, frame) {
+		if frame, ok := p.locate(frame, t); ok && len(f.Frames) < mostFrames && !slices.Contains(f.Frames, frame) {
 			f.Frames = append(f.Frames, frame)
 		}
 	}
@@ -70,7 +70,10 @@ func (p *project) failureOf(t trace) (Failure, bool) {
 		what = f.Language + " " + plainName(deepest.Function) + " " + withoutValues(f.Message)
 	}
 	f.Signature = fmt.Sprintf("%016x", xxhash.Sum64String(f.File+"\x00"+what))
-	return f, f.File != "" || f.Outage != "" || f.Hint != ""
+	if f.File == "" {
+		f.Dependency = outermostDependency(t.frames)
+	}
+	return f, f.File != "" || f.Outage != "" || f.Hint != "" || t.language != "shell" || shellScript().MatchString(t.lines[0].text)
 }
 
 // headline is a message's first line or, when that is only the error's name, its first two.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -197,12 +198,13 @@ func (r *collector) readPart(file *os.File, at Position, end int64, written time
 	traces := findTraces(lines)
 	at.Resume, at.Held = resumeAt(lines, traces, end), false
 	before := at
+	firstOpen := slices.IndexFunc(traces, func(t trace) bool { return t.open && t.end > before.Done })
 	for _, t := range traces {
 		if t.end <= before.Done || t.message == "" {
 			continue
 		}
-		// One JSON line can hold several traces, and they are held or counted together.
-		if last := traces[len(traces)-1]; more && last.open && t.end == last.end {
+		// Done is one offset, so whatever ends with an unfinished trace or after it is held too.
+		if more && firstOpen >= 0 && t.end >= traces[firstOpen].end {
 			at.Held = true
 			continue
 		}
@@ -223,9 +225,10 @@ func resumeAt(lines []line, traces []trace, end int64) int64 {
 	for i := len(lines) - 1; i >= 0 && resume > end-overlap; i-- {
 		resume = lines[i].start
 	}
+	recent := resume
 	for _, t := range traces {
-		if t.end > resume || t.open {
-			return min(resume, t.start)
+		if t.end > recent || t.open {
+			resume = min(resume, t.start)
 		}
 	}
 	return resume

@@ -1,10 +1,14 @@
 package logs
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 var (
-	goPanic     = pattern(`(?:^panic|^fatal error|http2?: panic serving \S+): (.+)`)
-	goGoroutine = pattern(`^goroutine \d+ .*\[.+\]:$`)
+	goPanic        = pattern(`(?:^panic|^fatal error|http2?: panic serving \S+): (.+)`)
+	goRuntimeError = pattern(`runtime error: [^"\\]+`)
+	goGoroutine    = pattern(`^goroutine \d+ .*\[.+\]:$`)
 )
 
 // parseGo reads a panic, as far as the end of the goroutine that raised it.
@@ -13,11 +17,13 @@ func parseGo(lines []line, floor, i int) (trace, bool) {
 		return trace{}, false
 	}
 	head := search(lines, i-1, max(floor-1, i-longestMessage), -1, goPanic().MatchString)
-	if head < 0 {
-		return trace{}, false
+	t := trace{language: "go", first: head, next: i + 1}
+	recovered := head < 0 // A handler may have logged it in words of its own, above debug.Stack().
+	if !recovered {
+		t.message = "panic: " + goPanic().FindStringSubmatch(lines[head].text)[1]
+	} else if t.first = search(lines, i-1, max(floor-1, i-4), -1, func(s string) bool { return s != "" }); t.first < 0 {
+		t.first = i
 	}
-	message := "panic: " + goPanic().FindStringSubmatch(lines[head].text)[1]
-	t := trace{language: "go", message: message, messages: []string{message}, first: head, next: i + 1}
 	for ; t.next+1 < len(lines); t.next += 2 {
 		place, _, _ := strings.Cut(lines[t.next+1].text, " +0x")
 		place, _, _ = strings.Cut(place, " fp=0x")
@@ -29,9 +35,13 @@ func parseGo(lines []line, floor, i int) (trace, bool) {
 		function := call[:max(0, strings.LastIndexByte(call, '('))]
 		if function == "panic" { // The frames so far were the deferred calls that passed it on.
 			t.frames = nil
+			if above := lines[t.first].text; recovered {
+				t.message = "panic: " + cmp.Or(goRuntimeError().FindString(above), above)
+			}
 		}
 		t.frames = append(t.frames, Frame{File: file, Line: number, Function: function})
 	}
+	t.messages = []string{t.message}
 	if last := len(lines) - 1; t.next <= last && strings.HasSuffix(lines[t.next].text, ")") &&
 		(t.next == last || t.next+1 == last && lines[last].partial) {
 		t.next = len(lines) // A call whose place has yet to be written.

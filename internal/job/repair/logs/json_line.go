@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// record is the text inside a JSON line.
+// record is the text inside a structured line.
 type record struct {
-	text, stamp string
-	chunk       bool // PM2 wraps whatever one read gave it, which may end mid-line.
+	text, stamp, label string
+	chunk              bool // PM2 and Docker wrap whatever one read gave them, which may end mid-line.
 }
 
-// fields are what PM2, pino, bunyan, winston and Python's JSON loggers call
-// the same few things. An error inside a record has the same shape.
+// fields are what PM2, Docker, journald, pino, bunyan, winston and Python's JSON loggers
+// call the same few things. An error inside a record has the same shape.
 type fields struct {
 	Message         lenientString `json:"message"`
 	Msg             lenientString `json:"msg"`
@@ -26,6 +26,10 @@ type fields struct {
 	Timestamp       lenientString `json:"timestamp"`
 	AtTimestamp     lenientString `json:"@timestamp"`
 	AppName         lenientString `json:"app_name"`
+	Log             lenientString `json:"log"`
+	Stream          lenientString `json:"stream"`
+	JournalTime     lenientString `json:"__REALTIME_TIMESTAMP"`
+	JournalPID      lenientString `json:"_PID"`
 	Err             *fields
 	Error           *fields
 	Cause           *fields
@@ -47,15 +51,27 @@ func (l *lenientString) UnmarshalJSON(data []byte) error {
 
 func parseRecord(text string) (record, bool) {
 	if !strings.HasPrefix(text, "{") || !json.Valid([]byte(text)) {
-		return record{}, false
+		before, trace, ok := quotedTrace(text)
+		return record{text: before + "\n" + trace}, ok
 	}
 	var f fields
 	_ = json.Unmarshal([]byte(text), &f) // A field of another type is passed over, and the rest are filled.
-	rec := record{text: f.trace(), stamp: string(cmp.Or(f.Time, f.Timestamp, f.AtTimestamp)), chunk: f.AppName != ""}
-	if rec.text == "" && rec.chunk {
-		rec.text = string(f.Message)
-	} else if rec.text == "" {
-		rec.text, rec.chunk = strings.TrimSpace(f.Err.summary()+" "+f.Error.summary()+" "+string(cmp.Or(f.Message, f.Msg))), false
+	rec := record{text: f.trace(), stamp: string(cmp.Or(f.Time, f.Timestamp, f.AtTimestamp, f.JournalTime))}
+	switch {
+	case strings.HasPrefix(rec.text, "goroutine "): // Go's stack lacks the message, which some other field has.
+		rec.text = cmp.Or(goRuntimeError().FindString(text), string(cmp.Or(f.Message, f.Msg))) + "\n" + rec.text
+	case rec.text != "":
+	case f.AppName != "":
+		rec.text, rec.chunk = string(f.Message), true
+	case f.Stream != "" && f.Log != "":
+		rec.text, rec.label, rec.chunk = string(f.Log), string(f.Stream), true
+	case f.JournalTime != "":
+		rec.text, rec.label = string(f.Message)+"\n", string(f.JournalPID)
+	default:
+		rec.text = strings.TrimSpace(f.Err.summary() + " " + f.Error.summary() + " " + string(cmp.Or(f.Message, f.Msg)))
+		if _, trace, ok := quotedTrace(text); ok && !strings.Contains(rec.text, strings.TrimSpace(trace)) {
+			rec.text = cmp.Or(goRuntimeError().FindString(text), rec.text) + "\n" + trace
+		}
 	}
 	return rec, true
 }

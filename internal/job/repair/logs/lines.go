@@ -8,8 +8,6 @@ import (
 	"unicode"
 
 	"mechanic/internal/text/clip"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 const longestLine = 2000
@@ -18,6 +16,7 @@ const longestLine = 2000
 type line struct {
 	text       string
 	stamp      string // Its own timestamp, or else the next one in the log.
+	label      string // Names its writer, in a log that several share.
 	start, end int64  // The bytes of the log that hold it.
 	partial    bool   // Its newline has yet to be written.
 }
@@ -25,13 +24,6 @@ type line struct {
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
-
-var (
-	// PM2's "0|api  | ", Compose's "api-1  | ", concurrently's "[0] " and a level in brackets.
-	labelPrefix = pattern(`^(?:\d+\|[^|]{1,40}\||[\w.-]+[-_]\d+ +\||\[(?i:\d\d?|err|error|stderr|fatal)\]:?)(?: |$)`)
-	// Syslog's "host app[12]: ".
-	senderPrefix = pattern(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |$)`)
-)
 
 // splitLines takes text that begins at offset in its log.
 func splitLines(text string, offset int64) []line {
@@ -41,13 +33,13 @@ func splitLines(text string, offset int64) []line {
 		whole := line{start: offset, end: offset + int64(len(raw)), partial: !strings.HasSuffix(raw, "\n")}
 		offset = whole.end
 		// A writer that keeps its offset across a truncation leaves a run of zeros.
-		whole.text, whole.stamp = stripPrefixes(raw[strings.LastIndexByte(raw, 0)+1:])
+		whole.text, whole.stamp, whole.label = stripPrefixes(raw[strings.LastIndexByte(raw, 0)+1:])
 		rec, isRecord := parseRecord(whole.text)
 		if !isRecord {
 			lines, continues = appendLine(lines, whole), false
 			continue
 		}
-		whole.stamp = cmp.Or(rec.stamp, whole.stamp)
+		whole.stamp, whole.label = cmp.Or(rec.stamp, whole.stamp), cmp.Or(whole.label, rec.label)
 		if continues {
 			last := lines[len(lines)-1]
 			rec.text, whole.start, lines = last.text+rec.text, last.start, lines[:len(lines)-1]
@@ -65,10 +57,10 @@ func splitLines(text string, offset int64) []line {
 	return lines
 }
 
-// appendRecord adds the lines inside a JSON line, which under PM2 may be JSON lines again.
+// appendRecord adds the lines inside a JSON line, which under PM2 or Docker may be JSON lines again.
 func appendRecord(lines []line, whole line, text string) []line {
 	for raw := range strings.Lines(text) {
-		whole.text, _ = stripPrefixes(raw)
+		whole.text, _, _ = stripPrefixes(raw)
 		if inner, ok := parseRecord(whole.text); ok && inner.text != "" {
 			lines = appendRecord(lines, whole, inner.text)
 		} else {
@@ -79,33 +71,8 @@ func appendRecord(lines []line, whole line, text string) []line {
 }
 
 func appendLine(lines []line, l line) []line {
-	l.text = strings.TrimRight(clean(clip.Words(l.text, longestLine)), " \t")
+	l.text = strings.TrimRight(clean(clip.Words(unquoteInspected(l.text), longestLine)), " \t")
 	return append(lines, l)
-}
-
-func stripPrefixes(raw string) (text, stamp string) {
-	text = strings.TrimPrefix(strings.TrimRight(raw, "\r\n"), "\uFEFF")
-	if strings.Contains(text, "\x1b") {
-		text = ansi.Strip(text)
-	}
-	for range 4 {
-		head := text[:min(len(text), 100)]
-		if head == "" || head[0] == ' ' || head[0] == '\t' || head[0] == '{' {
-			break
-		}
-		if found, size := leadingStamp(head); size > 0 {
-			stamp = cmp.Or(stamp, found)
-			if !strings.HasSuffix(head[:size], ": ") { // After PM2's colon comes the program's own text.
-				size += len(senderPrefix().FindString(head[size:]))
-			}
-			text = text[size:]
-		} else if label := labelPrefix().FindString(head); label != "" {
-			text = text[len(label):]
-		} else {
-			break
-		}
-	}
-	return text, stamp
 }
 
 // clean drops control characters, and makes the rest valid UTF-8.
@@ -119,3 +86,22 @@ func clean(s string) string {
 }
 
 func indentOf(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
+
+// byWriter separates the programs that share a log, since their traces may interleave. A label names a writer
+// only if it is also put before indented lines, as frames are. Any other is part of a message, as "[error]" is.
+func byWriter(lines []line) [][]line {
+	writers := map[string]int{}
+	for _, l := range lines {
+		if l.label != "" && indentOf(l.text) > 0 && writers[l.label] == 0 {
+			writers[l.label] = len(writers) + 1
+		}
+	}
+	if len(writers) == 0 {
+		return [][]line{lines}
+	}
+	groups := make([][]line, len(writers)+1)
+	for _, l := range lines {
+		groups[writers[l.label]] = append(groups[writers[l.label]], l)
+	}
+	return groups
+}

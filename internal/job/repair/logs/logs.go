@@ -29,7 +29,7 @@ type Failure struct {
 	Signature string // The same whatever the pids, times, ids and line numbers.
 	Language  string // "node", "python", "go" or "shell"; empty for an outage logged without a trace.
 	Message   string
-	// File, Line and Column are those of Frames[0]. File is empty only in a failure with an Outage or a Hint.
+	// File, Line and Column are those of Frames[0]. File is empty if no frame is in the project.
 	File         string
 	Line, Column int
 	Frames       []Frame // The project's own, deepest first.
@@ -41,7 +41,9 @@ type Failure struct {
 	Outage  string // What is wrong outside the code, such as "connection refused".
 	Address string // The host, or host:port, that an outage names.
 	Hint    string // What a model should know about the cause.
-	Count   int
+	// Dependency is the package that the program called, in a failure with no File.
+	Dependency string `json:",omitempty"`
+	Count      int
 }
 
 // IsUndefinedName reports whether the code used a name that it never declared or imported.

@@ -8,7 +8,7 @@ import (
 const longestMessage = 40 // lines
 
 var (
-	nodeError = pattern(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)`)
+	nodeError = pattern(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)|(?:Internal server|Pre-transform) error:`)
 	// An error may be called anything, as AWS's NoSuchKey is. Just above the frames, such a name is taken for one.
 	nodeOwnName = pattern(`^[A-Z][a-z]+[A-Z]\w*(?: \[\w+\])?: `)
 	nodeNotice  = pattern(`^Trace\b|Warning: `)
@@ -37,6 +37,7 @@ func parseNode(lines []line, floor, i int) (trace, bool) {
 	if m := nodeFailedModule().FindStringSubmatch(t.messages[0]); m != nil {
 		t.frames = slices.Insert(t.frames, 0, Frame{File: m[1] + m[2]})
 	}
+	t.frames = append(bundlerSites(texts(lines[head+1:i])), t.frames...)
 	if at, site := throwSite(lines, max(floor, head-5), head); at >= 0 {
 		t.first = at
 		if strings.HasPrefix(t.message, "SyntaxError") { // The frames show only the loader and its caller.

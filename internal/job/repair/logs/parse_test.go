@@ -128,9 +128,9 @@ func TestRealPrograms(t *testing.T) {
 func TestWhatIsNoFailureOfTheProject(t *testing.T) {
 	l := newLog(t, tree{
 		"a.js": "console.trace('here'); process.emitWarning('old')", "a.py": "raise KeyboardInterrupt",
-		"node_modules/m/a.js": "null.x", "a.go": "", "a.sh": "",
+		"a.go": "", "a.sh": "",
 	})
-	text := output(t, l, "node --trace-warnings a.js; python3 a.py; node node_modules/m/a.js") + "2020/01/02 03:04:05 a.go:12: started\na.sh:3: started\n"
+	text := output(t, l, "node --trace-warnings a.js; python3 a.py") + "2020/01/02 03:04:05 a.go:12: started\na.sh:3: started\nworker: 3: started\n"
 	if got := failuresIn(t, l, text); len(got) > 0 {
 		t.Errorf("got %+v", got)
 	}

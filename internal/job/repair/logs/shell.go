@@ -9,6 +9,9 @@ import (
 // As bash, dash and zsh write it.
 var shellError = pattern(`^([^:]+):(?:(?: eval:| command substitution:)? line | |)(\d+): (.+)`)
 
+// A script that is not in the project is known only by this.
+var shellScript = pattern(`^[^:]+sh: line \d`)
+
 var zshErrors = []string{"not found", "no such", "no matches", "parse error", "permission denied", ": bad ", "not set"}
 
 // parseShell takes the lines that a shell writes about one line of a script.

@@ -41,6 +41,7 @@ func latest(stamp string, written time.Time) (at time.Time, ok bool) {
 	if n, err := strconv.ParseInt(stamp, 10, 64); err == nil {
 		consider(time.Unix(n, 0), time.Second)
 		consider(time.UnixMilli(n), time.Millisecond)
+		consider(time.UnixMicro(n), time.Millisecond)
 	} else if stamp != "" {
 		eachParse(stamp, written, consider)
 	}

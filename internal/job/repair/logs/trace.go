@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,21 +19,35 @@ type trace struct {
 
 	lines      []line
 	start, end int64
-	open       bool // The log ends with it, and it may go on.
+	open       bool // Its writer has logged nothing since, and it may go on.
 }
 
 // parser reads a trace if lines[i] is recognisably part of one. The trace may start as early as lines[floor].
 type parser func(lines []line, floor, i int) (trace, bool)
 
-// findTraces looks for one-line errors only between the longer traces, whose messages they resemble.
-func findTraces(lines []line) []trace {
+// findTraces returns the traces of every writer, in the order in which they end.
+func findTraces(lines []line) (traces []trace) {
+	for _, own := range byWriter(lines) {
+		found := findOwnTraces(own)
+		if n := len(found); n > 0 && lines[len(lines)-1].end-found[n-1].end >= overlap { // Others have long had the log to themselves.
+			found[n-1].open = false
+		}
+		traces = append(traces, found...)
+	}
+	slices.SortStableFunc(traces, func(a, b trace) int { return cmp.Compare(a.end, b.end) })
+	return traces
+}
+
+// findOwnTraces looks for short errors only between the longer traces, whose messages they resemble.
+func findOwnTraces(lines []line) []trace {
 	var traces []trace
 	floor := 0
+	short := []parser{parseCompilerErrors, parseNextBuildError, parseShell, parseLoneLine}
 	for _, t := range scan(lines, 0, parseNode, parseThrownValue, parsePython, parsePythonGroup, parseGo) {
-		traces = append(append(traces, scan(lines[:t.first], floor, parseShell, parseLoneLine)...), t)
+		traces = append(append(traces, scan(lines[:t.first], floor, short...)...), t)
 		floor = t.next
 	}
-	traces = append(traces, scan(lines, floor, parseShell, parseLoneLine)...)
+	traces = append(traces, scan(lines, floor, short...)...)
 	if len(traces) > 0 {
 		last := &traces[len(traces)-1]
 		last.open = lines[last.next-1].partial ||

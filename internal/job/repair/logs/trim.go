@@ -84,5 +84,5 @@ func isOneCrash(text []byte) bool {
 	}
 	lines := slices.DeleteFunc(splitLines(string(text), 0), func(l line) bool { return l.text == "" })
 	traces := findTraces(lines)
-	return len(traces) == 1 && traces[0].first == 0 && len(lines)-traces[0].next <= epilogue
+	return len(traces) == 1 && traces[0].start == lines[0].start && len(lines)-len(traces[0].lines) <= epilogue
 }

@@ -1,0 +1,81 @@
+package logs
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// compilerErrors are the one-line errors of the compilers that watchers run. Each pattern's groups are the file, line, column and message.
+var compilerErrors = []struct {
+	language, marker string
+	pattern          func() *regexp.Regexp
+}{
+	{"go", ".go:", pattern(`^(\S+\.go):(\d+):(\d+): (.+)`)},
+	{"node", "error TS", pattern(`^(\S.*?)[(:](\d+)[,:](\d+)(?:\):| -) error (TS\d+: .+)`)},
+}
+
+// parseCompilerErrors takes adjacent errors as one failure, at the first: the rest often follow from it.
+func parseCompilerErrors(lines []line, _, i int) (trace, bool) {
+	t, ok := compilerError(lines[i].text)
+	if !ok {
+		return t, false
+	}
+	for t.first, t.next = i, i+1; t.next < len(lines); t.next++ {
+		text := lines[t.next].text
+		if _, another := compilerError(text); !another && indentOf(text) == 0 {
+			break
+		}
+	}
+	return t, true
+}
+
+func compilerError(text string) (trace, bool) {
+	for _, c := range compilerErrors {
+		if !strings.Contains(text, c.marker) {
+			continue
+		}
+		if m := c.pattern().FindStringSubmatch(text); m != nil {
+			return trace{language: c.language, message: m[4], frames: []Frame{frameAt(m[1], m[2], m[3])}}, true
+		}
+	}
+	return trace{}, false
+}
+
+func frameAt(file, line, column string) Frame {
+	f := Frame{File: file}
+	f.Line, _ = strconv.Atoi(line) // What was not printed is 0.
+	f.Column, _ = strconv.Atoi(column)
+	return f
+}
+
+// A bundler's frames are all its own, and its message names the source: as Vite, Rolldown and esbuild write it.
+var bundlerPlace = pattern(`^\s*(?:File: |╭─\[ ?)(.+?)(?::(\d+):(\d+))?(?: ?\])?$|^(\S.*):(\d+):(\d+): ERROR: `)
+
+func bundlerSites(messages []string) (sites []Frame) {
+	for _, message := range messages {
+		if m := bundlerPlace().FindStringSubmatch(message); m != nil {
+			sites = append(sites, frameAt(m[1]+m[4], m[2]+m[5], m[3]+m[6]))
+		}
+	}
+	return sites
+}
+
+var nextPlace = pattern(`^ ?⨯ (\./.+?)(?::(\d+):(\d+))?$`)
+
+// parseNextBuildError reads Next's build error: a place on one line, and the message on the next.
+func parseNextBuildError(lines []line, _, i int) (trace, bool) {
+	if !strings.Contains(lines[i].text, "⨯ ./") {
+		return trace{}, false
+	}
+	m := nextPlace().FindStringSubmatch(lines[i].text)
+	if m == nil {
+		return trace{}, false
+	}
+	t := trace{language: "node", frames: []Frame{frameAt(m[1], m[2], m[3])}, first: i, next: i + 1}
+	for t.next < len(lines) && lines[t.next].text != "" && t.next-i < longestMessage {
+		t.next++
+	}
+	t.message = strings.Join(texts(lines[i+1:t.next]), "\n")
+	return t, true
+}

@@ -1,0 +1,66 @@
+package logs
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// labels are what runners put before each line of a program's output. A pattern
+// is tried only on a line that holds its marker, which keeps a large log quick to read.
+var labels = []struct {
+	marker  string
+	pattern func() *regexp.Regexp
+}{
+	{"|", pattern(`^\d+\|[^|]{1,40}\|(?: |$)`)},                     // PM2: "0|api  | "
+	{" |", pattern(`^[A-Za-z][\w.-]* +\|(?: |$)`)},                  // Compose, foreman: "api-1  | "
+	{"]", pattern(`^\[[\w@./:#-]+ *\]:?(?: |$)`)},                   // concurrently, kubectl, a level: "[api] "
+	{"]:", pattern(`^[a-z]+\[[\w.-]+\]:(?: |$)`)},                   // Heroku: "app[web.1]: "
+	{":", pattern(`^[a-z@][\w./-]*(?::[a-z][a-z\d_-]*)+:(?: |$)`)},  // turbo: "@shop/api:dev: "
+	{":", pattern(`^(?:\.|[\w.-]+/[\w./-]+) [a-z][\w:-]*:(?: |$)`)}, // pnpm: "apps/api dev: "
+	{"std", pattern(`^std(?:out|err) [FP](?: |$)`)},                 // containerd, podman: "stderr F "
+}
+
+// Syslog's and journald's "host app[12]: ", which follows the time.
+var senderPrefix = pattern(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |$)`)
+
+// stripPrefixes returns a line without its colours, timestamps and labels, and the outermost of the last two.
+func stripPrefixes(raw string) (text, stamp, label string) {
+	const mostPrefixes, longestPrefix = 6, 100
+	text = strings.TrimPrefix(strings.TrimRight(raw, "\r\n"), "\uFEFF")
+	if strings.Contains(text, "\x1b") {
+		text = ansi.Strip(text)
+	}
+	for range mostPrefixes {
+		head := text[:min(len(text), longestPrefix)]
+		if head == "" || head[0] == ' ' || head[0] == '\t' || head[0] == '{' {
+			break
+		}
+		var prefix string
+		found, size := leadingStamp(head)
+		if size == 0 {
+			prefix = leadingLabel(head)
+		} else if !strings.HasSuffix(head[:size], ": ") && strings.Contains(head[size:], ":") { // After PM2's colon comes the program's own text.
+			prefix = senderPrefix().FindString(head[size:])
+		}
+		if size+len(prefix) == 0 {
+			break
+		}
+		text, stamp, label = text[size+len(prefix):], cmp.Or(stamp, found), cmp.Or(label, strings.TrimSpace(prefix))
+	}
+	return text, stamp, label
+}
+
+func leadingLabel(head string) string {
+	for _, l := range labels {
+		if !strings.Contains(head, l.marker) {
+			continue
+		}
+		if label := l.pattern().FindString(head); label != "" {
+			return label
+		}
+	}
+	return ""
+}

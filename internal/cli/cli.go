@@ -54,9 +54,12 @@ func Main() int {
 
 // exitStatus prints a command's error, and returns the status for its code.
 func (e *env) exitStatus(ctx context.Context, err error) int {
+	var own commandStatus
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &own):
+		return int(own)
 	case ctx.Err() != nil:
 		e.say("mechanic: stopped")
 	case !e.parsed:
@@ -88,7 +91,7 @@ is degraded or down; 2 bad usage or config.`,
 	}
 	e.addConsole(root)
 	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", "", "the project's `folder` (default: the nearest with "+config.FileName+", else the git root)")
-	root.AddCommand(e.checkCommand(), e.fixCommand(), e.probesCommand(), e.issueCommand(), e.improveCommand(),
+	root.AddCommand(e.checkCommand(), e.fixCommand(), e.probesCommand(), e.issueCommand(), e.improveCommand(), e.runCommand(), e.superviseCommand(),
 		e.historyCommand(), e.showCommand(), e.approveCommand(), e.rejectCommand(), e.undoCommand(),
 		e.serveCommand(), e.repoCommand(), e.configCommand(), e.serviceCommand(), e.initCommand(), e.trustCommand(), e.doctorCommand())
 	return root

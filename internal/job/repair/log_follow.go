@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"mechanic/internal/job/repair/logs"
+	"mechanic/internal/job/repair/runs"
 	"mechanic/internal/ops/pm2"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -48,9 +49,10 @@ type loggedFailure struct {
 type source struct {
 	logs.Log
 	process *pm2.Process
+	command string // if it is the output of `mechanic run`
 }
 
-// sources lists the configured logs and the error logs of the project's PM2 apps.
+// sources lists the configured logs, the output of `mechanic run`, and the error logs of the project's PM2 apps.
 func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 	root := j.Config.Root
 	paths, err := files.Glob(root, j.Config.Repair.Logs)
@@ -60,6 +62,9 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 	sources := map[string]source{}
 	for _, path := range paths {
 		sources[path] = source{Log: logs.Log{Path: path, Root: root, Eager: !j.Following}}
+	}
+	for _, run := range runs.List(j.Config.StateDir) {
+		sources[run.Log] = source{Log: logs.Log{Path: run.Log, Root: root, Dir: run.Dir, Eager: !j.Following, Whole: true}, command: run.Command}
 	}
 	// The apps' secrets are learned here, before any line of their logs is read.
 	processes, err := j.PM2.List(ctx, j.Masker.LearnVariable)
@@ -74,7 +79,7 @@ func (j *Logs) sources(ctx context.Context) (map[string]source, error) {
 		for _, path := range []string{p.ErrorLog, p.OutLog} {
 			path = pathname.Rel(root, path)
 			if _, named := sources[path]; named || path == pathname.Rel(root, p.ErrorLog) && p.ErrorLog != os.DevNull {
-				sources[path] = source{logs.Log{Path: path, Root: root, Dir: p.Dir, Eager: !j.Following}, &p}
+				sources[path] = source{Log: logs.Log{Path: path, Root: root, Dir: p.Dir, Eager: !j.Following}, process: &p}
 			}
 		}
 	}
@@ -94,6 +99,7 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 	if j.followed, err = j.sources(ctx); err != nil {
 		return err
 	}
+	j.forgetReplacedRuns()
 	j.unread = j.denied()
 	for path, s := range j.followed {
 		failures, position, err := s.Read(j.state.Positions[path])
@@ -112,6 +118,16 @@ func (j *Logs) follow(ctx context.Context) (err error) {
 	}
 	j.maskNew()
 	return nil
+}
+
+// forgetReplacedRuns drops the failures of a run whose log has been deleted. If they are still there, the new run logs them.
+func (j *Logs) forgetReplacedRuns() {
+	for signature, f := range j.state.Failures {
+		if _, followed := j.followed[f.Log]; !followed && runs.Owns(j.Config.StateDir, f.Log) {
+			delete(j.state.Failures, signature)
+			j.unsaved = true
+		}
+	}
 }
 
 // maskNew masks the failures that were just added. It is slow, so it waits until a flood has been cut down.

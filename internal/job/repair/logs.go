@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,7 +135,7 @@ func (j *Logs) findingFor(s *loggedFailure, past []task.Task) (task.Finding, boo
 		Message: s.Message, Title: s.Message, Log: s.Log, Address: s.Address, Detail: fence.Code("", s.Trace),
 	}
 	if s.Outage != "" || s.File == "" {
-		return reportOnly(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
+		return j.reportOnly(f, s), time.Since(s.At) < j.Config.Repair.Interval.Duration
 	}
 	now := j.readSuspects(s.Failure, s.Code)
 	newest, written := now.newest()
@@ -170,8 +171,8 @@ func (j *Logs) findingFor(s *loggedFailure, past []task.Task) (task.Finding, boo
 }
 
 // reportOnly is the finding for a failure that no edit can mend.
-func reportOnly(f task.Finding, s *loggedFailure) task.Finding {
-	f.Group, f.Fingerprint, f.Blocked = s.Log, "", s.Hint
+func (j *Logs) reportOnly(f task.Finding, s *loggedFailure) task.Finding {
+	f.Group, f.Fingerprint, f.Blocked = cmp.Or(j.followed[s.Log].command, s.Log), "", s.Hint
 	if s.File == "" {
 		f.File = s.Log
 	}

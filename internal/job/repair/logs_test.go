@@ -2,6 +2,7 @@ package repair
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,5 +69,39 @@ func TestFixInOneCallerIsNotDisprovedByAnother(t *testing.T) {
 		if fix.Data = task.Encode(logTask{Failure: c.fixed}); isRecurrence(c.again, fix) != c.want {
 			t.Errorf("a fix in %s for %v, then %v: want %t", c.edited, c.fixed.Frames, c.again.Frames, c.want)
 		}
+	}
+}
+
+func TestAFloodLeavesItsFirstFailuresInPlace(t *testing.T) {
+	root, log := t.TempDir(), ""
+	testenv.Write(t, root, map[string]string{"a.js": strings.Repeat("g();\n", 600)})
+	j := logJob(t, root, t.TempDir(), "app.log")
+	for round := range 3 {
+		for i := range 200 {
+			log += fmt.Sprintf("TypeError: g is not a function\n    at f%d (a.js:%[1]d:1)\n", round*200+i+1)
+		}
+		testenv.Write(t, root, map[string]string{"app.log": log})
+		findings, err := j.Find(t.Context())
+		if !slices.ContainsFunc(findings, func(f task.Finding) bool { return f.Line == 1 }) || len(findings) != mostFailures {
+			t.Fatalf("round %d: %d findings, which should include the first: %v", round, len(findings), err)
+		}
+	}
+}
+
+func TestFailuresOutsideTheProjectDoNotCrowdOutItsOwn(t *testing.T) {
+	root, log := t.TempDir(), ""
+	testenv.Write(t, root, map[string]string{"a.js": strings.Repeat("g();\n", 50)})
+	for i := range 250 {
+		file := "a.js"
+		if i >= 50 {
+			file = "node_modules/m/a.js"
+		}
+		log += fmt.Sprintf("TypeError: g%d is not a function\n    at f (%s:%[1]d:1)\n", i+1, file)
+	}
+	testenv.Write(t, root, map[string]string{"app.log": log})
+	findings, err := logJob(t, root, t.TempDir(), "app.log").Find(t.Context())
+	blocked := slices.DeleteFunc(slices.Clone(findings), func(f task.Finding) bool { return !strings.Contains(f.Blocked, "inside m") })
+	if err != nil || len(findings) != 100 || len(blocked) != 50 {
+		t.Errorf("%d findings, %d of them in m: %v", len(findings), len(blocked), err)
 	}
 }

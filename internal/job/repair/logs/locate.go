@@ -92,7 +92,7 @@ var dependencyName = pattern(`.*/(?:node_modules|site-packages|dist-packages)/((
 
 func outermostDependency(frames []Frame) string {
 	for _, f := range slices.Backward(frames) {
-		if m := dependencyName().FindStringSubmatch("/" + f.File); m != nil {
+		if m := dependencyName().FindStringSubmatch("/" + f.File); m != nil && f.Function != "" {
 			return m[1] + m[2]
 		}
 	}

@@ -22,6 +22,8 @@ type Log struct {
 	// Eager is for a caller that will not read again. Otherwise a trace at the very
 	// end of a log is held back until the log has been still for a second.
 	Eager bool
+	// Whole has a log read from its start on first sight, and not only its tail. It is for one that is known to be short and recent.
+	Whole bool
 }
 
 // Failure is one error, however many times it occurred. Its details are the last occurrence's.
@@ -73,6 +75,7 @@ func (l Log) Read(from Position) ([]Failure, Position, error) {
 		return nil, from, nil
 	}
 	r := collector{project: newProject(l.Root, l.Dir), latest: map[string]occurrence{}}
+	from.Seen = from.Seen || l.Whole
 	to, err := r.follow(path, info, from, l.Eager)
 	if err != nil {
 		return nil, from, fmt.Errorf("read log: %w", err)

@@ -70,7 +70,7 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		case inBraces && strings.HasPrefix(bare, "}") && indentOf(text) <= indent:
 			inBraces = false
 		case strings.HasPrefix(bare, "Emitted 'error' event"): // The frames of the emit follow.
-		case inBraces && indentOf(text) > indent, strings.HasPrefix(bare, "... "),
+		case inBraces && indentOf(text) > indent, strings.HasPrefix(bare, "... "), strings.HasPrefix(bare, "[... "),
 			strings.HasPrefix(bare, "caused by: "), strings.HasPrefix(bare, "Caused by: "):
 			t.messages = append(t.messages, bare)
 		default:

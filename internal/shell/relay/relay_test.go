@@ -100,6 +100,12 @@ func TestTerminalIsIntact(t *testing.T) {
 	s.press("", " icanon")
 }
 
+func TestCommandMayStopItself(t *testing.T) {
+	s := newScreen(t)
+	s.press(`$RUN sh -c 'kill -STOP $$; echo back$((1+1))'`+"\n", "Stopped")
+	s.press("fg\n", "back2")
+}
+
 func TestResizeReachesTheCommand(t *testing.T) {
 	s := newScreen(t)
 	s.press(`$RUN sh -c 'trap "stty size" WINCH; stty size; while :; do sleep 0.05; done'`+"\n", "30 90")

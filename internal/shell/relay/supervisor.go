@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -41,8 +42,9 @@ func Supervise(args []string) (status int, err error) {
 	}
 
 	var busy sync.Mutex
-	defer busy.Lock() // The command may end before its children have been dealt with.
-	go obey(lifeline, &busy)
+	defer busy.Lock()         // The command may end before its children have been dealt with.
+	var signalled atomic.Bool // From then on, a SIGSTOP is the work of signalDescendants.
+	go obey(lifeline, &busy, &signalled)
 	for pid := cmd.Process.Pid; ; {
 		var state syscall.WaitStatus
 		switch _, err := syscall.Wait4(pid, &state, syscall.WUNTRACED, nil); {
@@ -53,16 +55,21 @@ func Supervise(args []string) (status int, err error) {
 			// Leaving hangs up the terminal, and npm exits on Ctrl-C before its server has shut down.
 			awaitGrace(func() bool { return !ownTerminal || syscall.Kill(-pid, 0) != nil })
 			return shellStatus(state), nil
-		case ownTerminal && state.StopSignal() != syscall.SIGSTOP:
+		case ownTerminal && (state.StopSignal() != syscall.SIGSTOP || !signalled.Load()):
 			_, _ = stops.Write([]byte{0}) // If Run has gone, the lifeline says so.
 		}
 	}
 }
 
 // obey passes on each signal from the lifeline, and ends the command when it closes.
-func obey(lifeline *os.File, busy *sync.Mutex) {
+func obey(lifeline *os.File, busy *sync.Mutex, signalled *atomic.Bool) {
 	for sig, err := make([]byte, 1), error(nil); err == nil; {
 		_, err = lifeline.Read(sig)
+		if err == nil && syscall.Signal(sig[0]) == syscall.SIGCONT {
+			signalAll(descendants(), syscall.SIGCONT)
+			continue
+		}
+		signalled.Store(true)
 		busy.Lock()
 		if err == nil {
 			signalDescendants(syscall.Signal(sig[0]))

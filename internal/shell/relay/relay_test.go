@@ -19,7 +19,7 @@ import (
 // TestMain lets the test binary stand for both of mechanic's processes.
 func TestMain(m *testing.M) {
 	var status int
-	switch args := append(os.Args[1:], ""); args[0] {
+	switch strings.Join(os.Args[1:min(2, len(os.Args))], "") {
 	case "run":
 		discard := func() io.WriteCloser { null, _ := os.OpenFile(os.DevNull, os.O_WRONLY, 0); return null }
 		status, _ = Command{Args: os.Args[2:], In: os.Stdin, Out: os.Stdout, Error: os.Stderr, Supervisor: []string{"supervise"}, Copy: discard}.Run()

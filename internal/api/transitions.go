@@ -25,6 +25,7 @@ const (
 	open        phase = iota // queued, running or waiting
 	quarantined              // reviewers left it to a person
 	proposed                 // a dry run ended
+	reclaimed                // and it has taken its finding back
 	unfixed                  // it failed, was reverted or was skipped, and its finding stands
 	rejected                 // and its finding stands
 	undone                   // and its finding stands
@@ -39,6 +40,8 @@ func phaseOf(t *task.Task) phase {
 		return open
 	case t.State == task.Quarantined:
 		return quarantined
+	case t.State == task.Proposed && t.Standing:
+		return reclaimed
 	case t.State == task.Proposed:
 		return proposed
 	case t.State.Succeeded():
@@ -61,6 +64,7 @@ var transitions = [...][6]Route{
 	open:        {Here, Here, Here, Here, Here, no},
 	quarantined: {Report, Here, Here, Here, Here, no},
 	proposed:    {no, Reclaim, Here, Reclaim, Reclaim, no},
+	reclaimed:   {Successor, Here, Here, Here, Here, no},
 	unfixed:     {Successor, no, Here, Here, Here, no},
 	rejected:    {Successor, no, no, Here, Here, no},
 	undone:      {Successor, no, Here, Successor, no, no},

@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/engine/board"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/model/llm"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
@@ -28,6 +29,9 @@ type Parts struct {
 	Masker *secret.Masker
 	Model  *llm.Client
 	Board  *board.Board
+	// Definitions returns where the names on a line of a file in the checkout are defined. If it is nil
+	// or finds nothing, the file's imports are followed instead.
+	Definitions func(ctx context.Context, file string, line int) []prompt.File
 	// Withheld says what work on a finding needs that the project is not trusted with. It may be nil.
 	Withheld func(task.Finding) error
 	// Configured is when the settings in force were last changed.

@@ -37,6 +37,8 @@ const Reminder = "\nReply with SEARCH/REPLACE blocks only, and no explanation.\n
 type Brief struct {
 	Task  string
 	Files []File // the most relevant first
+	// Changes is a unified diff of what changed since the check last passed. It may be empty.
+	Changes string
 	// Room is how many bytes of code are worth sending at first, if the context allows. 0: all that fits.
 	Room int
 	// Places, if set, returns where the files have to change, for a model that is asked for spans.

@@ -20,12 +20,13 @@ type Diagnostic struct {
 	At     string    `json:"at,omitempty"`
 	Source task.Hash `json:"source,omitempty"`
 
-	Tool         string `json:"-"`
-	File         string `json:"-"`
-	Line, Column int    `json:"-"` // counted from 1; 0 if the tool gave none
-	Code         string `json:"-"`
-	Message      string `json:"-"`
-	Test         string `json:"-"` // a test's full name
+	Tool               string `json:"-"`
+	File               string `json:"-"`
+	Line, Column       int    `json:"-"` // counted from 1; 0 if the tool gave none
+	EndLine, EndColumn int    `json:"-"` // just past its last character
+	Code               string `json:"-"`
+	Message            string `json:"-"`
+	Test               string `json:"-"` // a test's full name
 	// Title is one line for a person, and Detail all that the tool said of it.
 	Title, Detail string `json:"-"`
 }

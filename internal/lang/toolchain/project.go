@@ -10,7 +10,9 @@ import (
 
 // Project is a tree of files, on disk or in a commit. Paths are relative to it.
 type Project struct {
-	// Files lists them. Only Plan needs it.
+	// Root is its folder, if it is on disk.
+	Root string
+	// Files lists them. Only Plan and Tools need it.
 	Files []string
 	Has   func(name string) bool
 	// Read returns nil for a file that is not there.
@@ -20,7 +22,7 @@ type Project struct {
 // In is the project in a folder, without its Files.
 func In(root string) Project {
 	disk := npm.In(root)
-	return Project{Has: disk.Has, Read: disk.Read}
+	return Project{Root: root, Has: disk.Has, Read: disk.Read}
 }
 
 // HasTools reports whether the project shows any sign of tools of its own.

@@ -26,7 +26,9 @@ type Toolchain struct {
 	// Plan returns the commands that install and check a fresh copy of the project.
 	Plan func(Project) Plan
 	// Narrow rewrites a test command to run only some files, if it knows how.
-	Narrow      func(c Command, paths []string) (Command, bool)
+	Narrow func(c Command, paths []string) (Command, bool)
+	// Tools finds the type checkers and the linters that can follow each save.
+	Tools       map[Check]func(Project) []Tool
 	Readers     []diagnostic.Reader
 	TestRunners []TestRunner
 }

@@ -1,0 +1,58 @@
+package toolchain
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Tool is a type checker or a linter, as one part of a project uses it.
+type Tool struct {
+	Name  string // "tsc", "gopls", "ruff"
+	Check Check  // Types or Lint
+	// Dir is the folder that it covers, relative to the project. Of two tools with one Name, the deeper one gets a file.
+	Dir string
+	// Extensions are those of the files that it checks, with their dots.
+	Extensions []string
+	// Settings are patterns for the names of the files whose change calls for a restart, such as "tsconfig*.json".
+	Settings []string
+	Scope    Scope
+	// Protocol names the client in check/analysis that talks to it.
+	Protocol string
+	// Args is the program and its arguments.
+	Args []string
+	// Missing, if set, says that the project uses the tool and does not have it, and what to do.
+	Missing string
+}
+
+// Scope says whose diagnostics a change to a file can alter.
+type Scope uint8
+
+const (
+	OwnFile   Scope = iota // only that file's
+	Importers              // those of the files that import it too
+	Whole                  // the tool checks all of its folder at once, whichever files are asked for
+)
+
+// Covers reports whether a file is in the tool's folder and of a kind that it checks.
+func (t Tool) Covers(name string) bool {
+	return (t.Dir == "." || strings.HasPrefix(name, t.Dir+"/")) && slices.Contains(t.Extensions, path.Ext(name))
+}
+
+// ReadsSettings reports whether a change to a file calls for a restart.
+func (t Tool) ReadsSettings(name string) bool {
+	return slices.ContainsFunc(t.Settings, func(pattern string) bool {
+		matches, _ := path.Match(pattern, path.Base(name))
+		return matches
+	})
+}
+
+// Tools lists the project's tools for a kind of check. It needs Root and Files, and runs nothing.
+func (p Project) Tools(check Check) (all []Tool) {
+	for _, t := range Table {
+		if find := t.Tools[check]; find != nil {
+			all = append(all, find(p)...)
+		}
+	}
+	return all
+}

@@ -1,5 +1,7 @@
 package toolchain
 
+import "mechanic/internal/lang/diagnostic"
+
 var golang = Toolchain{
 	Name:      "Go",
 	Manifests: []string{"go.mod"},
@@ -7,5 +9,6 @@ var golang = Toolchain{
 	Script: func(_ Project, check Check) Command {
 		return map[Check]Command{Tests: {Dir: ".", Line: "go test ./..."}}[check]
 	},
-	Plan: pinnedBy("go.sum"),
+	Plan:    pinnedBy("go.sum"),
+	Readers: []diagnostic.Reader{readGo},
 }

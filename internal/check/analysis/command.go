@@ -1,43 +1,50 @@
 package analysis
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/shell"
 )
 
-// A driver says how one tool is run afresh for each question, and how its answer is read.
+// A driver says how one tool is asked about some files, and how its answer is read.
 type driver struct {
 	check func(*request) ([]finding, error)
+	// fix returns what the tool offers for one of all that check found. It is nil for a tool that fixes nothing.
+	fix func(r *request, f finding, all []finding) ([]offer, error)
 	// env is added to the tool's environment.
-	env []string
+	env   []string
+	close func()
 }
 
-// drivers has an entry for each protocol that needs no running server.
-var drivers = map[string]driver{
-	"go build": {check: goBuild, env: goOffline},
-}
-
-func init() {
-	for protocol, d := range drivers {
-		Protocols[protocol] = d.start
+// drivers has an entry for each tool that is no language server. Each call gives new ones, as some keep state.
+func drivers() map[string]driver {
+	eslint, mypy := &eslintWorker{}, &mypyShadows{}
+	return map[string]driver{
+		"command":  {check: runCommand},
+		"go build": {check: goBuild, env: goOffline},
+		"go vet":   {check: goVet, fix: listedOffers, env: goOffline},
+		"mypy":     {check: mypy.check, env: []string{"PYTHONDONTWRITEBYTECODE=1"}},
+		"ruff":     {check: ruffCheck, fix: listedOffers},
+		"eslint":   {check: eslint.check, fix: listedOffers, close: eslint.stop},
+		"oxlint":   {check: oxlint.check, fix: oxlint.fix},
+		"biome":    {check: biome.check, fix: biome.fix},
 	}
 }
 
-// finding is a diagnostic with the fixes that came with it.
+func init() {
+	for protocol := range drivers() {
+		Protocols[protocol] = startCommand
+	}
+}
+
+// finding is a diagnostic as a tool gave it.
 type finding struct {
 	diagnostic.Diagnostic
-	fixes []Fix
+	warning bool
+	offers  []offer
 }
 
 // commandAnalyzer is the Analyzer for all drivers.
@@ -45,138 +52,52 @@ type commandAnalyzer struct {
 	driver
 	root string
 	tool toolchain.Tool
+	// changed holds the files that have been saved since the last answer.
+	changed map[string]bool
 }
 
-func (d driver) start(_ context.Context, root string, tool toolchain.Tool) (Analyzer, error) {
+func startCommand(_ context.Context, root string, tool toolchain.Tool) (Analyzer, error) {
 	root, err := filepath.EvalSymlinks(root) // tools print real paths
 	if err != nil {
 		return nil, err
 	}
-	return &commandAnalyzer{d, root, tool}, nil
+	a := &commandAnalyzer{drivers()[tool.Protocol], root, tool, map[string]bool{}}
+	if a.fix != nil {
+		return commandFixer{a}, nil
+	}
+	return a, nil
 }
 
-func (a *commandAnalyzer) Changed([]string) {}
-
-func (a *commandAnalyzer) Close() {}
-
-func (a *commandAnalyzer) Diagnose(ctx context.Context, files []string, unsaved Buffers) ([]diagnostic.Diagnostic, error) {
-	found, err := a.ask(ctx, a.check, files, unsaved)
-	var all []diagnostic.Diagnostic
-	for _, f := range found {
-		all = append(all, f.Diagnostic)
+func (a *commandAnalyzer) Changed(paths []string) {
+	for _, name := range paths {
+		a.changed[name] = true
 	}
-	return all, err
 }
 
-// ask returns the findings in the order of their places, each once.
-func (a *commandAnalyzer) ask(ctx context.Context, check func(*request) ([]finding, error), files []string, unsaved Buffers) ([]finding, error) {
-	scratch, err := os.MkdirTemp("", "mechanic-check-")
-	if err != nil {
-		return nil, err
+func (a *commandAnalyzer) Close() {
+	if a.close != nil {
+		a.close()
 	}
-	defer os.RemoveAll(scratch)
-	r := &request{commandAnalyzer: a, ctx: ctx, unsaved: unsaved, scratch: scratch}
-	r.files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !r.exists(name) })
-	if len(r.files) == 0 && a.tool.Scope != toolchain.Whole {
-		return nil, nil // given no file, most tools check them all
-	}
-	found, err := check(r)
-	if err = cmp.Or(context.Cause(ctx), err); err != nil {
-		return nil, err
-	}
-	if a.tool.Scope != toolchain.Whole {
-		found = slices.DeleteFunc(found, func(f finding) bool { return !slices.Contains(r.files, f.File) })
-	}
-	order := func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
-	}
-	slices.SortStableFunc(found, order)
-	return slices.CompactFunc(found, func(a, b finding) bool { return order(a, b) == 0 }), nil
 }
 
-// request is one question to a tool.
-type request struct {
-	*commandAnalyzer
-	ctx context.Context
-	// files are those asked about that exist.
-	files   []string
-	unsaved Buffers
-	// scratch is a folder outside the project, which lasts as long as the request.
-	scratch string
-}
-
-func (r *request) abs(name string) string { return filepath.Join(r.root, name) }
-
-// dir is where the tool runs.
-func (r *request) dir() string { return r.abs(r.tool.Dir) }
-
-// name turns a path that the tool printed into the project's name for the file.
-func (r *request) name(printed string) string {
-	if !filepath.IsAbs(printed) {
-		printed = filepath.Join(r.dir(), printed)
+func (a *commandAnalyzer) Diagnose(ctx context.Context, files []string, unsaved Buffers) (all []diagnostic.Diagnostic, err error) {
+	const batch = 500 // names that fit on any command line
+	batches := slices.Collect(slices.Chunk(files, batch))
+	if a.tool.Scope == toolchain.Whole {
+		batches = [][]string{nil}
 	}
-	if name, isBuffer := strings.CutPrefix(printed, filepath.Join(r.scratch, buffersDir)+"/"); isBuffer {
-		return name
+	for _, files := range batches {
+		r := a.newRequest(ctx, files, unsaved)
+		found, err := r.findings()
+		r.end()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range found {
+			if !f.warning || a.tool.WarningsFail {
+				all = append(all, f.Diagnostic)
+			}
+		}
 	}
-	return strings.TrimPrefix(printed, r.root+"/")
-}
-
-func (r *request) exists(name string) bool {
-	if content, ok := r.unsaved[name]; ok {
-		return content != nil
-	}
-	_, err := os.Stat(r.abs(name))
-	return err == nil
-}
-
-// read returns a file as the tool saw it.
-func (r *request) read(name string) ([]byte, error) {
-	if content, ok := r.unsaved[name]; ok {
-		return content, nil
-	}
-	return os.ReadFile(r.abs(name))
-}
-
-// buffersDir is where in the scratch folder unsaved files are staged, under their own names.
-const buffersDir = "buffers"
-
-// stage writes a file in the scratch folder, and returns its path.
-func (r *request) stage(name string, content []byte) (string, error) {
-	file := filepath.Join(r.scratch, name)
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return "", err
-	}
-	return file, os.WriteFile(file, content, 0o600)
-}
-
-// output is what a tool printed, and how it ended.
-type output struct {
-	stdout []byte
-	stderr string
-	status int
-}
-
-// run runs the tool with more arguments. Its exit status is the caller's to judge.
-func (r *request) run(stdin []byte, args ...string) (output, error) {
-	return r.runIn(r.dir(), stdin, args...)
-}
-
-func (r *request) runIn(dir string, stdin []byte, args ...string) (output, error) {
-	var stdout bytes.Buffer
-	result, err := shell.Run(r.ctx, shell.Command{
-		Args: slices.Concat(r.tool.Args, args), Dir: dir, Env: slices.Concat(os.Environ(), []string{"PWD=" + dir}, r.env),
-		Stdin: bytes.NewReader(stdin), Stdout: &stdout,
-	})
-	if result.Status > 0 && !errors.Is(err, shell.ErrNotFound) {
-		err = nil
-	}
-	return output{stdout.Bytes(), result.Output, result.Status}, err
-}
-
-// failure is the error for a run that gave no verdict, in the tool's own words.
-func (o output) failure() error {
-	if said := diagnostic.Headline(o.stderr + "\n" + string(o.stdout)); said != "" {
-		return errors.New(said)
-	}
-	return fmt.Errorf("it printed nothing, and ended with status %d", o.status)
+	return all, nil
 }

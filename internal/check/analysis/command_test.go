@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -82,4 +83,56 @@ func (c checked) wantNoVerdict(files, reason string) {
 func (c checked) save(name, content string) {
 	testenv.Write(c, c.root, map[string]string{name: content})
 	c.Changed([]string{name})
+}
+
+// startTool starts the one tool of a name that a project's files call for, with the tests' programs installed.
+func startTool(t *testing.T, check toolchain.Check, name string, files map[string]string) checked {
+	t.Helper()
+	p := projectWith(t, files)
+	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(p.Root, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	tools := slices.DeleteFunc(p.Tools(check), func(tool toolchain.Tool) bool { return tool.Name != name })
+	if len(tools) != 1 || tools[0].Missing != "" {
+		t.Fatalf("found %+v, want one %s that is installed", tools, name)
+	}
+	return startOn(t, p, tools[0])
+}
+
+// wantFix checks the first fix for a diagnostic.
+func (c checked) wantFix(d diagnostic.Diagnostic, unsaved Buffers, safe bool, after string) {
+	c.Helper()
+	before := c.contents()
+	fixes, err := c.Analyzer.(Fixer).Fixes(c.Context(), d, unsaved)
+	if err != nil || len(fixes) == 0 {
+		c.Fatalf("no fix for %s: %v", d.Code, err)
+	}
+	if got := string(fixes[0].Files[0].After); got != after || fixes[0].Safe != safe {
+		c.Errorf("the fix for %s (safe: %t) gives %q, want (safe: %t) %q", d.Code, fixes[0].Safe, got, safe, after)
+	}
+	if !maps.Equal(before, c.contents()) {
+		c.Error("asking for a fix wrote to the project")
+	}
+}
+
+func TestAConfiguredLineIsRunAndRead(t *testing.T) {
+	p := projectWith(t, map[string]string{"lint.sh": "echo 'src/a.c:3:7: error: no such name'; exit 1"})
+	c := startOn(t, p, p.ToolsFor(toolchain.Lint, "sh lint.sh")[0])
+	c.want("", nil, "src/a.c:3:7 : no such name")
+	c.save("lint.sh", "echo 'The licence header is wrong'; exit 3")
+	c.want("", nil, ":0:0 : The licence header is wrong")
+	c.save("lint.sh", "echo 'a.c:1:1: error: only advice'")
+	c.want("", nil)
+	if _, err := c.Diagnose(t.Context(), nil, Buffers{"a.c": {}}); !errors.Is(err, ErrNoBuffers) {
+		t.Errorf("buffers gave %v", err)
+	}
+	c.save("lint.sh", "kill -9 $$")
+	c.wantNoVerdict("", "")
+	startOn(t, p, p.ToolsFor(toolchain.Lint, "no-such-linter")[0]).wantNoVerdict("", "command not found")
+}
+
+func TestAnEntryInTheTableCanNameAnyCommand(t *testing.T) {
+	p := projectWith(t, map[string]string{"sub/a.c": "", "sub/b.c": ""})
+	tool := toolchain.Tool{Dir: "sub", Protocol: "command", Args: []string{"sh", "-c", `echo "$1:1:2: error: bad"; exit 1`, "sh"}}
+	startOn(t, p, tool).want("sub/b.c", nil, "sub/b.c:1:2 : bad")
 }

@@ -66,3 +66,20 @@ func TestGoReportsWhatOnlyTheGoCommandRefuses(t *testing.T) {
 		t.Errorf("an import cycle gave %v, %v", all, err)
 	}
 }
+
+func TestGoVet(t *testing.T) {
+	const wrong = "package a\n\nimport \"fmt\"\n\nfunc F(s string) { fmt.Printf(\"%d\", s) }\n"
+	c := startTool(t, toolchain.Lint, "go vet", map[string]string{
+		"go.mod": "module example.com/m\n\ngo 1.24\n", "a/a.go": wrong, "tagged/t.go": "//go:build never\n\npackage t\n",
+		"broken/b.go": "package b\n\nvar _ = nope\n", "moved/m.go": "package m\n\nimport _ \"example.com/m/old\"\n",
+	})
+	for range 2 { // the second answer is from go's cache
+		c.want("a/a.go broken/b.go moved/m.go tagged/t.go", nil, "a/a.go:5:32 printf: fmt.Printf format %d has arg s of wrong type")
+	}
+	c.want("a/a.go", Buffers{"a/a.go": []byte(strings.Replace(wrong, "%d", "%s", 1))})
+	unsaved := Buffers{"a/a.go": []byte(strings.Replace(wrong, `"%d", `, "", 1))}
+	found := c.want("a/a.go", unsaved, "a/a.go:5:31 printf: non-constant format string")
+	c.wantFix(found[0], unsaved, false, strings.Replace(wrong, "%d", "%s", 1))
+	c.save("go.mod", "modul m\n")
+	c.wantNoVerdict("a/a.go", "go.mod:1")
+}

@@ -10,5 +10,6 @@ var golang = Toolchain{
 		return map[Check]Command{Tests: {Dir: ".", Line: "go test ./..."}}[check]
 	},
 	Plan:    pinnedBy("go.sum"),
-	Readers: []diagnostic.Reader{readGo},
+	Readers: []diagnostic.Reader{readGo, readGoTest},
+	Tools:   map[Check]func(Project) []Tool{Lint: goLinters},
 }

@@ -7,6 +7,13 @@ func goWithoutServer(_ Project, dir string) Tool {
 	return goTool(Tool{Name: "go build", Check: Types, Dir: dir, Scope: Whole})
 }
 
+func goLinters(p Project) (tools []Tool) {
+	for _, dir := range p.foldersWith(func(name string) bool { return named(name, "go.mod") }) {
+		tools = append(tools, goTool(Tool{Name: "go vet", Check: Lint, Dir: dir, Scope: Importers}))
+	}
+	return tools
+}
+
 func goTool(t Tool) Tool {
 	t.Protocol, t.Args, t.Extensions, t.Settings = t.Name, []string{"go"}, []string{".go"}, []string{"go.mod", "go.sum", "go.work"}
 	if _, err := shell.LookPath("go"); err != nil {

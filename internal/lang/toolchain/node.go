@@ -23,7 +23,7 @@ var node = Toolchain{
 	Expand:  func(p Project, line string) string { return nodeProjectOf(p).Manifest(".").Expand(line) },
 	Plan:    planNode,
 	Narrow:  narrowNode,
-	Tools:   map[Check]func(Project) []Tool{Types: typeScriptTools},
+	Tools:   map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
 	Readers: []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
 	TestRunners: []TestRunner{
 		{"Jest", ` (jest(\.js)?|(react-scripts|craco) test) `, `^Tests: |^No tests found, exiting with code 0`, ""},

@@ -12,7 +12,7 @@ type Tool struct {
 	Check Check  // Types or Lint
 	// Dir is the folder that it covers, relative to the project. Of two tools with one Name, the deeper one gets a file.
 	Dir string
-	// Extensions are those of the files that it checks, with their dots.
+	// Extensions are those of the files that it checks, with their dots. With none, it checks every file.
 	Extensions []string
 	// Settings are patterns for the names of the files whose change calls for a restart, such as "tsconfig*.json".
 	Settings []string
@@ -21,6 +21,8 @@ type Tool struct {
 	Protocol string
 	// Args is the program and its arguments.
 	Args []string
+	// WarningsFail means that the project runs a linter so that a warning fails it.
+	WarningsFail bool
 	// Missing, if set, says that the project uses the tool and does not have it, and what to do.
 	Missing string
 }
@@ -36,7 +38,7 @@ const (
 
 // Covers reports whether a file is in the tool's folder and of a kind that it checks.
 func (t Tool) Covers(name string) bool {
-	return (t.Dir == "." || strings.HasPrefix(name, t.Dir+"/")) && slices.Contains(t.Extensions, path.Ext(name))
+	return (t.Dir == "." || strings.HasPrefix(name, t.Dir+"/")) && (len(t.Extensions) == 0 || slices.Contains(t.Extensions, path.Ext(name)))
 }
 
 // ReadsSettings reports whether a change to a file calls for a restart.

@@ -1,0 +1,47 @@
+package toolchain
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// foldersWith lists the folders of the files that pass a test. Fixtures are not the project's own settings.
+func (p Project) foldersWith(is func(name string) bool) (dirs []string) {
+	isFixture := func(part string) bool {
+		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "node_modules", "vendor"}, part)
+	}
+	for _, name := range p.Files {
+		if is(name) && !slices.ContainsFunc(strings.Split(name, "/"), isFixture) {
+			dirs = append(dirs, path.Dir(name))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// outermost leaves out each folder that is inside another.
+func outermost(dirs []string) []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(dirs))), func(dir string) bool {
+		return slices.ContainsFunc(dirs, func(outer string) bool { return outer != dir && Tool{Dir: outer}.Covers(dir) })
+	})
+}
+
+// nearest returns the full path of the first of some files that is in dir or above it, or "".
+func (p Project) nearest(dir string, names ...string) string {
+	for dir = filepath.Join(p.Root, dir); ; dir = filepath.Dir(dir) {
+		for _, name := range names {
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				return filepath.Join(dir, name)
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// named reports whether a file's own name matches one of some patterns.
+func named(name string, patterns ...string) bool { return Tool{Settings: patterns}.ReadsSettings(name) }

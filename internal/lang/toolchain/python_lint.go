@@ -1,0 +1,70 @@
+package toolchain
+
+import (
+	"cmp"
+	"os/exec"
+	"path"
+	"regexp"
+	"slices"
+)
+
+var pythonSources = []string{".py", ".pyi"}
+
+func pythonLinters(p Project) (tools []Tool) {
+	for _, dir := range outermost(pythonFoldersUsing(p, "ruff", "ruff.toml", ".ruff.toml")) {
+		tools = append(tools, pythonCommand(p, Tool{Name: "ruff", Check: Lint, Dir: dir, Settings: []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}}))
+	}
+	return tools
+}
+
+// pythonWithoutServer checks types with mypy, where the project uses it.
+func pythonWithoutServer(p Project) (tools []Tool) {
+	settings := []string{"mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"}
+	// mypy refuses to be given files if its settings name packages.
+	targets := regexp.MustCompile(`(?m)^\[(tool\.)?mypy\]\s*\n(?:[^\[\n].*\n|\n)*?\s*(files|packages|modules)\s*[=:]`)
+	for _, dir := range pythonFoldersUsing(p, "mypy", settings[:2]...) {
+		t := pythonCommand(p, Tool{Name: "mypy", Check: Types, Dir: dir, Settings: settings, Scope: Whole})
+		// One that is installed elsewhere must still see the project's packages.
+		if python := p.nearest(dir, ".venv/bin/python", "venv/bin/python"); python != "" && path.Dir(python) != path.Dir(t.Args[0]) {
+			t.Args = append(t.Args, "--python-executable="+python)
+		}
+		if !slices.ContainsFunc(settings, func(name string) bool { return targets.Match(p.Read(path.Join(dir, name))) }) {
+			t.Args = append(t.Args, `--exclude=(^|/)(venv|build|dist)/`, ".")
+		}
+		tools = append(tools, t)
+	}
+	return tools
+}
+
+// pythonFoldersUsing lists the folders that configure a tool, and the outermost of those that only depend on it.
+func pythonFoldersUsing(p Project, tool string, configs ...string) []string {
+	section := regexp.MustCompile(`(?m)^\[(tool\.)?` + tool + `[\].]`)
+	requirement := regexp.MustCompile(`(?m)(^\s*|["'])` + tool + `\s*($|["'\[<>=~!;#])`)
+	manifests := []string{"pyproject.toml", "setup.cfg"}
+	dirs := p.foldersWith(func(name string) bool {
+		return named(name, configs...) || named(name, manifests...) && section.Match(p.Read(name))
+	})
+	if len(dirs) > 0 {
+		return dirs
+	}
+	dirs = p.foldersWith(func(name string) bool {
+		isList := named(name, "pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.txt") || path.Base(path.Dir(name)) == "requirements"
+		return isList && requirement.Match(p.Read(name))
+	})
+	for i, dir := range dirs {
+		if path.Base(dir) == "requirements" {
+			dirs[i] = path.Dir(dir)
+		}
+	}
+	return outermost(dirs)
+}
+
+func pythonCommand(p Project, t Tool) Tool {
+	onPath, _ := exec.LookPath(t.Name) // "" if it is not
+	program := cmp.Or(p.nearest(t.Dir, ".venv/bin/"+t.Name, "venv/bin/"+t.Name), onPath)
+	t.Protocol, t.Args, t.Extensions = t.Name, []string{program}, pythonSources
+	if program == "" {
+		t.Missing = t.Name + " is not installed: install it in the project's .venv, or on PATH"
+	}
+	return t
+}

@@ -1,0 +1,92 @@
+package toolchain
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mechanic/internal/lang/diagnostic"
+)
+
+func readMypy(r *diagnostic.Reading) {
+	problem := regexp.MustCompile(`^(.+?\.pyi?)(?::(\d+))?(?::(\d+))?(?::(\d+):(\d+))?: error: (.*?)(?:  \[([a-z-]+)\])?$`)
+	total := regexp.MustCompile(`^Found (\d+) errors? in \d+ files? \(checked`) // not "(errors prevented further checking)"
+	next := regexp.MustCompile(`: error: |^Found |^$`)
+	for i, line := range r.Lines {
+		if !strings.Contains(line, " error") {
+			continue
+		}
+		if m := total.FindStringSubmatch(line); m != nil {
+			r.Counted += diagnostic.Number(m[1])
+		} else if m := problem.FindStringSubmatch(line); m != nil {
+			d := diagnostic.Diagnostic{
+				ID: diagnostic.ID(m[1], m[7], withoutLineNumbers(m[6])), Tool: "mypy", File: m[1], Line: diagnostic.Number(m[2]), Column: diagnostic.Number(m[3]),
+				Code: m[7], Message: m[6], Title: line, Detail: r.Block(i, next),
+			}
+			if m[4] != "" {
+				d.EndLine, d.EndColumn = diagnostic.Number(m[4]), diagnostic.Number(m[5])+1
+			}
+			r.Add(d)
+		}
+	}
+}
+
+// readRuff reads both of its layouts: the place before the rule, or on the next line after an arrow.
+func readRuff(r *diagnostic.Reading) {
+	const place, rule = `(.+?\.(?:pyi?|ipynb|toml)):(\d+):(\d+)`, `([A-Z]+\d+|[a-z]+(?:-[a-z]+)+):? (?:\[\*\] )?(.*)`
+	concise, arrow := regexp.MustCompile(`^`+place+`: `+rule), regexp.MustCompile(`^ *--> `+place+`$`)
+	total := regexp.MustCompile(`^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$`)
+	end := regexp.MustCompile(`^$|^\S+:\d+:\d+: |^Found `)
+	counted := 0
+	for i, line := range r.Lines {
+		if !strings.Contains(line, ".py") && !strings.HasPrefix(line, "Found ") {
+			continue
+		}
+		if m := arrow.FindStringSubmatch(line); m != nil && i > 0 {
+			i--
+			line = m[1] + ":" + m[2] + ":" + m[3] + ": " + r.Lines[i]
+		}
+		if m := total.FindStringSubmatch(line); m != nil {
+			counted += diagnostic.Number(cmp.Or(m[2], m[1]))
+		} else if m := concise.FindStringSubmatch(line); m != nil {
+			r.Add(diagnostic.Diagnostic{
+				ID: diagnostic.ID(m[1], m[4], withoutLineNumbers(m[5])), Tool: "ruff", File: m[1], Line: diagnostic.Number(m[2]), Column: diagnostic.Number(m[3]),
+				Code: m[4], Message: m[5], Title: line, Detail: r.Block(i, end),
+			})
+		}
+	}
+	if len(r.Failures) > 0 { // other tools end with the same words
+		r.Counted = counted
+	}
+}
+
+func withoutLineNumbers(message string) string {
+	return regexp.MustCompile(`\bline \d+`).ReplaceAllString(message, "")
+}
+
+// readPytest reads the short summary of failures. readTotals counts the passes.
+func readPytest(r *diagnostic.Reading) {
+	result := regexp.MustCompile(`^(?:FAILED|ERROR) (\S+?\.py)(?:::([^\s\[]+(?:\[.*?\])?))?(?: - (.*))?$`)
+	total := regexp.MustCompile(`^(=+ )?\d+ [a-z]+.* in [\d.]+ ?s`)
+	heading := regexp.MustCompile(`^(_+ .* _+|=+ .* =+)$`)
+	listing, stopped := false, false
+	for _, line := range r.Lines {
+		listing = listing || strings.Contains(line, "= short test summary info =")
+		if !listing {
+			continue
+		}
+		// It stops at a file that cannot be imported, and with -x.
+		stopped = stopped || strings.HasPrefix(line, "!!!")
+		if m := result.FindStringSubmatch(line); m != nil {
+			d := diagnostic.Diagnostic{Tool: "pytest", File: m[1], Test: m[2], Message: m[3], Title: line, Detail: line}
+			name := " " + cmp.Or(strings.Replace(m[2], "::", ".", 1), "collecting "+m[1]) + " _"
+			if at := slices.IndexFunc(r.Lines, func(line string) bool { return strings.HasPrefix(line, "_") && strings.Contains(line, name) }); at >= 0 {
+				d.Detail = r.Block(at, heading) + "\n" + line
+			}
+			r.AddTest(d)
+		} else if total.MatchString(line) && !stopped {
+			r.Counted, listing = r.Counted+diagnostic.Count(line, "failed")+diagnostic.Count(line, "error"), false
+		}
+	}
+}

@@ -38,3 +38,16 @@ if ! cmp -s package-lock.json node_modules/.installed; then
   npm ci --no-audit --no-fund
   cp package-lock.json node_modules/.installed
 fi
+
+# Language servers that npm does not have. conda-forge's gopls saves minutes of compiling.
+gopls=0.20.0 ty=0.0.28
+servers="${XDG_CACHE_HOME:-$HOME/.cache}/mechanic/gopls-$gopls-ty-$ty"
+if [ ! -x "$servers/bin/gopls" ] || [ ! -x "$servers/bin/ty" ]; then
+  if have micromamba; then
+    micromamba create -q -y --no-deps -p "$servers" -c conda-forge "gopls=$gopls" "ty=$ty"
+  else
+    python3 -m pip install -q --target "$servers" "ty==$ty"
+    GOBIN="$servers/bin" go install "golang.org/x/tools/gopls@v$gopls"
+  fi
+fi
+ln -sf "$servers/bin/gopls" "$servers/bin/ty" node_modules/.bin/

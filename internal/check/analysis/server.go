@@ -41,6 +41,8 @@ type server struct {
 type serverWire interface {
 	// update delivers its news even if ctx has ended.
 	update(ctx context.Context, u serverUpdate) error
+	// leavesOut reports whether the tool's command would skip a file that its server would check.
+	leavesOut(file string, content []byte) bool
 	// project returns the settings file that includes a file, or "". It fails if those settings are broken.
 	project(ctx context.Context, file string) (string, error)
 	diagnostics(ctx context.Context, file string) ([]lsp.Diagnostic, error)
@@ -92,6 +94,7 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 		if err != nil {
 			return nil, err
 		}
+		maps.DeleteFunc(contents, func(name string, content []byte) bool { return s.wire.leavesOut(s.abs(name), content) })
 		batch = slices.Sorted(maps.Keys(contents))
 		toOpen := contents
 		if s.kind.checksClosedFiles {
@@ -119,6 +122,9 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 				s.known[name] = true
 				s.anchors[projects[i]] = cmp.Or(s.anchors[projects[i]], name)
 			}
+			if s.kind.listsDisk && projects[i] == "" && !s.onDisk(name) {
+				return nil, fmt.Errorf("%w that are new and that nothing imports", ErrNoBuffers)
+			}
 			all = append(all, s.convert(name, contents[name], found[i])...)
 		}
 	}
@@ -142,7 +148,7 @@ func (s *server) convert(name string, content []byte, found []lsp.Diagnostic) (a
 	}
 	text := lsp.NewText(content, s.kind.lineEnds)
 	for _, f := range found {
-		d := diagnostic.Diagnostic{File: name, Code: s.kind.codePrefix + f.CodeText(), Message: f.Message}
+		d := diagnostic.Diagnostic{File: name, Code: s.kind.codePrefix + cmp.Or(f.CodeText(), f.Source), Message: f.Message}
 		d.Line, d.Column = text.LineColumn(f.Range.Start)
 		d.EndLine, d.EndColumn = text.LineColumn(f.Range.End)
 		all = append(all, d)
@@ -242,6 +248,11 @@ func (s *server) contents(names []string, unsaved Buffers) (Buffers, error) {
 
 // sync tells the server of changes on disk, and leaves it with only some files, the buffers and the anchors open.
 func (s *server) sync(ctx context.Context, files, unsaved Buffers) error {
+	for name, content := range unsaved {
+		if s.kind.listsDisk && content != nil && !s.onDisk(filepath.Dir(name)) {
+			return fmt.Errorf("%w in a folder that does not exist", ErrNoBuffers)
+		}
+	}
 	want, err := s.contents(slices.Collect(maps.Values(s.anchors)), nil)
 	if err != nil {
 		clear(s.anchors)
@@ -309,6 +320,16 @@ func (s *server) event(name string, change lsp.ChangeType) lsp.FileEvent {
 func (s *server) onDisk(name string) bool {
 	_, err := os.Stat(s.abs(name))
 	return err == nil
+}
+
+// settingsAbove returns the nearest file of some name that is beside or above a file, within root, or "".
+func settingsAbove(root, file, name string) string {
+	for dir := filepath.Dir(file); len(dir) >= len(root) && dir != "/"; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
 }
 
 func (s *server) abs(name string) string { return filepath.Join(s.root, name) }

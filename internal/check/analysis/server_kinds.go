@@ -22,6 +22,8 @@ type serverKind struct {
 	checksClosedFiles bool
 	// hasProjects means that a file is checked only if a settings file includes it.
 	hasProjects bool
+	// listsDisk means that a buffer for a new file is found only by an import, in a folder that exists.
+	listsDisk bool
 }
 
 // serverKinds is keyed by toolchain.Tool.Protocol.
@@ -35,7 +37,11 @@ var serverKinds = map[string]serverKind{
 			"reportStyleChecksAsWarnings":     false, // noUnusedLocals fails a build
 		}},
 	},
-	"tsserver": {connect: connectTSServer, lineEnds: "\r\n\u2028\u2029", codePrefix: "TS", hasProjects: true},
+	"tsserver": {connect: connectTSServer, lineEnds: "\r\n\u2028\u2029", codePrefix: "TS", hasProjects: true, listsDisk: true},
+	"gopls":    {connect: connectGopls, lineEnds: "\n", emptyFile: "//go:build ignore\n\npackage ignore\n", hasProjects: true},
+	"ty":       {connect: connectPlainLSP, lineEnds: "\r\n"},
+	"pyrefly":  {connect: connectPlainLSP, lineEnds: "\r\n"},
+	"pyright":  {connect: connectPlainLSP, lineEnds: "\r\n"},
 }
 
 func init() {

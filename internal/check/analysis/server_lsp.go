@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,9 +20,13 @@ type lspWire struct {
 	version int // of the last document sent
 }
 
+func connectPlainLSP(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (serverWire, error) {
+	return connectLSP(ctx, root, tool, kind)
+}
+
 func connectLSP(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (*lspWire, error) {
 	dir := filepath.Join(root, tool.Dir)
-	conn, err := lsp.Start(shell.Command{Args: tool.Args, Dir: dir}, lsp.Standard, kind.answer)
+	conn, err := lsp.Start(shell.Command{Args: tool.Args, Dir: dir, Env: append(os.Environ(), tool.Env...)}, lsp.Standard, kind.answer)
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +95,8 @@ func (w *lspWire) update(_ context.Context, u serverUpdate) error {
 	}
 	return nil
 }
+
+func (w *lspWire) leavesOut(string, []byte) bool { return false }
 
 func (w *lspWire) project(context.Context, string) (string, error) { return "", nil }
 

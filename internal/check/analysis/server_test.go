@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +43,29 @@ var typeScriptLanguage = serverLanguage{
 	lostImport: "export const used = Value;\n", restored: `import { Value } from "./lib";`,
 }
 
+var goLanguage = serverLanguage{
+	settings: map[string]string{"go.mod": "module example.com/m\n\ngo 1.22\n"},
+	file:     func(module string) string { return module + "/" + path.Base(module) + ".go" },
+	defines: func(module, name string) string {
+		return "package " + path.Base(module) + "\n\nconst " + name + " = 1\n"
+	},
+	uses: func(module, name string) string {
+		return fmt.Sprintf("package app\n\nimport \"example.com/m/%s\"\n\nconst Used = %s.%s\n", module, path.Base(module), name)
+	},
+	misplaced: "package app; var S = []string{\"é😀\", nowhere}\n", code: "UndeclaredName",
+	lostImport: "package app\n\nconst Used = lib.Value\n", restored: `"example.com/m/lib"`,
+}
+
+var pythonLanguage = serverLanguage{
+	file:    func(module string) string { return module + ".py" },
+	defines: func(_, name string) string { return name + " = 1\n" },
+	uses: func(module, name string) string {
+		return fmt.Sprintf("from %s import %s\nused = %[2]s\n", strings.ReplaceAll(module, "/", "."), name)
+	},
+	misplaced:  "s = ['é😀', nowhere]\n",
+	lostImport: "used = Value\n", restored: "from lib import Value",
+}
+
 // realServer is an installed server, and how a project comes to have it.
 type realServer struct {
 	name string
@@ -59,7 +84,39 @@ var typeScriptServers = []realServer{
 	{"TypeScript 5", typeScriptLanguage, linkTypeScript("typescript")},
 }
 
-var realServers = typeScriptServers
+var goServer = realServer{"gopls", goLanguage, func(t *testing.T, _ string) {
+	bin := t.TempDir()
+	linkInto(t, testenv.Tool(t, "gopls"), bin, "gopls")
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+}}
+
+// pythonServer is installed in a virtual environment, beside a package that only that has.
+func pythonServer(name, program string) realServer {
+	language := pythonLanguage
+	language.settings = map[string]string{"pyproject.toml": "[tool." + name + "]\n"}
+	language.code = map[string]string{"ty": "unresolved-reference", "pyrefly": "unknown-name", "basedpyright": "reportUndefinedVariable"}[name]
+	return realServer{name, language, func(t *testing.T, root string) {
+		if out, err := exec.Command(testenv.Tool(t, "python3"), "-m", "venv", "--without-pip", filepath.Join(root, "venv")).CombinedOutput(); err != nil {
+			t.Fatal(err, string(out))
+		}
+		lib, _ := os.ReadDir(filepath.Join(root, "venv/lib"))
+		testenv.Write(t, filepath.Join(root, "venv/lib", lib[0].Name()), map[string]string{"site-packages/installed.py": "Value = 1\n"})
+		linkInto(t, testenv.Tool(t, program), root, "venv/bin/"+program)
+	}}
+}
+
+// pythonServers has ty, which `make tools` installs, and any other that is on PATH.
+var pythonServers = func() []realServer {
+	servers := []realServer{pythonServer("ty", "ty")}
+	for name, program := range map[string]string{"pyrefly": "pyrefly", "basedpyright": "basedpyright-langserver"} {
+		if _, err := exec.LookPath(program); err == nil {
+			servers = append(servers, pythonServer(name, program))
+		}
+	}
+	return servers
+}()
+
+var realServers = slices.Concat(typeScriptServers, []realServer{goServer}, pythonServers)
 
 func linkInto(t *testing.T, target, root, name string) {
 	t.Helper()
@@ -163,7 +220,13 @@ func TestServerAnswersAreNeverStale(t *testing.T) {
 				file, content := r.file(module), r.defines(module, "Value")
 				p.save(app, r.uses(module, "Value"))
 				p.expect("before "+file, true, app, nil)
-				p.expect("with a buffer for "+file, false, app, Buffers{file: []byte(content)})
+				if p.kind.listsDisk && strings.Contains(module, "/") {
+					if _, err := p.Diagnose(t.Context(), []string{app}, Buffers{file: []byte(content)}); !errors.Is(err, ErrNoBuffers) {
+						t.Errorf("a buffer for %s gave %v", file, err)
+					}
+				} else {
+					p.expect("with a buffer for "+file, false, app, Buffers{file: []byte(content)})
+				}
 				p.expect("after a buffer for "+file, true, app, nil)
 				p.save(file, content)
 				p.expect("after the creation of "+file, false, app, nil)
@@ -291,10 +354,10 @@ func TestTypeScriptChecksWhatEachProjectIncludes(t *testing.T) {
 func TestBrokenTSConfigIsNoVerdict(t *testing.T) {
 	eachServer(t, typeScriptServers, func(t *testing.T, r realServer) {
 		for _, config := range []string{
-			`{"compilerOptions": {`,
-			`{"compilerOptions": {"strictt": true}}`,
-			`{"extends": "./absent.json"}`,
-			`{"compilerOptions": {"types": ["absent"]}}`,
+			`{"compilerOptions": {"lib": ["es5"], `,
+			`{"compilerOptions": {"lib": ["es5"], "strictt": true}}`,
+			`{"extends": "./absent.json", "compilerOptions": {"lib": ["es5"]}}`,
+			`{"compilerOptions": {"lib": ["es5"], "types": ["absent"]}}`,
 			`{"include": ["elsewhere" "src2"], "compilerOptions": 1}`,
 		} {
 			p := r.serve(t, map[string]string{"tsconfig.json": config, "src/a.ts": "export {};\n"})

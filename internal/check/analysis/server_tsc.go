@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -69,12 +68,10 @@ func (w *tscWire) checkSettings(ctx context.Context, config string) error {
 // tsconfigToTrust returns the settings that the verdict on a file rests on. For a file in no
 // project those are the nearest, which may leave it out only because they are broken.
 func tsconfigToTrust(project, root, file string) string {
-	for dir := filepath.Dir(file); project == "" && len(dir) >= len(root) && dir != "/"; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "tsconfig.json")); err == nil {
-			project = filepath.Join(dir, "tsconfig.json")
-		}
+	if project != "" {
+		return project
 	}
-	return project
+	return settingsAbove(root, file, "tsconfig.json")
 }
 
 // tsconfigError returns nil for an error in a project's settings that has no bearing on its types.

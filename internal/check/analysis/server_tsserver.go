@@ -106,7 +106,9 @@ func (w *tsserverWire) update(ctx context.Context, u serverUpdate) error {
 	for file, text := range u.opened {
 		opened = append(opened, lsp.Object{"file": file, "fileContent": text})
 	}
+	// News of a file that is open is ignored, so it goes before the opening and after the closing.
 	w.report(u.disk)
+	w.report(u.unwritten)
 	if len(opened)+len(u.closed) > 0 {
 		w.Notify("updateOpen", lsp.Object{"openFiles": opened, "closedFiles": u.closed})
 	}
@@ -129,6 +131,8 @@ func (w *tsserverWire) report(events []lsp.FileEvent) {
 		}
 	}
 }
+
+func (w *tsserverWire) leavesOut(string, []byte) bool { return false }
 
 func (w *tsserverWire) project(ctx context.Context, file string) (string, error) {
 	var info struct {

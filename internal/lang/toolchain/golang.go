@@ -11,5 +11,5 @@ var golang = Toolchain{
 	},
 	Plan:    pinnedBy("go.sum"),
 	Readers: []diagnostic.Reader{readGo, readGoTest},
-	Tools:   map[Check]func(Project) []Tool{Lint: goLinters},
+	Tools:   map[Check]func(Project) []Tool{Types: goTypeCheckers, Lint: goLinters},
 }

@@ -1,40 +1,35 @@
 package toolchain
 
 import (
-	"os"
+	"cmp"
 	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/pathname"
 )
 
 // typeScriptTools has a server for each installed TypeScript, which serves all the projects below it.
 func typeScriptTools(p Project) (tools []Tool) {
-	for _, name := range p.Files {
-		base, dir := path.Base(name), path.Dir(name)
-		if base != "tsconfig.json" && base != "jsconfig.json" {
-			continue
-		}
+	for _, dir := range p.foldersWith(func(name string) bool { return named(name, "tsconfig.json", "jsconfig.json") }) {
 		tool := Tool{
 			Name: "tsc", Check: Types, Dir: dir, Scope: Importers,
 			Extensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"},
 			Settings:   []string{"tsconfig*.json", "jsconfig.json", "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock*"},
 		}
-		installed := nodePackageAbove(filepath.Join(p.Root, dir), "typescript")
-		switch {
+		switch installed := p.nearest(dir, "node_modules/typescript"); {
 		case installed != "":
 			tool.Dir = "."
 			if owner, err := filepath.Rel(p.Root, filepath.Join(installed, "../..")); err == nil && filepath.IsLocal(owner) {
 				tool.Dir = owner
 			}
-			tool.Protocol, tool.Args, tool.Missing = typeScriptServer(installed)
-		case base == "jsconfig.json", isSample(dir):
+			tool.Protocol, tool.Args = typeScriptServer(installed)
+		case !p.Has(path.Join(dir, "tsconfig.json")): // A jsconfig.json is usually for the editor alone.
 			continue
-		case p.Has(".pnp.cjs"):
-			tool.Missing = "TypeScript cannot be run from Yarn's Plug'n'Play archives: set nodeLinker to node-modules"
 		default:
-			tool.Missing = "typescript is not installed: install the project's dependencies"
+			tool.Missing = notInstalled(p, "typescript")
 		}
 		if !slices.ContainsFunc(tools, func(t Tool) bool { return t.Dir == tool.Dir }) {
 			tools = append(tools, tool)
@@ -43,58 +38,37 @@ func typeScriptTools(p Project) (tools []Tool) {
 	return sharedByWorkspaces(tools)
 }
 
+// typeScriptServer returns how to run the server of the TypeScript in a folder.
+func typeScriptServer(installed string) (protocol string, args []string) {
+	typescript := In(pathname.Real(installed))
+	if typescript.Has("lib/tsserver.js") {
+		return "tsserver", []string{"node", filepath.Join(typescript.Root, "lib/tsserver.js")}
+	}
+	// From version 7 it is a native program, in a package for each platform. Its launcher would keep Node running too.
+	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	native := typescript.nearest(".", "node_modules/@typescript/typescript-"+platform+"/lib/tsc")
+	return "tsc", []string{cmp.Or(native, filepath.Join(typescript.Root, "bin/tsc")), "--lsp", "--stdio"}
+}
+
 // sharedByWorkspaces makes one tool of several that run the same program, as under pnpm,
 // where each workspace has its own link to one TypeScript.
 func sharedByWorkspaces(tools []Tool) []Tool {
 	if len(tools) < 2 || slices.ContainsFunc(tools, func(t Tool) bool { return t.Missing != "" || !slices.Equal(t.Args, tools[0].Args) }) {
 		return tools
 	}
-	shared := tools[0]
 	for _, t := range tools {
-		for shared.Dir != "." && !strings.HasPrefix(t.Dir+"/", shared.Dir+"/") {
-			shared.Dir = path.Dir(shared.Dir)
+		tools[0].Dir = commonFolder(tools[0].Dir, t.Dir)
+	}
+	return tools[:1]
+}
+
+// commonFolder is the deepest folder that is or holds each of some folders.
+func commonFolder(dirs ...string) string {
+	common := dirs[0]
+	for _, dir := range dirs {
+		for common != "." && !strings.HasPrefix(dir+"/", common+"/") {
+			common = path.Dir(common)
 		}
 	}
-	return []Tool{shared}
-}
-
-// isSample reports whether a folder holds material for tests or for copying, whose tools nobody installs.
-func isSample(dir string) bool {
-	return slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool {
-		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "templates", "examples", "vendor", "node_modules"}, part)
-	})
-}
-
-// typeScriptServer returns how to run the server of an installed TypeScript, or else why it cannot be run.
-func typeScriptServer(installed string) (protocol string, args []string, missing string) {
-	installed, _ = filepath.EvalSymlinks(installed)
-	if script := filepath.Join(installed, "lib/tsserver.js"); fileExists(script) {
-		return "tsserver", []string{"node", script}, ""
-	}
-	// From version 7 it is a native program, in a package for each platform.
-	platform := "@typescript/typescript-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	if native := nodePackageAbove(installed, platform); native != "" {
-		return "tsc", []string{filepath.Join(native, "lib/tsc"), "--lsp", "--stdio"}, ""
-	}
-	if launcher := filepath.Join(installed, "bin/tsc"); fileExists(launcher) {
-		return "tsc", []string{launcher, "--lsp", "--stdio"}, ""
-	}
-	return "", nil, "the installed typescript has no server: install the project's dependencies again"
-}
-
-// nodePackageAbove returns the folder of the package that Node would load from dir, or "".
-func nodePackageAbove(dir, name string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		if folder := filepath.Join(dir, "node_modules", name); fileExists(filepath.Join(folder, "package.json")) {
-			return folder
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
-
-func fileExists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
+	return common
 }

@@ -7,7 +7,7 @@ var python = Toolchain{
 	Manifests: []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt"},
 	Programs:  []string{"python", "python3"},
 	Plan:      pinnedBy("requirements.txt"),
-	Tools:     map[Check]func(Project) []Tool{Lint: pythonLinters},
+	Tools:     map[Check]func(Project) []Tool{Types: pythonTypeCheckers, Lint: pythonLinters},
 	Readers:   []diagnostic.Reader{readMypy, readRuff, readPytest},
 	TestRunners: []TestRunner{
 		{"pytest", ` py\.?test `, `^(=+ )?(\d+ [a-z]+|no tests ran).* in [\d.]+ ?s`, `^(?:=+ )?(?:\d+ failed, )?(\d+) passed.* in [\d.]+ ?s`},

@@ -21,6 +21,8 @@ type Tool struct {
 	Protocol string
 	// Args is the program and its arguments.
 	Args []string
+	// Env is added to the environment of a server.
+	Env []string
 	// WarningsFail means that the project runs a linter so that a warning fails it.
 	WarningsFail bool
 	// Missing, if set, says that the project uses the tool and does not have it, and what to do.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -31,16 +31,16 @@ type server struct {
 	wire serverWire
 
 	changed map[string]bool // since the server was last told
-	known   map[string]bool // files that the server knows to be on disk
+	known   map[string]bool // files and folders that the server knows to be on disk
 	open    Buffers         // the documents that it holds, as they were sent
-	// anchors has a file of each TypeScript project to keep open, since a project with none is unloaded.
+	// anchors has a file of each project to keep open, since a project with none is unloaded.
 	anchors map[string]string
 }
 
 // serverWire is what differs between the Language Server Protocol and tsserver's. Its paths are absolute.
 type serverWire interface {
-	// update delivers its news even if ctx has ended.
-	update(ctx context.Context, u serverUpdate) error
+	// update does not wait. The server reads it before any later question.
+	update(u serverUpdate)
 	// leavesOut reports whether the tool's command would skip a file that its server would check.
 	leavesOut(file string, content []byte) bool
 	// project returns the settings file that includes a file, or "". It fails if those settings are broken.
@@ -51,15 +51,6 @@ type serverWire interface {
 	Close()
 }
 
-// serverUpdate is how the disk and the open documents differ from what the server was last told.
-type serverUpdate struct {
-	disk           []lsp.FileEvent
-	opened, edited map[string]string
-	closed         []string
-	// unwritten are the files that begin or cease to exist only as buffers.
-	unwritten []lsp.FileEvent
-}
-
 type serverFix struct {
 	title, name string
 	edits       map[lsp.URI][]lsp.TextEdit
@@ -67,7 +58,7 @@ type serverFix struct {
 
 func (k serverKind) start(ctx context.Context, root string, tool toolchain.Tool) (Analyzer, error) {
 	root = pathname.Real(root)
-	wire, err := k.connect(ctx, root, tool, k)
+	wire, err := k.connect(ctx, root, tool, &k)
 	if err != nil {
 		return nil, err
 	}
@@ -85,61 +76,101 @@ func (s *server) Changed(paths []string) {
 	}
 }
 
-func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) ([]diagnostic.Diagnostic, error) {
-	// A batch is open at once. Only a few requests are out at once, so that little is left to do after a cancellation.
-	const batchSize, inFlight = 200, 8
-	var all []diagnostic.Diagnostic
+func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) (all []diagnostic.Diagnostic, err error) {
+	const batchSize = 200 // files that may be open at once
 	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(files))), batchSize) {
 		contents, err := s.contents(batch, unsaved)
 		if err != nil {
 			return nil, err
 		}
 		maps.DeleteFunc(contents, func(name string, content []byte) bool { return s.wire.leavesOut(s.abs(name), content) })
-		batch = slices.Sorted(maps.Keys(contents))
-		toOpen := contents
-		if s.kind.checksClosedFiles {
-			toOpen = nil
-		}
-		if err := s.sync(ctx, toOpen, unsaved); err != nil {
+		// Servers differ on whether a byte order mark on disk counts as a character. None is sent one.
+		toOpen := maps.Clone(contents)
+		maps.DeleteFunc(toOpen, func(_ string, content []byte) bool {
+			return s.kind.checksClosedFiles && len(lsp.WithoutBOM(content)) == len(content)
+		})
+		if batch, err = s.prepare(ctx, slices.Sorted(maps.Keys(contents)), toOpen, unsaved); err != nil {
 			return nil, err
 		}
-		projects, found := make([]string, len(batch)), make([][]lsp.Diagnostic, len(batch))
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(inFlight)
-		for i, name := range batch {
-			group.Go(func() (err error) {
-				if err = context.Cause(ctx); err == nil {
-					projects[i], found[i], err = s.errorsIn(ctx, name)
-				}
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		found, err := askOfEach(ctx, batch, s.errorsIn)
+		if err != nil {
 			return nil, err
 		}
 		for i, name := range batch {
-			if _, buffered := unsaved[name]; projects[i] != "" && !buffered {
-				s.known[name] = true
-				s.anchors[projects[i]] = cmp.Or(s.anchors[projects[i]], name)
-			}
-			if s.kind.listsDisk && projects[i] == "" && !s.onDisk(name) {
-				return nil, fmt.Errorf("%w that are new and that nothing imports", ErrNoBuffers)
-			}
 			all = append(all, s.convert(name, contents[name], found[i])...)
 		}
 	}
 	return all, nil
 }
 
-// errorsIn also returns the file's project, if the server has projects.
-func (s *server) errorsIn(ctx context.Context, name string) (project string, found []lsp.Diagnostic, err error) {
-	if s.kind.hasProjects {
-		if project, err = s.wire.project(ctx, s.abs(name)); project == "" || err != nil {
-			return "", nil, err
+// prepare makes the server ready for questions on some files, and returns those that it is to check.
+func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Buffers) (included []string, err error) {
+	for name, content := range unsaved {
+		if s.tool.ReadsSettings(name) || s.reads(name) && !s.canBuffer(name, content, names) {
+			return nil, ErrNoBuffers
 		}
 	}
-	found, err = s.wire.diagnostics(ctx, s.abs(name))
-	return project, slices.DeleteFunc(found, func(d lsp.Diagnostic) bool { return d.Severity > lsp.SeverityError }), err
+	if err := s.sync(ctx, toOpen, unsaved); err != nil || !s.kind.hasProjects {
+		return names, err
+	}
+	projects, err := askOfEach(ctx, names, func(ctx context.Context, name string) (string, error) { return s.wire.project(ctx, s.abs(name)) })
+	if err != nil {
+		return nil, err
+	}
+	anchored := len(s.anchors)
+	for i, name := range names {
+		_, buffered := unsaved[name]
+		switch {
+		case projects[i] == "" && s.kind.buffers < anyBuffer && !s.onDisk(name):
+			return nil, ErrNoBuffers // Its project may lack it only because nothing imports it.
+		case projects[i] == "":
+			continue
+		case !buffered:
+			for known := name; known != "."; known = path.Dir(known) {
+				s.known[known] = true
+			}
+			s.anchors[projects[i]] = cmp.Or(s.anchors[projects[i]], name)
+		}
+		included = append(included, name)
+	}
+	if len(s.anchors) > anchored {
+		err = s.sync(ctx, toOpen, unsaved)
+	}
+	return included, err
+}
+
+// canBuffer reports whether the answers on some files would take account of a buffer.
+func (s *server) canBuffer(name string, content []byte, asked []string) bool {
+	switch s.kind.buffers {
+	case ownBuffer:
+		return !slices.ContainsFunc(asked, func(other string) bool { return other != name })
+	case buffersOfFiles:
+		return content == nil || s.onDisk(name)
+	case buffersInFolders:
+		return content == nil || s.onDisk(path.Dir(name))
+	}
+	return true
+}
+
+// askOfEach has only a few requests out at once, so that a cancellation leaves the server little to finish.
+func askOfEach[T any](ctx context.Context, names []string, ask func(context.Context, string) (T, error)) ([]T, error) {
+	answers := make([]T, len(names))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for i, name := range names {
+		group.Go(func() (err error) {
+			if err = context.Cause(ctx); err == nil {
+				answers[i], err = ask(ctx, name)
+			}
+			return err
+		})
+	}
+	return answers, group.Wait()
+}
+
+func (s *server) errorsIn(ctx context.Context, name string) ([]lsp.Diagnostic, error) {
+	found, err := s.wire.diagnostics(ctx, s.abs(name))
+	return slices.DeleteFunc(found, func(d lsp.Diagnostic) bool { return d.Severity > lsp.SeverityError }), err
 }
 
 func (s *server) convert(name string, content []byte, found []lsp.Diagnostic) (all []diagnostic.Diagnostic) {
@@ -163,7 +194,7 @@ func (s *server) Fixes(ctx context.Context, d diagnostic.Diagnostic, unsaved Buf
 		return nil, err
 	}
 	// A server wants its own diagnostic back, with whatever it attached.
-	_, found, err := s.errorsIn(ctx, d.File)
+	found, err := s.errorsIn(ctx, d.File)
 	at := slices.IndexFunc(found, func(f lsp.Diagnostic) bool {
 		c := s.convert(d.File, content, []lsp.Diagnostic{f})[0]
 		return c.Line == d.Line && c.Column == d.Column && c.Code == d.Code
@@ -218,13 +249,17 @@ func (s *server) ownFile(uri lsp.URI, unsaved Buffers) (name string, content []b
 	return name, contents[name]
 }
 
-// show opens one file, and returns its content if it has any.
+// show opens one file, and returns its content if the tool checks it.
 func (s *server) show(ctx context.Context, name string, unsaved Buffers) ([]byte, error) {
 	contents, err := s.contents([]string{name}, unsaved)
-	if err != nil {
+	if err != nil || s.wire.leavesOut(s.abs(name), contents[name]) {
 		return nil, err
 	}
-	return contents[name], s.sync(ctx, contents, unsaved)
+	included, err := s.prepare(ctx, slices.Collect(maps.Keys(contents)), contents, unsaved)
+	if len(included) == 0 {
+		return nil, err
+	}
+	return contents[name], err
 }
 
 // contents leaves out the files that do not exist.
@@ -246,76 +281,8 @@ func (s *server) contents(names []string, unsaved Buffers) (Buffers, error) {
 	return contents, nil
 }
 
-// sync tells the server of changes on disk, and leaves it with only some files, the buffers and the anchors open.
-func (s *server) sync(ctx context.Context, files, unsaved Buffers) error {
-	for name, content := range unsaved {
-		if s.kind.listsDisk && content != nil && !s.onDisk(filepath.Dir(name)) {
-			return fmt.Errorf("%w in a folder that does not exist", ErrNoBuffers)
-		}
-	}
-	want, err := s.contents(slices.Collect(maps.Values(s.anchors)), nil)
-	if err != nil {
-		clear(s.anchors)
-		want = Buffers{}
-	}
-	maps.DeleteFunc(s.anchors, func(_, name string) bool { return want[name] == nil })
-	maps.Copy(want, files)
-	for name, content := range unsaved {
-		switch {
-		case !slices.Contains(s.tool.Extensions, filepath.Ext(name)):
-		case content != nil:
-			want[name] = content
-		case s.onDisk(name): // No protocol can hide a file, so it is emptied.
-			want[name] = []byte(s.kind.emptyFile)
-		}
-	}
-
-	u := serverUpdate{disk: s.takeChanges(), opened: map[string]string{}, edited: map[string]string{}}
-	for name, content := range want {
-		switch old, isOpen := s.open[name]; {
-		case !isOpen:
-			u.opened[s.abs(name)] = string(lsp.WithoutBOM(content))
-			if unsaved[name] != nil && !s.onDisk(name) {
-				u.unwritten = append(u.unwritten, s.event(name, lsp.Created))
-			}
-		case !bytes.Equal(old, content):
-			u.edited[s.abs(name)] = string(lsp.WithoutBOM(content))
-		}
-		want[name] = bytes.Clone(content) // the caller may reuse its buffer
-	}
-	for name := range s.open {
-		if want[name] == nil {
-			u.closed = append(u.closed, s.abs(name))
-			if !s.onDisk(name) {
-				u.unwritten = append(u.unwritten, s.event(name, lsp.Deleted))
-			}
-		}
-	}
-	s.open = want
-	return s.wire.update(ctx, u)
-}
-
-// takeChanges tells a save from a creation where it can, because a creation makes a server load much more.
-func (s *server) takeChanges() (events []lsp.FileEvent) {
-	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
-		exists := s.onDisk(name)
-		switch {
-		case !exists:
-			events = append(events, s.event(name, lsp.Deleted))
-		case s.known[name]:
-			events = append(events, s.event(name, lsp.Changed))
-		default:
-			events = append(events, s.event(name, lsp.Created), s.event(name, lsp.Changed))
-		}
-		s.known[name] = exists
-	}
-	clear(s.changed)
-	return events
-}
-
-func (s *server) event(name string, change lsp.ChangeType) lsp.FileEvent {
-	return lsp.FileEvent{URI: lsp.FileURI(s.abs(name)), Type: change}
-}
+// reads is true of files outside the tool's folder too, since they may be imported.
+func (s *server) reads(name string) bool { return slices.Contains(s.tool.Extensions, path.Ext(name)) }
 
 func (s *server) onDisk(name string) bool {
 	_, err := os.Stat(s.abs(name))

@@ -11,7 +11,8 @@ import (
 
 // serverKind is what differs between servers.
 type serverKind struct {
-	connect func(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (serverWire, error)
+	// connect may amend the kind, to suit the version that is installed.
+	connect func(ctx context.Context, root string, tool toolchain.Tool, kind *serverKind) (serverWire, error)
 	// options go with the first message. settings are for the server to ask for, by section.
 	options, settings lsp.Object
 	lineEnds          string
@@ -22,14 +23,27 @@ type serverKind struct {
 	checksClosedFiles bool
 	// hasProjects means that a file is checked only if a settings file includes it.
 	hasProjects bool
-	// listsDisk means that a buffer for a new file is found only by an import, in a folder that exists.
-	listsDisk bool
+	buffers     bufferSupport
+	// restartsOnChange is for a server that takes in a change in the background, and never says when it has.
+	restartsOnChange bool
+	// complainsOfSettings means that an error shown to the user is about settings, which it then goes on without.
+	complainsOfSettings bool
 }
+
+// bufferSupport says which unsaved buffers a server's imports can resolve to.
+type bufferSupport uint8
+
+const (
+	ownBuffer        bufferSupport = iota // none: a buffer counts only for its own file
+	buffersOfFiles                        // those whose file is on disk
+	buffersInFolders                      // those whose folder is on disk
+	anyBuffer
+)
 
 // serverKinds is keyed by toolchain.Tool.Protocol.
 var serverKinds = map[string]serverKind{
 	"tsc": {
-		connect: connectTSC, lineEnds: "\r\n", codePrefix: "TS", checksClosedFiles: true, hasProjects: true,
+		connect: connectTSC, lineEnds: "\r\n", codePrefix: "TS", checksClosedFiles: true, hasProjects: true, buffers: anyBuffer,
 		options: lsp.Object{"disablePushDiagnostics": true},
 		settings: lsp.Object{"js/ts": lsp.Object{
 			"disableAutomaticTypeAcquisition": true,
@@ -37,11 +51,14 @@ var serverKinds = map[string]serverKind{
 			"reportStyleChecksAsWarnings":     false, // noUnusedLocals fails a build
 		}},
 	},
-	"tsserver": {connect: connectTSServer, lineEnds: "\r\n\u2028\u2029", codePrefix: "TS", hasProjects: true, listsDisk: true},
-	"gopls":    {connect: connectGopls, lineEnds: "\n", emptyFile: "//go:build ignore\n\npackage ignore\n", hasProjects: true},
-	"ty":       {connect: connectPlainLSP, lineEnds: "\r\n"},
-	"pyrefly":  {connect: connectPlainLSP, lineEnds: "\r\n"},
-	"pyright":  {connect: connectPlainLSP, lineEnds: "\r\n"},
+	"tsserver": {connect: connectTSServer, lineEnds: "\r\n\u2028\u2029", codePrefix: "TS", hasProjects: true, buffers: buffersInFolders},
+	"gopls": {
+		connect: connectGopls, lineEnds: "\n", checksClosedFiles: true, hasProjects: true, buffers: anyBuffer,
+		emptyFile: "//go:build ignore\n\npackage ignore\n",
+	},
+	"ty":      {connect: connectTy, lineEnds: "\r\n", buffers: buffersInFolders, complainsOfSettings: true},
+	"pyrefly": {connect: connectPyrefly, lineEnds: "\r\n", buffers: ownBuffer, restartsOnChange: true},
+	"pyright": {connect: connectPyright, lineEnds: "\r\n", buffers: buffersOfFiles, complainsOfSettings: true},
 }
 
 func init() {

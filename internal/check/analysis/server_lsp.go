@@ -3,11 +3,14 @@ package analysis
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"mechanic/internal/check/analysis/lsp"
 	"mechanic/internal/lang/toolchain"
@@ -17,16 +20,15 @@ import (
 // lspWire speaks the Language Server Protocol.
 type lspWire struct {
 	*lsp.Conn
-	version int // of the last document sent
+	kind      serverKind
+	version   int                    // of the last document sent
+	complaint atomic.Pointer[string] // the last error that the server wanted shown
 }
 
-func connectPlainLSP(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (serverWire, error) {
-	return connectLSP(ctx, root, tool, kind)
-}
-
-func connectLSP(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (*lspWire, error) {
+func connectLSP(ctx context.Context, root string, tool toolchain.Tool, kind *serverKind) (*lspWire, error) {
 	dir := filepath.Join(root, tool.Dir)
-	conn, err := lsp.Start(shell.Command{Args: tool.Args, Dir: dir, Env: append(os.Environ(), tool.Env...)}, lsp.Standard, kind.answer)
+	w := &lspWire{kind: *kind}
+	conn, err := lsp.Start(shell.Command{Args: tool.Args, Dir: dir, Env: append(os.Environ(), tool.Env...)}, lsp.Standard, w.answer)
 	if err != nil {
 		return nil, err
 	}
@@ -56,25 +58,34 @@ func connectLSP(ctx context.Context, root string, tool toolchain.Tool, kind serv
 		return nil, err
 	}
 	conn.Notify("initialized", lsp.Object{})
-	return &lspWire{Conn: conn}, nil
+	w.Conn = conn
+	return w, nil
 }
 
 // answer gives a server its settings, and agrees to whatever else it asks.
-func (k serverKind) answer(method string, params json.RawMessage) any {
-	var request struct{ Items []struct{ Section string } }
-	if method != "workspace/configuration" || json.Unmarshal(params, &request) != nil {
-		return nil
+func (w *lspWire) answer(method string, params json.RawMessage) any {
+	var m struct {
+		Items   []struct{ Section string }
+		Type    int
+		Message string
 	}
-	sections := make([]any, len(request.Items))
-	for i, item := range request.Items {
-		sections[i] = k.settings[item.Section]
+	switch err := json.Unmarshal(params, &m); {
+	case err != nil:
+	case method == "window/showMessage" && m.Type == lsp.SeverityError:
+		w.complaint.Store(new(strings.Join(strings.Fields(m.Message), " ")))
+	case method == "workspace/configuration":
+		sections := make([]any, len(m.Items))
+		for i, item := range m.Items {
+			sections[i] = w.kind.settings[item.Section]
+		}
+		return sections
 	}
-	return sections
+	return nil
 }
 
 func lspDocument(file string) lsp.Object { return lsp.Object{"uri": lsp.FileURI(file)} }
 
-func (w *lspWire) update(_ context.Context, u serverUpdate) error {
+func (w *lspWire) update(u serverUpdate) {
 	for _, file := range u.closed {
 		w.Notify("textDocument/didClose", lsp.Object{"textDocument": lspDocument(file)})
 	}
@@ -93,7 +104,6 @@ func (w *lspWire) update(_ context.Context, u serverUpdate) error {
 			"textDocument": lsp.Object{"uri": lsp.FileURI(file), "version": w.version, "languageId": languageIDs[filepath.Ext(file)], "text": text},
 		})
 	}
-	return nil
 }
 
 func (w *lspWire) leavesOut(string, []byte) bool { return false }
@@ -102,10 +112,15 @@ func (w *lspWire) project(context.Context, string) (string, error) { return "", 
 
 func (w *lspWire) diagnostics(ctx context.Context, file string) ([]lsp.Diagnostic, error) {
 	var report *struct{ Items []lsp.Diagnostic }
-	if err := w.Call(ctx, "textDocument/diagnostic", lsp.Object{"textDocument": lspDocument(file)}, &report); err != nil {
+	err := w.Call(ctx, "textDocument/diagnostic", lsp.Object{"textDocument": lspDocument(file)}, &report)
+	switch complaint := w.complaint.Load(); {
+	case complaint != nil && err != nil:
+		return nil, fmt.Errorf("%s: %w", *complaint, err)
+	case complaint != nil && w.kind.complainsOfSettings:
+		return nil, errors.New(*complaint)
+	case err != nil:
 		return nil, err
-	}
-	if report == nil {
+	case report == nil:
 		return nil, fmt.Errorf("the server had no report on %s", filepath.Base(file))
 	}
 	return report.Items, nil

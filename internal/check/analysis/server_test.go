@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path"
@@ -190,10 +192,30 @@ func (p servedProject) errors(unsaved Buffers, files ...string) []diagnostic.Dia
 	return found
 }
 
+// codes lists the file and code of each error in those of some files that the tool covers.
+func (p servedProject) codes(files map[string]string) (all []string) {
+	p.t.Helper()
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !p.tool.Covers(name) })
+	for _, d := range p.errors(nil, names...) {
+		all = append(all, d.File+" "+d.Code)
+	}
+	return all
+}
+
 func (p servedProject) expect(when string, broken bool, file string, unsaved Buffers) {
 	p.t.Helper()
 	if found := p.errors(unsaved, file); len(found) > 0 != broken {
 		p.t.Errorf("%s: %s has %+v, want errors: %v", when, file, found, broken)
+	}
+}
+
+// expectIf wants a refusal, and not a wrong answer, from a server that lacks some support for buffers.
+func (p servedProject) expectIf(needs bufferSupport, when string, broken bool, file string, unsaved Buffers) {
+	p.t.Helper()
+	if p.kind.buffers >= needs {
+		p.expect(when, broken, file, unsaved)
+	} else if _, err := p.Diagnose(p.t.Context(), []string{file}, unsaved); !errors.Is(err, ErrNoBuffers) {
+		p.t.Errorf("%s: got %v, want a refusal", when, err)
 	}
 }
 
@@ -202,7 +224,7 @@ func TestServerAnswersAreNeverStale(t *testing.T) {
 		lib, first, app := r.file("lib"), r.file("aaa"), r.file("app")
 		p := r.serve(t, map[string]string{first: r.defines("aaa", "A"), lib: r.defines("lib", "Value"), app: r.uses("lib", "Value")})
 		p.expect("at first", false, first, nil)
-		for round := range 4 {
+		for round := range 3 {
 			// The first file that was asked about may be kept open, so it is changed too.
 			for _, module := range []string{"lib", "aaa"} {
 				name := fmt.Sprint("Name", round)
@@ -210,27 +232,25 @@ func TestServerAnswersAreNeverStale(t *testing.T) {
 				p.expect("after a save", true, app, nil)
 				p.save(r.file(module), r.defines(module, name))
 				p.expect("after a save of its import", false, app, nil)
-				p.expect("with a buffer", true, app, Buffers{r.file(module): []byte(r.defines(module, "Other"))})
+				p.expectIf(buffersOfFiles, "with a buffer", true, app, Buffers{r.file(module): []byte(r.defines(module, "Other"))})
 				p.expect("after a buffer", false, app, nil)
-				p.expect("with a deletion in a buffer", true, app, Buffers{r.file(module): nil})
+				p.expectIf(buffersOfFiles, "with a deletion in a buffer", true, app, Buffers{r.file(module): nil})
 				p.expect("with a buffer of its own", true, app, Buffers{app: []byte(r.uses(module, "Other"))})
 				p.expect("after a buffer of its own", false, app, nil)
 			}
-			for _, module := range []string{fmt.Sprint("new", round%2), fmt.Sprintf("folder%d/moved", round%2)} {
+			for _, module := range []string{fmt.Sprint("new", round/2), fmt.Sprintf("folder%d/moved", round/2)} {
 				file, content := r.file(module), r.defines(module, "Value")
 				p.save(app, r.uses(module, "Value"))
 				p.expect("before "+file, true, app, nil)
-				if p.kind.listsDisk && strings.Contains(module, "/") {
-					if _, err := p.Diagnose(t.Context(), []string{app}, Buffers{file: []byte(content)}); !errors.Is(err, ErrNoBuffers) {
-						t.Errorf("a buffer for %s gave %v", file, err)
-					}
-				} else {
-					p.expect("with a buffer for "+file, false, app, Buffers{file: []byte(content)})
+				needs := buffersInFolders
+				if !p.onDisk(path.Dir(file)) {
+					needs = anyBuffer
 				}
+				p.expectIf(needs, "with a buffer for "+file, false, app, Buffers{file: []byte(content)})
 				p.expect("after a buffer for "+file, true, app, nil)
 				p.save(file, content)
 				p.expect("after the creation of "+file, false, app, nil)
-				if round >= 2 {
+				if round >= 1 {
 					p.save(file, r.uses("absent", "Value"))
 					p.expect("in the new file", true, file, nil)
 					p.save(file, content)
@@ -339,11 +359,7 @@ func TestTypeScriptChecksWhatEachProjectIncludes(t *testing.T) {
 	}
 	eachServer(t, typeScriptServers, func(t *testing.T, r realServer) {
 		p := r.serve(t, files)
-		var got []string
-		for _, d := range p.errors(nil, slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !p.tool.Covers(name) })...) {
-			got = append(got, d.File+" "+d.Code)
-		}
-		if want := []string{"checked/checked file.js TS2304", "src/strict.ts TS7006", "src/unused.ts TS6133"}; !slices.Equal(got, want) {
+		if got, want := p.codes(files), []string{"checked/checked file.js TS2304", "src/strict.ts TS7006", "src/unused.ts TS6133"}; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		p.save("core/n.ts", "export const n = '';\n")
@@ -367,4 +383,111 @@ func TestBrokenTSConfigIsNoVerdict(t *testing.T) {
 			p.Close()
 		}
 	})
+}
+
+func TestGoplsChecksWhatGoWouldCompile(t *testing.T) {
+	const wrong = "var _ = nowhere\n"
+	files := map[string]string{
+		"a/a.go":          "package a\n\nfunc f() { x := 1; x = x }\n", // only vet minds
+		"a/a_test.go":     "package a\n" + wrong,
+		"a/x_test.go":     "package a_test\n" + wrong,
+		"a/a_plan9.go":    "package a\n" + wrong,
+		"a/generate.go":   "//go:build ignore\n\npackage main\n" + wrong,
+		"a/testdata/t.go": "package t\n" + wrong,
+		"inner/go.mod":    "module example.com/inner\n\ngo 1.22\n",
+		"inner/b/b.go":    "package b\n\nconst B = 1\n",
+		"inner/c/c.go":    "package c\n\nimport \"example.com/inner/b\"\n\nconst C string = b.B\n",
+	}
+	p := goServer.serve(t, files)
+	if got, want := p.codes(files), []string{"a/a_test.go UndeclaredName", "a/x_test.go UndeclaredName", "inner/c/c.go IncompatibleAssign"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	p.save("inner/b/b.go", "package b\n\nconst B = \"\"\n")
+	p.expect("after a save in the inner module", false, "inner/c/c.go", nil)
+}
+
+func TestGoplsPlacesEveryKindOfCompileError(t *testing.T) {
+	const sound = "package a\n"
+	p := goServer.serve(t, map[string]string{"a/a.go": sound, "a/other.go": sound, "b/b.go": "package b\n\nimport _ \"example.com/m/a\"\n"})
+	for _, content := range []string{
+		"", "func f() {}\n", "package wrong\n", "package a\nfunc f( {\n", "package a\nimport \"errors\"\n", "package a\nfunc f() { x := 1 }\n",
+		"package a\nimport _ \"example.com/m/b\"\n", "package a\nimport \"example.com/absent\"\nvar _ = absent.A\n",
+	} {
+		p.save("a/other.go", content)
+		if found, err := p.Diagnose(t.Context(), []string{"a/a.go", "a/other.go"}, nil); len(found) == 0 {
+			t.Errorf("%q has no errors (%v)", content, err)
+		}
+		p.save("a/other.go", sound)
+		p.expect("after "+content, false, "a/other.go", nil)
+	}
+}
+
+func TestGoplsGivesNoVerdictWithoutItsModules(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("it asked for %s", r.URL) }))
+	defer proxy.Close()
+	t.Setenv("GOPROXY", proxy.URL)
+	t.Setenv("GOMODCACHE", t.TempDir())
+	const sum = " h1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=\n"
+	for want, manifest := range map[string]string{
+		"unknown directive": "modul m\n",
+		"go mod download":   "module m\n\ngo 1.22\n\nrequire example.com/dep v1.0.0\n",
+	} {
+		p := goServer.serve(t, map[string]string{
+			"go.mod": manifest, "go.sum": "example.com/dep v1.0.0" + sum + "example.com/dep v1.0.0/go.mod" + sum,
+			"a.go": "package a\n\nimport \"example.com/dep\"\n\nconst A = dep.A\n",
+		})
+		if found, err := p.Diagnose(t.Context(), []string{"a.go"}, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %+v, %v", manifest, found, err)
+		}
+	}
+}
+
+func TestPythonServerKeepsToTheProjectsSettings(t *testing.T) {
+	eachServer(t, pythonServers, func(t *testing.T, r realServer) {
+		exclude := map[string]string{"ty": "src.exclude", "pyrefly": "project-excludes", "basedpyright": "exclude"}[r.name]
+		files := map[string]string{
+			"pyproject.toml": fmt.Sprintf("[tool.%s]\n%s = ['old']\n", r.name, exclude),
+			"app.py":         r.uses("installed", "Value"), "old/a.py": r.misplaced, "new/a.py": r.misplaced,
+		}
+		if got, want := r.serve(t, files).codes(files), []string{"new/a.py " + r.code}; !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestBrokenPythonSettingsAreNoVerdict(t *testing.T) {
+	eachServer(t, pythonServers, func(t *testing.T, r realServer) {
+		p := r.serve(t, map[string]string{"app.py": "a = 1\n"})
+		p.save("pyproject.toml", r.settings["pyproject.toml"]+"[[oops")
+		restarted, err := p.kind.start(t.Context(), p.root, p.tool)
+		if err == nil {
+			defer restarted.Close()
+			_, err = restarted.Diagnose(t.Context(), []string{"app.py"}, nil)
+		}
+		if err == nil {
+			t.Error("it gave a verdict")
+		}
+	})
+}
+
+func TestTSServerSeesANewFileNearTheTopOfTheDisk(t *testing.T) {
+	root, err := os.MkdirTemp("/tmp", "mechanic")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(root) })
+	testenv.Write(t, root, map[string]string{"tsconfig.json": `{"compilerOptions": {"lib": ["es5"], "types": []}}`, "app.ts": ""})
+	tool := toolchain.Tool{Dir: ".", Args: []string{"node", filepath.Join(testenv.NodeModules(t), "typescript/lib/tsserver.js")}}
+	analyzer, err := Protocols["tsserver"](t.Context(), root, tool)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer analyzer.Close()
+	p := servedProject{analyzer.(*server), t, root}
+	for _, module := range []string{"lib", "src/lib", "src/deep/lib"} {
+		p.save("app.ts", typeScriptLanguage.uses(module, "Value"))
+		p.expect("before "+module, true, "app.ts", nil)
+		p.save(module+".ts", typeScriptLanguage.defines(module, "Value"))
+		p.expect("after "+module, false, "app.ts", nil)
+	}
 }

@@ -25,16 +25,16 @@ type tscWire struct {
 	sound map[string]bool // by settings file
 }
 
-func connectTSC(ctx context.Context, root string, tool toolchain.Tool, kind serverKind) (serverWire, error) {
+func connectTSC(ctx context.Context, root string, tool toolchain.Tool, kind *serverKind) (serverWire, error) {
 	wire, err := connectLSP(ctx, root, tool, kind)
 	return &tscWire{lspWire: wire, root: root, program: tool.Args[0], sound: map[string]bool{}}, err
 }
 
-func (w *tscWire) update(ctx context.Context, u serverUpdate) error {
+func (w *tscWire) update(u serverUpdate) {
 	if slices.ContainsFunc(u.disk, func(e lsp.FileEvent) bool { return filepath.Ext(e.URI.Path()) == ".json" }) {
 		clear(w.sound)
 	}
-	return w.lspWire.update(ctx, u)
+	w.lspWire.update(u)
 }
 
 func (w *tscWire) project(ctx context.Context, file string) (string, error) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/semver"
+
 	"mechanic/internal/check/analysis/lsp"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
@@ -54,7 +56,7 @@ type tsserverDiagnostic struct {
 	Text, Category, Source string
 }
 
-func connectTSServer(ctx context.Context, root string, tool toolchain.Tool, _ serverKind) (serverWire, error) {
+func connectTSServer(ctx context.Context, root string, tool toolchain.Tool, kind *serverKind) (serverWire, error) {
 	w := &tsserverWire{root: root, watchers: map[int]tsserverWatcher{}, broken: map[string]error{}}
 	args := slices.Concat(tool.Args, []string{"--disableAutomaticTypingAcquisition", "--canUseWatchEvents", "--noGetErrOnBackgroundUpdate", "--useSingleInferredProject"})
 	conn, err := lsp.Start(shell.Command{Args: args, Dir: filepath.Join(root, tool.Dir)}, lsp.TSServer, w.onEvent)
@@ -64,9 +66,14 @@ func connectTSServer(ctx context.Context, root string, tool toolchain.Tool, _ se
 	w.Conn = conn
 	// Nothing is asked of a file that is in no project, so its imports and the standard library need not be read.
 	options := lsp.Object{"noLib": true, "noResolve": true, "allowJs": true, "types": []string{}}
-	if err := w.Call(ctx, "compilerOptionsForInferredProjects", lsp.Object{"options": options}, nil); err != nil {
+	w.Notify("compilerOptionsForInferredProjects", lsp.Object{"options": options})
+	var status struct{ Version string }
+	if err := w.Call(ctx, "status", nil, &status); err != nil {
 		w.Close()
 		return nil, err
+	}
+	if semver.Compare("v"+status.Version, "v5.6") < 0 {
+		kind.buffers = buffersOfFiles
 	}
 	return w, nil
 }
@@ -100,7 +107,7 @@ func (w *tsserverWire) onEvent(event string, body json.RawMessage) any {
 	return nil
 }
 
-func (w *tsserverWire) update(ctx context.Context, u serverUpdate) error {
+func (w *tsserverWire) update(u serverUpdate) {
 	var opened []lsp.Object
 	maps.Copy(u.opened, u.edited) // opening a file again replaces its text
 	for file, text := range u.opened {
@@ -113,7 +120,25 @@ func (w *tsserverWire) update(ctx context.Context, u serverUpdate) error {
 		w.Notify("updateOpen", lsp.Object{"openFiles": opened, "closedFiles": u.closed})
 	}
 	w.report(u.unwritten)
-	return nil
+	if slices.ContainsFunc(u.disk, func(e lsp.FileEvent) bool { return w.misses(e, u.opened) }) {
+		w.Notify("reloadProjects", nil)
+	}
+}
+
+// misses reports whether the server has no watcher for a change that may matter.
+func (w *tsserverWire) misses(event lsp.FileEvent, opened map[string]string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	file := event.URI.Path()
+	_, isOpen := opened[file]
+	switch {
+	case !strings.Contains(languageIDs[filepath.Ext(file)], "script") && filepath.Ext(file) != ".json":
+		return false
+	case len(w.watchers) == 0: // Before 5.3 it keeps its watchers to itself.
+		return event.Type != lsp.Changed || !isOpen
+	}
+	// It does not wait for a missing import as near the top of the disk as /app/src/a.ts.
+	return event.Type == lsp.Created && strings.Count(file, "/") <= 3
 }
 
 // report tells each watcher of the changes that it would have seen.

@@ -53,7 +53,7 @@ func eslintTools(p Project) (tools []Tool) {
 			Scope:    Importers, // rules can read types, and follow imports
 		}
 		if p.nearest(dir, "node_modules/eslint/package.json") == "" {
-			t.Missing = notInstalled(p, "eslint")
+			t.Missing = notInstalled(p, Lint, "eslint")
 		}
 		tools = append(tools, t)
 	}
@@ -74,17 +74,17 @@ func nativeLinters(p Project, name, dependency string, extensions []string, conf
 			return regexp.MustCompile(`"denyWarnings":\s*true|"maxWarnings":\s*0`).Match(p.Read(path.Join(dir, config)))
 		})
 		if program == "" {
-			t.Missing = notInstalled(p, name)
+			t.Missing = notInstalled(p, Lint, name)
 		}
 		tools = append(tools, t)
 	}
 	return tools
 }
 
-func notInstalled(p Project, name string) string {
+func notInstalled(p Project, check Check, name string) string {
 	s := nodeProjectOf(p)
 	if p.Has(path.Join(s.manager.Dir, ".pnp.cjs")) {
-		return name + " is not in node_modules, as Yarn uses Plug'n'Play: put its command in gates.lint"
+		return name + " is not in node_modules, as Yarn uses Plug'n'Play: put its command in gates." + check
 	}
 	return name + " is not installed: run `" + s.manager.Name + " install`"
 }

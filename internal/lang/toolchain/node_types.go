@@ -29,7 +29,7 @@ func typeScriptTools(p Project) (tools []Tool) {
 		case !p.Has(path.Join(dir, "tsconfig.json")): // A jsconfig.json is usually for the editor alone.
 			continue
 		default:
-			tool.Missing = notInstalled(p, "typescript")
+			tool.Missing = notInstalled(p, Types, "typescript")
 		}
 		if !slices.ContainsFunc(tools, func(t Tool) bool { return t.Dir == tool.Dir }) {
 			tools = append(tools, tool)

@@ -10,6 +10,7 @@ missing=()
 have git || missing+=(git)
 have tmux || missing+=(tmux)
 have python3 || missing+=(python3)
+python3 -m pip --version >/dev/null 2>&1 || [ "$(uname)" != Linux ] || missing+=(python3-pip)
 have_postgres || missing+=(postgresql)
 if [ "$(uname)" = Linux ]; then
   have bwrap || missing+=(bubblewrap)
@@ -51,3 +52,12 @@ if [ ! -x "$servers/bin/gopls" ] || [ ! -x "$servers/bin/ty" ]; then
   fi
 fi
 ln -sf "$servers/bin/gopls" "$servers/bin/ty" node_modules/.bin/
+
+ruff=0.17.8 mypy=2.5.0
+checkers="${XDG_CACHE_HOME:-$HOME/.cache}/mechanic/ruff-$ruff-mypy-$mypy"
+if [ ! -x "$checkers/run-mypy" ]; then
+  python3 -m pip install -q --upgrade --target "$checkers" "ruff==$ruff" "mypy==$mypy"
+  cp "$checkers/bin/mypy" "$checkers/run-mypy" # Python finds the packages that are beside a script
+fi
+ln -sf "$checkers/bin/ruff" node_modules/.bin/
+ln -sf "$checkers/run-mypy" node_modules/.bin/mypy

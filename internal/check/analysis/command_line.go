@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func runCommand(r *request) (found []finding, err error) {
 	}
 	var whole bytes.Buffer
 	command := shell.Command{Args: r.tool.Args, Dir: r.dir(), Live: &whole}
-	command.Env = append(os.Environ(), "PATH="+r.abs("node_modules/.bin")+":"+os.Getenv("PATH"))
+	command.Env = slices.Concat(os.Environ(), []string{"PATH=" + r.abs("node_modules/.bin") + ":" + os.Getenv("PATH")}, r.tool.Env)
 	if r.tool.Scope != toolchain.Whole {
 		command.Args = slices.Clone(command.Args)
 		for _, name := range r.files {
@@ -30,6 +31,9 @@ func runCommand(r *request) (found []finding, err error) {
 	result, err := shell.Run(r.ctx, command)
 	if result.Status <= 0 || errors.Is(err, shell.ErrNotFound) {
 		return nil, err
+	}
+	if result.Status > 128 { // how a shell reports a signal
+		return nil, fmt.Errorf("it was killed by signal %d", result.Status-128)
 	}
 	for _, d := range toolchain.Read(diagnostic.Lines(strings.ReplaceAll(whole.String(), r.dir()+"/", ""))).Failures {
 		if d.File != "" {

@@ -15,6 +15,7 @@ import (
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
+	"mechanic/internal/text/clip"
 )
 
 // request is one question to a tool.
@@ -29,7 +30,7 @@ type request struct {
 }
 
 func (a *commandAnalyzer) newRequest(ctx context.Context, files []string, unsaved Buffers) *request {
-	r := &request{commandAnalyzer: a, ctx: ctx, unsaved: unsaved, scratch: filepath.Join(os.TempDir(), "mechanic-check-"+rand.Text())}
+	r := &request{commandAnalyzer: a, ctx: ctx, unsaved: unsaved, scratch: filepath.Join(os.TempDir(), scratchPrefix+rand.Text())}
 	r.files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !r.exists(name) })
 	return r
 }
@@ -49,7 +50,8 @@ func (r *request) findings() ([]finding, error) {
 	clear(r.changed)
 	found = slices.DeleteFunc(found, func(f finding) bool { return !whole && f.File != "" && !slices.Contains(r.files, f.File) })
 	order := func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, a.EndLine-b.EndLine, a.EndColumn-b.EndColumn,
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 	}
 	slices.SortStableFunc(found, order)
 	return slices.CompactFunc(found, func(a, b finding) bool { return order(a, b) == 0 }), nil
@@ -65,7 +67,9 @@ func (r *request) name(printed string) string {
 	if !filepath.IsAbs(printed) {
 		printed = filepath.Join(r.dir(), printed)
 	}
-	if name, isBuffer := strings.CutPrefix(printed, filepath.Join(r.scratch, buffersDir)+"/"); isBuffer {
+	// The scratch folder may be an earlier request's, if the tool answered from its cache.
+	if _, scratch, ok := strings.Cut(printed, "/"+scratchPrefix); ok {
+		_, name, _ := strings.Cut(scratch, "/"+buffersDir+"/")
 		return name
 	}
 	return strings.TrimPrefix(printed, r.root+"/")
@@ -92,6 +96,8 @@ func (r *request) lines(name string) (sourceLines, error) {
 	content, err := r.read(name)
 	return strings.SplitAfter(string(content), "\n"), err
 }
+
+const scratchPrefix = "mechanic-buffers-"
 
 // buffersDir is where in the scratch folder unsaved files are staged, under their own names.
 const buffersDir = "buffers"
@@ -120,7 +126,7 @@ func (r *request) run(stdin []byte, args ...string) (output, error) {
 func (r *request) runIn(dir string, stdin []byte, args ...string) (output, error) {
 	var stdout bytes.Buffer
 	result, err := shell.Run(r.ctx, shell.Command{
-		Args: slices.Concat(r.tool.Args, args), Dir: dir, Env: slices.Concat(os.Environ(), []string{"PWD=" + dir}, r.env),
+		Args: slices.Concat(r.tool.Args, args), Dir: dir, Env: slices.Concat(os.Environ(), []string{"PWD=" + dir}, r.env, r.tool.Env),
 		Stdin: bytes.NewReader(stdin), Stdout: &stdout,
 	})
 	if result.Status > 0 && !errors.Is(err, shell.ErrNotFound) {
@@ -135,4 +141,9 @@ func (o output) failure() error {
 		return errors.New(said)
 	}
 	return fmt.Errorf("it printed nothing, and ended with status %d", o.status)
+}
+
+// oneLineError is for a tool that takes several lines to say what is wrong.
+func oneLineError(said string) error {
+	return errors.New(clip.Words(strings.Join(strings.Fields(said), " "), 300))
 }

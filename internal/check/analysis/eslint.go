@@ -5,18 +5,13 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/shell"
-	"mechanic/internal/text/clip"
 )
 
 //go:embed eslint_worker.cjs
@@ -24,9 +19,8 @@ var eslintScript string
 
 // eslintWorker keeps one Node process, since ESLint and its plugins take seconds to load.
 type eslintWorker struct {
-	questions io.WriteCloser
-	answers   *json.Decoder
-	kill      func()
+	process *shell.Process
+	answers *json.Decoder
 }
 
 type eslintQuestion struct {
@@ -94,44 +88,29 @@ func eslintQuestionOf(r *request) eslintQuestion {
 }
 
 func (w *eslintWorker) ask(r *request) (answer eslintAnswer, err error) {
-	if w.kill == nil {
-		if err := w.start(r); err != nil {
+	if w.process == nil {
+		// On a CI machine, typescript-eslint would assume that no file is linted twice.
+		env := append(os.Environ(), "TSESTREE_SINGLE_RUN=false")
+		if w.process, err = shell.Start(shell.Command{Args: slices.Concat(r.tool.Args, []string{"-e", eslintScript}), Dir: r.dir(), Env: env}); err != nil {
 			return answer, err
 		}
+		w.answers = json.NewDecoder(w.process)
 	}
-	defer context.AfterFunc(r.ctx, w.kill)()
-	_ = json.NewEncoder(w.questions).Encode(eslintQuestionOf(r)) // if it has gone, reading says why
-	if err = w.answers.Decode(&answer); err == nil && answer.Error != "" {
-		err = errors.New(clip.Words(strings.Join(strings.Fields(answer.Error), " "), 300))
+	defer context.AfterFunc(r.ctx, w.process.Stop)()
+	if json.NewEncoder(w.process).Encode(eslintQuestionOf(r)) != nil || w.answers.Decode(&answer) != nil {
+		w.process.Stop()
+		result, _ := w.process.Wait() // its error may be of the Stop
+		return answer, fmt.Errorf("it stopped: %w", output{stderr: result.Output, status: result.Status}.failure())
 	}
-	return answer, err
-}
-
-func (w *eslintWorker) start(r *request) error {
-	stdin, questions, err := os.Pipe()
-	if err != nil {
-		return err
+	if answer.Error != "" {
+		return answer, oneLineError(answer.Error)
 	}
-	answers, stdout := io.Pipe()
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	command := shell.Command{Args: slices.Concat(r.tool.Args, []string{"-e", eslintScript}), Dir: r.dir(), Stdin: stdin, Stdout: stdout}
-	// On a CI machine, typescript-eslint would assume that no file is linted twice.
-	command.Env = append(os.Environ(), "TSESTREE_SINGLE_RUN=false")
-	go func() {
-		defer close(done)
-		result, err := shell.Run(ctx, command)
-		stdin.Close()
-		stdout.CloseWithError(fmt.Errorf("it stopped: %s", cmp.Or(diagnostic.Headline(result.Output), fmt.Sprint(err))))
-	}()
-	w.questions, w.answers = questions, json.NewDecoder(answers)
-	w.kill = func() { cancel(); answers.Close(); questions.Close(); <-done }
-	return nil
+	return answer, nil
 }
 
 func (w *eslintWorker) stop() {
-	if w.kill != nil {
-		w.kill()
-		w.kill = nil
+	if w.process != nil {
+		w.process.Stop()
+		w.process = nil
 	}
 }

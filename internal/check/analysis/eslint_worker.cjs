@@ -95,6 +95,7 @@ function describe(file, text, m) {
 
 /** @param {ESLint} eslint @param {Question} question */
 async function answer(eslint, { files, changed, buffers }) {
+  if (changed.some((file) => file in require.cache)) return { restart: true }; // a rule of the project's own
   // Plugins remember other files, and learn of a change only when that file is linted.
   const stale = [...changed, ...buffered];
   if ((typed || resolvesImports) && stale.some((file) => !seen.has(file) || !existsSync(file))) return { restart: true };

@@ -3,7 +3,6 @@ package analysis
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -44,8 +43,7 @@ func goBuild(r *request) ([]finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	// -e lifts the limit of ten errors. The rest skips work that finds none.
-	packages, err := goList(r, append(flags, "-deps", "-export", "-gcflags=-e -N -l -dwarf=false", "./...")...)
+	packages, err := goList(r, append(flags, "-deps", "-export", "./...")...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +94,9 @@ func goFlags(r *request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags := []string{"-overlay=" + file, "-buildvcs=false"}
+	// -e lifts the limit of ten errors, and the rest skips work that finds none. These flags also give
+	// the results their own entries in go's cache, so the developer's go vet never names a staged buffer.
+	flags := []string{"-overlay=" + file, "-buildvcs=false", "-gcflags=-e -N -l -dwarf=false"}
 	settings, err := r.run(nil, "env", "GOFLAGS")
 	if bytes.Contains(settings.stdout, []byte("-mod=mod")) {
 		flags = append(flags, "-mod=readonly")
@@ -110,7 +110,7 @@ func goList(r *request, args ...string) (packages []*goPackage, err error) {
 		return nil, err
 	}
 	if out.status != 0 {
-		return nil, errors.New(strings.Join(strings.Fields(out.stderr), " "))
+		return nil, oneLineError(out.stderr)
 	}
 	for list := json.NewDecoder(bytes.NewReader(out.stdout)); list.More(); {
 		var p goPackage

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/shell"
 )
 
 const goMod = "module example.com/m\n\ngo 1.22\n"
@@ -80,6 +81,12 @@ func TestGoVet(t *testing.T) {
 	unsaved := Buffers{"a/a.go": []byte(strings.Replace(wrong, `"%d", `, "", 1))}
 	found := c.want("a/a.go", unsaved, "a/a.go:5:31 printf: non-constant format string")
 	c.wantFix(found[0], unsaved, false, strings.Replace(wrong, "%d", "%s", 1))
+	c.save("a/a.go", string(unsaved["a/a.go"]))
+	c.want("a/a.go", nil, "a/a.go:5:31 printf")
+	own, _ := shell.Run(t.Context(), shell.Command{Args: []string{"go", "vet", "./a"}, Dir: c.root})
+	if !strings.Contains(own.Output, "a/a.go:5") || strings.Contains(own.Output, scratchPrefix) {
+		t.Errorf("the developer's own go vet says %q", own.Output)
+	}
 	c.save("go.mod", "modul m\n")
 	c.wantNoVerdict("a/a.go", "go.mod:1")
 }

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
@@ -57,7 +56,7 @@ func runRuff(r *request, stdin []byte, args ...string) (found []finding, err err
 	}
 	var all []ruffFinding
 	if out.status > 1 || json.Unmarshal(out.stdout, &all) != nil {
-		return nil, errors.New(strings.Join(strings.Fields(cmp.Or(out.stderr, out.failure().Error())), " "))
+		return nil, oneLineError(cmp.Or(out.stderr, out.failure().Error()))
 	}
 	for _, f := range all {
 		if slices.Contains([]string{"", "invalid-syntax", "E999"}, f.Code) {

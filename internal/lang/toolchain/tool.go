@@ -21,7 +21,7 @@ type Tool struct {
 	Protocol string
 	// Args is the program and its arguments.
 	Args []string
-	// Env is added to the environment of a server.
+	// Env is added to its environment.
 	Env []string
 	// WarningsFail means that the project runs a linter so that a warning fails it.
 	WarningsFail bool

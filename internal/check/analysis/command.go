@@ -21,10 +21,10 @@ type driver struct {
 
 // drivers has an entry for each tool that is no language server. Each call gives new ones, as some keep state.
 func drivers() map[string]driver {
-	eslint, mypy := &eslintWorker{}, &mypyShadows{}
+	golang, eslint, mypy := &goBuilder{}, &eslintWorker{}, &mypyShadows{}
 	return map[string]driver{
 		"command":  {check: runCommand},
-		"go build": {check: goBuild, env: goOffline},
+		"go build": {check: golang.check, env: goOffline},
 		"go vet":   {check: goVet, fix: listedOffers, env: goOffline},
 		"mypy":     {check: mypy.check, env: []string{"PYTHONDONTWRITEBYTECODE=1"}},
 		"ruff":     {check: ruffCheck, fix: listedOffers},

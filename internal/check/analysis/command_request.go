@@ -57,12 +57,18 @@ func (r *request) findings() ([]finding, error) {
 	return slices.CompactFunc(found, func(a, b finding) bool { return order(a, b) == 0 }), nil
 }
 
-func (r *request) abs(name string) string { return filepath.Join(r.root, name) }
+// abs is the inverse of name.
+func (r *request) abs(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(r.root, name)
+}
 
 // dir is where the tool runs.
 func (r *request) dir() string { return r.abs(r.tool.Dir) }
 
-// name turns a path that the tool printed into the project's name for the file.
+// name turns a path that the tool printed into the project's name for the file. One outside the project stays absolute.
 func (r *request) name(printed string) string {
 	if !filepath.IsAbs(printed) {
 		printed = filepath.Join(r.dir(), printed)

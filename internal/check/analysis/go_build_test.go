@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -26,6 +28,29 @@ func TestGoReportsErrorsBehindABrokenPackage(t *testing.T) {
 	})
 	c.want("", nil, "svc/a/a.go:3:16 compiler: undefined: nope", "svc/a/a_test.go:5:16 compiler: cannot use a.Hidden", "svc/main.go:9:25 compiler: undefined: a.B")
 	c.want("", Buffers{"svc/a/a.go": []byte("package a\n\nvar hidden int\n"), "svc/a/b.go": []byte("package a\n\nvar B int\n"), "svc/a/a_test.go": nil})
+}
+
+func TestGoFollowsAChangeThroughWhatItRemembers(t *testing.T) {
+	const number, text = "package lib\n\nvar A int\n", "package lib\n\nimport \"net/url\"\n\nvar A url.URL\n"
+	c := startGoBuild(t, "app", map[string]string{
+		"lib/go.mod": "module example.com/lib\n", "lib/a.go": number,
+		"app/go.mod": goMod + "require example.com/lib v1.0.0\nreplace example.com/lib => ../lib\n",
+		"app/b/b.go": "package b\n\nimport \"example.com/lib\"\n\nvar B = lib.A\n",
+		"app/c.go":   "package c\n\nimport \"example.com/m/b\"\n\nvar _ int = b.B\n",
+	})
+	const wrong = "app/c.go:5:13 compiler: cannot use b.B"
+	c.want("", nil)
+	c.want("", Buffers{"lib/a.go": []byte(text)}, wrong)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := c.Diagnose(cancelled, nil, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled check gave %v", err)
+	}
+	c.want("", nil)
+	c.save("lib/a.go", text)
+	c.want("", nil, wrong)
+	c.want("", nil, wrong)
+	c.want("", Buffers{"lib/a.go": nil}, "app/b/b.go:3:8 compiler: could not import example.com/lib")
 }
 
 func TestGoReportsMoreThanTenErrors(t *testing.T) {

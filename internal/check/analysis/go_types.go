@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -11,6 +12,7 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,30 +25,48 @@ import (
 // goCode is the Code of Go's errors, for which the compiler has none.
 const goCode = "compiler"
 
-// goChecker type-checks the packages that go did not compile. The compiler never reaches a package
-// that imports a broken one, so one old error would hide others, and its repair would seem to cause them.
+// goChecker type-checks packages from source. Unlike the compiler, it goes on to those that import a
+// broken one. Otherwise one old error would hide others, and its repair would seem to cause them.
 type goChecker struct {
 	*request
+	*goMemory
 	packages map[string]*goPackage
-	fset     *token.FileSet
-	compiled types.Importer
 	// checked is nil for a package that is being checked.
 	checked map[*goPackage]*goChecked
 	// outdated means that the project's Go is too new for go/types, so only the compiler can be believed.
 	outdated bool
+	// sawBodiless means that a function has no body. Only the compiler knows whether it may.
+	sawBodiless bool
+}
+
+// goMemory is what one check leaves for the next.
+type goMemory struct {
+	fset     *token.FileSet
+	compiled types.Importer
+	exports  map[string]string     // by import path
+	last     map[string]*goChecked // likewise
 }
 
 type goChecked struct {
 	*types.Package
 	errors []finding
+	// It holds for as long as its source and its imports are the same.
+	source  [sha256.Size]byte
+	imports []*types.Package
+	files   []*token.File
 }
 
-func newGoChecker(r *request, packages []*goPackage) *goChecker {
-	c := &goChecker{request: r, packages: map[string]*goPackage{}, fset: token.NewFileSet(), checked: map[*goPackage]*goChecked{}}
+func newGoMemory() *goMemory {
+	m := &goMemory{fset: token.NewFileSet(), exports: map[string]string{}, last: map[string]*goChecked{}}
+	m.compiled = importer.ForCompiler(m.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(m.exports[path]) })
+	return m
+}
+
+func newGoChecker(r *request, packages []*goPackage, memory *goMemory) *goChecker {
+	c := &goChecker{request: r, goMemory: memory, packages: map[string]*goPackage{}, checked: map[*goPackage]*goChecked{}}
 	for _, p := range packages {
-		c.packages[p.ImportPath] = p
+		c.packages[p.ImportPath], c.exports[p.ImportPath] = p, p.Export
 	}
-	c.compiled = importer.ForCompiler(c.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(c.packages[path].Export) })
 	return c
 }
 
@@ -61,17 +81,57 @@ func (c *goChecker) errorsIn(p *goPackage) []finding {
 	return nil
 }
 
+// check returns the last result for a package if that still holds, and otherwise a new one.
 func (c *goChecker) check(p *goPackage) *goChecked {
 	if known, started := c.checked[p]; started {
 		return known
 	}
 	c.checked[p] = nil
-	files, syntaxErrors := c.parse(p)
-	checked := &goChecked{}
+	checked, sources, hash := &goChecked{}, map[string][]byte{}, sha256.New()
+	for _, base := range slices.Concat(p.GoFiles, p.CgoFiles) {
+		file := filepath.Join(p.Dir, base)
+		content, err := c.read(c.name(file))
+		if err == nil { // otherwise it has just been deleted, and another check will follow
+			sources[file] = content
+			fmt.Fprintf(hash, "%s %d %s", file, len(content), content)
+		}
+	}
+	hash.Sum(checked.source[:0])
+	for _, path := range p.Imports {
+		path, _, _ = strings.Cut(path, " ")
+		imported, _ := goImporter{c, p}.Import(path) // lostImports reports the error
+		checked.imports = append(checked.imports, imported)
+	}
+	last := c.last[p.ImportPath]
+	switch {
+	case last != nil && last.source == checked.source && slices.Equal(last.imports, checked.imports):
+		checked = last
+	case c.ctx.Err() != nil:
+		checked.Package = types.NewPackage(p.path(), p.Name) // nobody waits for the answer
+	default:
+		for _, file := range cmp.Or(last, &goChecked{}).files {
+			c.fset.RemoveFile(file)
+		}
+		c.typeCheck(p, sources, checked)
+		c.last[p.ImportPath] = checked
+	}
+	c.checked[p] = checked
+	return checked
+}
+
+func (c *goChecker) typeCheck(p *goPackage, sources map[string][]byte, checked *goChecked) {
+	files, syntaxErrors := c.parse(sources)
+	for _, file := range files {
+		checked.files = append(checked.files, c.fset.File(file.FileStart))
+		c.sawBodiless = c.sawBodiless || !p.DepOnly && syntaxErrors == nil && slices.ContainsFunc(file.Decls, func(d ast.Decl) bool {
+			function, ok := d.(*ast.FuncDecl)
+			return ok && function.Body == nil
+		})
+	}
 	config := types.Config{
 		Importer:         goImporter{c, p},
 		FakeImportC:      true,
-		IgnoreFuncBodies: p.DepOnly || c.ctx.Err() != nil,
+		IgnoreFuncBodies: p.DepOnly,
 		Error: func(err error) {
 			var e types.Error
 			// A message that starts with a tab only points at a second place.
@@ -89,18 +149,11 @@ func (c *goChecker) check(p *goPackage) *goChecked {
 	if syntaxErrors != nil {
 		checked.errors = syntaxErrors
 	}
-	c.checked[p] = checked
-	return checked
 }
 
-func (c *goChecker) parse(p *goPackage) (files []*ast.File, syntaxErrors []finding) {
-	for _, base := range slices.Concat(p.GoFiles, p.CgoFiles) {
-		file := filepath.Join(p.Dir, base)
-		var source any // nil has the parser read the file
-		if content, ok := c.unsaved[c.name(file)]; ok {
-			source = content
-		}
-		tree, err := parser.ParseFile(c.fset, file, source, parser.SkipObjectResolution)
+func (c *goChecker) parse(sources map[string][]byte) (files []*ast.File, syntaxErrors []finding) {
+	for _, file := range slices.Sorted(maps.Keys(sources)) {
+		tree, err := parser.ParseFile(c.fset, file, sources[file], parser.SkipObjectResolution)
 		var list scanner.ErrorList
 		if errors.As(err, &list) {
 			syntaxErrors = append(syntaxErrors, c.finding(list[0].Pos, "syntax error: "+list[0].Msg))

@@ -92,7 +92,7 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 		if batch, err = s.prepare(ctx, slices.Sorted(maps.Keys(contents)), toOpen, unsaved); err != nil {
 			return nil, err
 		}
-		found, err := askOfEach(ctx, batch, s.errorsIn)
+		found, err := askOfEach(ctx, s.kind, batch, s.errorsIn)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +113,7 @@ func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Bu
 	if err := s.sync(ctx, toOpen, unsaved); err != nil || !s.kind.hasProjects {
 		return names, err
 	}
-	projects, err := askOfEach(ctx, names, func(ctx context.Context, name string) (string, error) { return s.wire.project(ctx, s.abs(name)) })
+	projects, err := askOfEach(ctx, s.kind, names, func(ctx context.Context, name string) (string, error) { return s.wire.project(ctx, s.abs(name)) })
 	if err != nil {
 		return nil, err
 	}
@@ -153,10 +153,10 @@ func (s *server) canBuffer(name string, content []byte, asked []string) bool {
 }
 
 // askOfEach has only a few requests out at once, so that a cancellation leaves the server little to finish.
-func askOfEach[T any](ctx context.Context, names []string, ask func(context.Context, string) (T, error)) ([]T, error) {
+func askOfEach[T any](ctx context.Context, kind serverKind, names []string, ask func(context.Context, string) (T, error)) ([]T, error) {
 	answers := make([]T, len(names))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
+	group.SetLimit(cmp.Or(kind.inFlight, 8))
 	for i, name := range names {
 		group.Go(func() (err error) {
 			if err = context.Cause(ctx); err == nil {

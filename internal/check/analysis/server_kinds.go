@@ -24,6 +24,8 @@ type serverKind struct {
 	// hasProjects means that a file is checked only if a settings file includes it.
 	hasProjects bool
 	buffers     bufferSupport
+	// inFlight, if set, limits the requests that are out at once.
+	inFlight int
 	// restartsOnChange is for a server that takes in a change in the background, and never says when it has.
 	restartsOnChange bool
 	// complainsOfSettings means that an error shown to the user is about settings, which it then goes on without.
@@ -55,6 +57,7 @@ var serverKinds = map[string]serverKind{
 	"gopls": {
 		connect: connectGopls, lineEnds: "\n", checksClosedFiles: true, hasProjects: true, buffers: anyBuffer,
 		emptyFile: "//go:build ignore\n\npackage ignore\n",
+		inFlight:  1, // Requests that overlap each load the same packages, at ten times the memory.
 	},
 	"ty":      {connect: connectTy, lineEnds: "\r\n", buffers: buffersInFolders, complainsOfSettings: true},
 	"pyrefly": {connect: connectPyrefly, lineEnds: "\r\n", buffers: ownBuffer, restartsOnChange: true},

@@ -1,10 +1,23 @@
 package toolchain
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"encoding/json"
+	"go/version"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
+
+	"mechanic/internal/shell"
 )
 
 // goTypeCheckers has one gopls for all the modules, or else the go command for each.
@@ -14,7 +27,7 @@ func goTypeCheckers(p Project) (tools []Tool) {
 		return nil
 	}
 	gopls := findGopls()
-	if gopls == "" {
+	if gopls == "" || !goplsCanCheck(p, gopls, modules) {
 		for _, dir := range modules {
 			tools = append(tools, goWithoutServer(p, dir))
 		}
@@ -23,6 +36,21 @@ func goTypeCheckers(p Project) (tools []Tool) {
 	tool := goTool(Tool{Name: "gopls", Check: Types, Dir: commonFolder(modules...), Scope: Importers})
 	tool.Args = []string{gopls}
 	return []Tool{tool}
+}
+
+// goplsCanCheck is false of a gopls that does not run or cannot be asked for diagnostics,
+// and of one built with an older Go than a module's, which would take new syntax for errors.
+func goplsCanCheck(p Project, gopls string, modules []string) bool {
+	var answer bytes.Buffer
+	var build debug.BuildInfo
+	_, err := shell.Run(context.Background(), shell.Command{Args: []string{gopls, "version", "-json"}, Stdout: &answer, Timeout: 10 * time.Second})
+	if err != nil || json.Unmarshal(answer.Bytes(), &build) != nil || semver.IsValid(build.Main.Version) && semver.Compare(build.Main.Version, "v0.17") < 0 {
+		return false
+	}
+	return !slices.ContainsFunc(modules, func(dir string) bool {
+		module, err := modfile.ParseLax("go.mod", p.Read(path.Join(dir, "go.mod")), nil)
+		return err == nil && module.Go != nil && version.Compare(version.Lang("go"+module.Go.Version), version.Lang(build.GoVersion)) > 0
+	})
 }
 
 // findGopls also looks where `go install` puts it, which is often not on PATH.

@@ -51,7 +51,7 @@ func (t Tool) ReadsSettings(name string) bool {
 	})
 }
 
-// Tools lists the project's tools for a kind of check. It needs Root and Files, and runs nothing.
+// Tools lists the project's tools for a kind of check. It needs Root and Files, and runs nothing of the project's.
 func (p Project) Tools(check Check) (all []Tool) {
 	for _, t := range Table {
 		if find := t.Tools[check]; find != nil {

@@ -1,5 +1,5 @@
 // Package toolchain is the table of ways in which projects are installed, checked and tested.
-// It runs nothing: an entry finds the commands, and reads what they print.
+// It runs none of that: an entry finds the commands, and reads what they print.
 package toolchain
 
 import (

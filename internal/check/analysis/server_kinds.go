@@ -2,11 +2,10 @@ package analysis
 
 import (
 	"context"
-	"regexp"
-	"sync"
 
 	"mechanic/internal/check/analysis/lsp"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/lazy"
 )
 
 // serverKind is what differs between servers.
@@ -78,6 +77,4 @@ var languageIDs = map[string]string{
 }
 
 // installedFile matches the path of a dependency's file.
-var installedFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|/)(node_modules|site-packages|vendor)/`)
-})
+var installedFile = lazy.Regexp(`(^|/)(node_modules|site-packages|vendor)/`)

@@ -40,8 +40,8 @@ func (x editing) askModel(ctx context.Context, try int) error {
 	return x.save(x.add(a, Suggestion{Files: changes}))
 }
 
-// mostCalls bounds the calls of one attempt.
-const mostCalls = 16
+// mostCalls bounds the calls of one attempt, and mostReads those that only ask to read more.
+const mostCalls, mostReads = 16, 3
 
 // conversation is the calls that make one attempt. There are several if
 // the edit is asked for a span at a time, or if Rebrief finds further faults.
@@ -49,6 +49,9 @@ type conversation struct {
 	editing
 	attempt  *task.Attempt
 	feedback prompt.Feedback
+	mentions mentions
+	// mayRead is how many more replies may ask for code in place of an edit.
+	mayRead int
 	// draft is the files with the replies so far in them.
 	files, draft map[string][]byte
 	changed      []string
@@ -67,7 +70,13 @@ func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string
 		rebrief = func(context.Context, map[string][]byte) *prompt.Brief { return nil }
 	}
 	c := &conversation{editing: x, attempt: a, feedback: x.feedback(), files: files, draft: files}
-	for brief := cmp.Or(rebrief(ctx, files), &x.Brief); brief != nil && c.calls < mostCalls; c.feedback = (prompt.Feedback{Hint: c.feedback.Hint}) {
+	if c.mentions, err = c.findMentions(ctx); err != nil {
+		return nil, err
+	}
+	if !x.model().WantsSpans(info, 0) { // a small model would copy the offer's examples
+		c.mayRead = mostReads
+	}
+	for brief := cmp.Or(rebrief(ctx, files), &x.Brief); brief != nil && c.calls < mostCalls; c.nextFault() {
 		if places := c.places(*brief, info); places != nil {
 			if err := c.askForSpans(ctx, places); err != nil {
 				return nil, err
@@ -86,6 +95,11 @@ func (x editing) converse(ctx context.Context, a *task.Attempt, files map[string
 	return c.with(nil), nil
 }
 
+// nextFault drops what was known of the fault that has just been fixed.
+func (c *conversation) nextFault() {
+	c.feedback, c.mentions = prompt.Feedback{Hint: c.feedback.Hint}, mentions{}
+}
+
 func (x editing) model() *llm.Client { return cmp.Or(x.Model, x.e.Model) }
 
 // outOfView reports whether a fault that is left after changes is on a line that the prompt left out.
@@ -97,17 +111,48 @@ func outOfView(fault prompt.File, changes []diff.File, asked prompt.Prompt) bool
 	})
 }
 
-// askForBlocks shows the model the files, and leaves it to find the place.
+// askForBlocks shows the model the files and the code related to them, and leaves it to find the place.
+// It asks again, with more code, each time that the model asks to read some.
 func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]diff.File, prompt.Prompt, error) {
-	return c.exchange(ctx, nil, consultation{
-		system: prompt.System, retry: c.earlierTries(),
-		build: func(window int) (prompt.Prompt, error) {
-			asked, err := c.build(brief, c.draft, c.feedback, window)
+	found, err := c.research(ctx, brief)
+	if err != nil {
+		return nil, prompt.Prompt{}, err
+	}
+	brief.Changes = c.showableChanges(ctx, brief.Changes)
+	call := consultation{system: prompt.System, retry: c.earlierTries()}
+	if c.mayRead > 0 {
+		call.system += prompt.ReadOffer
+	}
+	call.build = func(window int) (prompt.Prompt, error) {
+		brief.Related = found.Related
+		asked, err := c.build(brief, found.contents(c.draft), c.feedback, window)
+		if c.mayRead > 0 {
+			asked.Text += prompt.ReadReminder
+		} else {
 			asked.Text += prompt.Reminder
-			return asked, err
-		},
-	})
+		}
+		return asked, err
+	}
+	for ; ; c.mayRead-- {
+		changes, asked, err := c.exchange(ctx, nil, call)
+		requests, reads := errors.AsType[readRequests](err)
+		if !reads {
+			return changes, asked, err
+		}
+		err = c.reading(ctx, func() error {
+			found.answer(requests, c.e.Masker.Mask)
+			return nil
+		})
+		if err != nil {
+			return nil, asked, err
+		}
+	}
 }
+
+// readRequests is how exchange reports a reply that asks for more code.
+type readRequests []reply.Request
+
+func (readRequests) Error() string { return "the model asked to read more" }
 
 // exchange makes one call, adds it to the attempt's record, and puts its edit in the draft.
 func (c *conversation) exchange(ctx context.Context, span *reply.Span, call consultation) ([]diff.File, prompt.Prompt, error) {
@@ -120,6 +165,9 @@ func (c *conversation) exchange(ctx context.Context, span *reply.Span, call cons
 	record(c.attempt, asked, mask(answer.Text), answer.Usage)
 	if err != nil && !errors.Is(err, reply.ErrEnough) {
 		return nil, asked, err
+	}
+	if requests := reply.Requests(answer.Text); requests != nil && span == nil && c.mayRead > 0 {
+		return nil, asked, readRequests(requests)
 	}
 	var changes []diff.File
 	err = c.reading(ctx, func() (err error) {

@@ -36,11 +36,14 @@ func (r *Run) findModel(ctx context.Context, model *llm.Client) (llm.Info, error
 
 // build masks a brief and its files, and fits them to a context.
 func (r *Run) build(brief prompt.Brief, files map[string][]byte, feedback prompt.Feedback, window int) (prompt.Prompt, error) {
-	brief.Task = r.e.Masker.Mask(brief.Task)
-	shown := map[string][]byte{}
+	brief.Task, brief.Changes = r.e.Masker.Mask(brief.Task), r.e.Masker.Mask(brief.Changes)
+	paths, shown := brief.Related.Paths(), map[string][]byte{}
 	for _, f := range brief.Files {
-		if content := files[f.Path]; content != nil {
-			shown[f.Path] = []byte(r.e.Masker.Mask(string(content)))
+		paths = append(paths, f.Path)
+	}
+	for _, path := range paths {
+		if content := files[path]; content != nil && shown[path] == nil {
+			shown[path] = []byte(r.e.Masker.Mask(string(content)))
 		}
 	}
 	return prompt.Build(brief, shown, feedback, window)

@@ -27,7 +27,48 @@ func placesOf(brief prompt.Brief, files map[string][]byte, wantsSpans bool) []pr
 }
 
 func (c *conversation) places(brief prompt.Brief, info llm.Info) []prompt.Place {
-	return placesOf(brief, c.draft, c.model().WantsSpans(info, c.earlierTries()))
+	places := placesOf(brief, c.draft, c.model().WantsSpans(info, c.earlierTries()))
+	if places == nil {
+		return nil
+	}
+	return c.withMentions(brief, places)
+}
+
+// withMentions adds a span for each mentioned place in an editable file, unless the job has one there.
+func (c *conversation) withMentions(brief prompt.Brief, places []prompt.Place) []prompt.Place {
+	const most = 4
+	mentioned := c.mentions.hinted
+	if !brief.SelfContained {
+		mentioned = slices.Concat(mentioned, c.mentions.failed)
+	}
+	added := 0
+	for i, m := range mentioned {
+		hinted := i < len(c.mentions.hinted)
+		span, fits := prompt.SpanOf(m.Excerpt, c.draft[m.Path])
+		if !fits || added == most || !slices.Contains(c.Rules.Editable, m.Path) {
+			continue
+		}
+		span.Lead, span.Task = brief.Lead, fmt.Sprintf("The code above fails with `%.200s`. Fix the cause.", m.Message)
+		if hinted {
+			span.Task = "Change the code above." // the hint follows
+		}
+		line := max(m.Line-1, span.From)
+		covers := func(s reply.Span) bool { return s.Path == span.Path && (m.WholeFile || s.From <= line && line < s.To) }
+		switch first := &places[0]; {
+		case first.Guessed && hinted && !m.WholeFile:
+			first.Spans = slices.Insert(first.Spans, added, span)
+		case slices.ContainsFunc(places, func(p prompt.Place) bool {
+			return covers(p.Spans[0]) || p.Guessed && slices.ContainsFunc(p.Spans, covers)
+		}):
+			continue
+		case first.Guessed:
+			first.Spans = append(first.Spans, span)
+		default:
+			places = append(places, prompt.Place{Spans: []reply.Span{span}, Optional: true})
+		}
+		added++
+	}
+	return places
 }
 
 // buildSpan masks the whole file, since a span alone may not show that a value is a secret.

@@ -49,6 +49,8 @@ type Language struct {
 	// a file can import a name with nothing new installed.
 	Summarize func(f parse.File) module.Summary
 	CanImport func(p module.Project, file, name string) bool
+	// Imported lists the project's files whose names some code can use. A model is shown definitions from them.
+	Imported func(p module.Project, f parse.File) []string
 
 	// Tests holds gitignore patterns for its test files, with spaces between.
 	Tests string

@@ -16,14 +16,14 @@ var Table = []*Language{
 		Extensions: []string{".ts", ".mts", ".cts"}, Tags: []string{"typescript"}, Family: JavaScript,
 		Dialect: lex.TS, Loader: api.LoaderTS,
 		Parse: parse.Script, Signs: parse.TSSigns, Normalize: parse.NormalTS, IsBundle: parse.IsBundle,
-		Summarize: module.Script, CanImport: module.NodeHas,
+		Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
 		Tests: "*.{test,spec,test-d}.{ts,cts,mts} test.ts *[-_]test.ts",
 	},
 	{
 		Extensions: []string{".tsx"}, Family: JavaScript,
 		Dialect: lex.JSX, Loader: api.LoaderTSX,
 		Parse: parse.Script, Signs: parse.TSSigns, Normalize: parse.NormalTS, IsBundle: parse.IsBundle,
-		Summarize: module.Script, CanImport: module.NodeHas,
+		Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
 		Tests: "*.{test,spec,test-d}.tsx",
 	},
 	{
@@ -38,13 +38,13 @@ var Table = []*Language{
 	{
 		Extensions: []string{".go"}, Tags: []string{"golang"}, Dialect: lex.Go, LFOnly: true,
 		Parse: parse.Go, Normalize: parse.NormalGo,
-		Summarize: module.Go, CanImport: module.GoHas,
+		Summarize: module.Go, CanImport: module.GoHas, Imported: module.GoImported,
 		Tests: "*[-_]test.go", TestName: "*_test.go",
 	},
 	{
 		Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python3*"}, Tags: []string{"python"}, Dialect: lex.Python,
 		Parse: parse.Python, Signs: parse.PythonSigns,
-		Summarize: module.Python, CanImport: module.PythonHas,
+		Summarize: module.Python, CanImport: module.PythonHas, Imported: module.PythonImported,
 		Tests: "*[-_]test.py test_*.py conftest.py", TestName: "test_*.py",
 	},
 	{
@@ -76,6 +76,6 @@ var JavaScript = &Language{
 	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node"}, Tags: []string{"javascript"},
 	Dialect: lex.JSX, Loader: api.LoaderJSX, // React projects keep JSX in .js files.
 	Parse: parse.Script, Signs: parse.JSSigns, Normalize: parse.NormalJS, IsBundle: parse.IsBundle,
-	Summarize: module.Script, CanImport: module.NodeHas,
+	Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
 	Tests: "*.{test,spec,test-d}.{js,jsx,cjs,mjs} {test,test-*,*-test,*_test}.{js,cjs,mjs}",
 }

@@ -6,8 +6,10 @@
 package scripts
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,7 +28,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", Setup: isolate, RequireExplicitExec: true, RequireUniqueNames: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"llm-replies": llmReplies, "exits": exits, "await-socket": awaitSocket,
+			"llm-replies": llmReplies, "llm-prompt": llmPrompt, "exits": exits, "await-socket": awaitSocket,
 		},
 	})
 }
@@ -56,6 +58,16 @@ func llmReplies(ts *testscript.TestScript, negated bool, files []string) {
 	for _, file := range files {
 		ts.Value(modelKey{}).(*llmtest.Server).Say(ts.ReadFile(file))
 	}
+}
+
+// llm-prompt N prints the model's Nth request, counted from 1, for stdout to match.
+func llmPrompt(ts *testscript.TestScript, negated bool, args []string) {
+	requests := ts.Value(modelKey{}).(*llmtest.Server).Requests()
+	n, err := strconv.Atoi(strings.Join(args, " "))
+	if negated || err != nil || n < 1 || n > len(requests) {
+		ts.Fatalf("usage: llm-prompt N, of %d requests", len(requests))
+	}
+	fmt.Fprint(ts.Stdout(), requests[n-1].Prompt)
 }
 
 // exits STATUS PROGRAM ARG… is exec, for a program that must fail with exactly that status.

@@ -103,6 +103,9 @@ func (d *drift) brief(editable []string) prompt.Brief {
 		text.WriteString("\nThe contract now:\n" + fence.Code("", section))
 	}
 	brief := prompt.Brief{Task: text.String(), Room: codeRoom, Places: d.places}
+	if len(d.Lines) > 0 {
+		brief.Lead = fmt.Sprintf("The contract has changed: `%.400s`.\n", strings.Join(d.Lines, "; "))
+	}
 	terms, changed := d.names()
 	for _, path := range editable {
 		brief.Files = append(brief.Files, prompt.File{Path: path, Terms: terms, Needs: changed})

@@ -76,7 +76,8 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	} else if step.CheckIn == nil {
 		step.Note += ", and opens the pull request if it passes"
 	}
-	step.Brief.Task = w.issueForPrompt() + w.likelyCause() + "\nMake the smallest change that resolves the issue."
+	step.Brief.Lead = w.issueForPrompt() + w.likelyCause()
+	step.Brief.Task = step.Brief.Lead + "\nMake the smallest change that resolves the issue."
 	step.Brief.Files, step.Brief.Places = slices.Clone(w.Plan.Files), w.places
 	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
@@ -128,7 +129,7 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 			}
 		}
 	}
-	return []prompt.Place{{Spans: spans[:min(len(spans), mostSpans)]}}
+	return []prompt.Place{{Spans: spans[:min(len(spans), mostSpans)], Guessed: true}}
 }
 
 // requireTest makes the fix pass the new test, which it may not edit.

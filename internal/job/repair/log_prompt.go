@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/tree/git"
 )
 
 // crash is a logged failure, beside the file that threw it.
@@ -66,7 +68,7 @@ func failurePlaces(f logs.Failure, editable []string) func(map[string][]byte) []
 				c.spans = append(c.spans, span)
 			}
 		}
-		return []prompt.Place{{Spans: c.spans}}
+		return []prompt.Place{{Spans: c.spans, Guessed: true}}
 	}
 }
 
@@ -153,7 +155,7 @@ func (c *crash) declaration(name, pattern string) (at int, found bool) {
 	return all[len(all)-1][0], true
 }
 
-func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
+func (j *Logs) brief(ctx context.Context, f logs.Failure, editable []string) prompt.Brief {
 	const traceRoom, codeRoom = 1500, 4000
 	brief := prompt.Brief{Room: codeRoom, Places: failurePlaces(f, editable)}
 	trace := strings.ReplaceAll(nodeInternals().ReplaceAllString(f.Trace, ""), j.Config.Root+"/", "")
@@ -175,7 +177,26 @@ func (j *Logs) brief(f logs.Failure, editable []string) prompt.Brief {
 			brief.Files = append(brief.Files, shown)
 		}
 	}
+	brief.Changes = j.uncommitted(ctx, brief.Files)
 	return brief
+}
+
+// uncommitted returns what has changed in some files since the last commit, unless it is too much to point to a cause.
+func (j *Logs) uncommitted(ctx context.Context, files []prompt.File) string {
+	const small = 2000 // bytes
+	// Whole files are masked, since a hunk alone may not show that a value is a secret.
+	mask := func(content []byte) []byte { return []byte(j.Masker.Mask(string(content))) }
+	var changes []diff.File
+	for _, f := range files {
+		committed, err := git.Open(j.Config.Root).CheckedOut(ctx, "HEAD", f.Path)
+		if now := j.read(f.Path); err == nil && !diff.Same(committed, now) {
+			changes = append(changes, diff.File{Path: f.Path, Before: mask(committed), After: mask(now)})
+		}
+	}
+	if unified := diff.Unified(changes); len(unified) <= small {
+		return unified
+	}
+	return ""
 }
 
 var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })

@@ -36,7 +36,7 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	step.Rules.Editable = slices.DeleteFunc(suspects(r.Failure), func(path string) bool {
 		return path != t.File && (limits.inCooldown(path) || j.Guard.Forbids(path, nil) != nil)
 	})
-	step.Brief = j.brief(r.Failure, step.Rules.Editable)
+	step.Brief = j.brief(ctx, r.Failure, step.Rules.Editable)
 	line := cmp.Or(j.Config.Repair.Verify, toolchain.In(j.Config.Root).Script(toolchain.Tests).Line)
 	if line == "" {
 		step.Approval, step.Labels = engine.Person, []string{task.Unverified}

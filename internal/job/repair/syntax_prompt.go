@@ -71,7 +71,7 @@ func (f syntaxError) places(map[string][]byte) []prompt.Place {
 	}
 	ask(above, above, typo, again)
 	ask(above, at, words, "Fix the syntax error in the code above.")
-	return []prompt.Place{{Spans: spans}}
+	return []prompt.Place{{Spans: spans, Guessed: true}}
 }
 
 // lastChange returns where the last line starts that has changed since the file parsed, and is not below the error; or -1.
@@ -138,5 +138,5 @@ func syntaxBrief(path string, content, lastGood []byte, at syntax.Problem) promp
 			file.Lines = append(file.Lines, h.Line())
 		}
 	}
-	return prompt.Brief{Task: text, Files: []prompt.File{file}, Room: codeAround}
+	return prompt.Brief{Task: text, Files: []prompt.File{file}, Room: codeAround, SelfContained: true}
 }

@@ -107,25 +107,34 @@ func NodeHas(p Project, file, name string) bool {
 	return false
 }
 
-// isAlias reports whether the compiler's settings in dir lead name to the project's own code.
-func (p Project) isAlias(dir, name string) bool {
+// compilerOptions are the settings that turn an import into a path.
+type compilerOptions struct {
+	BaseURL string
+	Paths   map[string][]string
+}
+
+// compilerOptions reads each of the compiler's settings files in dir.
+func (p Project) compilerOptions(dir string) (all []compilerOptions) {
 	for _, settings := range []string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"} {
-		var config struct {
-			CompilerOptions struct {
-				BaseURL string
-				Paths   map[string]any
-			}
-		}
+		var config struct{ CompilerOptions compilerOptions }
 		plain, _ := hujson.Standardize(p.read(dir, settings))
 		_ = json.Unmarshal(plain, &config) // One that is missing or broken has no aliases.
-		for alias := range config.CompilerOptions.Paths {
+		all = append(all, config.CompilerOptions)
+	}
+	return all
+}
+
+// isAlias reports whether the compiler's settings in dir lead name to the project's own code.
+func (p Project) isAlias(dir, name string) bool {
+	for _, options := range p.compilerOptions(dir) {
+		for alias := range options.Paths {
 			if prefix, wild := strings.CutSuffix(alias, "*"); alias == name || wild && prefix != "" && strings.HasPrefix(name, prefix) {
 				return true
 			}
 		}
 		top, _, _ := strings.Cut(name, "/")
-		isOwn := func(ext string) bool { return p.Exists(path.Join(dir, config.CompilerOptions.BaseURL, top+ext)) }
-		if config.CompilerOptions.BaseURL != "" && slices.ContainsFunc([]string{"", ".ts", ".tsx", ".js", ".jsx"}, isOwn) {
+		isOwn := func(ext string) bool { return p.Exists(path.Join(dir, options.BaseURL, top+ext)) }
+		if options.BaseURL != "" && slices.ContainsFunc([]string{"", ".ts", ".tsx", ".js", ".jsx"}, isOwn) {
 			return true
 		}
 	}

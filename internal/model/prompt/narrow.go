@@ -3,9 +3,12 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
@@ -13,44 +16,52 @@ import (
 // view is a file and the lines of it that are shown.
 type view struct {
 	File
+	content []byte // nil if the file is yet to be created
 	lines   []string
 	shown   []bool
 	clipped bool
-	missing bool
 }
 
 func (v *view) whole() bool { return !v.clipped && !slices.Contains(v.shown, false) }
 
-// narrow chooses the most relevant lines of all the files, up to room bytes. Lines that
-// hold one of a file's Needs, and their neighbours, may go beyond room, up to limit.
-func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
-	type line struct {
-		view   *view
-		index  int
-		score  float64
-		needed bool
+// viewsOf returns a view of each of a brief's files, and those by path with the related files'. None shows a line yet.
+func viewsOf(brief Brief, contents map[string][]byte) (own []*view, all map[string]*view) {
+	const widest = 400 // bytes of a related file's line
+	all = map[string]*view{}
+	for _, path := range brief.Related.Paths() {
+		all[path] = newView(File{Path: path, ReadOnly: !slices.Contains(brief.Related.Editable, path)}, contents[path])
+		all[path].clip(widest)
 	}
-	var views []*view
-	var lines []line
+	for _, f := range brief.Files {
+		all[f.Path] = newView(f, contents[f.Path])
+		own = append(own, all[f.Path])
+	}
+	return own, all
+}
+
+func newView(f File, content []byte) *view {
+	lines := diff.Shown(content)
+	return &view{File: f, content: content, lines: lines, shown: make([]bool, len(lines))}
+}
+
+// narrow shows the most relevant lines of all the files, up to room bytes. Lines that a file names
+// or that hold one of its Needs, and their neighbours, may go beyond room, up to limit.
+func narrow(views []*view, room, limit int) {
 	size := 0
-	for _, f := range files {
-		size += len(contents[f.Path]) + headingCost(f)
+	for _, v := range views {
+		size += len(v.content) + headingCost(v.File)
 	}
-	for rank, f := range files {
-		v := &view{File: f, lines: diff.Shown(contents[f.Path]), missing: contents[f.Path] == nil}
-		v.shown = slices.Repeat([]bool{size <= room}, len(v.lines))
-		views = append(views, v)
-		if size > room {
-			v.clip(room / 3)
-			needed := v.needed()
-			for i, score := range v.scores() {
-				lines = append(lines, line{v, i, score / (1 + float64(rank)/4), needed[i]})
-			}
+	if size <= room {
+		for _, v := range views {
+			v.shown = slices.Repeat([]bool{true}, len(v.lines))
 		}
+		return
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.score, a.score) })
+	for _, v := range views {
+		v.clip(room / 3)
+	}
 	spent := 0
-	for _, l := range lines {
+	for _, l := range ranked(views) {
 		v, i := l.view, l.index
 		cost := len(v.lines[i]) + 1
 		if joins := i > 0 && v.shown[i-1] || i+1 < len(v.shown) && v.shown[i+1]; !joins {
@@ -62,7 +73,50 @@ func narrow(files []File, contents map[string][]byte, room, limit int) []*view {
 			room = 0 // stop here, or later short lines would be shown without the long ones between them
 		}
 	}
-	return views
+}
+
+type rankedLine struct {
+	view   *view
+	index  int
+	score  float64
+	needed bool
+}
+
+// ranked returns every line, the most relevant first. Generated files give way to source, but for the lines that they name.
+func ranked(views []*view) (lines []rankedLine) {
+	const generatedWeight, beside, first = 0.01, 2, 1000
+	source := slices.DeleteFunc(slices.Clone(views), func(v *view) bool { return IsGenerated(v.Path, v.content) })
+	if len(source) == 0 {
+		source = views
+	}
+	for _, v := range views {
+		rank, needed := slices.Index(source, v), v.needed()
+		weight := 1 / (1 + float64(rank)/4)
+		if rank < 0 {
+			weight, needed = generatedWeight, make([]bool, len(v.lines))
+		}
+		for i, score := range v.scores() {
+			l := rankedLine{v, i, score * weight, needed[i]}
+			if slices.ContainsFunc(v.Lines, func(line int) bool { return max(line-1-i, i+1-line) <= beside }) {
+				l.score, l.needed = l.score+first, true
+			}
+			lines = append(lines, l)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b rankedLine) int { return cmp.Compare(b.score, a.score) })
+	return lines
+}
+
+var (
+	generatedName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(^|/)(_*generated_*|dist|vendor)/|[._](gen|generated|pb|pb2|pb2_grpc|min)\.\w+$`)
+	})
+	generatedHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)auto-?generated|automatically generated`) })
+)
+
+// IsGenerated reports whether a tool seems to have written a file, by its name or its header.
+func IsGenerated(path string, content []byte) bool {
+	return generatedName().MatchString(path) || generatedHeader().Match(content[:min(len(content), 300)]) || lang.IsGenerated(path, content)
 }
 
 // headingCost estimates the bytes of the heading and fence around a piece of a file.
@@ -136,23 +190,31 @@ func (v *view) clip(width int) {
 	}
 }
 
-func (v *view) write(out *strings.Builder) {
-	note := ""
+const readOnlyNote = " (for reference; do not edit)"
+
+func (v *view) note() string {
 	if v.ReadOnly {
-		note = " (for reference; do not edit)"
+		return readOnlyNote
 	}
-	if v.missing {
+	return ""
+}
+
+func (v *view) write(out *strings.Builder) {
+	switch {
+	case v.content == nil:
 		fmt.Fprintf(out, "\n%s does not exist yet. Create it with an empty SEARCH.\n", v.Path)
-		return
+	case v.whole():
+		out.WriteString("\n" + v.Path + v.note() + "\n" + fence.Code(languageOf(v.Path), strings.Join(v.lines, "\n")))
+	default:
+		for from, to := range v.pieces {
+			v.writePiece(out, from, to)
+		}
 	}
-	if v.whole() {
-		out.WriteString("\n" + v.Path + note + "\n" + fence.Code(languageOf(v.Path), strings.Join(v.lines, "\n")))
-		return
-	}
-	for from, to := range v.pieces {
-		fmt.Fprintf(out, "\n%s, lines %d to %d of %d%s\n", v.Path, from+1, to, len(v.lines), note)
-		out.WriteString(fence.Code(languageOf(v.Path), strings.Join(v.lines[from:to], "\n")))
-	}
+}
+
+func (v *view) writePiece(out *strings.Builder, from, to int) {
+	fmt.Fprintf(out, "\n%s, lines %d to %d of %d%s\n", v.Path, from+1, to, len(v.lines), v.note())
+	out.WriteString(fence.Code(languageOf(v.Path), strings.Join(v.lines[from:to], "\n")))
 }
 
 // pieces yields the bounds of each run of shown lines.

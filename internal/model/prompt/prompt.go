@@ -33,6 +33,16 @@ If the files need no change, reply ` + reply.NoChanges + `.`
 // Reminder closes a request for an edit. Without it a small model explains before it edits.
 const Reminder = "\nReply with SEARCH/REPLACE blocks only, and no explanation.\n"
 
+// ReadOffer follows System for a model that may ask for more code, and ReadReminder then takes Reminder's place.
+const (
+	ReadOffer = `
+If you must see more code first, reply with nothing but a few lines like these:
+READ path/of/file.js
+READ path/of/file.js:120-180
+READ nameOfFunctionOrType`
+	ReadReminder = "\nReply with SEARCH/REPLACE blocks only, or with READ lines only, and no explanation.\n"
+)
+
 // Brief is a job's request to the model: the task and its files.
 type Brief struct {
 	Task  string
@@ -43,6 +53,12 @@ type Brief struct {
 	Room int
 	// Places, if set, returns where the files have to change, for a model that is asked for spans.
 	Places func(files map[string][]byte) []Place
+	// Lead, if any, says what the task is about, before a span that a failed check or a hint adds to those.
+	Lead string
+	// SelfContained means that the fix needs no definitions from elsewhere, as for a syntax error.
+	SelfContained bool
+	// Related is filled in by the engine.
+	Related Related
 }
 
 // Place is one change that an edit needs.
@@ -51,6 +67,9 @@ type Place struct {
 	Spans []reply.Span
 	// Optional means that the code may be right as it is.
 	Optional bool
+	// Guessed means that the spans are guesses at where the one fault is. A line that
+	// a failed check or a hint names is then another guess, and not a further place.
+	Guessed bool
 }
 
 // File is a file to show, and where in it to look if it must be narrowed.
@@ -78,7 +97,7 @@ type Prompt struct {
 	Text      string
 	MaxTokens int  // for the reply
 	Narrowed  bool // some file is not shown whole
-	views     []*view
+	views     map[string]*view
 }
 
 // Shown returns the pieces of each file that the prompt holds.
@@ -94,21 +113,20 @@ func (p Prompt) Shown() map[string][]string {
 
 // Hides reports whether a line of one of the prompt's files, counted from 1, was left out.
 func (p Prompt) Hides(path string, line int) bool {
-	return slices.ContainsFunc(p.views, func(v *view) bool {
-		return v.Path == path && line >= 1 && line <= len(v.shown) && !v.shown[line-1]
-	})
+	v := p.views[path]
+	return v != nil && line >= 1 && line <= len(v.shown) && !v.shown[line-1]
 }
 
 // BytesPerToken is low for code, so that a prompt sized by it fits.
 const BytesPerToken = 3
 
-// Build writes the prompt for a context of so many tokens. contents holds each file's text.
+// Build writes the prompt for a context of so many tokens. contents holds the text of each of the brief's files and related files.
 func Build(brief Brief, contents map[string][]byte, feedback Feedback, context int) (Prompt, error) {
 	const longestReply, leastCode, framing, widening = 8192, 300, 200, 4
 	size := (context - min(context/4, longestReply)) * BytesPerToken
 	// Room for feedback is kept even on a first attempt, so that a retry shows the same code.
 	feedbackRoom := min(size/5, 2400)
-	room := size - feedbackRoom - len(System) - len(brief.Task) - len(feedback.Hint) - framing
+	room := size - feedbackRoom - len(System+ReadOffer) - len(brief.Task) - len(feedback.Hint) - framing
 	if room < leastCode {
 		return Prompt{}, fmt.Errorf("the task does not fit the model's context of %d tokens; raise model.context, or the server's", context)
 	}
@@ -117,17 +135,33 @@ func Build(brief Brief, contents map[string][]byte, feedback Feedback, context i
 		worth *= widening
 	}
 
+	own, views := viewsOf(brief, contents)
+	changes := changesSection(brief.Changes, min(room/10, 3000))
+	definitions := newSection("Definitions of the names used there:", brief.Related.Definitions, views, min(room/8, 4000))
+	named := newSection("More code that the failure or the developer points to:", brief.Related.Named, views, min(room/4, 8000))
+	requested := newSection("What you asked to read:", brief.Related.Requested, views, min(room/3, 24000))
+	room -= len(changes) + definitions.room + named.room + requested.room
+	narrow(own, min(worth, room), min(brief.Room*widening, room))
+
 	var out strings.Builder
-	result := Prompt{views: narrow(brief.Files, contents, min(worth, room), min(brief.Room*widening, room))}
 	out.WriteString(strings.TrimSpace(brief.Task) + "\n")
-	for _, v := range result.views {
-		result.Narrowed = result.Narrowed || !v.whole()
+	for _, v := range own {
 		v.write(&out)
 	}
+	definitions.write(&out, views)
+	out.WriteString(changes)
+	named.write(&out, views)
 	feedback.write(&out, feedbackRoom)
-	result.Text = out.String()
-	result.MaxTokens = min(longestReply, context-(len(System)+len(result.Text))/BytesPerToken)
-	return result, nil
+	requested.write(&out, views)
+	if names := brief.Related.Unreadable; names != nil {
+		fmt.Fprintf(&out, "\nNot found, or not open to you: %.300s\n", strings.Join(names, ", "))
+	}
+	return Prompt{
+		Text:      out.String(),
+		MaxTokens: min(longestReply, context-(len(System+ReadOffer)+out.Len())/BytesPerToken),
+		Narrowed:  slices.ContainsFunc(own, func(v *view) bool { return !v.whole() }),
+		views:     views,
+	}, nil
 }
 
 func (f Feedback) write(out *strings.Builder, room int) {

@@ -27,12 +27,12 @@ func ForSpan(span reply.Span, content []byte, feedback Feedback) Prompt {
 	if feedback.Hint != "" {
 		text += " The developer says: " + strings.TrimSuffix(feedback.Hint, ".") + "."
 	}
-	v := &view{File: File{Path: span.Path}, lines: diff.Shown(content)}
-	for i := range v.lines {
-		v.shown = append(v.shown, span.From <= i && i < span.To)
+	v := newView(File{Path: span.Path}, content)
+	for i := span.From; i < span.To; i++ {
+		v.shown[i] = true
 	}
 	const spare = 400 // tokens, for a sentence before the code and for what is added to it
-	return Prompt{Text: text + SpanReminder, MaxTokens: len(code) + spare, Narrowed: !v.whole(), views: []*view{v}}
+	return Prompt{Text: text + SpanReminder, MaxTokens: len(code) + spare, Narrowed: !v.whole(), views: map[string]*view{span.Path: v}}
 }
 
 // longestSpan is the most bytes that a small model writes back reliably.
@@ -70,6 +70,21 @@ func Around(path string, src []byte, line int) (spans []reply.Span) {
 		}
 	}
 	return spans
+}
+
+// SpanOf returns the short statement that holds an excerpt's Line, or else that line alone. With
+// no Line, it returns the whole excerpt. It reports false if that is too long, or is not in src.
+func SpanOf(e Excerpt, src []byte) (reply.Span, bool) {
+	const mostLines = 12
+	lines := diff.Shown(src)
+	span := reply.Span{Path: e.Path, From: e.From - 1, To: min(e.To, len(lines))}
+	if e.Line > 0 {
+		span.From, span.To = e.Line-1, min(e.Line, len(lines))
+		if around := Around(e.Path, src, e.Line); around != nil && around[0].To-around[0].From <= mostLines && around[0].From < e.Line {
+			span = around[0]
+		}
+	}
+	return span, span.From < span.To && len(span.Text(src)) <= longestSpan
 }
 
 // Widest returns the last of some spans that has at most so many lines, or else the first.

@@ -3,8 +3,10 @@ package lookup
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/model/prompt"
@@ -74,16 +76,12 @@ func (s *source) definition(line int) prompt.Excerpt {
 func (p *Project) definitionsIn(file string, from, to int) (found []prompt.Excerpt) {
 	const mostNames = 40 // a minified line has thousands
 	s, seen := p.open(file).index(), map[string]bool{}
-	var imports []string
 	for _, w := range s.words {
 		if w.line < from || w.line > to || seen[w.name] || len(seen) == mostNames || w.declares != nothing {
 			continue
 		}
-		if len(seen) == 0 {
-			imports = p.imported(file, s.content)
-		}
 		seen[w.name] = true
-		for _, d := range p.define(s, w, imports) {
+		for _, d := range p.define(s, w) {
 			if d.Path != file || d.From < from || d.To > to {
 				found = append(found, d)
 			}
@@ -93,31 +91,40 @@ func (p *Project) definitionsIn(file string, from, to int) (found []prompt.Excer
 }
 
 // define finds one name: in the file that it is imported from, in the blocks around it, or at the top of its file or one that it imports.
-func (p *Project) define(s *source, w word, imports []string) []prompt.Excerpt {
+func (p *Project) define(s *source, w word) []prompt.Excerpt {
 	if w.member {
-		found := p.declarations(append([]string{s.path}, imports...), w.name, func(_ *source, d word) bool { return d.declares != nothing })
+		found := p.declarations(append([]string{s.path}, p.importsOf(s)...), w.name, isMember)
 		return few(narrowed(found, func(e prompt.Excerpt) bool {
 			return stemOf(e.Path) == w.owner || path.Base(path.Dir(e.Path)) == w.owner
 		}))
 	}
 	first := s.named(w.name, func(other word) bool { return !other.member })[0]
-	if statement := s.text(s.block(s.outermost(first.line), len(s.lines))); s.isImport(statement) {
-		if found := p.exported(p.imported(s.path, statement), first); found != nil {
-			return found
-		}
+	if found := p.exported(p.imported(s.path, s.importAt(first.line)), first); found != nil {
+		return found
 	}
 	if local, ok := s.binding(w); ok {
 		return []prompt.Excerpt{local}
 	}
 	found := p.declarations([]string{s.path}, w.name, isTopLevel)
 	if found == nil {
-		found = p.declarations(imports, w.name, isTopLevel)
+		found = p.declarations(p.importsOf(s), w.name, isTopLevel)
 	}
 	return few(narrowed(found, func(e prompt.Excerpt) bool { return path.Dir(e.Path) == path.Dir(s.path) }))
 }
 
-func (s *source) isImport(statement []byte) bool {
-	return len(lang.Summarize(s.path, statement).Imports) > 0
+var importStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(import\b|from\b|(const|let|var)\s+(\{|[\w$]+\s*=\s*(await\s+)?(require|import)\())`)
+})
+
+// importAt returns the import statement that a line starts or is listed in, or nil.
+func (s *source) importAt(line int) []byte {
+	headers := s.headers(line)
+	for _, start := range append([]int{line}, headers[:min(len(headers), 1)]...) {
+		if importStart().MatchString(s.lines[start-1]) {
+			return s.text(s.block(start, len(s.lines)))
+		}
+	}
+	return nil
 }
 
 // binding returns the line that gives a local name its value: a declaration above it, or
@@ -149,7 +156,7 @@ func (p *Project) exported(files []string, w word) []prompt.Excerpt {
 		}
 		var next []string
 		for _, file := range from {
-			next = append(next, p.imported(file, p.Content(file))...)
+			next = append(next, p.importsOf(p.open(file))...)
 		}
 		from = slices.Compact(slices.Sorted(slices.Values(next)))
 	}
@@ -166,13 +173,17 @@ func (p *Project) exported(files []string, w word) []prompt.Excerpt {
 	return nil
 }
 
+func isMember(s *source, w word) bool {
+	return w.declares == field || w.declares == function || isTopLevel(s, w)
+}
+
 func isTopLevel(s *source, w word) bool {
 	// Go declares names in groups, one level in.
 	grouped := func() bool {
 		return slices.Contains([]string{"const (", "var (", "type ("}, s.lines[s.outermost(w.line)-1])
 	}
 	width, _ := s.indent(w.line)
-	return w.declares != nothing && (width == 0 && !s.isImport([]byte(s.lines[w.line-1])) || width == 1 && grouped())
+	return w.declares != nothing && (width == 0 && !importStart().MatchString(s.lines[w.line-1]) || width == 1 && grouped())
 }
 
 // declarations returns the definition of each occurrence of a name that fits.

@@ -54,10 +54,18 @@ func (p *Project) has(path string) bool {
 // imported returns the files that some code in a file imports.
 func (p *Project) imported(file string, code []byte) []string {
 	l := lang.Of(file)
-	if l.Imported == nil {
+	if l.Imported == nil || code == nil {
 		return nil
 	}
 	return l.Imported(module.Project{Root: p.Roots[0], Exists: p.has, Sources: p.Files}, l.File(file, code))
+}
+
+// importsOf is imported for a whole file, worked out once.
+func (p *Project) importsOf(s *source) []string {
+	if s.imports == nil {
+		s.imports = append([]string{}, p.imported(s.path, s.content)...)
+	}
+	return s.imports
 }
 
 // mostMatches is how many files or definitions a name may fit and still mean something.

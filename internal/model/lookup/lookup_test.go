@@ -49,6 +49,10 @@ func TestDefinitionsLeadToTheShapeOfAValue(t *testing.T) {
 			"go.mod": "module shop\n", "db/db.go": "package db\n\nvar unrelated = 1\n\ntype User struct {\n\tSHAPE string\n}\n\nfunc Get() (User, error) {\n\treturn User{}, nil\n}\n",
 			"a.go": "package main\n\nimport \"shop/db\"\n\nfunc f() {\n\tuser, _ := db.Get()\n\tprintln(user.Account) // HERE\n}\n",
 		},
+		"an argument in Go": {"b.go": "package a\n\nvar limit = \"SHAPE\"\n", "a.go": "package a\n\nfunc f() {\n\tn := min(limit, 1) // HERE\n}\n"},
+		"a parameter beside a require": {
+			"x.js": "module.exports = { unrelated: 1 };\n", "a.js": "function f(user = { SHAPE: 1 }) {\n  const x = require('./x');\n  return user.account; // HERE\n}\n",
+		},
 		"a Go sibling": {"b.go": "package a\n\nconst (\n\tlimit = \"SHAPE\"\n)\n\nvar unrelated = 1\n", "a.go": "package a\n\nvar n int = limit // HERE\n"},
 		"a relative Python import": {
 			"app/models.py": "unrelated = 1\n\nclass User:\n    SHAPE: str\n\ndef load():\n    return User()\n",

@@ -17,6 +17,7 @@ type source struct {
 	content []byte
 	lines   []string
 	words   []word
+	imports []string
 }
 
 // word is one occurrence of a name.
@@ -73,8 +74,12 @@ func (s *source) index() *source {
 func declared(t *lex.Tokens, i int, dialect lex.Dialect, line string) declaration {
 	leads := t.At(i).First || t.Is(i-1, "async", "static", "get", "public", "private", "protected", "readonly")
 	line = strings.TrimSpace(line)
+	next := i + 1 // the token after "a, b"
+	for t.Is(next, ",") && t.IsWord(next+1) && next < i+8 {
+		next += 2
+	}
 	switch {
-	case t.Is(i-1, "function", "func", "def", "fn", "class", "interface", "type", "enum") && !t.Is(i+1, ",", "}"), t.Are(i-2, "function", "*"):
+	case t.Is(i-1, "function", "func", "def", "fn", "class", "interface", "type", "enum") && !t.Is(i+1, ",", "}", "."), t.Are(i-2, "function", "*"):
 		return function
 	case t.Is(i-1, ")") && t.Is(i+1, "(") && strings.HasPrefix(line, "func ("):
 		return function // a Go method
@@ -85,7 +90,7 @@ func declared(t *lex.Tokens, i int, dialect lex.Dialect, line string) declaratio
 			return function
 		}
 		return variable
-	case leads && t.Is(i+1, "="), dialect == lex.Go && strings.Contains(line, ":=") && t.Is(i+1, ":=", ":", ","):
+	case leads && t.Is(i+1, "="), t.Is(next, ":="), t.Are(next, ":", "="):
 		return variable
 	case t.Is(i-2, "self", "this") && t.Is(i+1, "="), leads && t.Is(i+1, ":", "?"):
 		return field

@@ -31,7 +31,11 @@ func (x editing) project(ctx context.Context, draft map[string][]byte) *lookup.P
 		p.Roots = append(p.Roots, x.CheckIn.Root())
 	}
 	p.Files = sync.OnceValue(func() []string {
-		all, _ := files.Set{Root: string(dir)}.List(ctx) // a tree that cannot be listed has only the step's files to show
+		list := x.Readable
+		if list == nil {
+			list = files.Set{Root: string(dir)}.List
+		}
+		all, _ := list(ctx) // a tree that cannot be listed has only the step's files to show
 		if x.Branch != nil {
 			all = files.Set{Root: string(x.e.Live.Dir)}.Keep(ctx, all) // a copy lacks the repository's own ignore rules
 		}

@@ -163,11 +163,14 @@ func TestAModelThatOnlyReadsIsStoppedAndMayNotEditWhatItRead(t *testing.T) {
 }
 
 func TestAStepOnABranchReadsTheBranch(t *testing.T) {
-	branch := newFolderCopy(t, map[string]string{"a.js": "a();\n", "b.js": "committed();\n", "local.js": "forbidden();\n"})
-	r := newRig(t, map[string]string{"b.js": "forbidden();\n", "draft.js": "forbidden();\n", "local.js": ""}, narrowEdit(func(step *Edit) { step.Branch = branch }))
+	branch := newFolderCopy(t, map[string]string{"a.js": "a();\n", "b.js": "committed();\n", "local.js": "forbidden();\n", "made.js": "forbidden();\n"})
+	r := newRig(t, map[string]string{"b.js": "forbidden();\n", "draft.js": "forbidden();\n", "local.js": ""}, narrowEdit(func(step *Edit) {
+		step.Branch = branch
+		step.Readable = func(context.Context) ([]string, error) { return []string{"b.js", "local.js"}, nil }
+	}))
 	testenv.Git(t, r.root, "init", "-q")
 	testenv.Write(t, r.root, map[string]string{".git/info/exclude": "local.js\n"})
-	r.model.Say("READ b.js\nREAD draft.js\nREAD local.js", block("a();", "b();"))
+	r.model.Say("READ b.js\nREAD draft.js\nREAD made.js\nREAD local.js", block("a();", "b();"))
 	r.do(api.Command{Op: api.Request}, task.Applied)
 	r.asked(1, "committed()", "!forbidden")
 }

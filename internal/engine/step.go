@@ -77,6 +77,8 @@ type Edit struct {
 	Suggest func(ctx context.Context, files map[string][]byte) (Suggestions, error)
 	// Brief is what the model is told. With no Task in it, the model is never asked.
 	Brief prompt.Brief
+	// Readable, if set, lists the only files that the model may be shown beyond the step's own.
+	Readable func(ctx context.Context) ([]string, error)
 	// Rebrief, if set, takes Brief's place whenever the model is asked. It describes the first fault in
 	// files, at the first of its first file's Lines, or returns nil if there is none to point to. When
 	// a fix uncovers a fault that the model was not shown, the same attempt goes on to that one.

@@ -54,6 +54,8 @@ func (w *work) edit(ctx context.Context, name string, approval engine.Who) engin
 		Name: name, Branch: base, CheckIn: base, Brief: prompt.Brief{Room: room},
 		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval,
 	}
+	// What setup made, or gates.copy brought in, may be private.
+	step.Readable = func(ctx context.Context) ([]string, error) { return w.Gates.Tree.List(ctx, w.Base.Commit) }
 	if !w.Gates.Confined(ctx) {
 		step.Approval, step.CheckIn = engine.Person, nil
 		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))

@@ -85,14 +85,14 @@ func (c checked) save(name, content string) {
 	c.Changed([]string{name})
 }
 
-// startTool starts the one tool of a name that a project's files call for, with the tests' programs installed.
-func startTool(t *testing.T, check toolchain.Check, name string, files map[string]string) checked {
+// startLinter starts the one linter of a name that a project's files call for, with the tests' programs installed.
+func startLinter(t *testing.T, name string, files map[string]string) checked {
 	t.Helper()
 	p := projectWith(t, files)
 	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(p.Root, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
-	tools := slices.DeleteFunc(p.Tools(check), func(tool toolchain.Tool) bool { return tool.Name != name })
+	tools := slices.DeleteFunc(p.Tools(toolchain.Lint), func(tool toolchain.Tool) bool { return tool.Name != name })
 	if len(tools) != 1 || tools[0].Missing != "" {
 		t.Fatalf("found %+v, want one %s that is installed", tools, name)
 	}

@@ -95,7 +95,7 @@ func TestGoReportsWhatOnlyTheGoCommandRefuses(t *testing.T) {
 
 func TestGoVet(t *testing.T) {
 	const wrong = "package a\n\nimport \"fmt\"\n\nfunc F(s string) { fmt.Printf(\"%d\", s) }\n"
-	c := startTool(t, toolchain.Lint, "go vet", map[string]string{
+	c := startLinter(t, "go vet", map[string]string{
 		"go.mod": "module example.com/m\n\ngo 1.24\n", "a/a.go": wrong, "tagged/t.go": "//go:build never\n\npackage t\n",
 		"broken/b.go": "package b\n\nvar _ = nope\n", "moved/m.go": "package m\n\nimport _ \"example.com/m/old\"\n",
 	})

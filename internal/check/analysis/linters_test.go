@@ -28,7 +28,7 @@ func TestJavaScriptLinters(t *testing.T) {
 	} {
 		t.Run(linter.config, func(t *testing.T) {
 			const source = "export const é = \"😀\"; let a = 1;\nlet b = 2;\ndebugger;\nexport const c = a == b;\n"
-			c := startTool(t, toolchain.Lint, linter.name, map[string]string{
+			c := startLinter(t, linter.name, map[string]string{
 				"web/" + linter.config: linter.settings, "web/src/a.js": source, "web/src/made/a.js": source, "web/src/bad.js": "let = = ;",
 			})
 			want := []string{"web/src/a.js:" + linter.constant, "web/src/a.js:2:", "web/src/a.js:" + linter.equality}
@@ -44,7 +44,7 @@ func TestJavaScriptLinters(t *testing.T) {
 			c.wantFix(found[0], unsaved, true, "\ufeffconst a = 1;\r\nexport { a };\r\n")
 			c.want("web/src/a.js", nil, want...)
 
-			startTool(t, toolchain.Lint, linter.name, map[string]string{linter.config: "{{", "a.js": ""}).wantNoVerdict("a.js", "")
+			startLinter(t, linter.name, map[string]string{linter.config: "{{", "a.js": ""}).wantNoVerdict("a.js", "")
 		})
 	}
 }
@@ -54,7 +54,7 @@ func TestESLintsTypedRulesSeeOtherFilesChange(t *testing.T) {
 	for _, option := range []string{"project", "projectService"} {
 		t.Run(option, func(t *testing.T) {
 			t.Setenv("CI", "true")
-			c := startTool(t, toolchain.Lint, "eslint", map[string]string{
+			c := startLinter(t, "eslint", map[string]string{
 				"eslint.config.mjs": `import ts from "typescript-eslint"; export default [{...ts.configs.base, files: ["*.ts"]},
 					{files: ["*.ts"], languageOptions: {parserOptions: {` + option + `: true}}, rules: {"@typescript-eslint/no-floating-promises": "error"}}]`,
 				"tsconfig.json": `{"compilerOptions": {"types": [], "lib": ["es2015"]}}`, "a.ts": "import { f } from './f';\nf();\n", "f.ts": plain,
@@ -78,7 +78,7 @@ func TestESLintsTypedRulesSeeOtherFilesChange(t *testing.T) {
 }
 
 func TestESLintOutlivesAHangAndACrash(t *testing.T) {
-	c := startTool(t, toolchain.Lint, "eslint", map[string]string{"hang.js": "while (1);", "crash.js": "throw 1;", "a.js": "debugger;",
+	c := startLinter(t, "eslint", map[string]string{"hang.js": "while (1);", "crash.js": "throw 1;", "a.js": "debugger;",
 		"eslint.config.mjs": `const r = {create: () => ({WhileStatement() { for (;;); }, ThrowStatement() { process.exit(0); }})};
 			export default [{plugins: {p: {rules: {r}}}, rules: {"p/r": 2, "no-debugger": 2}}]`,
 	})
@@ -95,7 +95,7 @@ func TestESLintOutlivesAHangAndACrash(t *testing.T) {
 func TestRuff(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(testenv.Tool(t, "ruff"))+":"+os.Getenv("PATH"))
 	const source = "\ufeffx = \"é😀\"; import os\nprint(x == None)\n"
-	c := startTool(t, toolchain.Lint, "ruff", map[string]string{
+	c := startLinter(t, "ruff", map[string]string{
 		"pyproject.toml": "[tool.ruff]\nfix = true\nexclude = ['made']\nlint.select = ['F', 'E711']\n", "a.py": source, "made/a.py": source, "bad.py": "def f(:\n",
 	})
 	found := c.want("a.py made/a.py bad.py", nil, "a.py:1:25 F401: `os` imported but unused", "a.py:2:12 E711")

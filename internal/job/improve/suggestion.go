@@ -144,15 +144,10 @@ func (g gating) form(ctx context.Context, s suggestion) (diff.File, error) {
 	return file, g.engine.Vet(ctx, g.limitsOf(s, g.base), []diff.File{file}, false)
 }
 
-// silencers would get a change past the later gates without its being right.
-var silencers = []string{"@ts-ignore", "@ts-nocheck", "@ts-expect-error", "eslint-disable", "biome-ignore", "oxlint-disable", "as any"}
-
 // keepsToItself holds an edit to the one function that the gates and the commit will name. Around it, it may only add.
 func keepsToItself(s suggestion, file diff.File) error {
-	for _, word := range silencers {
-		if bytes.Count(file.After, []byte(word)) > bytes.Count(file.Before, []byte(word)) {
-			return fmt.Errorf("it adds %q, which silences a gate", word)
-		}
+	if err := guard.Silences([]diff.File{file}); err != nil {
+		return err
 	}
 	before, _ := outline.Of(file.Path, file.Before)
 	after, err := outline.Of(file.Path, file.After)

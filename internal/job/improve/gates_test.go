@@ -27,7 +27,7 @@ func TestForm(t *testing.T) {
 		idea("dry", "  return n;", "  return n; // the same"):                            "changes no code",
 		idea("dry", "function b(n)", "function c(n)"):                                    "lose its export",
 		idea("dry", "function a(n)", "function a(n, m)"):                                 "changes a too",
-		idea("dry", "  return n;", "  return n == 1; // eslint-disable-line"):            "silences a gate",
+		idea("dry", "  return n;", "  return n == 1; // eslint-disable-line"):            "silences a check",
 		idea("dry", "  return n;", "  try { return +n; } catch {}"):                      "empty catch",
 		idea("dry", "  return n;", `  return require("left-pad")(n);`):                   "new dependency",
 		"This function looks as if it could be improved by making it better, in places.": "no usable edit",

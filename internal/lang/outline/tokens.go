@@ -41,6 +41,14 @@ func (t *Tokens) Partner(i int) int {
 	return t.partner[i]
 }
 
+// Around returns the bracket or JSX element that a token is in, or -1.
+func (t *Tokens) Around(i int) int {
+	if i < 0 || i >= len(t.list) {
+		return -1
+	}
+	return t.around[i]
+}
+
 // Next returns the token after i and all that it opens.
 func (t *Tokens) Next(i int) int { return max(i, t.Partner(i)) + 1 }
 

@@ -3,11 +3,11 @@
 package quickfix
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"mechanic/internal/check/analysis"
-	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/text/diff"
 )
@@ -28,14 +28,6 @@ type Project struct {
 	Fixes func(ctx context.Context, d diagnostic.Diagnostic, unsaved analysis.Buffers) ([]analysis.Fix, error)
 }
 
-// Problem is one cause of errors.
-type Problem struct {
-	// Key stays the same while the cause does.
-	Key string
-	// Lead is what a fix must end. Along shares its files, and probably follows from it.
-	Lead, Along []diagnostic.Diagnostic
-}
-
 // Result is what the rules made of a problem.
 type Result struct {
 	// Options are best first. Each ends the problem's Lead and brings no new error.
@@ -51,49 +43,114 @@ type Option struct {
 	Files   []diff.File
 }
 
-// Group sorts new diagnostics by cause.
-func Group(all []diagnostic.Diagnostic) (problems []Problem) {
-	for _, d := range all {
-		if i := slices.IndexFunc(problems, func(p Problem) bool { return p.Lead[0].File == d.File }); i >= 0 {
-			problems[i].Along = append(problems[i].Along, d)
-		} else {
-			problems = append(problems, Problem{Key: d.ID, Lead: []diagnostic.Diagnostic{d}})
-		}
-	}
-	return problems
+// rules are tried in order, until the developer's own change settles the matter.
+var rules = []func(*repair){
+	(*repair).followMoves,
+	(*repair).followRenames,
+	(*repair).restoreImports,
+	(*repair).undoTypo,
+	(*repair).addImport,
+	(*repair).repointImport,
+	(*repair).correctSpelling,
+	(*repair).guessMoves,
+	(*repair).guessRename,
+	(*repair).dropImports,
+	(*repair).applyToolFixes,
+}
+
+// repair is one search for a problem's fix.
+type repair struct {
+	*checker
+	now     *tree
+	history *history
+	// lead is what the problem's Lead complains of, and all includes its Along.
+	lead, all []complaint
+	passed    []candidate
+}
+
+// candidate is a rule's guess.
+type candidate struct {
+	summary string
+	draft   *tree
+	// settled means that the developer's own change shows it to be right, whatever else passes.
+	settled bool
+	doubt   string
+	// watch lists files that it may break, besides those that it edits.
+	watch []string
+
+	files []diff.File
+	left  int // how many errors remain with it
 }
 
 // Repair looks for fixes. An error means that the tool gave no verdict.
-func Repair(ctx context.Context, p Project, problem Problem) (result Result, err error) {
-	lead := problem.Lead[0]
-	if p.Fixes == nil {
-		return result, nil
+func Repair(ctx context.Context, p Project, problem Problem) (Result, error) {
+	if len(problem.Lead) == 0 {
+		return Result{}, nil
 	}
-	fixes, err := p.Fixes(ctx, lead, nil)
-	if err != nil {
-		return result, err
-	}
-	before, err := p.Diagnose(ctx, []string{lead.File}, nil)
-	if err != nil {
-		return result, err
-	}
-	for _, fix := range fixes {
-		if !fix.Safe || len(fix.Files) != 1 {
-			continue
+	now := newTree(p, languageOf(problem.Lead[0].File))
+	r := &repair{now: now, history: newHistory(p, now), lead: complaints(problem.Lead)}
+	r.all = append(complaints(problem.Along), r.lead...)
+	r.checker = newChecker(ctx, p, problem, r.history.earlier)
+	for _, rule := range rules {
+		rule(r)
+		if r.err != nil {
+			return Result{}, r.err
 		}
-		after, err := p.Diagnose(ctx, []string{lead.File}, analysis.Buffers{fix.Files[0].Path: fix.Files[0].After})
-		if err != nil {
-			return result, err
-		}
-		if len(diagnostic.Without(after, diagnostic.Without(before, problem.Lead))) == 0 {
-			return Result{Options: []Option{{fix.Title, fix.Files}}, Sure: true}, nil
+		if slices.ContainsFunc(r.passed, func(c candidate) bool { return c.settled }) {
+			break
 		}
 	}
-	return result, nil
+	return r.result(), nil
 }
 
-// Silences says how a diff ends an error without fixing it, if it does.
-func Silences(files []diff.File) error { return guard.Silences(files) }
+// offer keeps a candidate if it passes, and reports whether it does.
+func (r *repair) offer(c candidate) bool {
+	if c.draft == nil {
+		return false
+	}
+	c.draft = c.draft.formatted(r.now)
+	c.files = c.draft.changesFrom(r.now)
+	same := func(other candidate) bool { return diff.Unified(other.files) == diff.Unified(c.files) }
+	switch {
+	case slices.ContainsFunc(r.passed, same):
+		return true
+	case len(c.files) == 0, Silences(c.files) != nil, r.history.takenBack(c.files) != nil:
+		return false
+	}
+	verdict := r.check(c.draft, c.watch)
+	if r.err != nil || len(verdict.faults) > 0 {
+		return false
+	}
+	c.left = verdict.left
+	r.passed = append(r.passed, c)
+	return true
+}
 
-// TakesBack says how a diff undoes the developer's own rename or move, if it does.
-func TakesBack(p Project, files []diff.File) error { return nil }
+func (r *repair) result() (result Result) {
+	if len(r.passed) == 0 {
+		return result
+	}
+	slices.SortStableFunc(r.passed, func(a, b candidate) int {
+		return cmp.Or(score(b.settled)-score(a.settled), a.left-b.left)
+	})
+	for _, c := range r.passed {
+		result.Options = append(result.Options, Option{c.summary, c.files})
+	}
+	best := r.passed[0]
+	result.Doubt = best.doubt
+	if !best.settled && len(r.passed) > 1 {
+		result.Doubt = cmp.Or(best.doubt, "another fix passes too: "+r.passed[1].summary)
+	}
+	result.Sure = result.Doubt == ""
+	return result
+}
+
+// score counts the conditions that hold.
+func score(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}

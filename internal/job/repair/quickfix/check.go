@@ -1,0 +1,84 @@
+package quickfix
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"mechanic/internal/lang/diagnostic"
+)
+
+// checker asks the project's tool about drafts.
+type checker struct {
+	ctx     context.Context
+	project Project
+	problem Problem
+	earlier *tree
+	// known holds the errors of each file in each tree that has been asked about.
+	known map[*tree]map[string][]diagnostic.Diagnostic
+	// err is the tool's first failure. After it nothing is asked, and no verdict counts.
+	err error
+}
+
+// verdict is what the tool makes of a draft.
+type verdict struct {
+	// faults are the errors that the draft brings, and those of the Lead that it leaves.
+	faults []diagnostic.Diagnostic
+	// left counts those of the problem's Along that remain.
+	left int
+}
+
+func newChecker(ctx context.Context, p Project, problem Problem, earlier *tree) *checker {
+	return &checker{ctx: ctx, project: p, problem: problem, earlier: earlier, known: map[*tree]map[string][]diagnostic.Diagnostic{}}
+}
+
+// check judges a draft by the problem's files, those that it edits, and some more.
+func (c *checker) check(draft *tree, more []string) verdict {
+	files := slices.AppendSeq(slices.Clone(more), maps.Keys(draft.unsaved))
+	for _, d := range slices.Concat(c.problem.Lead, c.problem.Along) {
+		files = append(files, d.File)
+	}
+	slices.Sort(files)
+	files = slices.Compact(files)
+	after := c.errors(draft, files)
+	v := verdict{faults: diagnostic.Without(after, c.problem.Along)}
+	v.left = len(after) - len(v.faults)
+	if len(v.faults) > 0 {
+		v.faults = diagnostic.Without(after, diagnostic.Without(c.errors(draft.saved(), files), c.problem.Lead))
+	}
+	// The break may have hidden an old error, which any true fix brings back.
+	unknown := func(d diagnostic.Diagnostic) bool { return understand(d).kind <= unknownName }
+	if len(v.faults) > 0 && len(c.earlier.unsaved) > 0 && !slices.ContainsFunc(v.faults, unknown) {
+		if len(diagnostic.Without(v.faults, diagnostic.Without(c.errors(c.earlier, files), diagnostic.Without(after, v.faults)))) == 0 {
+			v.faults = nil
+		}
+	}
+	return v
+}
+
+// errors returns those of some files in a tree.
+func (c *checker) errors(t *tree, files []string) (all []diagnostic.Diagnostic) {
+	if c.known[t] == nil {
+		c.known[t] = map[string][]diagnostic.Diagnostic{}
+	}
+	known := c.known[t]
+	var ask []string
+	for _, file := range files {
+		if _, ok := known[file]; !ok && t.read(file) != nil {
+			ask, known[file] = append(ask, file), nil
+		}
+	}
+	if len(ask) > 0 && c.err == nil {
+		var found []diagnostic.Diagnostic
+		found, c.err = c.project.Diagnose(c.ctx, ask, t.unsaved)
+		for _, d := range found {
+			if slices.Contains(ask, d.File) {
+				known[d.File] = append(known[d.File], d)
+			}
+		}
+	}
+	for _, file := range files {
+		all = append(all, known[file]...)
+	}
+	return all
+}

@@ -1,0 +1,157 @@
+package quickfix
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mechanic/internal/lang/loose"
+)
+
+// language is all that the rules need to know of one.
+type language struct {
+	name       string
+	extensions []string
+	// read fills in a source's imports and declarations.
+	read func(*source)
+	// unit is what an import of a file names: the file, or in Go its folder.
+	unit func(file string) string
+	// stem is the last part of the modules that name a unit, and lastPart is that of a module.
+	stem, lastPart func(string) string
+	resolve        func(t *tree, from, module string) (unit string)
+	// spell writes a unit as a file would import it. like is a module to take the style from, or "".
+	spell func(t *tree, from, unit, like string) (module string)
+	// addImport brings a name into scope, in the file's own style.
+	addImport func(t *tree, s *source, module string, b binding) edit
+	// retarget edits an import to follow a move. target gives a module's new unit, or "".
+	retarget func(t *tree, s *source, st statement, target func(module string) string) []edit
+	// isKey reports whether a word may be a field's or an argument's name, and so no variable's.
+	isKey  func(s *source, i int) bool
+	format func([]byte) []byte
+	// standard lists the standard library: a module on each line, then any names that are often imported from it.
+	standard string
+	builtins string
+}
+
+var script, golang, python, unknown = new(language), new(language), new(language), new(language)
+
+// The entries are filled in here because their functions lead back to languageOf.
+func init() {
+	same := func(name string) string { return name }
+	*script = language{
+		name: "script", extensions: scriptExtensions, read: readScript,
+		unit: same, stem: scriptStem, lastPart: scriptStem, resolve: resolveScript, spell: spellScript,
+		addImport: addScriptImport, retarget: respell, isKey: isScriptKey,
+		standard: nodeModules, builtins: scriptBuiltins,
+	}
+	*golang = language{
+		name: "go", extensions: []string{".go"}, read: readGo,
+		unit: path.Dir, stem: path.Base, lastPart: path.Base, resolve: resolveGo, spell: spellGo,
+		addImport: addGoImport, retarget: retargetGo, isKey: isGoKey, format: formatGo,
+		standard: goPackages, builtins: goBuiltins,
+	}
+	*python = language{
+		name: "python", extensions: []string{".py", ".pyi"}, read: readPython,
+		unit: same, stem: pythonStem, lastPart: pythonLastPart, resolve: resolvePython, spell: spellPython,
+		addImport: addPythonImport, retarget: retargetPython, isKey: isPythonKey,
+		standard: pythonModules, builtins: pythonBuiltins,
+	}
+	// With no imports to be found, only spelling and the tool's own fixes apply.
+	*unknown = language{
+		name: "text", read: func(*source) {}, unit: same, stem: same, lastPart: same,
+		isKey: func(*source, int) bool { return false },
+	}
+}
+
+func languageOf(file string) *language {
+	for _, l := range []*language{script, golang, python} {
+		if slices.Contains(l.extensions, path.Ext(file)) {
+			return l
+		}
+	}
+	return unknown
+}
+
+// respell is the retarget of an import that only needs its module written anew.
+func respell(t *tree, s *source, st statement, target func(string) string) []edit {
+	unit := target(st.module)
+	if unit == "" {
+		return nil
+	}
+	return []edit{{s.path, st.spec.Start, st.spec.End, t.lang.spell(t, s.path, unit, st.module)}}
+}
+
+// addToList puts a name among an import's bindings: in order if they are sorted, and on its own line if they are.
+func (s *source) addToList(list []binding, name, text string) edit {
+	compare := func(a, b binding) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) }
+	last := list[len(list)-1]
+	separator := ", "
+	if s.At(last.first).First {
+		separator = "," + s.newline() + s.indent(last.first)
+	}
+	if i, _ := slices.BinarySearchFunc(list, binding{name: name}, compare); i < len(list) && slices.IsSortedFunc(list, compare) {
+		return s.insert(s.At(list[i].first).Start, text+separator)
+	}
+	if s.At(last.first).First && s.Is(last.last+1, ",") && s.At(last.last+2).First { // after any comment on that line
+		return s.insertLine(loose.LineEnd(s.Src, s.At(last.last).End), s.indent(last.first)+text+",")
+	}
+	return s.insert(s.At(last.last).End, separator+text)
+}
+
+// removeBinding takes a name out of an import, and the import out if it has no other.
+func (s *source) removeBinding(st statement, b binding) edit {
+	switch {
+	case len(st.bindings) == 1:
+		return s.remove(st.first, st.last)
+	case !s.Is(b.last+1, ","):
+		return edit{s.path, s.At(b.first - 1 - score(s.Is(b.first-1, ","))).End, s.At(b.last).End, ""}
+	case s.At(b.last + 2).First:
+		return s.remove(b.first, b.last+1)
+	}
+	return edit{s.path, s.At(b.first).Start, s.At(b.last + 2).Start, ""}
+}
+
+// insertImport adds a line among a file's imports: beside those of its own group, in order. There must be one.
+func (s *source) insertImport(among []statement, module, line string, group func(module string) int) edit {
+	after := -1
+	for i, st := range among {
+		if g := group(st.module); g < group(module) || g == group(module) && st.module <= module {
+			after = i
+		}
+	}
+	if next := after + 1; after < 0 || next < len(among) && group(among[after].module) != group(module) && group(among[next].module) == group(module) {
+		return s.insertLine(loose.LineStart(s.Src, s.At(among[next].first).Start), line)
+	}
+	return s.insertLine(loose.LineEnd(s.Src, s.At(among[after].last).End), line)
+}
+
+// aliased writes a binding as Python and JavaScript both do.
+func (b binding) aliased() string {
+	if b.name == b.local {
+		return b.name
+	}
+	return b.name + " as " + b.local
+}
+
+// relative is the path from a folder to a file: "../a/b", or "a/b" for one below it.
+func relative(dir, file string) string {
+	up := ""
+	for dir != "." && !strings.HasPrefix(file, dir+"/") {
+		dir, up = path.Dir(dir), up+"../"
+	}
+	return up + strings.TrimPrefix(file, dir+"/")
+}
+
+// ancestors lists the folders that a file is in, innermost first.
+func ancestors(file string) (dirs []string) {
+	for file != "." && file != "/" {
+		file = path.Dir(file)
+		dirs = append(dirs, file)
+	}
+	return dirs
+}
+
+// steps counts the folders to go through from one file to another.
+func steps(from, to string) int { return strings.Count(relative(path.Dir(from), to), "/") }
+
+func isUnder(file, dir string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }

@@ -1,0 +1,146 @@
+package quickfix
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// mostGuesses is how many of one rule's guesses the tool is asked about.
+const mostGuesses = 5
+
+func (r *repair) respelled(from, to string) candidate {
+	return candidate{
+		summary: fmt.Sprintf("Change %s to %s", from, to),
+		draft:   r.substitute(r.now, substitution{from: from, to: to}),
+	}
+}
+
+// undoTypo puts back the name that was there, if what the developer wrote over it is unknown and nearly the same.
+func (r *repair) undoTypo() {
+	for _, c := range byName(r.lead) {
+		for _, swap := range r.history.swaps {
+			if swap.file == c.File && swap.to == c.name && isNear(swap.from, swap.to) {
+				fix := r.respelled(swap.to, swap.from)
+				// A name that makes sense may be one that they are about to import or declare.
+				if fix.settled = r.now.vocabulary().looksMistyped(swap.to, swap.from); !fix.settled {
+					fix.doubt = mayBeMeant(swap.to)
+				}
+				if r.offer(fix) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func mayBeMeant(name string) string { return name + " may be meant, and not yet declared" }
+
+// correctSpelling tries the known names that are nearly an unknown one.
+func (r *repair) correctSpelling() {
+	words := r.now.vocabulary
+	for _, c := range byName(r.lead) {
+		names, found := r.nearNames(c), 0
+		for n, name := range names {
+			if found > 0 && distance(c.name, name) > distance(c.name, names[0]) {
+				break
+			}
+			if n == mostGuesses {
+				for i := range r.passed {
+					r.passed[i].doubt = cmp.Or(r.passed[i].doubt, "many names are as close to "+c.name)
+				}
+				break
+			}
+			isTypo := words().looksMistyped(c.name, name)
+			// If nothing uses the near name, the typo may be in its declaration.
+			declared, unused := r.onlyDeclaration(c, name)
+			isKnown := !unused || !words().looksMistyped(name, c.name)
+			if unused && (!isTypo || !isKnown) && (!isKnown || words().names[c.name] > words().names[name]) {
+				declared.doubt = fmt.Sprintf("either %s or %s may be the typo", name, c.name)
+				found += score(r.offer(declared))
+			}
+			fix := r.respelled(c.name, name)
+			switch {
+			case r.history.removed(c.name):
+				fix.doubt = c.name + " was declared until your change"
+			case !isTypo || !isKnown || len(name) < shortestName || distance(c.name, name) > 1:
+				fix.doubt = mayBeMeant(c.name)
+			}
+			found += score(r.offer(fix))
+		}
+	}
+}
+
+// nearNames lists what an unknown name may stand for, likeliest first.
+func (r *repair) nearNames(c complaint) []string {
+	s := r.now.source(c.File)
+	at := s.Index(s.locate(c))
+	scores := map[string]int{}
+	consider := func(name string, points int) {
+		if name == c.hint || isNear(c.name, name) {
+			scores[name] = max(scores[name], points+4*score(name == c.hint))
+		}
+	}
+	if c.hint != "" {
+		consider(c.hint, 0)
+	}
+	for _, name := range strings.Fields(s.lang.builtins) {
+		if c.kind == unknownName {
+			consider(name, 1)
+		}
+	}
+	files := append([]string{c.File}, r.now.filesOf(s.lang.unit(c.File))...)
+	_, imported := s.importAt(at)
+	if c.kind == unknownMember || slices.ContainsFunc(s.imports, func(st statement) bool { return s.Is(st.last, "*") }) {
+		files = nil
+		for name := range r.now.vocabulary().names {
+			if isNear(c.name, name) {
+				files = append(files, r.now.mentioning(name)...)
+			}
+		}
+	}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+		other := r.now.source(file)
+		for i := range other.Len() {
+			if name := other.Text(i); other.IsWord(i) && isNear(c.name, name) {
+				d, declared := other.declarationAt(i)
+				if c.kind == unknownName && (other.isMember(i) || file != c.File && !d.top) {
+					continue
+				}
+				sameRole := other.isMember(i) && s.isMember(at) || declared && (d.owner != "" || d.top || !imported && !s.isMember(at))
+				sameOwner := other.isMember(i) && other.Text(i-2) == s.Text(at-2)
+				const nearby = 200 // tokens
+				consider(name, score(sameRole, sameOwner, file == c.File, file == c.File && max(i-at, at-i) < nearby, other.Text(i+1) == s.Text(at+1)))
+			}
+		}
+	}
+	if c.kind == unknownMember && len(scores) == 0 { // It may be a library's.
+		for _, name := range r.now.vocabulary().respellings(c.name) {
+			consider(name, 0)
+		}
+	}
+	// A dropped or swapped letter is a likelier slip than a wrong first one.
+	rank := func(name string) int { return scores[name] + score(name[0] == c.name[0]) - 10*distance(c.name, name) }
+	return slices.SortedFunc(maps.Keys(scores), func(a, b string) int { return cmp.Or(rank(b)-rank(a), cmp.Compare(a, b)) })
+}
+
+// onlyDeclaration returns the fix that gives a declaration the complaint's name, if nothing uses its own.
+func (r *repair) onlyDeclaration(c complaint, name string) (fix candidate, ok bool) {
+	files := r.now.mentioning(name)
+	if c.kind == unknownName && slices.Contains(files, c.File) {
+		files = []string{c.File}
+	}
+	for _, file := range files {
+		s := r.now.source(file)
+		for _, i := range s.occurrences(name) {
+			if _, declared := s.declarationAt(i); ok || !declared && !s.Is(i-1, "as", "import", "<") {
+				return fix, false
+			}
+			fix, ok = r.renameDeclaration(file, i, c.name), true
+			fix.watch = r.now.mentioning(name)
+		}
+	}
+	return fix, ok
+}

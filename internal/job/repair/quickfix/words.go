@@ -1,0 +1,140 @@
+package quickfix
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mechanic/internal/lang/lex"
+)
+
+// shortestName is the length below which one letter's difference says little.
+const shortestName = 4
+
+// distance counts the letters to add, drop, change or swap to make one word of another.
+// A difference of case alone counts as one in all.
+func distance(a, b string) int {
+	if a == b {
+		return 0
+	}
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	older, old, row := make([]int, len(y)+1), make([]int, len(y)+1), make([]int, len(y)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range x {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range y {
+			row[j+1] = min(old[j+1]+1, row[j]+1, old[j]+score(x[i] != y[j]))
+			if i > 0 && j > 0 && x[i] == y[j-1] && x[i-1] == y[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return max(1, row[len(y)])
+}
+
+// isNear reports whether one word could be a typo for another.
+func isNear(a, b string) bool {
+	allowed := 1 + score(min(len(a), len(b)) >= 2*shortestName)
+	return a != b && max(len(a)-len(b), len(b)-len(a)) <= allowed && distance(a, b) <= allowed
+}
+
+// parts splits a name into its words, in lower case: "parseHTTPHeader2" has four.
+func parts(name string) (words []string) {
+	letters, start := []rune(name), 0
+	for i := 1; i <= len(letters); i++ {
+		if i < len(letters) {
+			last, next := letters[i-1], letters[i]
+			endsAcronym := i+1 < len(letters) && unicode.IsLower(letters[i+1])
+			if unicode.IsLetter(last) == unicode.IsLetter(next) && (!unicode.IsUpper(next) || unicode.IsUpper(last) && !endsAcronym) {
+				continue
+			}
+		}
+		if word := strings.Trim(string(letters[start:i]), "_$"); word != "" {
+			words = append(words, strings.ToLower(word))
+		}
+		start = i
+	}
+	return words
+}
+
+// likeness is the share of two lists' items that they have in common. Two empty lists are alike.
+func likeness(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	counts, shared := map[string]int{}, 0
+	for _, item := range a {
+		counts[item]++
+	}
+	for _, item := range b {
+		shared += score(counts[item] > 0)
+		counts[item]--
+	}
+	return float64(2*shared) / float64(len(a)+len(b))
+}
+
+func wordsIn(src []byte) iter.Seq[string] {
+	return strings.FieldsFuncSeq(string(src), func(r rune) bool { return r < 0x80 && !lex.IsWordByte(byte(r)) })
+}
+
+// vocabulary is the project's own dictionary, from its code and its comments.
+type vocabulary struct {
+	// names counts each name's occurrences, and parts the different names that each part is in.
+	names, parts map[string]int
+}
+
+func (t *tree) vocabulary() *vocabulary {
+	if t.words == nil {
+		t.words = &vocabulary{map[string]int{}, map[string]int{}}
+		for _, file := range t.files {
+			for word := range wordsIn(t.read(file)) {
+				t.words.names[word]++
+			}
+		}
+		for name := range t.words.names {
+			for _, part := range parts(name) {
+				t.words.parts[part]++
+			}
+		}
+	}
+	return t.words
+}
+
+// looksMistyped reports whether a name, where it differs from another, has a word that is nowhere else in the project.
+// So "totl" is a typo for "total", and "totals", "total2" and "Total" may well be meant.
+func (v *vocabulary) looksMistyped(name, other string) bool {
+	if !isNear(name, other) || v.names[name] > 1 || name == other+"s" {
+		return false
+	}
+	theirs := parts(other)
+	return slices.ContainsFunc(parts(name), func(part string) bool {
+		return !slices.Contains(theirs, part) && v.parts[part] <= v.names[name] && !unicode.IsDigit(rune(part[0]))
+	})
+}
+
+// respellings puts a word of the project in place of each unknown word in a name.
+func (v *vocabulary) respellings(name string) (names []string) {
+	for _, part := range parts(name) {
+		at := strings.Index(strings.ToLower(name), part)
+		if v.parts[part] > 1 || len(part) < shortestName-1 || at < 0 || at+len(part) > len(name) {
+			continue
+		}
+		written := name[at : at+len(part)]
+		for word := range v.parts {
+			if !isNear(part, word) {
+				continue
+			}
+			if written == strings.ToUpper(written) {
+				word = strings.ToUpper(word)
+			} else if written != part {
+				word = strings.ToUpper(word[:1]) + word[1:]
+			}
+			names = append(names, name[:at]+word+name[at+len(part):])
+		}
+	}
+	return names
+}

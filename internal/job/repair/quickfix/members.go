@@ -44,7 +44,7 @@ func renameMembers(t *tree, sub substitution, owners map[string]bool) (edits []e
 	for _, file := range sub.watch {
 		s := t.source(file)
 		for _, d := range s.declarations {
-			if d.name == sub.from && owners[d.owner] {
+			if d.name == sub.from && d.owner != "" && owners[d.owner] {
 				edits = append(edits, sub.editAt(s, s.At(d.at).Start, unknownMember)...)
 			}
 		}
@@ -61,6 +61,9 @@ func (r *repair) offerMemberRename(c candidate, rn rename) bool {
 		}
 		return nil
 	})
+	if slices.ContainsFunc(r.all, func(c complaint) bool { return c.kind == unimplemented && c.name == rn.from }) {
+		c.doubt = cmp.Or(c.doubt, "it also renames the member of an interface, and of all that implements it")
+	}
 	var rest []edit
 	hasNamesake := false
 	for _, file := range c.watch {

@@ -28,14 +28,16 @@ type complaint struct {
 	kind kind
 	// name is what is missing. For a module it is the last part of its path.
 	name string
-	// module is a missing module or an unused import as the tool gives it, and owner is an unimplemented member's type.
-	module, owner string
+	// module is a missing module or an unused import, as the tool gives it.
+	module string
+	// owner is the type that lacks an unimplemented member, and base is the type that has it.
+	owner, base string
 	// hint is the tool's "did you mean".
 	hint string
 }
 
 // messages has a pattern for each thing that a tool says. A quote stands for any kind of quote,
-// NAME, MODULE and OWNER for the fields of a complaint. The first match wins.
+// NAME, MODULE, OWNER and BASE for the fields of a complaint. The first match wins.
 var messages = []struct {
 	kind    kind
 	pattern string
@@ -49,8 +51,9 @@ var messages = []struct {
 	{unknownName, `^(?:Cannot|Could not) find (?:name|namespace) 'NAME'`},
 	{unknownName, `^No value exists in scope for the shorthand property 'NAME'`},
 	{unknownName, `^'NAME' refers to a UMD global`},
-	{unimplemented, `Property 'NAME' is missing in type 'OWNER`},
-	{unimplemented, `^Non-abstract class 'OWNER.* does not implement inherited abstract member '?NAME`},
+	{unimplemented, `Property 'NAME' is missing in type '(?:OWNER)?.* but required in type 'BASE`},
+	{unimplemented, `^Function implementation name must be 'NAME'`},
+	{unimplemented, `^Non-abstract class 'OWNER.* does not implement inherited abstract member '?NAME'? from class 'BASE`},
 	{unusedName, `is (?:declared|defined|assigned a value) but (?:its value is )?never|implicitly has an? |^All imports in`},
 
 	// go, go vet and gopls
@@ -62,7 +65,8 @@ var messages = []struct {
 	{unknownMember, `^name NAME not exported by package`},
 	{unknownMember, `\.NAME undefined \(`},
 	{unknownName, `^undefined(?::| array length) NAME`},
-	{unimplemented, `\bOWNER(?:\[.*\])? does not (?:implement|satisfy) .*\(missing method NAME\)`},
+	{unimplemented, `\bOWNER(?:\[.*\])? does not (?:implement|satisfy) (?:\S+\.)?BASE.*\(missing method NAME\)`},
+	{unimplemented, `(?s)^impossible type (?:switch case|assertion).*\bOWNER\b.*\(missing method NAME\)`},
 	{unusedImport, `^'MODULE' imported (?:as \w+ )?and not used`},
 	{unusedName, `declared and not used`},
 
@@ -90,6 +94,7 @@ var patterns = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 		"'", "[`'\"]",
 		"NAME", `#?(?P<name>[\pL\pN_$]+)`,
 		"OWNER", `(?P<owner>[\pL\pN_$]+)`,
+		"BASE", `(?P<base>[\pL\pN_$]+)`,
 		"MODULE", "(?P<module>[^`'\"\\s;:]+)",
 	)
 	for _, m := range messages {
@@ -107,7 +112,7 @@ func understand(d diagnostic.Diagnostic) complaint {
 		}
 		match[0] = "" // for the groups that this pattern lacks
 		group := func(name string) string { return match[max(0, pattern.SubexpIndex(name))] }
-		c.kind, c.name, c.module, c.owner = messages[i].kind, group("name"), group("module"), group("owner")
+		c.kind, c.name, c.module, c.owner, c.base = messages[i].kind, group("name"), group("module"), group("owner"), group("base")
 		break
 	}
 	if c.kind == unknownModule {
@@ -129,10 +134,15 @@ func complaints(all []diagnostic.Diagnostic) (understood []complaint) {
 // isOfName reports whether the complaint points at a word that stands for nothing.
 func (c complaint) isOfName() bool { return c.kind == unknownName || c.kind == unknownMember }
 
-// byName returns the first complaint about each unknown name or member.
+// mentions reports whether any of some complaints has a word in its message.
+func mentions(all []complaint, word string) bool {
+	return slices.ContainsFunc(all, func(c complaint) bool { return indexWord([]byte(c.Message), word, 0) >= 0 })
+}
+
+// byName returns the first complaint about each missing name or member.
 func byName(all []complaint) (first []complaint) {
 	for _, c := range all {
-		if c.isOfName() && !slices.ContainsFunc(first, func(f complaint) bool { return f.name == c.name }) {
+		if (c.isOfName() || c.kind == unimplemented) && !slices.ContainsFunc(first, func(f complaint) bool { return f.name == c.name }) {
 			first = append(first, c)
 		}
 	}

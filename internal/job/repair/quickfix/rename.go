@@ -22,10 +22,7 @@ type substitution struct {
 // followRenames carries the developer's rename of a declaration through to its users.
 func (r *repair) followRenames() {
 	for _, rn := range r.history.renames {
-		concerns := func(c complaint) bool {
-			return c.isOfName() && c.name == rn.from || c.kind == unimplemented && c.name == rn.name
-		}
-		if !slices.ContainsFunc(r.lead, concerns) {
+		if !mentions(r.lead, rn.from) && !mentions(r.lead, rn.name) {
 			continue
 		}
 		if !rn.mayBeSlip() {
@@ -68,16 +65,16 @@ func (r *repair) carry(rn rename, doubt string) bool {
 	if rn.top || rn.owner != "" {
 		sub.watch = append(r.now.mentioning(rn.from), rn.file)
 	}
-	var edits []edit
+	draft := r.now
 	switch {
 	case rn.top:
-		edits = r.renameImporters(rn, sub)
+		draft = r.renameImporters(rn, sub)
 	case rn.owner != "":
-		edits = r.renameOverrides(rn, sub)
+		draft = draft.edited(r.renameOverrides(rn, sub))
 	}
 	c := candidate{
 		summary: fmt.Sprintf("Follow the rename of %s to %s", rn.from, rn.name),
-		draft:   r.substitute(r.now.edited(edits), sub), watch: sub.watch, settled: rn.certain && doubt == "", doubt: doubt,
+		draft:   r.substitute(draft, sub), watch: sub.watch, settled: rn.certain && doubt == "", doubt: doubt,
 	}
 	if c.draft == nil {
 		return false
@@ -90,8 +87,10 @@ func (r *repair) carry(rn rename, doubt string) bool {
 	}
 	for file := range c.draft.unsaved {
 		// The tool cannot tell if a use now means another variable of the new name.
-		own := score(file == rn.file)
-		if s := c.draft.source(file); s.variables(rn.name) > own && rn.from != "" && len(s.uses(rn.name)) > len(r.now.source(file).uses(rn.name)) {
+		rival := func(d declaration) bool {
+			return d.name == rn.name && d.owner == "" && !d.listed && (file != rn.file || d.at != rn.at && !d.top)
+		}
+		if s := c.draft.source(file); slices.ContainsFunc(s.declarations, rival) && len(s.uses(rn.name)) > len(r.now.source(file).uses(rn.name)) {
 			c.doubt = cmp.Or(c.doubt, fmt.Sprintf("%s has another %s", file, rn.name))
 		}
 	}
@@ -100,7 +99,7 @@ func (r *repair) carry(rn rename, doubt string) bool {
 
 // renameImporters follows a top-level name through imports. This reaches the files that the tool
 // leaves out, and the uses that would otherwise fall to a global of the same name.
-func (r *repair) renameImporters(rn rename, sub substitution) (edits []edit) {
+func (r *repair) renameImporters(rn rename, sub substitution) *tree {
 	// As it would be with the old name back, so that each import can be traced.
 	s := r.now.source(rn.file)
 	was := r.now.edited([]edit{s.replace(rn.at, rn.at, rn.from)})
@@ -108,8 +107,15 @@ func (r *repair) renameImporters(rn rename, sub substitution) (edits []edit) {
 		was = r.history.earlier
 	}
 	provides := func(file, module string) bool { return was.provider(was.resolve(file, module), rn.from) == rn.file }
+	var overloads, edits []edit
+	for _, d := range s.declarations {
+		if d.top && d.name == rn.from && s.Is(d.at-1, "function", "def") {
+			overloads = append(overloads, s.replace(d.at, d.at, rn.name))
+		}
+	}
+	draft := r.now.edited(overloads)
 	for _, file := range sub.watch {
-		s := r.now.source(file)
+		s := draft.source(file)
 		if s.lang.unit(file) == s.lang.unit(rn.file) && s.variables(rn.from) == 0 && !rn.listed {
 			edits = append(edits, s.renameUses(rn.from, rn.name)...)
 		}
@@ -127,7 +133,7 @@ func (r *repair) renameImporters(rn rename, sub substitution) (edits []edit) {
 			}
 		}
 	}
-	return edits
+	return draft.edited(edits)
 }
 
 // substitute edits wherever the tool finds the old name unknown, until it finds no more. Each round can
@@ -158,6 +164,8 @@ func (sub substitution) editsFor(t *tree, errors []diagnostic.Diagnostic) (edits
 		switch {
 		case c.kind == unimplemented && c.name == sub.to && sub.renamed:
 			edits = append(edits, renameMembers(t, sub, map[string]bool{c.owner: true})...)
+		case c.kind == unimplemented && c.name == sub.from && sub.renamed:
+			edits = append(edits, renameMembers(t, sub, map[string]bool{c.base: true})...)
 		case c.isOfName() && c.name == sub.from && s.locate(c) >= 0:
 			edits = append(edits, sub.editAt(s, s.locate(c), c.kind)...)
 		}
@@ -257,7 +265,7 @@ func (r *repair) guessRename() {
 			if len(users[d.name]) > 1 || !d.top && d.owner == "" || d.name == c.name || !d.top && len(homes) > 0 {
 				continue
 			}
-			named := d.owner != "" && slices.ContainsFunc(r.lead, func(c complaint) bool { return indexWord([]byte(c.Message), d.owner, 0) >= 0 })
+			named := mentions(r.lead, d.owner)
 			alike, remembered := likeness(parts(c.name), parts(d.name)), indexWord(s.Src, c.name, 0) >= 0
 			if atHome && (d.exported || !d.listed && s.lang == golang) || named || alike >= 0.5 {
 				sameCase := isUpper(c.name[:1]) == isUpper(d.name[:1]) && isUpper(c.name) == isUpper(d.name)

@@ -11,27 +11,22 @@ import (
 // mostGuesses is how many of one rule's guesses the tool is asked about.
 const mostGuesses = 5
 
-func (r *repair) respelled(from, to string) candidate {
-	return candidate{
-		summary: fmt.Sprintf("Change %s to %s", from, to),
-		draft:   r.substitute(r.now, substitution{from: from, to: to}),
-	}
-}
-
-// undoTypo puts back the name that was there, if what the developer wrote over it is unknown and nearly the same.
+// undoTypo puts back the name that was there, if what the developer wrote over it is nearly the same.
 func (r *repair) undoTypo() {
-	for _, c := range byName(r.lead) {
-		for _, swap := range r.history.swaps {
-			if swap.file == c.File && swap.to == c.name && isNear(swap.from, swap.to) {
-				fix := r.respelled(swap.to, swap.from)
-				// A name that makes sense may be one that they are about to import or declare.
-				if fix.settled = r.now.vocabulary().looksMistyped(swap.to, swap.from); !fix.settled {
-					fix.doubt = mayBeMeant(swap.to)
-				}
-				if r.offer(fix) {
-					return
-				}
-			}
+	for _, swap := range r.history.swaps {
+		inLead := slices.ContainsFunc(r.lead, func(c complaint) bool { return c.File == swap.file })
+		if !isNear(swap.from, swap.to) || !inLead && !mentions(r.lead, swap.from) && !mentions(r.lead, swap.to) {
+			continue
+		}
+		s := r.now.source(swap.file)
+		fix := candidate{summary: fmt.Sprintf("Change %s back to %s", swap.to, swap.from)}
+		fix.draft = r.substitute(r.now.edited([]edit{s.replace(swap.at, swap.at, swap.from)}), substitution{from: swap.to, to: swap.from})
+		// A name that makes sense may be one that they are about to import or declare.
+		if fix.settled = r.now.vocabulary().looksMistyped(swap.to, swap.from); !fix.settled {
+			fix.doubt = mayBeMeant(swap.to)
+		}
+		if r.offer(fix) {
+			return
 		}
 	}
 }
@@ -61,7 +56,10 @@ func (r *repair) correctSpelling() {
 				declared.doubt = fmt.Sprintf("either %s or %s may be the typo", name, c.name)
 				found += score(r.offer(declared))
 			}
-			fix := r.respelled(c.name, name)
+			fix := candidate{summary: fmt.Sprintf("Change %s to %s", c.name, name), draft: r.substitute(r.now, substitution{from: c.name, to: name})}
+			if own, alone := r.onlyDeclaration(complaint{name: name}, c.name); c.kind == unimplemented && alone {
+				fix = own
+			}
 			switch {
 			case r.history.removed(c.name):
 				fix.doubt = c.name + " was declared until your change"
@@ -92,8 +90,8 @@ func (r *repair) nearNames(c complaint) []string {
 		}
 	}
 	files := append([]string{c.File}, r.now.filesOf(s.lang.unit(c.File))...)
-	_, imported := s.importAt(at)
-	if c.kind == unknownMember || slices.ContainsFunc(s.imports, func(st statement) bool { return s.Is(st.last, "*") }) {
+	st, imported := s.importAt(at)
+	if c.kind != unknownName || slices.ContainsFunc(s.imports, func(st statement) bool { return s.Is(st.last, "*") }) {
 		files = nil
 		for name := range r.now.vocabulary().names {
 			if isNear(c.name, name) {
@@ -111,6 +109,9 @@ func (r *repair) nearNames(c complaint) []string {
 				}
 				sameRole := other.isMember(i) && s.isMember(at) || declared && (d.owner != "" || d.top || !imported && !s.isMember(at))
 				sameOwner := other.isMember(i) && other.Text(i-2) == s.Text(at-2)
+				if imported && r.now.provider(r.now.resolve(c.File, st.module), name) != "" {
+					consider(name, 6)
+				}
 				const nearby = 200 // tokens
 				consider(name, score(sameRole, sameOwner, file == c.File, file == c.File && max(i-at, at-i) < nearby, other.Text(i+1) == s.Text(at+1)))
 			}

@@ -18,7 +18,10 @@ func distance(a, b string) int {
 	if a == b {
 		return 0
 	}
-	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	if strings.EqualFold(a, b) {
+		return 1
+	}
+	x, y := []rune(a), []rune(b)
 	older, old, row := make([]int, len(y)+1), make([]int, len(y)+1), make([]int, len(y)+1)
 	for j := range row {
 		row[j] = j
@@ -33,7 +36,7 @@ func distance(a, b string) int {
 			}
 		}
 	}
-	return max(1, row[len(y)])
+	return row[len(y)]
 }
 
 // isNear reports whether one word could be a typo for another.

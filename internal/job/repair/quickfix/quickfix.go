@@ -61,8 +61,7 @@ var rules = []func(*repair){
 // repair is one search for a problem's fix.
 type repair struct {
 	*checker
-	now     *tree
-	history *history
+	now *tree
 	// lead is what the problem's Lead complains of, and all includes its Along.
 	lead, all []complaint
 	passed    []candidate
@@ -88,9 +87,9 @@ func Repair(ctx context.Context, p Project, problem Problem) (Result, error) {
 		return Result{}, nil
 	}
 	now := newTree(p, languageOf(problem.Lead[0].File))
-	r := &repair{now: now, history: newHistory(p, now), lead: complaints(problem.Lead)}
+	r := &repair{now: now, lead: complaints(problem.Lead)}
 	r.all = append(complaints(problem.Along), r.lead...)
-	r.checker = newChecker(ctx, p, problem, r.history.earlier)
+	r.checker = newChecker(ctx, p, problem, newHistory(p, now))
 	for _, rule := range rules {
 		rule(r)
 		if r.err != nil {

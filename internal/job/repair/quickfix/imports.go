@@ -1,6 +1,7 @@
 package quickfix
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check/analysis"
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/diff"
 )
@@ -19,37 +22,64 @@ type origin struct {
 	weight float64
 }
 
-// missing lists, for each of the Lead's files, the names that are unknown in it. The Lead's come first.
+// missing lists, for each of the Lead's files, the names that are unknown in it.
 func (r *repair) missing() map[string][]string {
 	names := map[string][]string{}
-	for n, c := range slices.Concat(r.lead, r.all) {
-		if c.kind == unknownName && (n < len(r.lead) || names[c.File] != nil) && !slices.Contains(names[c.File], c.name) {
-			names[c.File] = append(names[c.File], c.name)
+	for _, c := range r.lead {
+		names[c.File] = nil
+	}
+	for _, c := range r.all {
+		if known, inLead := names[c.File]; inLead && c.kind == unknownName && !slices.Contains(known, c.name) {
+			names[c.File] = append(known, c.name)
 		}
 	}
 	return names
 }
 
-// restoreImports puts back the imports that the files had for their unknown names.
+// isUnbound reports whether a file uses a name that it neither imports nor declares. If the tool
+// does not complain, the name has fallen to a global, as a lost "Node" or "Request" does.
+func (s *source) isUnbound(name string) bool {
+	_, declared := s.declaration(func(d declaration) bool { return d.name == name && d.top && !d.listed })
+	return !declared && !s.hasImport(name) && len(s.uses(name)) > 0 && (s.variables(name) == 0 || s.lang == script)
+}
+
+// restoreImports puts back the imports that the files had for the names that they still use.
 func (r *repair) restoreImports() {
-	draft, c := r.now, candidate{settled: true}
+	c := candidate{draft: r.now, settled: true}
 	var restored []string
-	for file, names := range r.missing() {
-		was := r.history.before(file)
-		for _, name := range names {
-			st, b, had := was.importOf(name)
-			if !had || draft.source(file).hasImport(name) {
-				continue
+	for file, unknown := range r.missing() {
+		was, is := r.history.before(file), r.now.source(file)
+		isUnknown := func(b binding) bool { return slices.Contains(unknown, b.local) }
+		for _, st := range was.imports {
+			var wanted []string
+			for _, b := range st.bindings {
+				if isUnknown(b) || is.isUnbound(b.local) && (len(unknown) == 0 || slices.ContainsFunc(st.bindings, isUnknown)) {
+					wanted = append(wanted, b.local)
+				}
 			}
-			if slices.ContainsFunc(r.history.swaps, func(s swap) bool { return s.file == file && b.first <= s.was && s.was <= b.last }) {
-				c.settled, c.doubt = false, "you have put another import in place of "+name
+			for _, b := range st.bindings {
+				s := c.draft.source(file)
+				if st.passing || !slices.Contains(wanted, b.local) || s.hasImport(b.local) && (was.indent(st.first) == "" || len(s.imports) >= len(was.imports)) {
+					continue
+				}
+				if len(unknown) == 0 {
+					c.doubt = "you may mean the global " + b.local
+				}
+				if slices.ContainsFunc(r.history.swaps, func(s swap) bool { return s.file == file && b.first <= s.was && s.was <= b.last }) {
+					c.settled, c.doubt = false, "you have put another import in place of "+b.local
+				}
+				c.draft, restored = c.draft.edited([]edit{restoreImport(c.draft, s, was, st, b, wanted)}), append(restored, b.local)
 			}
-			draft, restored = draft.edited([]edit{restoreImport(draft, draft.source(file), was, st, b, names)}), append(restored, name)
+		}
+		if c.draft != r.now && slices.EqualFunc(bytes.Fields(c.draft.read(file)), bytes.Fields(was.Src), bytes.Equal) {
+			c.draft = c.draft.with(analysis.Buffers{file: was.Src}) // with the blank lines that went too
 		}
 	}
-	slices.Sort(restored)
-	c.summary, c.draft = "Restore the import of "+strings.Join(slices.Compact(restored), ", "), draft
 	if len(restored) > 0 {
+		c.summary = "Restore the import of " + slices.Min(restored)
+		if others := len(slices.Compact(slices.Sorted(slices.Values(restored)))) - 1; others > 0 {
+			c.summary += fmt.Sprintf(", and %d more", others)
+		}
 		r.offer(c)
 	}
 }
@@ -87,30 +117,36 @@ func restoreImport(t *tree, s, was *source, st statement, b binding, wanted []st
 
 // addImport imports an unknown name from wherever it can be had.
 func (r *repair) addImport() {
-	c, missing := r.lead[0], r.missing()
-	if r.now.lang.addImport == nil || slices.ContainsFunc(r.lead, func(c complaint) bool { return c.kind != unknownName }) {
+	if r.now.lang.addImport == nil {
 		return
+	}
+	c, missing := r.lead[0], r.missing()
+	for file := range missing {
+		missing[file] = append(missing[file], r.shadowedByGlobals(file)...)
+	}
+	if i := slices.IndexFunc(r.all, func(other complaint) bool { return other.File == c.File && other.kind == unknownName }); c.kind != unknownName && i >= 0 {
+		c = r.all[i]
+	} else if c.kind != unknownName {
+		if len(missing[c.File]) == 0 {
+			return
+		}
+		c.name = missing[c.File][0]
 	}
 	origins := r.origins(c)
 	for _, o := range origins[:min(len(origins), mostGuesses)] {
-		draft := r.now
+		fix := candidate{summary: fmt.Sprintf("Import %s from %s", c.name, o.module), draft: r.now}
 		for _, file := range slices.Sorted(maps.Keys(missing)) {
 			module := r.now.respellFor(file, c.File, o.module)
 			for _, name := range missing[file] {
-				b := o.binding
-				if name != c.name {
-					// A lost line takes all of its names with it.
-					others := r.origins(complaint{Diagnostic: r.firstIn(file, name).Diagnostic, kind: unknownName, name: name})
-					i := slices.IndexFunc(others, func(other origin) bool { return other.module == module })
-					if i < 0 {
-						continue
-					}
-					b = others[i].binding
+				b, supplied := o.binding, true
+				if name != c.name { // A lost line takes all of its names with it.
+					b, supplied = r.bindingFrom(file, module, name)
 				}
-				draft = draft.edited([]edit{r.now.lang.addImport(draft, draft.source(file), module, b)})
+				if supplied {
+					fix.draft = fix.draft.edited([]edit{r.now.lang.addImport(fix.draft, fix.draft.source(file), module, b)})
+				}
 			}
 		}
-		fix := candidate{summary: fmt.Sprintf("Import %s from %s", c.name, o.module), draft: draft}
 		fix.settled, fix.doubt = r.judgeOrigin(c, o)
 		if len(origins) > mostGuesses && !fix.settled {
 			fix.doubt = "many modules have " + c.name
@@ -121,8 +157,37 @@ func (r *repair) addImport() {
 	}
 }
 
-func (r *repair) firstIn(file, name string) complaint {
-	return r.all[slices.IndexFunc(r.all, func(c complaint) bool { return c.File == file && c.name == name })]
+// shadowedByGlobals lists the project's own names that a file's errors speak of, and that it has not imported.
+func (r *repair) shadowedByGlobals(file string) (names []string) {
+	s, seen := r.now.source(file), map[string]bool{}
+	for _, c := range r.all {
+		seen[c.name] = seen[c.name] || c.kind == unknownName
+	}
+	for _, c := range r.all {
+		for word := range wordsIn([]byte(c.Message)) {
+			exports := func(file string) bool {
+				_, ok := r.now.source(file).export(word)
+				return ok
+			}
+			if c.File == file && !seen[word] && s.lang == script && isUpper(word[:1]) && s.isUnbound(word) && slices.ContainsFunc(r.now.mentioning(word), exports) {
+				names = append(names, word)
+			}
+			seen[word] = seen[word] || c.File == file
+		}
+	}
+	return names
+}
+
+// bindingFrom returns how a file would import a name from a module, if the module has it.
+func (r *repair) bindingFrom(file, module, name string) (binding, bool) {
+	t := r.now
+	provider := t.provider(t.resolve(file, module), name)
+	for _, o := range r.origins(complaint{Diagnostic: diagnostic.Diagnostic{File: file}, kind: other, name: name}) {
+		if t.isSameModule(file, o.module, module) || provider != "" && provider == t.provider(t.resolve(file, o.module), o.name) {
+			return o.binding, true
+		}
+	}
+	return binding{}, false
 }
 
 // judgeOrigin looks for what the tool cannot see to be wrong with an import.
@@ -135,6 +200,8 @@ func (r *repair) judgeOrigin(c complaint, o origin) (settled bool, doubt string)
 		return true, ""
 	case r.history.removed(c.name):
 		return false, c.name + " was declared until your change"
+	case c.kind != unknownName && !s.hasImport(c.name):
+		return false, "you may mean the global " + c.name
 	case c.kind == unknownName && s.variables(c.name) > 0:
 		return false, c.name + " is also a variable in this file"
 	}
@@ -169,8 +236,11 @@ func (r *repair) origins(c complaint) (all []origin) {
 		if unit == s.lang.unit(c.File) || b.name == wholeModule && !qualifies && s.lang != script {
 			return
 		}
+		if unit != "" && languageOf(unit) == s.lang && slices.ContainsFunc(s.imports, func(st statement) bool { return t.resolve(c.File, st.module) != "" }) {
+			module = s.lang.spell(t, c.File, unit, "")
+		}
 		for _, st := range s.imports {
-			if unit != "" && s.lang == script && t.resolve(c.File, st.module) == unit {
+			if unit != "" && !st.passing && t.resolve(c.File, st.module) == unit {
 				module = st.module
 			}
 		}
@@ -214,9 +284,13 @@ func (r *repair) origins(c complaint) (all []origin) {
 			}
 		}
 	}
-	for n, fix := range r.toolFixes(c.Diagnostic) {
+	var fixes []analysis.Fix
+	if c.kind == unknownName {
+		fixes = r.toolFixes(c.Diagnostic)
+	}
+	for n, fix := range fixes {
 		for _, f := range fix.Files {
-			if st, b, ok := parse(f.Path, f.After).importOf(c.name); ok && f.Path == c.File && c.kind == unknownName {
+			if st, b, ok := parse(f.Path, f.After).importOf(c.name); ok && f.Path == c.File {
 				add(st.module, b, 0.4/float64(n+1))
 			}
 		}
@@ -286,9 +360,8 @@ func (r *repair) repointImport() {
 			if _, _, has := fix.draft.source(c.File).importNamed(name); !has {
 				fix.draft = fix.draft.edited([]edit{s.lang.addImport(fix.draft, fix.draft.source(c.File), module, b)})
 			}
-			if _, doubt := r.judgeOrigin(c, origin{module: module}); doubt != "" {
-				fix.doubt = doubt
-			}
+			_, doubt := r.judgeOrigin(c, origin{module: module})
+			fix.doubt = cmp.Or(fix.doubt, doubt)
 		}
 		r.offer(fix)
 	}

@@ -121,7 +121,7 @@ func (t *tree) likeliestUnit(s *source, stem string, names []string, imported ma
 		if !same && !near && (provided == 0 || imported[unit]) && (len(names) > 0 || alike < 0.5 || imported[unit]) {
 			continue
 		}
-		points := 2*alike + float64(score(same, near, !imported[unit])) + float64(4*provided+declared)/float64(max(1, len(names))) + 1/float64(2+steps(s.path, file))
+		points := 2*alike + float64(score(same, near, !imported[unit])+3*score(same && !imported[unit])) + float64(4*provided+declared)/float64(max(1, len(names))) + 1/float64(2+steps(s.path, file))
 		if points > most {
 			best, most = unit, points
 		}

@@ -47,7 +47,7 @@ func (r *repair) followRenames() {
 
 // isDeliberate reports whether a rename must not be undone.
 func (h *history) isDeliberate(rn rename) bool {
-	meant := strings.EqualFold(rn.from, rn.name) || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
+	meant := slices.Equal(parts(rn.from), parts(rn.name)) || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
 	return !rn.mayBeSlip() || meant || h.now.vocabulary().looksMistyped(rn.from, rn.name) && !h.now.vocabulary().looksMistyped(rn.name, rn.from)
 }
 

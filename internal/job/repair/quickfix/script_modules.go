@@ -58,7 +58,7 @@ func readAliases(dir string, content []byte) (aliases []alias) {
 			Paths   map[string][]string
 		}
 	}
-	if plain, err := hujson.Standardize(slices.Clone(content)); err != nil || json.Unmarshal(plain, &settings) != nil {
+	if plain, err := hujson.Standardize(slices.Concat(content, []byte("\n"))); err != nil || json.Unmarshal(plain, &settings) != nil {
 		return nil
 	}
 	options := settings.CompilerOptions

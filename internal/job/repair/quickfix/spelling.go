@@ -35,11 +35,10 @@ func mayBeMeant(name string) string { return name + " may be meant, and not yet 
 
 // correctSpelling tries the known names that are nearly an unknown one.
 func (r *repair) correctSpelling() {
-	words := r.now.vocabulary
 	for _, c := range byName(r.lead) {
-		names, found := r.nearNames(c), 0
+		names, found := r.nearNames(c), false
 		for n, name := range names {
-			if found > 0 && distance(c.name, name) > distance(c.name, names[0]) {
+			if found && distance(c.name, name) > distance(c.name, names[0]) {
 				break
 			}
 			if n == mostGuesses {
@@ -48,27 +47,41 @@ func (r *repair) correctSpelling() {
 				}
 				break
 			}
-			isTypo := words().looksMistyped(c.name, name)
-			// If nothing uses the near name, the typo may be in its declaration.
-			declared, unused := r.onlyDeclaration(c, name)
-			isKnown := !unused || !words().looksMistyped(name, c.name)
-			if unused && (!isTypo || !isKnown) && (!isKnown || words().names[c.name] > words().names[name]) {
-				declared.doubt = fmt.Sprintf("either %s or %s may be the typo", name, c.name)
-				found += score(r.offer(declared))
+			for _, fix := range r.reconcile(c, name) {
+				found = r.offer(fix) || found
 			}
-			fix := candidate{summary: fmt.Sprintf("Change %s to %s", c.name, name), draft: r.substitute(r.now, substitution{from: c.name, to: name})}
-			if own, alone := r.onlyDeclaration(complaint{name: name}, c.name); c.kind == unimplemented && alone {
-				fix = own
-			}
-			switch {
-			case r.history.removed(c.name):
-				fix.doubt = c.name + " was declared until your change"
-			case !isTypo || !isKnown || len(name) < shortestName || distance(c.name, name) > 1:
-				fix.doubt = mayBeMeant(c.name)
-			}
-			found += score(r.offer(fix))
 		}
 	}
+}
+
+// reconcile returns the ways to make an unknown name and a known one the same, likeliest first.
+func (r *repair) reconcile(c complaint, known string) []candidate {
+	words := r.now.vocabulary()
+	isTypo := words.looksMistyped(c.name, known)
+	fix := candidate{summary: fmt.Sprintf("Change %s to %s", c.name, known), draft: r.substitute(r.now, substitution{from: c.name, to: known})}
+	if own, alone := r.onlyDeclaration("", c.name, known); alone && c.kind == unimplemented {
+		fix = own
+	}
+	switch {
+	case r.history.removed(c.name):
+		fix.doubt = c.name + " was declared until your change"
+	case !isTypo || len(known) < shortestName || distance(c.name, known) > 1:
+		fix.doubt = mayBeMeant(c.name)
+	}
+	// If nothing uses the known name, the typo may be in its declaration.
+	home := ""
+	if c.kind == unknownName {
+		home = c.File
+	}
+	declared, unused := r.onlyDeclaration(home, known, c.name)
+	if !unused || !isNear(c.name, known) || !words.looksMistyped(known, c.name) && words.names[c.name] <= words.names[known] {
+		return []candidate{fix}
+	}
+	declared.doubt = fmt.Sprintf("either %s or %s may be the typo", known, c.name)
+	if fix.doubt = declared.doubt; isTypo {
+		return []candidate{fix, declared}
+	}
+	return []candidate{declared, fix}
 }
 
 // nearNames lists what an unknown name may stand for, likeliest first.
@@ -77,7 +90,7 @@ func (r *repair) nearNames(c complaint) []string {
 	at := s.Index(s.locate(c))
 	scores := map[string]int{}
 	consider := func(name string, points int) {
-		if name == c.hint || isNear(c.name, name) {
+		if isNear(c.name, name) || name == c.hint && r.history.isKnown() {
 			scores[name] = max(scores[name], points+4*score(name == c.hint))
 		}
 	}
@@ -127,19 +140,21 @@ func (r *repair) nearNames(c complaint) []string {
 	return slices.SortedFunc(maps.Keys(scores), func(a, b string) int { return cmp.Or(rank(b)-rank(a), cmp.Compare(a, b)) })
 }
 
-// onlyDeclaration returns the fix that gives a declaration the complaint's name, if nothing uses its own.
-func (r *repair) onlyDeclaration(c complaint, name string) (fix candidate, ok bool) {
+// onlyDeclaration returns the fix that respells a new declaration, if nothing uses it. Only home is searched, if the name is in it.
+func (r *repair) onlyDeclaration(home, name, to string) (fix candidate, ok bool) {
 	files := r.now.mentioning(name)
-	if c.kind == unknownName && slices.Contains(files, c.File) {
-		files = []string{c.File}
+	if slices.Contains(files, home) {
+		files = []string{home}
 	}
 	for _, file := range files {
 		s := r.now.source(file)
 		for _, i := range s.occurrences(name) {
-			if _, declared := s.declarationAt(i); ok || !declared && !s.Is(i-1, "as", "import", "<") {
+			_, declared := s.declarationAt(i)
+			isOld := r.history.isKnown() && len(r.history.before(file).occurrences(name)) > 0
+			if ok || isOld || !declared && !s.Is(i-1, "as", "import", "<") {
 				return fix, false
 			}
-			fix, ok = r.renameDeclaration(file, i, c.name), true
+			fix, ok = r.renameDeclaration(file, i, to), true
 			fix.watch = r.now.mentioning(name)
 		}
 	}

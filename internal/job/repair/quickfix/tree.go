@@ -173,7 +173,7 @@ func (t *tree) followExport(unit, name string, seen map[string]bool) string {
 				case b.local == name && b.name == name || b.name == everything:
 					if found := t.followExport(t.resolve(file, st.module), name, seen); found != "" {
 						return found
-					} else if b.local == name {
+					} else if b.local == name && !isRelative(st.module) {
 						return file
 					}
 				case b.local == name:

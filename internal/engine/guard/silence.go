@@ -5,18 +5,17 @@ import (
 	"regexp"
 	"sync"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 // directives are the comments that switch a check off.
-var directives = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)@ts-(?:ignore|nocheck|expect-error)|\b(?:eslint|oxlint)-disable|/\*\s*(?:eslint|globals?)\s|` +
-		`\b(?:biome|rome|deno-lint)-ignore|tslint:disable|\$FlowFixMe|\{(?:any|\*)\}|` +
-		`#\s*(?:type|pyright|pyrefly|pyre|ty|mypy|pylint|ruff|flake8)\s*[:-]\s*(?:ignore|disable|noqa|fixme|basic|report)|#\s*noqa\b|` +
-		`//\s*nolint\b|//lint:(?:file-)?ignore|//go:build\s.*\bignore\b|\+build ignore|#nosec\b`)
-})
+var directives = lazy.Regexp(`(?i)@ts-(?:ignore|nocheck|expect-error)|\b(?:eslint|oxlint)-disable|/\*\s*(?:eslint|globals?)\s|` +
+	`\b(?:biome|rome|deno-lint)-ignore|tslint:disable|\$FlowFixMe|\{(?:any|\*)\}|` +
+	`#\s*(?:type|pyright|pyrefly|pyre|ty|mypy|pylint|ruff|flake8)\s*[:-]\s*(?:ignore|disable|noqa|fixme|basic|report)|#\s*noqa\b|` +
+	`//\s*nolint\b|//lint:(?:file-)?ignore|//go:build\s.*\bignore\b|\+build ignore|#nosec\b`)
 
 // escapes match the code that gets a value past a check. They read tokens with one space
 // between them and a line break before each line, in which every string is "".
@@ -52,7 +51,7 @@ func Silences(files []diff.File) error {
 
 func silencers(path string, src []byte) []string {
 	found := directives().FindAllString(string(src), -1)
-	dialect := loose.DialectOf(path)
+	dialect := lang.Of(path).Dialect
 	if escape := escapes()[dialect]; escape != nil {
 		for _, match := range escape.FindAllStringSubmatch(spaced(src, dialect), -1) {
 			for _, group := range match[1:] {

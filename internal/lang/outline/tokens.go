@@ -43,7 +43,7 @@ func (t *Tokens) Partner(i int) int {
 
 // Around returns the bracket or JSX element that a token is in, or -1.
 func (t *Tokens) Around(i int) int {
-	if i < 0 || i >= len(t.list) {
+	if i < 0 || i >= len(t.List) {
 		return -1
 	}
 	return t.around[i]

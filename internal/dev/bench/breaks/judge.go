@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/text/diff"
 )
@@ -85,7 +85,7 @@ func (j judge) finishes(ctx context.Context, change files) bool {
 }
 
 func tokens(name string, src []byte) (texts []string) {
-	for _, t := range lex.Code(src, loose.DialectOf(name)) {
+	for _, t := range lex.Code(src, lang.Of(name).Dialect) {
 		texts = append(texts, t.In(src))
 	}
 	return texts

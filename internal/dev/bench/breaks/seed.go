@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 )
@@ -51,7 +52,7 @@ var keywords = strings.Fields(`abstract assert async await break case catch chan
 func seedTypo(all files, r *rand.Rand) seeded {
 	file := pick(r, existing(all))
 	src := all[file]
-	token := pick(r, slices.DeleteFunc(lex.Code(src, loose.DialectOf(file)), func(t lex.Token) bool {
+	token := pick(r, slices.DeleteFunc(lex.Code(src, lang.Of(file).Dialect), func(t lex.Token) bool {
 		return t.Kind != lex.Word || t.End-t.Start < 4 || slices.Contains(keywords, t.In(src))
 	}))
 	name := token.In(src)

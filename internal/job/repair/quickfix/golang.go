@@ -7,7 +7,6 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/lazy"
 )
 
 func readGo(s *source) {
@@ -81,10 +81,10 @@ func goOwner(stack []ast.Node) string {
 	return ""
 }
 
-var goDecoration = regexp.MustCompile(`[/.]v\d+$|\bgo-|[-.]go$`)
+var goDecoration = lazy.Regexp(`[/.]v\d+$|\bgo-|[-.]go$`)
 
 // goLocal is the name that a package probably has, going by its path.
-func goLocal(module string) string { return path.Base(goDecoration.ReplaceAllString(module, "")) }
+func goLocal(module string) string { return path.Base(goDecoration().ReplaceAllString(module, "")) }
 
 // goPackage is the name of the package in a folder.
 func goPackage(t *tree, dir string) string {

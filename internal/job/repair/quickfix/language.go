@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 )
 
 // language is all that the rules need to know of one.
 type language struct {
-	name       string
-	extensions []string
+	name string
 	// read fills in a source's imports and declarations.
 	read func(*source)
 	// unit is what an import of a file names: the file, or in Go its folder.
@@ -39,19 +40,19 @@ var script, golang, python, unknown = new(language), new(language), new(language
 func init() {
 	same := func(name string) string { return name }
 	*script = language{
-		name: "script", extensions: scriptExtensions, read: readScript,
+		name: "script", read: readScript,
 		unit: same, stem: scriptStem, lastPart: scriptStem, resolve: resolveScript, spell: spellScript,
 		addImport: addScriptImport, retarget: respell, isKey: isScriptKey,
 		standard: nodeModules, builtins: scriptBuiltins,
 	}
 	*golang = language{
-		name: "go", extensions: []string{".go"}, read: readGo,
+		name: "go", read: readGo,
 		unit: path.Dir, stem: path.Base, lastPart: path.Base, resolve: resolveGo, spell: spellGo,
 		addImport: addGoImport, retarget: retargetGo, isKey: isGoKey, format: formatGo,
 		standard: goPackages, builtins: goBuiltins,
 	}
 	*python = language{
-		name: "python", extensions: []string{".py", ".pyi"}, read: readPython,
+		name: "python", read: readPython,
 		unit: same, stem: pythonStem, lastPart: pythonLastPart, resolve: resolvePython, spell: spellPython,
 		addImport: addPythonImport, retarget: retargetPython, isKey: isPythonKey,
 		standard: pythonModules, builtins: pythonBuiltins,
@@ -64,10 +65,13 @@ func init() {
 }
 
 func languageOf(file string) *language {
-	for _, l := range []*language{script, golang, python} {
-		if slices.Contains(l.extensions, path.Ext(file)) {
-			return l
-		}
+	switch l := lang.Of(file); {
+	case l.IsScript():
+		return script
+	case l.Dialect == lex.Go:
+		return golang
+	case l.Dialect == lex.Python:
+		return python
 	}
 	return unknown
 }

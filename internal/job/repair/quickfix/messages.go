@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/text/lazy"
 )
 
 // kind is what a diagnostic complains of. The earlier a kind, the likelier it is to cause the later.
@@ -87,7 +88,7 @@ var messages = []struct {
 	{unusedName, `imported but unused|assigned to but never used|is not accessed|is unused`},
 }
 
-var hintPattern = regexp.MustCompile("(?i)(?:did you mean(?: to write)?|maybe) [`'\"]([\\pL\\pN_$]+)[`'\"]|but (?:does )?have (?:field |method )?([\\pL\\pN_]+)\\)?$")
+var hintPattern = lazy.Regexp("(?i)(?:did you mean(?: to write)?|maybe) [`'\"]([\\pL\\pN_$]+)[`'\"]|but (?:does )?have (?:field |method )?([\\pL\\pN_]+)\\)?$")
 
 var patterns = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 	expand := strings.NewReplacer(
@@ -118,7 +119,7 @@ func understand(d diagnostic.Diagnostic) complaint {
 	if c.kind == unknownModule {
 		c.name = languageOf(d.File).lastPart(c.module)
 	}
-	if hint := hintPattern.FindStringSubmatch(d.Message); hint != nil {
+	if hint := hintPattern().FindStringSubmatch(d.Message); hint != nil {
 		c.hint = hint[1] + hint[2]
 	}
 	return c

@@ -3,12 +3,12 @@ package quickfix
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 // Silences says how a diff ends an error without fixing it, if it does.
@@ -28,7 +28,7 @@ func Silences(files []diff.File) error {
 }
 
 // placeholder matches what follows the name of a declaration that has no real value or body.
-var placeholder = regexp.MustCompile(`^(?:[^=(){}]*` + // only a type
+var placeholder = lazy.Regexp(`^(?:[^=(){}]*` + // only a type
 	`|[^=(]*= (?:undefined|null|None|nil|0|""|''|[Ff]alse|\{ \}|\[ \]|\.\.\.|object \( \)|unknown)(?: as .*)?` +
 	`|.*(?:[:{]|=>) (?:pass|\.\.\.|return(?: None| null| nil| undefined)?|None|null|undefined|(?:raise|throw|panic) .*(?i:implemented).*)?[ ;}]*` +
 	`)[ ;]*$`)
@@ -41,7 +41,7 @@ func (s *source) isMadeUp(d declaration) bool {
 	}
 	body := strings.Join(s.body(d.at), " ")
 	isEmpty := strings.HasSuffix(strings.TrimSuffix(body, " ;"), "[ ]") || s.lang == golang && !strings.Contains(body, "=") || strings.Contains(body, "= { }")
-	return placeholder.MatchString(body) && !slices.ContainsFunc(s.occurrences(d.name), func(i int) bool {
+	return placeholder().MatchString(body) && !slices.ContainsFunc(s.occurrences(d.name), func(i int) bool {
 		assigned := s.Is(i+1, "=", "+=", "-=", "|=", "++", "--") || s.Is(i-1, "&", "++", "--")
 		filled := isEmpty && (s.Is(i+1, ".") && s.Is(i+3, "(") || s.Is(i+1, "[") && s.Is(s.Next(i+1), "="))
 		return i != d.at && !s.isMember(i) && (assigned || filled)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 )
@@ -190,7 +191,7 @@ func (s *source) firstImport(next int, line string) edit {
 		line = s.newline() + line
 	} else if header := string(s.Src[:s.At(0).Start]); header != "" {
 		// A comment that a blank line follows is the file's own. One inside a comment does not count.
-		for c := range lex.All([]byte(header), loose.DialectOf(s.path)) {
+		for c := range lex.All([]byte(header), lang.Of(s.path).Dialect) {
 			end := loose.LineEnd(s.Src, c.End)
 			if text := c.In(s.Src); strings.HasPrefix(header[min(end, len(header)):], s.newline()) || strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "///") {
 				at = end

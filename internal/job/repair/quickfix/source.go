@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/outline"
@@ -58,7 +59,7 @@ type declaration struct {
 }
 
 func parse(path string, content []byte) *source {
-	s := &source{Tokens: outline.Split(content, loose.DialectOf(path)), path: path, lang: languageOf(path)}
+	s := &source{Tokens: outline.Split(content, lang.Of(path).Dialect), path: path, lang: languageOf(path)}
 	s.lang.read(s)
 	return s
 }

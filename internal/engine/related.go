@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/files"
 )
 
@@ -157,7 +157,7 @@ func (r *research) contents(draft map[string][]byte) map[string][]byte {
 	return all
 }
 
-var diffHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$`) })
+var diffHeader = lazy.Regexp(`(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$`)
 
 // showableChanges drops from a unified diff each file that git ignores or the guard forbids.
 func (x editing) showableChanges(ctx context.Context, unified string) string {

@@ -1,12 +1,11 @@
 package llm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/task"
+	"mechanic/internal/text/lazy"
 )
 
 // maxReply is the limit on a reply, thoughts included.
@@ -177,6 +176,4 @@ func afterUntaggedThought(text string, newest int) (answer string, ended bool) {
 }
 
 // endTokens are what a server with the wrong chat template lets through at the end of a reply.
-var endTokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(<\|(im_end|eot_id|endoftext|end_of_text|end|return)\|>\s*|<end_of_turn>\s*)+$`)
-})
+var endTokens = lazy.Regexp(`(<\|(im_end|eot_id|endoftext|end_of_text|end|return)\|>\s*|<end_of_turn>\s*)+$`)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"mechanic/internal/config"
+	"mechanic/internal/text/lazy"
 )
 
 // usualEndpoints are the ports of Ollama, llama.cpp (new, then old, which MLX-LM shares), LM Studio and vLLM.
@@ -128,9 +128,7 @@ func (c *Client) WantsSpans(info Info, retry int) bool {
 	return size > 0 && size < largeModel && retry%3 != 2
 }
 
-var sizeWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^a-z0-9.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?:$|[^a-z0-9])`)
-})
+var sizeWord = lazy.Regexp(`(?:^|[^a-z0-9.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?:$|[^a-z0-9])`)
 
 // sizeInName reads the parameters in a name such as "Qwen3.6-35B-A3B" or "mixtral:8x7b", or returns 0.
 func sizeInName(name string) float64 {

@@ -3,13 +3,12 @@ package lookup
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/model/prompt"
+	"mechanic/internal/text/lazy"
 )
 
 // definitionLines is how much of a definition is shown unasked.
@@ -112,9 +111,7 @@ func (p *Project) define(s *source, w word) []prompt.Excerpt {
 	return few(narrowed(found, func(e prompt.Excerpt) bool { return path.Dir(e.Path) == path.Dir(s.path) }))
 }
 
-var importStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(import\b|from\b|(const|let|var)\s+(\{|[\w$]+\s*=\s*(await\s+)?(require|import)\())`)
-})
+var importStart = lazy.Regexp(`^\s*(import\b|from\b|(const|let|var)\s+(\{|[\w$]+\s*=\s*(await\s+)?(require|import)\())`)
 
 // importAt returns the import statement that a line starts or is listed in, or nil.
 func (s *source) importAt(line int) []byte {

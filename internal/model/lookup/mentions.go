@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
+	"mechanic/internal/text/lazy"
 )
 
 // Mention is some code that a text names.
@@ -27,14 +26,10 @@ type Mention struct {
 
 var (
 	// fileName matches a base name and its line, as in a.ts:5, a.ts(5,1), "a.py", line 5 and a.go#L5.
-	fileName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|\(|#L|["'` + "`" + `]?,? (?:at |on )?line )(\d{1,9})\b(?:[:,]\d+)?\)?)?`)
-	})
-	bareLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bline (\d{1,9})\b`) })
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_$][\pL\pN_$]{2,}`) })
-	dependency = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(node_modules|-packages|/vendor|/pkg/mod|/go/src|/lib/python[\d.]*)/\S*$`)
-	})
+	fileName   = lazy.Regexp(`([\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|\(|#L|["'` + "`" + `]?,? (?:at |on )?line )(\d{1,9})\b(?:[:,]\d+)?\)?)?`)
+	bareLine   = lazy.Regexp(`(?i)\bline (\d{1,9})\b`)
+	identifier = lazy.Regexp(`[\pL_$][\pL\pN_$]{2,}`)
+	dependency = lazy.Regexp(`(node_modules|-packages|/vendor|/pkg/mod|/go/src|/lib/python[\d.]*)/\S*$`)
 )
 
 // InOutput returns the lines that a failed check's output names, in a diagnostic, a stack trace or any other text.

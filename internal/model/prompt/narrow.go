@@ -3,14 +3,13 @@ package prompt
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/text/lazy"
 )
 
 // view is a file and the lines of it that are shown.
@@ -108,10 +107,8 @@ func ranked(views []*view) (lines []rankedLine) {
 }
 
 var (
-	generatedName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|/)(_*generated_*|dist|vendor)/|[._](gen|generated|pb|pb2|pb2_grpc|min)\.\w+$`)
-	})
-	generatedHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)auto-?generated|automatically generated`) })
+	generatedName   = lazy.Regexp(`(^|/)(_*generated_*|dist|vendor)/|[._](gen|generated|pb|pb2|pb2_grpc|min)\.\w+$`)
+	generatedHeader = lazy.Regexp(`(?i)auto-?generated|automatically generated`)
 )
 
 // IsGenerated reports whether a tool seems to have written a file, by its name or its header.

@@ -3,11 +3,11 @@ package reply
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"mechanic/internal/text/lazy"
 )
 
 // fileOf decides which file a block is for. last is the file of the block before it.
@@ -55,10 +55,10 @@ func bareName(line string) string {
 }
 
 // exampleFolder matches the "path/to/" that a model copies from an example.
-var exampleFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/?(full/)?path/(to|of)/((your|the)/)?`) })
+var exampleFolder = lazy.Regexp(`^/?(full/)?path/(to|of)/((your|the)/)?`)
 
 // lineSuffix matches the ":12:3" or "#L12" after a file's name.
-var lineSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+|#L\d+)[-:L\d]*$`) })
+var lineSuffix = lazy.Regexp(`(:\d+|#L\d+)[-:L\d]*$`)
 
 // FileNamed returns the one of files that a model means by name, which may be quoted, have
 // a line number, or have too few or too many first folders. It guesses only if one file fits.

@@ -3,10 +3,10 @@ package reply
 import (
 	"encoding/json"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 )
 
 // toolCall is the call to an agent's editing tool, which a model trained for agents writes though it has no tools.
@@ -43,9 +43,7 @@ func parseToolCall(reply string) (blocks []block, isCall bool) {
 }
 
 // jsonExtras matches a comment or a trailing comma. It matches strings too, to step over them.
-var jsonExtras = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`("(?:[^"\\\n]|\\.)*")|//[^\n]*|,(\s*[\]}])`)
-})
+var jsonExtras = lazy.Regexp(`("(?:[^"\\\n]|\\.)*")|//[^\n]*|,(\s*[\]}])`)
 
 // Objects yields each JSON object in a reply that decodes as a T, whatever is around it.
 // Then it reads the reply again, without comments and trailing commas.

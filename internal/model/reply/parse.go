@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 // NoChanges is how a model says that the files are right as they are.
@@ -34,9 +35,7 @@ func (b block) split(divider int) (search, replace []string) {
 	return withoutLocators(b.body[:divider]), withoutLocators(b.body[divider+1:])
 }
 
-var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:([<-]{5,9} ?SEARCH>?)|(={5,9})|([>+]{5,9} ?REPLACE))\s*$`)
-})
+var marker = lazy.Regexp(`^\s*(?:([<-]{5,9} ?SEARCH>?)|(={5,9})|([>+]{5,9} ?REPLACE))\s*$`)
 
 // blockParser collects the blocks in a reply, a line at a time.
 type blockParser struct {
@@ -153,13 +152,11 @@ func replacementsIn(reply string) (blocks []block, isCall bool) {
 
 var (
 	// locator is the ":start_line:" that some agents' format puts in a block.
-	locator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*:(start|end)_line:\s*\d+\s*$`) })
+	locator = lazy.Regexp(`^\s*:(start|end)_line:\s*\d+\s*$`)
 	// lineNumber is the margin of a numbered listing.
-	lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\d+( ?[|│] ?|\t|→|: )`) })
+	lineNumber = lazy.Regexp(`^\s*\d+( ?[|│] ?|\t|→|: )`)
 	// editMarker is a line of any format for edits.
-	editMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(<{5,}( .*)?|>{5,}( .*)?|[-+<>]{3,} ?(SEARCH|REPLACE).*|:(start|end)_line:.*|\*\*\* (Begin|End) Patch|@@ -\d.* @@.*|<\|\w+\|>|</?(think|tool_call)>)\s*$`)
-	})
+	editMarker = lazy.Regexp(`^\s*(<{5,}( .*)?|>{5,}( .*)?|[-+<>]{3,} ?(SEARCH|REPLACE).*|:(start|end)_line:.*|\*\*\* (Begin|End) Patch|@@ -\d.* @@.*|<\|\w+\|>|</?(think|tool_call)>)\s*$`)
 )
 
 // withoutLocators drops the locators, and the rule under them, from one side of a block.

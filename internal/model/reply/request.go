@@ -1,11 +1,11 @@
 package reply
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"mechanic/internal/text/lazy"
 )
 
 // Request is a model's "READ name" or "READ path:10-40".
@@ -14,9 +14,7 @@ type Request struct {
 	From, To int    // lines, counted from 1; 0 if none were given
 }
 
-var readLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^[\\s*`>-]*READ:? +[`\"']?([^`\"']+?)(?:\\(\\))?[`\"']?(?:(?::|,? lines? )(\\d{1,9})(?:(?:-| to )(\\d{1,9}))?)?[\\s*`]*$")
-})
+var readLine = lazy.Regexp("^[\\s*`>-]*READ:? +[`\"']?([^`\"']+?)(?:\\(\\))?[`\"']?(?:(?::|,? lines? )(\\d{1,9})(?:(?:-| to )(\\d{1,9}))?)?[\\s*`]*$")
 
 // Requests returns what a reply asks to read. A reply that holds an edit, or any other code, asks for nothing.
 func Requests(reply string) (requests []Request) {

@@ -5,19 +5,21 @@ package lang
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"mechanic/internal/lang/component"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/module"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
 )
 
 // Language is one entry of the Table. It needs only Extensions; with Parse too, its files are
-// checked and guarded. Its functions take a parse.File, so a language that holds others can
-// hand each part of a file to that part's entry.
+// checked and guarded.
 type Language struct {
 	Kind       Kind
 	Extensions []string // in lower case, with the dot
@@ -34,7 +36,12 @@ type Language struct {
 	// LFOnly means that a carriage return alone does not end a line.
 	LFOnly bool
 
+	// Scripts stands in for Parse in a language that holds others. Each script goes to its own language's entry.
+	Scripts func(src []byte) []component.Script
+
 	Parse parse.Func
+	// Allowed matches the errors of Parse that do not count.
+	Allowed func() *regexp.Regexp
 	// Signs exempt a file that fails to parse because it is a template, or in another dialect.
 	Signs []parse.Sign
 	// Hint explains a problem where the parser's message does not.
@@ -71,7 +78,7 @@ const (
 var (
 	// None stands for a file that is not source code.
 	None = &Language{Kind: Data}
-	// unlisted stands for a script whose interpreter is not in the table.
+	// unlisted stands for a script whose language is not in the table.
 	unlisted = &Language{}
 )
 
@@ -81,20 +88,31 @@ func Of(name string) *Language {
 	return find(None, func(l *Language) bool { return slices.Contains(l.Extensions, extension) })
 }
 
+var (
+	// launcher matches what comes before the interpreter, as in "env -S A=1 npx --yes".
+	launcher = lazy.Regexp(`^\s*(?:(?:\S*/)?(?:env|npx|bunx|pnpm|yarn|exec|dlx)\s+|-S\s*|--split-string=|-\S+\s+|\w+=\S*\s+)*`)
+	// Some of Node's flags make it read TypeScript, and others may load any language.
+	typeScriptFlag = lazy.Regexp(`--experimental-(strip|transform)-types|[\s=](tsx|ts-node)\b`)
+	loaderFlag     = lazy.Regexp(`\s(-r|--require|--import|--(experimental-)?loader)\b`)
+)
+
 // Detect is Of, but goes by the first line of a file that has no extension.
 func Detect(name string, src []byte) *Language {
-	command, isScript := bytes.CutPrefix(src, []byte("#!"))
+	command, isScript := bytes.CutPrefix(bytes.TrimPrefix(src, parse.BOM), []byte("#!"))
 	if path.Ext(name) != "" || !isScript {
 		return Of(name)
 	}
 	command, _, _ = bytes.Cut(command, []byte("\n"))
-	words := slices.DeleteFunc(strings.Fields(string(command)), func(word string) bool { return path.Base(word) == "env" || word == "-S" })
+	words := strings.Fields(string(command[len(launcher().Find(command)):]))
 	runs := func(pattern string) bool {
 		matches, _ := path.Match(pattern, path.Base(words[0]))
 		return matches
 	}
 	l := find(unlisted, func(l *Language) bool { return len(words) > 0 && slices.ContainsFunc(l.Interpreters, runs) })
-	if l.IsScript() && len(words) > 1 { // One of Node's flags may load another language.
+	switch {
+	case l == JavaScript && typeScriptFlag().Match(command):
+		return Of(".ts")
+	case l == JavaScript && loaderFlag().Match(command):
 		return unlisted
 	}
 	return l
@@ -117,13 +135,43 @@ func (l *Language) IsScript() bool { return l.Loader != api.LoaderNone }
 
 // File prepares source code for the language's functions.
 func (l *Language) File(name string, src []byte) parse.File {
-	return parse.File{Path: name, Src: src, Dialect: l.Dialect, Loader: l.Loader}
+	return parse.File{Path: name, Src: bytes.TrimPrefix(src, parse.BOM), Dialect: l.Dialect, Loader: l.Loader, Allowed: l.Allowed}
+}
+
+// Part is the bytes of a file that are in one language.
+type Part struct {
+	*Language
+	Start, End int
+	Unclosed   bool // it is a script with no closing tag
+}
+
+// In returns the part's bytes.
+func (p Part) In(src []byte) []byte { return src[p.Start:p.End] }
+
+// Parts returns the scripts in a file, or the whole file if its language holds no others.
+func (l *Language) Parts(src []byte) (parts []Part) {
+	if l.Scripts == nil {
+		return []Part{{Language: l, End: len(src)}}
+	}
+	for _, s := range l.Scripts(src) {
+		inner := *Tagged(s.Lang)
+		if !inner.IsScript() {
+			inner = *unlisted
+		}
+		inner.Allowed = s.Allowed
+		parts = append(parts, Part{&inner, s.Start, s.End, s.Unclosed})
+	}
+	return parts
 }
 
 // Summarize returns a file's exports and imports, sorted.
 func Summarize(name string, src []byte) (s module.Summary) {
-	if l := Of(name); l.Summarize != nil {
-		s = l.Summarize(l.File(name, src))
+	for _, p := range Detect(name, src).Parts(src) {
+		if p.Summarize != nil {
+			own := p.Summarize(p.File(name, p.In(src)))
+			s.Exports, s.Imports = append(s.Exports, own.Exports...), append(s.Imports, own.Imports...)
+			s.EmptyCatches += own.EmptyCatches
+		}
 	}
 	s.Exports = slices.Compact(slices.Sorted(slices.Values(s.Exports)))
 	s.Imports = slices.Compact(slices.Sorted(slices.Values(s.Imports)))

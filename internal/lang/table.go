@@ -3,6 +3,7 @@ package lang
 import (
 	"github.com/evanw/esbuild/pkg/api"
 
+	"mechanic/internal/lang/component"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/module"
 	"mechanic/internal/lang/parse"
@@ -13,14 +14,14 @@ import (
 var Table = []*Language{
 	JavaScript,
 	{
-		Extensions: []string{".ts", ".mts", ".cts"}, Tags: []string{"typescript"}, Family: JavaScript,
+		Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "tsx", "ts-node*"}, Tags: []string{"typescript"}, Family: JavaScript,
 		Dialect: lex.TS, Loader: api.LoaderTS,
 		Parse: parse.Script, Signs: parse.TSSigns, Normalize: parse.NormalTS, IsBundle: parse.IsBundle,
 		Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
 		Tests: "*.{test,spec,test-d}.{ts,cts,mts} test.ts *[-_]test.ts",
 	},
 	{
-		Extensions: []string{".tsx"}, Family: JavaScript,
+		Extensions: []string{".tsx"}, Interpreters: []string{"bun"}, Family: JavaScript,
 		Dialect: lex.JSX, Loader: api.LoaderTSX,
 		Parse: parse.Script, Signs: parse.TSSigns, Normalize: parse.NormalTS, IsBundle: parse.IsBundle,
 		Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
@@ -42,18 +43,26 @@ var Table = []*Language{
 		Tests: "*[-_]test.go", TestName: "*_test.go",
 	},
 	{
-		Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python3*"}, Tags: []string{"python"}, Dialect: lex.Python,
+		Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python3*", "pypy3*", "uv"}, Tags: []string{"python"}, Dialect: lex.Python,
 		Parse: parse.Python, Signs: parse.PythonSigns,
 		Summarize: module.Python, CanImport: module.PythonHas, Imported: module.PythonImported,
 		Tests: "*[-_]test.py test_*.py conftest.py", TestName: "test_*.py",
 	},
 	{
+		Interpreters: []string{"python"}, Dialect: lex.Python, // It may be Python 2.
+		Parse: parse.Python, Signs: parse.AnyPythonSigns,
+		Summarize: module.Python, CanImport: module.PythonHas,
+	},
+	{
 		Kind: Glue, Extensions: []string{".sh", ".bash"}, Interpreters: []string{"sh", "bash", "dash"}, LFOnly: true,
 		Parse: parse.Shell, Signs: parse.ShellSigns,
 	},
+	{Extensions: []string{".vue"}, Family: JavaScript, Scripts: component.Vue, CanImport: module.NodeHas},
+	{Extensions: []string{".svelte"}, Family: JavaScript, Scripts: component.Svelte, CanImport: module.NodeHas},
+	{Extensions: []string{".astro"}, Family: JavaScript, Scripts: component.Astro, CanImport: module.NodeHas},
 
 	// These have no parser, so a check lists their files as skipped.
-	{Extensions: []string{".vue", ".svelte", ".astro", ".coffee"}, Family: JavaScript},
+	{Extensions: []string{".coffee"}, Family: JavaScript},
 	{Extensions: []string{".pyw", ".pyx"}, Dialect: lex.Python},
 	{Extensions: []string{".rb"}, Tags: []string{"ruby"}},
 	{Extensions: []string{".rs"}, Tags: []string{"rust"}},
@@ -73,7 +82,7 @@ var Table = []*Language{
 
 // JavaScript has a name because Node checks it a second time, and other languages compile to it.
 var JavaScript = &Language{
-	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node"}, Tags: []string{"javascript"},
+	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, Tags: []string{"javascript"},
 	Dialect: lex.JSX, Loader: api.LoaderJSX, // React projects keep JSX in .js files.
 	Parse: parse.Script, Signs: parse.JSSigns, Normalize: parse.NormalJS, IsBundle: parse.IsBundle,
 	Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,

@@ -125,7 +125,7 @@ func (g *Guard) conserves(ctx context.Context, f diff.File) error {
 		// The old text may not parse, so its own list of imports may be short.
 		_, had := slices.BinarySearch(before.Imports, name)
 		had = had || bytes.Contains(f.Before, []byte(`"`+name+`"`)) || bytes.Contains(f.Before, []byte(`'`+name+`'`))
-		if !had && !g.available(ctx, f.Path, name) {
+		if !had && !g.available(ctx, f, name) {
 			return fmt.Errorf("would gain a new dependency, %q", name)
 		}
 	}
@@ -136,10 +136,10 @@ func (g *Guard) conserves(ctx context.Context, f diff.File) error {
 }
 
 // available reports whether a file can import name with nothing new installed.
-func (g *Guard) available(ctx context.Context, file, name string) bool {
+func (g *Guard) available(ctx context.Context, f diff.File, name string) bool {
 	sources := func() []string {
 		all, _ := files.Set{Root: g.root}.List(ctx)
 		return all
 	}
-	return lang.Of(file).CanImport(module.Project{Root: g.root, Exists: g.exists, Sources: sources}, file, name)
+	return lang.Detect(f.Path, f.After).CanImport(module.Project{Root: g.root, Exists: g.exists, Sources: sources}, f.Path, name)
 }

@@ -92,7 +92,7 @@ func TestWhatIsAtHandIsNoNewDependency(t *testing.T) {
 	} {
 		for names, want := range map[string]bool{c.atHand: true, c.foreign: false} {
 			for name := range strings.FieldsSeq(names) {
-				if g.available(t.Context(), c.file, name) != want {
+				if g.available(t.Context(), diff.File{Path: c.file}, name) != want {
 					t.Errorf("%s in %s: want %t", name, c.file, want)
 				}
 			}
@@ -111,6 +111,9 @@ func TestAnEditMayNotEscapeItsParser(t *testing.T) {
 		{"a.yaml", helm, helm + "c: 3\n", "", "skipped"},
 		{"a.yaml", helm + "<<<<<<< HEAD\n", helm, "", "skipped"},
 		{"a.vue", "<a>", "<b>", "", "skipped"},
+		{"a.vue", "<script>f()</script>", "<p></p>\n<script>f(</script>", "would not parse: line 2", ""},
+		{"a.vue", "<script>f(</script>", "<!-- <script>f(</script> -->", "no longer be checked", ""},
+		{"a.vue", "<script>f(</script>", "<script>f()</script>", "", "passed"},
 		{"a.txt", "a", "b", "", ""},
 	} {
 		change := []diff.File{{Path: c.path, Before: []byte(c.before), After: []byte(c.after)}}

@@ -17,13 +17,23 @@ type Unclosed struct {
 // FindUnclosed returns the brackets that are still open when the indentation goes back out
 // of them. A parser reports those only where the code stops making sense, often at its end.
 func FindUnclosed(name string, src []byte) (found []Unclosed) {
+	for _, part := range lang.Detect(name, src).Parts(src) {
+		for _, u := range findUnclosed(part.In(src), part.Dialect) {
+			u.Open, u.End = part.Start+u.Open, part.Start+u.End
+			found = append(found, u)
+		}
+	}
+	return found
+}
+
+func findUnclosed(src []byte, dialect lex.Dialect) (found []Unclosed) {
 	type opener struct {
 		Unclosed
 		indent int  // of the statement that it is part of
 		nested bool // some line inside it is indented, as those of a wrapper round a whole file may not be
 	}
 	var open []opener
-	tokens, indent := lex.Split(src, lang.Of(name).Dialect), 0
+	tokens, indent := lex.Split(src, dialect), 0
 	for i, t := range tokens.List {
 		if t.First && t.Kind != lex.Text {
 			indent = len(Indent(src, t.Start))

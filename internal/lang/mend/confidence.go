@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/syntax"
 )
 
 const (
@@ -36,7 +35,7 @@ func (s *search) makesSequence(best candidate) bool {
 		return false
 	}
 	// Arguments and arrays take one more expression too, but they also take a spread.
-	parsesWith := func(text string) bool { return syntax.Strict(s.path, edit{best.at, 0, text}.apply(s.src)) == nil }
+	parsesWith := func(text string) bool { return s.parses(edit{best.at, 0, text}.apply(s.src)) }
 	return parsesWith(", 0 + 0,") && !parsesWith(", ...[],")
 }
 
@@ -154,7 +153,7 @@ func (s *search) regrouped(best program, candidates []candidate) (program, bool)
 		}
 		s.budget -= parseWork * len(s.src)
 		rival := program{candidate: c, content: c.apply(s.src)}
-		if syntax.Strict(s.path, rival.content) == nil && rival.printed(s.path) != best.printed(s.path) {
+		if s.parses(rival.content) && rival.printed(s) != best.printed(s) {
 			return rival, true
 		}
 	}

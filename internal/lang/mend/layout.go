@@ -46,7 +46,7 @@ type layout struct {
 
 // flawsIn reads src, which is s or s after an edit.
 func (s *source) flawsIn(src []byte) []flaw {
-	l := layout{src: src, step: s.step, open: []opener{{indent: -1, outer: -1, inner: 0}}}
+	l := layout{src: src, step: s.step, open: []opener{{indent: -1, outer: -1, inner: s.base}}}
 	for t := range lex.All(src, s.dialect) {
 		if t.Unclosed {
 			l.blame(t.Start, t.Start, costUnpaired)

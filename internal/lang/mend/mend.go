@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
-	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 )
 
@@ -37,31 +36,62 @@ const maxOptions = 5
 // Repair looks for the slip in src. lastGood may be nil. There are no options for a file
 // that parses, holds a merge conflict, or needs more than one edit.
 func Repair(path string, src, lastGood []byte) Repairs {
-	l := lang.Of(path)
+	l := lang.Detect(path, src)
 	lastGood = syntax.WithLF(lastGood)
 	switch {
-	case l.Normalize == nil || len(src) > syntax.MaxSize || syntax.HasConflict(src):
+	case len(src) > syntax.MaxSize || syntax.HasConflict(src):
 		return Repairs{}
 	case !syntax.EndsLinesInCR(src) || l.LFOnly:
-		return repair(path, l.Dialect, src, lastGood)
+		return repairPart(path, l, src, lastGood)
 	}
-	r := repair(path, l.Dialect, syntax.WithLF(src), lastGood)
+	r := repairPart(path, l, syntax.WithLF(src), lastGood)
 	for i, option := range r.Options {
 		r.Options[i].Content = bytes.ReplaceAll(option.Content, []byte("\n"), []byte("\r"))
 	}
 	return r
 }
 
-func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
-	problem := syntax.Mendable(path, src)
-	if problem == nil {
+// repairPart repairs the one part of a file that is broken: all of it, or a component's script.
+func repairPart(path string, l *lang.Language, src, lastGood []byte) Repairs {
+	var s *search
+	var broken lang.Part
+	var brokenWas []byte
+	parts, goodParts := l.Parts(src), l.Parts(lastGood)
+	for i, part := range parts {
+		if part.Normalize == nil {
+			continue
+		}
+		problem := syntax.Mendable(part.Language, path, part.In(src))
+		if part.Unclosed || problem != nil && s != nil {
+			return Repairs{}
+		}
+		if problem == nil {
+			continue
+		}
+		broken = part
+		s = &search{
+			source: newSource(part.In(src), part.Dialect), path: path, language: part.Language,
+			firstLine: bytes.Count(src[:part.Start], []byte("\n")) + 1, errorAt: problem.Offset(part.In(src)), budget: readBudget,
+		}
+		if len(goodParts) == len(parts) {
+			brokenWas = goodParts[i].In(lastGood)
+		}
+	}
+	if s == nil {
 		return Repairs{}
 	}
-	s := &search{source: newSource(src, dialect), path: path, errorAt: problem.Offset(src), budget: readBudget}
+	r := s.run(brokenWas)
+	for i, option := range r.Options {
+		r.Options[i].Content = slices.Concat(src[:broken.Start], option.Content, src[broken.End:])
+	}
+	return r
+}
+
+func (s *search) run(lastGood []byte) Repairs {
 	if len(s.tokens) == 0 {
 		return Repairs{}
 	}
-	s.errorLine, s.flaws = s.lineAt(s.errorAt), s.flawsIn(src)
+	s.errorLine, s.flaws = s.lineAt(s.errorAt), s.flawsIn(s.src)
 	s.history = newHistory(s.source, lastGood)
 	s.style = newStyle(s.source, s.errorLine, s.history.removed())
 
@@ -81,16 +111,20 @@ func repair(path string, dialect lex.Dialect, src, lastGood []byte) Repairs {
 	return s.repairs(found)
 }
 
-// A search is one attempt to repair one file.
+// A search is one attempt to repair one file, or one script in it.
 type search struct {
 	*source
 	path               string
+	language           *lang.Language
+	firstLine          int // the line of the file at which the source starts, counted from 1
 	errorAt, errorLine int
 	flaws              []flaw
 	history            history
 	style              *style
 	budget             int // bytes that may still be read
 }
+
+func (s *search) parses(src []byte) bool { return syntax.StrictAs(s.language, s.path, src) == nil }
 
 // candidates returns the edits worth trying, cheapest first.
 func (s *search) candidates(r markSet) []candidate {
@@ -139,9 +173,9 @@ type program struct {
 }
 
 // printed is the same for two programs that differ only in layout.
-func (p *program) printed(path string) string {
+func (p *program) printed(s *search) string {
 	if p.normal == "" {
-		p.normal = syntax.Program(path, p.content)
+		p.normal = s.language.Normalize(s.language.File(s.path, p.content))
 	}
 	return p.normal
 }
@@ -158,7 +192,7 @@ func (s *search) try(candidates []candidate) (found []program) {
 				break
 			}
 			s.budget -= parseWork * len(s.src)
-			if content := c.apply(s.src); syntax.Strict(s.path, content) == nil {
+			if content := c.apply(s.src); s.parses(content) {
 				found = s.admit(found, program{candidate: c, content: content})
 			}
 		}
@@ -191,7 +225,7 @@ func (s *search) admit(found []program, p program) []program {
 		return found
 	}
 	for i := range found {
-		found[i].printed(s.path)
+		found[i].printed(s)
 	}
 	slices.SortStableFunc(found, func(a, b program) int { return byCost(a.candidate, b.candidate) })
 	seen := map[string]bool{}
@@ -221,13 +255,13 @@ func (s *search) summary(c candidate) string {
 	added, removed := quoted(strings.TrimSpace(c.text)), quoted(string(s.src[c.at:c.at+c.size]))
 	switch {
 	case c.ownLine:
-		return fmt.Sprintf("missing %s after line %d", added, c.line+1)
+		return fmt.Sprintf("missing %s after line %d", added, s.firstLine+c.line)
 	case c.size == 0:
-		return fmt.Sprintf("missing %s on line %d", added, c.line+1)
+		return fmt.Sprintf("missing %s on line %d", added, s.firstLine+c.line)
 	case c.text == "":
-		return fmt.Sprintf("extra %s on line %d", removed, c.line+1)
+		return fmt.Sprintf("extra %s on line %d", removed, s.firstLine+c.line)
 	}
-	return fmt.Sprintf("%s for %s on line %d", removed, added, c.line+1)
+	return fmt.Sprintf("%s for %s on line %d", removed, added, s.firstLine+c.line)
 }
 
 func quoted(mark string) string {

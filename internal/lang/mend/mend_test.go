@@ -328,3 +328,26 @@ func FuzzRepair(f *testing.F) {
 		}
 	})
 }
+
+func TestAScriptIsRepairedInsideItsFile(t *testing.T) {
+	const code = "const sizes = [\n  'small',\n  'large',\n];\n"
+	for _, c := range [][3]string{
+		{"a.vue", "\ufeff<template>(</template>\r\n<script>\r\n</script>\r\n<script setup>\r\n" + strings.ReplaceAll(code, "\n", "\r\n") + "</script>\r\n", "6"},
+		{"a.svelte", "<script module>\nexport { row };\n" + code + "</script>\n<p>it's</p>\n", "4"},
+		{"a.astro", "---\n" + code + "export const a = 1;\nreturn a;\n---\n<p>[</p>\n", "3"},
+		{"run", "#!/usr/bin/env bun\n" + code, "3"},
+	} {
+		r := Repair(c[0], []byte(strings.Replace(c[1], "'small',", "'small'", 1)), []byte(c[1]))
+		if !r.Sure || string(r.Options[0].Content) != c[1] || r.Options[0].Summary != `missing "," on line `+c[2] {
+			t.Errorf("%s: got %+v", c[0], r)
+		}
+	}
+	if r := Repair("a.svelte", []byte("<script>\n\tlet total = sum(prices;\n\tlet count = 0;\n</script>\n"), nil); !r.Sure {
+		t.Errorf("an indented script with no last good version: got %+v", r)
+	}
+	for _, src := range []string{"<script>f(1;</script><script setup>g(1;</script>", "<script>f(1;\n", "<script lang=coffee>f(1</script>"} {
+		if r := Repair("a.vue", []byte(src), nil); len(r.Options) > 0 {
+			t.Errorf("%q: got %+v, though one edit cannot repair it", src, r)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package mend
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"sort"
 
@@ -15,6 +16,7 @@ type source struct {
 	lines   []line
 	tokens  []lex.Token // without comments
 	step    int         // the unit of indentation
+	base    int         // the indentation of the top level, which in a component's script is often one step
 }
 
 type line struct {
@@ -38,7 +40,7 @@ func newSource(src []byte, dialect lex.Dialect) *source {
 		at += len(text) + 1
 	}
 	s.linkCode()
-	s.step = s.commonStep()
+	s.step, s.base = s.commonStep(), s.leastIndent()
 	return s
 }
 
@@ -55,6 +57,14 @@ func (s *source) linkCode() {
 		}
 		s.lines[n].up, s.lines[m].down = up, down
 	}
+}
+
+func (s *source) leastIndent() int {
+	least := math.MaxInt
+	for n := s.codeAfter(-1); n >= 0; n = s.codeAfter(n) {
+		least = min(least, indentOf(s.text(n)))
+	}
+	return least
 }
 
 func (s *source) commonStep() (step int) {

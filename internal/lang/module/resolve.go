@@ -88,7 +88,7 @@ func PythonHas(p Project, file, name string) bool {
 // NodeHas looks in Node's own modules, each package.json above the file, and the compiler's aliases.
 func NodeHas(p Project, file, name string) bool {
 	// No package's name starts with one of these: they are paths, aliases and built-in modules.
-	for _, prefix := range []string{".", "@/", "~", "#", "$", "node:", "bun:"} {
+	for _, prefix := range []string{".", "@/", "~", "#", "$", "node:", "bun:", "astro:"} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}

@@ -22,6 +22,7 @@ const (
 	OtherDialect
 	NotText
 	StoredElsewhere
+	NoScript
 )
 
 func (e Exemption) Error() string {
@@ -34,6 +35,7 @@ func (e Exemption) Error() string {
 		OtherDialect:    "written in a dialect that mechanic does not parse",
 		NotText:         "not UTF-8 text: it holds zero bytes",
 		StoredElsewhere: "a pointer to content in Git LFS or git-annex",
+		NoScript:        "it has no script, and markup is not checked",
 	}[e]
 }
 
@@ -143,4 +145,9 @@ var (
 		sign(OtherDialect, atTop, `\A#!.*python2`),
 		sign(OtherDialect, onProblemLine, `^\s*(%%?|!)[a-z]\w+( |$)`), // a notebook's magics
 	}
+	// AnyPythonSigns adds Python 2's statements, for a script that asks for no version.
+	AnyPythonSigns = append([]Sign{
+		sign(OtherDialect, onAnyLine, `^\s*((print|exec) +["'\w>]|except [\w.(), ]*[\w)], *\w+ *:|raise [\w.]+,)`),
+		sign(OtherDialect, onProblemLine, `\bprint +["'\w>]|\b(0\d+|(0x)?[\da-fA-F]+L)\b|\bur["']|<>|\x60|\bdef \w+\((.*, *)?\(|\blambda \(`),
+	}, PythonSigns...)
 )

@@ -17,11 +17,11 @@ var nodeScript string
 // Node finds, in a file that esbuild accepts, the early errors that esbuild leaves
 // to the runtime: a malformed regular expression, "let {a};".
 func Node(ctx context.Context, f File) (*Problem, error) {
-	a, err := f.Interpreters.node.ask(ctx, bytes.TrimPrefix(f.Src, BOM))
+	a, err := f.Interpreters.node.ask(ctx, f.Src)
 	switch {
 	case err != nil:
 		return nil, ctx.Err() // With no Node that works, esbuild's verdict stands.
-	case a.Message == "" || newerThanNode().MatchString(a.Message):
+	case a.Message == "" || f.allows(a.Message) || newerThanNode().MatchString(a.Message):
 		return nil, nil
 	}
 	return &a.Problem, nil

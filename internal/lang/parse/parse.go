@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -19,8 +20,14 @@ type File struct {
 	Src     []byte
 	Dialect lex.Dialect
 	Loader  api.Loader
+	// Allowed, if set, matches the errors of a script that do not count.
+	Allowed func() *regexp.Regexp
 	// Interpreters is for the parsers that run Node or Python.
 	Interpreters *Interpreters
+}
+
+func (f File) allows(message string) bool {
+	return f.Allowed != nil && f.Allowed().MatchString(message)
 }
 
 // Func returns a file's first problem, or nil if it parses. An error means that it cannot tell.

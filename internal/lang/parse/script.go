@@ -34,7 +34,7 @@ func parseOnly(code []byte, loader api.Loader) api.TransformResult {
 
 // Script parses JavaScript or TypeScript with esbuild.
 func Script(_ context.Context, f File) (*Problem, error) {
-	problem := firstError(f.Src, parseOnly(f.Src, f.Loader).Errors)
+	problem := firstError(f, f.Src)
 	if problem == nil {
 		return nil, nil
 	}
@@ -50,17 +50,18 @@ func Script(_ context.Context, f File) (*Problem, error) {
 
 func parseInside(opening string, f File) *Problem {
 	wrapped := slices.Concat([]byte(opening), f.Src, []byte("\n}"))
-	problem := firstError(wrapped, parseOnly(wrapped, f.Loader).Errors)
+	problem := firstError(f, wrapped)
 	if problem == nil {
 		return nil
 	}
 	return ProblemAt(f.Src, problem.Offset(wrapped)-len(opening), problem.Message)
 }
 
-func firstError(src []byte, messages []api.Message) *Problem {
-	for _, m := range messages {
+// firstError parses src with the settings of f.
+func firstError(f File, src []byte) *Problem {
+	for _, m := range parseOnly(src, f.Loader).Errors {
 		// What one flavour of decorators forbids, the other allows.
-		if m.ID == configMessageID || strings.Contains(m.Text, "experimental decorators") || strings.HasPrefix(m.Text, "Parameter decorators") {
+		if m.ID == configMessageID || f.allows(m.Text) || strings.Contains(m.Text, "experimental decorators") || strings.HasPrefix(m.Text, "Parameter decorators") {
 			continue
 		}
 		if m.Location == nil {

@@ -56,15 +56,21 @@ func (c *Checker) Verdict(ctx context.Context, path string, src []byte) (*Proble
 
 // parseWithNode also has Node compile JavaScript: all of it if thorough, else what shows signs of needing it.
 func (c *Checker) parseWithNode(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
-	problem, err := parseFile(ctx, c.interpreters, path, src)
-	src = WithLF(src)
-	if problem != nil && c.isUnmarkedFlow(path, src, *problem) {
-		return nil, errFlowProject
-	}
-	if problem != nil || err != nil || lang.Detect(path, src) != lang.JavaScript || !thorough && !parse.NeedsNode(src) {
-		return problem, err
-	}
-	return parse.Node(ctx, parse.File{Src: src, Interpreters: c.interpreters})
+	return eachPart(path, src, func(l *lang.Language, code []byte) (*Problem, error) {
+		problem, err := parseAs(ctx, c.interpreters, l, path, code)
+		if err != nil || l.Loader != lang.JavaScript.Loader {
+			return problem, err
+		}
+		f := l.File(path, WithLF(code))
+		f.Interpreters = c.interpreters
+		switch {
+		case problem != nil && c.isUnmarkedFlow(path, f.Src, *problem):
+			return nil, errFlowProject
+		case problem == nil && (thorough || parse.NeedsNode(f.Src)):
+			return parse.Node(ctx, f)
+		}
+		return problem, nil
+	})
 }
 
 // With up to fewFiles changed, each gets Node's verdict and is kept as a last good version.
@@ -124,7 +130,7 @@ func (c *check) lookUp(f *file, path string) {
 	f.info, f.err = statAt(c.dir, path)
 	switch {
 	case f.err != nil, !f.info.regular:
-	case l.Parse == nil && !mayBeScript:
+	case l.Parse == nil && l.Scripts == nil && !mayBeScript:
 		f.state = exemptAs(parse.NoParser)
 	case mayBeScript && f.info.size > MaxSize: // a compiled program
 		f.state = exemptAs(parse.NotSource)

@@ -58,14 +58,14 @@ func TestCheckSortsFilesIntoBrokenAndSkipped(t *testing.T) {
 		"good.ts": "let a: 1", "-é x/bad.js": "f(;", "a.py": "a = 1", "b.py": "a = (", "json.py": "raise SystemExit",
 		"notes.txt": "(", "lib.min.js": "(", "out.js": "(\n//# sourceMappingURL=out.js.map\n", "dense.js": strings.Repeat("a(b,c);", 200) + "(",
 		"chart.yaml": "{{- if .a }}\n", "huge.json": strings.Repeat(" ", MaxSize+1), "deep.js": strings.Repeat("{", 2000) + strings.Repeat("}", 2000),
-		"folder.js/a.txt": "", "a.vue": "<script>", "LICENSE": "(", "bin/ok": "#!/usr/bin/env node\nf()", "bin/bad": "#!/bin/sh\nif a; then\n",
+		"folder.js/a.txt": "", "a.rb": "(", "LICENSE": "(", "bin/ok": "#!/usr/bin/env node\nf()", "bin/bad": "#!/bin/sh\nif a; then\n",
 		"bin/ruby": "#!/usr/bin/ruby\n", "zeroed.json": "\x00\x00",
 	})
 	p.paths = append(p.paths, "gone.js", "folder.js", "good.ts/below.js")
 	for range 2 {
 		report := p.want("-é x/bad.js:1:3", "b.py:1:5", "bin/bad:2:7")
 		skipped := []string{
-			"skipped a.vue, bin/ruby: mechanic has no parser for this language",
+			"skipped a.rb, bin/ruby: mechanic has no parser for this language",
 			"skipped chart.yaml: a template",
 			"skipped deep.js: nesting is deeper than the limit of 1,000",
 			"skipped dense.js, lib.min.js, out.js: a generated bundle",

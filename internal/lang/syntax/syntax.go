@@ -5,6 +5,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -49,10 +50,45 @@ func refuseDeep(src []byte, problem *Problem, err error) (*Problem, error) {
 	return problem, err
 }
 
-// parseFile runs the parser of a file's language. An error means that there is no verdict.
+// parseFile runs the parser of each language in a file. An error means that there is no verdict.
 func parseFile(ctx context.Context, interpreters *parse.Interpreters, path string, src []byte) (*Problem, error) {
+	return eachPart(path, src, func(l *lang.Language, code []byte) (*Problem, error) {
+		return parseAs(ctx, interpreters, l, path, code)
+	})
+}
+
+// eachPart returns the first problem in a file's parts, at its place in the whole file.
+// Without a problem, the file has a verdict only if every part has one.
+func eachPart(path string, src []byte, verdict func(l *lang.Language, code []byte) (*Problem, error)) (_ *Problem, noVerdict error) {
 	src = bytes.TrimPrefix(src, parse.BOM)
 	l := lang.Detect(path, src)
+	if l.Scripts == nil {
+		return verdict(l, src)
+	}
+	src = WithLF(src)
+	parts := l.Parts(src)
+	if len(parts) == 0 {
+		return nil, parse.NoScript
+	}
+	for _, part := range parts {
+		if part.Unclosed {
+			return parse.ProblemAt(src, part.Start, "this <script> has no closing tag"), nil
+		}
+		code := part.In(src)
+		problem, err := verdict(part.Language, code)
+		if problem != nil {
+			return parse.ProblemAt(src, part.Start+problem.Offset(WithLF(code)), problem.Message), nil
+		}
+		if deep, ok := errors.AsType[*parse.NestingError](err); ok {
+			return nil, &parse.NestingError{Offset: part.Start + deep.Offset}
+		}
+		noVerdict = cmp.Or(noVerdict, err)
+	}
+	return nil, noVerdict
+}
+
+// parseAs runs one language's parser, and exempts what was never meant for it.
+func parseAs(ctx context.Context, interpreters *parse.Interpreters, l *lang.Language, path string, src []byte) (*Problem, error) {
 	switch {
 	case l == lang.None:
 		return nil, parse.NotSource
@@ -92,25 +128,27 @@ func parseFile(ctx context.Context, interpreters *parse.Interpreters, path strin
 	return problem, nil
 }
 
-// Mendable is Parse for a language that is repaired by rule. It is nil for a file past the
+// Mendable is Parse for code in a language that is repaired by rule. It is nil for a file past the
 // nesting limit, which must not reach Strict.
-func Mendable(path string, src []byte) *Problem {
-	problem, _ := parseFile(context.Background(), nil, path, src)
+func Mendable(l *lang.Language, path string, src []byte) *Problem {
+	problem, _ := parseAs(context.Background(), nil, l, path, bytes.TrimPrefix(src, parse.BOM))
 	return problem
 }
 
 // Strict is the bare parser's verdict, for a language that is repaired by rule. It exempts no
 // template and limits no nesting: a repair must not pass by making a file look like something else.
-func Strict(path string, src []byte) *Problem {
-	l := lang.Of(path)
-	problem, _ := l.Parse(context.Background(), l.File(path, bytes.TrimPrefix(src, parse.BOM)))
+func Strict(path string, src []byte) *Problem { return StrictAs(lang.Of(path), path, src) }
+
+// StrictAs is Strict for code whose language is not that of the path's extension.
+func StrictAs(l *lang.Language, path string, src []byte) *Problem {
+	problem, _ := l.Parse(context.Background(), l.File(path, src))
 	return problem
 }
 
 // Program returns text that is equal for two versions which differ only in layout. src must pass Strict.
 func Program(path string, src []byte) string {
 	l := lang.Of(path)
-	return l.Normalize(l.File(path, bytes.TrimPrefix(src, parse.BOM)))
+	return l.Normalize(l.File(path, src))
 }
 
 // HasConflict reports whether src holds the markers of an unresolved merge.
@@ -149,7 +187,7 @@ var errFlowProject = errors.New(parse.FlowTypes.Error())
 // isUnmarkedFlow recognises type annotations in a JS file with no @flow comment. Only the
 // project can tell them from a mistake: React Native strips types from every file.
 func (c *Checker) isUnmarkedFlow(path string, src []byte, p Problem) bool {
-	return lang.Of(path) == lang.JavaScript && stopsAtAnnotation(src, p) && c.stripsFlow(path)
+	return stopsAtAnnotation(src, p) && c.stripsFlow(path)
 }
 
 func stopsAtAnnotation(src []byte, p Problem) bool {

@@ -127,15 +127,19 @@ func stripRows(height int) int {
 	return 3
 }
 
-// probeStrip shows the probes in as much detail as fits. As room runs out it drops the probes
-// that are off, then the figures of healthy ones, then their names. Bad probes go last.
-func probeStrip(probes []task.Probe, width, maxRows int) []styled.Line {
-	if len(probes) == 0 {
+// probeStrip shows the checks, and then the probes in as much detail as fits. As room runs out it drops
+// the probes that are off, then the figures of healthy ones, then their names. Bad probes go last.
+func probeStrip(checks, probes []task.Probe, width, maxRows int) []styled.Line {
+	if len(checks)+len(probes) == 0 {
 		return nil
+	}
+	var first []styled.Line
+	for _, c := range checks {
+		first = append(first, checkCell(c))
 	}
 	tally := healthTally(probes)
 	for _, cell := range []func(task.Probe) styled.Line{everyProbe, probeInUse, probeName} {
-		var cells []styled.Line
+		cells := slices.Clone(first)
 		for _, p := range probes {
 			if c := cell(p); len(c) > 0 {
 				cells = append(cells, c)
@@ -145,7 +149,18 @@ func probeStrip(probes []task.Probe, width, maxRows int) []styled.Line {
 			return layout.Margin(rows)
 		}
 	}
-	return layout.Margin([]styled.Line{badProbesRow(probes, tally, width-2)})
+	rows := []styled.Line{badProbesRow(probes, tally, width-2)}
+	if len(checks) > 0 {
+		rows = slices.Insert(rows, 0, styled.Join("  ", first...))
+	}
+	return layout.Margin(rows)
+}
+
+func checkCell(c task.Probe) styled.Line {
+	if c.State == task.Off {
+		return styled.Muted(taskview.HealthBadge(c.State).Symbol + " " + c.Name + " " + c.Short)
+	}
+	return everyProbe(c)
 }
 
 func everyProbe(p task.Probe) styled.Line {

@@ -49,6 +49,8 @@ type Status struct {
 	// Notices are standing troubles, such as a failed notification or a skipped file.
 	Notices []string     `json:"notices,omitempty"`
 	Probes  []task.Probe `json:"probes,omitempty"`
+	// Checks are the states of types, lint and tests, in the form of probes.
+	Checks []task.Probe `json:"checks,omitempty"`
 }
 
 // Op names a command.
@@ -56,6 +58,7 @@ type Op string
 
 const (
 	// Look searches for work now, in Paths too, and replies with the Tasks that need attention.
+	// It looks for Kinds, or else for every kind in the checkout, and with Old it takes up old failures.
 	Look Op = "look"
 	// Start runs a queued Task in Mode. For an ended task whose finding still
 	// stands, it starts a new one. It replies with the Task.
@@ -110,14 +113,16 @@ type Command struct {
 	Attempt int   `json:"attempt,omitempty"`
 	Option  int   `json:"option,omitempty"`
 	// Drop lists hunks to leave out, counted from 0 through the whole diff.
-	Drop  []int     `json:"drop,omitempty"`
-	Hint  string    `json:"hint,omitempty"`
-	Paths []string  `json:"paths,omitempty"`
-	Files []File    `json:"files,omitempty"`
-	Mode  task.Mode `json:"mode,omitzero"`
-	Kind  task.Kind `json:"kind,omitempty"`
-	Name  string    `json:"name,omitempty"`
-	Limit int       `json:"limit,omitempty"`
+	Drop  []int       `json:"drop,omitempty"`
+	Hint  string      `json:"hint,omitempty"`
+	Paths []string    `json:"paths,omitempty"`
+	Files []File      `json:"files,omitempty"`
+	Mode  task.Mode   `json:"mode,omitzero"`
+	Kind  task.Kind   `json:"kind,omitempty"`
+	Kinds []task.Kind `json:"kinds,omitempty"`
+	Old   bool        `json:"old,omitempty"`
+	Name  string      `json:"name,omitempty"`
+	Limit int         `json:"limit,omitempty"`
 	// Wait holds the reply until the task has ended or needs a decision.
 	Wait bool `json:"wait,omitempty"`
 }

@@ -64,6 +64,8 @@ type App struct {
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
 	watching sync.Once
+	// showing is held while the checks' states are worked out and shown, so that the latest is shown last.
+	showing sync.Mutex
 }
 
 // Open starts mechanic on a project, first rolling back any step that was interrupted.
@@ -88,12 +90,14 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: live.New(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
 		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.afterSearch,
-		OnRecover: func(text string) { a.notice("recovery", text) },
+		Definitions: p.diagnostics[0].Definitions,
+		OnRecover:   func(text string) { a.notice("recovery", text) },
 	})
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.engine.Add(p.liveJobs()...)
+	a.connectDiagnostics()
 	a.pause(options.Paused)
 	a.addBranchJobs()
 	if options.Role != Command {
@@ -117,6 +121,9 @@ func (a *App) Close() error {
 		a.engine.Close()
 	}
 	a.workers.Wait()
+	for _, job := range a.diagnostics {
+		job.Close() // before the board, which they report to
+	}
 	a.notify.Close(context.Background())
 	a.board.Close()
 	return a.Project.Close()
@@ -144,12 +151,7 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 		}
 		err = a.probes.RunNow(cmd.Name)
 	case api.Look:
-		a.syntax.Widen(cmd.Paths) // This also drops the watcher's results, which may be stale.
-		reply, err = a.engine.Do(ctx, cmd)
-		reply.Notices = a.gaps()
-		if a.Status().ConfigChanged {
-			reply.Notices = append(reply.Notices, configChangedNotice)
-		}
+		reply, err = a.look(ctx, cmd)
 	default:
 		reply, err = a.engine.Do(ctx, cmd)
 	}

@@ -12,8 +12,11 @@ import (
 
 // Scope is the part of a project that a check or a fix is about. The zero value is all of it.
 type Scope struct {
-	Paths []string // files and folders, relative to the project
+	Paths []string    // files and folders, relative to the project
+	Kinds []task.Kind // none is every kind
 }
+
+func (s Scope) wants(kind task.Kind) bool { return len(s.Kinds) == 0 || slices.Contains(s.Kinds, kind) }
 
 func (s Scope) covers(f task.Finding) bool {
 	return len(s.Paths) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
@@ -25,6 +28,8 @@ func (s Scope) covers(f task.Finding) bool {
 type FixOptions struct {
 	Scope
 	Mode task.Mode
+	// Old takes up old failures too.
+	Old bool
 	// Warn is told what the first search could not cover.
 	Warn func(notices []string)
 	// Run sends start, the command that starts t, and sees t to its end. With quit, Fix starts no more.
@@ -36,9 +41,9 @@ type FixOptions struct {
 func Fix(ctx context.Context, client api.Client, options FixOptions) (done []task.Task, err error) {
 	ranKey, ranID := map[string]bool{}, map[int64]bool{}
 	unwanted := func(t task.Task) bool {
-		return t.OnBranch() || !t.Current() || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
+		return t.OnBranch() || !t.Current() || t.Old && !options.Old || !options.wants(t.Kind) || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
 	}
-	search := api.Command{Op: api.Look, Paths: options.Paths}
+	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old}
 	found, err := client.Do(ctx, search)
 	options.Warn(found.Notices)
 	for err == nil {
@@ -67,14 +72,13 @@ func Fix(ctx context.Context, client api.Client, options FixOptions) (done []tas
 	return done, err
 }
 
-// byUrgency puts syntax first, since a file that does not parse fails every other
-// check, and last what is blocked, since an earlier task may unblock it.
+// byUrgency goes by kind, and puts last what is blocked, since an earlier task may unblock it.
 func byUrgency(a, b task.Task) int {
 	rank := func(t task.Task) int {
 		if t.Blocked != "" {
-			return 3
+			return len(task.InCheckout)
 		}
-		return slices.Index([]task.Kind{task.Syntax, task.Contract, task.Log}, t.Kind)
+		return slices.Index(task.InCheckout, t.Kind)
 	}
 	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID))
 }

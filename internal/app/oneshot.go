@@ -18,6 +18,8 @@ type CheckOptions struct {
 	Scope
 	// Since, if set, is the git ref that contracts are compared with.
 	Since string
+	// OnlyNew leaves out old failures.
+	OnlyNew bool
 }
 
 // Report is the result of a Check.
@@ -25,6 +27,8 @@ type Report struct {
 	Findings []task.Finding
 	Skipped  []syntax.Skipped
 	Notices  []string
+	// NoVerdict says why, for each tool that was asked for and gave none.
+	NoVerdict []string
 }
 
 // Check lists what has drifted or broken.
@@ -40,6 +44,9 @@ func Check(ctx context.Context, cfg *config.Config, options CheckOptions) (repor
 		}
 	}
 	for _, job := range p.liveJobs() {
+		if !options.wants(job.Kind()) || job.Kind().Traits().Slow {
+			continue
+		}
 		findings, err := job.Find(ctx)
 		if err != nil {
 			return report, err
@@ -52,6 +59,9 @@ func Check(ctx context.Context, cfg *config.Config, options CheckOptions) (repor
 		}
 	}
 	report.Skipped, report.Notices = p.skipped(), p.gaps()
+	if err := p.checkDiagnostics(ctx, options, &report); err != nil {
+		return report, err
+	}
 	if journal, err := p.Store.Journal(); err != nil {
 		report.Notices = append(report.Notices, err.Error())
 	} else if journal != nil {

@@ -29,15 +29,16 @@ type Project struct {
 	Config *config.Config
 	Store  *store.Store
 
-	masker    *secret.Masker
-	guard     *guard.Guard
-	checker   *syntax.Checker
-	model     *llm.Client
-	pm2       *pm2.Cache
-	sources   files.Set
-	contracts *contract.Job
-	syntax    *repair.Syntax
-	logs      *repair.Logs
+	masker      *secret.Masker
+	guard       *guard.Guard
+	checker     *syntax.Checker
+	model       *llm.Client
+	pm2         *pm2.Cache
+	sources     files.Set
+	contracts   *contract.Job
+	syntax      *repair.Syntax
+	logs        *repair.Logs
+	diagnostics []*repair.Diagnostics // types, then lint
 }
 
 // load opens a project. Source files are looked for under roots, or else where the config says.
@@ -70,17 +71,24 @@ func load(cfg *config.Config, roots []string) (*Project, error) {
 	p.contracts = contract.New(cfg, p.Store, p.guard)
 	p.syntax = repair.NewSyntax(repairs, p.checker, p.sources)
 	p.logs = &repair.Logs{Project: repairs, Masker: p.masker, PM2: p.pm2, ReadOnly: true}
+	// A type checker needs the whole project, whichever files were asked about.
+	p.addDiagnostics(repairs, files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots, Ignore: p.sources.Ignore})
 	return p, nil
 }
 
 // Close releases the project.
 func (p *Project) Close() error {
+	for _, job := range p.diagnostics {
+		job.Close()
+	}
 	p.checker.Close()
 	return p.Store.Close()
 }
 
 // liveJobs are those that work on the developer's checkout, the most urgent first.
-func (p *Project) liveJobs() []engine.Job { return []engine.Job{p.contracts, p.syntax, p.logs} }
+func (p *Project) liveJobs() []engine.Job {
+	return []engine.Job{p.contracts, p.syntax, p.diagnostics[0], p.diagnostics[1], p.logs}
+}
 
 // skipped lists the source files that the last search did not check, and what it left out of logs.
 func (p *Project) skipped() []syntax.Skipped {
@@ -129,6 +137,8 @@ func (p *Project) needs(f task.Finding) (keys []string) {
 			return []string{config.Tools}
 		}
 		return []string{"repair.verify"}
+	case task.Type, task.Lint:
+		return []string{config.Tools, "repair.verify"}
 	case task.Issue:
 		keys = []string{"issues"}
 	case task.Improve:

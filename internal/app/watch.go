@@ -28,9 +28,17 @@ func (a *App) startWatching() {
 				a.engine.Poke(task.Log)
 			}
 		})
+		a.every(3*time.Second, func() {
+			for _, job := range a.watched() {
+				job.NoticeInstalls()
+			}
+		})
 		// The repair cycle: it finds what a limit postponed, and what the watcher missed.
 		a.every(a.Config.Repair.Interval.Duration, func() {
 			a.syntax.Widen(nil)
+			for _, job := range a.diagnostics {
+				job.TakeOld(false)
+			}
 			a.engine.Poke()
 		})
 	})
@@ -63,6 +71,7 @@ func (a *App) watchFiles() {
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})
 	a.noticeError("watch", err)
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
+	a.followDiagnostics()
 	if err != nil {
 		return
 	}
@@ -75,8 +84,10 @@ func (a *App) watchFiles() {
 		}
 		if batch.All {
 			a.syntax.Touch()
+			a.followDiagnostics()
 		} else {
 			a.syntax.Touch(batch.Paths...)
+			a.touchDiagnostics(batch.Paths)
 		}
 		a.engine.Poke(task.Syntax, task.Log)
 		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })

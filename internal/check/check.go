@@ -24,6 +24,8 @@ type Check struct {
 	Command string // to show before it runs
 	// Produces marks a producer, which runs even for an edit that is kept unverified.
 	Produces bool
+	// OnlyNew lets it pass with failures that were there before the edit, if OnlyOld can tell.
+	OnlyNew bool
 	// Run returns the Status, Summary and Output.
 	Run func(context.Context, Target) task.Check
 }
@@ -39,7 +41,11 @@ type Target struct {
 func Command(name string, cmd shell.Command) Check {
 	runner := Runner{Exec: shell.Run, IfMissing: "correct the command in the config", TimeoutKey: "verifyTimeout"}
 	return Check{Name: name, Command: cmd.String(), Run: func(ctx context.Context, in Target) task.Check {
-		return runner.Run(ctx, in, cmd).Check
+		o := runner.Run(ctx, in, cmd)
+		if !o.OK && o.Ended && len(o.Report.Failures) > 0 {
+			o.Check.Failures = task.Encode(forComparison(o, toolchain.In(string(in.Dir)).Configured(cmd.Line), in.Files))
+		}
+		return o.Check
 	}}
 }
 

@@ -2,10 +2,16 @@ package check
 
 import (
 	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 )
 
 // Compare blames a change only for the failures that a command did not have before it.
@@ -50,4 +56,39 @@ func Compare(c toolchain.Command, was, now Outcome) task.Check {
 		result.Status, result.Summary = task.Pass, fmt.Sprintf("no new failures (the base has %d)", len(old))
 	}
 	return result
+}
+
+// forComparison prepares a failed run for OnlyOld. It is Complete only if every failure
+// could be an old one: none is a whole file of tests, or mentions a file that was edited.
+func forComparison(o Outcome, c toolchain.Command, edited []diff.File) Outcome {
+	o.Report.Failures = slices.Clone(o.Report.Failures)
+	for i, d := range o.Report.Failures {
+		mentioned := func(f diff.File) bool { return d.Test != "" && strings.Contains(d.Detail, "/"+path.Base(f.Path)) }
+		if d.FailedToLoad() || slices.ContainsFunc(edited, mentioned) || c.StopsEarly() {
+			o.Report.Complete = false
+		}
+		if d.Test != "" { // A test that now fails for another reason is not the old failure.
+			o.Report.Failures[i].ID = diagnostic.ID(d.ID, diagnostic.Headline(d.Detail))
+		}
+	}
+	return o
+}
+
+// MayBeOld reports whether a failed check lists all its failures, so that it is worth running without the edit.
+func MayBeOld(now task.Check) bool {
+	o, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete
+	return now.Status == task.Fail && o.Report.Complete
+}
+
+// OnlyOld returns a pass in the place of a failed check, if the run before the edit had all of its failures.
+func OnlyOld(before, now task.Check) task.Check {
+	was, _ := task.Decode[Outcome](before.Failures)
+	is, _ := task.Decode[Outcome](now.Failures)
+	was.Report.Complete = true // It may have missed some, which then count as new.
+	is.Check = now
+	if result := Compare(toolchain.Command{}, was, is); MayBeOld(now) && result.Status == task.Pass {
+		result.Summary = "no new failures; " + english.Plural(len(is.Report.Failures), "was", "were") + " there before the edit"
+		return result
+	}
+	return now
 }

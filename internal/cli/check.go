@@ -25,6 +25,8 @@ type findingJSON struct {
 	Column  int       `json:"column"`
 	Node    string    `json:"node"`
 	Message string    `json:"message"`
+	Code    string    `json:"code,omitempty"`
+	Old     bool      `json:"old,omitempty"`
 }
 
 type skippedJSON struct {
@@ -39,26 +41,37 @@ type checkJSON struct {
 
 func (e *env) checkCommand() *cobra.Command {
 	var options app.CheckOptions
+	var kinds []string
 	cmd := e.jsonCommand("check [PATH…]", "List what has drifted or broken; changes no file and calls no model", nil,
 		e.withConfig(func(ctx context.Context, cfg *config.Config, args []string) (err error) {
 			if options.Paths, err = e.paths(cfg.Root, args); err != nil {
 				return err
 			}
+			if options.Kinds, err = parseKinds(kinds); err != nil {
+				return err
+			}
+			if slices.ContainsFunc(options.Kinds, func(k task.Kind) bool { return k.Traits().Slow }) {
+				if cfg, err = e.configAfterAsking(ctx); err != nil {
+					return err
+				}
+			}
 			report, err := app.Check(ctx, cfg, options)
 			if err != nil {
 				return err
 			}
-			return failIf(len(report.Findings) > 0, e.printReport(report))
+			return failIf(len(report.Findings)+len(report.NoVerdict) > 0, e.printReport(report, options.Kinds))
 		}))
+	cmd.Flags().StringSliceVar(&kinds, "kind", []string{"syntax", "contract", "log"}, kindsHelp)
+	cmd.Flags().BoolVar(&options.OnlyNew, "new", false, "leave out type and lint errors that are old")
 	cmd.Flags().StringVar(&options.Since, "since", "", "compare contracts with this git `ref`")
 	return cmd
 }
 
-func (e *env) printReport(report app.Report) error {
-	e.warn(report.Notices)
+func (e *env) printReport(report app.Report, kinds []task.Kind) error {
+	e.warn(slices.Concat(report.Notices, report.NoVerdict))
 	rows := []findingJSON{}
 	for _, f := range report.Findings {
-		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message}
+		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message, f.Code, f.Old}
 		if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
 			row.Message += " (" + f.Blocked + ")"
 		}
@@ -69,15 +82,18 @@ func (e *env) printReport(report app.Report) error {
 		for _, s := range report.Skipped {
 			result.Skipped = append(result.Skipped, skippedJSON{s.Path, s.Reason})
 		}
+		for _, why := range report.NoVerdict {
+			result.Skipped = append(result.Skipped, skippedJSON{".", why})
+		}
 		return e.encode(result)
 	}
 	e.warn(syntax.Summarize(slices.DeleteFunc(report.Skipped, func(s syntax.Skipped) bool { return !s.Expected })))
 	for _, row := range rows {
 		place := config.Place{Source: row.File, Line: row.Line, Column: row.Column}
-		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, strings.TrimSpace(string(row.Kind)+" "+row.Node), row.Message)))
+		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, row.label(), row.Message)))
 	}
-	if len(rows) == 0 {
-		e.say("no findings")
+	if line := lastLine(report, kinds); line != "" {
+		e.say("%s", line)
 	}
 	return nil
 }
@@ -127,4 +143,49 @@ func (e *env) probesCommand() *cobra.Command {
 		err = printRows(e, "probes", rows, func(p probeJSON) []string { return []string{string(p.State), p.Name, p.Detail} })
 		return failIf(slices.ContainsFunc(rows, func(p probeJSON) bool { return p.State.Bad() }), err)
 	})
+}
+
+// label is "contract api", or "old type TS2304".
+func (f findingJSON) label() string {
+	label := strings.TrimSpace(string(f.Kind) + " " + f.Node + f.Code)
+	if f.Old {
+		return "old " + label
+	}
+	return label
+}
+
+// lastLine says that there are no findings, and which kinds were left out.
+func lastLine(report app.Report, kinds []task.Kind) string {
+	var parts, leftOut []string
+	if len(report.Findings)+len(report.NoVerdict) == 0 {
+		parts = append(parts, "no findings")
+	}
+	for _, kind := range task.InCheckout {
+		if !slices.Contains(kinds, kind) {
+			leftOut = append(leftOut, string(kind))
+		}
+	}
+	if leftOut != nil {
+		parts = append(parts, "not checked: "+strings.Join(leftOut, ", ")+" (see --kind)")
+	}
+	return strings.Join(parts, "; ")
+}
+
+const kindsHelp = "a comma list of `kinds`: syntax, contract, log, type, lint, or all"
+
+func parseKinds(names []string) (kinds []task.Kind, err error) {
+	if slices.Contains(names, "all") {
+		return task.InCheckout, nil
+	}
+	for _, name := range names {
+		kind := task.Kind(strings.TrimSpace(name))
+		if !slices.Contains(task.InCheckout, kind) {
+			return nil, usage("--kind: %q is not one of syntax, contract, log, type, lint, all", name)
+		}
+		kinds = append(kinds, kind)
+	}
+	if kinds == nil {
+		return nil, usage("--kind needs at least one kind")
+	}
+	return kinds, nil
 }

@@ -36,18 +36,28 @@ func (e *env) workCommand(use, short string, args cobra.PositionalArgs, run func
 }
 
 func (e *env) fixCommand() *cobra.Command {
-	cmd, mode := e.workCommand("fix [PATH…]", "Work through the findings, to the end of every cascade", nil, e.fix)
+	var kinds []string
+	var old bool
+	cmd, mode := e.workCommand("fix [PATH…]", "Work through the findings, to the end of every cascade", nil,
+		func(ctx context.Context, root string, args []string, mode task.Mode) (err error) {
+			options := app.FixOptions{Mode: mode, Old: old, Warn: e.warn}
+			if options.Kinds, err = parseKinds(kinds); err != nil {
+				return err
+			}
+			if options.Paths, err = e.paths(root, args); err != nil {
+				return err
+			}
+			return e.fix(ctx, options)
+		})
+	cmd.Flags().StringSliceVar(&kinds, "kind", []string{"all"}, kindsHelp)
+	cmd.Flags().BoolVar(&old, "old", false, "take up old type and lint errors too")
 	cmd.Flags().BoolVar(&mode.NoModel, "no-model", false, "repair by rule only")
 	cmd.Flags().BoolVar(&mode.NoRules, "no-rules", false, "ask the model, even where a rule could make the change")
 	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the per-run cap and the cooldown, and start rejected steps again")
 	return cmd
 }
 
-func (e *env) fix(ctx context.Context, root string, args []string, mode task.Mode) (err error) {
-	options := app.FixOptions{Mode: mode, Warn: e.warn}
-	if options.Paths, err = e.paths(root, args); err != nil {
-		return err
-	}
+func (e *env) fix(ctx context.Context, options app.FixOptions) error {
 	return e.connected(ctx, func(r *runner) error {
 		options.Run = r.fixOne
 		tasks, err := app.Fix(ctx, r.client, options)

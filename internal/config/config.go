@@ -15,9 +15,9 @@ type Config struct {
 	Nodes     []Node   `json:"nodes" help:"Each keeps the files it owns true to a contract."`
 	Model     Model    `json:"model" help:"The model that proposes fixes."`
 	Protected []string `json:"protected" help:"Gitignore-style patterns of files that are reported and never edited."`
-	Repair    Repair   `json:"repair" help:"Syntax errors, and failures in logs."`
+	Repair    Repair   `json:"repair" help:"Syntax, type and lint errors, and failures in logs."`
 	Probes    []Probe  `json:"probes" help:"Health probes. Without this key, the usual eleven."` // nil without the key
-	Gates     Gates    `json:"gates" help:"The checks for work on a branch."`
+	Gates     Gates    `json:"gates" help:"The project's own checks: after each save, and for work on a branch."`
 	Reviewers []Model  `json:"reviewers" help:"Two or more different models, which must all approve an improvement."`
 	Issues    Issues   `json:"issues" help:"GitHub issues into pull requests."`
 	Improve   Improve  `json:"improve" help:"Improvement runs."`
@@ -85,7 +85,8 @@ type Repair struct {
 	Logs           []string `json:"logs" help:"Paths or globs of logs to follow, besides PM2's. A folder stands for the .log files in it."`
 	Verify         string   `json:"verify" help:"A shell command that must pass after a repair."`
 	VerifyTimeout  Duration `json:"verifyTimeout" help:"The time limit for verify."`
-	Auto           bool     `json:"auto" help:"Repair without asking, in the console and in serve."`
+	Auto           Kinds    `json:"auto" help:"The kinds to repair without asking, in the console and in serve. true stands for syntax and log."`
+	Watch          []string `json:"watch" help:"The checks that follow each save, besides syntax."`
 	Restart        bool     `json:"restart" help:"Restart a PM2 app after a verified fix."`
 	Interval       Duration `json:"interval" help:"The time between repair cycles."`
 	MaxFixesPerRun int      `json:"maxFixesPerRun" help:"The most unattended repairs in one run."`
@@ -175,7 +176,7 @@ type Email struct {
 func Default() *Config {
 	c := &Config{
 		Repair: Repair{
-			Roots: []string{"."}, VerifyTimeout: minutes(2), Interval: minutes(10), MaxFixesPerRun: 3,
+			Roots: []string{"."}, Watch: []string{"type", "lint", "test"}, VerifyTimeout: minutes(2), Interval: minutes(10), MaxFixesPerRun: 3,
 			FileCooldown: minutes(6 * 60), MaxAttempts: 2, Settle: minutes(2),
 		},
 		Gates: Gates{Sandbox: "on", Timeout: minutes(10)},

@@ -118,6 +118,8 @@ func describeType(t reflect.Type) string {
 		return `a time of day in quotes, such as "22:00"`
 	case reflect.TypeFor[Expanded]():
 		return "a string"
+	case reflect.TypeFor[Kinds]():
+		return "true or false, or a list of kinds"
 	case reflect.TypeFor[Producer]():
 		return `a command, or {"module": …, "export": …}`
 	}

@@ -44,6 +44,8 @@ func schemaOf(v reflect.Value, name string) *schema {
 		s.Type = "integer"
 	case float64:
 		s.Type = "number"
+	case Kinds:
+		return &schema{AnyOf: []*schema{{Type: "boolean"}, {Type: "array", Items: &schema{Type: "string", Enum: choices(name)}}}}
 	case Producer:
 		return &schema{AnyOf: []*schema{s, objectSchema(v)}}
 	default:

@@ -30,6 +30,7 @@ var probeKeys = map[string][]string{
 func choices(name string) []string {
 	return map[string][]string{
 		"api": {"ollama", "openai", "anthropic"}, "sandbox": {"on", "off"}, "minConfidence": {"low", "medium", "high"},
+		"auto": {"syntax", "log", "type", "lint", "test"}, "watch": Default().Repair.Watch,
 		"passes": Default().Improve.Passes, "kind": slices.Sorted(maps.Keys(probeKeys)), "edits": {"auto", "span", "blocks"},
 	}[name]
 }
@@ -126,6 +127,11 @@ func (v *validator) repair() {
 	v.patterns(r.Logs, "repair.logs")
 	for i, root := range r.Roots {
 		v.need(filepath.IsLocal(root), fmt.Sprintf("repair.roots[%d]", i), fmt.Sprintf("%q is not inside the project", root), "")
+	}
+	for key, kinds := range map[string][]string{"auto": r.Auto, "watch": r.Watch} {
+		for i, kind := range kinds {
+			v.oneOf(kind, fmt.Sprintf("repair.%s[%d]", key, i))
+		}
 	}
 	v.positive(r.Interval, "repair.interval")
 	v.positive(r.VerifyTimeout, "repair.verifyTimeout")

@@ -2,9 +2,11 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -116,4 +118,24 @@ func expand(raw string, dotenv map[string]string) (Expanded, error) {
 		e.Value = ""
 	}
 	return e, nil
+}
+
+// Kinds is a list of kinds of repair, or true for the usual two.
+type Kinds []string
+
+var usualKinds = Kinds{"syntax", "log"}
+
+// UnmarshalJSON reads true or false. The decoder reads a list itself.
+func (k *Kinds) UnmarshalJSON(text []byte) error {
+	var usual bool
+	err := json.Unmarshal(text, &usual)
+	*k = map[bool]Kinds{true: usualKinds}[usual]
+	return err
+}
+
+func (k Kinds) MarshalJSON() ([]byte, error) {
+	if len(k) == 0 || slices.Equal(k, usualKinds) {
+		return json.Marshal(len(k) > 0)
+	}
+	return json.Marshal([]string(k))
 }

@@ -43,7 +43,9 @@ func (x editing) applyToCheckout(ctx context.Context, a *task.Attempt) error {
 			return nil
 		}
 	}
-	x.notKept(ctx, err)
+	if err != nil || !x.mayBeOld(a) {
+		x.notKept(ctx, err)
+	}
 	return x.rollBack()
 }
 
@@ -88,7 +90,7 @@ func (x editing) keep(a *task.Attempt, files []diff.File) error {
 	if label, ok := map[task.Author]string{task.Rule: task.ByRule, task.Person: task.ByHand}[a.By]; ok {
 		x.label(label)
 	}
-	if before := x.baseline(); x.Baseline && before != nil && before.Status == task.Pass && len(a.Changes) > 0 {
+	if before := x.baseline(); x.Baseline && before != nil && len(a.Changes) > 0 && !mended(*before, a) {
 		x.label(task.Unproven)
 	}
 	if a.Unverified {

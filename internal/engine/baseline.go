@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )
@@ -21,7 +22,25 @@ func (x editing) baseline() *task.Check {
 // lacksBaseline reports whether the step is still to learn whether a pass after an edit would mean anything.
 func (x editing) lacksBaseline() bool { return x.Baseline && x.baseline() == nil }
 
-// measure runs the first check with no edit.
+// mayBeOld reports whether an attempt's failure may have been there without it, which is still to be measured.
+func (x editing) mayBeOld(a *task.Attempt) bool {
+	failed := failure(a)
+	return failed != nil && check.MayBeOld(*failed) && x.baseline() == nil &&
+		slices.ContainsFunc(x.Checks, func(c check.Check) bool { return c.OnlyNew && c.Name == failed.Name })
+}
+
+// weighFailure measures that. If nothing is new, the attempt stays approved and is written again.
+func (x editing) weighFailure(ctx context.Context, a *task.Attempt) error {
+	if err := x.measure(ctx); err != nil || x.task.State != task.Running {
+		return err
+	}
+	if check.OnlyOld(*x.baseline(), *failure(a)).Status != task.Pass {
+		x.notKept(ctx, nil)
+	}
+	return x.save(store.Change{})
+}
+
+// measure runs the check with no edit.
 func (x editing) measure(ctx context.Context) error {
 	x.Say("waiting for the tree")
 	release, err := x.hold(ctx)
@@ -37,7 +56,8 @@ func (x editing) measure(ctx context.Context) error {
 	return err
 }
 
-// trial returns the first check's verdict on some changes, and leaves the tree as it was. It may end the task as stale.
+// trial returns one check's verdict on some changes: the one that allows old failures, or else the first.
+// It leaves the tree as it was, and may end the task as stale.
 func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, error) {
 	files, err := x.Load(changes)
 	if err != nil {
@@ -46,7 +66,8 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 	if err := x.stillAllowed(files); err != nil {
 		return task.Check{}, End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
-	x.Checks = x.Checks[:1]
+	i := max(0, slices.IndexFunc(x.Checks, func(c check.Check) bool { return c.OnlyNew }))
+	x.Checks = x.Checks[i : i+1]
 	var scratch task.Attempt
 	if _, err = x.write(files); err == nil {
 		err = x.checkInPlace(ctx, &scratch, files)
@@ -121,4 +142,11 @@ func (x editing) offerAgain(a task.Attempt) error {
 	a.Outcome, a.Reason, a.Number, a.At = task.Undecided, "", len(x.task.Attempts)+1, time.Now()
 	x.task.Attempts = append(x.task.Attempts, a)
 	return x.ask("the model found no fix, and the rule is not sure: " + a.Doubt)
+}
+
+// mended reports whether the check shows that a kept attempt did some good: it failed before, and has fewer failures now.
+func mended(before task.Check, a *task.Attempt) bool {
+	return before.Status != task.Pass && !slices.ContainsFunc(a.Checks, func(now task.Check) bool {
+		return now.Name == before.Name && now.Failures != nil && check.OnlyOld(now, before).Status == task.Pass
+	})
 }

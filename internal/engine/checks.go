@@ -35,6 +35,9 @@ func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
+		if before := x.baseline(); c.OnlyNew && before != nil {
+			result = check.OnlyOld(*before, result)
+		}
 		results[i] = result
 		if failure(a) != nil {
 			break

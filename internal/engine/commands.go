@@ -15,7 +15,7 @@ func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err 
 	var r *Run
 	switch cmd.Op {
 	case api.Look:
-		err = e.Look(ctx)
+		err = e.Look(ctx, cmd.Kinds...)
 		return api.Reply{Tasks: e.Board.InView()}, err
 	case api.History, api.Show:
 		return Read(e.Store, cmd)

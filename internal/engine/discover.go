@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 )
@@ -21,9 +23,15 @@ func (e *Engine) Poke(kinds ...task.Kind) {
 	}
 }
 
-// Look is Poke done now.
+// Look is Poke done now, with fresh results.
 func (e *Engine) Look(ctx context.Context, kinds ...task.Kind) error {
-	var errs []error
+	var preparing errgroup.Group
+	for _, job := range e.jobsOf(kinds) {
+		if preparer, ok := job.Job.(Preparer); ok {
+			preparing.Go(func() error { return preparer.Prepare(ctx) })
+		}
+	}
+	errs := []error{preparing.Wait()}
 	for _, job := range e.jobsOf(kinds) {
 		errs = append(errs, e.search(ctx, job))
 	}

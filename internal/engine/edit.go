@@ -41,6 +41,8 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 		return x.measure(ctx)
 	}
 	switch {
+	case writes && x.mayBeOld(a):
+		return x.weighFailure(ctx, a)
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)
 	case a.Outcome == task.Undecided && s.CheckIn != nil && !a.Checked:

@@ -112,6 +112,9 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if all.Rules != nil {
+		x.Rules = *all.Rules
+	}
 	a := task.Attempt{By: all.By, Outcome: task.Undecided, Provable: all.Provable}
 	if all.Provable {
 		a.Doubt = "the likeliest edit was refused"

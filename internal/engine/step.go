@@ -38,6 +38,12 @@ type Postponer interface {
 	RetryAt(t task.Task, err error) time.Time
 }
 
+// Preparer is a job whose Find reads the results of slow work. A search that a person asked for
+// waits for Prepare first, without holding the tree. One that a save set off does not.
+type Preparer interface {
+	Prepare(ctx context.Context) error
+}
+
 // Ender is a job with something to settle however a task ends, such as a claim.
 type Ender interface {
 	// Ending is called before the outcome is stored, so again after a crash.
@@ -122,6 +128,9 @@ type Copy interface {
 type Suggestions struct {
 	By      task.Author
 	Options []Suggestion
+	// Rules, if set, take the place of the step's, since a rule may find more files to change.
+	// The job must then allow those files in its later steps.
+	Rules *guard.Rules
 	// Sure allows the first to be applied unattended.
 	Sure bool
 	// Provable allows that only if the first check fails without it, and with each of

@@ -4,6 +4,7 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -33,6 +34,8 @@ type Language struct {
 	Dialect lex.Dialect
 	// Loader is how esbuild compiles it. A language that has one can be outlined and improved.
 	Loader api.Loader
+	// PackagePerFolder means that the files in a folder use each other without an import.
+	PackagePerFolder bool
 	// LFOnly means that a carriage return alone does not end a line.
 	LFOnly bool
 
@@ -188,4 +191,10 @@ func IsBundle(name string, src []byte) bool {
 func IsGenerated(name string, src []byte) bool {
 	header := bytes.ToLower(src[:min(len(src), 500)])
 	return bytes.Contains(header, []byte("@generated")) || bytes.Contains(header, []byte("do not edit")) || IsBundle(name, src)
+}
+
+// Related reports whether two files may be part of one program.
+func Related(a, b string) bool {
+	x, y := Of(a), Of(b)
+	return cmp.Or(x.Family, x) == cmp.Or(y.Family, y)
 }

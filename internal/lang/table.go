@@ -37,7 +37,7 @@ var Table = []*Language{
 		Parse: parse.YAML, Signs: parse.YAMLSigns, Hint: parse.YAMLHint,
 	},
 	{
-		Extensions: []string{".go"}, Tags: []string{"golang"}, Dialect: lex.Go, LFOnly: true,
+		Extensions: []string{".go"}, Tags: []string{"golang"}, Dialect: lex.Go, LFOnly: true, PackagePerFolder: true,
 		Parse: parse.Go, Normalize: parse.NormalGo,
 		Summarize: module.Go, CanImport: module.GoHas, Imported: module.GoImported,
 		Tests: "*[-_]test.go", TestName: "*_test.go",

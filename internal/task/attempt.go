@@ -3,6 +3,7 @@ package task
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -112,6 +113,8 @@ type Check struct {
 	Summary string        `json:"summary,omitempty"` // one line: why it failed or was skipped
 	Output  string        `json:"output,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+	// Failures identifies what failed, for comparing with another run. Its form is the check package's.
+	Failures json.RawMessage `json:"failures,omitempty"`
 }
 
 // Masked returns the check with its text passed through mask.

@@ -17,7 +17,10 @@ type Finding struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Node    string `json:"node,omitempty"`
-	Message string `json:"message"` // one line
+	Message string `json:"message"`        // one line
+	Code    string `json:"code,omitempty"` // the tool's own, such as TS2304
+	// Old marks a failure that the base has too, and that has never been seen absent.
+	Old bool `json:"old,omitempty"`
 
 	Group  string     `json:"group,omitempty"`  // the heading in the task tree: "db/schema.json  +age"
 	Title  string     `json:"title,omitempty"`  // the row under it: "api"

@@ -7,6 +7,8 @@ const (
 	Contract Kind = "contract"
 	Syntax   Kind = "syntax"
 	Log      Kind = "log"
+	Type     Kind = "type"
+	Lint     Kind = "lint"
 	Issue    Kind = "issue"
 	Improve  Kind = "improve"
 )
@@ -26,6 +28,8 @@ type Traits struct {
 	Repair bool
 	// RulesFirst tasks try their rules as soon as they are found, without waiting for the model.
 	RulesFirst bool
+	// Slow kinds are found by running the project's tools, so `check` leaves them out unless asked.
+	Slow bool
 	// Untrusted tasks may go ahead, unverified, in a project that is not trusted.
 	Untrusted bool
 }
@@ -34,6 +38,8 @@ var traits = map[Kind]Traits{
 	Contract: {},
 	Syntax:   {Repair: true, RulesFirst: true, Untrusted: true},
 	Log:      {Repair: true},
+	Type:     {Repair: true, RulesFirst: true, Slow: true},
+	Lint:     {Repair: true, RulesFirst: true, Slow: true},
 	Issue:    {OnBranch: true, Resumes: true, LowPriority: true},
 	Improve:  {OnBranch: true, Resumes: true, LowPriority: true},
 }
@@ -43,3 +49,7 @@ func (k Kind) Traits() Traits { return traits[k] }
 
 // OnBranch reports whether the task's work lands on a branch, and not in the checkout.
 func (t *Task) OnBranch() bool { return t.Kind.Traits().OnBranch }
+
+// InCheckout lists the kinds that are found in the checkout, in the order in which to fix them.
+// A file that does not parse fails every other check.
+var InCheckout = []Kind{Syntax, Contract, Type, Lint, Log}

@@ -121,7 +121,7 @@ type pane struct {
 }
 
 func (p pane) tmux(args ...string) (string, error) {
-	out, err := p.command(p.dir, "tmux", append([]string{"-S", filepath.Join(p.scratch, "tmux"), "-f", os.DevNull, "-u"}, args...)...).CombinedOutput()
+	out, err := p.command(p.dir, "tmux", append([]string{"-S", p.dir + ".tmux", "-f", os.DevNull, "-u"}, args...)...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("tmux %s: %w: %s", args[0], err, out)
 	}
@@ -153,7 +153,7 @@ func (p pane) save(folder string, n int) (time.Duration, error) {
 }
 
 func (p pane) waitFor(text string) error {
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); ; time.Sleep(2 * time.Millisecond) {
 		screen, err := p.tmux("capture-pane", "-p")
 		if err != nil || strings.Contains(screen, text) {
 			return err
@@ -177,18 +177,6 @@ func (p pane) process() (*process.Process, error) {
 }
 
 func (p pane) idle(name string) ([][]string, error) {
-	console, err := p.process()
-	if err != nil {
-		return nil, err
-	}
-	settle()
-	cpu, err := console.Percent(idleTime)
-	if err != nil {
-		return nil, err
-	}
-	memory, err := console.MemoryInfo()
-	if err != nil {
-		return nil, err
-	}
-	return [][]string{{"idle, " + name, fmt.Sprintf("%.2f%% of a core, %d MB", cpu, memory.RSS/1e6), "0.5%, 100 MB"}}, nil
+	cpu, memory, err := p.usage(idleTime)
+	return [][]string{{"idle, " + name, fmt.Sprintf("%.2f%% of a core, %d MB", cpu, memory/1e6), "0.5%, 100 MB"}}, err
 }

@@ -3,7 +3,7 @@
 // It downloads its corpus and peers into the user's cache folder. docs/performance.md
 // has the method.
 //
-//	go run ./internal/dev/bench [flags] [check] [console] [repair] [valid] [secrets]
+//	go run ./internal/dev/bench [flags] [check] [console] [types] [repair] [valid] [secrets]
 package main
 
 import (
@@ -33,6 +33,7 @@ type section struct {
 var sections = []section{
 	{"check", (*bench).check},
 	{"console", (*bench).console},
+	{"types", (*bench).types},
 	{"repair", (*bench).repair},
 	{"valid", (*bench).valid},
 	{"secrets", (*bench).secrets},
@@ -55,7 +56,7 @@ func main() {
 func (b *bench) run(names []string) (err error) {
 	for _, name := range names {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
-			return fmt.Errorf("no section %q: choose from check, console, repair, valid and secrets", name)
+			return fmt.Errorf("no section %q: choose from check, console, types, repair, valid and secrets", name)
 		}
 	}
 	if b.binary, err = filepath.Abs(b.binary); err != nil {

@@ -29,6 +29,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata", Setup: isolate, RequireExplicitExec: true, RequireUniqueNames: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"llm-replies": llmReplies, "llm-prompt": llmPrompt, "exits": exits, "await-socket": awaitSocket,
+			"install-typescript": installTypeScript, "commit": commit,
 		},
 	})
 }
@@ -90,4 +91,16 @@ func awaitSocket(ts *testscript.TestScript, negated bool, args []string) {
 		sockets, _ := filepath.Glob(filepath.Join(ts.Getenv("MECHANIC_STATE_DIR"), "*", "socket"))
 		return sockets != nil
 	})
+}
+
+// install-typescript makes TypeScript 7 a dependency of the project in the current folder.
+func installTypeScript(ts *testscript.TestScript, _ bool, _ []string) {
+	installed := filepath.Join(testenv.NodeModules(ts.Value(testKey{}).(testing.TB)), "typescript-7")
+	ts.Check(os.Mkdir(ts.MkAbs("node_modules"), 0o755))
+	ts.Check(os.Symlink(installed, ts.MkAbs("node_modules/typescript")))
+}
+
+// commit commits everything in the current folder, which it makes a repository if it is none.
+func commit(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(ts.Exec("sh", "-c", "git init -q -b main && git add -A && git commit -q -m Work"))
 }

@@ -17,6 +17,12 @@ func init() {
 	lang.Table = append(lang.Table, &lang.Language{Extensions: []string{".toy"}, Parse: parseToy})
 	toolchain.Table = append(toolchain.Table, toolchain.Toolchain{
 		Name: "Toy", Manifests: []string{"toy.mod"}, Script: toyScript, Readers: []diagnostic.Reader{readToy},
+		Tools: map[toolchain.Check]func(toolchain.Project) []toolchain.Tool{toolchain.Lint: func(p toolchain.Project) []toolchain.Tool {
+			if !p.Has("toy.mod") {
+				return nil
+			}
+			return []toolchain.Tool{{Name: "toy", Check: toolchain.Lint, Dir: ".", Scope: toolchain.Whole, Protocol: "command", Args: []string{"sh", "toy-lint.sh"}}}
+		}},
 		Plan: func(p toolchain.Project) toolchain.Plan {
 			if !p.Has("toy.mod") {
 				return toolchain.Plan{}

@@ -2,7 +2,6 @@ package repair
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -24,14 +23,20 @@ func (p Project) limits(t task.Task) (limits, error) {
 	set, now := p.Config.Repair, time.Now()
 	const longestRun = 24 * time.Hour
 	since := now.Add(-max(set.FileCooldown.Duration, set.Interval.Duration, longestRun))
-	syntax, errSyntax := p.Store.Since(task.Syntax, since)
-	logs, errLogs := p.Store.Since(task.Log, since)
-	if err := errors.Join(errSyntax, errLogs); err != nil {
-		return limits{}, err
+	var recent []task.Task
+	for _, kind := range task.InCheckout {
+		if !kind.Traits().Repair {
+			continue
+		}
+		tasks, err := p.Store.Since(kind, since)
+		if err != nil {
+			return limits{}, err
+		}
+		recent = append(recent, tasks...)
 	}
 	l, fixes := limits{cooldowns: map[string]time.Time{}}, 0
 	var nextRun time.Time
-	for _, other := range append(syntax, logs...) {
+	for _, other := range recent {
 		if other.ID == t.ID || !other.Tried() || other.Mode.DryRun {
 			continue
 		}

@@ -25,6 +25,8 @@ type Logs struct {
 	Project
 	Masker *secret.Masker
 	PM2    *pm2.Cache
+	// HasTypeError may be nil.
+	HasTypeError func(file string, line int) bool
 	// Following means that the logs will be read again, so a half-written trace can wait.
 	Following bool
 	// ReadOnly leaves the stored positions to the project's writer.
@@ -150,8 +152,8 @@ func (j *Logs) findingFor(s *loggedFailure, past []task.Task) (task.Finding, boo
 		return j.restart(f, process, newest, fix), true
 	case j.outdated(s, now), fix != nil && (!s.Code.holds(fix.Kept()) || !s.At.After(settled)):
 		return f, false
-	case syntax.Parse(s.File, j.read(s.File)) != nil:
-		return f, false // it is a syntax finding already
+	case syntax.Parse(s.File, j.read(s.File)) != nil, j.HasTypeError != nil && j.HasTypeError(s.File, s.Line):
+		return f, false // it is a finding of that kind already
 	case fix != nil && process != nil && j.Config.Repair.Restart && isRecurrence(s.Failure, *fix):
 		f.Key, f.Group, f.Title = "undo:"+s.Signature, s.File, "the fix did not hold"
 		f.Start, f.Data = task.Unattended, task.Encode(logTask{Undo: fix.ID})

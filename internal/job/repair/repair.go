@@ -5,6 +5,7 @@ package repair
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"mechanic/internal/check"
@@ -18,7 +19,7 @@ import (
 	"mechanic/internal/tree"
 )
 
-// Project is what both jobs work with.
+// Project is what the jobs work with.
 type Project struct {
 	Config *config.Config
 	Store  *store.Store
@@ -32,7 +33,7 @@ func (p Project) finding(f task.Finding, modified time.Time) task.Finding {
 	if time.Until(modified) > time.Hour { // a clock gone wrong must not put the repair off for ever
 		f.Settles = time.Time{}
 	}
-	if p.Config.Repair.Auto {
+	if slices.Contains(p.Config.Repair.Auto, string(f.Kind)) {
 		f.Start = task.Unattended
 	}
 	about := f.Files
@@ -55,7 +56,7 @@ func (p Project) notNow(t task.Task, content []byte) (engine.Step, limits, error
 	return l.later(t), l, err
 }
 
-// edit is the step that both jobs take, less its brief and its checks.
+// edit is the step that every repair takes, less its brief and its checks.
 func (p Project) edit(t task.Task) engine.Edit {
 	step := engine.Edit{
 		Name: "repair", Last: true, MaxAttempts: p.Config.Repair.MaxAttempts,
@@ -74,5 +75,7 @@ func (p Project) edit(t task.Task) engine.Edit {
 }
 
 func (p Project) verify(line string) check.Check {
-	return check.Command("verify", shell.Command{Line: line, Timeout: p.Config.Repair.VerifyTimeout.Duration})
+	verify := check.Command("verify", shell.Command{Line: line, Timeout: p.Config.Repair.VerifyTimeout.Duration})
+	verify.OnlyNew = true
+	return verify
 }

@@ -5,6 +5,7 @@ package diagnostic
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,8 +16,8 @@ import (
 type Diagnostic struct {
 	// ID leaves out what an unrelated edit moves: lines, columns and timings.
 	ID string `json:"id"`
-	// At is a test's line and column, and Source its file's hash. While the file
-	// stays the same, they tell apart two tests that have one name.
+	// At tells apart two that have one ID: a test's line and column, or a hash of an error's line.
+	// Source is the hash of its file.
 	At     string    `json:"at,omitempty"`
 	Source task.Hash `json:"source,omitempty"`
 
@@ -36,15 +37,25 @@ func ID(parts ...string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
 }
 
-// Without returns the diagnostics that old lacks. Two alike count as two.
+// Without returns the diagnostics that old lacks. Two alike count as two, and the one that is where it was is the old one.
 func Without(all, old []Diagnostic) (fresh []Diagnostic) {
-	known := map[string]int{}
+	byID, byPlace := map[string]int{}, map[string]int{}
 	for _, d := range old {
-		known[d.ID]++
+		byID[d.ID]++
+		byPlace[d.ID+d.At]++
 	}
+	var elsewhere []Diagnostic
 	for _, d := range all {
-		known[d.ID]--
-		if known[d.ID] < 0 {
+		if byPlace[d.ID+d.At] > 0 {
+			byPlace[d.ID+d.At]--
+			byID[d.ID]--
+		} else {
+			elsewhere = append(elsewhere, d)
+		}
+	}
+	for _, d := range elsewhere {
+		byID[d.ID]--
+		if byID[d.ID] < 0 {
 			fresh = append(fresh, d)
 		}
 	}
@@ -79,4 +90,9 @@ func Details(all []Diagnostic) string {
 		text = append(text, d.Detail)
 	}
 	return strings.Join(text, "\n")
+}
+
+// FailedToLoad reports whether a test's failure is that of its whole file, as each runner names it.
+func (d Diagnostic) FailedToLoad() bool {
+	return d.Test != "" && (d.Test == "Test suite failed to run" || strings.HasSuffix(strings.TrimSuffix(d.Test, " ]"), path.Base(d.File)))
 }

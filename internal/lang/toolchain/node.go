@@ -15,7 +15,11 @@ import (
 var node = Toolchain{
 	Name:      "Node",
 	Manifests: []string{"package.json", "tsconfig.json"},
-	Programs:  []string{"node", "npm", "npx", "corepack", "pnpm", "yarn", "bun", "deno"},
+	Installed: []string{
+		"node_modules/.package-lock.json", "node_modules/.modules.yaml", "node_modules/.yarn-*", "node_modules/.prisma/client/*.d.ts",
+		".next/types/*.ts", ".svelte-kit/*.d.ts", "packages/*/dist/index.d.*",
+	},
+	Programs: []string{"node", "npm", "npx", "corepack", "pnpm", "yarn", "bun", "deno"},
 	Script: func(p Project, check Check) Command {
 		c, _ := nodeProjectOf(p).script(check, ".")
 		return c

@@ -2,8 +2,12 @@ package toolchain
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"mechanic/internal/lang/npm"
 )
@@ -90,4 +94,23 @@ func both(first, second Command) Command {
 // pinnedBy is the Plan of a toolchain whose commands are only taken from the config.
 func pinnedBy(lockFile string) func(Project) Plan {
 	return func(Project) Plan { return Plan{Pins: func(name string) bool { return path.Base(name) == lockFile }} }
+}
+
+// Installed returns a text that changes when packages are installed in some folders of the project.
+func (p Project) Installed(dirs []string) string {
+	var stamps strings.Builder
+	for _, dir := range dirs {
+		folder := os.DirFS(filepath.Join(p.Root, dir))
+		for _, t := range Table {
+			for _, pattern := range t.Installed {
+				matches, _ := fs.Glob(folder, pattern) // the patterns are valid
+				for _, name := range matches {
+					if info, err := fs.Stat(folder, name); err == nil {
+						fmt.Fprintln(&stamps, dir, name, info.ModTime())
+					}
+				}
+			}
+		}
+	}
+	return stamps.String()
 }

@@ -17,6 +17,8 @@ type Toolchain struct {
 	Name string
 	// Manifests are files at the top of a project that uses it.
 	Manifests []string
+	// Installed are globs for what changes when packages are installed or built, which git ignores and nothing watches.
+	Installed []string
 	// Programs are those that its commands may need in the sandbox.
 	Programs []string
 	// Script returns the command for a check of the whole project, if the project has one.

@@ -110,3 +110,25 @@ func Busy(dir string) string {
 func Redact(text string) string {
 	return regexp.MustCompile(`(://)(?:\S*@)?([^\s?']*)(?:\?[^\s']*)?`).ReplaceAllString(text, "$1$2")
 }
+
+// MergeBase returns the commit at which HEAD left the default branch, or else HEAD. Outside git it returns "".
+func (r Repo) MergeBase(ctx context.Context) string {
+	for _, branch := range []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master", "HEAD"} {
+		if commit, err := r.Run(ctx, "merge-base", "HEAD", branch); err == nil {
+			return commit
+		}
+	}
+	return ""
+}
+
+// ChangedSince lists the files on disk that differ from a commit, new and deleted ones included.
+// git diff may write to the index, and diff-index goes by times unless it has to count lines.
+func (r Repo) ChangedSince(ctx context.Context, commit string) ([]string, error) {
+	tracked, err := r.Run(ctx, "diff-index", "--numstat", "--relative", "-z", "--end-of-options", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	tracked = regexp.MustCompile(`(^|\x00)[-\d]+\t[-\d]+\t`).ReplaceAllString(tracked, "$1")
+	untracked, err := r.Run(ctx, "ls-files", "--others", "--exclude-standard", "-z", "--exclude=node_modules")
+	return strings.FieldsFunc(tracked+untracked, func(c rune) bool { return c == 0 }), err
+}

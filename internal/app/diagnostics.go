@@ -1,0 +1,193 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"mechanic/internal/api"
+	"mechanic/internal/config"
+	"mechanic/internal/job/repair"
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/task"
+	"mechanic/internal/tree/files"
+)
+
+// addDiagnostics makes the jobs for types and lint.
+func (p *Project) addDiagnostics(repairs repair.Project, sources files.Set) {
+	newJob := func(kind task.Kind, check toolchain.Check, command string, types *repair.Diagnostics) *repair.Diagnostics {
+		return repair.NewDiagnostics(repairs, repair.DiagnosticsDeps{
+			TaskKind: kind, Check: check, Command: command, Types: types, Syntax: p.syntax, Files: sources,
+			Untrusted: p.Config.Withholds(config.Tools, "gates."+check),
+			Steady:    func(context.Context) error { return nil }, OnChange: func() {},
+		})
+	}
+	types := newJob(task.Type, toolchain.Types, p.Config.Gates.Types, nil)
+	p.diagnostics = []*repair.Diagnostics{types, newJob(task.Lint, toolchain.Lint, p.Config.Gates.Lint, types)}
+	p.logs.HasTypeError = types.HasErrorAt
+}
+
+// connectDiagnostics has each new result start a search, and show in the status.
+func (a *App) connectDiagnostics() {
+	for _, job := range a.diagnostics {
+		job.OnChange = func() {
+			a.engine.Poke(job.Kind(), task.Lint, task.Log) // which give way to type errors
+			a.showChecks()
+		}
+		job.Steady = func(ctx context.Context) error {
+			release, err := a.engine.Live.Hold(ctx)
+			if err == nil {
+				release()
+			}
+			return err
+		}
+	}
+	a.showChecks()
+}
+
+// watched returns the jobs that follow each save.
+func (p *Project) watched() []*repair.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(p.diagnostics), func(job *repair.Diagnostics) bool {
+		return !slices.Contains(p.Config.Repair.Watch, string(job.Kind()))
+	})
+}
+
+// followDiagnostics starts the watched checks, or has them look for changes that the watcher missed.
+func (a *App) followDiagnostics() {
+	for _, job := range a.watched() {
+		a.noticeError(job.Check, job.Follow(a.ctx))
+	}
+	a.showChecks()
+}
+
+func (a *App) showChecks() {
+	a.showing.Lock()
+	defer a.showing.Unlock()
+	var checks []task.Probe
+	var notices []string
+	for _, job := range a.diagnostics {
+		state := task.Probe{Name: job.Check, State: task.Off, Short: "off"}
+		if slices.Contains(a.watched(), job) {
+			status := job.Status()
+			state.State, state.Short = summarize(status)
+			notices = append(notices, a.checkNotices(job.Check, status)...)
+		}
+		checks = append(checks, state)
+	}
+	checks = append(checks, task.Probe{Name: toolchain.Tests, State: task.Off, Short: "not run"})
+	a.notice("checks", notices...)
+	if !reflect.DeepEqual(checks, a.Status().Checks) {
+		a.board.SetStatus(func(s *api.Status) { s.Checks = checks })
+	}
+}
+
+// summarize is green only if every tool has a verdict on every file, and no error is new.
+func summarize(s repair.Status) (task.Health, string) {
+	old := ""
+	if len(s.Old) > 0 {
+		old = fmt.Sprintf("%d old", len(s.Old))
+	}
+	switch {
+	case len(s.New) > 0:
+		return task.Down, strings.TrimSuffix(fmt.Sprintf("%d new, %s", len(s.New), old), ", ")
+	case len(s.NoVerdict) > 0:
+		return task.Degraded, "no verdict"
+	case s.Busy:
+		return task.Unknown, "checking"
+	case len(s.Tools) == 0:
+		return task.Off, "no tool"
+	}
+	return task.OK, old
+}
+
+// checkNotices says what a check could not cover.
+func (p *Project) checkNotices(check string, s repair.Status) (notices []string) {
+	for _, why := range s.NoVerdict {
+		notices = append(notices, p.masker.Mask(check+": "+why))
+	}
+	if s.LeftOut > 0 {
+		notices = append(notices, fmt.Sprintf("%s: %d more problems wait until these are fixed", check, s.LeftOut))
+	}
+	return notices
+}
+
+// oldNotice names the files with old errors, which `fix` leaves alone.
+func oldNotice(kind task.Kind, old []diagnostic.Diagnostic) []string {
+	const shown = 5
+	var paths []string
+	for _, d := range old {
+		paths = append(paths, d.File)
+	}
+	paths = slices.Compact(paths)
+	if len(paths) > shown {
+		paths = append(paths[:shown], fmt.Sprintf("%d more files", len(paths)-shown))
+	} else if len(paths) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s in %s; `mechanic fix --old` takes them", english.Plural(len(old), "old "+string(kind)+" error", ""), strings.Join(paths, ", "))}
+}
+
+// look is a search that a person asked for. It waits for fresh results of every kind in the command.
+func (a *App) look(ctx context.Context, cmd api.Command) (api.Reply, error) {
+	a.syntax.Widen(cmd.Paths) // This also drops the watcher's results, which may be stale.
+	for _, job := range a.diagnostics {
+		job.TakeOld(cmd.Old)
+	}
+	reply, err := a.engine.Do(ctx, cmd)
+	reply.Notices = a.gaps()
+	for _, job := range a.diagnostics {
+		if len(cmd.Kinds) == 0 || slices.Contains(cmd.Kinds, job.Kind()) {
+			status := job.Status()
+			reply.Notices = append(reply.Notices, a.checkNotices(job.Check, status)...)
+			if !cmd.Old {
+				reply.Notices = append(reply.Notices, oldNotice(job.Kind(), status.Old)...)
+			}
+		}
+	}
+	if a.Status().ConfigChanged {
+		reply.Notices = append(reply.Notices, configChangedNotice)
+	}
+	return reply, err
+}
+
+// checkDiagnostics adds each error of some kinds to a report.
+func (p *Project) checkDiagnostics(ctx context.Context, options CheckOptions, report *Report) error {
+	jobs := slices.DeleteFunc(slices.Clone(p.diagnostics), func(job *repair.Diagnostics) bool { return !slices.Contains(options.Kinds, job.Kind()) })
+	for _, job := range jobs { // so that they run side by side
+		if err := job.Follow(ctx); err != nil {
+			return err
+		}
+	}
+	for _, job := range jobs {
+		if err := job.Wait(ctx); err != nil {
+			return err
+		}
+		status := job.Status()
+		for i, d := range slices.Concat(status.New, status.Old) {
+			headline, _, _ := strings.Cut(d.Message, "\n")
+			f := task.Finding{Kind: job.Kind(), File: d.File, Line: d.Line, Column: d.Column, Code: d.Code, Message: p.masker.Mask(headline), Old: i >= len(status.New)}
+			if options.covers(f) && !(f.Old && options.OnlyNew) {
+				report.Findings = append(report.Findings, f)
+			}
+		}
+		report.NoVerdict = append(report.NoVerdict, p.checkNotices(job.Check, status)...)
+		if len(status.Tools) == 0 {
+			report.Notices = append(report.Notices, job.Check+": the project has no tool for it; set gates."+job.Check+" to add one")
+		}
+	}
+	return nil
+}
+
+// touchDiagnostics passes on the saves of source files. A batch also holds contracts and configs, which may be anywhere.
+func (a *App) touchDiagnostics(paths []string) {
+	paths = a.sources.Keep(a.ctx, paths)
+	for _, job := range a.watched() {
+		job.Touch(paths)
+	}
+	a.showChecks()
+}

@@ -1,0 +1,78 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mechanic/internal/check/analysis"
+	"mechanic/internal/model/prompt"
+	"mechanic/internal/model/reply"
+	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
+	"mechanic/internal/text/diff"
+)
+
+// diagnosticsBrief shows each line that has an error, and what the developer changed since the check passed.
+func diagnosticsBrief(t task.Task, data errorsToFix, editable []string, changes []diff.File) prompt.Brief {
+	const codeRoom = 5000
+	tool := map[task.Kind]string{task.Type: "type checker", task.Lint: "linter"}[t.Kind]
+	brief := prompt.Brief{Room: codeRoom, Changes: diff.Unified(changes)}
+	brief.Task = fmt.Sprintf("The %s reports:\n%sFix the cause with the smallest change. Do not silence the error. "+
+		"If the developer has renamed or changed something, make its users follow.", tool, t.Detail)
+	for _, path := range t.Files {
+		brief.Files = append(brief.Files, prompt.File{Path: path, Lines: data.Lines[path], ReadOnly: !slices.Contains(editable, path)})
+	}
+	brief.Places = func(files map[string][]byte) []prompt.Place { return errorPlaces(t, data, editable, files) }
+	return brief
+}
+
+// errorPlaces asks a small model about each line that has an error: first the line alone, then the code around it.
+func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[string][]byte) (places []prompt.Place) {
+	const mostLines = 12
+	for _, path := range t.Files {
+		last := 0
+		for _, line := range slices.Compact(slices.Sorted(slices.Values(data.Lines[path]))) {
+			around := prompt.Around(path, files[path], line)
+			if around == nil || line <= last || !slices.Contains(editable, path) {
+				continue
+			}
+			spans := slices.CompactFunc([]reply.Span{around[0], prompt.Widest(around, mostLines)}, func(a, b reply.Span) bool { return a.From == b.From && a.To == b.To })
+			for i := range spans {
+				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", messageAt(t, path, line))
+			}
+			places, last = append(places, prompt.Place{Spans: spans, Optional: len(places) > 0}), around[0].To
+		}
+	}
+	return places
+}
+
+// messageAt returns the error that a task lists for a line, or else its first.
+func messageAt(t task.Task, path string, line int) string {
+	if _, rest, found := strings.Cut(t.Detail, fmt.Sprintf("\n%s:%d:", path, line)); found {
+		rest, _, _ = strings.Cut(rest, "\n")
+		_, message, _ := strings.Cut(rest, ": ")
+		return clip.Words(message, 300)
+	}
+	return t.Message
+}
+
+// Definitions returns where the names on a line are defined, if a running tool can say.
+func (j *Diagnostics) Definitions(ctx context.Context, file string, line int) (found []prompt.File) {
+	const mostNames = 8
+	lines := diff.Shown(j.read(file))
+	if line < 1 || line > len(lines) {
+		return nil
+	}
+	var names []analysis.Place
+	for _, at := range regexp.MustCompile(`[\pL_$][\pL\d_$]{2,}`).FindAllStringIndex(lines[line-1], mostNames) {
+		names = append(names, analysis.Place{File: file, Line: line, Column: at[0] + 1})
+	}
+	places, _ := j.monitor.Definitions(ctx, names) // the engine then follows the imports itself
+	for _, p := range places {
+		found = append(found, prompt.File{Path: p.File, Lines: []int{p.Line}, ReadOnly: true})
+	}
+	return found
+}

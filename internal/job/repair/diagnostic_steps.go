@@ -1,0 +1,205 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"mechanic/internal/check"
+	"mechanic/internal/check/analysis"
+	"mechanic/internal/engine"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/job/repair/quickfix"
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
+	"mechanic/internal/tree/live"
+)
+
+// Next is the one edit that ends a problem's errors and brings no new one.
+func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error) {
+	data, err := task.Decode[errorsToFix](t.Data)
+	if err != nil {
+		return nil, err
+	}
+	if j.fingerprint(t.Files, data.Lead) != t.Fingerprint {
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
+	}
+	limits, err := j.limits(t)
+	if later := limits.later(t); later != nil || err != nil {
+		return later, err
+	}
+	changes := j.lastPass.changes(ctx)
+	step := j.edit(t)
+	step.Rules = j.rulesFor(slices.Concat(t.Files, editedByRule(t)))
+	step.Brief = diagnosticsBrief(t, data, step.Rules.Editable, changes)
+	step.Suggest = func(ctx context.Context, _ map[string][]byte) (engine.Suggestions, error) {
+		return j.suggest(ctx, t, changes)
+	}
+	needsChange := step.Vet
+	step.Vet = func(files []diff.File) error {
+		if t.Last() != nil && t.Last().By == task.Person {
+			return needsChange(files)
+		}
+		return cmp.Or(needsChange(files), guard.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
+	}
+	step.Checks = []check.Check{j.checkOf(data)}
+	if j.Types != nil {
+		step.Checks = append(step.Checks, j.Types.checkOf(errorsToFix{}))
+	}
+	if line := j.Config.Repair.Verify; line != "" {
+		step.Checks = append(step.Checks, j.verify(line))
+	}
+	if a := t.Last(); a != nil {
+		if why := needsPerson(a.Changes); why != "" {
+			step.Approval, step.Note = engine.Person, why
+		}
+	}
+	return step, nil
+}
+
+// rulesFor lets a step edit those of some files that are not protected, tests among them.
+func (j *Diagnostics) rulesFor(paths []string) guard.Rules {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return j.Guard.IsContract(path) || j.Guard.Forbids(path, []string{path}) != nil
+	})
+	return guard.Rules{Editable: paths, About: paths, Conservative: true}
+}
+
+// editedByRule lists the files that a rule's options change, which may be more than those with errors.
+func editedByRule(t task.Task) (paths []string) {
+	for _, a := range t.Attempts {
+		for _, option := range append([]task.Option{a.Option}, a.Others...) {
+			for _, c := range option.Changes {
+				if a.By == task.Rule && !slices.Contains(paths, c.Path) && !slices.Contains(t.Files, c.Path) {
+					paths = append(paths, c.Path)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// needsPerson says why a diff is never kept unattended, or returns "".
+func needsPerson(changes []task.Change) string {
+	for _, c := range changes {
+		if guard.IsTest(c.Path) {
+			return "it changes the test " + c.Path + ", so a person decides"
+		} else if guard.IsCheckSetting(c.Path) {
+			return "it changes " + c.Path + ", which sets what is checked, so a person decides"
+		}
+	}
+	return ""
+}
+
+func (j *Diagnostics) quickfixProject(changes []diff.File) quickfix.Project {
+	earlier := map[string][]byte{}
+	for _, f := range changes {
+		earlier[f.Path] = f.Before
+	}
+	return quickfix.Project{
+		Files: j.monitor.SourceFiles(), Read: j.read, Changed: live.Paths(changes),
+		Earlier: func(path string) []byte {
+			if content, changed := earlier[path]; changed {
+				return content
+			}
+			return j.read(path)
+		},
+	}
+}
+
+// suggest runs the rules. They need the errors themselves, which a task does not store.
+func (j *Diagnostics) suggest(ctx context.Context, t task.Task, changes []diff.File) (all engine.Suggestions, err error) {
+	j.mu.Lock()
+	problem, known := j.problems[t.Key]
+	j.mu.Unlock()
+	if !known {
+		return all, nil
+	}
+	tool := j.monitor.Only(problem.Lead[0].Tool)
+	project := j.quickfixProject(changes)
+	project.Diagnose, project.Fixes = tool.Diagnose, tool.Fixes
+	result, err := quickfix.Repair(ctx, project, problem)
+	if err != nil { // The tool's status says why it has no verdict, and the model may still be asked.
+		return all, context.Cause(ctx)
+	}
+	all = engine.Suggestions{By: task.Rule, Sure: result.Sure, Provable: !result.Sure, Doubt: result.Doubt}
+	if !result.Sure {
+		all.Doubt = cmp.Or(all.Doubt, "it passes the check, which does not show that it was meant")
+	}
+	var paths []string
+	for _, option := range result.Options {
+		all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: option.Files})
+		paths = append(paths, live.Paths(option.Files)...)
+	}
+	all.Rules = new(j.rulesFor(paths))
+	return all, nil
+}
+
+// checkOf passes if a problem's errors are gone, and no new one has come.
+func (j *Diagnostics) checkOf(problem errorsToFix) check.Check {
+	return check.Check{Name: j.Check, Run: func(ctx context.Context, in check.Target) task.Check {
+		if !j.monitor.Started() { // as when `mechanic approve` is the only one running
+			if _, err := j.monitor.Refresh(ctx); err != nil {
+				return task.Check{Status: task.Broken, Summary: err.Error()}
+			}
+		}
+		if len(j.monitor.Results()) == 0 {
+			return task.Check{Status: task.Skip, Summary: "the project has no tool for it"}
+		}
+		left, err := j.remaining(ctx, problem, in.Files)
+		switch {
+		case err != nil && problem.Lead == nil:
+			return task.Check{Status: task.Skip, Summary: err.Error()}
+		case err != nil:
+			return task.Check{Status: task.Broken, Summary: err.Error()}
+		case len(left) > 0:
+			return task.Check{Status: task.Fail, Summary: diagnostic.Summary(left), Output: diagnostic.Details(left)}
+		}
+		return task.Check{Status: task.Pass}
+	}}
+}
+
+// remaining returns the errors that an edit brings, and those of the problem that it leaves.
+func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files []diff.File) ([]diagnostic.Diagnostic, error) {
+	before, after := analysis.Buffers{}, analysis.Buffers{}
+	for _, f := range files {
+		before[f.Path], after[f.Path] = f.Before, f.After
+	}
+	affected := j.monitor.Affected(live.Paths(files))
+	for path := range problem.Lines {
+		if !slices.Contains(affected, path) {
+			affected = append(affected, path)
+		}
+	}
+	now, err := j.monitor.Diagnose(ctx, affected, after)
+	onDiskOnly := errors.Is(err, analysis.ErrNoBuffers)
+	if onDiskOnly {
+		now, err = j.monitor.Diagnose(ctx, affected, nil)
+	}
+	if err != nil || len(now) == 0 {
+		return nil, err
+	}
+	// An old error may have been hidden by the one that is fixed, so it counts as there before.
+	var old, known []diagnostic.Diagnostic
+	for _, r := range j.monitor.Results() {
+		errs, _ := j.oldOf(r.Tool)
+		old, known = append(old, errs...), append(known, r.Diagnostics...)
+	}
+	left := func(was []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+		was = append(was, diagnostic.Without(slices.Concat(old, problem.Lead, problem.Along), was)...)
+		return diagnostic.Without(now, diagnostic.Without(was, problem.Lead))
+	}
+	if errs := left(known); len(errs) == 0 || onDiskOnly {
+		return errs, nil
+	}
+	// The last results may be behind, so ask how those files were without the edit.
+	var paths []string
+	for _, d := range now {
+		paths = append(paths, d.File)
+	}
+	was, err := j.monitor.Diagnose(ctx, slices.Compact(paths), before)
+	return left(was), err
+}

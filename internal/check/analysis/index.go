@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/syntax"
+	"mechanic/internal/task"
 	"mechanic/internal/tree"
 )
 
@@ -28,7 +30,8 @@ type index struct {
 type indexed struct {
 	modified time.Time
 	size     int64
-	imports  []string // the words of its imports; read when first needed
+	hash     task.Hash // known once it has been saved
+	imports  []string  // the words of its imports; read when first needed
 	read     bool
 }
 
@@ -80,22 +83,30 @@ func (x *index) sync(files []string) (changed []string) {
 	return changed
 }
 
-// update takes in some changed files, and returns those that are new.
-func (x *index) update(files []string) (added []string) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
+// update takes in some saved files. It returns those whose content may have changed, and those that are new.
+// Leaving out the rest keeps a command that rewrites its own output from setting itself off for ever.
+func (x *index) update(files []string) (changed, added []string) {
 	for _, file := range files {
 		now := x.stat(file)
+		if now != nil && now.size <= syntax.MaxSize {
+			content, _ := tree.ReadFile(filepath.Join(x.root, file))
+			now.hash = task.HashOf(content)
+		}
+		x.mu.Lock()
+		was := x.entries[file]
+		x.entries[file] = now
 		if now == nil {
 			delete(x.entries, file)
-			continue
 		}
-		if x.entries[file] == nil {
+		x.mu.Unlock()
+		if was == nil && now != nil {
 			added = append(added, file)
 		}
-		x.entries[file] = now
+		if was == nil || now == nil || now.hash == "" || now.hash != was.hash {
+			changed = append(changed, file)
+		}
 	}
-	return added
+	return changed, added
 }
 
 // importers returns the files that may import some of the changed ones, and those that may do so

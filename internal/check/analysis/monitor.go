@@ -35,6 +35,8 @@ type Result struct {
 	Diagnostics []diagnostic.Diagnostic
 	// Complete means that every file has been checked, and Busy that some are being checked again.
 	Complete, Busy bool
+	// Unchecked are the files that have been saved since their last verdict.
+	Unchecked []string
 	// Err says why there is no verdict. Diagnostics are then the last that were known.
 	Err error
 }
@@ -97,7 +99,7 @@ func (m *Monitor) Touch(paths []string) {
 	if !m.Started() {
 		return
 	}
-	added := m.index.update(paths)
+	paths, added := m.index.update(paths)
 	workers := m.all()
 	// A new file may be the first of its language, or a tool's config.
 	unclaimed := func(path string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 )
@@ -53,7 +54,8 @@ type worker struct {
 	mu        sync.Mutex
 	untold    []string // changes that the analyzer has yet to hear of
 	queue     map[string]urgency
-	unlinked  []string // changes whose importers have yet to be queued
+	unlinked  []string        // changes whose importers have yet to be queued
+	unchecked map[string]bool // saved files that have no verdict yet
 	lastSave  time.Time
 	interrupt context.CancelFunc // ends the batch in progress
 	checking  bool
@@ -70,7 +72,7 @@ type worker struct {
 func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 	w := &worker{
 		monitor: m, tool: tool, wake: make(chan struct{}, 1), turn: semaphore.NewWeighted(1), interrupt: func() {}, batchSize: smallestBatch,
-		queue: map[string]urgency{}, found: map[string][]diagnostic.Diagnostic{}, idle: make(chan struct{}),
+		queue: map[string]urgency{}, unchecked: map[string]bool{}, found: map[string][]diagnostic.Diagnostic{}, idle: make(chan struct{}),
 	}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	close(w.idle)
@@ -82,7 +84,10 @@ func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 func (w *worker) touch(changed []string) {
 	m := w.monitor
 	relevant := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return !w.tool.Covers(path) && !importable(path) })
-	own := m.owned(w, changed)
+	if len(w.tool.Extensions) == 0 { // a command may write a log or a cache of its own
+		relevant = slices.DeleteFunc(relevant, func(path string) bool { return lang.Of(path) == lang.None })
+	}
+	own := m.owned(w, relevant)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.untold = append(w.untold, relevant...)
@@ -96,6 +101,9 @@ func (w *worker) touch(changed []string) {
 		return
 	default:
 		w.enqueue(own, saved)
+		for _, file := range own {
+			w.unchecked[file] = true
+		}
 		w.unlinked, w.lastSave = append(w.unlinked, relevant...), time.Now()
 		w.interrupt()
 	}
@@ -145,7 +153,7 @@ func (w *worker) whenIdle() <-chan struct{} {
 func (w *worker) result() Result {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r := Result{Tool: w.tool, Complete: w.complete, Busy: w.busy(), Err: w.err}
+	r := Result{Tool: w.tool, Complete: w.complete, Busy: w.busy(), Err: w.err, Unchecked: slices.Collect(maps.Keys(w.unchecked))}
 	for _, file := range slices.Sorted(maps.Keys(w.found)) {
 		r.Diagnostics = append(r.Diagnostics, w.found[file]...)
 	}
@@ -281,6 +289,9 @@ func (w *worker) check(ctx context.Context, batch []string, u urgency) {
 	}
 	for _, file := range batch {
 		delete(w.found, file)
+		if _, again := w.queue[file]; !again {
+			delete(w.unchecked, file)
+		}
 	}
 	for _, d := range found {
 		w.found[d.File] = append(w.found[d.File], d)

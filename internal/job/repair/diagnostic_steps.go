@@ -177,6 +177,7 @@ func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files 
 	now, err := j.monitor.Diagnose(ctx, affected, after)
 	onDiskOnly := errors.Is(err, analysis.ErrNoBuffers)
 	if onDiskOnly {
+		j.monitor.Touch(live.Paths(files))
 		now, err = j.monitor.Diagnose(ctx, affected, nil)
 	}
 	if err != nil || len(now) == 0 {

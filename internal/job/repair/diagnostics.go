@@ -190,10 +190,8 @@ func (j *Diagnostics) Find(ctx context.Context) ([]task.Finding, error) {
 		return nil, err
 	}
 	if j.Types != nil { // A linter often reports a type error again, or what follows from it.
-		typeErrors := j.Types.Status().New
-		all = slices.DeleteFunc(all, func(d diagnostic.Diagnostic) bool {
-			return slices.ContainsFunc(typeErrors, func(other diagnostic.Diagnostic) bool { return other.File == d.File })
-		})
+		held := j.Types.unsoundFiles()
+		all = slices.DeleteFunc(all, func(d diagnostic.Diagnostic) bool { return slices.Contains(held, d.File) })
 	}
 	problems := quickfix.Group(all)
 	leftOut := max(0, len(problems)-mostProblems)
@@ -212,6 +210,19 @@ func (j *Diagnostics) Find(ctx context.Context) ([]task.Finding, error) {
 	j.mu.Unlock()
 	unjudged, err := j.unjudged(byKey)
 	return append(findings, unjudged...), err
+}
+
+// unsoundFiles lists those that have a new error, or whose verdict on a save is still to come.
+func (j *Diagnostics) unsoundFiles() (paths []string) {
+	for _, r := range j.monitor.Results() {
+		if r.Err == nil {
+			paths = append(paths, r.Unchecked...)
+		}
+	}
+	for _, d := range j.Status().New {
+		paths = append(paths, d.File)
+	}
+	return paths
 }
 
 // meaningful leaves out the errors of files that have been saved since they were checked, or that do

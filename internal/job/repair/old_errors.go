@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -96,11 +98,33 @@ func (j *Diagnostics) alsoAt(ctx context.Context, repo git.Repo, commit string, 
 		paths = append(paths, d.File)
 	}
 	atBase, err := j.monitor.Only(tool.Name).Diagnose(ctx, slices.Compact(paths), buffers)
-	if err != nil { // The best guess is then that the base has the errors of the files that are as they were.
-		atBase = slices.DeleteFunc(slices.Clone(current), func(d diagnostic.Diagnostic) bool {
-			_, differs := buffers[d.File]
-			return d.File == "" || differs
-		})
+	if err != nil {
+		atBase = j.unrelatedTo(buffers, current)
 	}
 	return diagnostic.Without(errs, diagnostic.Without(errs, atBase))
+}
+
+// unrelatedTo guesses which errors the base has, for a tool that cannot be asked: those on lines
+// that have not changed, and that mention nothing which has been removed since.
+func (j *Diagnostics) unrelatedTo(base analysis.Buffers, current []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+	removed, added := map[string]bool{}, map[string][]string{}
+	for path, before := range base {
+		f := diff.File{Before: before, After: j.read(path)}
+		var gone []string
+		if f.After == nil {
+			gone = append(gone, path)
+		}
+		for _, h := range f.Hunks() {
+			out, in := h.Lines()
+			gone, added[path] = append(gone, out...), append(added[path], in...)
+		}
+		for _, name := range prompt.Names(strings.Join(gone, " ")) {
+			removed[name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(current), func(d diagnostic.Diagnostic) bool {
+		isItsLine := func(line string) bool { return diagnostic.ID(strings.TrimSpace(line)) == d.At }
+		return d.File == "" || slices.ContainsFunc(added[d.File], isItsLine) ||
+			slices.ContainsFunc(prompt.Names(d.Message), func(name string) bool { return removed[name] })
+	})
 }

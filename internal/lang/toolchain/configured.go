@@ -2,7 +2,9 @@ package toolchain
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -32,6 +34,7 @@ func (p Project) ToolsFor(check Check, configured string) []Tool {
 		if tools == nil {
 			return []Tool{{
 				Name: configured, Check: check, Dir: ".", Scope: Whole, Protocol: "command", Args: []string{"/bin/sh", "-c", configured},
+				Missing: whyUnfit(check, cmp.Or(p.Configured(configured).Script, configured)),
 			}}
 		}
 		called = append(called, tools...)
@@ -51,4 +54,14 @@ func calledBy(line string, found []Tool) (tools []Tool) {
 		}
 	}
 	return tools
+}
+
+// whyUnfit says why a line may not be run in the checkout after each save, or returns "". In a copy, it would do no harm.
+func whyUnfit(check Check, line string) string {
+	for _, word := range strings.Fields(line) {
+		if slices.Contains([]string{"--fix", "--write", "--apply", "--apply-unsafe", "-w", "--watch"}, word) || word == "format" && !strings.Contains(line, "--check") {
+			return fmt.Sprintf("gates.%s is not run in the checkout, since `%s` may rewrite files or never end", check, word)
+		}
+	}
+	return ""
 }

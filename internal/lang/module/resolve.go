@@ -58,7 +58,7 @@ func GoHas(p Project, file, name string) bool {
 // PythonHas looks in the standard library, the project's modules and manifests, and its other imports.
 func PythonHas(p Project, file, name string) bool {
 	top, _, _ := strings.Cut(name, ".")
-	if top == "" || slices.Contains(strings.Fields(pythonBuiltins), top) {
+	if top == "" || slices.Contains(strings.Fields(PythonStandard), top) {
 		return true
 	}
 	required := regexp.MustCompile(`(?im)(^|["'])` + strings.ReplaceAll(regexp.QuoteMeta(top), "_", "[-_.]") + `\s*($|["'\[=<>~!;@#])`)
@@ -93,7 +93,7 @@ func NodeHas(p Project, file, name string) bool {
 			return true
 		}
 	}
-	if inAny(strings.Fields(nodeBuiltins), name) {
+	if inAny(strings.Fields(NodeStandard), name) {
 		return true
 	}
 	for dir := range pathname.FoldersAbove(file) {
@@ -107,21 +107,26 @@ func NodeHas(p Project, file, name string) bool {
 	return false
 }
 
-// compilerOptions are the settings that turn an import into a path.
-type compilerOptions struct {
+// CompilerOptions are the settings that turn an import into a path.
+type CompilerOptions struct {
 	BaseURL string
 	Paths   map[string][]string
 }
 
-// compilerOptions reads each of the compiler's settings files in dir.
-func (p Project) compilerOptions(dir string) (all []compilerOptions) {
+// ReadCompilerOptions reads each of the compiler's settings files in dir.
+func ReadCompilerOptions(dir string, read func(path string) []byte) (all []CompilerOptions) {
 	for _, settings := range []string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"} {
-		var config struct{ CompilerOptions compilerOptions }
-		plain, _ := hujson.Standardize(p.read(dir, settings))
+		var config struct{ CompilerOptions CompilerOptions }
+		// hujson writes over its input, and refuses a last comment that no line break ends.
+		plain, _ := hujson.Standardize(slices.Concat(read(path.Join(dir, settings)), []byte("\n")))
 		_ = json.Unmarshal(plain, &config) // One that is missing or broken has no aliases.
 		all = append(all, config.CompilerOptions)
 	}
 	return all
+}
+
+func (p Project) compilerOptions(dir string) []CompilerOptions {
+	return ReadCompilerOptions(dir, func(name string) []byte { return p.read(name) })
 }
 
 // isAlias reports whether the compiler's settings in dir lead name to the project's own code.
@@ -166,10 +171,10 @@ func inAny(packages []string, name string) bool {
 
 // The names in Node's module.builtinModules and in Python's sys.stdlib_module_names, over their supported versions.
 const (
-	nodeBuiltins = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2
+	NodeStandard = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2
 		https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls
 		trace_events tty url util v8 vm wasi worker_threads zlib`
-	pythonBuiltins = `__future__ __main__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64
+	PythonStandard = `__future__ __main__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64
 		bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall
 		compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal
 		difflib dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib

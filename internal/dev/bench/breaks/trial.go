@@ -90,7 +90,7 @@ func (p *project) try(ctx context.Context, b seeded, t *trial) (err error) {
 	}
 	t.Seen = true
 	j := judge{p, b, broken, affected, map[string]bool{}}
-	in := quickfix.Project{Files: existing(broken), Read: p.read, Fixes: p.fixes}
+	in := quickfix.Project{Files: existing(broken), Read: p.read, Old: p.old, Fixes: p.fixes}
 	t.Without = j.measure(ctx, in, fresh, t.Project+", no history")
 	in.Changed, in.Earlier = slices.Sorted(maps.Keys(b.change)), func(name string) []byte { return p.original[name] }
 	t.WithHistory = j.measure(ctx, in, fresh, t.Project)

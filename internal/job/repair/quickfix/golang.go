@@ -15,6 +15,7 @@ import (
 
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 func readGo(s *source) {
@@ -99,7 +100,7 @@ func goPackage(t *tree, dir string) string {
 
 // goModule returns the folder and the path of the module that a file is in.
 func goModule(t *tree, file string) (dir, module string) {
-	for _, dir := range ancestors(file) {
+	for dir := range pathname.FoldersAbove(file) {
 		if content := t.read(path.Join(dir, "go.mod")); content != nil {
 			return dir, modfile.ModulePath(content)
 		}

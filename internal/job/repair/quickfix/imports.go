@@ -277,7 +277,7 @@ func (r *repair) origins(c complaint) (all []origin) {
 	for line := range strings.Lines(s.lang.standard) {
 		for n, word := range strings.Fields(line) {
 			switch module := strings.Fields(line)[0]; {
-			case n == 0 && goLocal(strings.TrimPrefix(word, "node:")) == c.name && qualifies:
+			case n == 0 && goLocal(strings.TrimPrefix(word, "node:")) == c.name && qualifies && (s.lang != python || word == c.name):
 				add(module, binding{}, 0.5)
 			case n > 0 && word == c.name:
 				add(module, binding{name: word}, 0.5)

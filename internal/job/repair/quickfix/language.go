@@ -146,15 +146,6 @@ func relative(dir, file string) string {
 	return up + strings.TrimPrefix(file, dir+"/")
 }
 
-// ancestors lists the folders that a file is in, innermost first.
-func ancestors(file string) (dirs []string) {
-	for file != "." && file != "/" {
-		file = path.Dir(file)
-		dirs = append(dirs, file)
-	}
-	return dirs
-}
-
 // steps counts the folders to go through from one file to another.
 func steps(from, to string) int { return strings.Count(relative(path.Dir(from), to), "/") }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // retargeted returns the tree with every import pointed at the unit that target gives for it, if it gives one.
@@ -52,9 +53,10 @@ func (r *repair) followMoves() {
 
 // guessMoves points each broken import at the likeliest file that has what it asks for.
 func (r *repair) guessMoves() {
-	t, broken := r.now, map[string]bool{}
+	t, broken, named := r.now, map[string]bool{}, map[string]bool{}
 	for _, c := range r.all {
 		broken[c.name] = broken[c.name] || c.kind == unknownModule || c.kind == unknownMember && t.lang == python
+		named[c.module] = true
 	}
 	if len(r.passed) > 0 || !broken[r.lead[0].name] {
 		return
@@ -73,10 +75,12 @@ func (r *repair) guessMoves() {
 	var c candidate
 	c.draft = t.retargeted(func(s *source, st statement, module string) string {
 		stem := t.lang.lastPart(module)
-		if !broken[stem] || t.resolve(s.path, module) != "" || module != st.module && t.provider(t.resolve(s.path, st.module), stem) != "" {
+		// An installed module may end as a broken one does.
+		isOwn := isRelative(module) || named[module] || module != st.module && t.resolve(s.path, st.module) != ""
+		if !isOwn || !broken[stem] || t.resolve(s.path, module) != "" || module != st.module && t.provider(t.resolve(s.path, st.module), stem) != "" {
 			return ""
 		}
-		unit := t.likeliestUnit(s, stem, s.namesAsked(st, module), imported)
+		unit := t.likeliestUnit(s, module, s.namesAsked(st, module), imported)
 		if unit != "" && c.summary == "" {
 			c.summary, c.doubt = fmt.Sprintf("Import %s in place of %s", unit, module), fmt.Sprintf("nothing shows that %s means %s", module, unit)
 		}
@@ -101,8 +105,8 @@ func (s *source) namesAsked(st statement, module string) (names []string) {
 }
 
 // likeliestUnit prefers the same name, then a unit that declares the names itself, and one that nothing imports.
-func (t *tree) likeliestUnit(s *source, stem string, names []string, imported map[string]bool) (best string) {
-	most := 0.0
+func (t *tree) likeliestUnit(s *source, module string, names []string, imported map[string]bool) (best string) {
+	stem, tail, most := t.lang.lastPart(module), strings.TrimLeft(withoutExtension(module), "./"), 0.0
 	for _, file := range t.files {
 		unit := t.lang.unit(file)
 		if unit == t.lang.unit(s.path) && t.lang != golang || file != t.filesOf(unit)[0] {
@@ -122,6 +126,9 @@ func (t *tree) likeliestUnit(s *source, stem string, names []string, imported ma
 			continue
 		}
 		points := 2*alike + float64(score(same, near, !imported[unit])+3*score(same && !imported[unit])) + float64(4*provided+declared)/float64(max(1, len(names))) + 1/float64(2+steps(s.path, file))
+		if strings.Contains(tail, "/") && strings.HasSuffix("/"+modulePath(file), "/"+tail) {
+			points += 5 // It is the importer that has moved.
+		}
 		if points > most {
 			best, most = unit, points
 		}

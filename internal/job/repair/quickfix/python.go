@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/pathname"
 )
 
 // pythonScope is a class or a function that a line is in.
@@ -144,7 +145,7 @@ func submodule(module, name string) string {
 
 // pythonRoots lists the folders that a file's absolute imports may start from, innermost first.
 func pythonRoots(t *tree, file string) (roots []string) {
-	for _, dir := range ancestors(file) {
+	for dir := range pathname.FoldersAbove(file) {
 		if t.filesOf(path.Join(dir, "__init__.py")) != nil {
 			roots = nil
 		} else {
@@ -217,10 +218,11 @@ func addPythonImport(t *tree, s *source, module string, b binding) edit {
 	if len(opening) == 0 {
 		return s.firstImport(next, line)
 	}
+	standard := t.lang.standard
 	return s.insertImport(opening, module, line, func(module string) int {
 		top, _, _ := strings.Cut(module, ".")
 		own := t.resolve(s.path, module) != ""
-		return score(module != "__future__", module != "__future__" && (own || indexWord([]byte(pythonModules), top, 0) < 0), own, isRelative(module))
+		return score(module != "__future__", module != "__future__" && (own || !slices.Contains(strings.Fields(standard), top)), own, isRelative(module))
 	})
 }
 

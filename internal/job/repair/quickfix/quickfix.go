@@ -22,6 +22,8 @@ type Project struct {
 	Changed []string
 	// Earlier returns a changed file as it was then, or nil if there was none.
 	Earlier func(path string) []byte
+	// Old are the errors that were there then. A break can hide some, and its fix is not to blame for their return.
+	Old []diagnostic.Diagnostic
 	// Diagnose includes old errors, and may return those of other files too.
 	Diagnose func(ctx context.Context, files []string, unsaved analysis.Buffers) ([]diagnostic.Diagnostic, error)
 	// Fixes may be nil.
@@ -61,7 +63,8 @@ var rules = []func(*repair){
 // repair is one search for a problem's fix.
 type repair struct {
 	*checker
-	now *tree
+	now     *tree
+	history *history
 	// lead is what the problem's Lead complains of, and all includes its Along.
 	lead, all []complaint
 	passed    []candidate
@@ -87,9 +90,9 @@ func Repair(ctx context.Context, p Project, problem Problem) (Result, error) {
 		return Result{}, nil
 	}
 	now := newTree(p, languageOf(problem.Lead[0].File))
-	r := &repair{now: now, lead: complaints(problem.Lead)}
+	r := &repair{now: now, history: newHistory(p, now), lead: complaints(problem.Lead)}
 	r.all = append(complaints(problem.Along), r.lead...)
-	r.checker = newChecker(ctx, p, problem, newHistory(p, now))
+	r.checker = &checker{ctx: ctx, project: p, problem: problem, known: map[*tree]map[string][]diagnostic.Diagnostic{}}
 	for _, rule := range rules {
 		rule(r)
 		if r.err != nil {

@@ -162,7 +162,7 @@ func (w *workspace) expect(t *testing.T, name string, change, want analysis.Buff
 	}
 	w.write(t, change)
 	defer w.write(t, undo)
-	p := Project{Files: w.files(change), Read: toolchain.In(w.root).Read, Diagnose: w.diagnose}
+	p := Project{Files: w.files(change), Read: toolchain.In(w.root).Read, Old: w.old, Diagnose: w.diagnose}
 	if !strings.HasPrefix(name, "cold") {
 		p.Changed, p.Earlier = slices.Collect(maps.Keys(change)), func(file string) []byte { return w.sound[file] }
 	}

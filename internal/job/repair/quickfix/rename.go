@@ -47,7 +47,8 @@ func (r *repair) followRenames() {
 
 // isDeliberate reports whether a rename must not be undone.
 func (h *history) isDeliberate(rn rename) bool {
-	meant := slices.Equal(parts(rn.from), parts(rn.name)) || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
+	mixesCases := strings.Contains(strings.Trim(rn.name, "_"), "_") && !isUpper(rn.name) && rn.name != strings.ToLower(rn.name)
+	meant := slices.Equal(parts(rn.from), parts(rn.name)) && !mixesCases || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
 	return !rn.mayBeSlip() || meant || h.now.vocabulary().looksMistyped(rn.from, rn.name) && !h.now.vocabulary().looksMistyped(rn.name, rn.from)
 }
 
@@ -257,6 +258,8 @@ func (r *repair) guessRename() {
 			users[text][file] = true
 		}
 	}
+	isLocal := !slices.ContainsFunc(r.lead, func(other complaint) bool { return other.File != c.File }) && r.now.lang != golang
+	isCalled := r.isCalled(c.name)
 	scores := map[*rename]float64{}
 	for _, file := range r.now.files {
 		s := r.now.source(file)
@@ -267,10 +270,14 @@ func (r *repair) guessRename() {
 			}
 			named := mentions(r.lead, d.owner)
 			alike, remembered := likeness(parts(c.name), parts(d.name)), indexWord(s.Src, c.name, 0) >= 0
+			// What an import lost is unknown in one file, and is nothing like its declarations.
+			if c.kind == unknownName && isLocal && alike == 0 && !s.commentAbove(d.at, c.name) {
+				continue
+			}
 			if atHome && (d.exported || !d.listed && s.lang == golang) || named || alike >= 0.5 {
 				sameCase := isUpper(c.name[:1]) == isUpper(d.name[:1]) && isUpper(c.name) == isUpper(d.name)
 				unused := len(s.occurrences(d.name)) == 1
-				scores[&rename{file: file, from: c.name, declaration: d}] = 3*alike + float64(score(atHome, named, sameCase)) + float64(score(unused, remembered))/2 +
+				scores[&rename{file: file, from: c.name, declaration: d}] = 3*alike + float64(score(atHome, named, sameCase, unused, s.isCallable(d) == isCalled)) + float64(score(remembered))/2 +
 					2*float64(score(s.commentAbove(d.at, c.name)))
 			}
 		}
@@ -283,6 +290,18 @@ func (r *repair) guessRename() {
 			return
 		}
 	}
+}
+
+// isCalled reports whether the Lead's files call a name.
+func (r *repair) isCalled(name string) bool {
+	return slices.ContainsFunc(r.lead, func(c complaint) bool {
+		s := r.now.source(c.File)
+		return slices.ContainsFunc(s.occurrences(name), func(i int) bool { return s.Is(s.AfterAngles(i+1), "(") })
+	})
+}
+
+func (s *source) isCallable(d declaration) bool {
+	return s.Is(d.at-1, "class", "function") || s.Is(d.at+1, "(") || s.Is(d.at-1, "const") && slices.Contains(s.body(d.at), "=>")
 }
 
 func isUpper(text string) bool { return text == strings.ToUpper(text) }

@@ -2,17 +2,16 @@ package quickfix
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/lang/module"
+	"mechanic/internal/text/pathname"
 )
 
 var scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs"}
@@ -38,11 +37,11 @@ type alias struct{ prefix, dir string }
 
 // aliasesFor reads the paths and baseUrl of the nearest settings that have any.
 func (t *tree) aliasesFor(file string) []alias {
-	for _, dir := range ancestors(file) {
+	for dir := range pathname.FoldersAbove(file) {
 		if _, ok := t.aliases[dir]; !ok {
 			t.aliases[dir] = nil
-			for _, name := range []string{"tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json"} {
-				t.aliases[dir] = append(t.aliases[dir], readAliases(dir, t.read(path.Join(dir, name)))...)
+			for _, options := range module.ReadCompilerOptions(dir, t.read) {
+				t.aliases[dir] = append(t.aliases[dir], aliasesIn(dir, options)...)
 			}
 		}
 		if len(t.aliases[dir]) > 0 {
@@ -52,18 +51,8 @@ func (t *tree) aliasesFor(file string) []alias {
 	return nil
 }
 
-func readAliases(dir string, content []byte) (aliases []alias) {
-	var settings struct {
-		CompilerOptions struct {
-			BaseURL string
-			Paths   map[string][]string
-		}
-	}
-	if plain, err := hujson.Standardize(slices.Concat(content, []byte("\n"))); err != nil || json.Unmarshal(plain, &settings) != nil {
-		return nil
-	}
-	options := settings.CompilerOptions
-	for _, pattern := range slices.Sorted(maps.Keys(options.Paths)) {
+func aliasesIn(dir string, options module.CompilerOptions) (aliases []alias) {
+	for _, pattern := range slices.Backward(slices.Sorted(maps.Keys(options.Paths))) { // "@/ui/*" goes before "@/*"
 		for _, target := range options.Paths[pattern] {
 			if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
 				aliases = append(aliases, alias{prefix, path.Join(dir, options.BaseURL, strings.TrimSuffix(target, "*"))})

@@ -1,31 +1,31 @@
 package quickfix
 
-import "strings"
+import (
+	"strings"
+
+	"mechanic/internal/lang/module"
+)
 
 // The standard libraries, for a name that no other file imports and the tool has no fix for.
 
-const nodeModules = `
-node:assert
+var nodeModules = `
 node:child_process exec execFile execFileSync execSync spawn spawnSync
 node:crypto createHash createHmac randomBytes randomUUID
 node:events EventEmitter
 node:fs createReadStream createWriteStream existsSync mkdirSync readdirSync readFileSync rmSync statSync writeFileSync
 node:fs/promises mkdir readdir readFile rm stat writeFile
 node:http createServer IncomingMessage ServerResponse
-node:https
-node:net
 node:os homedir tmpdir
 node:path basename dirname extname join relative resolve
-node:readline
 node:stream Readable Transform Writable
 node:url fileURLToPath pathToFileURL
 node:util inspect parseArgs promisify
-node:zlib`
+node:` + strings.Join(strings.Fields(module.NodeStandard), "\nnode:")
 
 const scriptBuiltins = `Array Boolean Date Error JSON Map Math Number Object Partial Promise Record RegExp Set String Symbol
 console document fetch process undefined window boolean number string unknown never void null true false this`
 
-var goPackages = strings.Join(strings.Fields(`
+var goPackages = onePerLine(`
 archive/tar archive/zip bufio bytes cmp compress/bzip2 compress/flate compress/gzip compress/lzw compress/zlib container/heap
 container/list container/ring context crypto crypto/aes crypto/cipher crypto/des crypto/dsa crypto/ecdh crypto/ecdsa
 crypto/ed25519 crypto/elliptic crypto/fips140 crypto/hkdf crypto/hmac crypto/hpke crypto/md5 crypto/mlkem crypto/mlkem/mlkemtest
@@ -42,7 +42,7 @@ net/smtp net/textproto net/url os os/exec os/signal os/user path path/filepath p
 runtime/cgo runtime/coverage runtime/debug runtime/metrics runtime/pprof runtime/race runtime/trace slices sort strconv strings
 structs sync sync/atomic syscall testing testing/cryptotest testing/fstest testing/iotest testing/quick testing/slogtest
 testing/synctest text/scanner text/tabwriter text/template text/template/parse time time/tzdata unicode unicode/utf16 unicode/utf8
-unique unsafe weak`), "\n")
+unique unsafe weak`)
 
 const goBuiltins = `any append bool byte cap clear close comparable complex copy delete error false float32 float64 int int8 int16 int32
 int64 iota len make max min new nil panic print println recover rune string true uint uint8 uint16 uint32 uint64 uintptr`
@@ -65,14 +65,11 @@ types ModuleType SimpleNamespace TracebackType
 typing TYPE_CHECKING Any ClassVar Dict Final Generic List Literal NamedTuple Optional Protocol Tuple TypeVar TypedDict Union cast overload
 urllib.parse quote unquote urlencode urljoin urlparse
 uuid UUID uuid4
-` + strings.Join(strings.Fields(`
-argparse array ast asyncio atexit base64 binascii bisect builtins calendar codecs configparser csv ctypes difflib errno fnmatch
-fractions gc getpass glob gzip hashlib heapq hmac html importlib inspect ipaddress json keyword locale logging math mimetypes
-multiprocessing numbers operator os pickle platform pprint queue random re secrets select shlex shutil signal socket sqlite3 ssl stat
-statistics string struct subprocess sys tarfile tempfile textwrap threading time tomllib traceback unicodedata unittest warnings
-weakref zipfile zlib`), "\n")
+` + onePerLine(module.PythonStandard)
 
 const pythonBuiltins = `AssertionError AttributeError Exception False ImportError IndexError KeyError None NotImplemented
 NotImplementedError OSError RuntimeError StopIteration True TypeError ValueError abs all any bool bytearray bytes callable chr
 classmethod dict divmod enumerate filter float format frozenset getattr hasattr hash int isinstance issubclass iter len list map max
 min next object open ord print property range repr reversed round set setattr slice sorted staticmethod str sum super tuple type zip`
+
+func onePerLine(words string) string { return strings.Join(strings.Fields(words), "\n") }

@@ -37,7 +37,7 @@ func (j judge) isRight(ctx context.Context, fix []diff.File) bool {
 		change[f.Path] = f.After
 	}
 	if _, ok := j.verdicts[key]; !ok {
-		j.verdicts[key] = j.isSameProgram(change) && (j.from == "" || j.finishes(ctx, change))
+		j.verdicts[key] = j.isSameProgram(change) && j.finishes(ctx, change)
 	}
 	return j.verdicts[key]
 }
@@ -49,6 +49,9 @@ func (j judge) isSameProgram(change files) bool {
 		was[from], was[to] = nil, was[from]
 	}
 	for name, content := range now {
+		if comments(name, content) > comments(name, was[name]) { // as "ignore this error" is
+			return false
+		}
 		if content == nil != (was[name] == nil) && len(content) > 0 || j.program(name, content) != j.program(name, was[name]) {
 			return false
 		}
@@ -56,10 +59,10 @@ func (j judge) isSameProgram(change files) bool {
 	return true
 }
 
-// finishes reports whether a rename or a move still stands, and nothing is left of what it broke.
+// finishes reports whether nothing is left of what was broken, and a rename still stands.
 func (j judge) finishes(ctx context.Context, change files) bool {
 	fixed := merged(j.broken, change)
-	if j.moves == nil && timesDeclared(fixed, j.to) == 0 {
+	if j.from != "" && j.moves == nil && timesDeclared(fixed, j.to) == 0 {
 		return false
 	}
 	// A Python checker passes a use on a value of unknown type. A name of several words is not likely to be a library's too.
@@ -84,6 +87,15 @@ func (j judge) finishes(ctx context.Context, change files) bool {
 	return err == nil && len(diagnostic.Without(place(all), place(j.old))) == 0
 }
 
+func comments(name string, src []byte) (n int) {
+	for t := range lex.All(src, lang.Of(name).Dialect) {
+		if t.Kind == lex.Comment {
+			n++
+		}
+	}
+	return n
+}
+
 func tokens(name string, src []byte) (texts []string) {
 	for _, t := range lex.Code(src, lang.Of(name).Dialect) {
 		texts = append(texts, t.In(src))
@@ -101,8 +113,10 @@ func (j judge) program(name string, src []byte) string {
 		src = splice(src, imp.start, imp.end, "")
 		for _, imported := range imp.names {
 			module := imp.module
-			if path.Ext(name) == ".go" && j.moves != nil { // The compiler leaves no doubt of which package it is.
-				module, imported = path.Base(module), strings.TrimPrefix(imported, j.from)
+			if path.Ext(name) == ".go" { // The compiler leaves no doubt of its name, nor of where a package has moved to.
+				if imported = ""; j.moves != nil {
+					module = path.Base(module)
+				}
 			} else if j.isOwn(module) {
 				// A name that the project declares once is the same through any file that passes it on.
 				once := j.lost != "" && timesDeclared(j.original, imported) == 1

@@ -35,6 +35,7 @@ type project struct {
 	root     string
 	tool     toolchain.Tool
 	original files // the source files
+	others   []string
 	old      []diagnostic.Diagnostic
 }
 
@@ -62,6 +63,8 @@ func open(ctx context.Context, dir, scratch string) (*project, error) {
 	for _, name := range found.Files {
 		if p.tool.Covers(name) {
 			p.original[name] = p.read(name)
+		} else {
+			p.others = append(p.others, name)
 		}
 	}
 	if p.Analyzer, err = analysis.Protocols[p.tool.Protocol](ctx, scratch, p.tool); err != nil {

@@ -23,6 +23,8 @@ type seeded struct {
 	// from and to are the names before and after a rename or a move, which a fix must finish and not undo.
 	from, to string
 	moves    map[string]string
+	// folders are a Go package's old and new, since its other files go with it.
+	folders [2]string
 	// lost is the name whose import has gone.
 	lost string
 }
@@ -97,7 +99,7 @@ func seedLostImport(all files, r *rand.Rand) seeded {
 var exports = map[string]*regexp.Regexp{
 	".ts": regexp.MustCompile(`(?m)^export (?:async |abstract )?(?:function|class|interface|type|const|enum) (\w{3,})|` +
 		`^(?: {2}| {4}|\t)(?:(?:public|readonly|static|async) )*(\w{3,})(?:\??: .*[^,{(\n]$|\(.*\).* \{$)`),
-	".go": regexp.MustCompile(`(?m)^(?:func (?:\(.*?\) )?|type |var |const )([A-Z]\w{2,})|^\t([A-Z]\w{2,})(?: +[\w*\[=].*)?$`),
+	".go": regexp.MustCompile(`(?m)^(?:func (?:\([^)]*\) )?|type |var |const )([A-Z]\w{2,})|^\t([A-Z]\w{2,})(?: +[\w*\[=].*)?$`),
 	".py": regexp.MustCompile(`(?m)^(?: {4})?(?:async )?(?:def|class) ([A-Za-z]\w{2,})|^([A-Za-z]\w{2,})(?:: .*)? = |^ {8}self\.([a-z]\w{2,})(?:: .*)? = `),
 }
 
@@ -231,6 +233,8 @@ func seedMove(all files, r *rand.Rand) seeded {
 			b.change[name], b.change[to+rest], b.moves[name] = nil, content, to+rest
 		}
 	}
-	b.what = from + " moved to " + to
+	if b.what = from + " moved to " + to; ext == ".go" {
+		b.folders = [2]string{from, to}
+	}
 	return b
 }

@@ -71,12 +71,17 @@ func measureProject(ctx context.Context, dir string, done []trial, record func(t
 
 // try saves a break, asks the rules and the tool for a fix, and puts the project back.
 func (p *project) try(ctx context.Context, b seeded, t *trial) (err error) {
-	undo := files{}
-	for name := range b.change {
-		undo[name] = p.original[name]
+	saved, undo := maps.Clone(b.change), files{}
+	for _, name := range p.others {
+		if rest, ok := strings.CutPrefix(name, b.folders[0]+"/"); ok {
+			saved[name], saved[b.folders[1]+"/"+rest] = nil, p.read(name)
+		}
+	}
+	for name := range saved {
+		undo[name] = p.read(name)
 	}
 	defer func() { err = errors.Join(err, p.write(undo)) }()
-	if err := p.write(b.change); err != nil {
+	if err := p.write(saved); err != nil {
 		return err
 	}
 	broken := merged(p.original, b.change)
@@ -85,7 +90,9 @@ func (p *project) try(ctx context.Context, b seeded, t *trial) (err error) {
 	})
 	all, err := p.diagnose(ctx, affected, nil)
 	fresh := diagnostic.Without(all, p.old)
-	if err != nil || len(fresh) == 0 || slices.ContainsFunc(fresh, isSyntax) || !parses(b.change) {
+	// An embedded field looks like a declaration, and is a use.
+	renamesUse := func(d diagnostic.Diagnostic) bool { return b.moves == nil && d.Message == "undefined: "+b.to }
+	if err != nil || len(fresh) == 0 || slices.ContainsFunc(fresh, isSyntax) || slices.ContainsFunc(fresh, renamesUse) || !parses(b.change) {
 		return err
 	}
 	t.Seen = true

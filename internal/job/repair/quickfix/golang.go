@@ -123,7 +123,7 @@ func spellGo(t *tree, _, unit, _ string) string {
 
 func addGoImport(t *tree, s *source, module string, b binding) edit {
 	spec := strconv.Quote(module)
-	if b.local != cmp.Or(goPackage(t, t.resolve(s.path, module)), goLocal(module)) {
+	if b.local != goLocal(module) || b.local != cmp.Or(goPackage(t, t.resolve(s.path, module)), b.local) {
 		spec = b.local + " " + spec
 	}
 	_, own := goModule(t, s.path)

@@ -86,7 +86,7 @@ func (h *history) findMoves() {
 		}
 		content := strings.Fields(string(h.now.read(to)))
 		for _, from := range deleted {
-			if alike := likeness(fields[from], content); alike >= 0.7 && len(content) > 0 && languageOf(from) == languageOf(to) {
+			if alike := likeness(fields[from], content); alike >= 0.6 && len(content) > 0 && languageOf(from) == languageOf(to) {
 				pairs = append(pairs, pair{from, to, alike + likeness(strings.Split(from, "/"), strings.Split(to, "/"))/10})
 			}
 		}
@@ -155,11 +155,11 @@ func (h *history) findRenames(file string) {
 	for _, lost := range was.without(is) {
 		body := was.body(lost.at)
 		for _, d := range gained {
-			if d.top != lost.top || d.owner != lost.owner || d.name == lost.name {
+			if d.top != lost.top || d.name == lost.name {
 				continue
 			}
 			inPlace := slices.Contains(h.swaps, swap{file, lost.name, d.name, lost.at, d.at})
-			if !inPlace && (len(body) < 10 || !d.top && d.owner == "") {
+			if !inPlace && (len(body) < 10 || d.owner != lost.owner || !d.top && d.owner == "") {
 				continue
 			}
 			if alike := likeness(pairsOf(body, lost.name), pairsOf(is.body(d.at), d.name)); inPlace && alike >= 0.3 || alike >= 0.9 {

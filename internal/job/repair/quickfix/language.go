@@ -2,12 +2,10 @@ package quickfix
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 )
 
 // language is all that the rules need to know of one.
@@ -83,58 +81,6 @@ func respell(t *tree, s *source, st statement, target func(string) string) []edi
 		return nil
 	}
 	return []edit{{s.path, st.spec.Start, st.spec.End, t.lang.spell(t, s.path, unit, st.module)}}
-}
-
-// addToList puts a name among an import's bindings: in order if they are sorted, and on its own line if they are.
-func (s *source) addToList(list []binding, name, text string) edit {
-	compare := func(a, b binding) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) }
-	last := list[len(list)-1]
-	separator := ", "
-	if s.At(last.first).First {
-		separator = "," + s.newline() + s.indent(last.first)
-	}
-	if i, _ := slices.BinarySearchFunc(list, binding{name: name}, compare); i < len(list) && slices.IsSortedFunc(list, compare) {
-		return s.insert(s.At(list[i].first).Start, text+separator)
-	}
-	if s.At(last.first).First && s.Is(last.last+1, ",") && s.At(last.last+2).First { // after any comment on that line
-		return s.insertLine(loose.LineEnd(s.Src, s.At(last.last).End), s.indent(last.first)+text+",")
-	}
-	return s.insert(s.At(last.last).End, separator+text)
-}
-
-// removeBinding takes a name out of an import, and the import out if it has no other.
-func (s *source) removeBinding(st statement, b binding) edit {
-	switch {
-	case len(st.bindings) == 1:
-		return s.remove(st.first, st.last)
-	case !s.Is(b.last+1, ","):
-		return edit{s.path, s.At(b.first - 1 - score(s.Is(b.first-1, ","))).End, s.At(b.last).End, ""}
-	case s.At(b.last + 2).First:
-		return s.remove(b.first, b.last+1)
-	}
-	return edit{s.path, s.At(b.first).Start, s.At(b.last + 2).Start, ""}
-}
-
-// insertImport adds a line among a file's imports: beside those of its own group, in order. There must be one.
-func (s *source) insertImport(among []statement, module, line string, group func(module string) int) edit {
-	after := -1
-	for i, st := range among {
-		if g := group(st.module); g < group(module) || g == group(module) && st.module <= module {
-			after = i
-		}
-	}
-	if next := after + 1; after < 0 || next < len(among) && group(among[after].module) != group(module) && group(among[next].module) == group(module) {
-		return s.insertLine(loose.LineStart(s.Src, s.At(among[next].first).Start), line)
-	}
-	return s.insertLine(loose.LineEnd(s.Src, s.At(among[after].last).End), line)
-}
-
-// aliased writes a binding as Python and JavaScript both do.
-func (b binding) aliased() string {
-	if b.name == b.local {
-		return b.name
-	}
-	return b.name + " as " + b.local
 }
 
 // relative is the path from a folder to a file: "../a/b", or "a/b" for one below it.

@@ -8,16 +8,16 @@ import (
 
 // renameOverrides renames a member where its type and that type's heirs declare it again.
 // No tool complains of an override that has stopped being one.
-func (r *repair) renameOverrides(rn rename, sub substitution) []edit {
-	owners := r.now.related(rn.owner, func(d declaration, family map[string]bool) []string {
+func renameOverrides(t *tree, rn rename, sub substitution) []edit {
+	owners := t.related(rn.owner, func(d declaration, family map[string]bool) []string {
 		if slices.ContainsFunc(d.bases, func(base string) bool { return family[base] }) {
 			return []string{d.name}
 		}
 		return nil
 	})
 	// Another file's type of the owner's name is a namesake, but for the methods of a Go type.
-	return slices.DeleteFunc(renameMembers(r.now, sub, owners), func(e edit) bool {
-		s := r.now.source(e.file)
+	return slices.DeleteFunc(renameMembers(t, sub, owners), func(e edit) bool {
+		s := t.source(e.file)
 		d, _ := s.declarationAt(s.Index(e.start))
 		return d.owner == rn.owner && s.lang.unit(e.file) != s.lang.unit(rn.file)
 	})

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mechanic/internal/lang/loose"
 )
 
 // retargeted returns the tree with every import pointed at the unit that target gives for it, if it gives one.
@@ -48,7 +50,7 @@ func (r *repair) followMoves() {
 	if len(units) > 1 {
 		summary += fmt.Sprintf(", and %d more", len(units)-1)
 	}
-	r.offer(candidate{summary: summary, draft: draft, settled: true})
+	r.offer(r.withOtherRenames(candidate{summary: summary, draft: draft, settled: true}))
 }
 
 // guessMoves points each broken import at the likeliest file that has what it asks for.
@@ -134,4 +136,42 @@ func (t *tree) likeliestUnit(s *source, module string, names []string, imported 
 		}
 	}
 	return best
+}
+
+// repointImport follows a declaration that the developer has moved to another file.
+func (r *repair) repointImport() {
+	name := r.lead[0].name
+	if r.now.lang == golang || !r.lead[0].isOfName() {
+		return
+	}
+	for _, home := range slices.Sorted(maps.Keys(r.history.earlier.unsaved)) {
+		if !r.history.relocated(name, home) {
+			continue
+		}
+		fix := candidate{summary: fmt.Sprintf("Import %s from %s, where it now is", name, home), draft: r.now, settled: true}
+		for _, c := range r.lead {
+			s := fix.draft.source(c.File)
+			st, b, imported := s.importNamed(name)
+			module := s.lang.spell(r.now, c.File, home, st.module)
+			switch {
+			case c.name != name || imported && r.now.resolve(c.File, st.module) == home:
+				continue
+			case !imported:
+				b = binding{name: name, local: name}
+			case len(st.bindings) == 1:
+				fix.draft = fix.draft.edited([]edit{{c.File, st.spec.Start, st.spec.End, module}})
+			case st.passing:
+				line := strings.Replace(scriptStyleOf(r.now, s).line(module, b), "import", "export", 1)
+				fix.draft = fix.draft.edited([]edit{s.removeBinding(st, b), s.insertLine(loose.LineEnd(s.Src, s.At(st.last).End), line)})
+			default:
+				fix.draft = fix.draft.edited([]edit{s.removeBinding(st, b)})
+			}
+			if _, _, has := fix.draft.source(c.File).importNamed(name); !has {
+				fix.draft = fix.draft.edited([]edit{s.lang.addImport(fix.draft, fix.draft.source(c.File), module, b)})
+			}
+			_, doubt := r.judgeOrigin(c, origin{module: module})
+			fix.doubt = cmp.Or(fix.doubt, doubt)
+		}
+		r.offer(fix)
+	}
 }

@@ -90,3 +90,19 @@ func TestTakesBack(t *testing.T) {
 		}
 	}
 }
+
+// A model's reply may be cut off anywhere, or be in the wrong language.
+func TestReadsAnyText(t *testing.T) {
+	const text = "package a\nimport x, { type B as c } from './d'\nfrom .e import (f, g as h)\nimport i.j as k\nimport (\n\tl \"m\"\n)\n" +
+		"func (r *T[X]) N(p int) { q := 1 }\nexport class C<T> extends D { constructor(private e) {} }\nconst { a: [b] } = require('s')\n" +
+		"class P(Q):\n    def f(self, *a): self.x, y = lambda z: z\n"
+	for _, name := range []string{"a.tsx", "a.go", "a.py", "a.txt"} {
+		for end := range len(text) {
+			for _, part := range []string{text[:end], text[end:]} {
+				if err := Silences([]diff.File{{Path: name, After: []byte(part)}}); err != nil {
+					t.Errorf("%s: %v in %q", name, err, part)
+				}
+			}
+		}
+	}
+}

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
-	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/module"
 	"mechanic/internal/text/pathname"
 )
@@ -119,9 +117,12 @@ func spellScript(t *tree, from, unit, like string) string {
 // neighbours lists a file and then the others, nearest first.
 func (t *tree) neighbours(file string) []string {
 	const enough = 30
-	away := func(other string) int { return steps(file, other) + score(other != file) }
-	near := slices.SortedStableFunc(slices.Values(t.files), func(a, b string) int { return away(a) - away(b) })
-	return near[:min(len(near), enough)]
+	if t.near[file] == nil {
+		away := func(other string) int { return steps(file, other) + score(other != file) }
+		near := slices.SortedStableFunc(slices.Values(t.files), func(a, b string) int { return away(a) - away(b) })
+		t.near[file] = near[:min(len(near), enough)]
+	}
+	return t.near[file]
 }
 
 // usualModule is how a file, or failing that a neighbour, imports the file that is nearest to a unit.
@@ -170,27 +171,6 @@ func addScriptImport(t *tree, s *source, module string, b binding) edit {
 		first += 1 + score(s.Is(first+1, ";"))
 	}
 	return s.firstImport(first, line)
-}
-
-// firstImport adds a file's only import before a token, above any comment that belongs to it.
-func (s *source) firstImport(next int, line string) edit {
-	at := 0
-	if next > 0 {
-		at = loose.LineEnd(s.Src, s.At(next-1).End)
-		line = s.newline() + line
-	} else if header := string(s.Src[:s.At(0).Start]); header != "" {
-		// A comment that a blank line follows is the file's own. One inside a comment does not count.
-		for c := range lex.All([]byte(header), lang.Of(s.path).Dialect) {
-			end := loose.LineEnd(s.Src, c.End)
-			if text := c.In(s.Src); strings.HasPrefix(header[min(end, len(header)):], s.newline()) || strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "///") {
-				at = end
-			}
-		}
-	}
-	if !strings.HasPrefix(string(s.Src[at:]), s.newline()) {
-		line += s.newline()
-	}
-	return s.insertLine(at, line)
 }
 
 // scriptStyle is how a project writes an import.

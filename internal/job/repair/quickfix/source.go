@@ -2,7 +2,6 @@ package quickfix
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"mechanic/internal/lang"
@@ -189,54 +188,17 @@ func indexWord(src []byte, word string, from int) int {
 	return -1
 }
 
-// edit puts text in place of some bytes of a file.
-type edit struct {
-	file       string
-	start, end int
-	text       string
-}
-
-func (s *source) replace(first, last int, text string) edit {
-	return edit{s.path, s.At(first).Start, s.At(last).End, text}
-}
-
-func (s *source) insert(at int, text string) edit { return edit{s.path, at, at, text} }
-
-// insertLine adds a line at the start of another, with the file's own line ending.
-func (s *source) insertLine(at int, text string) edit {
-	if at == len(s.Src) && at > 0 && s.Src[at-1] != '\n' {
-		return s.insert(at, s.newline()+text)
-	}
-	if at == 0 && bytes.HasPrefix(s.Src, []byte("\ufeff")) {
-		at = len("\ufeff")
-	}
-	return s.insert(at, text+s.newline())
-}
-
-func (s *source) newline() string {
-	if bytes.Contains(s.Src, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
-}
-
-// remove takes out some tokens, and their lines if nothing else is on them.
-func (s *source) remove(first, last int) edit {
-	e := s.replace(first, last, "")
-	if s.At(first).First && (s.At(last+1).First || last+1 == s.Len()) {
-		e.start, e.end = loose.LineStart(s.Src, e.start), loose.LineEnd(s.Src, e.end)
-	}
-	return e
-}
-
-// apply makes edits. Of two that overlap, the first stands.
-func apply(src []byte, edits []edit) []byte {
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, score(a.end > a.start)-score(b.end > b.start)) })
-	out, done := make([]byte, 0, len(src)), 0
-	for _, e := range slices.Compact(edits) {
-		if e.start >= done {
-			out, done = append(append(out, src[done:e.start]...), e.text...), e.end
+// importNamed returns the import that asks a module for a name.
+func (s *source) importNamed(name string) (statement, binding, bool) {
+	for _, st := range s.imports {
+		if i := slices.IndexFunc(st.bindings, func(b binding) bool { return b.name == name }); i >= 0 {
+			return st, st.bindings[i], true
 		}
 	}
-	return append(out, src[done:]...)
+	return statement{}, binding{}, false
+}
+
+func (s *source) hasImport(local string) bool {
+	_, _, has := s.importOf(local)
+	return has
 }

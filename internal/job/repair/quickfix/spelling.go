@@ -65,7 +65,7 @@ func (r *repair) reconcile(c complaint, known string) []candidate {
 	switch {
 	case r.history.removed(c.name):
 		fix.doubt = c.name + " was declared until your change"
-	case !isTypo || len(known) < shortestName || distance(c.name, known) > 1:
+	case !isTypo || len(known) < shortestName:
 		fix.doubt = mayBeMeant(c.name)
 	}
 	// If nothing uses the known name, the typo may be in its declaration.

@@ -23,10 +23,11 @@ type tree struct {
 	units    map[string][]string
 	aliases  map[string][]alias
 	words    *vocabulary
+	near     map[string][]string
 }
 
 func newTree(p Project, lang *language) *tree {
-	t := &tree{lang: lang, disk: p.Read, contents: map[string][]byte{}, sources: map[string]*source{}, aliases: map[string][]alias{}}
+	t := &tree{lang: lang, disk: p.Read, contents: map[string][]byte{}, sources: map[string]*source{}, aliases: map[string][]alias{}, near: map[string][]string{}}
 	for _, file := range p.Files {
 		if languageOf(file) == lang {
 			t.files = append(t.files, file)
@@ -38,7 +39,7 @@ func newTree(p Project, lang *language) *tree {
 
 // with returns the tree with more buffers.
 func (t *tree) with(buffers analysis.Buffers) *tree {
-	next := &tree{lang: t.lang, parent: t, contents: buffers, unsaved: analysis.Buffers{}, sources: map[string]*source{}, aliases: t.aliases}
+	next := &tree{lang: t.lang, parent: t, contents: buffers, unsaved: analysis.Buffers{}, sources: map[string]*source{}, aliases: t.aliases, near: t.near}
 	maps.Copy(next.unsaved, t.unsaved)
 	maps.Copy(next.unsaved, buffers)
 	next.files = slices.Clone(t.files)

@@ -107,17 +107,32 @@ func (t *tree) vocabulary() *vocabulary {
 	return t.words
 }
 
-// looksMistyped reports whether a name, where it differs from another, has a word that is nowhere else in the project.
+// looksMistyped reports whether a name, where it differs from another by one letter, has a word that is nowhere else in the project.
 // So "totl" is a typo for "total", and "totals", "total2" and "Total" may well be meant.
 func (v *vocabulary) looksMistyped(name, other string) bool {
-	if !isNear(name, other) || v.names[name] > 1 || name == other+"s" {
+	if !isNear(name, other) || distance(name, other) > 1 || v.names[name] > 1 {
 		return false
 	}
 	theirs := parts(other)
 	return slices.ContainsFunc(parts(name), func(part string) bool {
-		return !slices.Contains(theirs, part) && v.parts[part] <= v.names[name] && !unicode.IsDigit(rune(part[0]))
+		isForm := func(word string) bool {
+			return part+"s" == word || slices.Contains([]string{word, word + "s", word + "d", word + "r"}, part)
+		}
+		isWord := len(part) == 1 || unicode.IsDigit(rune(part[0])) || v.parts[part] > v.names[name] || indexWord([]byte(commonWords), part, 0) >= 0
+		return !isWord && !slices.ContainsFunc(theirs, isForm)
 	})
 }
+
+// commonWords are each one letter from another, and a small project may not have them yet.
+const commonWords = `add and any async bad bar base batch bind bit block body book box cache call can cap car card cart case cast catch cell chain
+	chair char chart chat check clean clear click clock clone close code col cold cost count cut data date day dead dev edit emit end exist exit fail
+	fast field file fill find five fix flag flat fold font for fork form four from full get gift grid has hash head height hide high hit hold hook host
+	hot hour id in is it key kind last late lead left let lift like line link lint list live load lock log long look loop low mail main make map mark
+	mask match math max min mix mock mode model more move name near net new next node not note now odd of off old on one or out pack page paid pair
+	parse part pass past patch path pause pay pick pin ping plan play point pong pool pop port post price prime print pull push put quit raise rank
+	rate raw read ready real rent reset rest ring role room root row rule run sale same save seed seek sell send sent set short show side sign size
+	slow sort star start state stop store story sub sum sync tab tag tail take task tax test text tile time to top total tree true turn two unit up
+	use user view wait walk watch week weight width win word work wrap write year yield zone`
 
 // respellings puts a word of the project in place of each unknown word in a name.
 func (v *vocabulary) respellings(name string) (names []string) {
@@ -141,3 +156,5 @@ func (v *vocabulary) respellings(name string) (names []string) {
 	}
 	return names
 }
+
+func isUpper(text string) bool { return text == strings.ToUpper(text) }

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"log"
 	"maps"
 	"path"
 	"regexp"
@@ -75,7 +77,23 @@ func (j judge) finishes(ctx context.Context, change files) bool {
 			return false
 		}
 	}
-	all, err := j.diagnose(ctx, append(existing(change), j.affected...), change)
+	// The fix is saved for this, so that the verdict does not rest on how the tool takes buffers.
+	undo := files{}
+	for name := range change {
+		undo[name] = j.broken[name]
+	}
+	saveErr := j.write(change)
+	all, err := j.diagnose(ctx, append(existing(change), j.affected...), nil)
+	if err != nil {
+		log.Printf("restarting %s after %s: %v", j.tool.Name, j.what, err)
+		j.Close()
+		if err = j.start(ctx); err == nil {
+			all, err = j.diagnose(ctx, append(existing(change), j.affected...), nil)
+		}
+	}
+	if err = errors.Join(err, saveErr, j.write(undo)); err != nil {
+		log.Fatalf("no verdict on the fix for %s: %v", j.what, err)
+	}
 	// An old error may have moved, or have the new name in its message.
 	place := func(all []diagnostic.Diagnostic) []diagnostic.Diagnostic {
 		all = slices.Clone(all)
@@ -84,7 +102,7 @@ func (j judge) finishes(ctx context.Context, change files) bool {
 		}
 		return all
 	}
-	return err == nil && len(diagnostic.Without(place(all), place(j.old))) == 0
+	return len(diagnostic.Without(place(all), place(j.old))) == 0
 }
 
 func comments(name string, src []byte) (n int) {

@@ -67,13 +67,18 @@ func open(ctx context.Context, dir, scratch string) (*project, error) {
 			p.others = append(p.others, name)
 		}
 	}
-	if p.Analyzer, err = analysis.Protocols[p.tool.Protocol](ctx, scratch, p.tool); err != nil {
+	if err := p.start(ctx); err != nil {
 		return nil, err
 	}
 	if p.old, err = p.diagnose(ctx, existing(p.original), nil); err != nil {
 		p.Close()
 	}
 	return p, err
+}
+
+func (p *project) start(ctx context.Context) (err error) {
+	p.Analyzer, err = analysis.Protocols[p.tool.Protocol](ctx, p.root, p.tool)
+	return err
 }
 
 func (p *project) read(name string) []byte {

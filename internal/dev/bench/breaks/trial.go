@@ -46,7 +46,7 @@ func measureProject(ctx context.Context, dir string, done []trial, record func(t
 	if err != nil {
 		return err
 	}
-	defer p.Close()
+	defer func() { p.Close() }() // It may be restarted.
 	for _, kind := range kinds {
 		tried := map[string]bool{"": true}
 		for n, seen := 0, 0; seen < *each && n < 50**each; n++ {

@@ -43,7 +43,7 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 		if t.Last() != nil && t.Last().By == task.Person {
 			return needsChange(files)
 		}
-		return cmp.Or(needsChange(files), guard.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
+		return cmp.Or(needsChange(files), quickfix.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
 	}
 	step.Checks = []check.Check{j.checkOf(data)}
 	if j.Types != nil {
@@ -121,6 +121,10 @@ func (j *Diagnostics) suggest(ctx context.Context, t task.Task, changes []diff.F
 	tool := j.monitor.Only(problem.Lead[0].Tool)
 	project := j.quickfixProject(changes)
 	project.Diagnose, project.Fixes = tool.Diagnose, tool.Fixes
+	for _, r := range j.monitor.Results() {
+		old, _ := j.oldOf(r.Tool)
+		project.Old = append(project.Old, old...)
+	}
 	result, err := quickfix.Repair(ctx, project, problem)
 	if err != nil { // The tool's status says why it has no verdict, and the model may still be asked.
 		return all, context.Cause(ctx)

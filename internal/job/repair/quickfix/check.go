@@ -39,9 +39,9 @@ func (c *checker) check(draft *tree, more []string) verdict {
 	v := verdict{faults: diagnostic.Without(after, c.problem.Along)}
 	v.left = len(after) - len(v.faults)
 	if len(v.faults) > 0 {
-		before := diagnostic.Without(c.errors(draft.saved(), files), c.problem.Lead)
+		before := c.errors(draft.saved(), files)
 		hidden := diagnostic.Without(c.project.Old, before)
-		v.faults = diagnostic.Without(after, append(before, hidden...))
+		v.faults = diagnostic.Without(after, append(diagnostic.Without(before, c.problem.Lead), hidden...))
 	}
 	return v
 }

@@ -23,7 +23,12 @@ import (
 var installs = map[string]func(t *testing.T, root string){
 	"ts7": func(t *testing.T, root string) { linkPackage(t, root, "typescript-7", "typescript") },
 	"ts5": func(t *testing.T, root string) { linkPackage(t, root, "typescript", "typescript") },
-	"go":  func(t *testing.T, _ string) { t.Setenv("GOBIN", t.TempDir()) },
+	"go": func(t *testing.T, _ string) {
+		bin := t.TempDir() // and so no gopls
+		link(t, testenv.Tool(t, "go"), filepath.Join(bin, "go"))
+		t.Setenv("PATH", bin)
+		t.Setenv("GOBIN", bin)
+	},
 	"gopls": func(t *testing.T, _ string) {
 		t.Setenv("GOBIN", filepath.Dir(testenv.Tool(t, "gopls")))
 	},

@@ -31,8 +31,8 @@ func (r *repair) origins(c complaint) (all []origin) {
 		if unit != "" && languageOf(unit) == s.lang && slices.ContainsFunc(s.imports, func(st statement) bool { return t.resolve(c.File, st.module) != "" }) {
 			module = s.lang.spell(t, c.File, unit, "")
 		}
-		for _, st := range s.imports {
-			if unit != "" && !st.passing && t.resolve(c.File, st.module) == unit {
+		for _, st := range s.topImports() {
+			if unit != "" && t.resolve(c.File, st.module) == unit {
 				module = st.module
 			}
 		}

@@ -46,7 +46,7 @@ func (j judge) isRight(ctx context.Context, fix []diff.File) bool {
 
 // isSameProgram compares tokens and imports with the original's, reading a new name as the old.
 func (j judge) isSameProgram(change files) bool {
-	now, was := merged(j.seeded.change, change), maps.Clone(j.original)
+	now, was := merged(j.change, change), maps.Clone(j.original)
 	for from, to := range j.moves {
 		was[from], was[to] = nil, was[from]
 	}

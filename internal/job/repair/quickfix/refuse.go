@@ -29,7 +29,7 @@ func Silences(files []diff.File) error {
 
 // placeholder matches what follows the name of a declaration that has no real value or body.
 var placeholder = lazy.Regexp(`^(?:[^=(){}]*` + // only a type
-	`|[^=(]*= (?:undefined|null|None|nil|0|""|''|[Ff]alse|\{ \}|\[ \]|\.\.\.|object \( \)|unknown)(?: as .*)?` +
+	`|[^=(]*= (?:undefined|null|None|nil|0|""|''|false|False|\{ \}|\[ \]|\.\.\.|object \( \)|unknown)(?: as .*)?` +
 	`|.*(?:[:{]|=>) (?:pass|\.\.\.|return(?: None| null| nil| undefined)?|None|null|undefined|(?:raise|throw|panic) .*(?i:implemented).*)?[ ;}]*` +
 	`)[ ;]*$`)
 

@@ -146,13 +146,14 @@ func (s *source) isExported(keyword int) bool {
 // membersOf returns the brace that opens the members of the type or object that is named at i, or -1.
 func (s *source) membersOf(i int) int {
 	j := s.AfterAngles(i + 1)
-	if s.Is(i-1, "class", "interface", "enum") {
+	switch {
+	case s.Is(i-1, "class", "interface", "enum"):
 		for j < s.Len() && !s.Is(j, "{", ";") {
 			j = max(s.AfterAngles(j), s.Next(j))
 		}
-	} else if s.Is(j, "=") {
+	case s.Is(j, "="):
 		j++
-	} else {
+	default:
 		return -1
 	}
 	if !s.Is(j, "{") {

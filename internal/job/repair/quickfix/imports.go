@@ -29,7 +29,7 @@ func (r *repair) missing() map[string][]string {
 // does not complain, the name has fallen to a global, as a lost "Node" or "Request" does.
 func (s *source) isUnbound(name string) bool {
 	_, declared := s.declaration(func(d declaration) bool { return d.name == name && d.top && !d.listed })
-	return !declared && !s.hasImport(name) && len(s.uses(name)) > 0 && (s.variables(name) == 0 || s.lang == script)
+	return !declared && !s.hasImport(name) && len(s.uses(name))+len(s.listedInAll(name)) > 0 && (s.variables(name) == 0 || s.lang == script)
 }
 
 // restoreImports puts back the imports that the files had for the names that they still use.
@@ -42,7 +42,9 @@ func (r *repair) restoreImports() {
 		for _, st := range was.imports {
 			var wanted []string
 			for _, b := range st.bindings {
-				if isUnknown(b) || is.isUnbound(b.local) && (len(unknown) == 0 || slices.ContainsFunc(st.bindings, isUnknown)) {
+				// Without Python's "annotations", a type is unknown above its declaration.
+				allowsForward := st.module == "__future__" && slices.ContainsFunc(unknown, is.isTaken)
+				if isUnknown(b) || allowsForward || is.isUnbound(b.local) && (len(unknown) == 0 || slices.ContainsFunc(st.bindings, isUnknown)) {
 					wanted = append(wanted, b.local)
 				}
 			}
@@ -92,7 +94,8 @@ func restoreImport(t *tree, s, was *source, st statement, b binding, wanted []st
 	start, end := loose.LineStart(was.Src, was.At(st.first).Start), loose.LineEnd(was.Src, was.At(st.last).End)
 	without := slices.Concat(was.Src[:start], was.Src[end:])
 	if merged, clean := diff.Merge(without, s.Src, was.Src); clean && restores(nil) && len(merged) == len(s.Src)+end-start {
-		if back := parse(s.path, merged); back.hasImport(b.local) && len(back.imports) > len(s.imports) && (s.lang != golang || len(s.imports) > 0 || was.Around(st.first) < 0) {
+		silences := Silences([]diff.File{{Path: s.path, Before: s.Src, After: merged}}) != nil // by a comment on that line
+		if back := parse(s.path, merged); !silences && back.hasImport(b.local) && len(back.imports) > len(s.imports) && (s.lang != golang || len(s.imports) > 0 || was.Around(st.first) < 0) {
 			return edit{s.path, 0, len(s.Src), string(merged)}
 		}
 	}

@@ -39,7 +39,11 @@ func (r *repair) followMoves() {
 	draft := r.now.retargeted(func(s *source, st statement, module string) string {
 		was, now := h.before(s.path), r.now.resolve(s.path, module)
 		isNew := !slices.ContainsFunc(was.imports, func(old statement) bool { return old.module == st.module })
-		meant := h.earlier.resolve(was.path, module)
+		meant, parent := h.earlier.resolve(was.path, module), h.earlier.resolve(was.path, st.module)
+		// A Python package may pass on a function under the name of the module that has it.
+		if module != st.module && !slices.Contains([]string{"", parent}, h.earlier.provider(parent, pythonLastPart(module))) {
+			return ""
+		}
 		if meant = cmp.Or(units[meant], meant); meant == now || isNew && now != "" || slices.Contains(h.deleted(), meant) {
 			return ""
 		}

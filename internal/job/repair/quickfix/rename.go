@@ -11,7 +11,9 @@ import (
 // followRenames carries the developer's rename of a declaration through to its users.
 func (r *repair) followRenames() {
 	for _, rn := range r.history.renames {
-		if !mentions(r.lead, rn.from) && !mentions(r.lead, rn.name) {
+		// An overload that is left behind gets an error which names nothing.
+		atHome := rn.certain && slices.ContainsFunc(r.lead, func(c complaint) bool { return c.File == rn.file && c.kind == other })
+		if !atHome && !mentions(r.lead, rn.from) && !mentions(r.lead, rn.name) {
 			continue
 		}
 		if !rn.mayBeSlip() {

@@ -16,6 +16,7 @@ import (
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
 	"mechanic/internal/tree/files"
+	"mechanic/internal/tree/watch"
 )
 
 // addDiagnostics makes the jobs for types and lint.
@@ -184,8 +185,12 @@ func (p *Project) checkDiagnostics(ctx context.Context, options CheckOptions, re
 }
 
 // touchDiagnostics passes on the saves of source files. A batch also holds contracts and configs, which may be anywhere.
-func (a *App) touchDiagnostics(paths []string) {
-	paths = a.sources.Keep(a.ctx, paths)
+func (a *App) touchDiagnostics(batch watch.Batch) {
+	if batch.All {
+		a.followDiagnostics()
+		return
+	}
+	paths := a.sources.Keep(a.ctx, batch.Paths)
 	for _, job := range a.watched() {
 		job.Touch(paths)
 	}

@@ -71,7 +71,7 @@ func (a *App) watchFiles() {
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})
 	a.noticeError("watch", err)
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
-	a.followDiagnostics()
+	a.workers.Go(a.followDiagnostics)
 	if err != nil {
 		return
 	}
@@ -84,12 +84,11 @@ func (a *App) watchFiles() {
 		}
 		if batch.All {
 			a.syntax.Touch()
-			a.followDiagnostics()
 		} else {
 			a.syntax.Touch(batch.Paths...)
-			a.touchDiagnostics(batch.Paths)
 		}
 		a.engine.Poke(task.Syntax, task.Log)
+		a.touchDiagnostics(batch)
 		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
 		if batch.All || blocked || touches(contracts) {
 			a.engine.Poke(task.Contract)

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/lazy"
 )
 
 // Permission is something that a project asks for, and only its user can grant.
@@ -252,12 +251,10 @@ func (r *collector) variables(key string, e Expanded, to string, remote bool, wi
 }
 
 var (
-	authority = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^/?#=]*://)?(?:[^/?#]*@)?([^/?#]*)`) })
-	keyValues = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\w+\s*=`) })
+	authority = lazy.Regexp(`^([^/?#=]*://)?(?:[^/?#]*@)?([^/?#]*)`)
+	keyValues = lazy.Regexp(`^\s*\w+\s*=`)
 	// PostgreSQL takes hosts from parameters too, and from a list of key=value in place of a URL.
-	hostParameter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:host|hostaddr|port|service|servicefile)\s*=\s*(?:'[^']*'|[^&\s]+)`)
-	})
+	hostParameter = lazy.Regexp(`\b(?:host|hostaddr|port|service|servicefile)\s*=\s*(?:'[^']*'|[^&\s]+)`)
 )
 
 // hostsIn returns where an address leads, with no password. It goes by the text, which may hold ${VAR}.

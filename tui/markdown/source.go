@@ -2,9 +2,7 @@ package markdown
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark"
@@ -13,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/tui/plain"
 	"mechanic/tui/styled"
 )
@@ -54,8 +53,8 @@ func renderable(source string, width int) bool {
 }
 
 var (
-	entity   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?\w+;?`) })
-	language = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(```|~~~) ?[a-zA-Z]{1,12}\n") })
+	entity   = lazy.Regexp(`&#?\w+;?`)
+	language = lazy.Regexp("(```|~~~) ?[a-zA-Z]{1,12}\n")
 )
 
 // reveal rewrites what rendering would hide, or would turn into a control character.

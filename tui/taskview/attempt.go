@@ -3,14 +3,13 @@ package taskview
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/task"
+	"mechanic/internal/text/lazy"
 	"mechanic/themes"
 	"mechanic/tui/diffview"
 	"mechanic/tui/layout"
@@ -148,7 +147,7 @@ func (d *Detail) reviews(a *task.Attempt) {
 // outputRows is how much of a failed check's output shows outside the full record.
 const outputRows = 8
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;:]*m`) })
+var colourCode = lazy.Regexp(`\x1b\[[\d;:]*m`)
 
 // cleanOutput strips colour codes and turns each carriage return into a new line, so that
 // overwritten text stays visible. Other control characters are escaped later.

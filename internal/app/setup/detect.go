@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"mechanic/internal/config"
@@ -21,6 +20,7 @@ import (
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/ops/pm2"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/files"
 )
 
@@ -162,13 +162,9 @@ type contract struct {
 }
 
 var (
-	openAPI = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(^|")(openapi|swagger)"?\s*:\s*["']?[23]\.\d`)
-	})
-	jsonSchema = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$schema"?\s*:\s*["']?https?://json-schema\.org`) })
-	graphQL    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(extend )?(type|schema|input|interface)\b.*\{`)
-	})
+	openAPI    = lazy.Regexp(`(?m)(^|")(openapi|swagger)"?\s*:\s*["']?[23]\.\d`)
+	jsonSchema = lazy.Regexp(`\$schema"?\s*:\s*["']?https?://json-schema\.org`)
+	graphQL    = lazy.Regexp(`(?m)^\s*(extend )?(type|schema|input|interface)\b.*\{`)
 )
 
 func (s *detected) findContracts() {

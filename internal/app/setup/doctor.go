@@ -47,7 +47,7 @@ func needed(reliedOn bool) State {
 // It runs no configured command, sends no notification and leaves nothing changed.
 func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	exams := []func(context.Context, *config.Config) []Item{
-		examineConfig, examineTools, examineModels, asWritten(examineNodes), asWritten(examineRepair), examinePackages,
+		examineConfig, examineTools, examineModels, asWritten(examineNodes), asWritten(examineRepair), examinePackages, asWritten(examineCheckers),
 		examineState, examineFiles, examineSandbox, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork,
 	}
 	found := make([][]Item, len(exams))

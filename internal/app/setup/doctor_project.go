@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mechanic/internal/config"
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang/npm"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/files"
@@ -170,4 +172,20 @@ func examineRemote(ctx context.Context, cfg *config.Config, issues bool) Item {
 		return item(needed(issues), name, "there is no origin to push branches to").fix("run: git remote add origin URL")
 	}
 	return item(OK, name, "none, and improve.push is off")
+}
+
+// examineCheckers names the type checkers and linters that follow each save, and those that cannot.
+func examineCheckers(ctx context.Context, cfg *config.Config) (items []Item) {
+	project := toolchain.In(cfg.Root)
+	project.Files, _ = files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots}.List(ctx) // another exam reports bad roots
+	for _, check := range [][2]string{{toolchain.Types, cfg.Gates.Types}, {toolchain.Lint, cfg.Gates.Lint}} {
+		for _, tool := range project.ToolsFor(check[0], check[1]) {
+			if tool.Missing != "" {
+				items = append(items, item(Warning, check[0], "%s", tool.Missing))
+			} else {
+				items = append(items, item(OK, check[0], "%s", tool))
+			}
+		}
+	}
+	return slices.Compact(items)
 }

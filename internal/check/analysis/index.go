@@ -204,3 +204,15 @@ func importedAs(file string) []string {
 	}
 	return []string{stem}
 }
+
+// isOnlyOneOfItsKind reports whether no other file has a file's extension.
+func (x *index) isOnlyOneOfItsKind(file string) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for other := range x.entries {
+		if other != file && path.Ext(other) == path.Ext(file) {
+			return false
+		}
+	}
+	return true
+}

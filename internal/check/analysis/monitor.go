@@ -3,12 +3,15 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"path"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 )
@@ -83,7 +86,10 @@ func (m *Monitor) Refresh(ctx context.Context) (changed []string, err error) {
 		return nil, err
 	}
 	changed = m.index.sync(files)
-	m.findTools(changed, m.reinstalled())
+	failed := slices.ContainsFunc(m.Results(), func(r Result) bool { return r.Err != nil })
+	if reinstalled := m.reinstalled(); reinstalled || failed || len(changed) > 0 || !m.Started() {
+		m.findTools(changed, reinstalled)
+	}
 	m.started.Store(true)
 	for _, w := range m.all() {
 		w.forgive()
@@ -101,12 +107,8 @@ func (m *Monitor) Touch(paths []string) {
 	}
 	paths, added := m.index.update(paths)
 	workers := m.all()
-	// A new file may be the first of its language, or a tool's config.
-	unclaimed := func(path string) bool {
-		return !slices.ContainsFunc(workers, func(w *worker) bool { return w.tool.Covers(path) })
-	}
 	settings := func(w *worker) bool { return slices.ContainsFunc(paths, w.tool.ReadsSettings) }
-	if slices.ContainsFunc(added, unclaimed) || slices.ContainsFunc(workers, settings) {
+	if slices.ContainsFunc(added, m.mayBringTool) || slices.ContainsFunc(workers, settings) {
 		m.findTools(paths, false)
 	}
 	m.notify(paths)
@@ -282,4 +284,10 @@ func (m *Monitor) installedNow() string {
 		dirs = append(dirs, ".", w.tool.Dir)
 	}
 	return toolchain.In(m.Root).Installed(slices.Compact(slices.Sorted(slices.Values(dirs))))
+}
+
+// mayBringTool reports whether a new file may be a tool's config, or the first of its language.
+func (m *Monitor) mayBringTool(file string) bool {
+	name := path.Base(file)
+	return lang.Of(name).Kind != lang.Program || name[0] == '.' || strings.Contains(name, "config") || m.index.isOnlyOneOfItsKind(file)
 }

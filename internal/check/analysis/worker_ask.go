@@ -58,7 +58,7 @@ func (w *worker) ask(ctx context.Context, q question) (err error) {
 		return err
 	}
 	w.closeAnalyzer()
-	return fmt.Errorf("%s gave no verdict: %w", strings.TrimSuffix(w.tool.Name+" in "+w.tool.Dir, " in ."), cmp.Or(context.Cause(limited), err))
+	return fmt.Errorf("%s gave no verdict: %w", w.tool, cmp.Or(context.Cause(limited), err))
 }
 
 func (w *worker) shutDown() {

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/module"
@@ -16,6 +14,7 @@ import (
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/files"
 )
 
@@ -45,18 +44,12 @@ func (g *Guard) content(ctx context.Context, rules Rules, f diff.File, trusted b
 }
 
 var (
-	comment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|\s|\{)(?://|/\*|#\s|<!--).*|^\s*(?:\.\.\.|…)\s*$`)
-	})
+	comment = lazy.Regexp(`(?:^|\s|\{)(?://|/\*|#\s|<!--).*|^\s*(?:\.\.\.|…)\s*$`)
 	// elision matches a comment that always stands for omitted code.
-	elision = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(\.\.\.|…)\W*$|(\.\.\.|…)\W*(existing|rest|other|remaining|previous)|` +
-			`\b(rest of (the )?(code|file|function|class|method|implementation)|(existing|your) code( goes)?( here)?\W*$)`)
-	})
+	elision = lazy.Regexp(`(?i)^\W*(\.\.\.|…)\W*$|(\.\.\.|…)\W*(existing|rest|other|remaining|previous)|` +
+		`\b(rest of (the )?(code|file|function|class|method|implementation)|(existing|your) code( goes)?( here)?\W*$)`)
 	// reference matches a comment that is a placeholder only where code was removed.
-	reference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(as (before|above|is|they were)|unchanged|the same|same as|omitted|truncated|existing|remaining|rest of|other \w+s|todo|implementation)\b|\.\.\.`)
-	})
+	reference = lazy.Regexp(`(?i)\b(as (before|above|is|they were)|unchanged|the same|same as|omitted|truncated|existing|remaining|rest of|other \w+s|todo|implementation)\b|\.\.\.`)
 )
 
 // placeholder returns a new comment that stands in for code, or "".

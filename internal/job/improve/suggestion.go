@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
@@ -18,6 +16,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 // suggestion is what the model said about one function. Its text is masked: the
@@ -49,9 +48,7 @@ type answer struct {
 	blocks             string
 }
 
-var passLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(resilience|efficiency|dry)\b[\s*:-]*(?:reason[\s*:]*)?(.*)`)
-})
+var passLine = lazy.Regexp(`(?i)\b(resilience|efficiency|dry)\b[\s*:-]*(?:reason[\s*:]*)?(.*)`)
 
 func readAnswer(text string) answer {
 	if head, _, found := strings.Cut(text, "<<<<<<<"); found {

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
+	"mechanic/internal/text/lazy"
 )
 
 // assignment is a finding's data: all that another machine needs to work on the issue.
@@ -116,9 +115,7 @@ func (j *Job) listedIssueOf(issue github.Issue) listedIssue {
 	}
 }
 
-var htmlComments = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|(?m:^) {0,3}<!--.*?(?:-->|$)|<!--.*?-->")
-})
+var htmlComments = lazy.Regexp("(?s)(```.*?```|`[^`\n]*`)|(?m:^) {0,3}<!--.*?(?:-->|$)|<!--.*?-->")
 
 // bodyOf leaves out HTML comments, which the maintainer who asked for a fix never saw.
 // One that starts a line and is never closed hides all that follows.

@@ -22,6 +22,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 const checkFails, checkPasses = "fails without the fix", "new test"
@@ -157,9 +158,7 @@ func exampleScore(source, name string) int {
 }
 
 // scaffolding matches the helpers and fixtures among tests, which make poor examples.
-var scaffolding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)fixtures?/|__mocks__/|e2e/|helpers?[./]|setup\.|conftest`)
-})
+var scaffolding = lazy.Regexp(`(?i)fixtures?/|__mocks__/|e2e/|helpers?[./]|setup\.|conftest`)
 
 // setupError is a way for a new test to fail that shows nothing about the bug, such as a bad import.
 type setupError struct {

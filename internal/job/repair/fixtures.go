@@ -4,22 +4,19 @@ import (
 	"context"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/git"
 )
 
 const brokenOnPurpose = "taken to be broken on purpose: committed and unchanged in a folder of tests; name the folder in repair.roots to have it repaired"
 
-var testFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|/)(_*(tests?|specs?|e2e|cypress|mocks?|snapshots?|goldens?|test[-_]?(data|cases|files|suites?|resources|assets))_*` +
-		`|[^/]*fixtures?_*|[^/]+[-_.]tests?)/`)
-})
+var testFolder = lazy.Regexp(`(?i)(^|/)(_*(tests?|specs?|e2e|cypress|mocks?|snapshots?|goldens?|test[-_]?(data|cases|files|suites?|resources|assets))_*` +
+	`|[^/]*fixtures?_*|[^/]+[-_.]tests?)/`)
 
 // fixtures returns the broken files that are deliberate: committed, unchanged, and in a folder of tests.
 func (j *Syntax) fixtures(ctx context.Context, broken []syntax.Broken) (found []string) {

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -19,6 +18,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/git"
 )
 
@@ -199,7 +199,7 @@ func (j *Logs) uncommitted(ctx context.Context, files []prompt.File) string {
 	return ""
 }
 
-var nodeInternals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s+at .*\bnode:internal/.*`) })
+var nodeInternals = lazy.Regexp(`\n\s+at .*\bnode:internal/.*`)
 
 // names returns the identifiers on the line that failed, starting with those in the message. The
 // cause is often where one of them is declared or set, which may be far away.

@@ -10,14 +10,13 @@ import (
 
 	"mechanic/internal/shell"
 	"mechanic/internal/text/clip"
+	"mechanic/internal/text/lazy"
 )
 
 var (
 	// noise is what test runners print around a failure: passes, timings, and frames outside the project.
-	noise = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
-			`# (Subtest|tests|suites|pass|cancelled|skipped|todo|duration_ms)|(duration_ms|failureType|type|stack):|Node\.js v|$)`)
-	})
+	noise = lazy.Regexp(`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
+		`# (Subtest|tests|suites|pass|cancelled|skipped|todo|duration_ms)|(duration_ms|failureType|type|stack):|Node\.js v|$)`)
 	// causes are the ways a failure is stated, the most telling first.
 	causes = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{

@@ -6,11 +6,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/text/clip"
+	"mechanic/internal/text/lazy"
 )
 
 // Report is what a command's output says.
@@ -98,9 +98,7 @@ func Count(line, word string) int {
 	return Number(before[strings.LastIndexAny(before, " (")+1:])
 }
 
-var placedError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\S.*?)[(:](\d+)[,:](\d+)\)?[\s:-]+error\b:?\s*(.*)`)
-})
+var placedError = lazy.Regexp(`^(\S.*?)[(:](\d+)[,:](\d+)\)?[\s:-]+error\b:?\s*(.*)`)
 
 // readUnknownTool reads errors in the form that most compilers use: "a.c:3:7: error: …".
 func readUnknownTool(r *Reading) {

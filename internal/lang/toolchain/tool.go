@@ -60,3 +60,6 @@ func (p Project) Tools(check Check) (all []Tool) {
 	}
 	return all
 }
+
+// String is "tsc", or "tsc in packages/web".
+func (t Tool) String() string { return strings.TrimSuffix(t.Name+" in "+t.Dir, " in .") }

@@ -1,13 +1,12 @@
 package carry
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/lazy"
 )
 
 // listing is a list in the code that has items for members of the contract.
@@ -111,7 +110,7 @@ func (s *source) lists(least int) (found []*listing) {
 }
 
 // tagged matches the start of a line of documentation, as far as the name in "@param {string} name" or ":param name:".
-var tagged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[*/ ]*[@:]\w+ +(\{.*?\} +)?\S+`) })
+var tagged = lazy.Regexp(`^[*/ ]*[@:]\w+ +(\{.*?\} +)?\S+`)
 
 // opening is the same for items that are alike as far as their member's name.
 func (s *source) opening(e memberItem) string {

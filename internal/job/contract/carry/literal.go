@@ -3,14 +3,13 @@ package carry
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/lazy"
 )
 
 // literal returns the type of the value that a token spells, or "".
@@ -118,7 +117,7 @@ func (s *source) convert(leaf *loose.Node) (text string, guessed bool) {
 	return s.sample(leaf)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\?|%s|\$\d+)$`) })
+var placeholder = lazy.Regexp(`^(\?|%s|\$\d+)$`)
 
 // placeholders keeps "(a, b) VALUES (?, ?)" in step, when the list that an item is in grows or shrinks by some items.
 func (s *source) placeholders(item *loose.Node, by int) []replacement {
@@ -167,7 +166,7 @@ func findList(n *loose.Node, fits func(*loose.Node) bool) *loose.Node {
 	return nil
 }
 
-var numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\d+`) })
+var numbered = lazy.Regexp(`\$\d+`)
 
 func renumber(text string) string {
 	n := 0

@@ -3,15 +3,14 @@ package equiv
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/lazy"
 )
 
 // version is one side's code, and the lines and comparisons that inputs must exercise before it can pass.
@@ -74,9 +73,7 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 	return changed
 }
 
-var compiledImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\(0, import_(?:(\w+)\.default|\w+\.(\w+))\)|import_(?:(\w+)\.default|\w+\.(\w+))|/\* @__PURE__ \*/ `)
-})
+var compiledImport = lazy.Regexp(`\(0, import_(?:(\w+)\.default|\w+\.(\w+))\)|import_(?:(\w+)\.default|\w+\.(\w+))|/\* @__PURE__ \*/ `)
 
 // asWritten gives imports their names back, for a person to read.
 func asWritten(code string) string { return compiledImport().ReplaceAllString(code, "$1$2$3$4") }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"mechanic/internal/text/clip"
+	"mechanic/internal/text/lazy"
 )
 
 const longestLine = 2000
@@ -22,7 +22,7 @@ type line struct {
 }
 
 func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return lazy.Regexp(expr)
 }
 
 // splitLines takes text that begins at offset in its log.

@@ -59,6 +59,7 @@ type Op string
 const (
 	// Look searches for work now, in Paths too, and replies with the Tasks that need attention.
 	// It looks for Kinds, or else for every kind in the checkout, and with Old it takes up old failures.
+	// Afresh restarts the type checkers and linters first.
 	Look Op = "look"
 	// Start runs a queued Task in Mode. For an ended task whose finding still
 	// stands, it starts a new one. It replies with the Task.
@@ -113,16 +114,17 @@ type Command struct {
 	Attempt int   `json:"attempt,omitempty"`
 	Option  int   `json:"option,omitempty"`
 	// Drop lists hunks to leave out, counted from 0 through the whole diff.
-	Drop  []int       `json:"drop,omitempty"`
-	Hint  string      `json:"hint,omitempty"`
-	Paths []string    `json:"paths,omitempty"`
-	Files []File      `json:"files,omitempty"`
-	Mode  task.Mode   `json:"mode,omitzero"`
-	Kind  task.Kind   `json:"kind,omitempty"`
-	Kinds []task.Kind `json:"kinds,omitempty"`
-	Old   bool        `json:"old,omitempty"`
-	Name  string      `json:"name,omitempty"`
-	Limit int         `json:"limit,omitempty"`
+	Drop   []int       `json:"drop,omitempty"`
+	Hint   string      `json:"hint,omitempty"`
+	Paths  []string    `json:"paths,omitempty"`
+	Files  []File      `json:"files,omitempty"`
+	Mode   task.Mode   `json:"mode,omitzero"`
+	Kind   task.Kind   `json:"kind,omitempty"`
+	Kinds  []task.Kind `json:"kinds,omitempty"`
+	Old    bool        `json:"old,omitempty"`
+	Afresh bool        `json:"afresh,omitempty"`
+	Name   string      `json:"name,omitempty"`
+	Limit  int         `json:"limit,omitempty"`
 	// Wait holds the reply until the task has ended or needs a decision.
 	Wait bool `json:"wait,omitempty"`
 }
@@ -135,6 +137,8 @@ type Reply struct {
 	Repos []Repo      `json:"repos,omitempty"`
 	// Notices are what Look could not cover, such as a skipped file.
 	Notices []string `json:"notices,omitempty"`
+	// Unchecked means that Look got no verdict from a tool.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // File is a draft of a project file. Its content is not masked: it is for the

@@ -23,7 +23,7 @@ import (
 func (p *Project) addDiagnostics(repairs repair.Project, sources files.Set) {
 	newJob := func(kind task.Kind, check toolchain.Check, command string, types *repair.Diagnostics) *repair.Diagnostics {
 		return repair.NewDiagnostics(repairs, repair.DiagnosticsDeps{
-			TaskKind: kind, Check: check, Command: command, Types: types, Syntax: p.syntax, Files: sources,
+			TaskKind: kind, Check: check, Command: command, Types: types, Syntax: p.syntax, Masker: p.masker, Files: sources,
 			Untrusted: p.Config.Withholds(config.Tools, "gates."+check),
 			Steady:    func(context.Context) error { return nil }, OnChange: func() {},
 		})
@@ -53,9 +53,7 @@ func (a *App) connectDiagnostics() {
 
 // watched returns the jobs that follow each save.
 func (p *Project) watched() []*repair.Diagnostics {
-	return slices.DeleteFunc(slices.Clone(p.diagnostics), func(job *repair.Diagnostics) bool {
-		return !slices.Contains(p.Config.Repair.Watch, string(job.Kind()))
-	})
+	return slices.DeleteFunc(slices.Clone(p.diagnostics), func(job *repair.Diagnostics) bool { return !job.Watched() })
 }
 
 // followDiagnostics starts the watched checks, or has them look for changes that the watcher missed.
@@ -73,7 +71,7 @@ func (a *App) showChecks() {
 	var notices []string
 	for _, job := range a.diagnostics {
 		state := task.Probe{Name: job.Check, State: task.Off, Short: "off"}
-		if slices.Contains(a.watched(), job) {
+		if job.Watched() {
 			status := job.Status()
 			state.State, state.Short = summarize(status)
 			notices = append(notices, a.checkNotices(job.Check, status)...)
@@ -81,7 +79,9 @@ func (a *App) showChecks() {
 		checks = append(checks, state)
 	}
 	checks = append(checks, task.Probe{Name: toolchain.Tests, State: task.Off, Short: "not run"})
-	a.notice("checks", notices...)
+	if a.options.Role != Command { // which is told with each search
+		a.notice("checks", notices...)
+	}
 	if !reflect.DeepEqual(checks, a.Status().Checks) {
 		a.board.SetStatus(func(s *api.Status) { s.Checks = checks })
 	}
@@ -135,16 +135,24 @@ func oldNotice(kind task.Kind, old []diagnostic.Diagnostic) []string {
 
 // look is a search that a person asked for. It waits for fresh results of every kind in the command.
 func (a *App) look(ctx context.Context, cmd api.Command) (api.Reply, error) {
+	wanted := func(job *repair.Diagnostics) bool { return Scope{Kinds: cmd.Kinds}.wants(job.Kind()) }
 	a.syntax.Widen(cmd.Paths) // This also drops the watcher's results, which may be stale.
 	for _, job := range a.diagnostics {
 		job.TakeOld(cmd.Old)
+		if cmd.Afresh && wanted(job) {
+			job.Restart()
+		}
 	}
 	reply, err := a.engine.Do(ctx, cmd)
 	reply.Notices = a.gaps()
 	for _, job := range a.diagnostics {
-		if len(cmd.Kinds) == 0 || slices.Contains(cmd.Kinds, job.Kind()) {
+		if wanted(job) {
 			status := job.Status()
 			reply.Notices = append(reply.Notices, a.checkNotices(job.Check, status)...)
+			if status.Unparsed != "" {
+				reply.Notices = append(reply.Notices, fmt.Sprintf("%s: its errors wait until %s parses", job.Check, status.Unparsed))
+			}
+			reply.Unchecked = reply.Unchecked || len(status.NoVerdict) > 0 || status.Unparsed != ""
 			if !cmd.Old {
 				reply.Notices = append(reply.Notices, oldNotice(job.Kind(), status.Old)...)
 			}
@@ -191,7 +199,7 @@ func (a *App) touchDiagnostics(batch watch.Batch) {
 		return
 	}
 	paths := a.sources.Keep(a.ctx, batch.Paths)
-	for _, job := range a.watched() {
+	for _, job := range a.diagnostics { // one that is not watched may have been started by a search
 		job.Touch(paths)
 	}
 	a.showChecks()

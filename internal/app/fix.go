@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ type FixOptions struct {
 	Run func(ctx context.Context, t task.Task, start api.Command) (ended task.Task, quit bool, err error)
 }
 
+// ErrUnchecked is from a Fix that did all it could, and at its end had no verdict from some tool.
+var ErrUnchecked = errors.New("not everything could be checked")
+
 // Fix runs each finding's task once, and returns those tasks. It searches again after
 // each one that may have changed something, which is how it follows a cascade.
 func Fix(ctx context.Context, client api.Client, options FixOptions) (done []task.Task, err error) {
@@ -43,8 +47,9 @@ func Fix(ctx context.Context, client api.Client, options FixOptions) (done []tas
 	unwanted := func(t task.Task) bool {
 		return t.OnBranch() || !t.Current() || t.Old && !options.Old || !options.wants(t.Kind) || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
 	}
-	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old}
+	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old, Afresh: true}
 	found, err := client.Do(ctx, search)
+	search.Afresh = false
 	options.Warn(found.Notices)
 	for err == nil {
 		found.Tasks = slices.DeleteFunc(found.Tasks, unwanted)
@@ -68,6 +73,9 @@ func Fix(ctx context.Context, client api.Client, options FixOptions) (done []tas
 		if quit {
 			break
 		}
+	}
+	if err == nil && found.Unchecked {
+		err = ErrUnchecked
 	}
 	return done, err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,11 @@ func (e *env) fix(ctx context.Context, options app.FixOptions) error {
 		tasks, err := app.Fix(ctx, r.client, options)
 		if len(tasks) == 0 && err == nil {
 			e.say("nothing to fix")
+		}
+		// A tool that nobody asked for by name does not fail the run.
+		if errors.Is(err, app.ErrUnchecked) && len(options.Kinds) == len(task.InCheckout) {
+			e.say("%v", err)
+			err = nil
 		}
 		return r.finish(tasks, err)
 	})

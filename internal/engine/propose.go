@@ -92,7 +92,7 @@ func (x editing) fail(reason string) {
 	}
 	if a := x.latest(); a != nil {
 		reason = cmp.Or(reason, a.Reason)
-		if failed := x.task.LastFailed(); state == task.Reverted && failed != a { // which is why it was reverted
+		if failed := x.task.LastFailed(); state == task.Reverted && failed.Reason != reason { // which is why it was reverted
 			reason = failed.Reason + "; then " + reason
 		}
 	}

@@ -42,9 +42,8 @@ func runCommand(r *request) (found []finding, err error) {
 		d.Message = cmp.Or(d.Message, d.Title)
 		found = append(found, finding{Diagnostic: d})
 	}
-	if found == nil {
-		said := output{stderr: result.Output, status: result.Status}.failure().Error()
-		found = []finding{{Diagnostic: diagnostic.Diagnostic{Message: said, Detail: result.Output}}}
+	if !slices.ContainsFunc(found, func(f finding) bool { return f.File != "" }) { // It may as well have crashed.
+		return nil, fmt.Errorf("it fails, and names no file: %w", output{stderr: result.Output, status: result.Status}.failure())
 	}
 	return found, nil
 }

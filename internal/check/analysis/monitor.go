@@ -27,6 +27,8 @@ type Options struct {
 	Timeout time.Duration
 	// Steady waits until the tree holds no unverified write, so that none is taken for the developer's.
 	Steady func(context.Context) error
+	// OnQuote, if set, is told of each string that a message quotes from the code, with the files that hold it.
+	OnQuote func(value string, holder []byte)
 	// OnResult is told, on that tool's goroutine, whenever a tool's result has changed.
 	OnResult func(context.Context, Result)
 }
@@ -55,6 +57,8 @@ type Monitor struct {
 	installed          string // as when the tools were found
 	index              *index
 	started, following atomic.Bool
+
+	quoted sync.Map // the strings that OnQuote has been told of
 
 	mu      sync.Mutex
 	workers []*worker
@@ -107,7 +111,7 @@ func (m *Monitor) Touch(paths []string) {
 	}
 	paths, added := m.index.update(paths)
 	workers := m.all()
-	settings := func(w *worker) bool { return slices.ContainsFunc(paths, w.tool.ReadsSettings) }
+	settings := func(w *worker) bool { return slices.ContainsFunc(paths, w.readsSettings) }
 	if slices.ContainsFunc(added, m.mayBringTool) || slices.ContainsFunc(workers, settings) {
 		m.findTools(paths, false)
 	}
@@ -123,7 +127,7 @@ func (m *Monitor) findTools(changed []string, replaceAll bool) {
 	var workers []*worker
 	for _, tool := range tools {
 		i := slices.IndexFunc(old, func(w *worker) bool { return reflect.DeepEqual(w.tool, tool) })
-		if i >= 0 && !replaceAll && !slices.ContainsFunc(changed, tool.ReadsSettings) {
+		if i >= 0 && !replaceAll && !slices.ContainsFunc(changed, old[i].readsSettings) {
 			workers, old = append(workers, old[i]), slices.Delete(old, i, i+1)
 		} else {
 			workers = append(workers, m.newWorker(tool))
@@ -161,12 +165,21 @@ func (m *Monitor) owned(w *worker, files []string) []string {
 	})
 }
 
-// Follow has every tool check every file, and keep up with changes from then on.
-func (m *Monitor) Follow() {
+// Follow has every tool check every file, and keep up with changes. With false, changes only pile up until it is turned on again.
+func (m *Monitor) Follow(on bool) {
 	m.changing.Lock()
 	defer m.changing.Unlock()
-	m.following.Store(true)
+	m.following.Store(on)
 	m.notify(nil)
+}
+
+// Restart starts the tools afresh, so that they read what no watcher sees.
+func (m *Monitor) Restart() {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	if m.Started() {
+		m.findTools(nil, true)
+	}
 }
 
 // Wait returns once every tool has given a verdict on every change so far, or has failed to.

@@ -60,7 +60,7 @@ func monitorOf(t *testing.T, project map[string]string) (*Monitor, *todoFinder) 
 	if _, err := m.Refresh(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	m.Follow()
+	m.Follow(true)
 	settled(t, m)
 	return m, f
 }
@@ -83,12 +83,14 @@ func save(t *testing.T, m *Monitor, name, content string) Result {
 func TestASaveIsFollowedThroughItsImportersAndNoFurther(t *testing.T) {
 	m, f := monitorOf(t, map[string]string{
 		"core/src/a.ts": "export {}", "core/src/index.ts": `export * from "./a"`, "web/b.ts": `import "@shop/core"`, "web/other.ts": "export {}",
+		"core/package.json": `{"name": "@shop/base"}`, "web/c.ts": `import "@shop/base"`,
+		"tsconfig.json": `{"compilerOptions": {"paths": {"@first": ["./core/src/a.ts"]}}}`, "web/d.ts": `import "@first"`,
 	})
 	f.asked.Clear()
 	if r := save(t, m, "core/src/a.ts", "export {} // TODO"); len(r.Diagnostics) != 1 || !r.Complete || r.Busy {
 		t.Errorf("got %+v", r)
 	}
-	for name, want := range map[string]bool{"core/src/index.ts": true, "web/b.ts": true, "web/other.ts": false} {
+	for name, want := range map[string]bool{"core/src/index.ts": true, "web/b.ts": true, "web/c.ts": true, "web/d.ts": true, "web/other.ts": false} {
 		if _, asked := f.asked.Load(name); asked != want {
 			t.Errorf("%s was checked again: %v", name, asked)
 		}
@@ -103,7 +105,7 @@ func TestACrashingToolIsRestartedUpToALimitAndThenByItsSettings(t *testing.T) {
 	m, f := monitorOf(t, map[string]string{"a.ts": "export {}"})
 	f.crashes.Store(true)
 	save(t, m, "a.ts", "export {};")
-	if r := save(t, m, "a.ts", "export {} "); r.Err == nil || f.starts.Load() != mostFailures {
+	if r := save(t, m, "a.ts", "export {} "); r.Err == nil || f.starts.Load() != mostFailures+1 { // the second save gets one more try
 		t.Fatalf("after %d starts: %+v", f.starts.Load(), r)
 	}
 	f.crashes.Store(false)

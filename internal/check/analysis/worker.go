@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +16,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/tree"
 )
 
 const (
@@ -21,7 +24,7 @@ const (
 	batchTime = 400 * time.Millisecond
 	// A batch's size follows the tool's speed, within these bounds.
 	smallestBatch, largestBatch = 8, 1024
-	// mostFailures in a row stop a tool until its settings change, or a person asks for a search.
+	// mostFailures in a row stop a tool. Each later save gives it one more try, after a rest.
 	mostFailures = 3
 	// quietTime is how long after a save the indirect importers are checked. Another save often comes first.
 	quietTime = 300 * time.Millisecond
@@ -46,6 +49,7 @@ type worker struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	wake    chan struct{}
+	configs string // the text of the tool's config files
 
 	// turn is held by whoever talks to the analyzer, which is nil while it is not running.
 	turn     *semaphore.Weighted
@@ -66,6 +70,7 @@ type worker struct {
 	started   bool // every file has been queued
 	complete  bool
 	failures  int
+	restUntil time.Time
 	err       error
 }
 
@@ -75,9 +80,24 @@ func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 		queue: map[string]urgency{}, unchecked: map[string]bool{}, found: map[string][]diagnostic.Diagnostic{}, idle: make(chan struct{}),
 	}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
+	for _, file := range m.index.files() {
+		if tool.IsConfig(file) {
+			content, _ := tree.ReadFile(filepath.Join(m.Root, file))
+			w.configs += string(content)
+		}
+	}
 	close(w.idle)
 	m.running.Go(w.run)
 	return w
+}
+
+// readsSettings reports whether a file is among the tool's settings, or one that they extend or import.
+// A type checker's config names source files too, which are no settings.
+func (w *worker) readsSettings(file string) bool {
+	named := slices.ContainsFunc([]string{path.Base(file) + `"`, path.Base(file) + "'", stemOf(file) + `"`, stemOf(file) + "'"}, func(end string) bool {
+		return stemOf(file) != "" && strings.Contains(w.configs, "/"+end)
+	})
+	return w.tool.ReadsSettings(file) || named && (w.tool.Check == toolchain.Lint || !w.tool.Covers(file))
 }
 
 // touch queues what some changes call for. The first time that the monitor is following, that is every file.
@@ -91,23 +111,25 @@ func (w *worker) touch(changed []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.untold = append(w.untold, relevant...)
+	following := m.following.Load()
 	switch {
-	case !m.following.Load():
-		return
-	case !w.started:
+	case !w.started && following:
 		w.started = true
 		w.enqueue(m.owned(w, m.index.files()), distant)
-	case len(own) == 0 && (len(relevant) == 0 || w.tool.Scope == toolchain.OwnFile):
-		return
-	default:
+	case w.started && (len(own) > 0 || len(relevant) > 0 && w.tool.Scope != toolchain.OwnFile):
 		w.enqueue(own, saved)
 		for _, file := range own {
 			w.unchecked[file] = true
 		}
 		w.unlinked, w.lastSave = append(w.unlinked, relevant...), time.Now()
+		w.failures = min(w.failures, mostFailures-1) // the cause may have been in the code
 		w.interrupt()
+	case len(changed) > 0:
+		return
 	}
-	w.resume()
+	if following {
+		w.resume()
+	}
 }
 
 // importable reports whether code may import a file that is not code.
@@ -138,6 +160,10 @@ func (w *worker) resume() {
 func (w *worker) forgive() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if time.Now().Before(w.restUntil) {
+		w.restUntil = time.Time{}
+		w.interrupt()
+	}
 	if w.failures >= mostFailures {
 		w.failures = 0
 		w.resume()
@@ -283,6 +309,9 @@ func (w *worker) check(ctx context.Context, batch []string, u urgency) {
 	case err != nil:
 		w.enqueue(batch, u)
 		w.err, w.failures = err, w.failures+1
+		if w.failures >= mostFailures { // so that one which hangs takes at most a tenth of the time
+			w.restUntil = time.Now().Add(9 * time.Since(started))
+		}
 		return
 	case w.tool.Scope == toolchain.Whole:
 		clear(w.found)
@@ -316,9 +345,12 @@ func (w *worker) resizeBatch(took time.Duration) {
 // awaitTurn waits until the tree is steady and, before the least urgent files, until saves have paused.
 func (w *worker) awaitTurn(ctx context.Context, u urgency) error {
 	w.mu.Lock()
-	wait := time.Until(w.lastSave.Add(quietTime))
+	wait := time.Until(w.restUntil)
+	if u == distant {
+		wait = max(wait, time.Until(w.lastSave.Add(quietTime)))
+	}
 	w.mu.Unlock()
-	if u == distant && wait > 0 {
+	if wait > 0 {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():

@@ -125,6 +125,7 @@ func (w *worker) diagnose(ctx context.Context, ask func(context.Context, questio
 			d.Source = found[i-1].Source
 		}
 		w.describe(d, content)
+		w.monitor.reportQuotes(d.Message)
 	}
 	return found, err
 }
@@ -139,7 +140,7 @@ func (w *worker) describe(d *diagnostic.Diagnostic, content []byte) {
 	for line := range bytes.Lines(content) {
 		number++
 		if number == d.Line {
-			d.At = diagnostic.ID(string(bytes.TrimSpace(line)))
+			d.At = diagnostic.ID(string(bytes.TrimSpace(line)), d.Code, headline)
 			break
 		}
 	}

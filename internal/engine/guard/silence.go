@@ -20,7 +20,7 @@ var directives = lazy.Regexp(`(?i)@ts-(?:ignore|nocheck|expect-error)|\b(?:eslin
 // escapes match the code that gets a value past a check. They read tokens with one space
 // between them and a line break before each line, in which every string is "".
 var escapes = sync.OnceValue(func() map[lex.Dialect]*regexp.Regexp {
-	script := regexp.MustCompile(`(?:\bas|[:<|&,=]|=>|\bextends) (any) (?:[^(.:]|$)|\b(as unknown as|as never)\b|` +
+	script := regexp.MustCompile(`(?:\bas|[:<|&,=]|=>|\bextends) (any) (?:[^(.:]|$)|\b(as unknown as|as never|as Function)\b|(> < unknown >)|` +
 		`\n (?:export )?(declare) (?:const|let|var|function|class|module|global|namespace|enum)\b|\n (void) \w+ [;\n]`)
 	return map[lex.Dialect]*regexp.Regexp{
 		lex.TS:     script,

@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/board"
 	"mechanic/internal/task"
+	"mechanic/internal/tree/live"
 )
 
 // engineFor runs a job in this process, and returns a way to send it commands.
@@ -68,7 +69,7 @@ func runFor(t testing.TB, j *Job) *engine.Run {
 }
 
 func newEngine(t testing.TB, j *Job, job engine.Job) *engine.Engine {
-	e, err := engine.New(engine.Parts{Store: j.Store, Guard: j.Guard, Masker: j.Masker, Board: board.New()})
+	e, err := engine.New(engine.Parts{Store: j.Store, Guard: j.Guard, Masker: j.Masker, Board: board.New(), Live: live.New(j.Config.Root, j.Config.StateDir, j.Store)})
 	must(t, err)
 	t.Cleanup(e.Close)
 	e.Add(job)

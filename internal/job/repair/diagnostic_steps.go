@@ -24,7 +24,7 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 	if err != nil {
 		return nil, err
 	}
-	if j.fingerprint(t.Files, data.Lead) != t.Fingerprint {
+	if j.fingerprint(t.Files, data) != t.Fingerprint {
 		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
 	}
 	limits, err := j.limits(t)

@@ -23,6 +23,7 @@ type lastPass struct {
 	commit string
 	// contents has the files that were not as in the commit. Outside git, that is all of them.
 	contents map[string][]byte
+	fromGit  map[string][]byte // those that have been read from the commit
 	changed  map[string]bool
 	lastSave time.Time
 }
@@ -54,6 +55,7 @@ func (p *lastPass) note(ctx context.Context, all []string) {
 		repo := git.Open(p.root)
 		p.commit, _ = repo.Resolve(ctx, "HEAD")
 		p.contents = map[string][]byte{}
+		clear(p.fromGit)
 		var err error
 		if differing, err = repo.ChangedSince(ctx, p.commit); err != nil {
 			differing = all
@@ -106,8 +108,12 @@ func (p *lastPass) changes(ctx context.Context) (files []diff.File) {
 	}
 	for _, path := range paths {
 		before, kept := p.contents[path]
+		if !kept {
+			before, kept = p.fromGit[path]
+		}
 		if !kept && p.commit != "" {
 			before, _ = git.Open(p.root).CheckedOut(ctx, p.commit, path) // nil if it had no such file
+			p.fromGit[path] = before
 		}
 		after, _ := tree.Dir(p.root).Read(path)
 		if f := (diff.File{Path: path, Before: before, After: after}); f.Changed() {

@@ -41,8 +41,10 @@ func (p Project) limits(t task.Task) (limits, error) {
 			continue
 		}
 		at := other.Last().At
+		// A rule's fix that a tool has passed starts no cooldown, or a file would get one lint fix in six hours.
+		proven := other.Kind.Traits().Slow && other.State == task.Applied && other.Last().By == task.Rule
 		for _, path := range attempted(other) {
-			if until := at.Add(set.FileCooldown.Duration); until.After(l.cooldowns[path]) {
+			if until := at.Add(set.FileCooldown.Duration); !proven && until.After(l.cooldowns[path]) {
 				l.cooldowns[path] = until
 			}
 		}

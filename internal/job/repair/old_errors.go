@@ -5,12 +5,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/model/prompt"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -53,7 +51,7 @@ func (j *Diagnostics) settleOld(ctx context.Context, r analysis.Result) {
 	j.mu.Unlock()
 	now := was
 	// One error can hide others, as a lost import does. So an old one is taken to be gone only when none is new.
-	if len(diagnostic.Without(r.Diagnostics, was.Errors)) == 0 {
+	if len(newErrors(r.Diagnostics, was.Errors)) == 0 {
 		now.Errors = r.Diagnostics
 	}
 	if !was.compared && len(now.Errors) > 0 {
@@ -75,56 +73,52 @@ func (j *Diagnostics) settleOld(ctx context.Context, r analysis.Result) {
 	}
 }
 
-// alsoAt returns those of some errors that a commit has too. The tool is given the commit's files as unsaved buffers.
+// alsoAt returns those of some errors that a commit has too. The tool is given the commit's files as unsaved
+// buffers. Not every file can be one, so an error must also look unrelated to what has changed since.
 func (j *Diagnostics) alsoAt(ctx context.Context, repo git.Repo, commit string, tool toolchain.Tool, errs, current []diagnostic.Diagnostic) []diagnostic.Diagnostic {
 	changed, err := repo.ChangedSince(ctx, commit)
-	if commit == "" || err != nil {
+	if commit == "" || err != nil || slices.ContainsFunc(changed, tool.IsConfig) {
 		return nil
 	}
+	var changes []diff.File
 	buffers := analysis.Buffers{}
-	for _, path := range changed {
-		if tool.Covers(path) {
-			content, _ := repo.CheckedOut(ctx, commit, path) // nil if the commit has no such file
-			if !diff.Same(content, j.read(path)) {
-				buffers[path] = content
-			}
+	for _, name := range changed {
+		if !importedByCode(name) {
+			continue
+		}
+		before, _ := repo.CheckedOut(ctx, commit, name) // nil if the commit has no such file
+		changes = append(changes, diff.File{Path: name, Before: before, After: j.read(name)})
+		if tool.Covers(name) {
+			buffers[name] = before
 		}
 	}
-	if len(buffers) == 0 {
-		return errs
-	}
+	old := slices.DeleteFunc(slices.Clone(current), func(d diagnostic.Diagnostic) bool { return len(causesOf(d, changes)) > 0 })
 	var paths []string
-	for _, d := range current { // a stored error has only its ID
+	for _, d := range old {
 		paths = append(paths, d.File)
 	}
-	atBase, err := j.monitor.Only(tool.Name).Diagnose(ctx, slices.Compact(paths), buffers)
-	if err != nil {
-		atBase = j.unrelatedTo(buffers, current)
+	if len(buffers) > 0 && len(old) > 0 {
+		if atBase, err := j.monitor.Only(tool.Name).Diagnose(ctx, slices.Compact(paths), buffers); err == nil {
+			old = common(old, atBase)
+		} else {
+			old = slices.DeleteFunc(old, func(d diagnostic.Diagnostic) bool { return nearAnEdit(d, changes) })
+		}
 	}
-	return diagnostic.Without(errs, diagnostic.Without(errs, atBase))
+	return common(errs, old)
 }
 
-// unrelatedTo guesses which errors the base has, for a tool that cannot be asked: those on lines
-// that have not changed, and that mention nothing which has been removed since.
-func (j *Diagnostics) unrelatedTo(base analysis.Buffers, current []diagnostic.Diagnostic) []diagnostic.Diagnostic {
-	removed, added := map[string]bool{}, map[string][]string{}
-	for path, before := range base {
-		f := diff.File{Before: before, After: j.read(path)}
-		var gone []string
-		if f.After == nil {
-			gone = append(gone, path)
-		}
-		for _, h := range f.Hunks() {
-			out, in := h.Lines()
-			gone, added[path] = append(gone, out...), append(added[path], in...)
-		}
-		for _, name := range prompt.Names(strings.Join(gone, " ")) {
-			removed[name] = true
-		}
+func common(a, b []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+	return diagnostic.Without(a, diagnostic.Without(a, b))
+}
+
+// newErrors returns those that are not old. An old one that is now in another file, on the same line of code, has moved there.
+func newErrors(all, old []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+	gone := map[string]int{}
+	for _, d := range diagnostic.Without(old, all) {
+		gone[d.At]++
 	}
-	return slices.DeleteFunc(slices.Clone(current), func(d diagnostic.Diagnostic) bool {
-		isItsLine := func(line string) bool { return diagnostic.ID(strings.TrimSpace(line)) == d.At }
-		return d.File == "" || slices.ContainsFunc(added[d.File], isItsLine) ||
-			slices.ContainsFunc(prompt.Names(d.Message), func(name string) bool { return removed[name] })
+	return slices.DeleteFunc(diagnostic.Without(all, old), func(d diagnostic.Diagnostic) bool {
+		gone[d.At]--
+		return d.At != "" && gone[d.At] >= 0
 	})
 }

@@ -33,7 +33,7 @@ func (p Project) ToolsFor(check Check, configured string) []Tool {
 		tools := calledBy(strings.Join(strings.Fields(call), " "), found)
 		if tools == nil {
 			return []Tool{{
-				Name: configured, Check: check, Dir: ".", Scope: Whole, Protocol: "command", Args: []string{"/bin/sh", "-c", configured},
+				Name: configured, Check: check, Dir: ".", Scope: Whole, Protocol: "command", Args: []string{"/bin/sh", "-c", strings.ReplaceAll(configured, "ruff check", "ruff check --no-fix")},
 				Missing: whyUnfit(check, cmp.Or(p.Configured(configured).Script, configured)),
 			}}
 		}

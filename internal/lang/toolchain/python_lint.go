@@ -17,12 +17,16 @@ func pythonLinters(p Project) (tools []Tool) {
 	return tools
 }
 
-// pythonWithoutServer checks types with mypy, where the project uses it.
+// pythonWithoutServer checks types with mypy, where the project uses it or has installed it.
 func pythonWithoutServer(p Project) (tools []Tool) {
 	settings := []string{"mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"}
 	// mypy refuses to be given files if its settings name packages.
 	targets := regexp.MustCompile(`(?m)^\[(tool\.)?mypy\]\s*\n(?:[^\[\n].*\n|\n)*?\s*(files|packages|modules)\s*[=:]`)
-	for _, dir := range pythonFoldersUsing(p, "mypy", settings[:2]...) {
+	dirs := pythonFoldersUsing(p, "mypy", settings[:2]...)
+	if len(dirs) == 0 && (p.Has(".venv/bin/mypy") || p.Has("venv/bin/mypy")) {
+		dirs = []string{"."}
+	}
+	for _, dir := range dirs {
 		t := pythonCommand(p, Tool{Name: "mypy", Check: Types, Dir: dir, Settings: settings, Scope: Whole})
 		// One that is installed elsewhere must still see the project's packages.
 		if python := p.nearest(dir, ".venv/bin/python", "venv/bin/python"); python != "" && path.Dir(python) != path.Dir(t.Args[0]) {

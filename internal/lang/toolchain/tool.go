@@ -63,3 +63,9 @@ func (p Project) Tools(check Check) (all []Tool) {
 
 // String is "tsc", or "tsc in packages/web".
 func (t Tool) String() string { return strings.TrimSuffix(t.Name+" in "+t.Dir, " in .") }
+
+// IsConfig reports whether a file is the tool's own config, and not a manifest or a lock file.
+func (t Tool) IsConfig(name string) bool {
+	base := path.Base(name)
+	return (strings.Contains(base, "config") || strings.Contains(base, "rc") || strings.Contains(base, t.Name)) && t.ReadsSettings(name)
+}

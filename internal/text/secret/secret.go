@@ -176,3 +176,15 @@ func mergeOverlaps(spans []span) (merged []span) {
 	}
 	return merged
 }
+
+// LearnIfSecretIn learns a value, or the start of one, that source holds as a secret. An error's
+// message may quote it without the name beside it that shows what it is.
+func (m *Masker) LearnIfSecretIn(value, source string) {
+	for _, s := range m.find(source) {
+		if found := source[s.start:s.end]; strings.HasPrefix(found, value) {
+			m.Learn(value)
+		} else if strings.Contains(value, found) {
+			m.Learn(found)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package analysis
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
+	"mechanic/internal/tree"
+)
+
+// importers returns the files that may import some of the changed ones, and those that may do so
+// through others. It goes by the words of the imports and resolves none, so aliases and workspace
+// packages need no settings, and it errs toward too many.
+func (x *index) importers(changed []string) (near, far []string) {
+	byWord, aliases := x.filesByImport(), x.readAliases()
+	seen, asked := map[string]bool{}, map[string]bool{}
+	for _, file := range changed {
+		seen[file] = true
+	}
+	for frontier, into := changed, &near; len(frontier) > 0; into = &far {
+		var next []string
+		for _, file := range frontier {
+			for _, name := range slices.Concat(importedAs(file), aliases.of(file)) {
+				if asked[name] {
+					continue
+				}
+				asked[name] = true
+				for _, importer := range byWord[name] {
+					if !seen[importer] {
+						seen[importer], next = true, append(next, importer)
+					}
+				}
+			}
+		}
+		*into, frontier = append(*into, next...), next
+	}
+	if slices.ContainsFunc(changed, x.isGlobal) {
+		far = append(far, slices.DeleteFunc(x.files(), func(file string) bool { return seen[file] })...)
+	}
+	return near, far
+}
+
+// isGlobal reports whether a file may be used by others that do not name it: a script that
+// is no module, or a package at a module's top, which is imported by the module's name.
+func (x *index) isGlobal(file string) bool {
+	switch l := lang.Of(file); {
+	case l.PackagePerFolder:
+		return x.has(path.Join(path.Dir(file), "go.mod"))
+	case !l.IsScript():
+		return false
+	case strings.HasSuffix(file, ".d.ts"):
+		return true
+	}
+	content, _ := tree.ReadFile(filepath.Join(x.root, file))
+	return content != nil && (bytes.Contains(content, []byte("declare global")) || bytes.Contains(content, []byte("declare module")) ||
+		!bytes.Contains(content, []byte("export")) && !bytes.Contains(content, []byte("import")))
+}
+
+func (x *index) filesByImport() map[string][]string {
+	x.mu.Lock()
+	entries := maps.Clone(x.entries)
+	x.mu.Unlock()
+	x.reading.Lock()
+	defer x.reading.Unlock()
+	byWord := map[string][]string{}
+	for file, e := range entries {
+		if !e.read && lang.Of(file).Kind == lang.Program {
+			content, _ := tree.ReadFile(filepath.Join(x.root, file))
+			e.imports, e.read = importWords(file, content), true
+		}
+		for _, word := range e.imports {
+			byWord[word] = append(byWord[word], file)
+		}
+	}
+	return byWord
+}
+
+// importWords returns the parts of each name that a file imports.
+func importWords(file string, content []byte) (words []string) {
+	for _, name := range lang.Summarize(file, content).Imports {
+		words = append(words, wordsOf(name)...)
+		// "from .. import a" and "../" name a folder without a word of its own.
+		if strings.Trim(name, "./") == "" {
+			words = append(words, strings.Split(path.Dir(file), "/")...)
+			words = append(words, ".")
+		}
+	}
+	if lang.Of(file).PackagePerFolder {
+		words = append(words, path.Base(path.Dir(file)))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(words)))
+}
+
+// importedAs returns the words by which an import may name a file: its own name, and that of its folder if it may stand for that.
+func importedAs(file string) []string {
+	stem, folder := stemOf(file), path.Dir(file)
+	switch {
+	case stem == "index" || stem == "main" || stem == "mod": // a workspace's entry is often in its src
+		return append(strings.Split(folder, "/"), stem)
+	case !lang.Of(file).IsScript(): // "from pkg import module" names only the package
+		return []string{stem, path.Base(folder)}
+	}
+	return []string{stem}
+}
+
+// aliases are the names by which scripts may be imported, other than their paths.
+type aliases struct {
+	packages map[string]string   // the last word of each workspace package's name, by its folder
+	paths    map[string][]string // the words of tsconfig's aliases, by each word of what they lead to
+}
+
+var aliasEntry = lazy.Regexp(`"([^"]+)"\s*:\s*\[([^\]]*/[^\]]*)\]`)
+
+func (x *index) readAliases() aliases {
+	a := aliases{map[string]string{}, map[string][]string{}}
+	for _, file := range x.files() {
+		switch name := path.Base(file); {
+		case name == "package.json":
+			var manifest struct{ Name string }
+			content, _ := tree.ReadFile(filepath.Join(x.root, file))
+			if json.Unmarshal(bytes.TrimPrefix(content, parse.BOM), &manifest) == nil && manifest.Name != "" {
+				a.packages[path.Dir(file)] = stemOf(manifest.Name)
+			}
+		case strings.HasPrefix(name, "tsconfig") || name == "jsconfig.json":
+			content, _ := tree.ReadFile(filepath.Join(x.root, file))
+			for _, entry := range aliasEntry().FindAllSubmatch(content, -1) {
+				if bytes.HasSuffix(entry[1], []byte("*")) { // the import then has the file's own name
+					continue
+				}
+				for target := range strings.SplitSeq(string(entry[2]), ",") {
+					stem := stemOf(strings.Trim(target, " \t\r\n\""))
+					a.paths[stem] = append(a.paths[stem], wordsOf(string(entry[1]))...)
+				}
+			}
+		}
+	}
+	return a
+}
+
+func (a aliases) of(file string) (words []string) {
+	if !lang.Of(file).IsScript() {
+		return nil
+	}
+	for _, name := range importedAs(file) {
+		words = append(words, a.paths[name]...)
+	}
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		if name, ok := a.packages[dir]; ok || dir == "." {
+			return append(words, name)
+		}
+	}
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(name, func(c rune) bool { return c == '/' || c == '.' })
+}
+
+// stemOf is a path's last part, up to its first dot.
+func stemOf(name string) string {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return stem
+}

@@ -25,12 +25,13 @@ func diagnosticsBrief(t task.Task, data errorsToFix, editable []string, changes 
 	for _, path := range t.Files {
 		brief.Files = append(brief.Files, prompt.File{Path: path, Lines: data.Lines[path], ReadOnly: !slices.Contains(editable, path)})
 	}
-	brief.Places = func(files map[string][]byte) []prompt.Place { return errorPlaces(t, data, editable, files) }
+	brief.Places = func(files map[string][]byte) []prompt.Place { return errorPlaces(t, data, editable, files, changes) }
 	return brief
 }
 
-// errorPlaces asks a small model about each line that has an error: first the line alone, then the code around it.
-func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[string][]byte) (places []prompt.Place) {
+// errorPlaces asks a small model about each line that has an error: by an exact order if
+// there is one, then by the error for the line alone, then for the code around it.
+func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[string][]byte, changes []diff.File) (places []prompt.Place) {
 	const mostLines = 12
 	for _, path := range t.Files {
 		last := 0
@@ -40,8 +41,13 @@ func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[str
 				continue
 			}
 			spans := slices.CompactFunc([]reply.Span{around[0], prompt.Widest(around, mostLines)}, func(a, b reply.Span) bool { return a.From == b.From && a.To == b.To })
+			message := messageAt(t, path, line)
 			for i := range spans {
-				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", messageAt(t, path, line))
+				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", message)
+			}
+			if orders := ordersAt(path, files[path], line, message, changes); orders != nil {
+				places, last = append(places, prompt.Place{Spans: append(orders, spans...)}), line
+				continue
 			}
 			places, last = append(places, prompt.Place{Spans: spans, Optional: len(places) > 0}), around[0].To
 		}

@@ -35,7 +35,7 @@ func ordersAt(path string, src []byte, line int, message string, changes []diff.
 	for _, call := range callee().FindAllSubmatchIndex(src[u.start:u.end], -1) {
 		name := string(src[u.start+call[2] : u.start+call[3]])
 		if was, now, changed := changedSignature(name, changes); changed {
-			return slices.Concat(u.forResults(was, now), u.forArguments(name, u.start+call[1]-1, was, now))
+			return slices.Concat(u.forResults(name, was, now), u.forArguments(name, u.start+call[1]-1, was, now))
 		}
 	}
 	return u.forRemovedField()
@@ -103,8 +103,8 @@ func itemsAt(f *loose.File, open int) (items []string, end int) {
 }
 
 // forResults has the results that a Go function has gained left unused, unless one is an error.
-func (u brokenUse) forResults(was, now signature) []reply.Span {
-	assigned := regexp.MustCompile(`([\w.]+) (:?=) `).FindSubmatch(u.Src[u.start:u.end])
+func (u brokenUse) forResults(name string, was, now signature) []reply.Span {
+	assigned := regexp.MustCompile(`([\w.]+)( :?= [\w.]*` + regexp.QuoteMeta(name) + `)\(`).FindSubmatch(u.Src[u.start:u.end])
 	if assigned == nil || len(now.results) <= len(was.results) || !slices.Equal(now.results[:len(was.results)], was.results) {
 		return nil
 	}
@@ -112,7 +112,9 @@ func (u brokenUse) forResults(was, now signature) []reply.Span {
 	if slices.ContainsFunc(gained, func(result string) bool { return strings.HasSuffix(result, "error") }) {
 		return nil
 	}
-	return u.replace(u.start, u.start, fmt.Sprintf("%s %s", assigned[1], assigned[2]), fmt.Sprintf("%s%s %s", assigned[1], strings.Repeat(", _", len(gained)), assigned[2]))
+	// Without the function's name in it, the order is too short for the model to find its place.
+	variable, call := string(assigned[1]), string(assigned[2])
+	return u.replace(u.start, u.start, variable+call, variable+strings.Repeat(", _", len(gained))+call)
 }
 
 // forArguments has a call drop the arguments whose parameters are gone, and give each new

@@ -23,7 +23,7 @@ func TestChangedDefinitionGivesAnExactOrder(t *testing.T) {
 		{"a new parameter has none", "go", pad, padded, "func f() {\n\tpad(&s)\n}\n", ""},
 		{"a new parameter has two", "go", pad, padded, "func f() {\n\tpad(&s)\n\tuse(a.width, b.width)\n}\n", ""},
 		{"a string is not quoted", "go", padded, pad, "func f() {\n\tpad(\"word\", 2)\n}\n", ""},
-		{"a result is added", "go", find, "func (t *tree) find(key int) (*node, int) {\n}\n", "func f() {\n\tif n := t.find(1); n != nil {\n\t}\n}\n", "Replace `n :=` with `n, _ :=`"},
+		{"a result is added", "go", find, "func (t *tree) find(key int) (*node, int) {\n}\n", "func f() {\n\tif n := t.find(1); n != nil {\n\t}\n}\n", "Replace `n := t.find` with `n, _ := t.find`"},
 		{"an error is not dropped", "go", find, "func (t *tree) find(key int) (*node, error) {\n}\n", "func f() {\n\tn := t.find(1)\n}\n", ""},
 		{"a field is gone", "ts", state, "interface State {\n  id: number\n}\n", "s = {\n  busy: false,\n  id: 1\n}\n", "Delete the line with `busy`"},
 		{"a field is renamed", "ts", state, "interface State {\n  id: number\n  idle: boolean\n}\n", "s = {\n  busy: false,\n  id: 1\n}\n", ""},

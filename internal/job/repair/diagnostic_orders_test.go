@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 )
 
@@ -40,5 +41,14 @@ func TestChangedDefinitionGivesAnExactOrder(t *testing.T) {
 				t.Errorf("the order is %q, want %q", order, c.order)
 			}
 		})
+	}
+}
+
+func TestErrorAtTheHeadOfALongBlockIsAskedAboutAlone(t *testing.T) {
+	src := "func f() {\n\tif w < \"4\" {\n" + strings.Repeat("\t\tstep()\n", 15) + "\t}\n}\n"
+	found := task.Task{Finding: task.Finding{Files: []string{"a.go"}, Message: "mismatched types"}}
+	places := errorPlaces(found, errorsToFix{Lines: map[string][]int{"a.go": {2, 9}}}, found.Files, map[string][]byte{"a.go": []byte(src)}, nil)
+	if len(places) != 2 || places[0].Spans[0].Text([]byte(src)) != `if w < "4" {` {
+		t.Errorf("the places are %+v, want the block's first line and then the error inside it", places)
 	}
 }

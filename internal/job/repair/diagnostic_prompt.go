@@ -30,7 +30,7 @@ func diagnosticsBrief(t task.Task, data errorsToFix, editable []string, changes 
 }
 
 // errorPlaces asks a small model about each line that has an error: by an exact order if
-// there is one, then by the error for the line alone, then for the code around it.
+// there is one, then by the error for its statement, or the line alone of a long one, then for the code around it.
 func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[string][]byte, changes []diff.File) (places []prompt.Place) {
 	const mostLines = 12
 	for _, path := range t.Files {
@@ -40,7 +40,8 @@ func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[str
 			if around == nil || line <= last || !slices.Contains(editable, path) {
 				continue
 			}
-			spans := slices.CompactFunc([]reply.Span{around[0], prompt.Widest(around, mostLines)}, func(a, b reply.Span) bool { return a.From == b.From && a.To == b.To })
+			short, _ := prompt.SpanOf(prompt.Excerpt{Path: path, Line: line}, files[path]) // it is within a span that fits
+			spans := slices.CompactFunc([]reply.Span{short, prompt.Widest(around, mostLines)}, func(a, b reply.Span) bool { return a.From == b.From && a.To == b.To })
 			message := messageAt(t, path, line)
 			for i := range spans {
 				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", message)
@@ -49,7 +50,7 @@ func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[str
 				places, last = append(places, prompt.Place{Spans: append(orders, spans...)}), line
 				continue
 			}
-			places, last = append(places, prompt.Place{Spans: spans, Optional: len(places) > 0}), around[0].To
+			places, last = append(places, prompt.Place{Spans: spans, Optional: len(places) > 0}), short.To
 		}
 	}
 	return places

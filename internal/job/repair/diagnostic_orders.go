@@ -16,19 +16,17 @@ import (
 // A small model that is given a type error writes the code back as it was, or makes up the function. It does
 // follow an exact order, and the developer's change to a definition often says what that order is.
 
-// brokenUse is a line with an error, beside the changes that may have caused it.
+// brokenUse is a line with an error.
 type brokenUse struct {
 	*loose.File
 	path       string
 	line       int // counted from 1
 	start, end int // of that line
-	message    string
-	changes    []diff.File
 }
 
-// ordersAt returns spans with an exact order for a line, if a changed definition explains its error.
-func ordersAt(path string, src []byte, line int, message string, changes []diff.File) []reply.Span {
-	u := brokenUse{File: loose.Parse(path, src), path: path, line: line, message: message, changes: changes}
+// ordersAt returns spans with an exact order for a line, if it calls a function whose signature has changed.
+func ordersAt(path string, src []byte, line int, changes []diff.File) []reply.Span {
+	u := brokenUse{File: loose.Parse(path, src), path: path, line: line}
 	for range line {
 		u.start, u.end = u.end, loose.LineEnd(src, u.end)
 	}
@@ -38,7 +36,7 @@ func ordersAt(path string, src []byte, line int, message string, changes []diff.
 			return slices.Concat(u.forResults(name, was, now), u.forArguments(name, u.start+call[1]-1, was, now))
 		}
 	}
-	return u.forRemovedField()
+	return nil
 }
 
 var (
@@ -152,35 +150,6 @@ func (u brokenUse) valueNamed(name string) string {
 	return uses[0]
 }
 
-// forRemovedField has a line deleted that does nothing but give a constant to a field which is gone.
-func (u brokenUse) forRemovedField() []reply.Span {
-	set := regexp.MustCompile(`^\s*(?:[^=,{]*\.(\w+) =|(\w+):) [\w.]+[,;]?\s*$`).FindSubmatch(u.Src[u.start:u.end])
-	if set == nil {
-		return nil
-	}
-	field := string(set[1]) + string(set[2])
-	named := regexp.MustCompile(`\b` + field + `\b`)
-	isGone := slices.ContainsFunc(u.changes, func(f diff.File) bool {
-		return f.After != nil && named.Match(f.Before) && !named.Match(f.After) && !gainsLineFor(f, named)
-	})
-	// The model has to have something to write back, so it gets the lines on either side too.
-	span, fits := prompt.Lines(u.path, u.Src, max(u.start-1, 0), min(u.end+1, len(u.Src)))
-	if !isGone || !fits || !named.MatchString(u.message) {
-		return nil
-	}
-	span.Wanted = func(removed, added string) bool { return added == "" && named.MatchString(removed) }
-	return worded(span, fmt.Sprintf("Delete the line with `%s` from the code above.", field),
-		fmt.Sprintf("Write the code above without the line that sets `%s`.", field))
-}
-
-// gainsLineFor reports whether a change puts something in the place of a name's line, as a rename does.
-func gainsLineFor(f diff.File, name *regexp.Regexp) bool {
-	return slices.ContainsFunc(f.Hunks(), func(h diff.Hunk) bool {
-		removed, added := h.Lines()
-		return len(added) > 0 && slices.ContainsFunc(removed, name.MatchString)
-	})
-}
-
 // replace asks for some text in the place of another, on the lines of a range, and takes no other change.
 func (u brokenUse) replace(start, end int, old, text string) []reply.Span {
 	span, fits := prompt.Lines(u.path, u.Src, start, end)
@@ -191,13 +160,8 @@ func (u brokenUse) replace(start, end int, old, text string) []reply.Span {
 	span.Wanted = func(removed, added string) bool {
 		return strings.Contains(withoutSpace(old), withoutSpace(removed)) && strings.Contains(withoutSpace(text), withoutSpace(added))
 	}
-	return worded(span, fmt.Sprintf("Replace `%s` with `%s` in the code above.", old, text), fmt.Sprintf("In the code above, change `%s` to `%s`.", old, text))
-}
-
-// worded returns a span once for each wording of its task.
-func worded(span reply.Span, wordings ...string) (spans []reply.Span) {
-	for _, span.Task = range wordings {
-		spans = append(spans, span)
-	}
-	return spans
+	first, second := span, span
+	first.Task = fmt.Sprintf("Replace `%s` with `%s` in the code above.", old, text)
+	second.Task = fmt.Sprintf("In the code above, change `%s` to `%s`.", old, text)
+	return []reply.Span{first, second}
 }

@@ -8,12 +8,11 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-func TestChangedDefinitionGivesAnExactOrder(t *testing.T) {
+func TestChangedSignatureGivesAnExactOrder(t *testing.T) {
 	const (
 		pad    = "func pad(s *Span) {\n}\n"
 		padded = "func pad(s *Span, width int) {\n}\n"
 		find   = "func (t *tree) find(key int) *node {\n}\n"
-		state  = "interface State {\n  id: number\n  busy: boolean\n}\n"
 	)
 	cases := []struct{ name, ext, before, after, use, order string }{
 		{"a parameter is gone", "ts", "export function copy(a: Map<K, V>, deep = false) {}\n", "export function copy(a: Map<K, V>) {}\n",
@@ -26,15 +25,12 @@ func TestChangedDefinitionGivesAnExactOrder(t *testing.T) {
 		{"a string is not quoted", "go", padded, pad, "func f() {\n\tpad(\"word\", 2)\n}\n", ""},
 		{"a result is added", "go", find, "func (t *tree) find(key int) (*node, int) {\n}\n", "func f() {\n\tif n := t.find(1); n != nil {\n\t}\n}\n", "Replace `n := t.find` with `n, _ := t.find`"},
 		{"an error is not dropped", "go", find, "func (t *tree) find(key int) (*node, error) {\n}\n", "func f() {\n\tn := t.find(1)\n}\n", ""},
-		{"a field is gone", "ts", state, "interface State {\n  id: number\n}\n", "s = {\n  busy: false,\n  id: 1\n}\n", "Delete the line with `busy`"},
-		{"a field is renamed", "ts", state, "interface State {\n  id: number\n  idle: boolean\n}\n", "s = {\n  busy: false,\n  id: 1\n}\n", ""},
-		{"a call is not deleted", "ts", state, "interface State {\n  id: number\n}\n", "{\n  s.busy = start()\n}\n", ""},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			changes := []diff.File{{Path: "definition." + c.ext, Before: []byte(c.before), After: []byte(c.after)}}
 			order := ""
-			if spans := ordersAt("use."+c.ext, []byte(c.use), 2, "'busy' does not exist", changes); spans != nil {
+			if spans := ordersAt("use."+c.ext, []byte(c.use), 2, changes); spans != nil {
 				order = spans[0].Task
 			}
 			if !strings.HasPrefix(order, c.order) || c.order == "" && order != "" {

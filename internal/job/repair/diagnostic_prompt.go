@@ -42,11 +42,10 @@ func errorPlaces(t task.Task, data errorsToFix, editable []string, files map[str
 			}
 			short, _ := prompt.SpanOf(prompt.Excerpt{Path: path, Line: line}, files[path]) // it is within a span that fits
 			spans := slices.CompactFunc([]reply.Span{short, prompt.Widest(around, mostLines)}, func(a, b reply.Span) bool { return a.From == b.From && a.To == b.To })
-			message := messageAt(t, path, line)
 			for i := range spans {
-				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", message)
+				spans[i].Task = fmt.Sprintf("The code above has this error: %s\nFix it.", messageAt(t, path, line))
 			}
-			if orders := ordersAt(path, files[path], line, message, changes); orders != nil {
+			if orders := ordersAt(path, files[path], line, changes); orders != nil {
 				places, last = append(places, prompt.Place{Spans: append(orders, spans...)}), line
 				continue
 			}

@@ -125,6 +125,7 @@ func tokens(name string, src []byte) (texts []string) {
 func (j judge) program(name string, src []byte) string {
 	if j.from != j.to {
 		src = wholeWord(j.to).ReplaceAll(src, []byte(j.from))
+		src = wholeWord(j.to+"_test").ReplaceAll(src, []byte(j.from+"_test")) // a Go package's outside tests
 	}
 	var facts []string
 	for _, imp := range slices.Backward(importsOf(name, src)) {

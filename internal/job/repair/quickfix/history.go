@@ -34,7 +34,7 @@ type rename struct {
 	declaration
 	// certain means that it is in the same place, and much as it was.
 	certain bool
-	// once means that the new name is written nowhere else.
+	// once means that the developer has written the new name nowhere else.
 	once bool
 }
 
@@ -163,7 +163,7 @@ func (h *history) findRenames(file string) {
 				continue
 			}
 			if alike := likeness(pairsOf(body, lost.name), pairsOf(is.body(d.at), d.name)); inPlace && alike >= 0.3 || alike >= 0.9 {
-				h.renames = append(h.renames, rename{file, lost.name, d, inPlace && alike >= 0.7, len(is.occurrences(d.name)) == 1})
+				h.renames = append(h.renames, rename{file, lost.name, d, inPlace && alike >= 0.7, len(is.occurrences(d.name)) <= len(was.occurrences(d.name))+1})
 			}
 		}
 	}

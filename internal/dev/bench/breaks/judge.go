@@ -72,7 +72,8 @@ func (j judge) finishes(ctx context.Context, change files) bool {
 		namesake := regexp.MustCompile(`(?m)(?:def|class) ` + j.from + `\b|^\s*(?:self\.)?` + j.from + `(?: =|:) `)
 		users := mentions(fixed, j.from)
 		if !slices.ContainsFunc(users, func(name string) bool { return namesake.Match(fixed[name]) }) && slices.ContainsFunc(users, func(name string) bool {
-			return path.Ext(name) == ".py" && strings.Contains(strings.Join(tokens(name, fixed[name]), " ")+" ", ". "+j.from+" ")
+			code := pythonImport.ReplaceAll(fixed[name], nil) // A module may have the name too.
+			return path.Ext(name) == ".py" && strings.Contains(strings.Join(tokens(name, code), " ")+" ", ". "+j.from+" ")
 		}) {
 			return false
 		}

@@ -74,7 +74,11 @@ func (a *App) showChecks() {
 		if job.Watched() {
 			status := job.Status()
 			state.State, state.Short = summarize(status)
-			notices = append(notices, a.checkNotices(job.Check, status)...)
+			if job.Untrusted == nil {
+				notices = append(notices, a.checkNotices(job.Check, status)...)
+			} else if len(status.Tools) > 0 { // which has a notice already
+				state.Short = "not trusted"
+			}
 		}
 		checks = append(checks, state)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
@@ -33,6 +34,8 @@ type FixOptions struct {
 	Old bool
 	// Warn is told what the first search could not cover.
 	Warn func(notices []string)
+	// OnSlow is called if the first search takes a while, as a type checker's first pass may.
+	OnSlow func()
 	// Run sends start, the command that starts t, and sees t to its end. With quit, Fix starts no more.
 	Run func(ctx context.Context, t task.Task, start api.Command) (ended task.Task, quit bool, err error)
 }
@@ -48,7 +51,9 @@ func Fix(ctx context.Context, client api.Client, options FixOptions) (done []tas
 		return t.OnBranch() || !t.Current() || t.Old && !options.Old || !options.wants(t.Kind) || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
 	}
 	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old, Afresh: true}
+	slow := time.AfterFunc(2*time.Second, options.OnSlow)
 	found, err := client.Do(ctx, search)
+	slow.Stop()
 	search.Afresh = false
 	options.Warn(found.Notices)
 	for err == nil {

@@ -41,7 +41,7 @@ func (e *env) fixCommand() *cobra.Command {
 	var old bool
 	cmd, mode := e.workCommand("fix [PATH…]", "Work through the findings, to the end of every cascade", nil,
 		func(ctx context.Context, root string, args []string, mode task.Mode) (err error) {
-			options := app.FixOptions{Mode: mode, Old: old, Warn: e.warn}
+			options := app.FixOptions{Mode: mode, Old: old, Warn: e.warn, OnSlow: func() { e.say("checking the project…") }}
 			if options.Kinds, err = parseKinds(kinds); err != nil {
 				return err
 			}

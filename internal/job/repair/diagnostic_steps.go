@@ -195,7 +195,7 @@ func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files 
 	}
 	left := func(was []diagnostic.Diagnostic) []diagnostic.Diagnostic {
 		was = append(was, diagnostic.Without(slices.Concat(old, problem.Lead, problem.Along), was)...)
-		return diagnostic.Without(now, diagnostic.Without(was, problem.Lead))
+		return newSince(now, diagnostic.Without(was, problem.Lead))
 	}
 	if errs := left(known); len(errs) == 0 || onDiskOnly {
 		return errs, nil
@@ -207,4 +207,19 @@ func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files 
 	}
 	was, err := j.monitor.Diagnose(ctx, slices.Compact(paths), before)
 	return left(was), err
+}
+
+// newSince returns the errors that were not there before. One with the same code at the same
+// place was, since a message may hold a path or a name that the edit has changed.
+func newSince(now, was []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+	gone := diagnostic.Without(was, now)
+	return slices.DeleteFunc(diagnostic.Without(now, was), func(d diagnostic.Diagnostic) bool {
+		i := slices.IndexFunc(gone, func(old diagnostic.Diagnostic) bool {
+			return old.File == d.File && old.Line == d.Line && old.Column == d.Column && old.Code == d.Code
+		})
+		if i >= 0 {
+			gone = slices.Delete(gone, i, i+1)
+		}
+		return i >= 0
+	})
 }

@@ -77,7 +77,9 @@ func (j *Diagnostics) settleOld(ctx context.Context, r analysis.Result) {
 // buffers. Not every file can be one, so an error must also look unrelated to what has changed since.
 func (j *Diagnostics) alsoAt(ctx context.Context, repo git.Repo, commit string, tool toolchain.Tool, errs, current []diagnostic.Diagnostic) []diagnostic.Diagnostic {
 	changed, err := repo.ChangedSince(ctx, commit)
-	if commit == "" || err != nil || slices.ContainsFunc(changed, tool.IsConfig) {
+	// A config cannot be a buffer. One that has just been edited may be the cause of any error.
+	uncommitted, _ := repo.ChangedSince(ctx, "HEAD")
+	if commit == "" || err != nil || slices.ContainsFunc(uncommitted, tool.IsConfig) {
 		return nil
 	}
 	var changes []diff.File

@@ -162,12 +162,21 @@ func (h *history) findRenames(file string) {
 			if !inPlace && (len(body) < 10 || d.owner != lost.owner || !d.top && d.owner == "") {
 				continue
 			}
-			if alike := likeness(pairsOf(body, lost.name), pairsOf(is.body(d.at), d.name)); inPlace && alike >= 0.3 || alike >= 0.9 {
-				h.renames = append(h.renames, rename{file, lost.name, d, inPlace && alike >= 0.7, len(is.occurrences(d.name)) <= len(was.occurrences(d.name))+1})
+			before, after := pairsOf(body, lost.name), pairsOf(is.body(d.at), d.name)
+			if alike := likeness(before, after); inPlace && alike >= 0.3 || alike >= 0.9 {
+				// Most of a short function is its signature, and a caller may not suit one that has changed.
+				const short = 60
+				same := (alike >= 0.95 || alike >= 0.7 && len(body) > short) && slices.Equal(parametersIn(before), parametersIn(after))
+				h.renames = append(h.renames, rename{file, lost.name, d, inPlace && same, len(is.occurrences(d.name)) <= len(was.occurrences(d.name))+1})
 			}
 		}
 	}
 	slices.SortStableFunc(h.renames, func(a, b rename) int { return score(b.certain) - score(a.certain) })
+}
+
+// parametersIn returns a declaration's pairs of tokens as far as its first closing parenthesis.
+func parametersIn(pairs []string) []string {
+	return pairs[:slices.IndexFunc(pairs, func(pair string) bool { return strings.HasSuffix(pair, " )") })+1]
 }
 
 // pairsOf joins each token to the next, less a declaration's own name. Any two functions share most single tokens.

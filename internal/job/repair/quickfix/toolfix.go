@@ -3,7 +3,10 @@ package quickfix
 import (
 	"cmp"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/lang/diagnostic"
@@ -86,17 +89,29 @@ func buffersOf(files []diff.File) analysis.Buffers {
 	return buffers
 }
 
-// dropsNewCode is the doubt about removing what is unused because the developer has only just written it.
+// dropsNewCode is the doubt about removing what is unused because the developer has only just written it, or is used from elsewhere.
 func (r *repair) dropsNewCode(draft *tree) string {
 	if r.lead[0].kind < unusedImport {
 		return ""
 	}
 	for _, file := range slices.Sorted(maps.Keys(draft.unsaved)) {
 		for word := range wordsIn(r.now.read(file)) {
-			if indexWord(draft.read(file), word, 0) < 0 && indexWord(r.history.before(file).Src, word, 0) < 0 {
+			switch {
+			case indexWord(draft.read(file), word, 0) >= 0:
+			case indexWord(r.history.before(file).Src, word, 0) < 0:
 				return "you have just written " + word + ", and may be about to use it"
+			case r.mayBeImportedFrom(file, word):
+				return "another file may import " + word + " from this one"
 			}
 		}
 	}
 	return ""
+}
+
+// mayBeImportedFrom reports whether another file mentions both a name and a Python module, which passes on whatever it imports.
+func (r *repair) mayBeImportedFrom(file, name string) bool {
+	module, isPython := strings.CutSuffix(path.Base(file), ".py")
+	return isPython && slices.ContainsFunc(r.now.mentioning(name), func(other string) bool {
+		return other != file && regexp.MustCompile(`\b`+regexp.QuoteMeta(module)+`(\.| +import +(\([^)]*|.*)\b)`+regexp.QuoteMeta(name)+`\b`).Match(r.now.read(other))
+	})
 }

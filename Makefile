@@ -5,7 +5,7 @@ GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 NODE_BIN := testdata/tools/node_modules/.bin
 PLATFORMS := darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 
-.PHONY: build install dist demo demo-model tools test lint lint-js live bench eval
+.PHONY: build install dist demo demo-model tools test test-race test-plain lint lint-js live bench eval
 
 build:
 	$(BUILD) -o bin/mechanic ./cmd/mechanic
@@ -32,9 +32,20 @@ demo-model:
 tools:
 	@testdata/scripts/tools.sh
 
+# The race detector would only slow these: they compute on one goroutine, or run the binary as another process.
+NO_RACE := /internal/(dev|text|model/(reply|prompt|lookup)|lang/(mend|lex|loose|parse|outline|module))|/(carry|shape|quickfix|logs|equiv|rank)$$
+
 # Tests of the binary build it themselves, which the test cache cannot see. They mostly wait, so several run at once.
+GOTEST = go test -count=1 -vet=off -parallel 5 -timeout 9m $(TESTFLAGS)
+
 test: tools
-	go test -count=1 -race -parallel 5 -timeout 9m $(TESTFLAGS) ./...
+	@$(MAKE) --no-print-directory -k -j2 test-race test-plain
+
+test-race:
+	@$(GOTEST) -race $$(go list ./... | grep -Ev '$(NO_RACE)')
+
+test-plain:
+	@$(GOTEST) $$(go list ./... | grep -E '$(NO_RACE)')
 
 GOLANGCI := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
@@ -45,7 +56,7 @@ $(GOLANGCI):
 
 lint: $(GOLANGCI) lint-js
 	go vet ./...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -o /dev/null ./cmd/mechanic
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
 	$(GOLANGCI) run ./...
 

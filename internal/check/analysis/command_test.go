@@ -120,7 +120,7 @@ func TestAConfiguredLineIsRunAndRead(t *testing.T) {
 	c := startOn(t, p, p.ToolsFor(toolchain.Lint, "sh lint.sh")[0])
 	c.want("", nil, "src/a.c:3:7 : no such name")
 	c.save("lint.sh", "echo 'The licence header is wrong'; exit 3")
-	c.want("", nil, ":0:0 : The licence header is wrong")
+	c.wantNoVerdict("", "names no file: The licence header is wrong")
 	c.save("lint.sh", "echo 'a.c:1:1: error: only advice'")
 	c.want("", nil)
 	if _, err := c.Diagnose(t.Context(), nil, Buffers{"a.c": {}}); !errors.Is(err, ErrNoBuffers) {

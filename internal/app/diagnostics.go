@@ -184,7 +184,7 @@ func (p *Project) checkDiagnostics(ctx context.Context, options CheckOptions, re
 		for i, d := range slices.Concat(status.New, status.Old) {
 			headline, _, _ := strings.Cut(d.Message, "\n")
 			f := task.Finding{Kind: job.Kind(), File: d.File, Line: d.Line, Column: d.Column, Code: d.Code, Message: p.masker.Mask(headline), Old: i >= len(status.New)}
-			if options.covers(f) && !(f.Old && options.OnlyNew) {
+			if options.covers(f) && (!f.Old || !options.OnlyNew) {
 				report.Findings = append(report.Findings, f)
 			}
 		}

@@ -60,12 +60,24 @@ func (e *Engine) search(ctx context.Context, job *jobState) error {
 			return err
 		}
 	}
-	findings, err := job.Find(ctx)
-	if err != nil {
-		return err
-	}
 	defer signal(e.wake)
-	return e.reconcile(job.Kind(), findings)
+	for {
+		endings := job.endings.Load()
+		findings, err := job.Find(ctx)
+		if err != nil {
+			return err
+		}
+		// If a task ended meanwhile, its finding may be out of date, and would become a new task.
+		e.mu.Lock()
+		current := job.endings.Load() == endings
+		if current {
+			err = e.reconcile(job.Kind(), findings)
+		}
+		e.mu.Unlock()
+		if current {
+			return err
+		}
+	}
 }
 
 func (e *Engine) newTask(f task.Finding) *Run {
@@ -158,10 +170,8 @@ func reactTo(t *task.Task, f *task.Finding) reaction {
 	return r.same
 }
 
-// reconcile brings the tasks of a kind into line with what was found, in one transaction.
+// reconcile brings the tasks of a kind into line with what was found, in one transaction. The caller holds mu.
 func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	found := map[string]*task.Finding{}
 	for i, f := range findings {
 		if err := e.blocking(f); err != nil && f.Blocked == "" {

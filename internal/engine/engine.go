@@ -67,7 +67,9 @@ type Engine struct {
 type jobState struct {
 	Job
 	searching sync.Mutex
-	poked     chan struct{}
+	// endings counts its tasks that have ended, so that a search can tell if one did meanwhile.
+	endings atomic.Int64
+	poked   chan struct{}
 }
 
 // Why a run was cancelled.

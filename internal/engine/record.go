@@ -100,6 +100,9 @@ func (e *Engine) save(change store.Change, runs ...*Run) error {
 		r.task.Updated = time.Now()
 		if r.task.State != r.saved && !r.task.State.Open() {
 			r.event(string(r.task.State))
+			if job, err := e.job(r.kind); err == nil {
+				job.endings.Add(1)
+			}
 		}
 		change.Tasks = append(change.Tasks, &r.task)
 	}

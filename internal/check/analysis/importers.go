@@ -16,8 +16,8 @@ import (
 )
 
 // importers returns the files that may import some of the changed ones, and those that may do so
-// through others. It goes by the words of the imports and resolves none, so aliases and workspace
-// packages need no settings, and it errs toward too many.
+// through others. But for a script's relative imports it goes by words and resolves
+// nothing, so it errs toward too many.
 func (x *index) importers(changed []string) (near, far []string) {
 	byWord, aliases := x.filesByImport(), x.readAliases()
 	seen, asked := map[string]bool{}, map[string]bool{}
@@ -27,7 +27,7 @@ func (x *index) importers(changed []string) (near, far []string) {
 	for frontier, into := changed, &near; len(frontier) > 0; into = &far {
 		var next []string
 		for _, file := range frontier {
-			for _, name := range slices.Concat(importedAs(file), aliases.of(file)) {
+			for _, name := range slices.Concat(importedAs(file), aliases.of(file), []string{modulePath(file)}) {
 				if asked[name] {
 					continue
 				}
@@ -85,11 +85,14 @@ func (x *index) filesByImport() map[string][]string {
 // importWords returns the parts of each name that a file imports.
 func importWords(file string, content []byte) (words []string) {
 	for _, name := range lang.Summarize(file, content).Imports {
+		if lang.Of(file).IsScript() && strings.HasPrefix(name, ".") { // which needs no settings to resolve
+			words = append(words, modulePath(path.Join(path.Dir(file), name)))
+			continue
+		}
 		words = append(words, wordsOf(name)...)
-		// "from .. import a" and "../" name a folder without a word of its own.
+		// "from .. import a" names a folder without a word of its own.
 		if strings.Trim(name, "./") == "" {
 			words = append(words, strings.Split(path.Dir(file), "/")...)
-			words = append(words, ".")
 		}
 	}
 	if lang.Of(file).PackagePerFolder {
@@ -152,8 +155,10 @@ func (a aliases) of(file string) (words []string) {
 		words = append(words, a.paths[name]...)
 	}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		if name, ok := a.packages[dir]; ok || dir == "." {
-			return append(words, name)
+		if name, ok := a.packages[dir]; ok {
+			return append(words, name, modulePath(dir))
+		} else if dir == "." {
+			return words
 		}
 	}
 }
@@ -166,4 +171,13 @@ func wordsOf(name string) []string {
 func stemOf(name string) string {
 	stem, _, _ := strings.Cut(path.Base(name), ".")
 	return stem
+}
+
+// modulePath is the same for a script and for each way of importing it by its path. It starts with a slash, so it is no word.
+func modulePath(name string) string {
+	folder, stem := path.Dir("/"+name), stemOf(name)
+	if stem == "index" {
+		return folder
+	}
+	return path.Join(folder, stem)
 }

@@ -82,7 +82,7 @@ func save(t *testing.T, m *Monitor, name, content string) Result {
 
 func TestASaveIsFollowedThroughItsImportersAndNoFurther(t *testing.T) {
 	m, f := monitorOf(t, map[string]string{
-		"core/src/a.ts": "export {}", "core/src/index.ts": `export * from "./a"`, "web/b.ts": `import "@shop/core"`, "web/other.ts": "export {}",
+		"core/src/a.ts": "export {}", "core/src/index.ts": `export * from "./a"`, "web/b.ts": `import "@shop/core"`, "web/other.ts": `import "./a"`,
 		"core/package.json": `{"name": "@shop/base"}`, "web/c.ts": `import "@shop/base"`,
 		"tsconfig.json": `{"compilerOptions": {"paths": {"@first": ["./core/src/a.ts"]}}}`, "web/d.ts": `import "@first"`,
 	})

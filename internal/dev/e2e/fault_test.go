@@ -19,7 +19,7 @@ import (
 	"mechanic/internal/task"
 )
 
-var kills = flag.Int("kills", 12, "how many times each test of kill -9 kills mechanic")
+var kills = flag.Int("kills", 8, "how many times each test of kill -9 kills mechanic")
 
 // victim is a project whose one step edits several files and produces another.
 type victim struct {

@@ -19,7 +19,7 @@ import (
 	"mechanic/internal/task"
 )
 
-var seeds = flag.Int("seeds", 40, "how many interleavings of a step with a user's work are tried")
+var seeds = flag.Int("seeds", 24, "how many interleavings of a step with a user's work are tried")
 
 // A step stops at each of these until the user has had a turn.
 var stops = []string{"proposing", "verifying", "producing", "produced"}

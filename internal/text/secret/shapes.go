@@ -160,7 +160,8 @@ var tokenRules = sync.OnceValue(func() []tokenRule {
 // findTokens tries the rules around each run of characters that could be a token.
 func findTokens(text, lower string) (found []span) {
 	const shortestRun, longestRun, shortestWithoutDigits, behind, ahead = 16, 4 << 10, 32, 100, 2
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+	var end int
+	for start := 0; start < len(text); start = end + 1 {
 		for end = start; end < len(text) && (isNameByte(text[end]) || strings.IndexByte("+/=~:", text[end]) >= 0); {
 			end++
 		}

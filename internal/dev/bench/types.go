@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ func (b *bench) types() error {
 	for _, version := range []string{"7.1.2", "5.9.3"} {
 		for _, copies := range []int{1, 10} {
 			row, err := b.raceTSC(version, copies)
+			fmt.Fprintln(os.Stderr, "measured", row)
 			if err != nil {
 				return fmt.Errorf("TypeScript %s: %w", version, err)
 			}
@@ -93,6 +95,12 @@ func (b *bench) typeScriptProject(version string, copies int) (string, error) {
 	settings, _ := filepath.Glob(filepath.Join(dir, "src/*/tsconfig*"))
 	for _, path := range settings {
 		err = cmp.Or(err, os.Remove(path))
+	}
+	// This one file has an error under today's DOM types.
+	sockets, _ := filepath.Glob(filepath.Join(dir, "src/*/internal/observable/dom/WebSocketSubject.ts"))
+	for _, path := range sockets {
+		content, readErr := os.ReadFile(path)
+		err = cmp.Or(err, readErr, writeFile(path, bytes.Replace(content, []byte("send(serializer!(x!))"), []byte("send(serializer!(x!) as string)"), 1)))
 	}
 	return dir, cmp.Or(err, os.Symlink(filepath.Join(installed, "node_modules"), filepath.Join(dir, "node_modules")),
 		writeFile(filepath.Join(dir, "contracts.config.json"), []byte(`{"probes": [], "notify": {"desktop": false}}`)),

@@ -26,8 +26,8 @@ const (
 	smallestBatch, largestBatch = 8, 1024
 	// mostFailures in a row stop a tool. Each later save gives it one more try, after a rest.
 	mostFailures = 3
-	// quietTime is how long after a save the indirect importers are checked. Another save often comes first.
-	quietTime = 300 * time.Millisecond
+	// quietTime is how long after a save the importers are checked. The saved file's errors get to the screen meanwhile.
+	quietTime = 150 * time.Millisecond
 )
 
 // idleTime is how long a tool with nothing to do keeps its memory. Tests shorten it.
@@ -342,11 +342,11 @@ func (w *worker) resizeBatch(took time.Duration) {
 	}
 }
 
-// awaitTurn waits until the tree is steady and, before the least urgent files, until saves have paused.
+// awaitTurn waits until the tree is steady and, before files that were not saved, until saves have paused.
 func (w *worker) awaitTurn(ctx context.Context, u urgency) error {
 	w.mu.Lock()
 	wait := time.Until(w.restUntil)
-	if u == distant {
+	if u != saved {
 		wait = max(wait, time.Until(w.lastSave.Add(quietTime)))
 	}
 	w.mu.Unlock()

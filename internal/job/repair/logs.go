@@ -220,6 +220,8 @@ func lastFix(past []task.Task, key string, now suspectVersions) (fix *task.Task,
 	const shutdownTime = time.Second
 	for i, t := range past {
 		switch {
+		case fix != nil && t.Parent == fix.ID && t.State == task.Running: // its restart, during which the old code may still log
+			settled = time.Now()
 		case t.State != task.Applied:
 		case t.Key == key && now.holds(t.Kept()):
 			fix, settled = &past[i], t.KeptAt.Add(shutdownTime)

@@ -124,11 +124,7 @@ func (p *Project) checkNotices(check string, s repair.Status) (notices []string)
 // oldNotice names the files with old errors, which `fix` leaves alone.
 func oldNotice(kind task.Kind, old []diagnostic.Diagnostic) []string {
 	const shown = 5
-	var paths []string
-	for _, d := range old {
-		paths = append(paths, d.File)
-	}
-	paths = slices.Compact(paths)
+	paths := diagnostic.Files(old)
 	if len(paths) > shown {
 		paths = append(paths[:shown], fmt.Sprintf("%d more files", len(paths)-shown))
 	} else if len(paths) == 0 {
@@ -182,8 +178,7 @@ func (p *Project) checkDiagnostics(ctx context.Context, options CheckOptions, re
 		}
 		status := job.Status()
 		for i, d := range slices.Concat(status.New, status.Old) {
-			headline, _, _ := strings.Cut(d.Message, "\n")
-			f := task.Finding{Kind: job.Kind(), File: d.File, Line: d.Line, Column: d.Column, Code: d.Code, Message: p.masker.Mask(headline), Old: i >= len(status.New)}
+			f := task.Finding{Kind: job.Kind(), File: d.File, Line: d.Line, Column: d.Column, Code: d.Code, Message: p.masker.Mask(d.FirstLine()), Old: i >= len(status.New)}
 			if options.covers(f) && (!f.Old || !options.OnlyNew) {
 				report.Findings = append(report.Findings, f)
 			}

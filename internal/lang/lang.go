@@ -198,3 +198,6 @@ func Related(a, b string) bool {
 	x, y := Of(a), Of(b)
 	return cmp.Or(x.Family, x) == cmp.Or(y.Family, y)
 }
+
+// MayBeImported reports whether a file is code, or data that code can import.
+func MayBeImported(name string) bool { return Of(name).Kind == Program || path.Ext(name) == ".json" }

@@ -29,7 +29,7 @@ func (m *Monitor) reportQuotes(message string) {
 			continue
 		}
 		for _, file := range m.index.files() {
-			if l := lang.Of(file); l.Kind != lang.Program && !importable(file) {
+			if !lang.MayBeImported(file) {
 				continue
 			}
 			if content, _ := tree.ReadFile(filepath.Join(m.Root, file)); bytes.Contains(content, []byte(value)) {

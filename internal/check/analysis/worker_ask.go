@@ -132,7 +132,7 @@ func (w *worker) diagnose(ctx context.Context, ask func(context.Context, questio
 
 // describe gives a diagnostic its ID, and the same title whichever tool reported it.
 func (w *worker) describe(d *diagnostic.Diagnostic, content []byte) {
-	headline, _, _ := strings.Cut(d.Message, "\n")
+	headline := d.FirstLine()
 	d.Tool, d.ID = w.tool.Name, diagnostic.ID(d.File, d.Code, headline)
 	place := strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column), ":0:0: ")
 	d.Title, d.Detail = place+clip.Words(headline, 300), place+d.Message

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,7 +19,6 @@ import (
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
-	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -124,8 +121,7 @@ func (j *Diagnostics) meaningful(ctx context.Context, all []diagnostic.Diagnosti
 
 // unjudged returns the findings of the tasks whose tool has no verdict now, as after a restart.
 func (j *Diagnostics) unjudged(found map[string]quickfix.Problem) (findings []task.Finding, err error) {
-	results := j.monitor.Results()
-	pending := slices.DeleteFunc(slices.Clone(results), func(r analysis.Result) bool { return r.Complete && r.Err == nil })
+	pending := slices.DeleteFunc(j.monitor.Results(), func(r analysis.Result) bool { return r.Complete && r.Err == nil })
 	started := j.monitor.Started()
 	if started && len(pending) == 0 {
 		return nil, nil
@@ -165,14 +161,13 @@ func (j *Diagnostics) findingOf(problem quickfix.Problem, changes []diff.File) t
 	for _, d := range all {
 		if d.File != "" && data.Lines[d.File] == nil {
 			paths = append(paths, d.File)
-			if info, err := os.Stat(pathname.Abs(j.Config.Root, d.File)); err == nil && info.ModTime().After(modified) {
-				modified = info.ModTime()
+			if at := j.modified(d.File); at.After(modified) {
+				modified = at
 			}
 		}
 		data.Lines[d.File] = append(data.Lines[d.File], d.Line)
 	}
-	message, _, _ := strings.Cut(lead.Message, "\n")
-	message = clip.Words(message, 300)
+	message := clip.Words(lead.FirstLine(), 300)
 	if len(all) > 1 {
 		message += fmt.Sprintf(" (%s in %s)", english.Plural(len(all), "error", ""), english.Plural(len(paths), "file", ""))
 	}

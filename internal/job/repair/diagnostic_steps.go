@@ -201,11 +201,7 @@ func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files 
 		return errs, nil
 	}
 	// The last results may be behind, so ask how those files were without the edit.
-	var paths []string
-	for _, d := range now {
-		paths = append(paths, d.File)
-	}
-	was, err := j.monitor.Diagnose(ctx, slices.Compact(paths), before)
+	was, err := j.monitor.Diagnose(ctx, diagnostic.Files(now), before)
 	return left(was), err
 }
 

@@ -6,24 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/lazy"
 )
 
-func importedByCode(name string) bool {
-	return lang.Of(name).Kind == lang.Program || path.Ext(name) == ".json"
-}
-
 // causesOf returns the changed files that no longer have a name which an error mentions, or that were called that and are gone.
 func causesOf(d diagnostic.Diagnostic, changes []diff.File) (paths []string) {
-	// A message's own words are no names. Go quotes none, and puts them first or after a colon or a dot.
-	var names []string
-	for _, match := range nameInMessage().FindAllString(d.Message, -1) {
-		names = append(names, prompt.Names(match)...)
-	}
+	names := namesIn(d)
 	for _, f := range changes {
 		lost := func(name string) bool {
 			if f.After == nil { // Its content may have moved, but its name has gone.
@@ -40,6 +31,12 @@ func causesOf(d diagnostic.Diagnostic, changes []diff.File) (paths []string) {
 	return paths
 }
 
+// namesIn returns the names that an error mentions, and not the message's own words.
+// Go quotes none, and puts them first or after a colon or a dot.
+func namesIn(d diagnostic.Diagnostic) []string {
+	return prompt.Names(strings.Join(nameInMessage().FindAllString(d.Message, -1), " "))
+}
+
 var nameInMessage = lazy.Regexp("'[^'\n]*'|\"[^\"\n]*\"|`[^`\n]*`|\\S*\\w[./]\\w\\S*|undefined: [\\w.]+|^\\w+ (is|undefined)")
 
 // nearAnEdit reports whether an error is on a line that has changed, or mentions a word on a line that its file has lost.
@@ -49,7 +46,7 @@ func nearAnEdit(d diagnostic.Diagnostic, changes []diff.File) bool {
 		return false
 	}
 	before, after := diff.Shown(changes[i].Before), diff.Shown(changes[i].After)
-	mentioned := prompt.Names(strings.Join(nameInMessage().FindAllString(d.Message, -1), " "))
+	mentioned := namesIn(d)
 	return slices.ContainsFunc(diff.Lines(before, after), func(s diff.Span) bool {
 		removed := prompt.Names(strings.Join(before[s.Start:s.End], " "))
 		return s.ReplStart < d.Line && d.Line <= s.ReplEnd || slices.ContainsFunc(removed, func(name string) bool { return slices.Contains(mentioned, name) })

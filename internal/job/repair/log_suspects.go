@@ -3,7 +3,6 @@ package repair
 import (
 	"hash/crc32"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -97,12 +96,4 @@ func (j *Logs) outdated(s *loggedFailure, now suspectVersions) bool {
 func (j *Logs) read(path string) []byte {
 	content, _ := tree.ReadFile(pathname.Abs(j.Config.Root, path))
 	return content
-}
-
-func (j *Logs) modified(path string) time.Time {
-	info, err := os.Stat(pathname.Abs(j.Config.Root, path))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

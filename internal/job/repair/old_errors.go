@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mechanic/internal/check/analysis"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/store"
@@ -85,7 +86,7 @@ func (j *Diagnostics) alsoAt(ctx context.Context, repo git.Repo, commit string, 
 	var changes []diff.File
 	buffers := analysis.Buffers{}
 	for _, name := range changed {
-		if !importedByCode(name) {
+		if !lang.MayBeImported(name) {
 			continue
 		}
 		before, _ := repo.CheckedOut(ctx, commit, name) // nil if the commit has no such file
@@ -95,12 +96,8 @@ func (j *Diagnostics) alsoAt(ctx context.Context, repo git.Repo, commit string, 
 		}
 	}
 	old := slices.DeleteFunc(slices.Clone(current), func(d diagnostic.Diagnostic) bool { return len(causesOf(d, changes)) > 0 })
-	var paths []string
-	for _, d := range old {
-		paths = append(paths, d.File)
-	}
 	if len(buffers) > 0 && len(old) > 0 {
-		if atBase, err := j.monitor.Only(tool.Name).Diagnose(ctx, slices.Compact(paths), buffers); err == nil {
+		if atBase, err := j.monitor.Only(tool.Name).Diagnose(ctx, diagnostic.Files(old), buffers); err == nil {
 			old = common(old, atBase)
 		} else {
 			old = slices.DeleteFunc(old, func(d diagnostic.Diagnostic) bool { return nearAnEdit(d, changes) })

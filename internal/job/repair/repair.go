@@ -5,6 +5,7 @@ package repair
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -78,4 +80,12 @@ func (p Project) verify(line string) check.Check {
 	verify := check.Command("verify", shell.Command{Line: line, Timeout: p.Config.Repair.VerifyTimeout.Duration})
 	verify.OnlyNew = true
 	return verify
+}
+
+func (p Project) modified(path string) time.Time {
+	info, err := os.Stat(pathname.Abs(p.Config.Root, path))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }

@@ -96,3 +96,17 @@ func Details(all []Diagnostic) string {
 func (d Diagnostic) FailedToLoad() bool {
 	return d.Test != "" && (d.Test == "Test suite failed to run" || strings.HasSuffix(strings.TrimSuffix(d.Test, " ]"), path.Base(d.File)))
 }
+
+// FirstLine is the message without the explanation that may follow it.
+func (d Diagnostic) FirstLine() string {
+	line, _, _ := strings.Cut(d.Message, "\n")
+	return line
+}
+
+// Files lists the files of some diagnostics, which are grouped by file.
+func Files(all []Diagnostic) (paths []string) {
+	for _, d := range all {
+		paths = append(paths, d.File)
+	}
+	return slices.Compact(paths)
+}

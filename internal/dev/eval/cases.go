@@ -59,6 +59,7 @@ type testCase struct {
 
 	kind, set string
 	project   project
+	exercise  *exercise // in place of a project, for a task of HumanEvalFix
 }
 
 func loadCases(dir string) (all []testCase, err error) {

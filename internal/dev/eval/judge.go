@@ -61,6 +61,9 @@ func (s *stage) observe(ctx context.Context) (string, error) {
 // reference checks that a case fails as broken and passes with its fix, and
 // returns what the hidden test then observes.
 func (e *eval) reference(ctx context.Context, c testCase) (string, error) {
+	if c.exercise != nil {
+		return "", nil // it was checked when it was drawn
+	}
 	s, err := e.setUp(ctx, c)
 	if err != nil {
 		return "", err
@@ -103,7 +106,7 @@ func (s *stage) judge(ctx context.Context, reference string) verdict {
 
 // judgeOffer approves the diff that mechanic left for a person, if there is one, to see whether it is right.
 func (e *eval) judgeOffer(ctx context.Context, s *stage, reference string) verdict {
-	cmd := s.command("MECHANIC_TRUST=1")
+	cmd := s.command()
 	cmd.Args = []string{e.binary, "approve", "1"}
 	if _, err := shell.Run(ctx, cmd); err == nil && s.judge(ctx, reference) == fixed {
 		return offered

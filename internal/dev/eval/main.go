@@ -4,6 +4,8 @@
 // has the method.
 //
 //	LLM_ENDPOINT=… go run ./internal/dev/eval [flags]
+//
+// With -humanevalfix it takes failing tests from a copy of HumanEvalFix instead.
 package main
 
 import (
@@ -14,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -21,6 +24,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -31,12 +35,15 @@ type eval struct {
 	model
 	binary, aider         string
 	cases, cache, scratch string
-	results               string
+	results, projects     string
+	humanEvalFix          string
+	toolchainEnv          []string
 
-	set, only, tools string
-	attempts         int
-	limit            time.Duration
-	check            bool
+	set, only, tools      string
+	attempts, perLanguage int
+	shard, shards         int
+	limit                 time.Duration
+	check                 bool
 }
 
 func main() {
@@ -53,7 +60,20 @@ func main() {
 	flag.StringVar(&e.results, "results", "", "a folder for each run's figures, prompts and replies; a run that is there is not repeated")
 	flag.StringVar(&e.binary, "binary", "bin/mechanic", "the mechanic to measure")
 	flag.StringVar(&e.cases, "cases", "testdata/eval", "the folder of cases")
+	flag.StringVar(&e.humanEvalFix, "humanevalfix", "", "take the cases from HumanEvalFix's js.jsonl, python.jsonl and go.jsonl in this `folder`; the defaults become 150 s, any number of attempts, and mechanic,aider-whole")
+	flag.IntVar(&e.perLanguage, "per-language", heldOutALanguage, "how many tasks a language HumanEvalFix's tuning set has")
+	flag.StringVar(&e.projects, "projects", "", "only write each case's project into this `folder`")
+	flag.Func("shard", "run one `part/parts` of the cases, such as 1/2, so that servers can share a set", func(value string) error {
+		if _, err := fmt.Sscanf(value, "%d/%d", &e.shard, &e.shards); err != nil || e.shard < 1 || e.shard > e.shards {
+			return errors.New("write it like 1/2")
+		}
+		return nil
+	})
 	flag.Parse()
+	if e.humanEvalFix != "" {
+		e.limit, e.attempts, e.tools = humanEvalFixLimit, math.MaxInt, "mechanic,aider-whole"
+		flag.Parse() // again, for what was asked for to win
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := e.run(ctx, os.Stdout)
@@ -65,14 +85,17 @@ func main() {
 }
 
 func (e *eval) run(ctx context.Context, out io.Writer) error {
-	cases, err := e.chosenCases()
-	if err != nil {
-		return err
-	}
 	contestants, err := e.prepare(ctx)
 	defer os.RemoveAll(e.scratch)
 	if err != nil {
 		return err
+	}
+	cases, err := e.chosenCases(ctx)
+	if err != nil {
+		return err
+	}
+	if e.projects != "" {
+		return e.export(ctx, cases)
 	}
 	var results []result
 	for _, c := range cases {
@@ -97,11 +120,15 @@ func (e *eval) run(ctx context.Context, out io.Writer) error {
 		return nil
 	}
 	e.describe(out, len(cases), results)
-	report(out, results)
+	if e.humanEvalFix != "" {
+		report(out, exerciseTable, results)
+	} else {
+		report(out, caseTable, results)
+	}
 	return nil
 }
 
-func (e *eval) chosenCases() ([]testCase, error) {
+func (e *eval) chosenCases(ctx context.Context) ([]testCase, error) {
 	if e.set != "all" && !slices.Contains(sets, e.set) {
 		return nil, fmt.Errorf("no set %q: choose %s or all", e.set, strings.Join(sets, ", "))
 	}
@@ -109,10 +136,22 @@ func (e *eval) chosenCases() ([]testCase, error) {
 	if err != nil {
 		return nil, fmt.Errorf("-only: %w", err)
 	}
-	cases, err := loadCases(e.cases)
+	var cases []testCase
+	if e.humanEvalFix != "" {
+		cases, err = e.drawCases(ctx)
+	} else {
+		cases, err = loadCases(e.cases)
+	}
 	cases = slices.DeleteFunc(cases, func(c testCase) bool {
 		return e.set != "all" && e.set != c.set || !only.MatchString(c.kind+"/"+c.Name)
 	})
+	if e.shards > 0 {
+		var part []testCase
+		for i := e.shard - 1; i < len(cases); i += e.shards {
+			part = append(part, cases[i])
+		}
+		cases = part
+	}
 	if err == nil && len(cases) == 0 {
 		err = fmt.Errorf("no case in the %s set matches %q", e.set, e.only)
 	}
@@ -125,7 +164,7 @@ func (e *eval) prepare(ctx context.Context) (chosen []tool, err error) {
 		return nil, err
 	}
 	e.cache = filepath.Join(e.cache, "mechanic-eval")
-	if e.scratch, err = os.MkdirTemp("", "eval"); err != nil || e.check {
+	if e.scratch, err = os.MkdirTemp("", "eval"); err != nil || e.check || e.projects != "" {
 		return nil, err
 	}
 	if e.root == "" && e.tools != noModel {
@@ -165,10 +204,14 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	r = result{Case: c.Name, Kind: c.kind, Tool: t.name, Verdict: untouched}
 
 	s.verifyTime() // that of setting up
-	limited, cancel := context.WithTimeout(ctx, e.limit)
+	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
+	left := sync.OnceValue(func() string { return s.read(s.File) })
+	// The file is read first, so that what a tool does on being stopped does not count for an exercise.
+	timer := time.AfterFunc(e.limit, func() { left(); cancel() })
 	started := time.Now()
 	err = t.run(e, limited, s, p)
+	timer.Stop()
 	r.Wall, r.Verify = time.Since(started), s.verifyTime()
 	r.TimedOut = limited.Err() != nil
 	if r.TimedOut {
@@ -176,7 +219,7 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	}
 	p.finish(ctx)
 	if r.TimedOut && err == nil {
-		err = e.drain(ctx)
+		err = e.drain(ctx, p.last)
 	}
 	r.spending, r.Strays = p.spent(), p.strays
 
@@ -184,19 +227,33 @@ func (e *eval) trial(ctx context.Context, c testCase, t tool, reference string) 
 	if err := errors.Join(err, p.trouble, errFiles); err != nil {
 		return r, err
 	}
-	if !maps.Equal(before, after) {
+	source := after[c.File]
+	switch {
+	case c.exercise != nil:
+		source = left()
+		if r.Verdict, err = e.judgeExercise(ctx, s, source); err != nil {
+			return r, err
+		}
+	case !maps.Equal(before, after):
 		r.Verdict = s.judge(ctx, reference)
-	} else if t.name == noModel {
+	case t.name == noModel:
 		r.Verdict = e.judgeOffer(ctx, s, reference)
 	}
-	p.note("left on disk", diff.Unified([]diff.File{{Path: c.File, Before: []byte(s.broken), After: []byte(s.read(c.File))}}))
+	p.note("left on disk", diff.Unified([]diff.File{{Path: c.File, Before: []byte(s.broken), After: []byte(source)}}))
 	return r, e.keep(c.Name+"."+t.name, encode(r)+"\n"+p.transcript.String())
 }
 
 func (e *eval) describe(out io.Writer, cases int, results []result) {
 	fmt.Fprintf(out, "Model %s, with a context of %d and at most %d tokens a reply.\n", e.name, e.context, e.maxTokens)
-	fmt.Fprintf(out, "%d model-written cases (%s), %d attempts and %s each, on %s/%s with %d cores.\n",
-		cases, e.set, e.attempts, e.limit, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	origin, attempts := "model-written cases", fmt.Sprint(e.attempts)
+	if e.humanEvalFix != "" {
+		origin = "tasks of HumanEvalFix"
+	}
+	if e.attempts == math.MaxInt {
+		attempts = "any number of"
+	}
+	fmt.Fprintf(out, "%d %s (%s), %s attempts and %s each, on %s/%s with %d cores.\n",
+		cases, origin, e.set, attempts, e.limit, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if e.estimated {
 		fmt.Fprintln(out, "The server has no /tokenize, so tokens that it did not report are reckoned at three bytes each.")
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 )
@@ -27,6 +28,8 @@ type request struct {
 	Messages    []openai.ChatCompletionMessage
 	MaxTokens   int `json:"max_tokens"`
 	Temperature float32
+	Stop        []string
+	Seed        *int
 }
 
 func rootOf(endpoint string) string {
@@ -53,6 +56,7 @@ func (m *model) post(ctx context.Context, route, body string) (*http.Response, e
 func (m *model) relay(ctx context.Context, asked request, w http.ResponseWriter, c *call) error {
 	response, err := m.post(ctx, "/v1/chat/completions", encode(openai.ChatCompletionRequest{
 		Model: m.name, Messages: asked.Messages, Temperature: max(asked.Temperature, 0.1), MaxTokens: min(cmp.Or(asked.MaxTokens, m.maxTokens), m.maxTokens),
+		Stop: asked.Stop, Seed: asked.Seed,
 		Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true},
 		ReasoningEffort: openai.ReasoningEffortNone, ChatTemplateKwargs: map[string]any{"enable_thinking": false},
 	}))
@@ -85,6 +89,9 @@ func (c *call) read(line string) {
 		return
 	}
 	for _, choice := range chunk.Choices {
+		if c.firstToken.IsZero() {
+			c.firstToken = time.Now()
+		}
 		c.reply += choice.Delta.Content
 	}
 	if usage := chunk.Usage; usage != nil {
@@ -109,7 +116,11 @@ func (m *model) count(ctx context.Context, text string) int {
 }
 
 // drain waits for the server. It goes on reading a prompt whose caller has gone, and the next run would pay for that.
-func (m *model) drain(ctx context.Context) error {
-	asked := request{Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: "Hello"}}, MaxTokens: 1}
-	return m.relay(ctx, asked, httptest.NewRecorder(), new(call))
+// It repeats the last prompt, since any other would push the tool's instructions out of the server's cache.
+func (m *model) drain(ctx context.Context, last request) error {
+	if last.Messages == nil {
+		return nil
+	}
+	last.MaxTokens = 1
+	return m.relay(ctx, last, httptest.NewRecorder(), new(call))
 }

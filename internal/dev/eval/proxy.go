@@ -23,6 +23,7 @@ type proxy struct {
 
 	mu         sync.Mutex
 	calls      []call
+	last       request
 	strays     int // requests for any other host
 	trouble    error
 	transcript strings.Builder
@@ -32,13 +33,14 @@ type proxy struct {
 type call struct {
 	prompt, reply                            string
 	promptTokens, cachedTokens, outputTokens int
-	took                                     time.Duration
+	firstToken                               time.Time
+	took, writing                            time.Duration // writing starts at the first token
 }
 
 // spending is the sum of some calls.
 type spending struct {
 	Calls, PromptTokens, CachedTokens, OutputTokens int
-	Model                                           time.Duration
+	Model, Writing                                  time.Duration
 }
 
 func (s *spending) add(more spending) {
@@ -47,6 +49,7 @@ func (s *spending) add(more spending) {
 	s.CachedTokens += more.CachedTokens
 	s.OutputTokens += more.OutputTokens
 	s.Model += more.Model
+	s.Writing += more.Writing
 }
 
 func (p *proxy) start() {
@@ -94,7 +97,10 @@ func (p *proxy) chat(w http.ResponseWriter, r *http.Request) {
 		p.trouble = err
 	}
 	c.took = time.Since(started)
-	p.calls = append(p.calls, c)
+	if !c.firstToken.IsZero() {
+		c.writing = time.Since(c.firstToken)
+	}
+	p.calls, p.last = append(p.calls, c), asked
 	fmt.Fprintf(&p.transcript, "==== prompt\n%s==== reply\n%s\n", c.prompt, c.reply)
 }
 
@@ -125,7 +131,7 @@ func (p *proxy) spent() (total spending) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, c := range p.calls {
-		total.add(spending{1, c.promptTokens, c.cachedTokens, c.outputTokens, c.took})
+		total.add(spending{1, c.promptTokens, c.cachedTokens, c.outputTokens, c.took, c.writing})
 	}
 	return total
 }

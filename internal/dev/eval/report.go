@@ -26,41 +26,80 @@ func (r result) String() string {
 		r.Case, r.Tool, r.Verdict, r.Calls, r.PromptTokens, r.OutputTokens, r.Wall.Seconds(), r.overhead().Seconds())
 }
 
-// report prints a Markdown table with a row for each tool in each kind of case, and one for all kinds.
-func report(out io.Writer, results []result) {
-	heading := []string{"Cases", "Tool", "Fixed", "Right, left to a person", "Wrong on disk (fails verify)", "Calls", "Tokens in (cached)", "Tokens out", "Own time, median", "Wall time", "Per fix", "Out of time"}
-	fmt.Fprintf(out, "\n| %s |\n|%s\n", strings.Join(heading, " | "), strings.Repeat("---|", len(heading)))
-	for _, kind := range append(slices.Clone(kinds), "all") {
-		for _, t := range tools {
-			own := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.Tool != t.name || kind != "all" && r.Kind != kind })
-			if len(own) > 0 {
-				fmt.Fprintf(out, "| %s | %s | %s |\n", kind, t.name, strings.Join(row(own), " | "))
-			}
-		}
+// tally is the sum of some results.
+type tally struct {
+	spending
+	runs, timedOut int
+	left           map[verdict]int
+	wall           time.Duration
+	overheads      []time.Duration
+}
+
+func (t *tally) count(r result) {
+	t.add(r.spending)
+	t.runs++
+	t.left[r.Verdict]++
+	t.wall, t.overheads = t.wall+r.Wall, append(t.overheads, r.overhead())
+	if r.TimedOut {
+		t.timedOut++
 	}
 }
 
-func row(results []result) []string {
-	var total spending
-	var wall time.Duration
-	var overheads []time.Duration
-	for _, r := range results {
-		total.add(r.spending)
-		wall, overheads = wall+r.Wall, append(overheads, r.overhead())
+// table is the layout of a report.
+type table struct {
+	heading []string
+	row     func(tally) []string
+}
+
+var caseTable = table{
+	[]string{"Fixed", "Right, left to a person", "Wrong on disk (fails verify)", "Calls", "Tokens in (cached)", "Tokens out", "Own time, median", "Wall time", "Per fix", "Out of time"},
+	func(t tally) []string {
+		perFix := "none"
+		if t.left[fixed] > 0 {
+			perFix = seconds(t.wall / time.Duration(t.left[fixed]))
+		}
+		slices.Sort(t.overheads)
+		return []string{
+			fmt.Sprintf("%d of %d", t.left[fixed], t.runs), fmt.Sprint(t.left[offered]), fmt.Sprintf("%d (%d)", t.left[wrong]+t.left[failing], t.left[failing]),
+			fmt.Sprint(t.Calls), fmt.Sprintf("%d (%d)", t.PromptTokens, t.CachedTokens), fmt.Sprint(t.OutputTokens),
+			seconds(t.overheads[t.runs/2]), seconds(t.wall), perFix, fmt.Sprint(t.timedOut),
+		}
+	},
+}
+
+var exerciseTable = table{
+	[]string{"Fixed", "Fits only those shown", "Not fixed (left changed)", "Out of time", "Wall time", "Calls", "Tokens in", "Tokens out", "Tokens out a second"},
+	func(t tally) []string {
+		speed := "none"
+		if t.Writing > 0 {
+			speed = fmt.Sprintf("%.1f", float64(t.OutputTokens)/t.Writing.Seconds())
+		}
+		return []string{
+			fmt.Sprintf("%d of %d", t.left[fixed], t.runs), fmt.Sprint(t.left[wrong]), fmt.Sprintf("%d (%d)", t.left[untouched]+t.left[failing], t.left[failing]),
+			fmt.Sprint(t.timedOut), seconds(t.wall), fmt.Sprint(t.Calls), fmt.Sprint(t.PromptTokens), fmt.Sprint(t.OutputTokens), speed,
+		}
+	},
+}
+
+// report prints a Markdown table with a row for each tool in each kind of case, and one for all kinds.
+func report(out io.Writer, layout table, results []result) {
+	fmt.Fprintf(out, "\n| Cases | Tool | %s |\n|%s\n", strings.Join(layout.heading, " | "), strings.Repeat("---|", 2+len(layout.heading)))
+	groups := slices.Clone(kinds)
+	for _, l := range languages {
+		groups = append(groups, l.name)
 	}
-	slices.Sort(overheads)
-	count := func(has func(result) bool) int {
-		return len(results) - len(slices.DeleteFunc(slices.Clone(results), has))
-	}
-	left := func(v verdict) int { return count(func(r result) bool { return r.Verdict == v }) }
-	perFix := "none"
-	if left(fixed) > 0 {
-		perFix = seconds(wall / time.Duration(left(fixed)))
-	}
-	return []string{
-		fmt.Sprintf("%d of %d", left(fixed), len(results)), fmt.Sprint(left(offered)), fmt.Sprintf("%d (%d)", left(wrong)+left(failing), left(failing)),
-		fmt.Sprint(total.Calls), fmt.Sprintf("%d (%d)", total.PromptTokens, total.CachedTokens), fmt.Sprint(total.OutputTokens),
-		seconds(overheads[len(overheads)/2]), seconds(wall), perFix, fmt.Sprint(count(func(r result) bool { return r.TimedOut })),
+	for _, kind := range append(groups, "all") {
+		for _, t := range tools {
+			sum := tally{left: map[verdict]int{}}
+			for _, r := range results {
+				if r.Tool == t.name && (kind == "all" || r.Kind == kind) {
+					sum.count(r)
+				}
+			}
+			if sum.runs > 0 {
+				fmt.Fprintf(out, "| %s | %s | %s |\n", kind, t.name, strings.Join(layout.row(sum), " | "))
+			}
+		}
 	}
 }
 

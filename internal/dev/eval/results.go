@@ -10,7 +10,7 @@ import (
 
 // keep writes a run's record, whose first line is its result.
 func (e *eval) keep(name, record string) error {
-	if e.results == "" {
+	if e.results == "" || record == "" {
 		return nil
 	}
 	return errors.Join(os.MkdirAll(e.results, 0o755), os.WriteFile(filepath.Join(e.results, name+".txt"), []byte(record), 0o644))

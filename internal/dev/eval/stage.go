@@ -29,23 +29,34 @@ type stage struct {
 	testCase
 	// home holds the project and, beside it, what a tool must not find there.
 	home, dir     string
-	goCache       string // shared, or every case in Go would compile the standard library
-	broken, fixed string // the file's text
+	env           []string
+	verify        string            // the command that a peer is given
+	readOnly      map[string]string // files that a peer may read, with their text
+	broken, fixed string            // the file's text
 	// task is what a peer is told. mechanic has to find it out.
 	task string
 }
 
+func (e *eval) newStage(c testCase) (*stage, error) {
+	home, err := os.MkdirTemp(e.scratch, "case")
+	// The cache is shared, or every case in Go would compile the standard library.
+	env := []string{"GOCACHE=" + filepath.Join(e.cache, "go-build"), "MECHANIC_TRUST=1"}
+	return &stage{testCase: c, home: home, dir: filepath.Join(home, "project"), env: env, verify: verifyCommand}, err
+}
+
 // setUp builds a case from its project's source.
 func (e *eval) setUp(ctx context.Context, c testCase) (*stage, error) {
+	if c.exercise != nil {
+		return e.setUpExercise(ctx, c.exercise)
+	}
 	source, err := e.source(ctx, c.project.From)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{testCase: c, goCache: filepath.Join(e.cache, "go-build")}
-	if s.home, err = os.MkdirTemp(e.scratch, "case"); err != nil {
+	s, err := e.newStage(c)
+	if err != nil {
 		return nil, err
 	}
-	s.dir = filepath.Join(s.home, "project")
 	err = errors.Join(
 		os.CopyFS(s.dir, os.DirFS(source)),
 		s.write(".gitignore", "logs\nvar\n__pycache__\n.aider*\n"),
@@ -129,8 +140,8 @@ func (s *stage) commit(ctx context.Context) error {
 // command runs in the project, with none of the user's settings or keys.
 func (s *stage) command(env ...string) shell.Command {
 	env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+s.home, "TMPDIR="+s.home, "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
-		"GOCACHE="+s.goCache, "GOPROXY=off", "GOTOOLCHAIN=local")
-	return shell.Command{Dir: s.dir, Env: env}
+		"GOPROXY=off", "GOTOOLCHAIN=local")
+	return shell.Command{Dir: s.dir, Env: append(env, s.env...)}
 }
 
 func (s *stage) run(ctx context.Context, line string) (output string, err error) {

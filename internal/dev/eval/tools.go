@@ -34,8 +34,11 @@ var tools = []tool{
 
 func mechanic(flags ...string) func(*eval, context.Context, *stage, *proxy) error {
 	return func(e *eval, ctx context.Context, s *stage, p *proxy) error {
-		cmd := s.command("LLM_ENDPOINT="+p.url+"/v1", "MECHANIC_TRUST=1")
+		cmd := s.command("LLM_ENDPOINT=" + p.url + "/v1")
 		cmd.Args = append([]string{e.binary, "fix", "--yes"}, flags...)
+		if s.exercise != nil {
+			cmd.Args = append(cmd.Args, "--kind", "test", "--old")
+		}
 		result, err := shell.Run(ctx, cmd)
 		p.note("mechanic", result.Output)
 		if err != nil && result.Status != 1 { // 1 is a task that failed
@@ -62,12 +65,15 @@ func aider(format string) func(*eval, context.Context, *stage, *proxy) error {
 		flags := strings.Fields(`--yes-always --auto-test --no-auto-lint --no-git --map-tokens 0 --no-pretty --no-fancy-input
 			--no-analytics --no-check-update --no-show-release-notes --no-show-model-warnings --no-detect-urls
 			--no-suggest-shell-commands --disable-playwright --max-chat-history-tokens 1000000`)
+		for name := range s.readOnly {
+			flags = append(flags, "--read", name)
+		}
 		p.mu.Lock()
 		p.mostCalls = e.attempts // aider has no setting for it
 		p.mu.Unlock()
 		return e.attempt(ctx, s, p, func(task string) error {
 			cmd.Args = append([]string{e.aider, "--model", model, "--model-metadata-file", filepath.Join(s.dir, metadata),
-				"--edit-format", format, "--test-cmd", `cd "$PROJECT" && ` + verifyCommand, "--message", task, s.File}, flags...)
+				"--edit-format", format, "--test-cmd", `cd "$PROJECT" && ` + s.verify, "--message", task, s.File}, flags...)
 			result, err := shell.Run(ctx, cmd)
 			p.note("aider", result.Output)
 			if err != nil {
@@ -98,7 +104,7 @@ func (e *eval) baseline(ctx context.Context, s *stage, p *proxy) error {
 		}
 		return nil
 	})
-	if !s.verified() {
+	if s.exercise == nil && !s.verified() {
 		err = errors.Join(err, s.write(s.File, s.broken))
 	}
 	return err
@@ -111,8 +117,13 @@ func (e *eval) attempt(ctx context.Context, s *stage, p *proxy, ask func(task st
 		if err := ask(task); err != nil || s.verified() {
 			return err
 		}
-		failure, err := s.run(ctx, verifyCommand)
-		if err == nil || p.spent().Calls >= e.attempts {
+		for name, text := range s.readOnly { // which aider overwrites if the model says so
+			if err := s.write(name, text); err != nil {
+				return err
+			}
+		}
+		failure, err := s.run(ctx, s.verify)
+		if err == nil || ctx.Err() != nil || p.spent().Calls >= e.attempts {
 			break
 		}
 		task = s.task + "\nThe test still fails:\n" + fence.Code("", diagnostic.Excerpt(failure, 1500))

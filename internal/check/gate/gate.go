@@ -1,6 +1,7 @@
 // Package gate judges a change in the copy with the project's own type check, linter
 // and tests. They run a model's code, so they run in a sandbox, and they run on the
-// base first, so that a change is blamed only for what it broke.
+// base first, so that a change is blamed only for what it broke. Commands on a snapshot
+// of the working tree run in the same sandbox.
 package gate
 
 import (
@@ -25,16 +26,28 @@ const (
 type Gates struct {
 	Tree *gitcopy.Tree
 
-	cfg      *config.Config
-	store    *store.Store
-	programs func() programs
-	masker   func() *secret.Masker
+	cfg    *config.Config
+	store  *store.Store
+	masker func() *secret.Masker
+
+	// Each of these asks the machine once, when it is first needed.
+	private    func() []string
+	programs   func() needs
+	goTools    func() needs
+	pathPython func() python
+	extensions func() map[string]bool
+
+	snapshots sync.Map // of *Snapshot, by name
 }
 
 // New returns a project's gates. It does no work.
 func New(cfg *config.Config, s *store.Store) *Gates {
 	g := &Gates{Tree: gitcopy.New(cfg), cfg: cfg, store: s}
+	g.private = sync.OnceValue(g.findPrivate)
 	g.programs = sync.OnceValue(g.findPrograms)
+	g.goTools = sync.OnceValue(g.findGo)
+	g.pathPython = sync.OnceValue(g.findPython)
+	g.extensions = sync.OnceValue(g.findExtensions)
 	g.masker = sync.OnceValue(cfg.Masker)
 	return g
 }

@@ -16,11 +16,14 @@ import (
 	"mechanic/internal/text/pathname"
 )
 
-// programs are what a gate needs of the machine, wherever it was installed.
-type programs struct {
-	path     []string
-	readable []string
-	env      []string
+// needs are what a command needs of the machine, wherever it was installed.
+type needs struct {
+	path []string
+	env  []string
+	// hidden lie inside readable.
+	readable, writable, hidden []string
+	// home has files for the command's home folder, by name.
+	home map[string]string
 }
 
 const (
@@ -31,11 +34,12 @@ const (
 	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg"
 )
 
-func (g *Gates) findPrograms() programs {
-	var t programs
-	home, private := pathname.Real(pathname.Abs("", "~/")), g.private()
+func (g *Gates) findPrograms() needs {
+	var t needs
+	home := homeDir()
 	dirs := filepath.SplitList(os.Getenv("PATH"))
-	if node := g.realNode(); node != "" {
+	// A version manager's shim needs the home folder to find Node.
+	if node := shell.LastLine(g.ask(nil, "node", "-p", "process.execPath")); node != "" {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(node))
 	}
 	for _, dir := range dirs {
@@ -58,28 +62,33 @@ func (g *Gates) findPrograms() programs {
 	corepack := cmp.Or(os.Getenv("COREPACK_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "node", "corepack"))
 	t.env = []string{"COREPACK_HOME=" + corepack}
 	t.readable = append(t.readable, corepack, filepath.Join(home, ".yarn", "berry", "cache"))
-	t.readable = slices.DeleteFunc(t.readable, func(path string) bool {
-		return g.inCheckout(path, home) || slices.ContainsFunc(private, func(dir string) bool { return sandbox.Within(dir, path) })
-	})
+	t.readable = slices.DeleteFunc(t.readable, func(path string) bool { return g.inCheckout(path, home) })
+	// Without this pnpm 10 would fetch the version that the project pins. A variable would not do: pnpm blanks it for the scripts it runs.
+	t.home = map[string]string{".config/pnpm/rc": "manage-package-manager-versions=false\n"}
 	return t
 }
+
+func homeDir() string { return pathname.Real(pathname.Abs("", "~/")) }
 
 // inCheckout makes an exception of a home folder that is itself a repository.
 func (g *Gates) inCheckout(path, home string) bool {
 	return sandbox.Within(path, g.cfg.Root) || sandbox.Within(path, g.Tree.Checkout()) && g.Tree.Checkout() != home
 }
 
-// realNode asks Node where it is. A version manager's shim needs the home folder to find that out.
-func (g *Gates) realNode() string {
-	var path strings.Builder
-	ask := shell.Command{Args: []string{"node", "-p", "process.execPath"}, Dir: g.cfg.Root, Stdout: &path, Timeout: time.Minute}
+// ask returns what one of the user's programs prints, outside the sandbox, or "" if it fails.
+func (g *Gates) ask(env []string, args ...string) string {
+	if _, err := shell.LookPath(args[0]); err != nil {
+		return ""
+	}
+	var answer strings.Builder
+	ask := shell.Command{Args: args, Dir: g.cfg.Root, Env: append(os.Environ(), env...), Stdout: &answer, Timeout: time.Minute}
 	if _, err := shell.Run(context.Background(), ask); err != nil {
 		return ""
 	}
-	return shell.LastLine(path.String())
+	return answer.String()
 }
 
-func (t programs) find(name string) string {
+func (t needs) find(name string) string {
 	for _, dir := range t.path {
 		if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !strings.Contains(name, "/") {
 			return found

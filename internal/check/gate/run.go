@@ -4,92 +4,173 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"mechanic/internal/check/sandbox"
 	"mechanic/internal/config"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
 )
+
+// site is a tree that commands run in: the copy or a snapshot.
+type site struct {
+	top, root string
+	// checkout is the user's folder that top stands for.
+	checkout string
+	// modules are its node_modules folders, and venvs the Python environments that were installed in it.
+	modules, venvs []string
+	// extensions are those of its files. They say which languages' tools it is shown.
+	extensions map[string]bool
+	// goCache is where Go keeps what it builds there.
+	goCache string
+	// policy has the rules that only this site needs.
+	policy               sandbox.Policy
+	confined, background bool
+}
 
 // Run runs a command in the sandbox, in the copy, which the caller holds. Dir may be
 // relative to the project, Env is added to the allow-list, and no Timeout means
 // gates.timeout. The command sees nothing outside the copy: give it its script
 // there or on Stdin. What it leaves may be a link, so read it with tree.Dir.
 func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
-	return g.run(ctx, cmd, g.sandboxed(ctx))
+	top, setup := g.Tree.Top(), g.Tree.Setup()
+	at := site{
+		top: top, root: g.Tree.Root(), checkout: g.Tree.Checkout(), extensions: g.extensions(),
+		goCache: filepath.Join(filepath.Dir(top), goCacheName), policy: sandbox.Policy{}, confined: g.sandboxed(ctx),
+	}
+	for _, dir := range setup.Linked {
+		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
+			at.policy[dir] = sandbox.Read
+		}
+	}
+	// Dependencies are read-only because the next change is judged with them, and
+	// because pnpm's are hard links to files that the user's own projects run.
+	for _, dir := range setup.Dependencies {
+		dir = filepath.Join(top, dir)
+		at.policy[dir] = sandbox.Read
+		if filepath.Base(dir) == "node_modules" {
+			at.modules = append(at.modules, dir)
+		} else if isVenv(dir) {
+			at.venvs = append(at.venvs, dir)
+		}
+	}
+	for _, cache := range setup.Caches() {
+		at.policy[filepath.Join(top, cache)] = sandbox.Scratch
+	}
+	return g.run(ctx, at, cmd)
 }
 
-func (g *Gates) run(ctx context.Context, cmd shell.Command, confined bool, readable ...string) (shell.Result, error) {
+func (g *Gates) findExtensions() map[string]bool {
+	names, _ := files.Set{Root: g.cfg.Root}.List(context.Background()) // with none, a gate says what it lacks
+	found := map[string]bool{}
+	for _, name := range names {
+		found[filepath.Ext(name)] = true
+	}
+	return found
+}
+
+func (g *Gates) run(ctx context.Context, at site, cmd shell.Command) (shell.Result, error) {
 	failed := shell.Result{Status: -1}
 	temp, err := sandbox.NewTemp()
 	if err != nil {
 		return failed, err
 	}
 	defer temp.Remove()
-	settings, err := settleIn(temp.Dir)
-	if err != nil {
+	cmd.Dir, cmd.Timeout = pathname.Abs(at.root, cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
+	tools := merge(nodeNeeds(at, cmd.Dir, temp.Dir), g.pythonNeeds(at, cmd.Dir, temp.Dir), g.goNeeds(at), g.programs())
+	if err := furnish(temp.Dir, tools.home); err != nil {
 		return failed, err
 	}
 
-	cmd.Dir, cmd.Timeout = pathname.Abs(g.Tree.Root(), cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
-	cmd.Env = append(g.env(cmd.Dir, temp), cmd.Env...)
+	cmd.Env = addEnv(g.env(tools, temp), cmd.Env)
 	// The shell finds the program on the command's PATH, and reports a missing one in the usual way.
-	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, cmd.Argv()...)
-	if confined {
-		policy, err := g.policy(temp.Dir)
+	start := `exec "$@"`
+	if at.background {
+		start = sandbox.LowerSession + start
+	}
+	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", start, "sh"}, cmd.Argv()...)
+	if at.confined {
+		policy, err := g.policy(at, tools, temp.Dir)
 		if err != nil {
 			return failed, err
 		}
-		policy.Allow(sandbox.Read, append(readable, settings)...)
 		if cmd.Args, err = policy.Wrap(ctx, cmd.Dir, cmd.Args); err != nil {
 			return failed, err
 		}
 	}
+	if at.background {
+		cmd.Args = sandbox.Nice(cmd.Args)
+	}
 	return shell.Run(ctx, cmd)
 }
 
-// settleIn writes the one file that a gate's home holds, and returns its path. Without it pnpm 10 would
-// fetch the version that the project pins. A variable would not do: pnpm blanks it for the scripts it runs.
-func settleIn(home string) (string, error) {
-	path := filepath.Join(home, ".config", "pnpm", "rc")
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
+// merge keeps the order of each part's PATH.
+func merge(parts ...needs) needs {
+	all := needs{home: map[string]string{}}
+	for _, part := range parts {
+		all.path, all.env = append(all.path, part.path...), append(all.env, part.env...)
+		all.readable = append(all.readable, part.readable...)
+		all.writable, all.hidden = append(all.writable, part.writable...), append(all.hidden, part.hidden...)
+		maps.Copy(all.home, part.home)
 	}
-	return path, os.WriteFile(path, []byte("manage-package-manager-versions=false\n"), 0o600)
+	return all
+}
+
+// furnish writes the few files that a command's home holds.
+func furnish(home string, contents map[string]string) error {
+	for name, content := range contents {
+		path := filepath.Join(home, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // env is all that a gate is told. Its home is its temporary folder.
-func (g *Gates) env(dir string, temp sandbox.Temp) []string {
-	var path []string
-	for ; sandbox.Within(dir, g.Tree.Top()); dir = filepath.Dir(dir) {
-		path = append(path, filepath.Join(dir, "node_modules", ".bin"))
-	}
-	tools := g.programs()
+func (g *Gates) env(tools needs, temp sandbox.Temp) []string {
 	env := slices.Concat([]string{
-		"PATH=" + strings.Join(append(path, tools.path...), ":"), "HOME=" + temp.Dir, "XDG_CONFIG_HOME=" + filepath.Join(temp.Dir, ".config"),
+		"PATH=" + strings.Join(tools.path, ":"), "HOME=" + temp.Dir, "XDG_CONFIG_HOME=" + filepath.Join(temp.Dir, ".config"),
 		"CI=true", "NO_COLOR=1", "TERM=dumb",
 		"npm_config_offline=true", "npm_config_update_notifier=false", // or npx waits for a registry
 		"pnpm_config_pm_on_fail=ignore", "pnpm_config_verify_deps_before_run=false", // and so does pnpm, from 11
 	}, temp.Env(), tools.env)
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); g.admits(name) {
-			env = append(env, entry)
-		}
-	}
-	return env
+	return addEnv(env, slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !g.admits(name)
+	}))
 }
 
 func (g *Gates) admits(name string) bool {
 	return slices.Contains(g.cfg.Gates.Env, name) || slices.Contains([]string{"LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME"}, name)
 }
 
-// private are the folders that a gate must not see, wherever they lie.
-func (g *Gates) private() []string {
+// listSeparators are for the variables that a command may add to, but not replace.
+var listSeparators = map[string]string{"PYTHONPATH": ":", "NODE_OPTIONS": " "}
+
+func addEnv(env, more []string) []string {
+	for _, entry := range more {
+		name, _, _ := strings.Cut(entry, "=")
+		i := slices.IndexFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") })
+		if separator, isList := listSeparators[name]; isList && i >= 0 {
+			env[i] = entry + separator + env[i][len(name)+1:]
+		} else {
+			env = append(env, entry)
+		}
+	}
+	return env
+}
+
+// findPrivate lists the folders that a gate must not see, wherever they lie.
+func (g *Gates) findPrivate() []string {
 	dirs := []string{pathname.Abs("", "~/"), config.StateRoot(), g.cfg.StateDir, config.UserDir(), g.Tree.Checkout()}
 	for i, dir := range dirs {
 		dirs[i] = pathname.Real(dir)
@@ -97,29 +178,27 @@ func (g *Gates) private() []string {
 	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "/" })
 }
 
-func (g *Gates) policy(temp string) (sandbox.Policy, error) {
-	top, setup := g.Tree.Top(), g.Tree.Setup()
-	policy := sandbox.Policy{}
-	policy.Allow(sandbox.Read, g.programs().readable...)
-	for _, dir := range setup.Linked {
-		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
-			policy[dir] = sandbox.Read
+func (g *Gates) policy(at site, tools needs, temp string) (sandbox.Policy, error) {
+	policy, private := sandbox.Policy{}, g.private()
+	if at.checkout != "" {
+		private = append(slices.Clip(private), at.checkout)
+	}
+	for _, path := range tools.readable {
+		if !slices.ContainsFunc(private, func(dir string) bool { return sandbox.Within(dir, path) }) && !sandbox.Within(path, at.top) {
+			policy[path] = sandbox.Read
 		}
 	}
-	// Dependencies are read-only because the next change is judged with them, and
-	// because pnpm's are hard links to files that the user's own projects run.
-	for _, dir := range setup.Dependencies {
-		policy[filepath.Join(top, dir)] = sandbox.Read
-	}
-	policy.Allow(sandbox.Hidden, g.private()...)
-	policy.Allow(sandbox.Write, top, g.Tree.Root())
+	maps.Copy(policy, at.policy)
+	policy.Allow(sandbox.Hidden, slices.Concat(private, tools.hidden)...)
+	policy.Allow(sandbox.Write, at.top, at.root)
+	policy.Allow(sandbox.Write, tools.writable...)
 	policy[temp] = sandbox.Scratch
-	for _, cache := range setup.Caches() {
-		policy[filepath.Join(top, cache)] = sandbox.Scratch
+	for name := range tools.home {
+		policy[filepath.Join(temp, name)] = sandbox.Read
 	}
 	// A mount follows links, so one in the tree could bring anything into the sandbox.
 	for path, access := range policy {
-		if !sandbox.Within(path, top) {
+		if !sandbox.Within(path, at.top) {
 			continue
 		}
 		if access == sandbox.Scratch {
@@ -130,31 +209,4 @@ func (g *Gates) policy(temp string) (sandbox.Policy, error) {
 		}
 	}
 	return policy, nil
-}
-
-// The trial belongs to no caller, whose cancelling it would pass for a broken sandbox.
-var trialResult = sync.OnceValue(func() error { return trySandbox(context.Background()) })
-
-// Sandbox says why no sandbox works on this machine, or returns nil. It is tried once.
-func Sandbox(context.Context) error { return trialResult() }
-
-// trySandbox holds the trial in the copy of an empty project, so that it meets the rules that a gate does.
-func trySandbox(ctx context.Context) error {
-	dir, err := os.MkdirTemp("", "mechanic")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	cfg := config.Default()
-	cfg.Root, cfg.StateDir = filepath.Join(dir, "project"), filepath.Join(dir, "state")
-	if err := os.Mkdir(cfg.Root, 0o700); err != nil {
-		return err
-	}
-	g := New(cfg, nil)
-	if err := os.MkdirAll(g.Tree.Root(), 0o700); err != nil {
-		return err
-	}
-	return sandbox.Try(ctx, func(ctx context.Context, cmd shell.Command, readable ...string) (shell.Result, error) {
-		return g.run(ctx, cmd, true, readable...)
-	})
 }

@@ -36,8 +36,9 @@ func (s Set) Top() Folder {
 type Listing struct {
 	Files   []string
 	Folders []Folder
-	Entries int   // All that the folder holds, in the Set or not.
-	Denied  error // Why it may not be read.
+	Omitted []fs.DirEntry // The rest of what it holds.
+	Entries int           // All that the folder holds, in the Set or not.
+	Denied  error         // Why it may not be read.
 }
 
 // Read lists f. A folder that has gone is empty.
@@ -56,6 +57,8 @@ func (f Folder) Read() (Listing, error) {
 			list.Folders = append(list.Folders, child)
 		} else if ok {
 			list.Files = append(list.Files, child.Path)
+		} else {
+			list.Omitted = append(list.Omitted, entry)
 		}
 	}
 	return list, nil

@@ -179,10 +179,10 @@ func (t *Tree) Discard(ctx context.Context) (bool, error) {
 	}
 	// It is moved aside first, so that a kill cannot leave half a repository in its place.
 	dir, aside := t.path(""), t.path("")+".discarded"
-	if err := cmp.Or(remove(aside), os.Rename(dir, aside)); err != nil {
+	if err := cmp.Or(t.remove(aside), os.Rename(dir, aside)); err != nil {
 		return false, err
 	}
-	return true, remove(aside)
+	return true, t.remove(aside)
 }
 
 // lookup finds a ref in lines of "value<tab>ref". Git matches patterns, so others may be there.

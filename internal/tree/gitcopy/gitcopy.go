@@ -17,6 +17,7 @@ import (
 
 	"mechanic/internal/config"
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
 	"mechanic/internal/tree/git"
 )
@@ -25,7 +26,7 @@ import (
 type Tree struct {
 	cfg   *config.Config
 	paths func() paths
-	turn  chan struct{} // holds a value while someone holds the files
+	lock  tree.Lock
 
 	opening sync.Mutex
 	opened  bool
@@ -44,7 +45,7 @@ type paths struct {
 
 // New names a project's copy, which is made on first use.
 func New(cfg *config.Config) *Tree {
-	t := &Tree{cfg: cfg, turn: make(chan struct{}, 1), listings: map[string]listing{}}
+	t := &Tree{cfg: cfg, lock: tree.NewLock(), listings: map[string]listing{}}
 	t.paths = sync.OnceValue(func() paths {
 		dir := filepath.Join(cfg.StateDir, "copy")
 		_ = os.MkdirAll(dir, 0o700) // open says what is wrong, here or with the repository

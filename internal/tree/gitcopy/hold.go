@@ -7,10 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"sync"
-	"time"
 
-	"github.com/gofrs/flock"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 )
 
 // Held is the copy's files, for one user at a time.
@@ -22,21 +21,12 @@ type Held struct {
 
 // Lock waits for the files, and leaves them as the last holder did.
 func (t *Tree) Lock(ctx context.Context) (*Held, error) {
-	select {
-	case t.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-	lock := flock.New(t.path("lock"))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		<-t.turn
-		return nil, fmt.Errorf("wait for the copy: %w", err)
+	release, err := t.lock.Hold(ctx, t.path("lock"))
+	if err != nil {
+		return nil, err
 	}
 	os.Remove(t.path("index.lock")) // left by a holder that was killed
-	return &Held{t: t, Release: sync.OnceFunc(func() {
-		lock.Close()
-		<-t.turn
-	})}, nil
+	return &Held{t: t, Release: release}, nil
 }
 
 // At is the copy at one commit. It is an engine.Copy.
@@ -90,7 +80,7 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 		return err
 	}
 	for _, name := range append(untracked, setup.Caches()...) {
-		if err := remove(filepath.Join(t.Top(), name)); err != nil {
+		if err := t.remove(filepath.Join(t.Top(), name)); err != nil {
 			return fmt.Errorf("clean the copy: %w", err)
 		}
 	}
@@ -154,16 +144,8 @@ func (e treeEntry) sameKind(d fs.DirEntry) bool {
 	return err == nil && info.Mode().IsRegular() && info.Mode()&readWrite == readWrite
 }
 
-// remove is os.RemoveAll that also takes folders without permissions.
-func remove(name string) error {
-	if os.RemoveAll(name) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(name, func(abs string, d fs.DirEntry, err error) error {
-		if err == nil && d.IsDir() {
-			_ = os.Chmod(abs, 0o700) // what is still stuck shows below
-		}
-		return nil
-	})
-	return os.RemoveAll(name)
+// remove deletes something of the copy's, by its absolute path.
+func (t *Tree) remove(path string) error {
+	dir := filepath.Dir(t.paths().dir)
+	return tree.Dir(dir).RemoveAll(pathname.Rel(dir, path))
 }

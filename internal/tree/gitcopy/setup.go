@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"mechanic/internal/text/pathname"
-	"mechanic/internal/tree/files"
+	"mechanic/internal/tree/snapshot"
 )
 
 // Setup is what the last installation left. Its paths are relative to Top.
@@ -32,7 +32,7 @@ type Setup struct {
 func (s Setup) Caches() (caches []string) {
 	for _, dir := range s.Dependencies {
 		if path.Base(dir) == "node_modules" {
-			for _, name := range []string{".cache", ".tmp", ".vite", ".vite-temp", ".vitest"} {
+			for _, name := range snapshot.ModuleCaches {
 				caches = append(caches, path.Join(dir, name))
 			}
 		}
@@ -93,7 +93,7 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 
 func (h *Held) empty() error {
 	for _, name := range []string{"setup.json", "index", "made", "tree"} {
-		if err := remove(h.t.path(name)); err != nil {
+		if err := h.t.remove(h.t.path(name)); err != nil {
 			return fmt.Errorf("empty the copy: %w", err)
 		}
 	}
@@ -122,7 +122,7 @@ func (t *Tree) saveSetup(key string, left []string) error {
 	slices.Sort(s.Linked)
 	s.Linked = slices.Compact(s.Linked)
 	// The files in gates.copy are copied afresh each time, so they must not be saved with the setup.
-	filesToCopy, err := t.filesToCopy()
+	filesToCopy, err := snapshot.Admitted(t.cfg, t.Checkout())
 	if err != nil {
 		return err
 	}
@@ -158,27 +158,9 @@ func isDependency(dir string) bool {
 	})
 }
 
-// filesToCopy lists the user's files that gates.copy names.
-func (t *Tree) filesToCopy() ([]string, error) {
-	var patterns []string
-	for _, pattern := range t.cfg.Gates.Copy {
-		if info, err := os.Stat(pathname.Abs(t.cfg.Root, pattern)); err == nil && info.IsDir() {
-			pattern = path.Join(pattern, "**")
-		}
-		patterns = append(patterns, pattern)
-	}
-	names, err := files.Glob(t.cfg.Root, patterns)
-	for _, name := range names {
-		if !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("gates.copy: %s is outside the project", name)
-		}
-	}
-	return names, err
-}
-
 // addUntracked adds the files that no commit has.
 func (t *Tree) addUntracked(s Setup) error {
-	filesToCopy, err := t.filesToCopy()
+	filesToCopy, err := snapshot.Admitted(t.cfg, t.Checkout())
 	if err != nil {
 		return err
 	}

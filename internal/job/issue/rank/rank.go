@@ -96,7 +96,7 @@ func (q *query) scanAll(ctx context.Context, source Source) []*doc {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			buffer, counts := make([]byte, maxRead), make([]int32, len(q.terms))
+			buffer, counts := make([]byte, maxRead), make([]int32, len(q.Terms))
 			for i := int(next.Add(1)) - 1; i < len(docs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				if name := source.Paths[i]; searchable(name) {
 					docs[i] = q.scan(name, read(source.Dir, name, buffer), counts)
@@ -130,9 +130,9 @@ func (q *query) scan(name string, text []byte, counts []int32) *doc {
 		return nil
 	}
 	d := &doc{Ranked: Ranked{Path: name}, prior: q.prior(name, text)}
-	d.words = q.match(text, func(id int32, _ word) {
+	d.words = q.Match(text, func(id int32, _, _ int) {
 		counts[id]++
-		if counts[id] == 1 && q.terms[id].weight > 0 {
+		if counts[id] == 1 && q.Terms[id].Weight > 0 {
 			d.hits = append(d.hits, hit{term: id})
 		}
 	})
@@ -142,21 +142,16 @@ func (q *query) scan(name string, text []byte, counts []int32) *doc {
 	clear(counts)
 
 	folder, own := path.Split(moduleName(name))
-	collect := func(into *[]int32) func(int32, word) {
-		return func(id int32, _ word) {
+	collect := func(into *[]int32) func(int32, int, int) {
+		return func(id int32, _, _ int) {
 			if !slices.Contains(d.name, id) && !slices.Contains(d.folder, id) {
 				*into = append(*into, id)
 			}
 		}
 	}
-	words, found := q.match([]byte(own), collect(&d.name)), 0
-	q.match([]byte(folder), collect(&d.folder))
-	eachWord([]byte(own), func(w word) {
-		if q.lookup(w.hash) >= 0 {
-			found++
-		}
-	})
-	d.covered = float64(found) / float64(max(words, 1))
+	q.Match([]byte(own), collect(&d.name))
+	q.Match([]byte(folder), collect(&d.folder))
+	d.covered = q.Coverage(own)
 	return d
 }
 

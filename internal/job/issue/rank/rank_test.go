@@ -103,6 +103,7 @@ func TestWhatIsNotSourceIsNeverOffered(t *testing.T) {
 }
 
 func TestFillerAndATemplatesCommentsFindNothing(t *testing.T) {
+	const filler = "Hello, this does not work as it should. Could you please fix the problem? Thanks. "
 	source := project(t, map[string]string{"a.js": filler + "coupon"})
 	if got := Files(t.Context(), Text{Body: filler + "<!-- coupon\n-->" + strings.Repeat("<!-- #1 <img #1 ", 20_000)}, source); len(got) > 0 {
 		t.Errorf("got %+v", got)

@@ -3,7 +3,6 @@ package rank
 import (
 	"bytes"
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // Content is scored by BM25, with these constants, and the other signs are weighed against it.
@@ -26,7 +26,7 @@ const clusterSpan = 600
 
 // weigh makes a term count for more the fewer files have it.
 func (q *query) weigh(docs []*doc) {
-	inContent, inPath := make([]float64, len(q.terms)), make([]float64, len(q.terms))
+	inContent, inPath := make([]float64, len(q.Terms)), make([]float64, len(q.Terms))
 	total := float64(len(docs))
 	for _, d := range docs {
 		q.meanLength += float64(d.words+1) / total
@@ -37,10 +37,9 @@ func (q *query) weigh(docs []*doc) {
 			inPath[id]++
 		}
 	}
-	rarity := func(holders float64) float64 { return math.Log(1 + (total-holders+0.5)/(holders+0.5)) }
-	for id := range q.terms {
-		t := &q.terms[id]
-		t.inContent, t.inPath = t.weight*rarity(inContent[id]), t.weight*rarity(inPath[id])
+	for id, t := range q.Terms {
+		q.inContent = append(q.inContent, t.Weight*words.Rarity(inContent[id], total))
+		q.inPath = append(q.inPath, t.Weight*words.Rarity(inPath[id], total))
 	}
 }
 
@@ -48,7 +47,7 @@ func (q *query) contentScore(d *doc) (score float64) {
 	length := 1 - lengthWeight + lengthWeight*float64(d.words)/q.meanLength
 	for _, h := range d.hits {
 		count := float64(h.count)
-		score += q.terms[h.term].inContent * count * (saturation + 1) / (count + saturation*length)
+		score += q.inContent[h.term] * count * (saturation + 1) / (count + saturation*length)
 	}
 	return score
 }
@@ -56,10 +55,10 @@ func (q *query) contentScore(d *doc) (score float64) {
 // pathScore is highest when the issue has every word of the file's name.
 func (q *query) pathScore(d *doc) (score float64) {
 	for _, id := range d.name {
-		score += q.terms[id].inPath * nameWeight * (0.5 + d.covered)
+		score += q.inPath[id] * nameWeight * (0.5 + d.covered)
 	}
 	for _, id := range d.folder {
-		score += q.terms[id].inPath * folderWeight
+		score += q.inPath[id] * folderWeight
 	}
 	return score
 }
@@ -76,15 +75,15 @@ func (q *query) rescore(d *doc, dir string) {
 	text := read(dir, d.Path, make([]byte, maxRead))
 	var all []occurrence
 	defined := map[int32]bool{}
-	q.match(text, func(id int32, w word) {
-		t := q.terms[id]
-		if t.weight == 0 {
+	q.Match(text, func(id int32, start, end int) {
+		t := q.Terms[id]
+		if t.Weight == 0 {
 			return
 		}
-		all = append(all, occurrence{id, w.start})
-		if t.identifier && !defined[id] && defines(text, w.end, len(t.text)) {
+		all = append(all, occurrence{id, start})
+		if t.Identifier && !defined[id] && defines(text, end, len(t.Text)) {
 			defined[id] = true
-			d.Score += d.prior * definitionWeight * t.inContent
+			d.Score += d.prior * definitionWeight * q.inContent[id]
 		}
 	})
 	if score, at := q.cluster(all); score > 0 {
@@ -95,10 +94,10 @@ func (q *query) rescore(d *doc, dir string) {
 	}
 
 	const maxTerms = 8
-	slices.SortStableFunc(d.hits, func(a, b hit) int { return cmp.Compare(q.terms[b.term].inContent, q.terms[a.term].inContent) })
+	slices.SortStableFunc(d.hits, func(a, b hit) int { return cmp.Compare(q.inContent[b.term], q.inContent[a.term]) })
 	for _, h := range d.hits {
-		if t := q.terms[h.term]; t.text != "" && len(d.Terms) < maxTerms {
-			d.Terms = append(d.Terms, t.text)
+		if t := q.Terms[h.term]; t.Text != "" && len(d.Terms) < maxTerms {
+			d.Terms = append(d.Terms, t.Text)
 		}
 	}
 }
@@ -117,17 +116,17 @@ func defines(text []byte, end, length int) bool {
 
 // cluster finds the stretch of a file whose distinct terms weigh the most.
 func (q *query) cluster(all []occurrence) (best float64, at int) {
-	inside, score, first := make([]int, len(q.terms)), 0.0, 0
+	inside, score, first := make([]int, len(q.Terms)), 0.0, 0
 	for _, o := range all {
 		if inside[o.term] == 0 {
-			score += q.terms[o.term].inContent
+			score += q.inContent[o.term]
 		}
 		inside[o.term]++
 		for ; o.at-all[first].at > clusterSpan; first++ {
 			gone := all[first].term
 			inside[gone]--
 			if inside[gone] == 0 {
-				score -= q.terms[gone].inContent
+				score -= q.inContent[gone]
 			}
 		}
 		if score > best+1e-9 { // sums drift, and the first of equals is wanted

@@ -1,4 +1,6 @@
-package rank
+// Package words looks for the words of some prose in code, where they come in other forms and
+// as the parts of identifiers. It reads a whole repository in one pass, and keeps no index.
+package words
 
 import (
 	"strings"
@@ -102,7 +104,7 @@ func forms(root string) []string {
 	return all
 }
 
-// filler is what people write in any issue, whatever it is about.
+// filler is what people write about any fault, whatever it is about.
 const filler = ` a about actual actually add added after again all allow also always am an and another any are as at be because been before behavior behaviour being ` +
 	`both bug bugs but by can cannot case cases chore correct correctly could describe did do does doesn don each ensure even expected feat fix fixed fixes fixing for from get gets ` +
 	`had handle happens has have hello here hi how i if improve in incorrect incorrectly instead into is isn issue issues it its just like longer m make may me more my no not now of on one ` +
@@ -110,5 +112,5 @@ const filler = ` a about actual actually add added after again all allow also al
 	`these they this those to too tried up use used uses using very via want was we were what when where which while who why will with without work working works would wrong you your `
 
 func isFiller(text string) bool {
-	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || inList(filler, text)
+	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || strings.Contains(filler, " "+text+" ")
 }

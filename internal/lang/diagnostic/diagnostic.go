@@ -30,6 +30,16 @@ type Diagnostic struct {
 	Test               string `json:"-"` // a test's full name
 	// Title is one line for a person, and Detail all that the tool said of it.
 	Title, Detail string `json:"-"`
+	// Expected and Got are the two sides of a failed assertion, where the runner tells them.
+	Expected, Got string `json:"-"`
+	// Trace holds only the project's own files, innermost first.
+	Trace []Frame `json:"-"`
+}
+
+// Frame is one call on the way to a failure.
+type Frame struct {
+	File string
+	Line int
 }
 
 // ID makes an ID of the parts that identify a diagnostic.

@@ -23,7 +23,7 @@ func NodeImported(p Project, f parse.File) (found []string) {
 		var candidates []string
 		for _, target := range targets {
 			// TypeScript imports a.ts as "a.js".
-			for _, stem := range []string{target, strings.TrimSuffix(target, path.Ext(target)), target + "/index"} {
+			for _, stem := range []string{target, strings.TrimSuffix(target, path.Ext(target)), path.Join(target, "index")} {
 				for _, ext := range []string{"", ".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json"} {
 					candidates = append(candidates, stem+ext)
 				}

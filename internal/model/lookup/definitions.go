@@ -98,7 +98,7 @@ func (p *Project) define(s *source, w word) []prompt.Excerpt {
 		}))
 	}
 	first := s.named(w.name, func(other word) bool { return !other.member })[0]
-	if found := p.exported(p.imported(s.path, s.importAt(first.line)), first); found != nil {
+	if found := p.exported(p.ImportedBy(s.path, s.importAt(first.line)), first); found != nil {
 		return found
 	}
 	if local, ok := s.binding(w); ok {

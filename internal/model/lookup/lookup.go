@@ -51,8 +51,8 @@ func (p *Project) has(path string) bool {
 	return found
 }
 
-// imported returns the files that some code in a file imports.
-func (p *Project) imported(file string, code []byte) []string {
+// ImportedBy returns the files that some code in a file imports.
+func (p *Project) ImportedBy(file string, code []byte) []string {
 	l := lang.Of(file)
 	if l.Imported == nil || code == nil {
 		return nil
@@ -60,10 +60,13 @@ func (p *Project) imported(file string, code []byte) []string {
 	return l.Imported(module.Project{Root: p.Roots[0], Exists: p.has, Sources: p.Files}, l.File(file, code))
 }
 
-// importsOf is imported for a whole file, worked out once.
+// Imports returns the project's files whose names a file can use.
+func (p *Project) Imports(path string) []string { return p.importsOf(p.open(path)) }
+
+// importsOf is ImportedBy for a whole file, worked out once.
 func (p *Project) importsOf(s *source) []string {
 	if s.imports == nil {
-		s.imports = append([]string{}, p.imported(s.path, s.content)...)
+		s.imports = append([]string{}, p.ImportedBy(s.path, s.content)...)
 	}
 	return s.imports
 }

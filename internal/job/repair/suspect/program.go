@@ -1,0 +1,133 @@
+package suspect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang"
+	"mechanic/internal/model/lookup"
+	"mechanic/internal/model/prompt"
+)
+
+// mostBytes is how much of a large project is read. The files nearest to the test come first.
+const mostBytes = 1_500_000
+
+// program is the code that a test may run.
+type program struct {
+	project *lookup.Project
+	modules map[string]*module
+	units   []*unit
+	byName  map[string][]*unit
+	read    int
+}
+
+// module is a file of the program.
+type module struct {
+	*file
+	units []*unit
+	// isTest is true of helpers and fixtures too.
+	isTest bool
+	// imported means that the evidence names it, or that imports lead to it from a file that the evidence names.
+	imported bool
+	// aliases and imports are the names that it imports, worked out on first use.
+	aliases map[string][]*unit
+	imports map[string]bool
+}
+
+// load reads the files that the evidence names, then all that they import, and then the rest, which a test may start as a command.
+func load(e Evidence) *program {
+	files := slices.Sorted(slices.Values(e.Files))
+	p := &program{
+		project: &lookup.Project{Roots: []string{e.Root}, Files: func() []string { return files }, Read: e.Read},
+		modules: map[string]*module{}, byName: map[string][]*unit{},
+	}
+	queue, lead := e.named(), ""
+	if len(e.Failures) > 0 {
+		lead = e.Failures[0].File
+	}
+	named := len(queue)
+	var others []string
+	for _, name := range files {
+		switch {
+		case lang.Of(name).Kind != lang.Program || lead != "" && !lang.Related(name, lead):
+		case path.Base(name) == "conftest.py" && strings.HasPrefix(lead, strings.TrimSuffix(name, "conftest.py")),
+			lang.Of(name).PackagePerFolder && path.Dir(name) == path.Dir(lead):
+			queue = append(queue, name)
+		default:
+			others = append(others, name)
+		}
+	}
+	for i := 0; i < len(queue) && (i < named || p.read < mostBytes); i++ {
+		if _, listed := slices.BinarySearch(files, queue[i]); (listed || i < named) && p.add(queue[i], true) {
+			queue = append(queue, p.project.Imports(queue[i])...)
+		}
+	}
+	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(closeness(b, lead), closeness(a, lead)) })
+	for _, name := range others {
+		if p.read < mostBytes && !guard.IsTest(name) {
+			p.add(name, false)
+		}
+	}
+	return p
+}
+
+// closeness counts the folders that two paths share. A file that is named as the test is comes before all.
+func closeness(name, test string) (shared int) {
+	if subject(name) == subject(test) {
+		return len(test)
+	}
+	for i := 0; i < min(len(name), len(test)) && name[i] == test[i]; i++ {
+		if name[i] == '/' {
+			shared++
+		}
+	}
+	return shared
+}
+
+// subject is what a file is about, by its name: "cart" for cart.js, cart/index.ts, test_cart.py and cart.test.js.
+func subject(name string) string {
+	base := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	for _, mark := range []string{".test", ".spec", "_test", "-test"} {
+		base = strings.TrimSuffix(base, mark)
+	}
+	if base == "index" || base == "__init__" {
+		base = path.Base(path.Dir(name))
+	}
+	return strings.ToLower(strings.TrimLeft(strings.TrimPrefix(base, "test_"), "_"))
+}
+
+// add reads a file, and reports whether it is new to the program.
+func (p *program) add(name string, imported bool) bool {
+	if _, known := p.modules[name]; known {
+		return false
+	}
+	p.modules[name] = nil
+	content := p.project.Content(name)
+	if content == nil || prompt.IsGenerated(name, content) || strings.Contains("/"+name, "/node_modules/") {
+		return false
+	}
+	p.read += len(content)
+	m := &module{file: parse(name, content), isTest: guard.IsTest(name), imported: imported}
+	m.units = m.cutAll()
+	p.modules[name], p.units = m, append(p.units, m.units...)
+	for _, u := range m.units {
+		u.module = m
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(u.names))) {
+			p.byName[name] = append(p.byName[name], u)
+		}
+	}
+	return true
+}
+
+// at returns the unit that holds a line, or nil.
+func (p *program) at(file string, line int) *unit {
+	if m := p.modules[file]; m != nil {
+		if i := slices.IndexFunc(m.units, func(u *unit) bool { return u.holds(line) }); i >= 0 {
+			return m.units[i]
+		}
+	}
+	return nil
+}

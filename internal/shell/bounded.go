@@ -16,6 +16,15 @@ type bounded struct {
 	total      int
 }
 
+// Transcript keeps what is written to it as a Result's Output does.
+type Transcript interface {
+	io.Writer
+	fmt.Stringer
+}
+
+// NewTranscript is for a caller that takes a command's standard output itself. live may be nil.
+func NewTranscript(live io.Writer) Transcript { return &bounded{live: live} }
+
 func (b *bounded) Write(p []byte) (int, error) {
 	if b.live != nil {
 		_, _ = b.live.Write(p) // a viewer's trouble is not the command's

@@ -19,8 +19,25 @@ import (
 // through others. But for a script's relative imports it goes by words and resolves
 // nothing, so it errs toward too many.
 func (x *index) importers(changed []string) (near, far []string) {
-	byWord, aliases := x.filesByImport(), x.readAliases()
-	seen, asked := map[string]bool{}, map[string]bool{}
+	seen := map[string]bool{}
+	near, far = x.importersByName(changed, seen)
+	if slices.ContainsFunc(changed, x.isGlobal) {
+		far = append(far, slices.DeleteFunc(x.files(), func(file string) bool { return seen[file] })...)
+	}
+	return near, far
+}
+
+// Importers returns those of a project's files that may import the changed ones, at any remove. It errs toward too many.
+func Importers(root string, files, changed []string) []string {
+	x := newIndex(root)
+	x.sync(files)
+	near, far := x.importersByName(changed, map[string]bool{})
+	return append(near, far...)
+}
+
+// importersByName follows imports alone. It marks the changed files and their importers as seen.
+func (x *index) importersByName(changed []string, seen map[string]bool) (near, far []string) {
+	byWord, aliases, asked := x.filesByImport(), x.readAliases(), map[string]bool{}
 	for _, file := range changed {
 		seen[file] = true
 	}
@@ -40,9 +57,6 @@ func (x *index) importers(changed []string) (near, far []string) {
 			}
 		}
 		*into, frontier = append(*into, next...), next
-	}
-	if slices.ContainsFunc(changed, x.isGlobal) {
-		far = append(far, slices.DeleteFunc(x.files(), func(file string) bool { return seen[file] })...)
 	}
 	return near, far
 }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -278,7 +279,7 @@ func TestServerPlacesErrorsInBytes(t *testing.T) {
 					t.Fatalf("%q has %+v", content, found)
 				}
 				want := diagnostic.Diagnostic{File: file, Line: line, Column: column, EndLine: line, EndColumn: column + len("nowhere"), Code: r.code, Message: found[0].Message}
-				if found[0] != want {
+				if !reflect.DeepEqual(found[0], want) {
 					t.Errorf("%q has %+v, want %+v", content, found[0], want)
 				}
 			}

@@ -24,19 +24,14 @@ var node = Toolchain{
 		c, _ := nodeProjectOf(p).script(check, ".")
 		return c
 	},
-	Expand:  func(p Project, line string) string { return nodeProjectOf(p).Manifest(".").Expand(line) },
-	Plan:    planNode,
-	Narrow:  narrowNode,
-	Tools:   map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
-	Readers: []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
-	TestRunners: []TestRunner{
-		{"Jest", ` (jest(\.js)?|(react-scripts|craco) test) `, `^Tests: |^No tests found, exiting with code 0`, ""},
-		{"Vitest", ` vitest(\.mjs)? `, `^      Tests  |^No test files found, exiting with code 0`, ""},
-		{"Node's test runner", ` (node|tsx) ([^&|;]* )?--test `, `^[#ℹ] pass \d`, ""},
-		{"Mocha", ` _?mocha(\.js)? `, `^  \d+ passing|^# pass \d`, `^  (\d+) passing`},
-		{"AVA", ` ava `, `^  \d+ (tests?|known failures?) |^# pass \d`, `^  (\d+) tests? passed`},
-		{"Bun's test runner", ` bun test `, `^ *\d+ pass$`, `^ *(\d+) pass$`},
-	},
+	Expand:      func(p Project, line string) string { return nodeProjectOf(p).Manifest(".").Expand(line) },
+	Plan:        planNode,
+	Narrow:      narrowNode,
+	Tools:       map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
+	Readers:     []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
+	TestRunners: nodeRunners,
+	Suites:      nodeSuites,
+	Lacks:       nodeLacks,
 }
 
 type nodeProject struct {

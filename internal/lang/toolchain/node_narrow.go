@@ -30,7 +30,6 @@ func narrowNode(c Command, paths []string) (Command, bool) {
 	}
 	kept := slices.Clone(words[:at+1])
 	kept = append(kept, map[string][]string{"vitest": {"run"}, "jest": {"--runTestsByPath"}}[words[at]]...)
-	among := func(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 	for i := at + 1; i < len(words); i++ {
 		switch word := words[i]; {
 		case among(dropped, word), word[0] != '-':

@@ -33,6 +33,10 @@ type Toolchain struct {
 	Tools       map[Check]func(Project) []Tool
 	Readers     []diagnostic.Reader
 	TestRunners []TestRunner
+	// Suites finds the tests that can follow each save.
+	Suites func(Project) []Suite
+	// Lacks says what must be installed before a suite of one of its runners can run, or returns "".
+	Lacks func(Project, Suite) string
 }
 
 // Check is a kind of command that judges code.

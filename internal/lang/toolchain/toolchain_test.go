@@ -50,7 +50,7 @@ func TestARunnerThatPrintsNoTotalsGivesNoVerdict(t *testing.T) {
 		{"npm run build && npm test", "> app@1.0.0 test\n> react-scripts test\n" + refusal, "Jest printed no totals"},
 		{"yarn test", "$ vitest run\n", "Vitest printed no totals"},
 		{"mocha;jest", "  3 passing (4ms)\n", "Jest printed no totals"},
-		{"node --import tsx --test", "", "Node's test runner printed no totals"},
+		{"node --import tsx --test", "", "node:test printed no totals"},
 		{"python -m pytest", "collected 3 items\n", "pytest printed no totals"},
 		{"ava", "", "AVA printed no totals"},
 		{"bun test", "", "Bun's test runner printed no totals"},

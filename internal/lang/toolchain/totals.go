@@ -9,14 +9,20 @@ import (
 	"mechanic/internal/lang/diagnostic"
 )
 
-// TestRunner always ends by printing its totals. Its exit status alone proves
+// TestRunner is a program that runs tests. Its exit status alone proves
 // nothing: Jest exits 0, having run no test, when Watchman refuses it.
 type TestRunner struct {
 	Name string
-	// Command is a regular expression for a command line that starts it, and Totals for its last words.
+	// Command is a regular expression for a command line that starts it, and Totals for its last words, if it prints any.
 	Command, Totals string
 	// Passed finds the number of tests that passed, if no reader does.
 	Passed string
+
+	// Protocol names the driver in check/suite that reads its reporter. Without one, a run is one pass or fail.
+	Protocol string
+	// Verbs are the words after its name that are no path, and Switches its flags that take no value. Dropped are the verbs
+	// and flags that a Suite leaves out: they watch, measure, stop early, rewrite or report. All are patterns, with spaces between.
+	Verbs, Switches, Dropped string
 }
 
 func testRunners() (all []TestRunner) {
@@ -49,7 +55,7 @@ const NoTestRan = "no test ran"
 func (c Command) NoVerdict(lines []string, r diagnostic.Report) string {
 	commands, started := commandsOf(c, lines), false
 	for _, runner := range testRunners() {
-		if !slices.ContainsFunc(commands, regexp.MustCompile(runner.Command).MatchString) {
+		if runner.Totals == "" || !slices.ContainsFunc(commands, regexp.MustCompile(runner.Command).MatchString) {
 			continue
 		}
 		started = true
@@ -75,13 +81,19 @@ func commandsOf(c Command, lines []string) (commands []string) {
 	}
 	spaced := strings.NewReplacer(";", " ; ", "&", " & ", "|", " | ", "(", " ", ")", " ", `"`, " ", "'", " ")
 	for i, command := range commands {
-		words := strings.Fields(spaced.Replace(command))
-		for k, word := range words {
-			if strings.Contains(word, "bin/") { // any other path is an argument, such as test/jest
-				words[k] = path.Base(word)
-			}
-		}
-		commands[i] = " " + strings.Join(words, " ") + " "
+		commands[i] = plainCommand(strings.Fields(spaced.Replace(command)))
 	}
 	return commands
+}
+
+// plainCommand is the form that a TestRunner's Command matches.
+func plainCommand(words []string) string {
+	plain := " "
+	for _, word := range words {
+		if strings.Contains(word, "bin/") { // any other path is an argument, such as test/jest
+			word = path.Base(word)
+		}
+		plain += word + " "
+	}
+	return plain
 }

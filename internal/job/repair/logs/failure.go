@@ -11,6 +11,7 @@ import (
 	"mechanic/internal/text/clip"
 
 	"github.com/cespare/xxhash/v2"
+	"mechanic/internal/text/outage"
 )
 
 const mostFrames = 20
@@ -49,10 +50,10 @@ func (r *collector) failures() (list []Failure) {
 // failureOf locates a trace in the project. It reports false for a line that only resembles a shell's error.
 func (p *project) failureOf(t trace) (Failure, bool) {
 	f := Failure{Language: t.language, Message: headline(t.message), Hint: hintFor(t)}
-	if messages := strings.Join(t.messages, "\n"); !codeBug().MatchString(t.message) {
-		f.Outage = outageIn(messages)
+	if messages := strings.Join(t.messages, "\n"); !outage.IsCodeBug(t.message) {
+		f.Outage = outage.In(messages)
 		if f.Outage != "" {
-			f.Address = addressIn(messages)
+			f.Address = outage.Address(messages)
 		}
 	}
 	for _, frame := range t.frames {

@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/outage"
 )
 
 const longestMessage = 40 // lines
@@ -60,8 +62,8 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 		bare := strings.TrimLeft(text, " \t")
 		if frame, ok := nodeFrame(text); ok {
 			t.frames = append(t.frames, frame)
-			if frame.Function == nodeConnect {
-				t.messages = append(t.messages, nodeConnect)
+			if frame.Function == outage.NodeConnect {
+				t.messages = append(t.messages, outage.NodeConnect)
 			}
 			inBraces = inBraces || strings.HasSuffix(text, "{")
 			continue

@@ -2,8 +2,11 @@ package logs
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+
+	"mechanic/internal/text/outage"
 )
 
 // As bash, dash and zsh write it.
@@ -46,7 +49,7 @@ func shellMatch(text string) []string {
 // parseLoneLine takes an outage, or a missing node, that was logged without a trace.
 func parseLoneLine(lines []line, _, i int) (trace, bool) {
 	text := strings.TrimSpace(lines[i].text)
-	if outageIn(text) == "" && !lacksNode(text) {
+	if outage.In(text) == "" && !lacksNode(text) {
 		return trace{}, false
 	}
 	return trace{message: text, messages: []string{text}, first: i, next: i + 1}, true
@@ -74,4 +77,8 @@ func hintFor(t trace) string {
 			"mapfile, ${var,,} or ${var^^}, negative indexes, globstar, |& or &>>."
 	}
 	return ""
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

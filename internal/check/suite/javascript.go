@@ -1,0 +1,75 @@
+package suite
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/toolchain"
+)
+
+// isScript takes in components too, which hold scripts.
+func isScript(l *lang.Language) bool { return l.IsScript() || l.Scripts != nil }
+
+// relatedSources returns the files to hand to a runner that follows imports itself, or all.
+func (x *run) relatedSources() (sources []string, all bool) {
+	sources, all = x.changedSources(isScript)
+	// No import leads to a deleted file any more, and the runner cannot both follow imports and keep to the script's paths.
+	untraceable := func(name string) bool { return x.isSetUp(name) || !x.Request.Dir.Exists(name) || len(x.Paths) > 0 }
+	if all || x.everything() || slices.ContainsFunc(sources, untraceable) {
+		return nil, true
+	}
+	return append(sources, x.testsNaming(sources, isScript)...), false
+}
+
+// followingImports chooses among the words that make a runner run everything, some test files, or the tests of some sources.
+func (x *run) followingImports(flags []string, whole, byFile, bySource string) ([]string, bool) {
+	files, all := x.filesOfTests()
+	mode := byFile
+	if len(x.Select.Tests) == 0 {
+		files, all = x.relatedSources()
+		mode = bySource
+	}
+	if all {
+		return slices.Concat([]string{whole}, x.Paths, x.Flags, flags), true
+	}
+	return slices.Concat([]string{mode}, x.words(files), x.Flags, flags), len(files) > 0
+}
+
+func vitestArguments(x *run) ([]string, bool) {
+	return x.followingImports([]string{"--run", `--reporter="$reporters/vitest.mjs"`, "--passWithNoTests", "--coverage.enabled=false", "--bail=0"}, "run", "run", "related")
+}
+
+func jestArguments(x *run) ([]string, bool) {
+	flags := []string{"--ci", `--reporters="$reporters/jest.cjs"`, "--passWithNoTests", "--coverage=false", "--bail=0", "--watchman=false", "--testLocationInResults"}
+	return x.followingImports(flags, "", "--runTestsByPath", "--findRelatedTests")
+}
+
+// nodeTests are the files that node --test finds by itself.
+var nodeTests = []string{"**/{test,test-*,*[._-]test}.{js,cjs,mjs,ts,cts,mts}", "**/test/**/*.{js,cjs,mjs,ts,cts,mts}"}
+
+func nodeArguments(x *run) ([]string, bool) {
+	flags := slices.Concat(x.Flags, []string{"--test", `--test-reporter="$reporters/node.mjs"`})
+	files, all := x.selectedFiles(isScript)
+	if all {
+		return append(flags, x.Paths...), true
+	}
+	files = slices.DeleteFunc(files, func(name string) bool { return !x.isNodeTest(x.fromSuite(name)) })
+	return append(flags, x.words(files)...), len(files) > 0
+}
+
+func (x *run) isNodeTest(name string) bool {
+	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) }
+	if len(x.Paths) == 0 {
+		return slices.ContainsFunc(nodeTests, matches)
+	}
+	return slices.ContainsFunc(x.Paths, func(word string) bool {
+		pattern := path.Clean(toolchain.Unquoted(word))
+		// What a variable or a command comes to is not known, so it may be any test.
+		within := pattern == "." || strings.HasPrefix(name, pattern+"/") || strings.ContainsAny(word, "$`(")
+		return matches(pattern) || within && slices.ContainsFunc(nodeTests, matches)
+	})
+}

@@ -1,0 +1,130 @@
+package suite
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"mechanic/internal/check/analysis"
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/lazy"
+)
+
+var (
+	prose = lazy.Regexp(`(?i)\.(md|rst|adoc)$|(^|/)(licen[cs]e|copying|authors|changelog|changes)(\.txt)?$|(^|/)\.(git(ignore|attributes)$|github/)`)
+	// setUp matches the files that a runner loads with no import of a test's.
+	setUp    = lazy.Regexp(`(?i)(^|/)(conftest\.py|[^/]*(\.config|\.workspace|set-?up|teardown)[^/]*|\.[^/]*rc\.[^/]*|__mocks__/.*)$`)
+	forTests = lazy.Regexp(`(?i)(test|spec|fixture|snapshot|golden)[^/]*/`)
+)
+
+// isProse reports whether a file is one that people read and tests do not.
+func isProse(name string) bool { return prose().MatchString(name) && !forTests().MatchString(name) }
+
+func (x *run) everything() bool { return len(x.Select.Changed)+len(x.Select.Tests) == 0 }
+
+func (x *run) covers(name string) bool {
+	return x.Suite.Dir == "." || strings.HasPrefix(name, x.Suite.Dir+"/")
+}
+
+func (x *run) read(name string) []byte {
+	content, _ := x.Request.Dir.Read(name) // what cannot be read names nothing
+	return content
+}
+
+// changedSources returns the changed files that are in the suite's language. all means that
+// something else has changed which its tests may read, so that imports cannot tell.
+func (x *run) changedSources(is func(*lang.Language) bool) (sources []string, all bool) {
+	for _, name := range x.Select.Changed {
+		switch l := lang.Of(name); {
+		case is(l) && !toolchain.IsFixture(name):
+			sources = append(sources, name)
+		case isProse(name), l.Summarize != nil && l.Kind == lang.Program && !forTests().MatchString(name): // another language's code
+		default:
+			// Of another package's files, only code and what is at the top can reach this one.
+			all = all || x.covers(name) || path.Dir(name) == "."
+			sources = append(sources, name)
+		}
+	}
+	return sources, all
+}
+
+// selectedFiles returns the suite's files that the selection reaches, tests or not, or all.
+func (x *run) selectedFiles(is func(*lang.Language) bool) (files []string, all bool) {
+	if len(x.Select.Tests) > 0 {
+		return x.filesOfTests()
+	}
+	changed, all := x.changedSources(is)
+	if all || x.everything() || len(changed) == 0 {
+		return nil, all || x.everything()
+	}
+	sources := slices.DeleteFunc(slices.Clone(x.Files), func(name string) bool { return !is(lang.Of(name)) && lang.Of(name).Kind != lang.Data })
+	files = append(changed, analysis.Importers(string(x.Request.Dir), sources, changed)...)
+	if slices.ContainsFunc(files, x.isSetUp) {
+		return nil, true
+	}
+	return x.present(append(files, x.testsNaming(files, is)...)), false
+}
+
+// filesOfTests returns the files of the selected tests. A failure that had no file calls for all.
+func (x *run) filesOfTests() (files []string, all bool) {
+	for _, d := range x.Select.Tests {
+		files, all = append(files, d.File), all || !toolchain.MayBeTest(d.File) || x.isSetUp(d.File)
+	}
+	return x.present(files), all
+}
+
+// present keeps those of some files that are the suite's and are still there, once each.
+func (x *run) present(files []string) []string {
+	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	return slices.DeleteFunc(files, func(name string) bool { return !x.covers(name) || !x.Request.Dir.Exists(name) })
+}
+
+func (x *run) isSetUp(name string) bool {
+	if !x.covers(name) && !strings.HasPrefix(x.Suite.Dir+"/", path.Dir(name)+"/") && path.Dir(name) != "." {
+		return false
+	}
+	stem := strings.TrimSuffix(x.fromSuite(name), path.Ext(name))
+	return setUp().MatchString(name) && path.Base(name) != "setup.py" ||
+		slices.ContainsFunc(slices.Concat(x.Env, x.Program, x.Flags), func(word string) bool { return strings.Contains(word, stem) })
+}
+
+// testsNaming finds the tests that start a process and have one of some files' names in them, as the test of a command has.
+func (x *run) testsNaming(files []string, is func(*lang.Language) bool) (tests []string) {
+	for _, test := range x.Files {
+		if !x.covers(test) || !is(lang.Of(test)) || !toolchain.MayBeTest(test) {
+			continue
+		}
+		content := x.read(test)
+		if loadsByName().Match(content) && slices.ContainsFunc(files, func(name string) bool {
+			stem, _, _ := strings.Cut(path.Base(name), ".")
+			return bytes.Contains(content, []byte(stem))
+		}) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+var loadsByName = lazy.Regexp(`child_process|execa|worker_threads|readFile|subprocess|importlib|runpy|proxyquire|rewire|esmock|(require|import)\([^'"]`)
+
+// words quotes some of the project's files for the suite's command. None can pass for a flag.
+func (x *run) words(files []string) (words []string) {
+	for _, name := range files {
+		words = append(words, toolchain.Quoted("./"+x.fromSuite(name)))
+	}
+	return words
+}
+
+// choose leaves the choice among the runner's own list of files to the reporter. It reports whether any test may be selected.
+func (x *run) choose(is func(*lang.Language) bool) bool {
+	files, all := x.selectedFiles(is)
+	if all {
+		return true
+	}
+	for _, name := range files {
+		x.selected = append(x.selected, x.fromSuite(name))
+	}
+	return len(files) > 0
+}

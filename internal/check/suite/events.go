@@ -111,9 +111,7 @@ func (x *run) record(e event) {
 		x.running[id] = e
 		return
 	case "pass":
-		if e.Test != "" {
-			x.passed[id] = true
-		}
+		x.passed[id], x.loaded[file] = true, true
 	case "fail":
 		if !slices.ContainsFunc(x.failures, func(d diagnostic.Diagnostic) bool { return d.ID == id }) {
 			d := x.failure(id, file, e)
@@ -131,7 +129,9 @@ func (x *run) failRunning(message string) (found bool) {
 	running := maps.Clone(x.running)
 	for _, id := range slices.Sorted(maps.Keys(running)) {
 		e := running[id]
-		isSubtest := func(other event) bool { return other.File == e.File && strings.HasPrefix(other.Test, e.Test+"/") }
+		isSubtest := func(other event) bool { 
+			return other.File == e.File && (strings.HasPrefix(other.Test, e.Test+"/") || strings.HasPrefix(other.Test, e.Test+" > "))
+		}
 		if e.Test != "" && !slices.ContainsFunc(slices.Collect(maps.Values(running)), isSubtest) {
 			e.Kind, e.Message, found = "fail", message, true
 			x.record(e)
@@ -155,7 +155,7 @@ func (x *run) unfinishedFiles() string {
 
 func (x *run) result() Result {
 	for _, d := range x.Select.Tests {
-		if d.FailedToLoad() && x.loaded[d.File] {
+		if d.FailedToLoad() && (x.loaded[d.File] || x.isSetUp(d.File) && len(x.loaded) > 0) {
 			x.passed[x.idOf(d.File, "")] = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/lazy"
 )
 
 // isScript takes in components too, which hold scripts.
@@ -52,7 +53,7 @@ func jestArguments(x *run) ([]string, bool) {
 var nodeTests = []string{"**/{test,test-*,*[._-]test}.{js,cjs,mjs,ts,cts,mts}", "**/test/**/*.{js,cjs,mjs,ts,cts,mts}"}
 
 func nodeArguments(x *run) ([]string, bool) {
-	flags := slices.Concat(x.Flags, []string{"--test", `--test-reporter="$reporters/node.mjs"`})
+	flags := slices.Concat(x.Flags, []string{"--test", `--require="$reporters/node_progress.cjs"`, `--test-reporter="$reporters/node.mjs"`})
 	files, all := x.selectedFiles(isScript)
 	if all {
 		return append(flags, x.Paths...), true
@@ -72,4 +73,23 @@ func (x *run) isNodeTest(name string) bool {
 		within := pattern == "." || strings.HasPrefix(name, pattern+"/") || strings.ContainsAny(word, "$`(")
 		return matches(pattern) || within && slices.ContainsFunc(nodeTests, matches)
 	})
+}
+
+var specialInGlob = lazy.Regexp(`[^\w/.-]|.$`)
+
+// avaArguments names files by patterns that are not their very names. AVA would take a name for a test even if its settings say otherwise.
+func avaArguments(x *run) ([]string, bool) {
+	x.Program = slices.Clone(x.Program[:len(x.Program)-1])
+	if !slices.Contains(x.Program, "node") {
+		x.Program = append(x.Program, "node")
+	}
+	flags := slices.Concat([]string{`"$reporters/ava.mjs"`, "--tap", "--no-fail-fast"}, x.Flags)
+	files, all := x.selectedFiles(isScript)
+	if all || len(x.Paths) > 0 {
+		return append(flags, x.Paths...), all || len(files) > 0
+	}
+	for _, name := range files {
+		flags = append(flags, toolchain.Quoted("./"+specialInGlob().ReplaceAllString(x.fromSuite(name), "?")))
+	}
+	return flags, len(files) > 0
 }

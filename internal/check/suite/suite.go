@@ -71,7 +71,7 @@ var drivers = map[string]driver{
 	"jest":     {arguments: jestArguments},
 	"node":     {arguments: nodeArguments},
 	"mocha":    {arguments: mochaArguments, reader: newMochaReader},
-	"ava":      {arguments: avaArguments, reader: newAvaReader},
+	"ava":      {arguments: avaArguments},
 	"pytest":   {arguments: pytestArguments, environment: pythonEnvironment},
 	"unittest": {arguments: unittestArguments, environment: pythonEnvironment},
 	"go":       {arguments: goArguments, reader: newGoReader},
@@ -108,7 +108,7 @@ func Run(ctx context.Context, s toolchain.Suite, r Request) Result {
 func (x *run) verdict(ctx context.Context, err error) Result {
 	timedOut := errors.Is(err, shell.ErrTimeout)
 	hung := timedOut && x.failRunning(fmt.Sprintf("did not finish: the run %v", err))
-	if !timedOut && !x.ended && ctx.Err() == nil {
+	if !timedOut && ctx.Err() == nil {
 		x.failRunning("ended the whole run before it had finished")
 	}
 	result := x.result()

@@ -11,8 +11,9 @@ const { emit, show } = require("./events.cjs");
 function described(text, matcher) {
   const stack = stripVTControlCharacters(text);
   const message = stack.replace(/^\s+at .*\n?/gm, "").replace(/^Error: (?=expect\()/, "");
-  const [, expected, got] = /^Expected[\w ]*: +(.*)\n+Received[\w ]*: +(.*)/m.exec(message) ?? [];
-  const compared = expected === undefined && matcher && "expected" in matcher && "actual" in matcher && !matcher.pass;
+  const [, expected, got] =
+    /^Expected[\w ]*: +(.*)\n+Received[\w ]*: +(.*)/m.exec(message) ?? /^Expected value to .*:\n +(.*)\nReceived:\n +(.*)/m.exec(message) ?? [];
+  const compared = expected === undefined && matcher?.expected !== undefined && "actual" in matcher && !matcher.pass;
   return { message, stack, ...(compared ? { expected: show(matcher.expected), got: show(matcher.actual) } : { expected, got }) };
 }
 

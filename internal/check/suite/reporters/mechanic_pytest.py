@@ -19,7 +19,9 @@ def _place(nodeid):
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(early_config):
     early_config.known_args_namespace.cov_source = []  # keeps pytest-cov from starting
-    yield
+    raised = (yield).excinfo
+    if raised and hasattr(raised[1], "path"):  # a conftest.py did not load
+        emit("fail", file=str(raised[1].path), **failure(raised[1].__cause__ or raised[1]))
 
 
 def pytest_configure(config):

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -14,10 +15,11 @@ import (
 const goCacheName = "go-build"
 
 // goSettings decide what Go builds. The user's are kept, so that their build cache has the answers.
-var goSettings = []string{
-	"GOFLAGS", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOFIPS140", "GO111MODULE",
-	"CGO_ENABLED", "CC", "CXX", "CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS",
-}
+var (
+	goSettings = []string{"GOFLAGS", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOFIPS140", "GO111MODULE", "CGO_ENABLED", "CC", "CXX"}
+	// Go is not asked for cgoSettings, since it would start the C compiler to answer.
+	cgoSettings = []string{"CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS"}
+)
 
 // findGo asks Go in the project, where go.mod or a version manager may choose another toolchain.
 func (g *Gates) findGo() (n needs) {
@@ -33,9 +35,9 @@ func (g *Gates) findGo() (n needs) {
 	root, modules := pathname.Real(set["GOROOT"]), pathname.Real(set["GOMODCACHE"])
 	n.path = []string{filepath.Join(root, "bin")}
 	n.env = []string{"GOMODCACHE=" + modules, "GOTOOLCHAIN=local", "GOPROXY=off", "GOSUMDB=off"}
-	for _, name := range goSettings {
-		if set[name] != "" {
-			n.env = append(n.env, name+"="+set[name])
+	for _, name := range slices.Concat(goSettings, cgoSettings) {
+		if value := cmp.Or(set[name], os.Getenv(name)); value != "" {
+			n.env = append(n.env, name+"="+value)
 		}
 	}
 	if set["GOWORK"] == "off" {

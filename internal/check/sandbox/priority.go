@@ -1,7 +1,8 @@
 package sandbox
 
-// niceness gives a command about a tenth of a processor that the developer wants too. The lowest priority could starve it into a timeout.
-const niceness = "10"
+// niceness leaves the developer three quarters of a processor that both want. Any less for the
+// command, and on a busy machine tests that are sound run into their own time limits.
+const niceness = "5"
 
 // Nice returns the program and arguments that run argv at low priority.
 func Nice(argv []string) []string { return append([]string{"nice", "-n", niceness}, argv...) }

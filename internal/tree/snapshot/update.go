@@ -73,7 +73,7 @@ func (u *updater) folder(ctx context.Context, root *os.Root, wanted *folder) err
 }
 
 func (u *updater) entries(root *os.Root, wanted *folder) error {
-	to, err := root.Open(".")
+	to, err := root.OpenFile(".", os.O_RDONLY|unix.O_NONBLOCK, 0) // the flag saves Go four system calls
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (u *updater) entries(root *os.Root, wanted *folder) error {
 	if err != nil {
 		return err
 	}
-	dir := pair{source: wanted.source, root: root, fromFD: -1, toFD: int(to.Fd())}
+	dir := pair{source: wanted.source, root: root, toFD: int(to.Fd())}
 	for _, name := range present {
 		if _, keep := wanted.entries[name]; !keep {
 			if err := dir.remove(name); err != nil {
@@ -91,11 +91,10 @@ func (u *updater) entries(root *os.Root, wanted *folder) error {
 		}
 	}
 	// If the user's folder has gone, so have its files, and each stat says so.
-	if from, err := os.Open(wanted.source); err == nil {
-		defer from.Close()
-		dir.fromFD = int(from.Fd())
+	if dir.fromFD, err = unix.Open(wanted.source, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
+		defer unix.Close(dir.fromFD)
 	} else if !files.IsAbsent(err) {
-		return err
+		return &fs.PathError{Op: "open", Path: wanted.source, Err: err}
 	}
 	for name, e := range wanted.entries {
 		switch {

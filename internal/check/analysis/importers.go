@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree"
 )
@@ -167,6 +168,9 @@ func (a aliases) of(file string) (words []string) {
 	}
 	for _, name := range importedAs(file) {
 		words = append(words, a.paths[name]...)
+	}
+	if toolchain.MayBeTest(file) { // which is no part of what its package exports
+		return words
 	}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
 		if name, ok := a.packages[dir]; ok {

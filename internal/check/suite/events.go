@@ -66,6 +66,8 @@ type run struct {
 	output *transcript
 	// selected has the files to run, relative to the suite, for a reporter that chooses among them. nil is all.
 	selected []string
+	// delegated means that the runner was left to find the related tests. again means that it could not, and this is the second try.
+	delegated, again bool
 
 	failures []diagnostic.Diagnostic
 	passed   map[string]bool
@@ -129,7 +131,7 @@ func (x *run) failRunning(message string) (found bool) {
 	running := maps.Clone(x.running)
 	for _, id := range slices.Sorted(maps.Keys(running)) {
 		e := running[id]
-		isSubtest := func(other event) bool { 
+		isSubtest := func(other event) bool {
 			return other.File == e.File && (strings.HasPrefix(other.Test, e.Test+"/") || strings.HasPrefix(other.Test, e.Test+" > "))
 		}
 		if e.Test != "" && !slices.ContainsFunc(slices.Collect(maps.Values(running)), isSubtest) {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ func (x *run) failure(id, file string, e event) diagnostic.Diagnostic {
 	}
 	if at := slices.IndexFunc(d.Trace, func(f diagnostic.Frame) bool { return f.File == file }); at >= 0 {
 		d.Line = d.Trace[at].Line
+	} else if d.Line == 0 {
+		d.Line = declaration(string(x.read(file)), e.Test)
 	}
 	heading := file
 	if e.Test != "" {
@@ -46,6 +49,19 @@ func (x *run) failure(id, file string, e event) diagnostic.Diagnostic {
 	}
 	d.Detail = strings.Join(lines, "\n")
 	return d
+}
+
+// declaration finds a test's line by the names of its suites and then its own. It is 0 if that is not written out.
+func declaration(source, test string) (line int) {
+	at := 0
+	for name := range strings.SplitSeq(test, " > ") {
+		line = 0
+		if found := regexp.MustCompile("['\"`]" + regexp.QuoteMeta(name) + "['\"`]").FindStringIndex(source[at:]); found != nil && name != "" {
+			at += found[1]
+			line = strings.Count(source[:at], "\n") + 1
+		}
+	}
+	return line
 }
 
 // plain takes out colours, and the folder that the project happens to be in.

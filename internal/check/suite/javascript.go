@@ -15,29 +15,42 @@ import (
 // isScript takes in components too, which hold scripts.
 func isScript(l *lang.Language) bool { return l.IsScript() || l.Scripts != nil }
 
-// relatedSources returns the files to hand to a runner that follows imports itself, or all.
-func (x *run) relatedSources() (sources []string, all bool) {
-	sources, all = x.changedSources(isScript)
-	// No import leads to a deleted file any more, and the runner cannot both follow imports and keep to the script's paths.
-	untraceable := func(name string) bool { return x.isSetUp(name) || !x.Request.Dir.Exists(name) || len(x.Paths) > 0 }
-	if all || x.everything() || slices.ContainsFunc(sources, untraceable) {
-		return nil, true
-	}
-	return append(sources, x.testsNaming(sources, isScript)...), false
-}
-
-// followingImports chooses among the words that make a runner run everything, some test files, or the tests of some sources.
+// followingImports is for a runner that can follow imports itself, and so knows the project's aliases and plugins.
+// It chooses among the words that make it run everything, some test files, or the tests of some sources.
 func (x *run) followingImports(flags []string, whole, byFile, bySource string) ([]string, bool) {
-	files, all := x.filesOfTests()
-	mode := byFile
-	if len(x.Select.Tests) == 0 {
-		files, all = x.relatedSources()
-		mode = bySource
+	sources, all := x.changedSources(isScript)
+	x.delegated = !all && len(sources) > 0 && x.runnerCanFollow(sources)
+	if x.delegated {
+		return slices.Concat([]string{bySource}, x.words(append(sources, x.testsNaming(sources, isScript)...)), x.Flags, flags), true
 	}
+	files, all := x.selectedFiles(isScript)
 	if all {
 		return slices.Concat([]string{whole}, x.Paths, x.Flags, flags), true
 	}
-	return slices.Concat([]string{mode}, x.words(files), x.Flags, flags), len(files) > 0
+	files = slices.DeleteFunc(files, func(name string) bool { return len(x.Paths) > 0 && !x.passesFilters(name) })
+	return slices.Concat([]string{byFile}, x.words(files), x.Flags, flags), len(files) > 0
+}
+
+// runnerCanFollow is false where the runner's own search would miss tests. No import leads to a deleted file any more,
+// it cannot keep to the script's paths as well, and Jest sees nothing outside its folder or its "roots".
+func (x *run) runnerCanFollow(sources []string) bool {
+	unseen := func(name string) bool {
+		return x.isSetUp(name) || !x.Request.Dir.Exists(name) || x.Protocol == "jest" && !x.covers(name)
+	}
+	setsRoots := func(name string) bool {
+		base := path.Base(name)
+		return x.covers(name) && (base == "package.json" || strings.Contains(base, "jest")) && jestRoots().Match(x.read(name))
+	}
+	return !x.again && len(x.Paths) == 0 && !slices.ContainsFunc(sources, unseen) && (x.Protocol != "jest" || !slices.ContainsFunc(x.Files, setsRoots))
+}
+
+var jestRoots = lazy.Regexp(`\b(roots|rootDir)["']?:`)
+
+// passesFilters takes the script's paths as Vitest and Jest do, for parts of a test's name. One that is a pattern may match anything.
+func (x *run) passesFilters(name string) bool {
+	return slices.ContainsFunc(x.Paths, func(word string) bool {
+		return strings.ContainsAny(word, "$`*?+[({|\\^") || strings.Contains(strings.ToLower("./"+x.fromSuite(name)), strings.ToLower(toolchain.Unquoted(word)))
+	})
 }
 
 func vitestArguments(x *run) ([]string, bool) {

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -90,24 +89,29 @@ func (x *run) isSetUp(name string) bool {
 		slices.ContainsFunc(slices.Concat(x.Env, x.Program, x.Flags), func(word string) bool { return strings.Contains(word, stem) })
 }
 
-// testsNaming finds the tests that start a process and have one of some files' names in them, as the test of a command has.
+// loadsByName are the ways in which a test may run or read a file that it does not import.
+var loadsByName = strings.Fields("child_process execa worker_threads readFile readdir subprocess importlib runpy proxyquire rewire esmock require(` import(` require(path")
+
+// testsNaming finds the tests that load a file by its name and have one of some files' names in them, as the test of a command has.
 func (x *run) testsNaming(files []string, is func(*lang.Language) bool) (tests []string) {
+	var stems []string
+	for _, name := range files {
+		if stem, _, _ := strings.Cut(path.Base(name), "."); !toolchain.MayBeTest(name) {
+			stems = append(stems, stem)
+		}
+	}
 	for _, test := range x.Files {
-		if !x.covers(test) || !is(lang.Of(test)) || !toolchain.MayBeTest(test) {
+		if stems == nil || !x.covers(test) || !is(lang.Of(test)) || !toolchain.MayBeTest(test) {
 			continue
 		}
-		content := x.read(test)
-		if loadsByName().Match(content) && slices.ContainsFunc(files, func(name string) bool {
-			stem, _, _ := strings.Cut(path.Base(name), ".")
-			return bytes.Contains(content, []byte(stem))
-		}) {
+		content := string(x.read(test))
+		has := func(word string) bool { return strings.Contains(content, word) }
+		if slices.ContainsFunc(loadsByName, has) && slices.ContainsFunc(stems, has) {
 			tests = append(tests, test)
 		}
 	}
 	return tests
 }
-
-var loadsByName = lazy.Regexp(`child_process|execa|worker_threads|readFile|subprocess|importlib|runpy|proxyquire|rewire|esmock|(require|import)\([^'"]`)
 
 // words quotes some of the project's files for the suite's command. None can pass for a flag.
 func (x *run) words(files []string) (words []string) {

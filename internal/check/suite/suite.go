@@ -83,7 +83,18 @@ func Run(ctx context.Context, s toolchain.Suite, r Request) Result {
 		return Result{Ran: true, NoVerdict: s.Missing}
 	}
 	x := newRun(s, r)
-	d, known := drivers[s.Protocol]
+	result := x.perform(ctx)
+	// Vitest cannot follow imports while any test, or anything that one imports, has a syntax error.
+	if x.delegated && !x.ended && !result.TimedOut && ctx.Err() == nil {
+		x = newRun(s, r)
+		x.again = true
+		return x.perform(ctx)
+	}
+	return result
+}
+
+func (x *run) perform(ctx context.Context) Result {
+	d, known := drivers[x.Protocol]
 	if !known {
 		return x.runWhole(ctx)
 	}
@@ -91,7 +102,7 @@ func Run(ctx context.Context, s toolchain.Suite, r Request) Result {
 	if !selected {
 		return Result{}
 	}
-	environment := s.Env
+	environment := x.Env
 	if d.environment != nil {
 		environment = d.environment(x)
 	}

@@ -1,15 +1,16 @@
 package module
 
 import (
+	"bytes"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 )
 
@@ -80,13 +81,21 @@ func GoImported(p Project, f parse.File) (found []string) {
 	return found
 }
 
+var (
+	fromImport  = lazy.Regexp(`^[ \t]*from +([\w.]+) +import *(\([^)]*|.*)`)
+	wordPattern = lazy.Regexp(`\w+`)
+)
+
 // PythonImported returns the project's modules that a file imports. In "from a import b", b may be one too.
 func PythonImported(p Project, f parse.File) (found []string) {
 	names := Python(f).Imports
-	for _, m := range regexp.MustCompile(`(?m)^[ \t]*from +([\w.]+) +import *(\([^)]*|.*)`).FindAllStringSubmatch(string(f.Src), -1) {
-		for _, word := range regexp.MustCompile(`\w+`).FindAllString(m[2], -1) {
-			names = append(names, strings.TrimSuffix(m[1], ".")+"."+word)
+	// A pattern that searched the whole file would be many times slower.
+	rest := f.Src
+	for line := range bytes.Lines(f.Src) {
+		if bytes.Contains(line, []byte("from ")) {
+			names = append(names, fromImported(rest)...)
 		}
+		rest = rest[len(line):]
 	}
 	for _, name := range names {
 		dotted := strings.TrimLeft(name, ".")
@@ -105,6 +114,18 @@ func PythonImported(p Project, f parse.File) (found []string) {
 		found = append(found, p.firstOf(candidates...)...)
 	}
 	return found
+}
+
+// fromImported returns "a.b" and "a.c" for code that starts with "from a import b, c".
+func fromImported(code []byte) (names []string) {
+	m := fromImport().FindSubmatch(code)
+	if m == nil {
+		return nil
+	}
+	for _, word := range wordPattern().FindAll(m[2], -1) {
+		names = append(names, strings.TrimSuffix(string(m[1]), ".")+"."+string(word))
+	}
+	return names
 }
 
 // firstOf returns the first of some paths that exists, or none.

@@ -74,6 +74,12 @@ func eachWord(text []byte, visit func(word)) {
 	}
 }
 
+// Split returns a text's words in lower case, with each identifier in its parts.
+func Split(text string) (all []string) {
+	eachWord([]byte(text), func(w word) { all = append(all, strings.ToLower(text[w.start:w.end])) })
+	return all
+}
+
 var endings = []string{"ations", "ation", "ing", "ies", "ied", "ers", "ed", "er", "es", "ly", "s", "e", "y"}
 
 // stem cuts a word to what "parse", "parser" and "parsing" share.

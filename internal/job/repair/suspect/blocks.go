@@ -13,10 +13,11 @@ import (
 // file is a source file as nested blocks. Indentation and brackets give those, so one reader serves every language.
 type file struct {
 	*outline.Tokens
-	path    string
-	dialect lex.Dialect
-	starts  []int // where each line starts, and then where the file ends
-	root    *block
+	path     string
+	language *lang.Language
+	dialect  lex.Dialect
+	starts   []int // where each line starts, and then where the file ends
+	root     *block
 }
 
 // block is a line of code with all that is indented under it.
@@ -29,7 +30,7 @@ type block struct {
 }
 
 func parse(path string, content []byte) *file {
-	f := &file{path: path, dialect: lang.Of(path).Dialect, starts: []int{0}}
+	f := &file{path: path, language: lang.Of(path), dialect: lang.Of(path).Dialect, starts: []int{0}}
 	f.Tokens = outline.Split(content, f.dialect)
 	for line := range bytes.Lines(content) {
 		f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))

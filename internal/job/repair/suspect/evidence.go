@@ -6,53 +6,90 @@ import (
 	"mechanic/internal/text/words"
 )
 
-// followTest marks what a failing test uses, and adds its words to the query. weight is how much this test counts.
-func (p *program) followTest(d diagnostic.Diagnostic, q *words.Query, weight float64) {
+// weightOf is how much a failure counts, by its place in the list.
+func weightOf(failure int) float64 {
+	const other = 0.7
+	if failure == 0 {
+		return 1
+	}
+	return other
+}
+
+// followTests marks what the failing tests use, and returns their words.
+func (p *program) followTests(failures []diagnostic.Diagnostic) *words.Query {
 	const (
-		title, message, body, fileName = 2, 0.7, 1, 1 // for words
-		assertion, inTest, setup       = 1, 0.9, 0.6  // for calls
-		longestMessage                 = 600
+		title, fileName, message = 2, 1, 0.7 // what their words count for
+		longestMessage           = 600
+		plainly                  = 0.5
 	)
-	q.Add(d.Test, weight*title)
-	q.Add(subject(d.File), weight*fileName)
-	q.Add(d.Message[:min(len(d.Message), longestMessage)], weight*message)
-	m := p.modules[d.File]
-	if m == nil {
-		return
-	}
-	reach := func(first, last int, strength float64) {
-		for _, l := range p.uses(m, first, last) {
-			l.to.reach = max(l.to.reach, weight*strength*l.strength)
+	q := words.NewQuery()
+	var others peers
+	for i, d := range failures {
+		m := p.modules[d.File]
+		if m == nil {
+			continue
 		}
-	}
-	if 1 <= d.Line && d.Line < len(m.starts) {
-		reach(m.Index(m.starts[d.Line-1]), m.Index(m.starts[d.Line])-1, assertion)
-	}
-	test := m.findTest(d)
-	if test == nil {
-		// A script with bare assertions is all one test.
-		reach(0, m.Len()-1, setup)
-		return
-	}
-	reach(test.first, test.last, inTest)
-	q.Add(string(m.text(m.line(test.first), m.lastLine(test.last))), weight*body)
-	for inner := test; inner.parent != m.root; inner = inner.parent {
-		for _, sibling := range inner.parent.children {
-			if sibling != inner && !m.holdsTests(sibling) {
-				reach(sibling.first, sibling.last, setup)
+		test := m.findTest(d)
+		if test != nil && i == 0 {
+			others = p.peersOf(m, test)
+		}
+		for _, r := range m.codeOf(test, d.Line) {
+			q.Add(m.Between(r.first, r.last), weightOf(i)*r.words)
+			for _, l := range append(p.uses(m, r.first, r.last), p.writers(m, r.first, r.last)...) {
+				strength := weightOf(i) * r.calls * l.strength
+				if !mentions(d.Test, l.name) {
+					strength *= others.ofName(l.name)
+				}
+				l.to.reach = max(l.to.reach, strength)
+				l.to.direct = l.to.direct || l.strength > plainly
 			}
 		}
 	}
-	for _, b := range m.root.children {
-		if m.Is(b.head, "before", "beforeEach", "beforeAll") {
-			reach(b.first, b.last, setup)
+	others.discount(q)
+	for i, d := range failures {
+		q.Add(d.Test, weightOf(i)*title)
+		q.Add(subject(d.File), weightOf(i)*fileName)
+		for _, text := range []string{d.Message, d.Expected, d.Got} {
+			q.Add(text[:min(len(text), longestMessage)], weightOf(i)*message)
 		}
 	}
+	return q
+}
+
+// stretch is some of a test's tokens.
+type stretch struct {
+	first, last int
+	weight
+}
+
+// weight is how much a stretch's calls and words count.
+type weight struct{ calls, words float64 }
+
+// codeOf returns what a test runs: the line that failed, its body, and the set-up around it.
+func (f *file) codeOf(test *block, failedAt int) (code []stretch) {
+	assertion, body, setup := weight{1, 1.3}, weight{0.9, 1}, weight{0.6, 0.5}
+	if 1 <= failedAt && failedAt < len(f.starts) {
+		code = append(code, stretch{f.Index(f.starts[failedAt-1]), f.Index(f.starts[failedAt]) - 1, assertion})
+	}
+	if test == nil {
+		// A script with bare assertions is all one test.
+		return append(code, stretch{0, f.Len() - 1, setup})
+	}
+	code = append(code, stretch{test.first, test.last, body})
+	for inner := test; inner != f.root; inner = inner.parent {
+		for _, b := range inner.parent.children {
+			// The top level's functions count only if they are called.
+			if b != inner && !f.holdsTests(b) && (inner.parent != f.root || f.Is(b.head, "before", "beforeEach", "beforeAll")) {
+				code = append(code, stretch{b.first, b.last, setup})
+			}
+		}
+	}
+	return code
 }
 
 // followTrace marks the units that were running when a test failed. The innermost counts most.
 func (p *program) followTrace(trace []diagnostic.Frame, weight float64) {
-	const innermost, outwards = 1.2, 0.6
+	const innermost, outwards = 3, 0.4
 	strength := innermost * weight
 	for _, frame := range trace {
 		u := p.at(frame.File, frame.Line)
@@ -68,13 +105,17 @@ func (p *program) followTrace(trace []diagnostic.Frame, weight float64) {
 			u.seen, u.line = strength, frame.Line
 		}
 		u.reach = max(u.reach, min(strength, 1))
+		// A bad value is often made elsewhere than where it does harm.
+		for _, l := range p.writers(u.module, u.module.Index(u.module.starts[frame.Line-1]), u.module.Index(u.module.starts[frame.Line])-1) {
+			l.to.reach = max(l.to.reach, min(strength, 1)*l.strength)
+		}
 		strength *= outwards
 	}
 }
 
 // followChange marks the units in which the developer changed a line. They go before all others.
 func (p *program) followChange(change diff.File) {
-	const changed = 10
+	const changed = 100
 	m := p.modules[change.Path]
 	if m == nil {
 		return

@@ -7,9 +7,41 @@ import (
 	"mechanic/internal/text/words"
 )
 
+// lexicon is a query, with what each term is worth in this program.
+type lexicon struct {
+	*words.Query
+	weights []float64
+}
+
+// likeliestLine returns the line of a long unit that has the most telling words. A short unit has none, since it is read whole.
+func (l lexicon) likeliestLine(u *unit) (found int) {
+	const short = 1500 // bytes
+	m, best := u.module, 0.0
+	if m.size(u.first, u.last) <= short {
+		return 0
+	}
+	for line := m.line(u.first) + 1; line <= u.to; line++ {
+		if worth := l.worth(m.text(line, line)); worth > best {
+			found, best = line, worth
+		}
+	}
+	return found
+}
+
+// worth adds up the distinct terms in a short text.
+func (l lexicon) worth(text []byte) (sum float64) {
+	var seen []int32
+	l.Match(text, func(id int32, _, _ int) {
+		if !slices.Contains(seen, id) {
+			seen, sum = append(seen, id), sum+l.weights[id]
+		}
+	})
+	return sum
+}
+
 // measureLikeness scores each unit by the words that it shares with the query: BM25 on its text, and more for those in its name.
-func (p *program) measureLikeness(q *words.Query) {
-	const saturation, lengthWeight, nameWeight = 1.2, 0.5, 1.5
+func (p *program) measureLikeness(q *words.Query) lexicon {
+	const saturation, lengthWeight, nameWeight = 1.2, 0.4, 1.2
 	type document struct {
 		*unit
 		counts map[int32]float64
@@ -32,7 +64,7 @@ func (p *program) measureLikeness(q *words.Query) {
 	for id, t := range q.Terms {
 		weights[id] = t.Weight * words.Rarity(holders[id], float64(len(docs)))
 	}
-	best := 0.0
+	l, best := lexicon{q, weights}, 0.0
 	for _, d := range docs {
 		length := 1 - lengthWeight + lengthWeight*d.length*float64(len(docs))/(allWords+1)
 		for _, id := range slices.Sorted(maps.Keys(d.counts)) {
@@ -40,9 +72,7 @@ func (p *program) measureLikeness(q *words.Query) {
 		}
 		named := 0.0
 		for _, name := range d.names {
-			sum := 0.0
-			q.Match([]byte(name), func(id int32, _, _ int) { sum += weights[id] })
-			named = max(named, sum*q.Coverage(name))
+			named = max(named, l.worth([]byte(name))*q.Coverage(name))
 		}
 		d.likeness += nameWeight * named
 		if d.module.imported {
@@ -54,4 +84,5 @@ func (p *program) measureLikeness(q *words.Query) {
 			d.likeness /= max(best, d.likeness)
 		}
 	}
+	return l
 }

@@ -20,21 +20,21 @@ type program struct {
 	project *lookup.Project
 	modules map[string]*module
 	units   []*unit
-	byName  map[string][]*unit
-	read    int
+	// byName, byOwner and byField hold the units that declare a name, are a member of it, and assign to it.
+	byName, byOwner, byField map[string][]*unit
+	read                     int
 }
 
 // module is a file of the program.
 type module struct {
 	*file
-	units []*unit
+	folder, subject string
+	units           []*unit
 	// isTest is true of helpers and fixtures too.
 	isTest bool
 	// imported means that the evidence names it, or that imports lead to it from a file that the evidence names.
 	imported bool
-	// aliases and imports are the names that it imports, worked out on first use.
-	aliases map[string][]*unit
-	imports map[string]bool
+	imports  *imports // read on first use
 }
 
 // load reads the files that the evidence names, then all that they import, and then the rest, which a test may start as a command.
@@ -42,12 +42,9 @@ func load(e Evidence) *program {
 	files := slices.Sorted(slices.Values(e.Files))
 	p := &program{
 		project: &lookup.Project{Roots: []string{e.Root}, Files: func() []string { return files }, Read: e.Read},
-		modules: map[string]*module{}, byName: map[string][]*unit{},
+		modules: map[string]*module{}, byName: map[string][]*unit{}, byOwner: map[string][]*unit{}, byField: map[string][]*unit{},
 	}
-	queue, lead := e.named(), ""
-	if len(e.Failures) > 0 {
-		lead = e.Failures[0].File
-	}
+	queue, lead := e.named(), e.lead().File
 	named := len(queue)
 	var others []string
 	for _, name := range files {
@@ -110,13 +107,21 @@ func (p *program) add(name string, imported bool) bool {
 		return false
 	}
 	p.read += len(content)
-	m := &module{file: parse(name, content), isTest: guard.IsTest(name), imported: imported}
+	m := &module{file: parse(name, content), folder: path.Dir(name), subject: subject(name), isTest: guard.IsTest(name), imported: imported}
 	m.units = m.cutAll()
 	p.modules[name], p.units = m, append(p.units, m.units...)
 	for _, u := range m.units {
 		u.module = m
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(u.names))) {
 			p.byName[name] = append(p.byName[name], u)
+		}
+		if u.owner != "" && len(u.names) > 0 {
+			p.byOwner[u.owner] = append(p.byOwner[u.owner], u)
+		}
+		if u.isFunction && imported && !m.isTest {
+			for _, field := range u.fieldsSet() {
+				p.byField[field] = append(p.byField[field], u)
+			}
 		}
 	}
 	return true

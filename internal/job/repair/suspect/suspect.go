@@ -8,7 +8,6 @@ import (
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/words"
 )
 
 // Evidence is what is known of a fault.
@@ -38,26 +37,22 @@ const (
 
 // Rank returns the likeliest places, best first. They do not overlap, and none is in a test or in generated code.
 func Rank(e Evidence) (places []Place) {
-	const otherFailure, callDecay = 0.7, 0.55
 	e.Failures = e.Failures[:min(len(e.Failures), mostFailures)]
-	p, q := load(e), words.NewQuery()
-	weight := 1.0
-	for _, d := range e.Failures {
-		p.followTest(d, q, weight)
-		p.followTrace(d.Trace, weight)
-		weight = otherFailure
+	p := load(e)
+	q := p.followTests(e.Failures)
+	for i, d := range e.Failures {
+		p.followTrace(d.Trace, weightOf(i))
 	}
 	for _, change := range e.Broke {
 		p.followChange(change)
 	}
-	p.spread(func(u *unit) *float64 { return &u.reach }, callDecay)
-	p.measureLikeness(q)
-	p.score(e)
+	l := p.measureLikeness(q)
+	p.score(e.lead().File)
 
 	ranked := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return u.module.isTest || u.score == 0 })
 	slices.SortStableFunc(ranked, func(a, b *unit) int { return cmp.Compare(b.score, a.score) })
 	for _, u := range ranked[:min(len(ranked), mostPlaces)] {
-		places = append(places, Place{Path: u.module.path, Name: u.name(), From: u.from, To: u.to, Line: u.line})
+		places = append(places, Place{Path: u.module.path, Name: u.name(), From: u.from, To: u.to, Line: cmp.Or(u.line, l.likeliestLine(u))})
 	}
 	return places
 }
@@ -76,27 +71,9 @@ func (e Evidence) named() (files []string) {
 	return files
 }
 
-// score weighs all that is known of each unit.
-func (p *program) score(e Evidence) {
-	const namesake, notFunction, notImported, helper = 1.3, 0.5, 0.3, 0.55
-	for _, u := range p.units {
-		if u.module.isTest {
-			continue
-		}
-		u.score = 0.5*u.reach + 0.6*u.likeness + u.reach*u.likeness
-		if len(e.Failures) > 0 && subject(u.module.path) == subject(e.Failures[0].File) {
-			u.score *= namesake
-		}
-		if !u.isFunction {
-			u.score *= notFunction
-		}
-		if !u.module.imported {
-			u.score *= notImported
-		}
+func (e Evidence) lead() diagnostic.Diagnostic {
+	if len(e.Failures) == 0 {
+		return diagnostic.Diagnostic{}
 	}
-	// A function's fault is often in its helper, whose words are its own.
-	p.spread(func(u *unit) *float64 { return &u.score }, helper)
-	for _, u := range p.units {
-		u.score += u.seen
-	}
+	return e.Failures[0]
 }

@@ -20,6 +20,8 @@ type unit struct {
 	calls []link
 	// reach is how directly the test uses it, and likeness how well its words fit the test's. Both are from 0 to 1.
 	reach, likeness float64
+	// direct means that the test itself plainly names it.
+	direct bool
 	// seen is what the trace and the developer's changes say of it.
 	seen  float64
 	score float64

@@ -3,11 +3,11 @@ package suspect
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // TestSource returns the lines of the failing test itself, or 0, 0.
@@ -33,6 +33,9 @@ func (f *file) findTest(d diagnostic.Diagnostic) (found *block) {
 				continue
 			}
 			after, own := rest, score
+			if gap := strings.IndexAny(title, "%$"); gap >= 0 && !strings.Contains(rest, spaced(title)) {
+				title = title[:gap] // the runner fills in the rest
+			}
 			_, tail, named := strings.Cut(rest, spaced(title))
 			if named = named && spaced(title) != " "; named {
 				after, own = " "+tail, own+len(title)
@@ -56,8 +59,7 @@ func (f *file) findTest(d diagnostic.Diagnostic) (found *block) {
 
 // spaced keeps only a title's words, with a space around each, since runners join and escape titles in their own ways.
 func spaced(title string) string {
-	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return strings.Join(append(append([]string{""}, words...), ""), " ")
+	return strings.Join(slices.Concat([]string{""}, words.Split(title), []string{""}), " ")
 }
 
 var goTestName = lazy.Regexp(`^(Test|Example|Fuzz)`)
@@ -112,4 +114,9 @@ func (f *file) titleOfCall(i int) (title string) {
 func (f *file) holdsTests(b *block) bool {
 	_, role := f.title(b)
 	return role != notTest || slices.ContainsFunc(b.children, f.holdsTests)
+}
+
+// mentions reports whether a test's title has a name in it, in whichever case: "TestParseURL" and "test_parse_url" have "parseURL".
+func mentions(title, name string) bool {
+	return strings.Contains(spaced(title), spaced(name))
 }

@@ -47,7 +47,10 @@ test-race:
 test-plain:
 	@$(GOTEST) $$(go list ./... | grep -E '$(NO_RACE)')
 
-GOLANGCI := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic
+GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+# The linter's cache holds absolute paths, so one that another checkout filled reports that checkout's files.
+LINT_CACHE := $(CACHE)/lint$(CURDIR)
 
 # conda-forge's build saves minutes of compiling.
 $(GOLANGCI):
@@ -58,7 +61,7 @@ lint: $(GOLANGCI) lint-js
 	go vet ./...
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -o /dev/null ./cmd/mechanic
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
-	$(GOLANGCI) run ./...
+	GOLANGCI_LINT_CACHE="$(LINT_CACHE)" $(GOLANGCI) run ./...
 
 lint-js: tools
 	$(NODE_BIN)/eslint --config testdata/tools/eslint.config.mjs internal

@@ -83,8 +83,8 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 
 // prove says why a rule's diff may not be kept unattended even if it passes, or returns "".
 func (x editing) prove(ctx context.Context, a *task.Attempt) (doubt string, err error) {
-	if a.Doubt != "" {
-		return a.Doubt, nil
+	if doubt = cmp.Or(a.Doubt, a.Flag); doubt != "" {
+		return doubt, nil
 	}
 	if before := x.baseline(); before == nil || before.Status != task.Fail {
 		return "no check fails without it", nil

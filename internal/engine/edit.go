@@ -77,6 +77,8 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 		return x.decideByRule(ctx, a)
 	case mode.Yes && a.By == task.Rule && !a.Sure:
 		x.dropAttempt("the rule is not sure")
+	case a.Flag != "":
+		return x.ask(a.Flag)
 	case x.Approval == Nobody, x.Approval == Usual && (mode.Yes || mode.DryRun):
 		a.Outcome = task.Approved
 	case mode.Yes:

@@ -147,16 +147,22 @@ func (x editing) vet(ctx context.Context, files []diff.File, trusted bool) error
 // A trusted diff, which is a rule's or a person's, is spared the tests for a model's mistakes.
 func (r *Run) Vet(ctx context.Context, step Edit, files []diff.File, trusted bool) error {
 	err := editing{r, step}.guard().Check(ctx, step.Rules, files, trusted)
-	if err != nil || step.Vet == nil {
-		return errors.Join(err, ctx.Err())
+	if err == nil && step.Vet != nil {
+		err = step.Vet(files)
 	}
-	return step.Vet(files)
+	if err == nil && step.VetModel != nil && !trusted {
+		err = step.VetModel(files)
+	}
+	return errors.Join(err, ctx.Err())
 }
 
 // add appends an attempt with its diffs, and returns the change that stores their bytes.
 func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
 	for i, s := range options {
 		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Unified(s.Files))}
+		if x.NeedsPerson != nil {
+			option.Flag = x.NeedsPerson(s.Files)
+		}
 		for _, c := range s.Checks {
 			option.Checks, option.Checked = append(option.Checks, c.Masked(x.e.Masker.Mask)), true
 		}

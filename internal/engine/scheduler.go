@@ -131,7 +131,7 @@ func planFor(t task.Task) (plan, bool) {
 	}
 	switch pending := t.Pending(); {
 	case t.State == task.Waiting:
-		return p, p.mode.Yes && pending != nil && pending.Sure && pending.By == task.Rule
+		return p, p.mode.Yes && pending != nil && pending.Sure && pending.By == task.Rule && pending.Flag == ""
 	case t.State != task.Queued || t.Blocked != "":
 		return p, false
 	case t.Kind.Traits().Resumes && (t.Asked || len(t.Steps) > 0): // it was interrupted

@@ -95,6 +95,10 @@ type Edit struct {
 	Optional bool
 	// Vet is the job's own guard, and may be nil. Its error goes back to the model.
 	Vet func(files []diff.File) error
+	// VetModel is a further guard for a model's diffs alone, and may be nil.
+	VetModel func(files []diff.File) error
+	// NeedsPerson says why a diff is never kept unattended, or returns "". It may be nil.
+	NeedsPerson func(files []diff.File) string
 
 	Checks []check.Check
 	// Baseline runs the first check before the first write too. If it passes then, the edit is labelled unproven.

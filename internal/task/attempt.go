@@ -53,6 +53,8 @@ type Option struct {
 	Changes []Change `json:"changes,omitempty"`
 	Checked bool     `json:"checked,omitempty"` // Checks holds results, not just the plan
 	Checks  []Check  `json:"checks,omitempty"`
+	// Flag says why only a person may approve it.
+	Flag string `json:"flag,omitempty"`
 }
 
 // Author is who made an attempt.

@@ -38,24 +38,16 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 	step.Suggest = func(ctx context.Context, _ map[string][]byte) (engine.Suggestions, error) {
 		return j.suggest(ctx, t, changes)
 	}
-	needsChange := step.Vet
-	step.Vet = func(files []diff.File) error {
-		if t.Last() != nil && t.Last().By == task.Person {
-			return needsChange(files)
-		}
-		return cmp.Or(needsChange(files), quickfix.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
+	step.VetModel = func(files []diff.File) error {
+		return cmp.Or(quickfix.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
 	}
+	step.NeedsPerson = changesAJudge
 	step.Checks = []check.Check{j.checkOf(data)}
 	if j.Types != nil {
 		step.Checks = append(step.Checks, j.Types.checkOf(errorsToFix{}))
 	}
 	if line := j.Config.Repair.Verify; line != "" {
 		step.Checks = append(step.Checks, j.verify(line))
-	}
-	if a := t.Last(); a != nil {
-		if why := needsPerson(a.Changes); why != "" {
-			step.Approval, step.Note = engine.Person, why
-		}
 	}
 	return step, nil
 }
@@ -82,9 +74,9 @@ func editedByRule(t task.Task) (paths []string) {
 	return paths
 }
 
-// needsPerson says why a diff is never kept unattended, or returns "".
-func needsPerson(changes []task.Change) string {
-	for _, c := range changes {
+// changesAJudge says how a diff changes what would judge it, a test or a check's settings, or returns "".
+func changesAJudge(files []diff.File) string {
+	for _, c := range files {
 		if guard.IsTest(c.Path) {
 			return "it changes the test " + c.Path + ", so a person decides"
 		} else if guard.IsCheckSetting(c.Path) {

@@ -26,6 +26,8 @@ type Check struct {
 	Produces bool
 	// OnlyNew lets it pass with failures that were there before the edit, if OnlyOld can tell.
 	OnlyNew bool
+	// Rehearsal says whether it can judge an edit that is only in a copy of the working tree.
+	Rehearsal Rehearsal
 	// Run returns the Status, Summary and Output.
 	Run func(context.Context, Target) task.Check
 }
@@ -35,12 +37,17 @@ type Target struct {
 	Dir   tree.Dir
 	Files []diff.File // the edit, which is in Dir already
 	Live  io.Writer   // shows output as it arrives, and may be nil
+	// Sandbox runs commands in Dir. It is set only in a rehearsal, when the checkout lacks the edit.
+	Sandbox func(context.Context, shell.Command) (shell.Result, error)
 }
 
 // Command is a check that passes when a command exits with status 0. The command's Dir is relative to the target.
 func Command(name string, cmd shell.Command) Check {
-	runner := Runner{Exec: shell.Run, IfMissing: "correct the command in the config", TimeoutKey: "verifyTimeout"}
-	return Check{Name: name, Command: cmd.String(), Run: func(ctx context.Context, in Target) task.Check {
+	return Check{Name: name, Command: cmd.String(), Rehearsal: IfAlike, Run: func(ctx context.Context, in Target) task.Check {
+		runner := Runner{Exec: shell.Run, IfMissing: "correct the command in the config", TimeoutKey: "verifyTimeout"}
+		if in.Sandbox != nil {
+			runner.Exec = in.Sandbox
+		}
 		o := runner.Run(ctx, in, cmd)
 		if !o.OK && o.Ended && len(o.Report.Failures) > 0 {
 			o.Check.Failures = task.Encode(forComparison(o, toolchain.In(string(in.Dir)).Configured(cmd.Line), in.Files))

@@ -100,10 +100,10 @@ func (e *env) printTasks(tasks []task.Task) error {
 }
 
 // attempts counts the proposals that were acted on. It leaves out a run of the checks
-// alone, and a rule's guess that was dropped in favour of the model.
+// alone, a rule's guess that was dropped in favour of the model, and an attempt's later candidates.
 func attempts(t task.Task) (n int) {
 	for _, a := range t.Attempts {
-		if a.By != task.Nobody && (a.By != task.Rule || a.Outcome != task.Dropped || a.Number == len(t.Attempts)) {
+		if a.By != task.Nobody && a.Candidate <= 1 && (a.By != task.Rule || a.Outcome != task.Dropped || a.Number == len(t.Attempts)) {
 			n++
 		}
 	}
@@ -179,7 +179,7 @@ func (r *runner) finish(tasks []task.Task, err error) error {
 
 // checkLines lists an attempt's checks and reviews, a line each.
 func checkLines(a task.Attempt) (lines []string) {
-	for _, c := range a.Checks {
+	for _, c := range a.Results() {
 		line := strings.TrimSpace(fmt.Sprintf("%-8s %s  %s", c.Status, c.Name, c.Command))
 		if c.Summary != "" {
 			line += ": " + c.Summary

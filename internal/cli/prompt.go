@@ -33,7 +33,11 @@ func (r *runner) attend(ctx context.Context, t task.Task, mode task.Mode) (task.
 			if err != nil {
 				return t, err
 			}
-			next = *reply.Task
+			if next = *reply.Task; next.State == task.Running { // its diff failed its rehearsal, and the next is on its way
+				if next, err = r.run(ctx, api.Command{Op: api.Start, Task: t.ID, Mode: mode}); err != nil {
+					return t, err
+				}
+			}
 		}
 		t = next
 	}
@@ -108,8 +112,10 @@ func describeDecision(t task.Task, option task.Option) string {
 		}
 	}
 	if a := t.Pending(); a != nil {
-		lines = append(lines, option.Summary, cmp.Or(option.Diff, "No edit is needed, it says."), t.Reason)
-		lines = append(lines, checkLines(*a)...)
+		lines = append(lines, option.Summary, cmp.Or(option.Diff, "No edit is needed, it says."), cmp.Or(option.Flag, t.Reason))
+		shown := *a
+		shown.Rehearsal = option.Rehearsal
+		lines = append(lines, checkLines(shown)...)
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }

@@ -72,6 +72,7 @@ type Model struct {
 	Key         Expanded `json:"key" help:"The server's key, usually written ${VARIABLE}."`
 	Command     []string `json:"command" help:"A program and its arguments, to ask in place of a server."`
 	Edits       string   `json:"edits" help:"How it is asked for an edit: span, blocks, or auto, which asks a small model for spans."`
+	Candidates  int      `json:"candidates" help:"The most diffs in one attempt. Another is asked for when one fails its rehearsal."`
 	Temperature float64  `json:"temperature" help:"How varied its replies are, from 0 to 2."`
 	Timeout     Duration `json:"timeout" help:"The time limit for a reply, from its first token."`
 	Context     int      `json:"context" help:"The context's size in tokens. With 0, the server is asked."`
@@ -201,7 +202,7 @@ func Default() *Config {
 type defaulted interface{ setDefaults() }
 
 func (m *Model) setDefaults() {
-	m.Edits, m.Temperature, m.Timeout, m.Parallel = "auto", 0.1, minutes(2), 1
+	m.Edits, m.Candidates, m.Temperature, m.Timeout, m.Parallel = "auto", 4, 0.1, minutes(2), 1
 }
 func (n *Node) setDefaults() { n.VerifyTimeout, n.MaxReconcileAttempts = minutes(2), 2 }
 

@@ -111,6 +111,7 @@ func (v *validator) model(m Model, key string) {
 	v.positive(m.Timeout, key+".timeout")
 	v.atLeast(0, m.Context, key+".context")
 	v.atLeast(1, m.Parallel, key+".parallel")
+	v.atLeast(1, m.Candidates, key+".candidates")
 }
 
 func (v *validator) reviewers() {

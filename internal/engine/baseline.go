@@ -95,6 +95,11 @@ func (x editing) prove(ctx context.Context, a *task.Attempt) (doubt string, err 
 	}
 	defer release()
 	for _, rival := range a.Others {
+		if rival.Rehearsed(task.Fail) {
+			continue
+		} else if rival.Rehearsed(task.Pass) {
+			return "another edit passes too: " + rival.Summary, nil
+		}
 		if result, err := x.trial(ctx, rival.Changes); err != nil || result.Status != task.Fail {
 			return "another edit passes too: " + rival.Summary, err
 		}
@@ -130,7 +135,7 @@ func (x editing) hasModel(ctx context.Context) bool {
 
 // setAside returns the rule's diff that was passed over for the model's, unless it has been offered again.
 func (x editing) setAside() *task.Attempt {
-	byRule := slices.DeleteFunc(x.round(), func(a task.Attempt) bool { return !a.Provable })
+	byRule := slices.DeleteFunc(x.round(), func(a task.Attempt) bool { return !a.Provable || a.Unwritten })
 	if len(byRule) == 1 && byRule[0].Outcome == task.Dropped {
 		return &byRule[0]
 	}

@@ -31,7 +31,7 @@ func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt
 			}
 		}
 		x.e.Board.Put([]task.Task{x.task}) // the results so far; they are stored with the verdict
-		result := x.runCheck(ctx, c, dir, files)
+		result := x.runCheck(ctx, c, check.Target{Dir: dir, Files: files})
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -48,11 +48,12 @@ func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt
 }
 
 // runCheck shows a check's output as it runs, and returns its result masked.
-func (r *Run) runCheck(ctx context.Context, c check.Check, dir tree.Dir, files []diff.File) task.Check {
+func (r *Run) runCheck(ctx context.Context, c check.Check, in check.Target) task.Check {
 	r.Say(c.Name)
 	defer r.feed.stop()
 	started := time.Now()
-	result := c.Run(ctx, check.Target{Dir: dir, Files: files, Live: r.feed})
+	in.Live = r.feed
+	result := c.Run(ctx, in)
 	result.Name, result.Command, result.Took = c.Name, cmp.Or(result.Command, c.Command), time.Since(started)
 	return result.Masked(r.e.Masker.Mask)
 }

@@ -92,7 +92,7 @@ func (e *Engine) begin(ctx context.Context, cmd api.Command, unasked bool) (*Run
 	if r, err = r.follow(ctx, api.Start); err != nil {
 		return nil, err
 	}
-	r.task.Mode, r.unasked = cmd.Mode, unasked
+	r.task.Mode, r.unasked, r.awaited = cmd.Mode, unasked, cmd.Wait
 	return r, r.start(store.Change{})
 }
 

@@ -13,7 +13,7 @@ import (
 // applyToBranch keeps an approved attempt once it has passed. The job commits what its task has kept.
 func (x editing) applyToBranch(ctx context.Context, a *task.Attempt) error {
 	if !a.Checked {
-		return x.tryInCopy(ctx, x.Branch, a)
+		return x.tryOnBranch(ctx, a)
 	}
 	files, err := x.Load(a.Changes)
 	if err != nil {
@@ -22,20 +22,14 @@ func (x editing) applyToBranch(ctx context.Context, a *task.Attempt) error {
 	return x.keep(a, files)
 }
 
-// tryInCopy checks an attempt in a copy, and records the results. It keeps nothing.
-func (x editing) tryInCopy(ctx context.Context, in Copy, a *task.Attempt) error {
+// tryOnBranch checks an attempt in the branch's copy, and records the results. It keeps nothing.
+func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt) error {
 	files, err := x.Load(a.Changes)
 	if err != nil {
 		return err
 	}
-	var kept []diff.File
-	if x.Branch != nil { // a copy of the checkout has them already
-		if kept, err = x.Load(x.task.Kept()); err != nil {
-			return err
-		}
-	}
 	x.Say("waiting for the tree")
-	release, err := holdWith(ctx, in, kept)
+	release, err := x.hold(ctx)
 	if err != nil {
 		return err
 	}
@@ -43,7 +37,7 @@ func (x editing) tryInCopy(ctx context.Context, in Copy, a *task.Attempt) error 
 	if err := x.stillAllowed(files); err != nil {
 		return End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
-	dir := tree.Dir(in.Root())
+	dir := x.dir()
 	if err = swapAll(dir, files); err == nil {
 		err = x.checkAttempt(ctx, dir, a, files)
 	}
@@ -63,7 +57,7 @@ func (r *Run) Try(ctx context.Context, in Copy, files []diff.File, c check.Check
 		return task.Check{}, err
 	}
 	defer release()
-	return r.runCheck(ctx, c, tree.Dir(in.Root()), files), context.Cause(ctx)
+	return r.runCheck(ctx, c, check.Target{Dir: tree.Dir(in.Root()), Files: files}), context.Cause(ctx)
 }
 
 // holdWith waits for a copy, and lays some changes over it.

@@ -52,6 +52,7 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 	if t := &r.task; !t.Kind.Traits().Resumes { // a person is attending now, so the limits are off
 		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry, NoRules: t.Mode.NoRules}
 	}
+	r.awaited = cmd.Wait
 	change, err := apply(r, ctx, cmd)
 	if err == nil && r.task.State == task.Running {
 		return r, r.start(change)
@@ -91,7 +92,6 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 		return change, err
 	}
 	if cmd.Option > 0 {
-		a.Others = slices.Clone(a.Others)
 		chosen := a.Others[cmd.Option-1]
 		if !chosen.Checked {
 			chosen.Checks = a.Checks // as the plan
@@ -103,6 +103,9 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 			return change, err
 		}
 		a = r.task.Last()
+	}
+	if a.Rehearsed(task.NotRun) {
+		a.Rehearsal = nil
 	}
 	a.Outcome, r.task.State = task.Approved, task.Running
 	r.event(fmt.Sprintf("attempt %d approved", a.Number))
@@ -201,7 +204,7 @@ func (r *Run) repeat(ctx context.Context, cmd api.Command) (store.Change, error)
 		return store.Change{}, fmt.Errorf("attempt %d belongs to an earlier step", old.Number)
 	}
 	a := task.Attempt{By: old.By, Option: old.Option, Repeats: old.Number, Unverified: cmd.Op == api.Keep, Outcome: task.Approved}
-	a.Checked = false
+	a.Checked, a.Rehearsal = false, nil
 	r.dropAttempt(fmt.Sprintf("attempt %d was chosen", a.Repeats))
 	r.task.State = task.Running
 	return x.add(a), nil

@@ -45,8 +45,10 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 		return x.weighFailure(ctx, a)
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)
-	case a.Outcome == task.Undecided && s.CheckIn != nil && !a.Checked:
-		return x.tryInCopy(ctx, s.CheckIn, a)
+	case a.Outcome == task.Undecided && a.Rehearsed(task.NotRun) && (r.task.Mode.Yes || r.awaited) && !r.task.Mode.DryRun:
+		return x.rehearseFirst(ctx, a)
+	case a.Outcome == task.Undecided && s.CheckFirst && !a.Checked:
+		return x.tryOnBranch(ctx, a)
 	case a.Outcome == task.Approved && s.Branch != nil:
 		return x.applyToBranch(ctx, a)
 	case a.Outcome == task.Approved:

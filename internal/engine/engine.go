@@ -29,6 +29,9 @@ type Parts struct {
 	Masker *secret.Masker
 	Model  *llm.Client
 	Board  *board.Board
+	// Sandbox is where diffs for the checkout are rehearsed, and may be nil. Candidates is the most that a model gives in one attempt.
+	Sandbox    Sandbox
+	Candidates int
 	// Definitions returns where the names on a line of a file in the checkout are defined. If it is nil
 	// or finds nothing, the file's imports are followed instead.
 	Definitions func(ctx context.Context, file string, line int) []prompt.File
@@ -62,6 +65,9 @@ type Engine struct {
 	runs    map[int64]*Run
 	paused  bool
 	changes int // to the set of tasks, for pacing the pruning
+
+	rehearsing sync.Mutex
+	rehearsals map[int64]waitingRehearsal
 }
 
 type jobState struct {
@@ -81,7 +87,7 @@ var (
 
 // New returns an engine, having first taken back any write that a crash left behind.
 func New(parts Parts) (*Engine, error) {
-	e := &Engine{Parts: parts, runs: map[int64]*Run{}, wake: make(chan struct{}, 1)}
+	e := &Engine{Parts: parts, runs: map[int64]*Run{}, rehearsals: map[int64]waitingRehearsal{}, wake: make(chan struct{}, 1)}
 	e.ctx, e.stop = context.WithCancelCause(context.Background())
 	if err := e.recover(); err != nil {
 		return nil, err
@@ -152,7 +158,9 @@ func (e *Engine) job(kind task.Kind) (*jobState, error) {
 // Close stops every task, takes back any unverified write, and waits for that to finish.
 func (e *Engine) Close() {
 	e.mu.Lock()
+	e.rehearsing.Lock()
 	e.stop(errShutdown)
+	e.rehearsing.Unlock()
 	e.mu.Unlock()
 	e.workers.Wait()
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +22,7 @@ import (
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/model/prompt"
+	"mechanic/internal/shell"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
@@ -71,6 +74,7 @@ func (r *rig) restart() {
 	r.must(err)
 	r.engine, err = New(Parts{
 		Store: s, Live: live.New(r.root, r.state, s), Guard: g, Masker: secret.New(r.root, nil), Model: llm.New(r.model.Config()), Board: board.New(),
+		Sandbox: checkoutCopy{r.root, realTempDir(r.t)}, Candidates: 3,
 	})
 	r.must(err)
 	r.engine.Add(r)
@@ -124,9 +128,8 @@ func block(search, replace string) string {
 }
 
 func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *testing.T) {
-	snapshot := newFolderCopy(t, map[string]string{"a.txt": "A\n", "b.txt": "b\n"})
 	var acted atomic.Int32
-	sees := check.Check{Name: "sees", Run: func(_ context.Context, in check.Target) task.Check {
+	sees := check.Check{Name: "sees", Rehearsal: check.Always, Run: func(_ context.Context, in check.Target) task.Check {
 		return task.Check{Status: task.Pass, Output: testenv.Read(t, string(in.Dir), "a.txt") + testenv.Read(t, string(in.Dir), "b.txt")}
 	}}
 	r := newRig(t, map[string]string{"a.txt": "a\n", "b.txt": "b\n"}, func(t task.Task) Step {
@@ -134,9 +137,7 @@ func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *tes
 		case !t.Done("first"):
 			return modelEdit("first", "a.txt")
 		case !t.Done("second"):
-			step := modelEdit("second", "b.txt", sees)
-			step.CheckIn = snapshot
-			return step
+			return modelEdit("second", "b.txt", sees)
 		case !t.Done("announce"):
 			return Action{Name: "announce", Run: func(context.Context, *Run) (Result, error) { acted.Add(1); return Result{Note: "told"}, nil }}
 		}
@@ -147,7 +148,7 @@ func TestAJobOfTwoEditsALateDecisionAndAnActionNeedsNothingNewOfTheEngine(t *tes
 	r.do(api.Command{Op: api.Request}, task.Waiting)
 	r.holds("a.txt", "a\n")
 	waiting := r.do(api.Command{Op: api.Approve, Attempt: 1}, task.Waiting)
-	if check := waiting.Pending().Checks[0]; check.Status != task.Pass || check.Output != "A\nB\n" {
+	if check := waiting.Pending().Rehearsal; check.Status != task.Pass || check.Output != "A\nB\n" {
 		t.Fatalf("the decision comes after %+v", check)
 	}
 	r.holds("b.txt", "b\n")
@@ -229,4 +230,23 @@ func TestAPersonsDraftIsParsedKeptWhenRefusedAndCheckedAgainOnRequest(t *testing
 	r.holds("a.js", "a();\n")
 	r.do(api.Command{Op: api.Recheck, Attempt: 3}, task.Applied)
 	r.holds("a.js", "mine();\n")
+}
+
+// checkoutCopy is a Sandbox that confines nothing, and leaves out the files named *.ignored.
+type checkoutCopy struct{ checkout, root string }
+
+func (c checkoutCopy) Root() string                   { return c.root }
+func (c checkoutCopy) Unusable(context.Context) error { return nil }
+
+func (c checkoutCopy) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
+	return shell.Run(ctx, cmd)
+}
+
+func (c checkoutCopy) Hold(context.Context) (func(), error) {
+	err := errors.Join(os.RemoveAll(c.root), os.CopyFS(c.root, os.DirFS(c.checkout)))
+	ignored, _ := filepath.Glob(filepath.Join(c.root, "*.ignored"))
+	for _, path := range ignored {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return func() {}, err
 }

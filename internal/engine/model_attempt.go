@@ -14,15 +14,16 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
-// askModel makes one attempt with the model. A bad reply is a refused attempt, not an error.
-func (x editing) askModel(ctx context.Context, try int) error {
+// askModel gets one candidate from the model. A bad reply is a refused attempt, not an error.
+func (x editing) askModel(ctx context.Context, try, candidate int) error {
 	files, err := x.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	a := task.Attempt{By: task.Model, Try: try, Tries: x.MaxAttempts, Outcome: task.Undecided}
+	a := task.Attempt{By: task.Model, Try: try, Tries: x.MaxAttempts, Candidate: candidate, Outcome: task.Undecided}
 	changes, err := x.converse(ctx, &a, files)
 	switch {
 	case ctx.Err() != nil:
@@ -32,12 +33,32 @@ func (x editing) askModel(ctx context.Context, try int) error {
 	case err != nil && !errors.Is(err, llm.ErrIncomplete) && !errors.Is(err, reply.ErrUnusable):
 		return x.giveUp(err.Error())
 	case err == nil:
-		err = x.vet(ctx, changes, false)
+		err = cmp.Or(x.vet(ctx, changes, false), x.repeatsFailure(changes))
 	}
 	if err != nil {
 		a.Outcome, a.Reason, a.Advice = task.Refused, x.e.Masker.Mask(err.Error()), llm.Advice(err)
 	}
 	return x.save(x.add(a, Suggestion{Files: changes}))
+}
+
+// repeatsFailure refuses a diff that has failed its rehearsal already, so that it is not run twice.
+func (x editing) repeatsFailure(files []diff.File) error {
+	for _, a := range x.round() {
+		if a.Unwritten && slices.EqualFunc(a.Changes, files, func(c task.Change, f diff.File) bool { return c == live.Record(f) }) {
+			return errors.New("the same diff as before, when " + a.Reason)
+		}
+	}
+	return nil
+}
+
+// earlierReplies counts the model's candidates in the step so far.
+func (x editing) earlierReplies() (n int) {
+	for _, a := range x.task.Attempts {
+		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // mostCalls bounds the calls of one attempt, and mostReads those that only ask to read more.
@@ -119,7 +140,7 @@ func (c *conversation) askForBlocks(ctx context.Context, brief prompt.Brief) ([]
 		return nil, prompt.Prompt{}, err
 	}
 	brief.Changes = c.showableChanges(ctx, brief.Changes)
-	call := consultation{system: prompt.System, retry: c.earlierTries()}
+	call := consultation{system: prompt.System, retry: c.earlierReplies()}
 	if c.mayRead > 0 {
 		call.system += prompt.ReadOffer
 	}
@@ -229,9 +250,9 @@ func (x editing) target(files map[string][]byte) reply.Target {
 func (x editing) feedback() prompt.Feedback {
 	feedback := prompt.Feedback{Hint: x.task.Hint}
 	// A rule's guess that nobody tried has nothing to teach.
-	if a := x.latest(); a != nil && (a.By != task.Rule || a.Checked) {
+	if a := x.latest(); a != nil && (a.By != task.Rule || a.Checked || a.Unwritten) {
 		feedback.Diff, feedback.Reason = a.Diff, strings.TrimSuffix(a.Reason, a.Advice)
-		for _, c := range a.Checks {
+		for _, c := range a.Results() {
 			if c.Status == task.Fail {
 				feedback.Output = c.Output
 			}

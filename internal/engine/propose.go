@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"mechanic/internal/store"
@@ -35,6 +36,8 @@ func (x editing) propose(ctx context.Context) error {
 	// What a person did by hand is theirs to follow up.
 	byHand := len(round) > 0 && (round[len(round)-1].By == task.Person || round[len(round)-1].Repeats > 0)
 	switch {
+	case len(round) > 0 && x.hasNextCandidate(ctx, round[len(round)-1]):
+		return x.askModel(ctx, tries, round[len(round)-1].Candidate+1)
 	case x.Optional && len(round) > 0 && tries >= x.MaxAttempts:
 		step := x.enter(x.Name)
 		step.Status, step.Note = task.StepDone, "left out: "+x.latest().Reason
@@ -47,12 +50,18 @@ func (x editing) propose(ctx context.Context) error {
 		return Later{"the model is asked when you select this, or the file has been still for a while", t.Settles}.take(ctx, x.Run)
 	case x.rulesOnly:
 		return Later{"waiting its turn for the model", time.Now()}.take(ctx, x.Run)
-	case t.Mode.NoModel && x.written():
+	case t.Mode.NoModel && slices.ContainsFunc(round, failedItsChecks):
 		return x.giveUp("")
 	case t.Mode.NoModel:
 		return Later{Reason: "this needs a model or a person, and --no-model was given"}.take(ctx, x.Run)
 	}
-	return x.askModel(ctx, tries+1)
+	return x.askModel(ctx, tries+1, 1)
+}
+
+// hasNextCandidate reports whether the model's attempt goes on after one of its replies has been turned down unwritten.
+func (x editing) hasNextCandidate(ctx context.Context, last task.Attempt) bool {
+	return last.Candidate > 0 && last.Candidate < x.e.Candidates && !x.task.Mode.NoModel &&
+		(last.Unwritten || last.Outcome == task.Refused && x.rehearsalsCount(ctx))
 }
 
 // round returns the step's attempts since a person last asked again.
@@ -68,15 +77,19 @@ func (x editing) earlierTries() int { return x.triesIn(x.task.Attempts) }
 
 func (x editing) triesIn(attempts []task.Attempt) (n int) {
 	for _, a := range attempts {
-		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
+		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 && a.Candidate <= 1 {
 			n++
 		}
 	}
 	return n
 }
 
+func failedItsChecks(a task.Attempt) bool {
+	return a.Outcome == task.CheckFailed && a.By != task.Nobody
+}
+
 func (x editing) written() bool {
-	return slices.ContainsFunc(x.round(), func(a task.Attempt) bool { return a.Outcome == task.CheckFailed && a.By != task.Nobody })
+	return slices.ContainsFunc(x.round(), func(a task.Attempt) bool { return failedItsChecks(a) && !a.Unwritten })
 }
 
 // giveUp ends the task for a reason, or else for its last attempt's.
@@ -92,7 +105,7 @@ func (x editing) fail(reason string) {
 	}
 	if a := x.latest(); a != nil {
 		reason = cmp.Or(reason, a.Reason)
-		if failed := x.task.LastFailed(); state == task.Reverted && failed.Reason != reason { // which is why it was reverted
+		if failed := x.task.LastFailed(); slices.ContainsFunc(x.round(), failedItsChecks) && !strings.Contains(reason, failed.Reason) { // which says more
 			reason = failed.Reason + "; then " + reason
 		}
 	}
@@ -183,6 +196,9 @@ func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change
 			files = options[0].Files
 		}
 		a.Checks = x.plan(files)
+	}
+	if a.Outcome == task.Undecided && len(a.Changes) > 0 && len(x.rehearsable()) > 0 {
+		a.Rehearsal = &task.Check{Name: task.Rehearsal, Status: task.NotRun}
 	}
 	x.task.Attempts = append(x.task.Attempts, a)
 	return change

@@ -119,6 +119,9 @@ func (e *Engine) save(change store.Change, runs ...*Run) error {
 			e.OnState(r.task.Brief())
 		}
 		r.saved = r.task.State
+		if len(e.jobs) > 0 { // recovery comes before the jobs
+			e.followWithRehearsal(&r.task)
+		}
 	}
 	return nil
 }

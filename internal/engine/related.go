@@ -27,9 +27,6 @@ func (x editing) mayShow(path string) bool { return x.guard().Forbids(path, []st
 func (x editing) project(ctx context.Context, draft map[string][]byte) *lookup.Project {
 	dir := x.dir()
 	p := &lookup.Project{Roots: []string{string(dir), string(x.e.Live.Dir)}, Own: slices.Collect(maps.Keys(draft))}
-	if x.CheckIn != nil {
-		p.Roots = append(p.Roots, x.CheckIn.Root())
-	}
 	p.Files = sync.OnceValue(func() []string {
 		list := x.Readable
 		if list == nil {
@@ -85,7 +82,7 @@ func (c *conversation) findMentions(ctx context.Context) (m mentions, err error)
 // lastFailure returns the output of the step's newest check that failed, and the edit that it failed with.
 func (x editing) lastFailure() (output string, edit []diff.File, err error) {
 	for _, a := range slices.Backward(x.task.Attempts) {
-		if failed := task.FirstWith(a.Checks, task.Fail); failed != nil && a.Step == x.Name {
+		if failed := task.FirstWith(a.Results(), task.Fail); failed != nil && a.Step == x.Name {
 			edit, err = x.Load(a.Changes)
 			return failed.Output, edit, err
 		}

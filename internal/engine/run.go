@@ -25,6 +25,8 @@ type Run struct {
 
 	// unasked means that the scheduler started it, and rulesOnly that it may use no model.
 	unasked, rulesOnly bool
+	// awaited means that a command waits for it to stop.
+	awaited bool
 	// searchAgain means that a search could not update the task, because it was running. It is guarded by the engine's mu.
 	searchAgain bool
 	// acted means that it has begun an action that changes something.

@@ -24,6 +24,9 @@ func (e *Engine) Serve() {
 		})
 	}
 	e.workers.Go(e.schedule)
+	for _, t := range e.Board.InView() {
+		e.followWithRehearsal(&t)
+	}
 }
 
 // SetPaused stops or resumes the starting of tasks unasked.

@@ -27,7 +27,11 @@ func placesOf(brief prompt.Brief, files map[string][]byte, wantsSpans bool) []pr
 }
 
 func (c *conversation) places(brief prompt.Brief, info llm.Info) []prompt.Place {
-	places := placesOf(brief, c.draft, c.model().WantsSpans(info, c.earlierTries()))
+	earlier := c.earlierTries()
+	if c.attempt.Candidate > 1 { // the form stays the same through an attempt
+		earlier--
+	}
+	places := placesOf(brief, c.draft, c.model().WantsSpans(info, earlier))
 	if places == nil {
 		return nil
 	}

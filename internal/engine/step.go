@@ -72,10 +72,9 @@ type Edit struct {
 	Note string
 	// Branch is the copy that the diff is made from and lands in. Nil is the developer's own checkout.
 	Branch Copy
-	// CheckIn is a copy in which a diff is checked before it is decided. With none, the checks
-	// run after the decision, where it lands. A diff for the checkout is checked there in any case.
-	CheckIn Copy
-	Rules   guard.Rules
+	// CheckFirst checks a diff on its Branch before the decision, not after. One for the checkout is rehearsed instead.
+	CheckFirst bool
+	Rules      guard.Rules
 
 	// TryFirst runs the checks before anything is proposed. If they pass, no edit is needed.
 	TryFirst bool

@@ -37,8 +37,8 @@ func TestTransitions(t *testing.T) {
 // story is a rig whose job does as the script has said so far.
 type story struct {
 	*rig
-	copy, snapshot Copy
-	hanging        chan struct{}
+	copy    Copy
+	hanging chan struct{}
 
 	mu       sync.Mutex
 	settings map[string]string // the script's last word on "checks", "model" and so on
@@ -48,7 +48,6 @@ func newStory(t *testing.T, onBranch bool) *story {
 	s := &story{settings: map[string]string{}, hanging: make(chan struct{}, 1)}
 	files := map[string]string{"a.js": "broken;\n"}
 	s.rig = &rig{kind: task.Contract, next: s.step}
-	s.snapshot = newFolderCopy(t, files)
 	if onBranch {
 		s.kind, s.copy = task.Issue, newFolderCopy(t, files)
 	}
@@ -73,7 +72,7 @@ func (s *story) step(task.Task) Step {
 	step := modelEdit("only", "a.js", check.Check{Name: "verify", Run: s.check})
 	step.Last, step.Branch, step.TryFirst = true, s.copy, s.setting("checks") == "come first"
 	if s.setting("rehearsal") != "" {
-		step.CheckIn = s.snapshot
+		step.Checks[0].Rehearsal = check.Always
 	}
 	if verdict := s.setting("reviewers"); verdict != "" {
 		step.Review = func(context.Context, *Run, task.Attempt) (Decision, error) {

@@ -16,6 +16,8 @@ type Attempt struct {
 	// Try and Tries place a model's attempt in its allowance: "attempt 2 of 2".
 	Try   int `json:"try,omitempty"`
 	Tries int `json:"tries,omitempty"`
+	// Candidate counts a model's diffs within one try, from 1. Another follows when one fails its rehearsal.
+	Candidate int `json:"candidate,omitempty"`
 
 	Option // the diff on offer; an empty one says that no edit is needed
 	// Others are a rule's further suggestions, best first. A decision names the
@@ -37,6 +39,9 @@ type Attempt struct {
 	Repeats    int  `json:"repeats,omitempty"`
 	Unverified bool `json:"unverified,omitempty"`
 
+	// Unwritten means that it failed its rehearsal, and so never reached the checkout.
+	Unwritten bool `json:"unwritten,omitempty"`
+
 	Reviews []Review `json:"reviews,omitempty"`
 	Outcome Outcome  `json:"outcome"`
 	Reason  string   `json:"reason,omitempty"`
@@ -55,6 +60,25 @@ type Option struct {
 	Checks  []Check  `json:"checks,omitempty"`
 	// Flag says why only a person may approve it.
 	Flag string `json:"flag,omitempty"`
+	// Rehearsal is how it fared in a copy of the working tree: NotRun while it is
+	// being tried, and Skip, with the reason, if no copy can tell.
+	Rehearsal *Check `json:"rehearsal,omitempty"`
+}
+
+// Rehearsal is the name of a diff's result in the copy.
+const Rehearsal = "rehearsal"
+
+// Rehearsed reports whether the diff's rehearsal has a status.
+func (o Option) Rehearsed(status CheckStatus) bool {
+	return o.Rehearsal != nil && o.Rehearsal.Status == status
+}
+
+// Results lists the diff's rehearsal, if it has one, and then its checks.
+func (o Option) Results() []Check {
+	if o.Rehearsal == nil {
+		return o.Checks
+	}
+	return append([]Check{*o.Rehearsal}, o.Checks...)
 }
 
 // Author is who made an attempt.

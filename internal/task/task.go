@@ -23,7 +23,7 @@ const (
 	Unchanged   State = "unchanged" // verified with no edit
 	Proposed    State = "proposed"  // a dry run
 	Reverted    State = "reverted"  // written, never verified
-	Failed      State = "failed"    // no usable proposal, nothing written
+	Failed      State = "failed"    // no usable proposal, or none passed its rehearsal; nothing written
 	Rejected    State = "rejected"
 	Quarantined State = "quarantined"
 	Skipped     State = "skipped"
@@ -106,6 +106,9 @@ type Step struct {
 	Data   json.RawMessage `json:"data,omitempty"` // the job's own
 	// Before is the result of an edit step's first check with no edit.
 	Before *Check `json:"before,omitempty"`
+	// InCopy is that check's result in the unedited copy, and Unrehearsed says why it is not run there any more.
+	InCopy      *Check `json:"inCopy,omitempty"`
+	Unrehearsed string `json:"unrehearsed,omitempty"`
 	// Kept is what an edit step changed, generated files included.
 	Kept []Change `json:"kept,omitempty"`
 }
@@ -161,7 +164,7 @@ func (t *Task) PendingAction() *Step {
 	return nil
 }
 
-// LastFailed returns the newest attempt that was written and failed its checks,
+// LastFailed returns the newest attempt that failed its checks or its rehearsal,
 // or nil. A person may check it again, or keep it unverified.
 func (t *Task) LastFailed() *Attempt {
 	for i := len(t.Attempts) - 1; i >= 0; i-- {
@@ -226,7 +229,7 @@ func (t Task) Clone() Task {
 	t.Events = slices.Clone(t.Events)
 	t.Attempts = slices.Clone(t.Attempts)
 	for i := range t.Attempts {
-		t.Attempts[i].Checks = slices.Clone(t.Attempts[i].Checks)
+		t.Attempts[i].Checks, t.Attempts[i].Others = slices.Clone(t.Attempts[i].Checks), slices.Clone(t.Attempts[i].Others)
 	}
 	return t
 }

@@ -29,7 +29,7 @@ func (d *Detail) attempt(a *task.Attempt) {
 	whole := d.Record != nil || a.Outcome == task.Kept || latest && (d.Task.State != task.Running || a.Outcome == task.Approved)
 	d.outcome(a, whole)
 	d.promptAndReply(a)
-	d.problems(a, whole)
+	d.problems(a.Results(), whole)
 	mayRecheck := a == d.Task.LastFailed() && d.Task.Standing && d.Task.State != task.Undone
 	if whole || mayRecheck {
 		d.BlankLine()
@@ -38,7 +38,7 @@ func (d *Detail) attempt(a *task.Attempt) {
 			d.KeyRows = changedRows(view, 0, top)
 		}
 		d.BlankLine()
-		d.Add(d.checks(a)...)
+		d.Add(d.checks(a.Results())...)
 		d.reviews(a)
 		d.BlankLine()
 	}
@@ -55,6 +55,14 @@ func (d *Detail) diff(unified string, marks diffview.Marks) *diffview.View {
 func changedRows(view *diffview.View, hunk, top int) layout.Span {
 	from, to := view.ChangeRows(hunk)
 	return layout.Span{From: top + from, To: top + to}
+}
+
+// nameOf calls a diff a candidate if it is one of several in its attempt.
+func nameOf(a *task.Attempt) string {
+	if a.Candidate > 1 || a.Candidate == 1 && a.Unwritten {
+		return fmt.Sprintf("candidate %d.%d", a.Try, a.Candidate)
+	}
+	return fmt.Sprint("attempt ", a.Number)
 }
 
 func authorOf(a *task.Attempt) styled.Line {
@@ -86,16 +94,16 @@ func (d *Detail) outcome(a *task.Attempt, whole bool) {
 		m = layout.Failed("refused")
 	case task.CheckFailed:
 		m = layout.Failed(failureText(a))
-		if a.By != task.Nobody && !d.Task.OnBranch() && d.Task.Backup == "" {
+		if a.By != task.Nobody && !a.Unwritten && !d.Task.OnBranch() && d.Task.Backup == "" {
 			m.Word += ", reverted"
 		}
-		if slices.ContainsFunc(a.Checks, didNotPass) {
+		if slices.ContainsFunc(a.Results(), didNotPass) {
 			reason = "" // The check's own summary is shown instead.
 		}
 	default:
 		m = layout.Skipped("dropped")
 	}
-	name := styled.Text(fmt.Sprint("attempt ", a.Number))
+	name := styled.Text(nameOf(a))
 	d.Item(m, styled.Join("  ", name, styled.Join(" · ", m.Label(), authorOf(a), styled.Muted(layout.OneLine(a.Summary)))))
 	if inFoot := a == d.Task.Last() && reason == layout.OneLine(d.Task.Reason); reason != "" && !inFoot {
 		rows := d.Frame.Output(a.Reason, d.Width-2)
@@ -161,8 +169,7 @@ func didNotPass(c task.Check) bool {
 
 func failureText(a *task.Attempt) string {
 	text := "a check failed"
-	if i := slices.IndexFunc(a.Checks, didNotPass); i >= 0 {
-		c := a.Checks[i]
+	if c := task.FirstWith(a.Results(), task.Fail, task.Broken, task.Unclear); c != nil {
 		text = c.Name + " " + checkBadge(c.Status).Word
 		if c.Took > 0 && c.Status != task.Broken {
 			text += " in " + layout.Duration(c.Took)
@@ -172,8 +179,8 @@ func failureText(a *task.Attempt) string {
 }
 
 // problems says why checks did not pass, with the end of their output if whole.
-func (d *Detail) problems(a *task.Attempt, whole bool) {
-	for _, c := range a.Checks {
+func (d *Detail) problems(checks []task.Check, whole bool) {
+	for _, c := range checks {
 		output := cleanOutput(strings.TrimSpace(c.Output))
 		if didNotPass(c) {
 			d.Indent(2, d.Frame.Output(c.Summary, d.Width-2))
@@ -188,11 +195,11 @@ func (d *Detail) problems(a *task.Attempt, whole bool) {
 }
 
 // checks omits the reasons for skipped checks if they would crowd the diff. The full record always has them.
-func (d *Detail) checks(a *task.Attempt) []styled.Line {
-	if rows := checkRows(a.Checks, d.Width, true); len(rows) <= 3 || d.Record != nil {
+func (d *Detail) checks(checks []task.Check) []styled.Line {
+	if rows := checkRows(checks, d.Width, true); len(rows) <= 3 || d.Record != nil {
 		return rows
 	}
-	return checkRows(a.Checks, d.Width, false)
+	return checkRows(checks, d.Width, false)
 }
 
 // checkRows lists checks across the page. One that has yet to run shows what it will run.
@@ -201,6 +208,8 @@ func checkRows(checks []task.Check, width int, reasons bool) []styled.Line {
 	for _, c := range checks {
 		m, name := checkBadge(c.Status), styled.Muted(layout.OneLine(c.Name))
 		switch {
+		case c.Name == task.Rehearsal && c.Status == task.NotRun:
+			m, name = layout.Busy(""), styled.Muted("rehearsing…")
 		case c.Status == task.NotRun:
 			name = styled.Muted(layout.OneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
 		case c.Status == task.Skip && reasons:

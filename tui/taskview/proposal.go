@@ -1,6 +1,7 @@
 package taskview
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -65,7 +66,8 @@ func (d *Detail) proposal(a *task.Attempt) {
 	d.BlankLine()
 	d.Focus = d.Next()
 	d.reviews(a)
-	d.problems(a, true)
+	option.Checks = a.Checks // the plan is the same for each
+	d.problems(option.Results(), true)
 	d.Add(styled.Flow(proposalNotes(a, c), " · ", d.Width)...)
 	d.Paragraph(styled.Muted(layout.OneLine(a.Reason)))
 	d.DecisionRows.From, d.KeyRows = d.Next(), layout.Span{From: d.Next(), To: d.Next() + 1}
@@ -76,7 +78,7 @@ func (d *Detail) proposal(a *task.Attempt) {
 		d.focusHunk(view)
 	}
 	d.DecisionRows.To = d.Rows
-	d.Footer = d.checks(a)
+	d.Footer = d.checks(option.Results())
 	if n := len(c.Skipped); n > 0 {
 		d.Footer = append(d.Footer, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, c.Hunks)))
 	}
@@ -85,8 +87,8 @@ func (d *Detail) proposal(a *task.Attempt) {
 // proposalNotes gives the author, summary and doubts of an attempt. The model is not named as the author.
 func proposalNotes(a *task.Attempt, c *Choices) []styled.Line {
 	notes := []styled.Line{authorOf(a), styled.Text(layout.OneLine(c.chosen(a).Summary))}
-	if a.Doubt != "" {
-		notes = append(notes, styled.As(themes.Warn, layout.OneLine(a.Doubt)))
+	if warning := cmp.Or(c.chosen(a).Flag, a.Doubt); warning != "" {
+		notes = append(notes, styled.As(themes.Warn, layout.OneLine(warning)))
 	} else if a.By == task.Rule && !a.Sure && !a.Provable {
 		notes = append(notes, styled.As(themes.Warn, "unsure"))
 	}
@@ -95,7 +97,7 @@ func proposalNotes(a *task.Attempt, c *Choices) []styled.Line {
 	}
 	notes = slices.DeleteFunc(notes, func(part styled.Line) bool { return len(part) == 0 })
 	if a.Number > 1 && len(notes) > 0 {
-		notes[0] = styled.Cat(layout.Waiting("").Glyph(), styled.Text(fmt.Sprintf(" attempt %d  ", a.Number)), notes[0])
+		notes[0] = styled.Cat(layout.Waiting("").Glyph(), styled.Text(" "+nameOf(a)+"  "), notes[0])
 	}
 	return notes
 }

@@ -72,7 +72,7 @@ func (c child) edit(ctx context.Context) engine.Edit {
 	step.Suggest, step.Approval = c.offer, engine.Person
 	step.Labels = []string{task.Unproven} // the gates show only that it does no harm
 	if c.Gates.Confined(ctx) {
-		step.CheckIn, step.Review = step.Branch, c.review
+		step.CheckFirst, step.Review = true, c.review
 	} else {
 		step.Note = fmt.Sprintf("it is not run until you approve it: %v", gate.Sandbox(ctx))
 	}

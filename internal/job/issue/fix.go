@@ -51,13 +51,13 @@ func (w *work) edit(ctx context.Context, name string, approval engine.Who) engin
 	const room = 48000 // more makes a local model slower, but no better
 	base := w.Gates.Copy(w.Base.Commit, w.Base.Commit)
 	step := engine.Edit{
-		Name: name, Branch: base, CheckIn: base, Brief: prompt.Brief{Room: room},
+		Name: name, Branch: base, CheckFirst: true, Brief: prompt.Brief{Room: room},
 		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval,
 	}
 	// What setup made, or gates.copy brought in, may be private.
 	step.Readable = func(ctx context.Context) ([]string, error) { return w.Gates.Tree.List(ctx, w.Base.Commit) }
 	if !w.Gates.Confined(ctx) {
-		step.Approval, step.CheckIn = engine.Person, nil
+		step.Approval, step.CheckFirst = engine.Person, false
 		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))
 	}
 	return step
@@ -73,9 +73,9 @@ func (w *work) likelyCause() string {
 // writeFix is the step that makes the fix. A person decides on it after the gates have run.
 func (w *work) writeFix(ctx context.Context) engine.Step {
 	step := w.edit(ctx, stepFix, engine.Usual)
-	if w.dry() && step.CheckIn != nil {
+	if w.dry() && step.CheckFirst {
 		step.Approval = engine.Nobody
-	} else if step.CheckIn == nil {
+	} else if !step.CheckFirst {
 		step.Note += ", and opens the pull request if it passes"
 	}
 	step.Brief.Lead = w.issueForPrompt() + w.likelyCause()

@@ -134,9 +134,10 @@ func (j *Diagnostics) suggest(ctx context.Context, t task.Task, changes []diff.F
 	return all, nil
 }
 
-// checkOf passes if a problem's errors are gone, and no new one has come.
+// checkOf passes if a problem's errors are gone, and no new one has come. The tools are given
+// the edit as unsaved buffers, so they can judge it before it is written.
 func (j *Diagnostics) checkOf(problem errorsToFix) check.Check {
-	return check.Check{Name: j.Check, Run: func(ctx context.Context, in check.Target) task.Check {
+	return check.Check{Name: j.Check, Rehearsal: check.Always, Run: func(ctx context.Context, in check.Target) task.Check {
 		if !j.monitor.Started() { // as when `mechanic approve` is the only one running
 			if _, err := j.monitor.Refresh(ctx); err != nil {
 				return task.Check{Status: task.Broken, Summary: err.Error()}
@@ -145,9 +146,9 @@ func (j *Diagnostics) checkOf(problem errorsToFix) check.Check {
 		if len(j.monitor.Results()) == 0 {
 			return task.Check{Status: task.Skip, Summary: "the project has no tool for it"}
 		}
-		left, err := j.remaining(ctx, problem, in.Files)
+		left, err := j.remaining(ctx, problem, in)
 		switch {
-		case err != nil && problem.Lead == nil:
+		case err != nil && (problem.Lead == nil || in.Sandbox != nil):
 			return task.Check{Status: task.Skip, Summary: err.Error()}
 		case err != nil:
 			return task.Check{Status: task.Broken, Summary: err.Error()}
@@ -159,7 +160,8 @@ func (j *Diagnostics) checkOf(problem errorsToFix) check.Check {
 }
 
 // remaining returns the errors that an edit brings, and those of the problem that it leaves.
-func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files []diff.File) ([]diagnostic.Diagnostic, error) {
+func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, in check.Target) ([]diagnostic.Diagnostic, error) {
+	files := in.Files
 	before, after := analysis.Buffers{}, analysis.Buffers{}
 	for _, f := range files {
 		before[f.Path], after[f.Path] = f.Before, f.After
@@ -171,7 +173,7 @@ func (j *Diagnostics) remaining(ctx context.Context, problem errorsToFix, files 
 		}
 	}
 	now, err := j.monitor.Diagnose(ctx, affected, after)
-	onDiskOnly := errors.Is(err, analysis.ErrNoBuffers)
+	onDiskOnly := errors.Is(err, analysis.ErrNoBuffers) && in.Sandbox == nil
 	if onDiskOnly {
 		j.monitor.Touch(live.Paths(files))
 		now, err = j.monitor.Diagnose(ctx, affected, nil)

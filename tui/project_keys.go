@@ -40,6 +40,11 @@ func (m *model) look() tea.Cmd {
 	})
 }
 
+func (m *model) runTests() tea.Cmd {
+	m.flash.say("running the tests in the checkout…")
+	return m.do(api.Command{Op: api.Look, Kinds: []task.Kind{task.Test}, InCheckout: true}, m.flashing("the tests have run in the checkout"))
+}
+
 func (m *model) requestIssue() tea.Cmd {
 	m.ask("issue number", func(text string) tea.Cmd {
 		number, err := strconv.Atoi(strings.TrimPrefix(text, "#"))

@@ -59,7 +59,7 @@ type Op string
 const (
 	// Look searches for work now, in Paths too, and replies with the Tasks that need attention.
 	// It looks for Kinds, or else for every kind in the checkout, and with Old it takes up old failures.
-	// Afresh restarts the type checkers and linters first.
+	// Afresh restarts the type checkers and linters first, and runs every test. InCheckout runs them outside the sandbox.
 	Look Op = "look"
 	// Start runs a queued Task in Mode. For an ended task whose finding still
 	// stands, it starts a new one. It replies with the Task.
@@ -114,17 +114,18 @@ type Command struct {
 	Attempt int   `json:"attempt,omitempty"`
 	Option  int   `json:"option,omitempty"`
 	// Drop lists hunks to leave out, counted from 0 through the whole diff.
-	Drop   []int       `json:"drop,omitempty"`
-	Hint   string      `json:"hint,omitempty"`
-	Paths  []string    `json:"paths,omitempty"`
-	Files  []File      `json:"files,omitempty"`
-	Mode   task.Mode   `json:"mode,omitzero"`
-	Kind   task.Kind   `json:"kind,omitempty"`
-	Kinds  []task.Kind `json:"kinds,omitempty"`
-	Old    bool        `json:"old,omitempty"`
-	Afresh bool        `json:"afresh,omitempty"`
-	Name   string      `json:"name,omitempty"`
-	Limit  int         `json:"limit,omitempty"`
+	Drop       []int       `json:"drop,omitempty"`
+	Hint       string      `json:"hint,omitempty"`
+	Paths      []string    `json:"paths,omitempty"`
+	Files      []File      `json:"files,omitempty"`
+	Mode       task.Mode   `json:"mode,omitzero"`
+	Kind       task.Kind   `json:"kind,omitempty"`
+	Kinds      []task.Kind `json:"kinds,omitempty"`
+	Old        bool        `json:"old,omitempty"`
+	Afresh     bool        `json:"afresh,omitempty"`
+	InCheckout bool        `json:"inCheckout,omitempty"`
+	Name       string      `json:"name,omitempty"`
+	Limit      int         `json:"limit,omitempty"`
 	// Wait holds the reply until the task has ended or needs a decision.
 	Wait bool `json:"wait,omitempty"`
 }

@@ -90,14 +90,14 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: live.New(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
 		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.afterSearch,
-		Definitions: p.diagnostics[0].Definitions,
-		OnRecover:   func(text string) { a.notice("recovery", text) },
+		Definitions: p.types.Definitions, Sandbox: p.gates.Snapshot(candidates), Candidates: cfg.Model.Candidates,
+		OnRecover: func(text string) { a.notice("recovery", text) },
 	})
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.engine.Add(p.liveJobs()...)
-	a.connectDiagnostics()
+	a.connectMonitored()
 	a.pause(options.Paused)
 	a.addBranchJobs()
 	if options.Role != Command {
@@ -121,7 +121,7 @@ func (a *App) Close() error {
 		a.engine.Close()
 	}
 	a.workers.Wait()
-	for _, job := range a.diagnostics {
+	for _, job := range a.monitored {
 		job.Close() // before the board, which they report to
 	}
 	a.notify.Close(context.Background())

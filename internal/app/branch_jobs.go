@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/job/improve"
@@ -16,9 +15,8 @@ import (
 
 // addBranchJobs adds the jobs that work on a git copy, and starts polling for issues.
 func (a *App) addBranchJobs() {
-	gates := gate.New(a.Config, a.Store)
 	a.issues = issue.New(issue.Deps{
-		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
+		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: a.gates,
 		Note: a.engine.Note, Ledger: a.options.Ledger, Serving: a.options.Role == Server,
 	})
 	var issueJob engine.Job = a.issues
@@ -26,7 +24,7 @@ func (a *App) addBranchJobs() {
 		issueJob = sharingIssues{a.issues, a.options.Enqueue}
 	}
 	a.engine.Add(issueJob, improve.New(improve.Deps{
-		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: gates,
+		Config: a.Config, Store: a.Store, Masker: a.masker, Guard: a.guard, Gates: a.gates,
 		Notify: func(title, body string) {
 			a.post(notify.Message{Title: title, Body: body, To: notify.Remote, Awaited: true})
 		},

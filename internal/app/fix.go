@@ -32,6 +32,8 @@ type FixOptions struct {
 	Mode task.Mode
 	// Old takes up old failures too.
 	Old bool
+	// InCheckout runs the tests outside the sandbox.
+	InCheckout bool
 	// Warn is told what the first search could not cover.
 	Warn func(notices []string)
 	// OnSlow is called if the first search takes a while, as a type checker's first pass may.
@@ -43,26 +45,42 @@ type FixOptions struct {
 // ErrUnchecked is from a Fix that did all it could, and at its end had no verdict from some tool.
 var ErrUnchecked = errors.New("not everything could be checked")
 
-// Fix runs each finding's task once, and returns those tasks. It searches again after
-// each one that may have changed something, which is how it follows a cascade.
+// Fix runs each finding's task once, and returns those tasks. The tests are run only after the
+// other kinds have been seen to: they are the slowest, and any of those may be why they fail.
 func Fix(ctx context.Context, client api.Client, options FixOptions) (done []task.Task, err error) {
+	kinds := slices.DeleteFunc(slices.Clone(task.InCheckout), func(kind task.Kind) bool { return !options.wants(kind) })
+	tests := slices.Index(append(kinds, task.Test), task.Test) // which come last
+	for _, stage := range [][]task.Kind{kinds[:tests], kinds[tests:]} {
+		if options.Kinds = stage; len(stage) == 0 {
+			continue
+		}
+		more, quit, failure := fixKinds(ctx, client, options)
+		if done, err = append(done, more...), cmp.Or(failure, err); quit || failure != nil && !errors.Is(failure, ErrUnchecked) {
+			break
+		}
+	}
+	return done, err
+}
+
+// fixKinds searches again after each task that may have changed something, which is how it follows a cascade.
+func fixKinds(ctx context.Context, client api.Client, options FixOptions) (done []task.Task, quit bool, err error) {
 	ranKey, ranID := map[string]bool{}, map[int64]bool{}
 	unwanted := func(t task.Task) bool {
 		return t.OnBranch() || !t.Current() || t.Old && !options.Old || !options.wants(t.Kind) || ranKey[string(t.Kind)+t.Key] || !ranID[t.Parent] && !options.covers(t.Finding)
 	}
-	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old, Afresh: true}
+	search := api.Command{Op: api.Look, Paths: options.Paths, Kinds: options.Kinds, Old: options.Old, InCheckout: options.InCheckout, Afresh: true}
 	slow := time.AfterFunc(2*time.Second, options.OnSlow)
 	found, err := client.Do(ctx, search)
 	slow.Stop()
 	search.Afresh = false
 	options.Warn(found.Notices)
-	for err == nil {
+	for err == nil && !quit {
 		found.Tasks = slices.DeleteFunc(found.Tasks, unwanted)
 		if len(found.Tasks) == 0 {
 			break
 		}
 		next := slices.MinFunc(found.Tasks, byUrgency)
-		t, quit, failure := options.Run(ctx, next, api.Command{Op: api.Start, Task: next.ID, Mode: options.Mode})
+		t, quits, failure := options.Run(ctx, next, api.Command{Op: api.Start, Task: next.ID, Mode: options.Mode})
 		if failure == nil {
 			done = append(done, t)
 			ranKey[string(t.Kind)+t.Key], ranID[t.ID] = true, true
@@ -73,16 +91,14 @@ func Fix(ctx context.Context, client api.Client, options FixOptions) (done []tas
 		// It is no failure if a running mechanic withdrew the task in the meantime.
 		withdrawn := err == nil && !slices.ContainsFunc(found.Tasks, func(t task.Task) bool { return t.ID == next.ID && t.Current() })
 		if failure != nil && !withdrawn {
-			return done, failure
+			return done, quits, failure
 		}
-		if quit {
-			break
-		}
+		quit = quits
 	}
 	if err == nil && found.Unchecked {
 		err = ErrUnchecked
 	}
-	return done, err
+	return done, quit, err
 }
 
 // byUrgency goes by kind, and puts last what is blocked, since an earlier task may unblock it.

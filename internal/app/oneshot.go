@@ -20,6 +20,8 @@ type CheckOptions struct {
 	Since string
 	// OnlyNew leaves out old failures.
 	OnlyNew bool
+	// InCheckout runs the tests outside the sandbox.
+	InCheckout bool
 }
 
 // Report is the result of a Check.
@@ -59,7 +61,7 @@ func Check(ctx context.Context, cfg *config.Config, options CheckOptions) (repor
 		}
 	}
 	report.Skipped, report.Notices = p.skipped(), p.gaps()
-	if err := p.checkDiagnostics(ctx, options, &report); err != nil {
+	if err := p.checkMonitored(ctx, options, &report); err != nil {
 		return report, err
 	}
 	if journal, err := p.Store.Journal(); err != nil {

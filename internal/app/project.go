@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
@@ -29,16 +30,19 @@ type Project struct {
 	Config *config.Config
 	Store  *store.Store
 
-	masker      *secret.Masker
-	guard       *guard.Guard
-	checker     *syntax.Checker
-	model       *llm.Client
-	pm2         *pm2.Cache
-	sources     files.Set
-	contracts   *contract.Job
-	syntax      *repair.Syntax
-	logs        *repair.Logs
-	diagnostics []*repair.Diagnostics // types, then lint
+	masker    *secret.Masker
+	guard     *guard.Guard
+	checker   *syntax.Checker
+	model     *llm.Client
+	pm2       *pm2.Cache
+	sources   files.Set
+	contracts *contract.Job
+	syntax    *repair.Syntax
+	logs      *repair.Logs
+	gates     *gate.Gates
+	types     *repair.Diagnostics
+	tests     *repair.Tests
+	monitored []repair.Monitored // types, lint and tests
 }
 
 // load opens a project. Source files are looked for under roots, or else where the config says.
@@ -67,18 +71,19 @@ func load(cfg *config.Config, roots []string) (*Project, error) {
 	if p.Store, err = store.Open(cfg.StateDir); err != nil {
 		return nil, err
 	}
+	p.gates = gate.New(cfg, p.Store)
 	repairs := repair.Project{Config: cfg, Store: p.Store, Guard: p.guard}
 	p.contracts = contract.New(cfg, p.Store, p.guard)
 	p.syntax = repair.NewSyntax(repairs, p.checker, p.sources)
 	p.logs = &repair.Logs{Project: repairs, Masker: p.masker, PM2: p.pm2, ReadOnly: true}
 	// A type checker needs the whole project, whichever files were asked about.
-	p.addDiagnostics(repairs, files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots, Ignore: p.sources.Ignore})
+	p.addMonitored(repairs, files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots, Ignore: p.sources.Ignore})
 	return p, nil
 }
 
 // Close releases the project.
 func (p *Project) Close() error {
-	for _, job := range p.diagnostics {
+	for _, job := range p.monitored {
 		job.Close()
 	}
 	p.checker.Close()
@@ -87,7 +92,7 @@ func (p *Project) Close() error {
 
 // liveJobs are those that work on the developer's checkout, the most urgent first.
 func (p *Project) liveJobs() []engine.Job {
-	return []engine.Job{p.contracts, p.syntax, p.diagnostics[0], p.diagnostics[1], p.logs}
+	return []engine.Job{p.contracts, p.syntax, p.types, p.monitored[1], p.logs, p.tests}
 }
 
 // skipped lists the source files that the last search did not check, and what it left out of logs.
@@ -137,7 +142,7 @@ func (p *Project) needs(f task.Finding) (keys []string) {
 			return []string{config.Tools}
 		}
 		return []string{"repair.verify"}
-	case task.Type, task.Lint:
+	case task.Type, task.Lint, task.Test:
 		return []string{config.Tools, "repair.verify"}
 	case task.Issue:
 		keys = []string{"issues"}

@@ -36,7 +36,7 @@ func (a *App) startWatching() {
 		// The repair cycle: it finds what a limit postponed, and what the watcher missed.
 		a.every(a.Config.Repair.Interval.Duration, func() {
 			a.syntax.Widen(nil)
-			for _, job := range a.diagnostics {
+			for _, job := range a.monitored {
 				job.TakeOld(false)
 			}
 			a.engine.Poke()
@@ -71,7 +71,7 @@ func (a *App) watchFiles() {
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})
 	a.noticeError("watch", err)
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
-	a.workers.Go(a.followDiagnostics)
+	a.workers.Go(a.followMonitored)
 	if err != nil {
 		return
 	}
@@ -88,7 +88,7 @@ func (a *App) watchFiles() {
 			a.syntax.Touch(batch.Paths...)
 		}
 		a.engine.Poke(task.Syntax, task.Log)
-		a.touchDiagnostics(batch)
+		a.touchMonitored(batch)
 		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
 		if batch.All || blocked || touches(contracts) {
 			a.engine.Poke(task.Contract)

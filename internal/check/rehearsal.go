@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/task"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/outage"
 	"mechanic/internal/tree"
 )
 
@@ -53,7 +53,7 @@ var (
 func Lacks(failed task.Check, checkout, copy tree.Dir) string {
 	if failed.Status == task.Broken {
 		return "a program that the sandbox does not show"
-	} else if diagnostic.OutageIn(failed.Output) != "" {
+	} else if outage.Unreachable(failed.Output) {
 		return "a service, and the sandbox has no network"
 	}
 	for line := range strings.Lines(failed.Command + "\n" + failed.Output) {

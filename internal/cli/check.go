@@ -62,7 +62,8 @@ func (e *env) checkCommand() *cobra.Command {
 			return failIf(len(report.Findings)+len(report.NoVerdict) > 0, e.printReport(report, options.Kinds))
 		}))
 	cmd.Flags().StringSliceVar(&kinds, "kind", []string{"syntax", "contract", "log"}, kindsHelp)
-	cmd.Flags().BoolVar(&options.OnlyNew, "new", false, "leave out type and lint errors that are old")
+	cmd.Flags().BoolVar(&options.OnlyNew, "new", false, "leave out old type errors, lint errors and failing tests")
+	cmd.Flags().BoolVar(&options.InCheckout, "in-checkout", false, inCheckoutHelp)
 	cmd.Flags().StringVar(&options.Since, "since", "", "compare contracts with this git `ref`")
 	return cmd
 }
@@ -171,7 +172,10 @@ func lastLine(report app.Report, kinds []task.Kind) string {
 	return strings.Join(parts, "; ")
 }
 
-const kindsHelp = "a comma list of `kinds`: syntax, contract, log, type, lint, or all"
+const (
+	kindsHelp      = "a comma list of `kinds`: syntax, contract, log, type, lint, test, or all"
+	inCheckoutHelp = "run the tests in the checkout, not in a sandboxed copy"
+)
 
 func parseKinds(names []string) (kinds []task.Kind, err error) {
 	if slices.Contains(names, "all") {
@@ -180,7 +184,7 @@ func parseKinds(names []string) (kinds []task.Kind, err error) {
 	for _, name := range names {
 		kind := task.Kind(strings.TrimSpace(name))
 		if !slices.Contains(task.InCheckout, kind) {
-			return nil, usage("--kind: %q is not one of syntax, contract, log, type, lint, all", name)
+			return nil, usage("--kind: %q is not one of syntax, contract, log, type, lint, test, all", name)
 		}
 		kinds = append(kinds, kind)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -38,10 +39,10 @@ func (e *env) workCommand(use, short string, args cobra.PositionalArgs, run func
 
 func (e *env) fixCommand() *cobra.Command {
 	var kinds []string
-	var old bool
+	var old, inCheckout bool
 	cmd, mode := e.workCommand("fix [PATH…]", "Work through the findings, to the end of every cascade", nil,
 		func(ctx context.Context, root string, args []string, mode task.Mode) (err error) {
-			options := app.FixOptions{Mode: mode, Old: old, Warn: e.warn, OnSlow: func() { e.say("checking the project…") }}
+			options := app.FixOptions{Mode: mode, Old: old, InCheckout: inCheckout, Warn: e.warnOnce(), OnSlow: sync.OnceFunc(func() { e.say("checking the project…") })}
 			if options.Kinds, err = parseKinds(kinds); err != nil {
 				return err
 			}
@@ -51,7 +52,8 @@ func (e *env) fixCommand() *cobra.Command {
 			return e.fix(ctx, options)
 		})
 	cmd.Flags().StringSliceVar(&kinds, "kind", []string{"all"}, kindsHelp)
-	cmd.Flags().BoolVar(&old, "old", false, "take up old type and lint errors too")
+	cmd.Flags().BoolVar(&old, "old", false, "take up old type errors, lint errors and failing tests too")
+	cmd.Flags().BoolVar(&inCheckout, "in-checkout", false, inCheckoutHelp)
 	cmd.Flags().BoolVar(&mode.NoModel, "no-model", false, "repair by rule only")
 	cmd.Flags().BoolVar(&mode.NoRules, "no-rules", false, "ask the model, even where a rule could make the change")
 	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the per-run cap and the cooldown, and start rejected steps again")

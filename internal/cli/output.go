@@ -33,6 +33,15 @@ func (e *env) warn(notices []string) {
 	}
 }
 
+// warnOnce returns a warn that leaves out what it has said before.
+func (e *env) warnOnce() func([]string) {
+	var said []string
+	return func(notices []string) {
+		e.warn(slices.DeleteFunc(slices.Clone(notices), func(notice string) bool { return slices.Contains(said, notice) }))
+		said = append(said, notices...)
+	}
+}
+
 // printJSON writes {"key": items}, with [] for none.
 func printJSON[T any](e *env, key string, items []T) error {
 	return e.encode(map[string][]T{key: append([]T{}, items...)})

@@ -38,7 +38,7 @@ func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt) error {
 		return End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
 	dir := x.dir()
-	if err = swapAll(dir, files); err == nil {
+	if err = dir.SwapAll(files); err == nil {
 		err = x.checkAttempt(ctx, dir, a, files)
 	}
 	if err == nil {
@@ -51,32 +51,11 @@ func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt) error {
 }
 
 // Try runs a check on some changes in a copy, for a job that weighs many before it offers any.
-func (r *Run) Try(ctx context.Context, in Copy, files []diff.File, c check.Check) (task.Check, error) {
-	release, err := holdWith(ctx, in, files)
+func (r *Run) Try(ctx context.Context, in check.Copy, files []diff.File, c check.Check) (task.Check, error) {
+	release, err := check.HoldWith(ctx, in, files)
 	if err != nil {
 		return task.Check{}, err
 	}
 	defer release()
 	return r.runCheck(ctx, c, check.Target{Dir: tree.Dir(in.Root()), Files: files}), context.Cause(ctx)
-}
-
-// holdWith waits for a copy, and lays some changes over it.
-func holdWith(ctx context.Context, c Copy, files []diff.File) (release func(), err error) {
-	if release, err = c.Hold(ctx); err != nil {
-		return nil, err
-	}
-	if err := swapAll(tree.Dir(c.Root()), files); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
-}
-
-func swapAll(dir tree.Dir, files []diff.File) error {
-	for _, f := range files {
-		if err := dir.Swap(f); err != nil {
-			return err
-		}
-	}
-	return nil
 }

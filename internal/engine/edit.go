@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -161,7 +162,7 @@ func (x editing) hold(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	return holdWith(ctx, x.Branch, kept)
+	return check.HoldWith(ctx, x.Branch, kept)
 }
 
 // reading keeps another task's files out of the branch's copy while read looks at it.

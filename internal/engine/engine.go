@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mechanic/internal/check"
 	"mechanic/internal/engine/board"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/model/llm"
@@ -30,7 +31,7 @@ type Parts struct {
 	Model  *llm.Client
 	Board  *board.Board
 	// Sandbox is where diffs for the checkout are rehearsed, and may be nil. Candidates is the most that a model gives in one attempt.
-	Sandbox    Sandbox
+	Sandbox    check.Sandbox
 	Candidates int
 	// Definitions returns where the names on a line of a file in the checkout are defined. If it is nil
 	// or finds nothing, the file's imports are followed instead.

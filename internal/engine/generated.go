@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/check"
 	"mechanic/internal/text/diff"
 )
 
@@ -30,7 +31,7 @@ func (x editing) writtenByChecks(ctx context.Context, files []diff.File) ([]stri
 		for _, c := range x.Checks {
 			if !c.Produces && ctx.Err() == nil && x.e.Live.Undisturbed(ctx) == nil {
 				c.Name += " again, to see if it writes " + strings.Join(x.Generated, ", ")
-				x.runCheck(ctx, c, x.e.Live.Dir, files)
+				x.runCheck(ctx, c, check.Target{Dir: x.e.Live.Dir, Files: files})
 			}
 		}
 	})

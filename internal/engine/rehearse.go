@@ -8,20 +8,11 @@ import (
 	"time"
 
 	"mechanic/internal/check"
-	"mechanic/internal/shell"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 )
-
-// Sandbox is a copy of the working tree in which code that nobody has read may be run.
-type Sandbox interface {
-	Copy
-	Run(context.Context, shell.Command) (shell.Result, error)
-	// Unusable says why nothing may be run there, or returns nil.
-	Unusable(context.Context) error
-}
 
 // rehearsable returns the checks that a diff faces before it reaches the checkout.
 func (x editing) rehearsable() []check.Check {
@@ -109,7 +100,7 @@ func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File
 	release, err := x.hold(ctx) // so that no other task's unverified write is copied
 	if err == nil {
 		release()
-		release, err = holdWith(ctx, x.e.Sandbox, files)
+		release, err = check.HoldWith(ctx, x.e.Sandbox, files)
 	}
 	if err != nil {
 		return task.Check{Status: task.Skip, Summary: err.Error()}

@@ -71,7 +71,7 @@ type Edit struct {
 	// Note is shown with the step and to whoever decides it. It may change from one move to the next.
 	Note string
 	// Branch is the copy that the diff is made from and lands in. Nil is the developer's own checkout.
-	Branch Copy
+	Branch check.Copy
 	// CheckFirst checks a diff on its Branch before the decision, not after. One for the checkout is rehearsed instead.
 	CheckFirst bool
 	Rules      guard.Rules
@@ -116,15 +116,6 @@ type Edit struct {
 	Last   bool
 	// RetryAfter is when a finding that this step failed to fix is tried again. 0 is never.
 	RetryAfter time.Duration
-}
-
-// Copy is a tree that can be thrown away, so writes to it need no journal.
-type Copy interface {
-	// Root has its links resolved.
-	Root() string
-	// Hold waits for the tree and puts it at the task's base. The engine then
-	// lays the task's kept edits over that.
-	Hold(ctx context.Context) (release func(), err error)
 }
 
 // Suggestions are diffs on offer, best first.

@@ -37,7 +37,7 @@ func TestTransitions(t *testing.T) {
 // story is a rig whose job does as the script has said so far.
 type story struct {
 	*rig
-	copy    Copy
+	copy    check.Copy
 	hanging chan struct{}
 
 	mu       sync.Mutex
@@ -204,7 +204,7 @@ type folderCopy struct {
 	files map[string]string
 }
 
-func newFolderCopy(t *testing.T, files map[string]string) Copy {
+func newFolderCopy(t *testing.T, files map[string]string) check.Copy {
 	return folderCopy{t, realTempDir(t), files}
 }
 

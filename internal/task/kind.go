@@ -9,6 +9,7 @@ const (
 	Log      Kind = "log"
 	Type     Kind = "type"
 	Lint     Kind = "lint"
+	Test     Kind = "test"
 	Issue    Kind = "issue"
 	Improve  Kind = "improve"
 )
@@ -40,6 +41,7 @@ var traits = map[Kind]Traits{
 	Log:      {Repair: true},
 	Type:     {Repair: true, RulesFirst: true, Slow: true},
 	Lint:     {Repair: true, RulesFirst: true, Slow: true},
+	Test:     {Repair: true, RulesFirst: true, Slow: true},
 	Issue:    {OnBranch: true, Resumes: true, LowPriority: true},
 	Improve:  {OnBranch: true, Resumes: true, LowPriority: true},
 }
@@ -52,4 +54,4 @@ func (t *Task) OnBranch() bool { return t.Kind.Traits().OnBranch }
 
 // InCheckout lists the kinds that are found in the checkout, in the order in which to fix them.
 // A file that does not parse fails every other check.
-var InCheckout = []Kind{Syntax, Contract, Type, Lint, Log}
+var InCheckout = []Kind{Syntax, Contract, Type, Lint, Log, Test}

@@ -229,3 +229,13 @@ func (d Dir) Recover(f diff.File) error {
 	}
 	return nil
 }
+
+// SwapAll swaps each file in turn, and takes none back if one fails. It is for a tree that can be thrown away.
+func (d Dir) SwapAll(files []diff.File) error {
+	for _, f := range files {
+		if err := d.Swap(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}

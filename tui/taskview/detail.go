@@ -44,6 +44,9 @@ func (d *Detail) heading() {
 	if a := t.Last(); a != nil && a.Tries > 1 && t.State == task.Waiting {
 		// A retry allows more attempts, and their numbers continue.
 		d.Note = styled.Muted(fmt.Sprintf("attempt %d of %d", a.Number, a.Number+a.Tries-a.Try))
+		if a.Candidate > 1 {
+			d.Note = styled.Muted(nameOf(a))
+		}
 	}
 	// The message goes in the border if it fits there, and otherwise opens the text.
 	message := layout.OneLine(t.Message)

@@ -19,25 +19,25 @@ import (
 // importers returns the files that may import some of the changed ones, and those that may do so
 // through others. But for a script's relative imports it goes by words and resolves
 // nothing, so it errs toward too many.
-func (x *index) importers(changed []string) (near, far []string) {
+func (x *Index) importers(changed []string) (near, far []string) {
 	seen := map[string]bool{}
 	near, far = x.importersByName(changed, seen)
 	if slices.ContainsFunc(changed, x.isGlobal) {
-		far = append(far, slices.DeleteFunc(x.files(), func(file string) bool { return seen[file] })...)
+		far = append(far, slices.DeleteFunc(x.Files(), func(file string) bool { return seen[file] })...)
 	}
 	return near, far
 }
 
 // Importers returns those of a project's files that may import the changed ones, at any remove. It errs toward too many.
 func Importers(root string, files, changed []string) []string {
-	x := newIndex(root)
-	x.sync(files)
+	x := NewIndex(root)
+	x.Sync(files)
 	near, far := x.importersByName(changed, map[string]bool{})
 	return append(near, far...)
 }
 
 // importersByName follows imports alone. It marks the changed files and their importers as seen.
-func (x *index) importersByName(changed []string, seen map[string]bool) (near, far []string) {
+func (x *Index) importersByName(changed []string, seen map[string]bool) (near, far []string) {
 	byWord, aliases, asked := x.filesByImport(), x.readAliases(), map[string]bool{}
 	for _, file := range changed {
 		seen[file] = true
@@ -64,7 +64,7 @@ func (x *index) importersByName(changed []string, seen map[string]bool) (near, f
 
 // isGlobal reports whether a file may be used by others that do not name it: a script that
 // is no module, or a package at a module's top, which is imported by the module's name.
-func (x *index) isGlobal(file string) bool {
+func (x *Index) isGlobal(file string) bool {
 	switch l := lang.Of(file); {
 	case l.PackagePerFolder:
 		return x.has(path.Join(path.Dir(file), "go.mod"))
@@ -78,7 +78,7 @@ func (x *index) isGlobal(file string) bool {
 		!bytes.Contains(content, []byte("export")) && !bytes.Contains(content, []byte("import")))
 }
 
-func (x *index) filesByImport() map[string][]string {
+func (x *Index) filesByImport() map[string][]string {
 	x.mu.Lock()
 	entries := maps.Clone(x.entries)
 	x.mu.Unlock()
@@ -136,9 +136,9 @@ type aliases struct {
 
 var aliasEntry = lazy.Regexp(`"([^"]+)"\s*:\s*\[([^\]]*/[^\]]*)\]`)
 
-func (x *index) readAliases() aliases {
+func (x *Index) readAliases() aliases {
 	a := aliases{map[string]string{}, map[string][]string{}}
-	for _, file := range x.files() {
+	for _, file := range x.Files() {
 		switch name := path.Base(file); {
 		case name == "package.json":
 			var manifest struct{ Name string }

@@ -14,8 +14,8 @@ import (
 	"mechanic/internal/tree"
 )
 
-// index knows the project's files, when each was written, and roughly what each imports.
-type index struct {
+// Index knows the project's files, when each was written, and roughly what each imports.
+type Index struct {
 	root string
 
 	mu      sync.Mutex
@@ -32,21 +32,23 @@ type indexed struct {
 	read     bool
 }
 
-func newIndex(root string) *index { return &index{root: root} }
+// NewIndex returns an empty one.
+func NewIndex(root string) *Index { return &Index{root: root} }
 
-func (x *index) has(file string) bool {
+func (x *Index) has(file string) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.entries[file] != nil
 }
 
-func (x *index) files() []string {
+// Files lists them, as they were last seen.
+func (x *Index) Files() []string {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return slices.Sorted(maps.Keys(x.entries))
 }
 
-func (x *index) stat(file string) *indexed {
+func (x *Index) stat(file string) *indexed {
 	info, err := os.Stat(filepath.Join(x.root, file))
 	if err != nil {
 		return nil
@@ -54,8 +56,8 @@ func (x *index) stat(file string) *indexed {
 	return &indexed{modified: info.ModTime(), size: info.Size()}
 }
 
-// sync takes a new list of the files, and returns those that differ from the last. The first list has no changes.
-func (x *index) sync(files []string) (changed []string) {
+// Sync takes a new list of the files, and returns those that differ from the last. The first list has no changes.
+func (x *Index) Sync(files []string) (changed []string) {
 	entries := make(map[string]*indexed, len(files))
 	for _, file := range files {
 		if now := x.stat(file); now != nil {
@@ -80,9 +82,9 @@ func (x *index) sync(files []string) (changed []string) {
 	return changed
 }
 
-// update takes in some saved files. It returns those whose content may have changed, and those that are new.
+// Update takes in some saved files. It returns those whose content may have changed, and those that are new.
 // Leaving out the rest keeps a command that rewrites its own output from setting itself off for ever.
-func (x *index) update(files []string) (changed, added []string) {
+func (x *Index) Update(files []string) (changed, added []string) {
 	for _, file := range files {
 		now := x.stat(file)
 		if now != nil && now.size <= syntax.MaxSize {
@@ -107,7 +109,7 @@ func (x *index) update(files []string) (changed, added []string) {
 }
 
 // isOnlyOneOfItsKind reports whether no other file has a file's extension.
-func (x *index) isOnlyOneOfItsKind(file string) bool {
+func (x *Index) isOnlyOneOfItsKind(file string) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for other := range x.entries {

@@ -55,7 +55,7 @@ type Monitor struct {
 	// changing is held while changes are taken in, which reads files and finds tools.
 	changing           sync.Mutex
 	installed          string // as when the tools were found
-	index              *index
+	index              *Index
 	started, following atomic.Bool
 
 	quoted sync.Map // the strings that OnQuote has been told of
@@ -67,7 +67,7 @@ type Monitor struct {
 
 // NewMonitor returns a monitor that the caller must Close.
 func NewMonitor(options Options) *Monitor {
-	m := &Monitor{Options: options, index: newIndex(options.Root)}
+	m := &Monitor{Options: options, index: NewIndex(options.Root)}
 	m.ctx, m.stop = context.WithCancel(context.Background())
 	return m
 }
@@ -89,7 +89,7 @@ func (m *Monitor) Refresh(ctx context.Context) (changed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	changed = m.index.sync(files)
+	changed = m.index.Sync(files)
 	failed := slices.ContainsFunc(m.Results(), func(r Result) bool { return r.Err != nil })
 	if reinstalled := m.reinstalled(); reinstalled || failed || len(changed) > 0 || !m.Started() {
 		m.findTools(changed, reinstalled)
@@ -109,7 +109,7 @@ func (m *Monitor) Touch(paths []string) {
 	if !m.Started() {
 		return
 	}
-	paths, added := m.index.update(paths)
+	paths, added := m.index.Update(paths)
 	workers := m.all()
 	settings := func(w *worker) bool { return slices.ContainsFunc(paths, w.readsSettings) }
 	if slices.ContainsFunc(added, m.mayBringTool) || slices.ContainsFunc(workers, settings) {
@@ -123,7 +123,7 @@ func (m *Monitor) findTools(changed []string, replaceAll bool) {
 	if m.ctx.Err() != nil {
 		return
 	}
-	old, tools := m.all(), m.Tools(m.index.files())
+	old, tools := m.all(), m.Tools(m.index.Files())
 	var workers []*worker
 	for _, tool := range tools {
 		i := slices.IndexFunc(old, func(w *worker) bool { return reflect.DeepEqual(w.tool, tool) })
@@ -208,7 +208,7 @@ func (m *Monitor) Results() (all []Result) {
 }
 
 // SourceFiles lists the files as they were last seen, and is empty before the first Refresh.
-func (m *Monitor) SourceFiles() []string { return m.index.files() }
+func (m *Monitor) SourceFiles() []string { return m.index.Files() }
 
 // Affected returns some files, and those whose results a change to them may alter.
 func (m *Monitor) Affected(paths []string) []string {

@@ -28,7 +28,7 @@ func (m *Monitor) reportQuotes(message string) {
 		if _, told := m.quoted.Load(value); told || m.OnQuote == nil || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") {
 			continue
 		}
-		for _, file := range m.index.files() {
+		for _, file := range m.index.Files() {
 			if !lang.MayBeImported(file) {
 				continue
 			}

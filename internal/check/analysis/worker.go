@@ -80,7 +80,7 @@ func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 		queue: map[string]urgency{}, unchecked: map[string]bool{}, found: map[string][]diagnostic.Diagnostic{}, idle: make(chan struct{}),
 	}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
-	for _, file := range m.index.files() {
+	for _, file := range m.index.Files() {
 		if tool.IsConfig(file) {
 			content, _ := tree.ReadFile(filepath.Join(m.Root, file))
 			w.configs += string(content)
@@ -115,7 +115,7 @@ func (w *worker) touch(changed []string) {
 	switch {
 	case !w.started && following:
 		w.started = true
-		w.enqueue(m.owned(w, m.index.files()), distant)
+		w.enqueue(m.owned(w, m.index.Files()), distant)
 	case w.started && (len(own) > 0 || len(relevant) > 0 && w.tool.Scope != toolchain.OwnFile):
 		w.enqueue(own, saved)
 		for _, file := range own {
@@ -253,7 +253,7 @@ func (w *worker) queueImporters() {
 	case toolchain.Importers:
 		near, far = m.index.importers(changed)
 	case toolchain.Whole:
-		near = m.index.files()
+		near = m.index.Files()
 	}
 	near, far = m.owned(w, near), m.owned(w, far)
 	w.mu.Lock()

@@ -63,7 +63,7 @@ func (g *Gates) sandboxed(ctx context.Context) bool {
 	return g.cfg.Gates.Sandbox != "off" && Sandbox(ctx) == nil
 }
 
-// Copy is the copy, ready for the gates. It is an engine.Copy.
+// Copy is the copy, ready for the gates. It is a check.Copy.
 type Copy struct {
 	g            *Gates
 	base, commit string

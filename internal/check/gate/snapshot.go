@@ -13,7 +13,7 @@ import (
 	"mechanic/internal/tree/snapshot"
 )
 
-// Snapshot is a sandboxed copy of the working tree, uncommitted work included. It is an engine.Copy.
+// Snapshot is a sandboxed copy of the working tree, uncommitted work included. It is a check.Copy.
 type Snapshot struct {
 	g    *Gates
 	tree *snapshot.Tree

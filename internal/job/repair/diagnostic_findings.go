@@ -12,7 +12,6 @@ import (
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/job/repair/quickfix"
-	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
@@ -27,10 +26,7 @@ const mostProblems = 50
 
 // Find reads the latest results, and asks no tool. Until a tool has a verdict, its tasks stay as they are.
 func (j *Diagnostics) Find(ctx context.Context) ([]task.Finding, error) {
-	status := j.Status()
-	j.mu.Lock()
-	withOld := j.withOld
-	j.mu.Unlock()
+	status, withOld := j.Status(), j.takesOld()
 	all := status.New
 	if withOld {
 		all = append(all, status.Old...)
@@ -104,11 +100,11 @@ func (j *Diagnostics) meaningful(ctx context.Context, all []diagnostic.Diagnosti
 	if err != nil {
 		return nil, "", err
 	}
+	if unparsed = j.unparsedCause(ctx, broken, all); unparsed != "" {
+		return nil, unparsed, nil
+	}
 	hashes := map[string]task.Hash{"": ""}
 	for _, b := range broken {
-		if j.lastPass.hasChanged(ctx, b.Path) && slices.ContainsFunc(all, func(d diagnostic.Diagnostic) bool { return lang.Related(d.File, b.Path) }) {
-			return nil, b.Path, nil
-		}
 		hashes[b.Path] = "broken"
 	}
 	return slices.DeleteFunc(all, func(d diagnostic.Diagnostic) bool {
@@ -126,15 +122,11 @@ func (j *Diagnostics) unjudged(found map[string]quickfix.Problem) (findings []ta
 	if started && len(pending) == 0 {
 		return nil, nil
 	}
-	tasks, err := j.Store.InView()
-	for _, t := range tasks {
+	return j.standingFindings(func(t task.Task) bool {
 		_, again := found[t.Key]
 		waits := !started || slices.ContainsFunc(pending, func(r analysis.Result) bool { return r.Tool.Covers(t.File) })
-		if t.Kind == j.TaskKind && t.Current() && !again && waits && j.fingerprint(t.Files, dataOf(t)) == t.Fingerprint {
-			findings = append(findings, t.Finding)
-		}
-	}
-	return findings, err
+		return !again && waits && j.fingerprint(t.Files, dataOf(t)) == t.Fingerprint
+	})
 }
 
 // errorsToFix is a task's own data.
@@ -185,12 +177,5 @@ func (j *Diagnostics) findingOf(problem quickfix.Problem, changes []diff.File) t
 
 // fingerprint changes when the errors do, or any of their files or causes.
 func (j *Diagnostics) fingerprint(paths []string, data errorsToFix) string {
-	var parts []string
-	for _, path := range slices.Concat(paths, data.Causes) {
-		parts = append(parts, string(task.HashOf(j.read(path))))
-	}
-	for _, d := range data.Lead {
-		parts = append(parts, d.ID)
-	}
-	return diagnostic.ID(parts...)
+	return j.fingerprintOf(slices.Concat(paths, data.Causes), data.Lead)
 }

@@ -53,7 +53,7 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 }
 
 // rulesFor lets a step edit those of some files that are not protected, tests among them.
-func (j *Diagnostics) rulesFor(paths []string) guard.Rules {
+func (j *monitored) rulesFor(paths []string) guard.Rules {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		return j.Guard.IsContract(path) || j.Guard.Forbids(path, []string{path}) != nil
 	})

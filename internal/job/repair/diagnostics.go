@@ -3,55 +3,25 @@ package repair
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/job/repair/quickfix"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/task"
-	"mechanic/internal/text/secret"
-	"mechanic/internal/tree"
-	"mechanic/internal/tree/files"
 )
 
 // Diagnostics turns the errors of the project's type checkers, or of its linters, into tasks.
 type Diagnostics struct {
-	Project
-	DiagnosticsDeps
-	monitor *analysis.Monitor
-
-	mu       sync.Mutex
-	old      map[string]*oldErrors // by tool
-	lastPass *lastPass
+	monitored
+	monitor  *analysis.Monitor
+	old      map[string]*oldErrors       // by tool
 	problems map[string]quickfix.Problem // by key, as of the last search
-	withOld  bool
-	leftOut  int
-	unparsed string
-}
-
-// DiagnosticsDeps are what tells the job for types from the job for lint, and what both work with.
-type DiagnosticsDeps struct {
-	TaskKind task.Kind
-	Check    toolchain.Check
-	// Command is the check's line in the config, if it has one.
-	Command string
-	// Types is the job for types, whose check a lint fix must pass too.
-	Types  *Diagnostics
-	Syntax *Syntax
-	Masker *secret.Masker
-	Files  files.Set
-	// Untrusted says why no tool may be run, or is nil.
-	Untrusted error
-	// Steady waits until the tree holds no unverified write, and OnChange is told of each new result.
-	Steady   func(context.Context) error
-	OnChange func()
 }
 
 // NewDiagnostics returns the job. It starts no tool until Follow or Prepare is called.
-func NewDiagnostics(p Project, deps DiagnosticsDeps) *Diagnostics {
-	j := &Diagnostics{Project: p, DiagnosticsDeps: deps, old: map[string]*oldErrors{}}
-	j.lastPass = &lastPass{root: p.Config.Root, changed: map[string]bool{}, fromGit: map[string][]byte{}}
+func NewDiagnostics(p Project, deps MonitoredDeps) *Diagnostics {
+	j := &Diagnostics{old: map[string]*oldErrors{}}
+	j.init(p, deps)
 	j.monitor = analysis.NewMonitor(analysis.Options{
 		Root: p.Config.Root, Files: deps.Files.List, Tools: j.tools, Timeout: p.Config.Repair.VerifyTimeout.Duration,
 		Steady: func(ctx context.Context) error { return j.Steady(ctx) }, OnResult: j.onResult,
@@ -60,15 +30,11 @@ func NewDiagnostics(p Project, deps DiagnosticsDeps) *Diagnostics {
 	return j
 }
 
-func (j *Diagnostics) Kind() task.Kind { return j.TaskKind }
-
 // Close stops the tools.
 func (j *Diagnostics) Close() { j.monitor.Close() }
 
 func (j *Diagnostics) tools(files []string) []toolchain.Tool {
-	project := toolchain.In(j.Config.Root)
-	project.Files = files
-	tools := project.ToolsFor(j.Check, j.Command)
+	tools := j.project(files).ToolsFor(j.Check, j.Command)
 	for i := range tools {
 		if j.Untrusted != nil {
 			tools[i].Missing = j.Untrusted.Error()
@@ -103,11 +69,6 @@ func (j *Diagnostics) Prepare(ctx context.Context) error {
 	return j.Wait(ctx)
 }
 
-// Watched reports whether the tools follow each save.
-func (j *Diagnostics) Watched() bool {
-	return slices.Contains(j.Config.Repair.Watch, string(j.TaskKind))
-}
-
 // Restart has the next Follow start the tools afresh.
 func (j *Diagnostics) Restart() { j.monitor.Restart() }
 
@@ -119,13 +80,6 @@ func (j *Diagnostics) HasErrorAt(file string, line int) bool {
 	return slices.ContainsFunc(j.Status().New, func(d diagnostic.Diagnostic) bool { return d.File == file && d.Line == line })
 }
 
-// TakeOld says whether searches make tasks of old errors too.
-func (j *Diagnostics) TakeOld(take bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.withOld = take
-}
-
 // onResult runs after each of a tool's answers.
 func (j *Diagnostics) onResult(ctx context.Context, r analysis.Result) {
 	if r.Complete && !r.Busy && r.Err == nil {
@@ -135,21 +89,6 @@ func (j *Diagnostics) onResult(ctx context.Context, r analysis.Result) {
 		}
 	}
 	j.OnChange()
-}
-
-// Status is what the tools say now.
-type Status struct {
-	// Tools names those that the project has.
-	Tools    []string
-	New, Old []diagnostic.Diagnostic
-	// NoVerdict says, for each tool that gave none, why.
-	NoVerdict []string
-	// Busy means that some files are still to be checked.
-	Busy bool
-	// Unparsed is a changed file with a syntax error, which holds back every finding in its language.
-	Unparsed string
-	// LeftOut counts the problems that are past the limit on tasks.
-	LeftOut int
 }
 
 // Status sorts the tools' latest errors into new and old. Those whose age is not known yet are neither.
@@ -175,9 +114,4 @@ func (j *Diagnostics) Status() (s Status) {
 	defer j.mu.Unlock()
 	s.LeftOut, s.Unparsed = j.leftOut, j.unparsed
 	return s
-}
-
-func (j *Diagnostics) read(path string) []byte {
-	content, _ := tree.Dir(j.Config.Root).Read(path) // one that cannot be read counts as gone
-	return content
 }

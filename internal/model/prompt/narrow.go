@@ -99,6 +99,9 @@ func ranked(views []*view) (lines []rankedLine) {
 			if slices.ContainsFunc(v.Lines, func(line int) bool { return max(line-1-i, i+1-line) <= beside }) {
 				l.score, l.needed = l.score+first, true
 			}
+			if part := slices.IndexFunc(v.Parts, func(e Excerpt) bool { return e.From <= i+1 && i < e.To }); part >= 0 {
+				l.score, l.needed = l.score+first/float64(2+part), true
+			}
 			lines = append(lines, l)
 		}
 	}

@@ -75,10 +75,11 @@ type Place struct {
 // File is a file to show, and where in it to look if it must be narrowed.
 type File struct {
 	Path     string
-	Lines    []int    // counted from 1
-	Column   int      // on the first of Lines, for a file that is one long line
-	Terms    []string // identifiers that mark the relevant code
-	Needs    []string // those of Terms whose every use may have to change
+	Lines    []int     // counted from 1
+	Parts    []Excerpt // to show whole, the likeliest first
+	Column   int       // on the first of Lines, for a file that is one long line
+	Terms    []string  // identifiers that mark the relevant code
+	Needs    []string  // those of Terms whose every use may have to change
 	ReadOnly bool
 }
 

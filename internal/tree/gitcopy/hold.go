@@ -29,7 +29,7 @@ func (t *Tree) Lock(ctx context.Context) (*Held, error) {
 	return &Held{t: t, Release: release}, nil
 }
 
-// At is the copy at one commit. It is an engine.Copy.
+// At is the copy at one commit. It is a check.Copy.
 type At struct {
 	tree   *Tree
 	commit string

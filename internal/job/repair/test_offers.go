@@ -1,0 +1,143 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"mechanic/internal/check/suite"
+	"mechanic/internal/engine"
+	"mechanic/internal/engine/guard"
+	"mechanic/internal/job/repair/mutate"
+	"mechanic/internal/lang"
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/lex"
+	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+)
+
+// suggest offers what needs no model: a slip of one token put right, the test brought up to date, or the change taken back.
+func (j *Tests) suggest(ctx context.Context, t task.Task, data testsToFix, files map[string][]byte) (engine.Suggestions, error) {
+	all := engine.Suggestions{By: task.Rule}
+	j.mu.Lock()
+	i := slices.IndexFunc(j.problems, func(p *testProblem) bool { return p.finding.Key == t.Key && p.finding.Fingerprint == t.Fingerprint })
+	var p *testProblem
+	if i >= 0 {
+		p = j.problems[i]
+	}
+	j.mu.Unlock()
+	if p == nil || data.InCheckout { // The rules need the failures themselves, which a task does not store, and a sandbox.
+		return all, nil
+	}
+	all.Options, all.Doubt = j.slips(ctx, p, files)
+	all.Sure = len(all.Options) > 0 && all.Doubt == ""
+	all.Provable = !all.Sure
+	if data.Culprit != "" && !guard.IsTest(data.Culprit) {
+		offers := []engine.Suggestion{{
+			Summary: fmt.Sprintf("take back the change at %s:%d", data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{reversed(*p.culprit)},
+		}}
+		if update := j.updatedTests(ctx, p, files); update != nil {
+			offers = append(offers, engine.Suggestion{Summary: "update the test to expect what the code now gives", Files: update})
+		}
+		if changesOnlyValues(*p.culprit) { // which is rarely done by accident
+			slices.Reverse(offers)
+			all.Sure, all.Provable, all.Options = false, true, append(offers, all.Options...)
+		} else {
+			all.Options = append(all.Options, offers...)
+		}
+	}
+	return all, context.Cause(ctx)
+}
+
+// slip is a mutant of one file.
+type slip struct {
+	path string
+	mutate.Mutant
+}
+
+// slips tries the likeliest mutants in the sandbox for a while, and returns those that pass, and why the first may not be the fix.
+func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]byte) (passed []engine.Suggestion, doubt string) {
+	const mostOffered, leastTrials = 3, 5
+	patience := 30 * time.Second
+	if p.culprit != nil { // there are other offers to wait for
+		patience = 5 * time.Second
+	}
+	if p.data.Took*leastTrials > patience || slices.ContainsFunc(p.failures, diagnostic.Diagnostic.FailedToLoad) {
+		return nil, ""
+	}
+	var first slip
+	started := time.Now()
+	for _, s := range slipsOf(p, files) {
+		if time.Since(started) > patience || ctx.Err() != nil || len(passed) == mostOffered {
+			break
+		}
+		edit := []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}
+		trial := suite.Trial{In: j.sandbox, Edit: edit, Select: filesOf(p.failures), Timeout: 2*p.data.Took + time.Second}
+		if p.data.takesBack(edit) != "" || j.judge(ctx, trial, p.data).Status != task.Pass || j.judgeRelated(ctx, trial, p.data, edit).Status != task.Pass {
+			continue
+		}
+		summary := s.Describe(files[s.path])
+		if passed = append(passed, engine.Suggestion{Summary: summary, Files: edit}); len(passed) == 1 {
+			first = s
+		} else if s.path != first.path || s.Line != first.Line {
+			doubt = cmp.Or(doubt, "another edit passes too: "+summary)
+		}
+	}
+	return passed, doubt
+}
+
+// slipsOf lists the mutants of the likeliest places, or of the lines that broke the tests.
+func slipsOf(p *testProblem, files map[string][]byte) (all []slip) {
+	const mostPlaces, fade = 3, 0.5
+	weight := 1.0
+	for _, place := range p.data.Places[:min(len(p.data.Places), mostPlaces)] {
+		for _, m := range mutate.Of(files[place.Path], lang.Of(place.Path).Dialect, place.From, place.To) {
+			if m.Weight *= weight; p.culprit == nil || guard.IsTest(p.culprit.Path) || p.culprit.Path == place.Path && adds(*p.culprit, m.Line) {
+				all = append(all, slip{place.Path, m})
+			}
+		}
+		weight *= fade
+	}
+	slices.SortStableFunc(all, func(a, b slip) int { return cmp.Compare(b.Weight, a.Weight) })
+	return all
+}
+
+// adds reports whether a change wrote a line, counted from 1.
+func adds(f diff.File, line int) bool {
+	return slices.ContainsFunc(diff.Lines(diff.Shown(f.Before), diff.Shown(f.After)), func(s diff.Span) bool { return s.ReplStart < line && line <= s.ReplEnd })
+}
+
+// changesOnlyValues reports whether a change leaves all but some strings, numbers and comments as they were.
+func changesOnlyValues(f diff.File) bool {
+	dialect := lang.Of(f.Path).Dialect
+	return slices.EqualFunc(lex.Code(f.Before, dialect), lex.Code(f.After, dialect), func(a, b lex.Token) bool {
+		return a.In(f.Before) == b.In(f.After) || a.Kind == b.Kind && (a.Kind == lex.String || a.Kind == lex.Number || a.Kind == lex.Text)
+	})
+}
+
+// updatedTests puts what each failed assertion got in the place of what it expects, and goes on
+// to the assertions that this uncovers. It returns nil unless the tests then pass.
+func (j *Tests) updatedTests(ctx context.Context, p *testProblem, files map[string][]byte) (edit []diff.File) {
+	const mostRounds = 5
+	failures := p.failures
+	for range mostRounds {
+		for _, d := range failures {
+			i := slices.IndexFunc(edit, func(f diff.File) bool { return f.Path == d.File })
+			if i < 0 {
+				i, edit = len(edit), append(edit, diff.File{Path: d.File, Before: files[d.File], After: files[d.File]})
+			}
+			if edit[i].After = expecting(d, edit[i].After); edit[i].After == nil {
+				return nil
+			}
+		}
+		result, err := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: edit, Select: filesOf(p.failures), Timeout: limitFor(p.data.Took)})
+		if failures = slices.DeleteFunc(result.Failures, func(d diagnostic.Diagnostic) bool { return !hasID(p.failures, d.ID) }); err != nil {
+			return nil
+		} else if len(failures) == 0 {
+			return edit
+		}
+	}
+	return nil
+}

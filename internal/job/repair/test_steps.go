@@ -1,0 +1,115 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"mechanic/internal/check"
+	"mechanic/internal/check/suite"
+	"mechanic/internal/engine"
+	"mechanic/internal/job/repair/quickfix"
+	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/shell"
+	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
+	"mechanic/internal/tree/live"
+)
+
+// Next is the one edit that makes a problem's tests pass, and no other fail.
+func (j *Tests) Next(_ context.Context, t task.Task) (engine.Step, error) {
+	data, err := task.Decode[testsToFix](t.Data)
+	if err != nil {
+		return nil, err
+	}
+	if !j.isCurrent(t.Finding, data) {
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.Files[0]}).Error()}, nil
+	}
+	limits, err := j.limits(t)
+	if later := limits.later(t); later != nil || err != nil {
+		return later, err
+	}
+	editable := data.sources()
+	// A test may be out of date only if something has changed. A person may know better.
+	if data.Culprit != "" || t.Hint != "" || t.Round > 0 {
+		editable = append(editable, data.testFiles()...)
+	}
+	step := j.edit(t)
+	step.Rules = j.rulesFor(editable)
+	step.Brief = testsBrief(t, data, step.Rules.Editable)
+	step.Suggest = func(ctx context.Context, files map[string][]byte) (engine.Suggestions, error) {
+		return j.suggest(ctx, t, data, files)
+	}
+	step.VetModel = quickfix.Silences
+	step.NeedsPerson = func(files []diff.File) string { return cmp.Or(changesAJudge(files), data.takesBack(files)) }
+	step.Checks = []check.Check{j.checkOf(data), j.Types.checkOf(errorsToFix{})}
+	if line := j.Config.Repair.Verify; line != "" {
+		step.Checks = append(step.Checks, j.verify(line))
+	}
+	return step, nil
+}
+
+// takesBack says how a diff undoes the hunk that broke the tests, whoever wrote it, or returns "".
+func (data testsToFix) takesBack(files []diff.File) string {
+	if slices.ContainsFunc(files, func(f diff.File) bool { return f.Path == data.Culprit && gistOf(f.After) == data.TakenBack }) {
+		return "it takes back your change to " + data.Culprit + ", so a person decides"
+	}
+	return ""
+}
+
+// checkOf runs the tests in the sandbox, also once the edit is in the checkout, unless a person has had them run there.
+func (j *Tests) checkOf(data testsToFix) check.Check {
+	c := check.Check{Name: j.Check, Rehearsal: check.Always, Run: func(ctx context.Context, in check.Target) task.Check {
+		trial := suite.Trial{Dir: in.Dir, Exec: in.Sandbox, Live: in.Live}
+		if data.InCheckout {
+			trial.Exec = shell.Run
+		} else if in.Sandbox == nil {
+			trial.In = j.sandbox
+		}
+		// Most candidates fail the tests that they are for, which are quicker to run than all that they can affect.
+		if in.Sandbox != nil {
+			trial.Select, trial.Timeout = filesOf(data.tests()), limitFor(data.Took)
+			if result := j.judge(ctx, trial, data); result.Status != task.Pass {
+				return result
+			}
+		}
+		return j.judgeRelated(ctx, trial, data, in.Files)
+	}}
+	if data.InCheckout {
+		c.Rehearsal, c.Command = check.Never, "the tests, in the checkout"
+	}
+	return c
+}
+
+// judgeRelated is judge for every test that an edit can affect.
+func (j *Tests) judgeRelated(ctx context.Context, trial suite.Trial, data testsToFix, edit []diff.File) task.Check {
+	trial.Select, trial.Timeout = filesOf(data.tests()), j.Config.Gates.Timeout.Duration
+	if trial.Select.Changed != nil {
+		trial.Select.Changed = append(trial.Select.Changed, live.Paths(edit)...)
+	}
+	return j.judge(ctx, trial, data)
+}
+
+// judge passes if a problem's tests do, and no test fails that did not before.
+func (j *Tests) judge(ctx context.Context, trial suite.Trial, data testsToFix) task.Check {
+	result, err := j.monitor.Try(ctx, trial)
+	if err != nil {
+		return task.Check{Status: task.Broken, Summary: err.Error()}
+	}
+	known, tests := j.monitor.State().Failures, data.tests()
+	failures := slices.DeleteFunc(result.Failures, func(d diagnostic.Diagnostic) bool {
+		_, lacksService := suite.NeedsService(d)
+		return !hasID(tests, d.ID) && (slices.Contains(data.Others, d.ID) || lacksService && !j.monitor.HasPassed(d.ID) ||
+			slices.ContainsFunc(known, func(f suite.Failure) bool { return f.ID == d.ID }))
+	})
+	switch {
+	case len(failures) > 0:
+		return task.Check{Status: task.Fail, Summary: diagnostic.Summary(failures), Output: diagnostic.Details(failures)}
+	case result.NoVerdict != "":
+		return task.Check{Status: task.Fail, Summary: result.NoVerdict, Output: result.Output}
+	case slices.ContainsFunc(tests, func(d diagnostic.Diagnostic) bool { return !slices.Contains(result.Passed, d.ID) }):
+		return task.Check{Status: task.Fail, Summary: "the test that failed no longer runs", Output: result.Output}
+	}
+	return task.Check{Status: task.Pass}
+}

@@ -118,9 +118,9 @@ func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
 	case doubt == "":
 		a.Outcome = task.Approved
 	case !x.hasModel(ctx):
-		return x.ask("the rule is not sure: " + doubt)
+		return x.ask(cmp.Or(a.Flag, "the rule is not sure: "+doubt))
 	default:
-		x.dropAttempt("the rule is not sure: " + doubt)
+		x.dropAttempt(cmp.Or(a.Flag, "the rule is not sure: "+doubt))
 	}
 	return x.save(store.Change{})
 }
@@ -146,7 +146,7 @@ func (x editing) setAside() *task.Attempt {
 func (x editing) offerAgain(a task.Attempt) error {
 	a.Outcome, a.Reason, a.Number, a.At = task.Undecided, "", len(x.task.Attempts)+1, time.Now()
 	x.task.Attempts = append(x.task.Attempts, a)
-	return x.ask("the model found no fix, and the rule is not sure: " + a.Doubt)
+	return x.ask("the model found no fix, and " + cmp.Or(a.Flag, "the rule is not sure: "+a.Doubt))
 }
 
 // mended reports whether the check shows that a kept attempt did some good: it failed before, and has fewer failures now.

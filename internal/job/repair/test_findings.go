@@ -129,6 +129,17 @@ func (j *Tests) ownProblems(ctx context.Context, problems []*testProblem) (_ []*
 // describe gives a problem its finding. changes are the developer's since the tests last passed.
 func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State, took time.Duration) {
 	const mostShown = 3
+	if p.old {
+		changes = nil
+	} else if p.culprit != nil {
+		changes = []diff.File{*p.culprit}
+	}
+	places := j.rank(p.failures, changes)
+	if i := slices.IndexFunc(p.failures, func(d diagnostic.Diagnostic) bool { return places != nil && strings.Contains(d.Test, places[0].Name) }); i > 0 {
+		// The test of the suspect itself says more than those of its callers.
+		p.failures = slices.Concat(p.failures[i:], p.failures[:i])
+		places = j.rank(p.failures, changes)
+	}
 	lead := p.failures[0]
 	p.data = testsToFix{Took: took, InCheckout: state.InCheckout, Symptom: j.Masker.Mask(symptomOf(lead, j.read(lead.File)))}
 	for _, d := range p.failures {
@@ -145,17 +156,15 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	if len(p.failures) > 1 {
 		message += fmt.Sprintf(" (and %s)", english.Plural(len(p.failures)-1, "more test", ""))
 	}
-	if p.old {
-		changes = nil
-	} else if c := p.culprit; c != nil && j.Guard.Forbids(c.Path, []string{c.Path}) == nil {
-		changes, p.data.Culprit, p.data.TakenBack = []diff.File{*c}, c.Path, gistOf(c.Before)
+	if c := p.culprit; c != nil && j.Guard.Forbids(c.Path, []string{c.Path}) == nil {
+		p.data.Culprit, p.data.TakenBack = c.Path, gistOf(c.Before)
 		// Whole files are masked, since a hunk alone may not show that a value is a secret.
 		shown := diff.File{Path: c.Path, Before: []byte(j.Masker.Mask(string(c.Before))), After: []byte(j.Masker.Mask(string(c.After)))}
 		detail += fmt.Sprintf("\nIt passes without this change, at %s:%d:\n", c.Path, c.Hunks()[0].Line())
 		detail += fence.Code("diff", clip.Chars(diff.Unified([]diff.File{shown}), 3000))
 		message += fmt.Sprintf("; broken by the change at %s:%d", c.Path, c.Hunks()[0].Line())
 	}
-	p.data.Places = j.withinRoom(j.rank(p.failures, changes))
+	p.data.Places = j.withinRoom(places)
 
 	sources := p.data.sources()
 	f := task.Finding{
@@ -166,7 +175,7 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 		f.File = sources[0]
 	}
 	p.finding = j.finding(f, j.lastPass.latestSave(j.modified(cmp.Or(p.data.Culprit, f.File))))
-	p.finding.Files = slices.Compact(slices.Concat(sources[:min(len(sources), 1)], p.data.testFiles()))
+	p.finding.Files = slices.Compact(append(slices.Clone(sources[:min(len(sources), 1)]), cmp.Or(lead.File, f.File)))
 	// A test may be protected, and its code still be mended.
 	if p.finding.Blocked = ""; sources == nil && p.data.Culprit == "" {
 		p.finding.Group, p.finding.Blocked = cmp.Or(lead.File, lead.Tool), "nothing points to code that may be edited: fix it by hand"

@@ -74,8 +74,8 @@ func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]by
 			break
 		}
 		edit := []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}
-		trial := suite.Trial{In: j.sandbox, Edit: edit, Select: filesOf(p.failures), Timeout: 2*p.data.Took + time.Second}
-		if p.data.takesBack(edit) != "" || j.judge(ctx, trial, p.data).Status != task.Pass || j.judgeRelated(ctx, trial, p.data, edit).Status != task.Pass {
+		trial := suite.Trial{In: j.sandbox, Edit: edit, Timeout: 2*p.data.Took + time.Second}
+		if p.data.takesBack(edit) != "" || j.judgeLead(ctx, trial, p.data).Status != task.Pass || j.judgeRelated(ctx, trial, p.data, edit).Status != task.Pass {
 			continue
 		}
 		summary := s.Describe(files[s.path])

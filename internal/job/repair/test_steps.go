@@ -69,8 +69,8 @@ func (j *Tests) checkOf(data testsToFix) check.Check {
 		}
 		// Most candidates fail the tests that they are for, which are quicker to run than all that they can affect.
 		if in.Sandbox != nil {
-			trial.Select, trial.Timeout = filesOf(data.tests()), limitFor(data.Took)
-			if result := j.judge(ctx, trial, data); result.Status != task.Pass {
+			trial.Timeout = limitFor(data.Took)
+			if result := j.judgeLead(ctx, trial, data); result.Status != task.Pass {
 				return result
 			}
 		}
@@ -80,6 +80,14 @@ func (j *Tests) checkOf(data testsToFix) check.Check {
 		c.Rehearsal, c.Command = check.Never, "the tests, in the checkout"
 	}
 	return c
+}
+
+// judgeLead is judge for the file of the first test alone.
+func (j *Tests) judgeLead(ctx context.Context, trial suite.Trial, data testsToFix) task.Check {
+	lead := data.Tests[0].File
+	data.Tests = slices.DeleteFunc(slices.Clone(data.Tests), func(t failedTest) bool { return t.File != lead })
+	trial.Select = filesOf(data.tests())
+	return j.judge(ctx, trial, data)
 }
 
 // judgeRelated is judge for every test that an edit can affect.

@@ -41,7 +41,7 @@ func (l lexicon) worth(text []byte) (sum float64) {
 
 // measureLikeness scores each unit by the words that it shares with the query: BM25 on its text, and more for those in its name.
 func (p *program) measureLikeness(q *words.Query) lexicon {
-	const saturation, lengthWeight, nameWeight = 1.2, 0.4, 1.2
+	const saturation, lengthWeight, nameWeight, notImported = 1.2, 0.4, 1.2, 0.3
 	type document struct {
 		*unit
 		counts map[int32]float64
@@ -75,13 +75,14 @@ func (p *program) measureLikeness(q *words.Query) lexicon {
 			named = max(named, l.worth([]byte(name))*q.Coverage(name))
 		}
 		d.likeness += nameWeight * named
-		if d.module.imported {
-			best = max(best, d.likeness)
+		if !d.module.imported {
+			d.likeness *= notImported
 		}
+		best = max(best, d.likeness)
 	}
 	for _, d := range docs {
 		if d.likeness > 0 {
-			d.likeness /= max(best, d.likeness)
+			d.likeness /= best
 		}
 	}
 	return l

@@ -7,10 +7,10 @@ import (
 // score weighs all that is known of each unit. The weights were chosen on real fixes, and the result changes little near them.
 func (p *program) score(testFile string) {
 	const (
-		callee, helper                         = 0.6, 0.5 // what a unit passes on to those that it uses: of its reach, and of its score
-		reach, likeness                        = 0.35, 0.65
-		namesakeFile, notImported, notFunction = 1.5, 0.3, 0.5
-		roomyTokens, sizeWeight                = 300, 0.15
+		callee, helper            = 0.6, 0.5 // what a unit passes on to those that it uses: of its reach, and of its score
+		reach, likeness           = 0.35, 0.65
+		namesakeFile, notFunction = 1.5, 0.5
+		roomyTokens, sizeWeight   = 300, 0.15
 	)
 	p.spread(func(u *unit) *float64 { return &u.reach }, callee)
 	tested := subject(testFile)
@@ -21,9 +21,6 @@ func (p *program) score(testFile string) {
 		u.score = reach*u.reach + likeness*u.likeness + u.reach*u.likeness
 		if u.module.subject == tested {
 			u.score *= namesakeFile
-		}
-		if !u.module.imported {
-			u.score *= notImported
 		}
 	}
 	// A function's fault is often in its helper, whose words are its own.

@@ -168,6 +168,25 @@ func TestTheTraceBeatsCallsAndTheDevelopersChangeBeatsBoth(t *testing.T) {
 	}
 }
 
+func TestWordsAloneFindCodeThatNoTestImports(t *testing.T) {
+	p := project{"cli.js": "function help() {\n  console.log('usage: shop coupon CODE, where the code is on the back of the card');\n}\n\n" +
+		"function redeem(coupon) {\n  fail('expired coupon');\n}\n"}
+	wantFirst(t, Rank(p.evidence(t, diagnostic.Diagnostic{Message: "got: expired coupon"})), "redeem", "help")
+}
+
+func TestWhatOtherTestsUseTooGivesWayToWhatSetsTheFieldThatIsRead(t *testing.T) {
+	const start = "const s = require('../server');\ntest('answers', () => {\n  s.boot();\n  s.connect();\n"
+	p := project{
+		"server.js": "exports.boot = function () {\n  up = true;\n};\nexports.connect = function () {\n  open = true;\n};\n" +
+			"function onHeader(req) {\n  req.locale = 'en';\n}\n",
+		"test/lead.js": start + "  equal(last.locale, 'fr');\n});\n",
+	}
+	for i := range 6 {
+		p[fmt.Sprintf("test/other%d.js", i)] = start + "});\n"
+	}
+	wantFirst(t, Rank(p.evidence(t, diagnostic.Diagnostic{File: "test/lead.js", Test: "answers"})), "onHeader")
+}
+
 func TestAChangeToDataIsAPlace(t *testing.T) {
 	p := maps.Clone(shop)
 	p["rates.json"] = "{\n  \"low\": 5,\n  \"high\": 2\n}\n"

@@ -61,3 +61,11 @@ if [ ! -x "$checkers/run-mypy" ]; then
 fi
 ln -sf "$checkers/bin/ruff" node_modules/.bin/
 ln -sf "$checkers/run-mypy" node_modules/.bin/mypy
+
+pytest=9.2.0
+runner="${XDG_CACHE_HOME:-$HOME/.cache}/mechanic/pytest-$pytest"
+if [ ! -x "$runner/run-pytest" ]; then
+  python3 -m pip install -q --upgrade --target "$runner" "pytest==$pytest"
+  cp "$runner/bin/pytest" "$runner/run-pytest"
+fi
+ln -sf "$runner/run-pytest" node_modules/.bin/pytest

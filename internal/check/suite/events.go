@@ -79,6 +79,9 @@ type run struct {
 }
 
 func newRun(s toolchain.Suite, r Request) *run {
+	if len(r.Select.Changed) > mostSelected {
+		r.Select = Selection{}
+	}
 	x := &run{
 		Suite: s, Request: r, own: make(map[string]bool, len(r.Files)), output: &transcript{Transcript: shell.NewTranscript(r.Live)},
 		passed: map[string]bool{}, loaded: map[string]bool{}, running: map[string]event{},

@@ -32,7 +32,8 @@ func goArguments(x *run) ([]string, bool) {
 			top, _, _ := strings.Cut(d.Test, "/")
 			folders, names, whole = append(folders, path.Dir(d.File)), append(names, regexp.QuoteMeta(top)), whole || d.FailedToLoad()
 		}
-		if flags = append(flags, "-count=1"); !whole {
+		names = slices.Compact(slices.Sorted(slices.Values(names)))
+		if flags = append(flags, "-count=1"); !whole && len(names) <= mostSelected {
 			flags = append(flags, toolchain.Quoted("-run=^("+strings.Join(names, "|")+")$"))
 		}
 	}

@@ -18,6 +18,9 @@ var (
 	forTests = lazy.Regexp(`(?i)(test|spec|fixture|snapshot|golden)[^/]*/`)
 )
 
+// mostSelected keeps a command within the system's limit on its length. Beyond it, everything runs.
+const mostSelected = 500
+
 // isProse reports whether a file is one that people read and tests do not.
 func isProse(name string) bool { return prose().MatchString(name) && !forTests().MatchString(name) }
 
@@ -60,7 +63,7 @@ func (x *run) selectedFiles(is func(*lang.Language) bool) (files []string, all b
 	}
 	sources := slices.DeleteFunc(slices.Clone(x.Files), func(name string) bool { return !is(lang.Of(name)) && lang.Of(name).Kind != lang.Data })
 	files = append(changed, analysis.Importers(string(x.Request.Dir), sources, changed)...)
-	if slices.ContainsFunc(files, x.isSetUp) {
+	if len(files) > mostSelected || slices.ContainsFunc(files, x.isSetUp) {
 		return nil, true
 	}
 	return x.present(append(files, x.testsNaming(files, is)...)), false

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
@@ -26,6 +27,8 @@ type event struct {
 	Stack string
 	// Detail is what the runner would show beyond the message, such as a diff.
 	Detail string
+
+	heard time.Time
 }
 
 // reader turns a runner's standard output into events.
@@ -113,6 +116,7 @@ func (x *run) record(e event) {
 	delete(x.running, id)
 	switch e.Kind {
 	case "start":
+		e.heard = time.Now()
 		x.running[id] = e
 		return
 	case "pass":
@@ -129,15 +133,16 @@ func (x *run) record(e event) {
 	}
 }
 
-// failRunning fails the tests that began and never ended, and reports whether there were any. It passes over one that waits for its subtest.
-func (x *run) failRunning(message string) (found bool) {
+// failRunning fails the tests that began at least some time ago and never ended, and reports
+// whether there were any. It passes over one that waits for its subtest.
+func (x *run) failRunning(ago time.Duration, message string) (found bool) {
 	running := maps.Clone(x.running)
 	for _, id := range slices.Sorted(maps.Keys(running)) {
 		e := running[id]
 		isSubtest := func(other event) bool {
 			return other.File == e.File && (strings.HasPrefix(other.Test, e.Test+"/") || strings.HasPrefix(other.Test, e.Test+" > "))
 		}
-		if e.Test != "" && !slices.ContainsFunc(slices.Collect(maps.Values(running)), isSubtest) {
+		if e.Test != "" && time.Since(e.heard) >= ago && !slices.ContainsFunc(slices.Collect(maps.Values(running)), isSubtest) {
 			e.Kind, e.Message, found = "fail", message, true
 			x.record(e)
 		}
@@ -154,7 +159,7 @@ func (x *run) unfinishedFiles() string {
 	if files == nil {
 		return ""
 	}
-	slices.Sort(files)
+	files = slices.Compact(slices.Sorted(slices.Values(files)))
 	return " in " + strings.Join(files[:min(len(files), 3)], ", ")
 }
 

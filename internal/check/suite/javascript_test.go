@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"mechanic/internal/dev/testenv"
 	"mechanic/internal/lang/diagnostic"
@@ -75,6 +76,10 @@ func TestNodeTestNamesAnEndlessLoop(t *testing.T) {
 	r := e.run(Selection{})
 	if len(r.Failures) != 1 || r.Failures[0].Test != "loops" || !r.TimedOut || r.NoVerdict != "" {
 		t.Errorf("got %+v", r)
+	}
+	e.Timeout = time.Hour
+	if r = e.run(Selection{}); len(r.Failures) > 0 || !strings.Contains(r.NoVerdict, "timed out after 1s in a.test.js:") {
+		t.Errorf("when it had used little of the time: %+v", r)
 	}
 }
 

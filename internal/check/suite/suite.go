@@ -118,9 +118,10 @@ func (x *run) perform(ctx context.Context) Result {
 // verdict decides what the events and the exit come to.
 func (x *run) verdict(ctx context.Context, err error) Result {
 	timedOut := errors.Is(err, shell.ErrTimeout)
-	hung := timedOut && x.failRunning(fmt.Sprintf("did not finish: the run %v", err))
+	// When a long suite runs out of time, the test whose turn it was is not to blame.
+	hung := timedOut && x.failRunning(x.Timeout/4, fmt.Sprintf("did not finish: the run %v", err))
 	if !timedOut && ctx.Err() == nil {
-		x.failRunning("ended the whole run before it had finished")
+		x.failRunning(0, "ended the whole run before it had finished")
 	}
 	result := x.result()
 	result.TimedOut = timedOut

@@ -91,6 +91,7 @@ func (e *example) want(r Result, passed int, failures ...string) {
 
 // stopWhen ends the run as its time limit would, once a text has been printed.
 func (e *example) stopWhen(text string) {
+	e.Timeout = 0
 	e.Exec = func(ctx context.Context, c shell.Command) (shell.Result, error) {
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)

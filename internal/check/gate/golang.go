@@ -34,7 +34,7 @@ func (g *Gates) findGo() (n needs) {
 	}
 	root, modules := pathname.Real(set["GOROOT"]), pathname.Real(set["GOMODCACHE"])
 	n.path = []string{filepath.Join(root, "bin")}
-	n.env = []string{"GOMODCACHE=" + modules, "GOTOOLCHAIN=local", "GOPROXY=off", "GOSUMDB=off"}
+	n.env = []string{"GOMODCACHE=" + modules}
 	for _, name := range slices.Concat(goSettings, cgoSettings) {
 		if value := cmp.Or(set[name], os.Getenv(name)); value != "" {
 			n.env = append(n.env, name+"="+value)
@@ -65,5 +65,9 @@ func (g *Gates) goNeeds(at site) needs {
 		return needs{}
 	}
 	_ = os.MkdirAll(at.goCache, 0o700) // Go says if it cannot have its cache
-	return merge(g.goTools(), needs{env: []string{"GOCACHE=" + at.goCache}, writable: []string{at.goCache}})
+	own := needs{env: []string{"GOCACHE=" + at.goCache}, writable: []string{at.goCache}}
+	if at.confined { // so that Go says what is missing, and not that the network is down
+		own.env = append(own.env, "GOTOOLCHAIN=local", "GOPROXY=off", "GOSUMDB=off")
+	}
+	return merge(g.goTools(), own)
 }

@@ -10,8 +10,8 @@ import (
 	"mechanic/internal/tree"
 )
 
-//go:embed buildinfo.cjs
-var buildInfoScript string
+//go:embed vitest.cjs
+var vitestPreload string
 
 // nodeNeeds are those of a command that runs in dir.
 func nodeNeeds(at site, dir, home string) (n needs) {
@@ -19,8 +19,8 @@ func nodeNeeds(at site, dir, home string) (n needs) {
 		n.path = append(n.path, filepath.Join(dir, "node_modules", ".bin"))
 	}
 	if slices.ContainsFunc(at.modules, func(dir string) bool { return tree.Dir(dir).Exists("vitest") }) {
-		const name = ".mechanic/buildinfo.cjs"
-		n.home = map[string]string{name: buildInfoScript}
+		const name = ".mechanic/vitest.cjs"
+		n.home = map[string]string{name: vitestPreload}
 		n.env = []string{"NODE_OPTIONS=--require " + strconv.Quote(filepath.Join(home, name))}
 	}
 	return n

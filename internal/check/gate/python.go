@@ -108,10 +108,11 @@ func (g *Gates) findPython() (p python) {
 		return openVenv(pathname.Real(venv))
 	}
 	p.sitePackages = paths[2:]
-	p.env, p.readable = []string{"PYTHONUSERBASE=" + userBase}, append(interpreter(program), p.sitePackages...)
+	p.env = []string{"PYTHONUSERBASE=" + userBase}
+	p.readable = slices.Concat(interpreter(program), p.sitePackages, []string{filepath.Join(userBase, "bin", "pytest")})
 	// A folder such as /usr/bin would bring its other programs to the front too.
-	if bin := filepath.Dir(program); filepath.Dir(pathname.Real(g.programs().find("python3"))) != filepath.Dir(pathname.Real(program)) {
-		p.path = []string{bin}
+	if pathname.Real(g.programs().find("python3")) != pathname.Real(program) {
+		p.path = []string{filepath.Dir(program)}
 	}
 	return p
 }

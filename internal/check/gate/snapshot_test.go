@@ -151,16 +151,20 @@ func TestAWorkspaceLinkLeadsToTheSnapshot(t *testing.T) {
 	}
 }
 
-func TestVitestChecksTypesWithItsPackageReadOnly(t *testing.T) {
+func TestVitestWorksWithPackagesThatAreReadOnlyLinks(t *testing.T) {
 	t.Parallel()
 	dir := project(t, map[string]string{
 		"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": [], "skipLibCheck": true}}`,
 		"a.test-d.ts":   "declare function test(name: string, run: () => void): void;\ntest('types', () => { const n: number = 1; });\n",
+		// Vite treats this environment as it does a DOM. Any package will do as its setup file.
+		"dom.mjs":           `export default {name: "dom", transformMode: "web", setup: () => ({teardown() {}})}`,
+		"vitest.config.mjs": `export default {test: {globals: true, environment: "./dom.mjs", setupFiles: ["estree-walker"]}}`,
+		"b.test.js":         "test('runs', () => {});\n",
 	})
 	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
-	if out := rehearse(t, snapshotOf(t, dir), nil, "vitest run --typecheck.only"); !strings.Contains(out, "1 passed") {
+	if out := rehearse(t, snapshotOf(t, dir), nil, "vitest run --typecheck"); !strings.Contains(out, "2 passed") {
 		t.Error(out)
 	}
 }

@@ -44,40 +44,62 @@ func signature(c task.Check) (parts []string) {
 var (
 	refusal      = lazy.Regexp(`\b(EROFS|EACCES|EPERM)\b|(?i)read-only file system|permission denied|operation not permitted`)
 	notFound     = lazy.Regexp(`ENOENT|(?i)no such file|nonexistent|cannot find|not found`)
-	pathOrName   = lazy.Regexp(`[\w./@+-]+`)
+	commandWord  = lazy.Regexp(`\$\{?\w+|[~\w./@+-]+`)
+	outputWord   = lazy.Regexp(`[\w./@+-]+`)
 	variableName = lazy.Regexp(`^[A-Z][A-Z\d]*(_[A-Z\d]+)+$`)
 )
+
+// Needs names what a command line asks for that a sandboxed copy does not have, or returns "".
+func Needs(line string, checkout, copy tree.Dir) string {
+	for _, word := range commandWord().FindAllString(line, -1) {
+		name, isVariable := strings.CutPrefix(strings.Replace(word, "${", "$", 1), "$")
+		switch {
+		case isVariable && name != "PWD" && name != "PATH" && os.Getenv(name) != "":
+			return "the variable " + name
+		case strings.HasPrefix(word, "~/"), filepath.IsAbs(word) && isElsewhere(word):
+			return word + ", which is outside the copy"
+		case isLeftOut(word, checkout, copy):
+			return word + ", which the copy leaves out"
+		}
+	}
+	return ""
+}
 
 // Lacks names what a command that failed in a copy seems to have missed there, or returns "". Alike alone cannot
 // tell: a command that stops at the fault in both trees may need a database once the fault is gone.
 func Lacks(failed task.Check, checkout, copy tree.Dir) string {
-	if failed.Status == task.Broken {
+	switch {
+	case failed.Status == task.Broken:
 		return "a program that the sandbox does not show"
-	} else if outage.Unreachable(failed.Output) {
+	case outage.Unreachable(failed.Output):
 		return "a service, and the sandbox has no network"
+	case refusal().MatchString(failed.Output):
+		return "access that the sandbox refuses"
 	}
-	for line := range strings.Lines(failed.Command + "\n" + failed.Output) {
-		if refusal().MatchString(line) {
-			return "access that the sandbox refuses"
-		}
-		for _, word := range pathOrName().FindAllString(strings.ReplaceAll(line, "file://", ""), -1) {
-			word = strings.TrimRight(word, ".")
-			path := strings.TrimPrefix(word, string(checkout)+"/")
-			switch {
-			case filepath.IsLocal(path) && checkout.Exists(path) && !copy.Exists(path):
+	for line := range strings.Lines(strings.ReplaceAll(failed.Output, "file://", "")) {
+		for _, word := range outputWord().FindAllString(line, -1) {
+			switch path := strings.TrimPrefix(strings.TrimRight(word, "."), string(checkout)+"/"); {
+			case isLeftOut(path, checkout, copy):
 				return path + ", which the copy leaves out"
 			case filepath.IsAbs(path) && notFound().MatchString(line) && isElsewhere(path):
-				return path + ", which is outside the project"
-			case variableName().MatchString(word) && os.Getenv(word) != "":
-				return "the variable " + word
+				return path + ", which is outside the copy"
+			case variableName().MatchString(path) && os.Getenv(path) != "":
+				return "the variable " + path
 			}
 		}
 	}
 	return ""
 }
 
-// isElsewhere reports whether a path is in a real folder, and is not the shell that printed the message.
+func isLeftOut(path string, checkout, copy tree.Dir) bool {
+	_, inCheckout := os.Lstat(checkout.Abs(path))
+	_, inCopy := os.Lstat(copy.Abs(path))
+	return !filepath.IsAbs(path) && inCheckout == nil && inCopy != nil
+}
+
+// isElsewhere reports whether a path is in a real folder, and is no program or device, which a sandbox has too.
 func isElsewhere(path string) bool {
-	_, err := os.Stat(filepath.Dir(path))
-	return err == nil && filepath.Dir(path) != "/" && filepath.Base(filepath.Dir(path)) != "bin"
+	dir := filepath.Dir(path)
+	_, err := os.Stat(dir)
+	return err == nil && dir != "/" && dir != "/dev" && filepath.Base(dir) != "bin"
 }

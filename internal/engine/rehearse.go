@@ -107,6 +107,10 @@ func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File
 	}
 	defer release()
 	root := x.e.Sandbox.Root()
+	if needed := check.Needs(c.Command, x.e.Live.Dir, tree.Dir(root)); needed != "" {
+		x.enter(x.Name).Unrehearsed = "it needs " + needed
+		return task.Check{Status: task.Skip, Summary: "it needs " + needed}
+	}
 	c.Name = "rehearsing " + c.Name
 	result := x.runCheck(ctx, c, check.Target{Dir: tree.Dir(root), Files: files, Sandbox: x.e.Sandbox.Run})
 	return result.Masked(strings.NewReplacer(root, string(x.e.Live.Dir)).Replace)
@@ -125,7 +129,7 @@ func (x editing) inSandboxIfAlike(ctx context.Context, c check.Check, files []di
 		}
 		return result
 	}
-	if step.InCopy == nil {
+	if step.InCopy == nil && step.Unrehearsed == "" {
 		unedited := run(nil)
 		if unedited.Status == task.Skip || ctx.Err() != nil {
 			return unedited
@@ -136,18 +140,19 @@ func (x editing) inSandboxIfAlike(ctx context.Context, c check.Check, files []di
 	if step.Unrehearsed == "" {
 		result = run(files)
 	}
+	if step.Unrehearsed != "" || result.Status == task.Skip {
+		return task.Check{Status: task.Skip, Summary: cmp.Or(step.Unrehearsed, result.Summary)}
+	}
 	if c.OnlyNew {
 		result = check.OnlyOld(*step.InCopy, result)
 	}
 	// A copy that fails without the diff and passes with it has all that it needs, so the checkout is not disturbed to compare.
 	turned := step.InCopy.Status == task.Fail && result.Status == task.Pass && result.Failures == nil
-	if step.Unrehearsed == "" && !turned && x.baseline() == nil {
+	if !turned && x.baseline() == nil {
 		step.Before = x.inCheckout(ctx, c)
 	}
-	if before := x.baseline(); step.Unrehearsed == "" && before != nil && !check.Alike(*step.InCopy, *before) {
+	if before := x.baseline(); before != nil && !check.Alike(*step.InCopy, *before) {
 		step.Unrehearsed = "a copy of the checkout gives another result"
-	}
-	if step.Unrehearsed != "" {
 		return task.Check{Status: task.Skip, Summary: step.Unrehearsed}
 	}
 	return result

@@ -60,6 +60,7 @@ type slip struct {
 // slips tries the likeliest mutants in the sandbox for a while, and returns those that pass, and why the first may not be the fix.
 func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]byte) (passed []engine.Suggestion, doubt string) {
 	const mostOffered, leastTrials = 3, 5
+	const leastRival = 0.4 // how likely a slip must be, beside the first that passes, to be tried against it
 	patience := 30 * time.Second
 	if p.culprit != nil { // there are other offers to wait for
 		patience = 5 * time.Second
@@ -70,7 +71,7 @@ func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]by
 	var first slip
 	started := time.Now()
 	for _, s := range slipsOf(p, files) {
-		if time.Since(started) > patience || ctx.Err() != nil || len(passed) == mostOffered {
+		if time.Since(started) > patience || ctx.Err() != nil || len(passed) == mostOffered || s.Weight < first.Weight*leastRival {
 			break
 		}
 		edit := []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}

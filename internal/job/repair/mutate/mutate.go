@@ -71,6 +71,7 @@ func Of(src []byte, dialect lex.Dialect, from, to int) []Mutant {
 		c.confuse(i)
 		c.offByOne(i)
 		c.negate(i)
+		c.reorder(i)
 	}
 	c.swapVariables()
 	for i, m := range c.mutants {
@@ -160,7 +161,18 @@ func (c *code) negate(i int) {
 	switch start := c.At(i).Start; {
 	case c.Is(i, "not") && c.dialect == lex.Python, c.Is(i, "!") && !c.endsValue(i-1):
 		c.mutants = append(c.mutants, Mutant{Start: start, End: c.At(i + 1).Start, Weight: 0.8})
+	case c.Is(i, "in") && c.dialect == lex.Python && !c.Is(i-1, "not") && !c.Is(i-2, "for", ","):
+		c.mutants = append(c.mutants, Mutant{Start: start, End: start, Text: not, Weight: 0.6})
 	case c.IsWord(i) && !isKeyword(c.Text(i)) && (c.Is(i-1, "if", "elif", "while") || c.Is(i-1, "(") && c.Is(i-2, "if", "while")) && c.Is(i+1, "(", ")", ":", "{", "."):
 		c.mutants = append(c.mutants, Mutant{Start: start, End: start, Text: not, Weight: 0.3})
+	}
+}
+
+// reorder exchanges two plain names that stand either side of an operator whose order matters, or that are a call's arguments.
+func (c *code) reorder(i int) {
+	operands := c.Is(i, "-", "/", "%", "//") || c.Is(i, "in") && !c.Is(i-2, "for", ",")
+	arguments := c.Is(i, ",") && c.Is(i-2, "(") && c.Is(i+2, ")") && c.At(i-2).Start == c.At(i-3).End && !c.Is(i+3, "{", ":", "=>")
+	if (operands || arguments) && c.isVariable(i-1) && c.isVariable(i+1) && !c.Is(i+2, ".", "[") {
+		c.replace(i-1, i+1, c.Text(i+1)+string(c.Src[c.At(i-1).End:c.At(i+1).Start])+c.Text(i-1), 0.5)
 	}
 }

@@ -61,6 +61,11 @@ func (c *code) mistakenFor(i int, own, other []int) float64 {
 	case !slices.ContainsFunc(other[1:], alike):
 		weight *= 0.3
 	}
+	if c.Is(other[0]-1, "for") || c.Is(other[0]-3, "for") { // a loop's own variable, inside the loop
+		if !slices.ContainsFunc(c.List[other[0]:i], func(t lex.Token) bool { return t.Is(c.Src, "for") || t.Is(c.Src, "return") }) {
+			weight *= 2
+		}
+	}
 	if len(own) == 2 { // which would then never be used
 		weight *= 0.3
 	}

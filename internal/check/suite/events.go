@@ -126,6 +126,9 @@ func (x *run) record(e event) {
 			d := x.failure(id, file, e)
 			x.failures = append(x.failures, d)
 			x.output.print(d.Detail + "\n\n")
+			if x.OnFailure != nil {
+				x.OnFailure(d)
+			}
 		}
 	}
 	if e.Test != "" {
@@ -164,17 +167,19 @@ func (x *run) unfinishedFiles() string {
 }
 
 func (x *run) result() Result {
-	for _, d := range x.Select.Tests {
-		if d.FailedToLoad() && (x.loaded[d.File] || x.isSetUp(d.File) && len(x.loaded) > 0) {
-			x.passed[x.idOf(d.File, "")] = true
+	loaded := map[string]bool{}
+	for _, file := range slices.Concat(slices.Collect(maps.Keys(x.loaded)), x.Select.Changed) {
+		if x.loaded[file] || x.isSetUp(file) && len(x.loaded) > 0 {
+			loaded[x.idOf(file, "")] = true
 		}
 	}
 	for _, d := range x.failures { // of two tests with one name, the failure counts
 		delete(x.passed, d.ID)
+		delete(loaded, d.ID)
 	}
 	slices.SortStableFunc(x.failures, func(a, b diagnostic.Diagnostic) int { return strings.Compare(a.File, b.File) })
 	return Result{
-		Failures: x.failures, Passed: slices.Sorted(maps.Keys(x.passed)), Files: slices.Sorted(maps.Keys(x.loaded)),
+		Failures: x.failures, Passed: slices.Sorted(maps.Keys(x.passed)), Loaded: slices.Sorted(maps.Keys(loaded)), Files: slices.Sorted(maps.Keys(x.loaded)),
 		Ran: true, Output: x.plain(x.output.String()),
 	}
 }

@@ -56,6 +56,7 @@ type results struct {
 	failures          map[string]Failure
 	passed            map[string]string // the suite of each test that passed when it was last run
 	everPassed        map[string]bool
+	announced         int            // in this pass
 	gaps              map[string]gap // by suite
 }
 
@@ -79,12 +80,15 @@ func (m *Monitor) pass(ctx context.Context, w work) {
 	}
 	started, files := time.Now(), m.index.Files()
 	suites := m.Suites(files)
-	m.change(func() { m.keepOnly(suites) })
+	m.change(func() {
+		m.keepOnly(suites)
+		m.announced = 0
+	})
 	m.OnChange()
 	for _, s := range suites {
 		own := w
 		m.change(func() { own.changed = slices.Concat(w.changed, m.gaps[s.String()].changed) })
-		result := m.runAlone(ctx, s, files, own)
+		result := m.runAlone(ctx, s, files, own, func(d diagnostic.Diagnostic) { m.announce(s.String(), d) })
 		if ctx.Err() != nil {
 			return
 		}
@@ -105,9 +109,26 @@ func (m *Monitor) pass(ctx context.Context, w work) {
 	m.Examine(ctx, m.State())
 }
 
+// announce shows a failure while the rest of its run goes on.
+func (m *Monitor) announce(suite string, d diagnostic.Diagnostic) {
+	const most = 3 // one cause may fail thousands
+	m.mu.Lock()
+	_, known := m.failures[d.ID]
+	_, needsService := NeedsService(d)
+	isNews := !known && !needsService && m.announced < most
+	if isNews {
+		m.failures[d.ID] = Failure{Diagnostic: d, suite: suite}
+		m.announced++
+	}
+	m.mu.Unlock()
+	if isNews {
+		m.OnChange()
+	}
+}
+
 // runAlone runs one suite on the working tree as it is.
-func (m *Monitor) runAlone(ctx context.Context, s toolchain.Suite, files []string, w work) Result {
-	r := Request{Dir: tree.Dir(m.Root), Exec: shell.Run, Files: files, Timeout: m.Timeout}
+func (m *Monitor) runAlone(ctx context.Context, s toolchain.Suite, files []string, w work, onFailure func(diagnostic.Diagnostic)) Result {
+	r := Request{Dir: tree.Dir(m.Root), Exec: shell.Run, Files: files, Timeout: m.Timeout, OnFailure: onFailure}
 	if !w.whole {
 		r.Select.Changed = w.changed
 	}
@@ -153,6 +174,7 @@ func (r *results) takeIn(suite string, w work, result Result) {
 	}
 	switch {
 	case result.NoVerdict != "":
+		maps.DeleteFunc(r.failures, func(_ string, f Failure) bool { return f.suite == suite && f.Standing == Unconfirmed })
 		r.gaps[suite] = gap{result.NoVerdict, work{changed: w.changed, whole: w.whole || open.whole}}
 		return
 	case !open.whole:
@@ -161,6 +183,10 @@ func (r *results) takeIn(suite string, w work, result Result) {
 	maps.DeleteFunc(r.failures, func(_ string, f Failure) bool {
 		return f.suite == suite && (slices.Contains(result.Files, f.File) || slices.Contains(w.changed, f.File))
 	})
+	for _, id := range result.Loaded {
+		r.everPassed[id] = true
+		delete(r.failures, id)
+	}
 	for _, id := range result.Passed {
 		r.passed[id], r.everPassed[id] = suite, true
 		if delete(r.failures, id); was[id].Standing == Flaky && !slices.Contains(w.changed, was[id].File) {
@@ -195,14 +221,14 @@ func (m *Monitor) confirm(ctx context.Context, s toolchain.Suite, files []string
 			w.changed, w.whole = append(w.changed, f.File), w.whole || f.File == ""
 		}
 		w.changed = slices.Compact(w.changed)
-		result := m.runAlone(ctx, s, files, w)
+		result := m.runAlone(ctx, s, files, w, nil)
 		if ctx.Err() != nil {
 			return
 		}
 		enough := run >= usualRuns || time.Since(started) > cheap
 		m.change(func() {
 			for _, f := range doubted {
-				if f.Took = time.Since(began); slices.Contains(result.Passed, f.ID) {
+				if f.Took = time.Since(began); result.Passes(f.ID) {
 					f.Standing = Flaky
 				} else if enough && !f.wasFlaky || run == mostRuns {
 					f.Standing = Confirmed

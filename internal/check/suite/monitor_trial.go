@@ -46,6 +46,7 @@ func (m *Monitor) Try(ctx context.Context, t Trial) (all Result, err error) {
 		}
 		r := Run(ctx, s, Request{Dir: t.Dir, Exec: t.Exec, Files: files, Select: t.Select, Timeout: t.Timeout, Live: t.Live})
 		all.Failures, all.Passed, all.Output = append(all.Failures, r.Failures...), append(all.Passed, r.Passed...), all.Output+r.Output
+		all.Loaded = append(all.Loaded, r.Loaded...)
 		m.mu.Lock()
 		if _, known := m.gaps[s.String()]; !known {
 			all.NoVerdict = cmp.Or(all.NoVerdict, r.NoVerdict)

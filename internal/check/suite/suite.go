@@ -36,14 +36,16 @@ type Request struct {
 	Select  Selection
 	Timeout time.Duration
 	Live    io.Writer // may be nil
+	// OnFailure, if set, is told of each failure as soon as the runner reports it.
+	OnFailure func(diagnostic.Diagnostic)
 }
 
 // Result is what a run showed.
 type Result struct {
 	Failures []diagnostic.Diagnostic
-	// Passed has the IDs of the tests that passed, and of the selected files that had failed to load and now do.
+	// Passed has the IDs of the tests that passed, and Loaded those that the files which loaded would have had as failures.
 	// A test that was skipped, or hidden by another's crash, is in neither list.
-	Passed []string
+	Passed, Loaded []string
 	// Files are the test files that loaded and had a test run.
 	Files []string
 	// Ran is false if the selection touches none of the suite's tests.
@@ -53,6 +55,11 @@ type Result struct {
 	// TimedOut means that the run was stopped. If the test that hung is known, it is a failure and there is a verdict.
 	TimedOut bool
 	Output   string
+}
+
+// Passes reports whether the run shows that a failure is gone.
+func (r Result) Passes(id string) bool {
+	return slices.Contains(r.Passed, id) || slices.Contains(r.Loaded, id)
 }
 
 // driver is how one runner is started and read.

@@ -3,7 +3,7 @@
 // It downloads its corpus and peers into the user's cache folder. docs/performance.md
 // has the method.
 //
-//	go run ./internal/dev/bench [flags] [check] [console] [types] [repair] [valid] [secrets]
+//	go run ./internal/dev/bench [flags] [check] [console] [types] [tests] [repair] [valid] [secrets]
 package main
 
 import (
@@ -19,6 +19,7 @@ type bench struct {
 	binary  string // mechanic
 	cache   string // downloads, kept between runs
 	trees   string // the user's own checkouts, for the valid section
+	broken  string // the user's own projects, for the tests section
 	scratch string
 	slips   int
 	tuning  bool
@@ -34,6 +35,7 @@ var sections = []section{
 	{"check", (*bench).check},
 	{"console", (*bench).console},
 	{"types", (*bench).types},
+	{"tests", (*bench).tests},
 	{"repair", (*bench).repair},
 	{"valid", (*bench).valid},
 	{"secrets", (*bench).secrets},
@@ -43,6 +45,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.binary, "binary", "bin/mechanic", "the mechanic to measure")
 	flag.StringVar(&b.trees, "trees", "", "a folder of checkouts, such as Helm charts, to check as valid code too")
+	flag.StringVar(&b.broken, "broken", "", "a folder of Go or Vitest repositories, each with one uncommitted file that fails a test")
 	flag.IntVar(&b.slips, "slips", 400, "slips to seed in each set of files")
 	flag.BoolVar(&b.tuning, "tuning", false, "repair the packages set aside for tuning, not those reported on")
 	flag.BoolVar(&b.misses, "misses", false, "print each wrong repair or mask")
@@ -56,7 +59,7 @@ func main() {
 func (b *bench) run(names []string) (err error) {
 	for _, name := range names {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
-			return fmt.Errorf("no section %q: choose from check, console, types, repair, valid and secrets", name)
+			return fmt.Errorf("no section %q: choose from check, console, types, tests, repair, valid and secrets", name)
 		}
 	}
 	if b.binary, err = filepath.Abs(b.binary); err != nil {

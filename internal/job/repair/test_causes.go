@@ -142,7 +142,7 @@ func (j *Tests) blame(ctx context.Context, failures []diagnostic.Diagnostic, cha
 		}
 		result, _ := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: []diff.File{reversed(hunk)}, Select: filesOf(left), Timeout: limitFor(took)})
 		left = slices.DeleteFunc(left, func(d diagnostic.Diagnostic) bool {
-			if slices.Contains(result.Passed, d.ID) {
+			if result.Passes(d.ID) {
 				culprits[d.ID] = &hunk
 			}
 			return culprits[d.ID] != nil

@@ -116,7 +116,7 @@ func (j *Tests) judge(ctx context.Context, trial suite.Trial, data testsToFix) t
 		return task.Check{Status: task.Fail, Summary: diagnostic.Summary(failures), Output: diagnostic.Details(failures)}
 	case result.NoVerdict != "":
 		return task.Check{Status: task.Fail, Summary: result.NoVerdict, Output: result.Output}
-	case slices.ContainsFunc(tests, func(d diagnostic.Diagnostic) bool { return !slices.Contains(result.Passed, d.ID) }):
+	case slices.ContainsFunc(tests, func(d diagnostic.Diagnostic) bool { return !result.Passes(d.ID) }):
 		return task.Check{Status: task.Fail, Summary: "the test that failed no longer runs", Output: result.Output}
 	}
 	return task.Check{Status: task.Pass}

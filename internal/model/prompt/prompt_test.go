@@ -103,3 +103,9 @@ func TestRelatedCodeFitsAnyContextAndFollowsWhatIsStable(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExcerptWithNoLinesHasNoSpan(t *testing.T) {
+	if span, fits := SpanOf(Excerpt{Path: "a.js"}, []byte("one();\n")); fits {
+		t.Errorf("got %+v", span)
+	}
+}

@@ -77,7 +77,7 @@ func Around(path string, src []byte, line int) (spans []reply.Span) {
 func SpanOf(e Excerpt, src []byte) (reply.Span, bool) {
 	const mostLines = 12
 	lines := diff.Shown(src)
-	span := reply.Span{Path: e.Path, From: e.From - 1, To: min(e.To, len(lines))}
+	span := reply.Span{Path: e.Path, From: max(e.From-1, 0), To: min(e.To, len(lines))}
 	if e.Line > 0 {
 		span.From, span.To = e.Line-1, min(e.Line, len(lines))
 		if around := Around(e.Path, src, e.Line); around != nil && around[0].To-around[0].From <= mostLines && around[0].From < e.Line {

@@ -38,6 +38,9 @@ func (x *run) failure(id, file string, e event) diagnostic.Diagnostic {
 		heading += " > " + d.Test
 	}
 	d.Title = clip.Words(d.Test+": "+d.FirstLine(), 200)
+	if oneLine := d.Expected + d.Got; d.Expected != d.Got && len(oneLine) < 100 && !strings.Contains(oneLine, "\n") {
+		d.Title = clip.Words(fmt.Sprintf("%s: expected %s, got %s", d.Test, d.Expected, d.Got), 200)
+	}
 	lines := []string{heading, d.Message}
 	if detail := text(e.Detail, longestMessage); detail != "" {
 		lines = append(lines, detail)

@@ -80,7 +80,7 @@ func Lacks(failed task.Check, checkout, copy tree.Dir) string {
 		for _, word := range outputWord().FindAllString(line, -1) {
 			switch path := strings.TrimPrefix(strings.TrimRight(word, "."), string(checkout)+"/"); {
 			case isLeftOut(path, checkout, copy):
-				return path + ", which the copy leaves out"
+				return filepath.Clean(path) + ", which the copy leaves out"
 			case filepath.IsAbs(path) && notFound().MatchString(line) && isElsewhere(path):
 				return path + ", which is outside the copy"
 			case variableName().MatchString(path) && os.Getenv(path) != "":

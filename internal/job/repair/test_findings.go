@@ -143,7 +143,7 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	lead := p.failures[0]
 	p.data = testsToFix{Took: took, InCheckout: state.InCheckout, Symptom: j.Masker.Mask(symptomOf(lead, j.read(lead.File)))}
 	for _, d := range p.failures {
-		from, to := suspect.TestSource(j.read(d.File), d)
+		from, to := testLines(j.read(d.File), d)
 		p.data.Tests = append(p.data.Tests, failedTest{d.ID, d.File, from, to, d.Line})
 	}
 	for _, f := range state.Failures {
@@ -185,6 +185,15 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	} else if p.data.InCheckout { // where no test is run unasked
 		p.finding.Start = task.Propose
 	}
+}
+
+// testLines returns the lines of a failed test, or else those around its assertion, or 0, 0.
+func testLines(src []byte, d diagnostic.Diagnostic) (from, to int) {
+	const around = 5
+	if from, to = suspect.TestSource(src, d); from == 0 && d.Line > 0 {
+		return max(d.Line-around, 1), d.Line + around
+	}
+	return from, to
 }
 
 // withinRoom keeps as many of the likeliest places as a first prompt has room for.

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mechanic/internal/job/repair/suspect"
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/lex"
@@ -23,7 +22,7 @@ func expecting(d diagnostic.Diagnostic, src []byte) []byte {
 	if m := gotAndWant().FindStringSubmatch(d.Message); m != nil && d.Expected == d.Got {
 		d.Got, d.Expected = m[1], m[2]
 	}
-	from, to := suspect.TestSource(src, d)
+	from, to := testLines(src, d)
 	if d.Expected == d.Got || from == 0 {
 		return nil
 	}

@@ -14,7 +14,6 @@ import (
 	"sync"
 
 	"mechanic/internal/lang/diagnostic"
-	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
@@ -50,13 +49,14 @@ func (x *run) execute(ctx context.Context, words []string, read func(line string
 
 // exports finds the project's own programs first, as its package manager would.
 func (x *run) exports() string {
-	var folders string
-	for dir := range pathname.FoldersAbove(path.Join(x.Suite.Dir, "file")) {
+	var folders, up string
+	for range pathname.FoldersAbove(x.Request.Dir.Abs(path.Join(x.Suite.Dir, "file"))) { // the project may be one workspace of its repository
 		for _, bin := range []string{"node_modules/.bin", ".venv/bin", "venv/bin"} {
-			if bin = path.Join(dir, bin); x.Request.Dir.Exists(bin) {
-				folders += `"$PWD"/` + toolchain.Quoted(x.fromSuite(bin)) + ":"
+			if x.Request.Dir.Exists(path.Join(x.Suite.Dir, up, bin)) {
+				folders += `"$PWD"/` + up + bin + ":"
 			}
 		}
+		up += "../"
 	}
 	// NODE_TEST_CONTEXT would make node:test report to a parent that is not there.
 	return "unset FORCE_COLOR NODE_TEST_CONTEXT\nexport CI=true NO_COLOR=1 PATH=" + folders + "\"$PATH\"\n"

@@ -177,7 +177,6 @@ func (x *run) result() Result {
 		delete(x.passed, d.ID)
 		delete(loaded, d.ID)
 	}
-	slices.SortStableFunc(x.failures, func(a, b diagnostic.Diagnostic) int { return strings.Compare(a.File, b.File) })
 	return Result{
 		Failures: x.failures, Passed: slices.Sorted(maps.Keys(x.passed)), Loaded: slices.Sorted(maps.Keys(loaded)), Files: slices.Sorted(maps.Keys(x.loaded)),
 		Ran: true, Output: x.plain(x.output.String()),

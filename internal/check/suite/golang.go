@@ -29,6 +29,9 @@ func goArguments(x *run) ([]string, bool) {
 	case len(x.Select.Tests) > 0:
 		whole := false
 		for _, d := range x.Select.Tests {
+			if !isGo(lang.Of(d.File)) {
+				continue
+			}
 			top, _, _ := strings.Cut(d.Test, "/")
 			folders, names, whole = append(folders, path.Dir(d.File)), append(names, regexp.QuoteMeta(top)), whole || d.FailedToLoad()
 		}

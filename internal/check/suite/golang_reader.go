@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/lazy"
 )
@@ -172,16 +173,17 @@ var (
 	goModuleMissing = lazy.Regexp(`module lookup disabled|missing go\.sum entry|updates to go\.mod needed|: Get "https?://`)
 	// goPlace is how t.Error and the compiler begin a line.
 	goPlace   = lazy.Regexp(`(?m)^ *([^\s:][^:\n]*\.go):(\d+)(?::\d+)?: ?`)
+	goLog     = lazy.Regexp(`\.Logf?\(`)
 	goStack   = lazy.Regexp(`(?m)^goroutine \d+ .*\[`)
 	goFrame   = lazy.Regexp(`(?m)^\s+(?:Error Trace:\s+)?(\S[^\t\n]*\.go):(\d+)(?: \+0x.*)?$`)
 	goSides   = lazy.Regexp(`(?m)^\s*expected *: (.*)\n\s*actual *: (.*)|(?s)\Agot:\n(.*)\nwant:\n(.*)`)
-	goTestify = lazy.Regexp(`(?s)\s*Error Trace:.*?\n\s*Error: *\t|\n\s*Test: *\t[^\n]*`)
-	goIndent  = lazy.Regexp(`(?m)^ {4,}\t|^ {8}|^# .*\n`)
+	goTestify = lazy.Regexp(`(?s)\n?[ \t]*Error Trace:.*?\n\s*Error: *\t|\n\s*Test: *\t[^\n]*`)
+	goIndent  = lazy.Regexp(`(?m)^ {4,}\t +\t|^ {4,}\t|^ {8}|^# .*\n`)
 )
 
 // described fills in a failure from what the test printed. Its own lines name files from folder.
 func (r *goReader) described(e event, folder, text string) event {
-	message := goStack().Split(text, 2)[0]
+	message := r.logsLast(goStack().Split(text, 2)[0], folder)
 	for _, m := range goFrame().FindAllStringSubmatch(text, -1) {
 		e.Stack += r.goFile(m[1]) + ":" + m[2] + "\n"
 	}
@@ -196,6 +198,27 @@ func (r *goReader) described(e event, folder, text string) event {
 		e.Expected, e.Got = m[1]+m[4], m[2]+m[3]
 	}
 	return e
+}
+
+// logsLast moves what t.Log printed behind the errors. It looks just like them, so only its line of source can tell.
+func (r *goReader) logsLast(text, folder string) string {
+	var others, logs strings.Builder
+	into, sources := &others, map[string][]string{}
+	for line := range strings.Lines(text) {
+		if m := goPlace().FindStringSubmatch(line); m != nil {
+			if sources[m[1]] == nil {
+				sources[m[1]] = strings.Split(string(r.read(path.Join(folder, m[1]))), "\n")
+			}
+			into = &others
+			if at := diagnostic.Number(m[2]) - 1; at >= 0 && at < len(sources[m[1]]) && goLog().MatchString(sources[m[1]][at]) {
+				into = &logs
+			}
+		} else if !strings.HasPrefix(line, " ") {
+			into = &others
+		}
+		into.WriteString(line)
+	}
+	return others.String() + logs.String()
 }
 
 // goFile undoes -trimpath, with which a stack names a file by its package.

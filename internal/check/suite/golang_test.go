@@ -15,7 +15,8 @@ func goExample(t *testing.T) *example {
 		"sum/a_test.go": `package sum
 import "testing"
 func TestAdd(t *testing.T) {
-	t.Run("one two", func(t *testing.T) { t.Errorf("Not equal:\nexpected: 3\nactual  : %d", Add(1, 2)) })
+	t.Run("one two", func(t *testing.T) { t.Log("a note")
+		t.Errorf("Not equal:\nexpected: 3\nactual  : %d", Add(1, 2)) })
 	t.Run("fine", func(t *testing.T) {})
 }`,
 		"sum/b_test.go": `package sum
@@ -33,7 +34,7 @@ func TestLoops(t *testing.T) { for {} }`,
 func TestGoTest(t *testing.T) {
 	e := goExample(t)
 	e.want(e.run(Selection{Changed: []string{"sum/sum.go", "other/other_test.go"}}), 1,
-		"sum/a_test.go:4 TestAdd/one_two: want 3, got -1", "sum/b_test.go:3 TestBoom/inner in sum/sum.go:3",
+		"sum/a_test.go:5 TestAdd/one_two: want 3, got -1", "sum/b_test.go:3 TestBoom/inner in sum/sum.go:3",
 		"bill/bill_test.go did not load in bill/bill.go:3", "shop/shop_test.go did not load in bill/bill.go:3")
 
 	e.stopWhen(`"Action":"run"`)

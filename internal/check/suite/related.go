@@ -55,7 +55,7 @@ func (x *run) changedSources(is func(*lang.Language) bool) (sources []string, al
 // selectedFiles returns the suite's files that the selection reaches, tests or not, or all.
 func (x *run) selectedFiles(is func(*lang.Language) bool) (files []string, all bool) {
 	if len(x.Select.Tests) > 0 {
-		return x.filesOfTests()
+		return x.filesOfTests(is)
 	}
 	changed, all := x.changedSources(is)
 	if all || x.everything() || len(changed) == 0 {
@@ -69,10 +69,12 @@ func (x *run) selectedFiles(is func(*lang.Language) bool) (files []string, all b
 	return x.present(append(files, x.testsNaming(files, is)...)), false
 }
 
-// filesOfTests returns the files of the selected tests. A failure that had no file calls for all.
-func (x *run) filesOfTests() (files []string, all bool) {
+// filesOfTests returns the files of the selected tests that may be this suite's. A failure outside any test file calls for all.
+func (x *run) filesOfTests(is func(*lang.Language) bool) (files []string, all bool) {
 	for _, d := range x.Select.Tests {
-		files, all = append(files, d.File), all || !toolchain.MayBeTest(d.File) || x.isSetUp(d.File)
+		if l := lang.Of(d.File); x.covers(d.File) && (is(l) || l.Tests == "") {
+			files, all = append(files, d.File), all || !toolchain.MayBeTest(d.File) || x.isSetUp(d.File)
+		}
 	}
 	return x.present(files), all
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"mechanic/internal/lang/diagnostic"
@@ -52,7 +53,7 @@ type Result struct {
 	Ran bool
 	// NoVerdict says why the run proves nothing, and what to do.
 	NoVerdict string
-	// TimedOut means that the run was stopped. If the test that hung is known, it is a failure and there is a verdict.
+	// TimedOut means that the run was stopped. If the test that hung is known, it is the last failure and there is a verdict.
 	TimedOut bool
 	Output   string
 }
@@ -124,6 +125,7 @@ func (x *run) perform(ctx context.Context) Result {
 
 // verdict decides what the events and the exit come to.
 func (x *run) verdict(ctx context.Context, err error) Result {
+	slices.SortStableFunc(x.failures, func(a, b diagnostic.Diagnostic) int { return strings.Compare(a.File, b.File) })
 	timedOut := errors.Is(err, shell.ErrTimeout)
 	// When a long suite runs out of time, the test whose turn it was is not to blame.
 	hung := timedOut && x.failRunning(x.Timeout/4, fmt.Sprintf("did not finish: the run %v", err))

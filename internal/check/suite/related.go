@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/tree"
 )
 
 var (
@@ -30,8 +31,9 @@ func (x *run) covers(name string) bool {
 	return x.Suite.Dir == "." || strings.HasPrefix(name, x.Suite.Dir+"/")
 }
 
+// read is for names and line numbers, and none of the text is shown. So it spares the cost of checking each path for links.
 func (x *run) read(name string) []byte {
-	content, _ := x.Request.Dir.Read(name) // what cannot be read names nothing
+	content, _ := tree.ReadFile(x.Request.Dir.Abs(name)) // what cannot be read names nothing
 	return content
 }
 

@@ -33,9 +33,9 @@ def sides(got, expected):
 def failure(error):
     """Describes an exception, with the two sides if one of unittest's assertions raised it."""
     frames = list(traceback.walk_tb(error.__traceback__))
-    stack = ["%s:%s" % (frame.f_code.co_filename, line) for frame, line in reversed(frames)]
+    stack = [f"{frame.f_code.co_filename}:{line}" for frame, line in reversed(frames)]
     if isinstance(error, SyntaxError):
-        stack.insert(0, "%s:%s" % (error.filename, error.lineno))
+        stack.insert(0, f"{error.filename}:{error.lineno}")
     described = {"message": _message(error), "stack": "\n".join(stack)}
     for frame, _ in frames:
         if frame.f_code.co_name in ("assertEqual", "assertAlmostEqual", "assertCountEqual") and "__unittest" in frame.f_globals:

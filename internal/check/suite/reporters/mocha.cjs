@@ -35,7 +35,7 @@ module.exports = function Reporter(runner) {
   runner.on("pending", (/** @type {any} */ test) => emit({ kind: "skip", ...place(test) }));
   runner.on("fail", (/** @type {any} */ test, /** @type {unknown} */ error) => {
     // A hook's failure is that of the test it ran for, which is what passes once it is mended.
-    const failed = (test.type === "hook" && test.ctx?.currentTest) || test;
+    const failed = test.type === "hook" && fileOf(test.ctx?.currentTest) ? test.ctx.currentTest : test;
     emit({ kind: "fail", ...place(failed), ...failure(error) });
   });
   runner.on("end", () => emit({ kind: "end" }));

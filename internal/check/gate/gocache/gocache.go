@@ -69,7 +69,7 @@ func serve(in io.Reader, out io.Writer, upper, lower string) error {
 	_ = own.Trim() // once a day; what is left goes tomorrow
 	layers := []*cache.Cache{own}
 	if users, err := cache.Open(lower); err == nil { // the user may never have built anything
-		layers = append(layers, users)
+		layers = []*cache.Cache{users, own} // theirs has most answers, and no test can have altered it
 	}
 	requests, responses := json.NewDecoder(bufio.NewReaderSize(in, 1<<16)), json.NewEncoder(out)
 	for reply := (response{KnownCommands: []string{"get", "put"}}); ; {

@@ -31,6 +31,10 @@ func (x editing) askModel(ctx context.Context, try, candidate int) error {
 	case errors.Is(err, llm.ErrUnavailable) && x.unasked:
 		return Later{err.Error(), time.Now().Add(30 * time.Second)}.take(ctx, x.Run)
 	case err != nil && !errors.Is(err, llm.ErrIncomplete) && !errors.Is(err, reply.ErrUnusable):
+		if offer := x.setAside(); offer != nil {
+			x.event(err.Error())
+			return x.offerAgain(*offer)
+		}
 		return x.giveUp(err.Error())
 	case err == nil:
 		err = cmp.Or(x.vet(ctx, changes, false), x.repeatsFailure(changes))

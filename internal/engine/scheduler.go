@@ -68,6 +68,8 @@ const rulesLane, repairLane lane = "rules", "repair"
 
 func laneOf(kind task.Kind, rulesOnly bool) lane {
 	switch {
+	case rulesOnly && kind.Traits().SlowRules:
+		return rulesLane + lane(kind)
 	case rulesOnly:
 		return rulesLane
 	case kind.Traits().Repair:

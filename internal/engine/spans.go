@@ -111,7 +111,11 @@ func (c *conversation) askAbout(ctx context.Context, place prompt.Place) (err er
 		if c.feedback.Hint != "" { // a person's words may ask for anything
 			span.Wanted = nil
 		}
-		_, _, err = c.exchange(ctx, &span, consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: next.asked})
+		call := consultation{build: c.buildSpan(span, c.draft, c.feedback), retry: next.asked}
+		if span.Sampled { // The prompt stays the same, so the server's cache has it.
+			call = consultation{build: c.buildSpan(span, c.draft, prompt.Feedback{Hint: c.feedback.Hint}), retry: llm.MostVaried}
+		}
+		_, _, err = c.exchange(ctx, &span, call)
 		unusable := errors.Is(err, reply.ErrUnusable) || errors.Is(err, llm.ErrIncomplete)
 		if !unusable || place.Optional && errors.Is(err, reply.ErrUnchanged) {
 			return err

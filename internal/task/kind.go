@@ -29,6 +29,8 @@ type Traits struct {
 	Repair bool
 	// RulesFirst tasks try their rules as soon as they are found, without waiting for the model.
 	RulesFirst bool
+	// SlowRules run tests, so the quick rules of other kinds do not wait behind them.
+	SlowRules bool
 	// Slow kinds are found by running the project's tools, so `check` leaves them out unless asked.
 	Slow bool
 	// Untrusted tasks may go ahead, unverified, in a project that is not trusted.
@@ -41,7 +43,7 @@ var traits = map[Kind]Traits{
 	Log:      {Repair: true},
 	Type:     {Repair: true, RulesFirst: true, Slow: true},
 	Lint:     {Repair: true, RulesFirst: true, Slow: true},
-	Test:     {Repair: true, RulesFirst: true, Slow: true},
+	Test:     {Repair: true, RulesFirst: true, SlowRules: true, Slow: true},
 	Issue:    {OnBranch: true, Resumes: true, LowPriority: true},
 	Improve:  {OnBranch: true, Resumes: true, LowPriority: true},
 }

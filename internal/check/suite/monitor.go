@@ -172,6 +172,7 @@ func (m *Monitor) Wait(ctx context.Context) error {
 	for {
 		var idle chan struct{}
 		m.change(func() {
+			m.following = true
 			m.due.whole = m.due.whole || !m.whole && !m.busy() // a save cut it short
 		})
 		m.mu.Lock()

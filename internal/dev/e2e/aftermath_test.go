@@ -107,7 +107,7 @@ func TestAttachedFixHeedsNewProtectionsAndItsOwnPaths(t *testing.T) {
 
 func TestReaderThatGoesAwayDoesNotInterruptAStep(t *testing.T) {
 	t.Parallel()
-	p := stack(t, "sleep 1; false", nil)
+	p := unrehearsed(stack(t, "sleep 1; false", nil))
 	before := p.Snapshot()
 	p.Model.Say(addAge, addAge)
 	p.StartProgram("sh", "-c", `"$0" fix --yes 2>&1 | head -1`, Binary(t)).Wait(0)

@@ -29,7 +29,7 @@ func failureInACallee(t *testing.T, config string) *Project {
 
 func TestFaultInACallerIsFixedThere(t *testing.T) {
 	t.Parallel()
-	p := failureInACallee(t, "")
+	p := unrehearsed(failureInACallee(t, ""))
 	// The first block names no file, so it is for the one that threw.
 	p.Model.Say(Block("", "  return items.length;", "  return items.size;"), callerFix)
 	p.Run(0, "fix", "--yes").Says("applied job.js after 2 attempts")

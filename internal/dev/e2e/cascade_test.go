@@ -42,7 +42,7 @@ func TestCascadeRunsToItsEndAndUndoTakesItAllBack(t *testing.T) {
 
 func TestFailedVerifyIsRetriedWithItsOutputAndThenReverted(t *testing.T) {
 	t.Parallel()
-	p := stack(t, `echo '["half"]' > spec.json; `+checkAPI, nil)
+	p := unrehearsed(stack(t, `echo '["half"]' > spec.json; `+checkAPI, nil))
 	before := p.Snapshot()
 	p.Model.Say(addWrong, addWrong)
 	p.Run(1, "fix", "--yes").Says("reverted api after 2 attempts", "has name,wrong, want name,age")
@@ -184,7 +184,7 @@ func TestBadInputGivesOneMessageAndLosesNothing(t *testing.T) {
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := stack(t, c.verify, nil)
+			p := unrehearsed(stack(t, c.verify, nil))
 			p.Write(c.change)
 			if c.env != "" {
 				p.Env = append(p.Env, c.env)

@@ -139,7 +139,7 @@ func TestConsoleClosedMidStreamLosesNothingUnderServe(t *testing.T) {
 
 func TestFixAsksOnATerminal(t *testing.T) {
 	t.Parallel()
-	p := stack(t, checkAPI, nil)
+	p := unrehearsed(stack(t, checkAPI, nil))
 	p.Model.Say(addWrong, addAge, addAge)
 	term := p.Terminal("fix")
 	term.Await("+  'wrong',", "y approve")

@@ -127,7 +127,7 @@ func loggedFailure(t *testing.T, repair string) *Project {
 
 func TestFailureInANamedLogIsFixedOnce(t *testing.T) {
 	t.Parallel()
-	p := loggedFailure(t, ", "+verifying(jobCheck))
+	p := unrehearsed(loggedFailure(t, ", "+verifying(jobCheck)))
 	if found := findings(p); len(found) != 1 || found[0].Kind != task.Log || found[0].File != "job.js" || found[0].Line != 2 {
 		t.Fatalf("found %+v", found)
 	}

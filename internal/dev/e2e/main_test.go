@@ -61,6 +61,12 @@ func stack(t *testing.T, verify string, more files) *Project {
 	return p
 }
 
+// unrehearsed turns the sandbox off, so that each diff is written before it is checked.
+func unrehearsed(p *Project) *Project {
+	testenv.Write(p.T, p.Home, files{"mechanic/config.json": `{"gates": {"sandbox": "off"}}`})
+	return p
+}
+
 const checkAPI = "node check.js api.js"
 
 // held is a verify command that records its process id and then waits to be released.

@@ -185,7 +185,7 @@ func TestSecretsStayOutOfPromptsAndHistoryAndInTheCode(t *testing.T) {
 
 func TestRevertedTaskNamesTheFailedCheckThoughLaterRepliesWereUnusable(t *testing.T) {
 	t.Parallel()
-	p := New(t, files{"sum.js": brokenSum, configFile: `{"repair": {"verify": "echo 'Error: not installed'; false"}}`})
+	p := unrehearsed(New(t, files{"sum.js": brokenSum, configFile: `{"repair": {"verify": "echo 'Error: not installed'; false"}}`}))
 	p.Model.Say(sumFix, "I do not know.")
 	p.Run(1, "fix", "--yes").Says("reverted sum.js", "verify failed: Error: not installed; then no usable edit")
 }

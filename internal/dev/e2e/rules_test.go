@@ -72,7 +72,7 @@ func TestContractChangedBackByHandIsNotTakenForAPull(t *testing.T) {
 
 func TestRuleIsOfferedAgainWhenTheModelDoesNoBetter(t *testing.T) {
 	t.Parallel()
-	p := renamed(t, person, "true")
+	p := unrehearsed(renamed(t, person, "true"))
 	p.Model.Say("I do not know.", "Nor do I now.")
 	tasks := p.Tasks(1, "fix", "--yes")
 	Ended(t, tasks, task.Waiting)

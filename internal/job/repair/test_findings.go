@@ -13,7 +13,9 @@ import (
 	"mechanic/internal/check/suite"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/repair/suspect"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
@@ -33,9 +35,10 @@ type testsToFix struct {
 	Places []suspect.Place `json:"places,omitempty"`
 	// Symptom is the first failure in a sentence.
 	Symptom string `json:"symptom"`
-	// Culprit is the file with the hunk that broke them, and TakenBack that file's gist without it.
-	Culprit   string `json:"culprit,omitempty"`
-	TakenBack string `json:"takenBack,omitempty"`
+	// Culprit is the file with the hunk that broke them. Wrote and Erased identify the hunk's lines.
+	Culprit string   `json:"culprit,omitempty"`
+	Wrote   []string `json:"wrote,omitempty"`
+	Erased  []string `json:"erased,omitempty"`
 }
 
 type failedTest struct {
@@ -141,7 +144,8 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 		places = j.rank(p.failures, changes)
 	}
 	lead := p.failures[0]
-	p.data = testsToFix{Took: took, InCheckout: state.InCheckout, Symptom: j.Masker.Mask(symptomOf(lead, j.read(lead.File)))}
+	j.learnSecrets(p.failures[:min(len(p.failures), mostShown)], places)
+	p.data = testsToFix{Took: took, InCheckout: state.InCheckout, Symptom: symptomOf(lead, j.read(lead.File), j.Masker.Mask)}
 	for _, d := range p.failures {
 		from, to := testLines(j.read(d.File), d)
 		p.data.Tests = append(p.data.Tests, failedTest{d.ID, d.File, from, to, d.Line})
@@ -157,7 +161,8 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 		message += fmt.Sprintf(" (and %s)", english.Plural(len(p.failures)-1, "more test", ""))
 	}
 	if c := p.culprit; c != nil && j.Guard.Forbids(c.Path, []string{c.Path}) == nil {
-		p.data.Culprit, p.data.TakenBack = c.Path, gistOf(c.Before)
+		p.data.Culprit = c.Path
+		p.data.Erased, p.data.Wrote = changedLines(*c)
 		// Whole files are masked, since a hunk alone may not show that a value is a secret.
 		shown := diff.File{Path: c.Path, Before: []byte(j.Masker.Mask(string(c.Before))), After: []byte(j.Masker.Mask(string(c.After)))}
 		detail += fmt.Sprintf("\nIt passes without this change, at %s:%d:\n", c.Path, c.Hunks()[0].Line())
@@ -187,6 +192,21 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	}
 }
 
+// learnSecrets has the masker judge the values that some failures print by the files that may hold
+// them, since a value alone lacks the name that shows it to be a secret.
+func (j *Tests) learnSecrets(failures []diagnostic.Diagnostic, places []suspect.Place) {
+	holders := slices.Concat(diagnostic.Files(failures), testsToFix{Places: places}.sources())
+	for _, path := range holders {
+		src := j.read(path)
+		for _, t := range lex.Code(src, lang.Of(path).Dialect) {
+			printed := func(d diagnostic.Diagnostic) bool { return strings.Contains(d.Detail, unquoted(t.In(src))) }
+			if t.Kind == lex.String && t.End-t.Start > 5 && slices.ContainsFunc(failures, printed) {
+				j.Masker.LearnIfSecretIn(unquoted(t.In(src)), string(src))
+			}
+		}
+	}
+}
+
 // testLines returns the lines of a failed test, or else those around its assertion, or 0, 0.
 func testLines(src []byte, d diagnostic.Diagnostic) (from, to int) {
 	const around = 5
@@ -208,9 +228,4 @@ func (j *Tests) withinRoom(places []suspect.Place) []suspect.Place {
 		left -= size
 		return false
 	})
-}
-
-// gistOf identifies a file's content, whatever its layout.
-func gistOf(content []byte) string {
-	return diagnostic.ID(strings.Join(strings.Fields(string(content)), ""))
 }

@@ -32,22 +32,20 @@ func (j *Tests) suggest(ctx context.Context, t task.Task, data testsToFix, files
 		return all, nil
 	}
 	all.Options, all.Doubt = j.slips(ctx, p, files)
-	all.Sure = len(all.Options) > 0 && all.Doubt == ""
-	all.Provable = !all.Sure
 	if data.Culprit != "" && !guard.IsTest(data.Culprit) {
-		offers := []engine.Suggestion{{
+		all.Doubt = "your change may have been meant"
+		all.Options = append(all.Options, engine.Suggestion{
 			Summary: fmt.Sprintf("take back the change at %s:%d", data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{reversed(*p.culprit)},
-		}}
+		})
 		if update := j.updatedTests(ctx, p, files); update != nil {
-			offers = append(offers, engine.Suggestion{Summary: "update the test to expect what the code now gives", Files: update})
-		}
-		if changesOnlyValues(*p.culprit) { // which is rarely done by accident
-			slices.Reverse(offers)
-			all.Sure, all.Provable, all.Options = false, true, append(offers, all.Options...)
-		} else {
-			all.Options = append(all.Options, offers...)
+			at := len(all.Options)
+			if changesOnlyValues(*p.culprit) { // which is rarely done by accident
+				at = 0
+			}
+			all.Options = slices.Insert(all.Options, at, engine.Suggestion{Summary: "update the test to expect what the code now gives", Files: update})
 		}
 	}
+	all.Sure, all.Provable = all.Doubt == "", all.Doubt != ""
 	return all, context.Cause(ctx)
 }
 

@@ -60,17 +60,17 @@ func suspectSpans(data testsToFix, editable []string, files map[string][]byte) (
 			span, fits = prompt.Widest(around, mostLines), true
 		}
 		if fits && slices.Contains(editable, p.Path) {
-			span.Task = "The code above has a bug: " + data.Symptom + " Fix the bug."
-			spans = append(spans, span)
+			span.Task, span.Sampled = "The code above has a bug: "+data.Symptom+" Fix the bug.", true
+			spans = append(spans, prompt.DocFirst(span, files[p.Path]))
 		}
 	}
 	return spans
 }
 
 // symptomOf puts a failure in a sentence, with the assertion as the test has it.
-func symptomOf(d diagnostic.Diagnostic, test []byte) string {
+func symptomOf(d diagnostic.Diagnostic, test []byte, mask func(string) string) string {
 	const longest = 200
-	oneLine := func(text string) string { return clip.Words(strings.Join(strings.Fields(text), " "), longest) }
+	oneLine := func(text string) string { return clip.Words(strings.Join(strings.Fields(mask(text)), " "), longest) }
 	subject := "the test `" + oneLine(d.Test) + "`"
 	if span, fits := prompt.SpanOf(prompt.Excerpt{Line: d.Line, Path: d.File}, test); d.Line > 0 && d.Line <= len(diff.Shown(test)) && fits {
 		subject = "`" + oneLine(span.Text(test)) + "`"

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"mechanic/internal/check"
 	"mechanic/internal/check/suite"
 	"mechanic/internal/engine"
 	"mechanic/internal/job/repair/quickfix"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -52,10 +55,36 @@ func (j *Tests) Next(_ context.Context, t task.Task) (engine.Step, error) {
 
 // takesBack says how a diff undoes the hunk that broke the tests, whoever wrote it, or returns "".
 func (data testsToFix) takesBack(files []diff.File) string {
-	if slices.ContainsFunc(files, func(f diff.File) bool { return f.Path == data.Culprit && gistOf(f.After) == data.TakenBack }) {
-		return "it takes back your change to " + data.Culprit + ", so a person decides"
+	lacks := func(lines, wanted []string) bool {
+		return slices.ContainsFunc(wanted, func(line string) bool { return !slices.Contains(lines, line) })
+	}
+	for _, f := range files {
+		if erased, wrote := changedLines(f); f.Path == data.Culprit && !lacks(erased, data.Wrote) && !lacks(wrote, data.Erased) {
+			return "it takes back your change to " + data.Culprit + ", so a person decides"
+		}
 	}
 	return ""
+}
+
+// changedLines identifies the lines of code that a change removes and adds, whatever their spacing and comments.
+func changedLines(f diff.File) (erased, wrote []string) {
+	code := func(lines []string) (ids []string) {
+		for _, line := range lines {
+			var tokens []string
+			for _, t := range lex.Code([]byte(line), lang.Of(f.Path).Dialect) {
+				tokens = append(tokens, t.In([]byte(line)))
+			}
+			if text := strings.Trim(strings.Join(tokens, ""), "{};"); text != "" {
+				ids = append(ids, diagnostic.ID(text))
+			}
+		}
+		return ids
+	}
+	for _, h := range f.Hunks() {
+		removed, added := h.Lines()
+		erased, wrote = append(erased, code(removed)...), append(wrote, code(added)...)
+	}
+	return erased, wrote
 }
 
 // checkOf runs the tests in the sandbox, also once the edit is in the checkout, unless a person has had them run there.

@@ -21,6 +21,9 @@ const (
 // retryTemperatures are added to the temperature on alternate retries: enough to change the answer, and still low enough for code.
 var retryTemperatures = []float64{0.4, 0.7}
 
+// MostVaried is the Retry with the highest temperature.
+const MostVaried = 2
+
 // Chat waits for its turn at the server and asks the model. Beside an error,
 // the reply holds as much text as had arrived.
 func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {

@@ -1,16 +1,19 @@
 package prompt
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"sort"
 	"strings"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/text/lazy"
 )
 
 // SpanReminder closes a request for a span.
@@ -86,6 +89,34 @@ func SpanOf(e Excerpt, src []byte) (reply.Span, bool) {
 	}
 	return span, span.From < span.To && len(span.Text(src)) <= longestSpan
 }
+
+// DocFirst moves a function's documentation out of its span and puts it first, as prose.
+// A small model would otherwise spend most of its reply on copying that.
+func DocFirst(span reply.Span, src []byte) reply.Span {
+	code := []byte(strings.Join(diff.Shown(src)[span.From:span.To], "\n"))
+	start, end, previous := -1, 0, ""
+	for t := range lex.All(code, lang.Of(span.Path).Dialect) {
+		leads := t.Kind == lex.Comment && previous == ""
+		docstring := t.Kind == lex.String && previous == ":" && t.First && start < 0 && strings.HasPrefix(t.In(code), `"""`)
+		if (leads || docstring) && len(bytes.TrimSpace(code[t.End:loose.LineEnd(code, t.End-1)])) == 0 {
+			if end = t.End; start < 0 {
+				start = t.Start
+			}
+		} else if start >= 0 {
+			break
+		} else {
+			previous = t.In(code)
+		}
+	}
+	if start < 0 || end == len(code) {
+		return span
+	}
+	span.DocFrom, span.DocTo = span.From+bytes.Count(code[:start], []byte("\n")), span.From+bytes.Count(code[:end], []byte("\n"))+1
+	span.Lead += strings.TrimSpace(commentMarks().ReplaceAllString(string(code[start:end]), "")) + "\n"
+	return span
+}
+
+var commentMarks = lazy.Regexp(`(?m)^[ \t]*(/\*+|\*/|\*|//|#|""")?[ \t]*|(\*/|""")$`)
 
 // Widest returns the last of some spans that has at most so many lines, or else the first.
 func Widest(spans []reply.Span, lines int) reply.Span {

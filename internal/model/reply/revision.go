@@ -40,6 +40,9 @@ func tokenize(code string, d lex.Dialect) (tokens []token, tail string) {
 	for t := range lex.All([]byte(code), d) {
 		next := token{gap: code[done:t.Start], text: code[t.Start:t.End], key: code[t.Start:t.End], kind: t.Kind}
 		line += strings.Count(next.gap, "\n")
+		if n := len(tokens); n > 0 && d == lex.Python && t.Kind == lex.String && next.startsLine() && nesting == 0 && tokens[n-1].text == ":" {
+			t.Kind, next.kind = lex.Comment, lex.Comment // a docstring
+		}
 		if next.startsLine() {
 			at, _ := slices.BinarySearch(indents, len(next.indent()))
 			indents = append(indents[:at], len(next.indent()))
@@ -220,14 +223,22 @@ func (v *revision) isExample(h diff.Span) bool {
 }
 
 // incidental reports whether a hunk is a habit of the model's: a comment added or
-// dropped, or a semicolon at a line's end.
+// dropped, a semicolon at a line's end, or a type left out of a Python function's heading.
 func (v *revision) incidental(h diff.Span) bool {
 	removed, added := v.old[h.Start:h.End], v.new[h.ReplStart:h.ReplEnd]
+	if len(added) == 0 && (removed[0].text == ":" || removed[0].text == "->") && v.dialect == lex.Python && v.isHeading(h.End) {
+		return true
+	}
 	endsLine := h.End == len(v.old) || v.old[h.End].startsLine() || v.old[h.End].kind == lex.Comment
 	reworded := len(removed) == len(added) && removed[0].kind == added[0].kind
 	return !reworded && !slices.ContainsFunc(slices.Concat(removed, added), func(t token) bool {
 		return t.kind != lex.Comment && (t.text != ";" || !endsLine)
 	})
+}
+
+// isHeading reports whether the old tokens before end are all in the heading of a Python function.
+func (v *revision) isHeading(end int) bool {
+	return (v.old[0].text == "def" || v.old[0].text == "async") && !slices.ContainsFunc(v.old[:end], func(t token) bool { return t.text == ":" && t.nesting == 0 })
 }
 
 func (v *revision) shareLine(a, b diff.Span) bool {

@@ -14,8 +14,13 @@ import (
 type Span struct {
 	Path     string
 	From, To int // lines, counted from 0; To is not among them
+	// DocFrom and DocTo are lines within it that are not shown as code, so that they are not written back.
+	DocFrom, DocTo int
 	// Lead, if any, is read before the code. Task follows it, and is one plain sentence about "the code above".
 	Lead, Task string
+	// Sampled means that the task does not say what to change. A small model then copies the code
+	// unless it is asked at a high temperature, and learns nothing from being told of a failure.
+	Sampled bool
 	// Wanted, if set, tells the changes that were asked for from those that a model makes in passing.
 	Wanted func(removed, added string) bool
 	// Solved, if set, reports whether the file is fixed. The smallest part of the reply that satisfies it is taken.
@@ -24,12 +29,29 @@ type Span struct {
 
 // Text returns the span's lines as a model is shown them, without the indentation that they share.
 func (s Span) Text(content []byte) string {
-	lines := diff.Shown(content)[s.From:s.To]
+	lines, _ := s.split(diff.Shown(content))
 	margin := marginOf(lines)
 	for i, line := range lines {
 		lines[i] = strings.TrimPrefix(line, margin)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// split returns the span's code and its documentation.
+func (s Span) split(file []string) (code, doc []string) {
+	if s.DocFrom < s.From || s.DocTo > s.To || s.DocFrom == s.DocTo {
+		return file[s.From:s.To], nil
+	}
+	return slices.Concat(file[s.From:s.DocFrom], file[s.DocTo:s.To]), file[s.DocFrom:s.DocTo]
+}
+
+// withDoc puts the documentation back: above the code, or below its heading if that is where it was.
+func (s Span) withDoc(code, doc []string) []string {
+	at := 0
+	if s.DocFrom > s.From {
+		at = 1 + slices.IndexFunc(code, func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), ":") })
+	}
+	return slices.Insert(code, at, doc...)
 }
 
 func marginOf(lines []string) (margin string) {
@@ -54,7 +76,8 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 	}
 	doc := diff.Parse(content)
 	seen := doc.Shown()
-	old, margin := strings.Join(seen[s.From:s.To], "\n"), marginOf(seen[s.From:s.To])
+	oldLines, docLines := s.split(seen)
+	old, margin := strings.Join(oldLines, "\n"), marginOf(oldLines)
 	code, err := t.Unmask(codeIn(reply), string(content))
 	if err != nil {
 		return nil, err
@@ -81,7 +104,7 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 		if !isCode(text) {
 			lines = nil
 		}
-		f := diff.File{Path: s.Path, Before: content, After: doc.Splice(s.From, s.To, lines)}
+		f := diff.File{Path: s.Path, Before: content, After: doc.Splice(s.From, s.To, s.withDoc(lines, docLines))}
 		if f.Changed() && (s.Solved == nil || s.Solved(f.After)) {
 			return []diff.File{f}, nil
 		}
@@ -136,7 +159,7 @@ func (t Target) previewSpan(partial string) []diff.File {
 		return nil
 	}
 	partial = partial[:strings.LastIndexByte(partial, '\n')]
-	s.To = min(s.To, s.From+strings.Count(codeIn(partial), "\n")+1, len(diff.Shown(content)))
+	s.To = min(s.To, s.From+s.DocTo-s.DocFrom+strings.Count(codeIn(partial), "\n")+1, len(diff.Shown(content)))
 	t.Span = &s
 	files, _ := t.writeBack(partial) // Apply reports what is wrong
 	return files

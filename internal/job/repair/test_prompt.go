@@ -59,7 +59,7 @@ func suspectSpans(data testsToFix, editable []string, files map[string][]byte) (
 		if around := prompt.Around(p.Path, files[p.Path], max(p.Line, p.From)); !fits && around != nil {
 			span, fits = prompt.Widest(around, mostLines), true
 		}
-		if fits && slices.Contains(editable, p.Path) {
+		if fits && slices.Contains(editable, p.Path) && (p.IsFunction || spans == nil) {
 			span.Task, span.Sampled = "The code above has a bug: "+data.Symptom+" Fix the bug.", true
 			spans = append(spans, prompt.DocFirst(span, files[p.Path]))
 		}

@@ -223,22 +223,14 @@ func (v *revision) isExample(h diff.Span) bool {
 }
 
 // incidental reports whether a hunk is a habit of the model's: a comment added or
-// dropped, a semicolon at a line's end, or a type left out of a Python function's heading.
+// dropped, or a semicolon at a line's end.
 func (v *revision) incidental(h diff.Span) bool {
 	removed, added := v.old[h.Start:h.End], v.new[h.ReplStart:h.ReplEnd]
-	if len(added) == 0 && (removed[0].text == ":" || removed[0].text == "->") && v.dialect == lex.Python && v.isHeading(h.End) {
-		return true
-	}
 	endsLine := h.End == len(v.old) || v.old[h.End].startsLine() || v.old[h.End].kind == lex.Comment
 	reworded := len(removed) == len(added) && removed[0].kind == added[0].kind
 	return !reworded && !slices.ContainsFunc(slices.Concat(removed, added), func(t token) bool {
 		return t.kind != lex.Comment && (t.text != ";" || !endsLine)
 	})
-}
-
-// isHeading reports whether the old tokens before end are all in the heading of a Python function.
-func (v *revision) isHeading(end int) bool {
-	return (v.old[0].text == "def" || v.old[0].text == "async") && !slices.ContainsFunc(v.old[:end], func(t token) bool { return t.text == ":" && t.nesting == 0 })
 }
 
 func (v *revision) shareLine(a, b diff.Span) bool {

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/lazy"
 )
 
 // Span is some lines of a file, which a model is shown and writes back changed.
@@ -86,6 +88,9 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 	if len(old) > largest || len(code) > largest {
 		return nil, errors.New("the reply has no SEARCH/REPLACE block, and is too long to splice")
 	}
+	if s.Sampled {
+		code = keepHeading(old, code, lang.Of(s.Path).Dialect)
+	}
 	v := newRevision(old, code, lang.Of(s.Path).Dialect)
 	for _, line := range seen[:s.From] {
 		if isCode(line) && len(indentOf(line)) < len(margin) {
@@ -113,6 +118,25 @@ func (t Target) writeBack(reply string) ([]diff.File, error) {
 		return nil, errors.New("the reply does not fix the error")
 	}
 	return nil, ErrUnchanged
+}
+
+var functionHeading = lazy.Regexp(`^\s*(export|async|def|func|function|const)\b.*[:{]\s*$`)
+
+// keepHeading gives a function its first line back if the model has only left things out of it, as it does with types.
+func keepHeading(old, code string, d lex.Dialect) string {
+	heading, _, _ := strings.Cut(old, "\n")
+	written, body, _ := strings.Cut(code, "\n")
+	had, _ := tokenize(heading, d)
+	has, _ := tokenize(written, d)
+	for _, t := range had {
+		if len(has) > 0 && has[0].text == t.text {
+			has = has[1:]
+		}
+	}
+	if len(has) > 0 || !functionHeading().MatchString(heading) || !functionHeading().MatchString(written) {
+		return code
+	}
+	return indentOf(written) + strings.TrimSpace(heading) + "\n" + body
 }
 
 // candidates returns the texts that the span could become, in the order to try them.

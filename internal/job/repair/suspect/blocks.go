@@ -94,14 +94,14 @@ func (f *file) commentAbove(token int) int {
 	if token > 0 {
 		top, gap = f.lastLine(token-1)+1, f.At(token-1).End
 	}
-	// Only comments lie between two tokens. A doc comment may stand a blank line above its function.
-	if above := bytes.TrimSpace(f.Src[gap:f.At(token).Start]); bytes.HasSuffix(above, []byte("*/")) {
-		if at := bytes.LastIndex(f.Src[:f.At(token).Start], []byte("/**")); at >= gap {
-			return min(max(f.lineAt(at), top), line)
+	// Only comments lie between two tokens. A block comment may stand a blank line above its function.
+	between := f.Src[gap:f.At(token).Start]
+	for _, c := range slices.Backward(slices.Collect(lex.All(between, f.dialect))) {
+		start, isDoc := f.lineAt(gap+c.Start), line == f.line(token) && bytes.HasSuffix(between[:c.End], []byte("*/"))
+		if start < top || !isDoc && f.lineAt(gap+c.End-1) < line-1 {
+			break
 		}
-	}
-	for line > top && len(bytes.TrimSpace(f.text(line-1, line-1))) > 0 {
-		line--
+		line = start
 	}
 	return line
 }

@@ -26,6 +26,7 @@ type Evidence struct {
 // Place is a whole function with its doc comment, a part of a very long one, or a top-level statement.
 type Place struct {
 	Path, Name string
+	IsFunction bool
 	From, To   int // lines, counted from 1
 	Line       int // the likeliest of them, or 0
 }
@@ -52,7 +53,7 @@ func Rank(e Evidence) (places []Place) {
 	ranked := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return u.module.isTest || u.score == 0 })
 	slices.SortStableFunc(ranked, func(a, b *unit) int { return cmp.Compare(b.score, a.score) })
 	for _, u := range ranked[:min(len(ranked), mostPlaces)] {
-		places = append(places, Place{Path: u.module.path, Name: u.name(), From: u.from, To: u.to, Line: cmp.Or(u.line, l.likeliestLine(u))})
+		places = append(places, Place{Path: u.module.path, Name: u.name(), IsFunction: u.isFunction, From: u.from, To: u.to, Line: cmp.Or(u.line, l.likeliestLine(u))})
 	}
 	return places
 }

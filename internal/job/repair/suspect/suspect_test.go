@@ -143,7 +143,7 @@ def _rate(kind):
 
 func TestAPlaceHasItsCommentAndIsNeverATestOrGenerated(t *testing.T) {
 	places := Rank(shop.evidence(t, shopFailure))
-	if want := (Place{Path: "lib/cart.js", Name: "Cart.total", From: 9, To: 15}); places[0] != want {
+	if want := (Place{Path: "lib/cart.js", Name: "Cart.total", IsFunction: true, From: 9, To: 15}); places[0] != want {
 		t.Errorf("got %+v, want %+v", places[0], want)
 	}
 	for _, p := range places {

@@ -46,12 +46,14 @@ type Config struct {
 type Node struct {
 	ID                   string   `json:"id" help:"The node's name. Its history is kept under it."`
 	Project              string   `json:"project" help:"A name to show in place of the id."`
-	Consumes             string   `json:"consumes" help:"The contract file that it follows."`
+	Consumes             Paths    `json:"consumes" help:"The contract that it follows: a file, a folder, a glob, or a list of those."`
 	ContractPath         []string `json:"contractPath" help:"The keys that lead to its part of the contract. With none, all of it."`
-	Owns                 []string `json:"owns" help:"Paths or globs that it may edit or create."`
+	Generate             string   `json:"generate" help:"A shell command that must run before the code can be fixed, such as sqlc generate."`
+	Generates            Paths    `json:"generates" help:"The files, folders or globs that generate writes. They are restored and undone with the step, and never edited."`
+	Owns                 []string `json:"owns" help:"Paths or globs that it may edit or create unattended."`
 	Goal                 string   `json:"goal" help:"What the model is told the files are for."`
 	Verify               string   `json:"verify" help:"A shell command that fails until the files match the contract."`
-	VerifyTimeout        Duration `json:"verifyTimeout" help:"The time limit for verify, and for the producer."`
+	VerifyTimeout        Duration `json:"verifyTimeout" help:"The time limit for verify, for generate and for the producer."`
 	MaxReconcileAttempts int      `json:"maxReconcileAttempts" help:"The most attempts by the model in one step."`
 	Producer             Producer `json:"producer" help:"A shell command or a Node function, run after verify passes."`
 	Produces             string   `json:"produces" help:"The file that it produces, which another node may consume."`

@@ -120,6 +120,8 @@ func describeType(t reflect.Type) string {
 		return "a string"
 	case reflect.TypeFor[Kinds]():
 		return "true or false, or a list of kinds"
+	case reflect.TypeFor[Paths]():
+		return "a path, or a list of paths"
 	case reflect.TypeFor[Producer]():
 		return `a command, or {"module": …, "export": …}`
 	}

@@ -119,10 +119,11 @@ func (c *Config) cleanPaths() {
 	}
 	for i := range c.Nodes {
 		n := &c.Nodes[i]
-		clean(&n.Consumes)
 		clean(&n.Produces)
-		for j := range n.Owns {
-			clean(&n.Owns[j])
+		for _, paths := range [][]string{n.Consumes, n.Generates, n.Owns} {
+			for j := range paths {
+				clean(&paths[j])
+			}
 		}
 	}
 	for i := range c.Repair.Roots {

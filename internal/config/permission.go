@@ -50,6 +50,7 @@ func (c *Config) permissions() []Permission {
 	r := &collector{Config: c}
 	for i := range c.Nodes {
 		n, key := &c.Nodes[i], fmt.Sprintf("nodes[%d]", i)
+		r.command(key+".generate", &n.Generate)
 		r.command(key+".verify", &n.Verify)
 		r.command(key+".producer", &n.Producer.Command)
 		if p := n.Producer; p.Module != "" {

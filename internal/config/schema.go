@@ -46,6 +46,8 @@ func schemaOf(v reflect.Value, name string) *schema {
 		s.Type = "number"
 	case Kinds:
 		return &schema{AnyOf: []*schema{{Type: "boolean"}, {Type: "array", Items: &schema{Type: "string", Enum: choices(name)}}}}
+	case Paths:
+		return &schema{AnyOf: []*schema{s, {Type: "array", Items: s}}}
 	case Producer:
 		return &schema{AnyOf: []*schema{s, objectSchema(v)}}
 	default:
@@ -73,7 +75,7 @@ func objectSchema(v reflect.Value) *schema {
 	}
 	switch v.Interface().(type) {
 	case Node:
-		s.Required = []string{"id", "consumes", "owns"}
+		s.Required = []string{"id", "consumes"}
 	case Probe:
 		s.Required = []string{"name", "kind"}
 	}

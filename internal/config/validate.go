@@ -178,20 +178,27 @@ func (v *validator) nodes() {
 		v.need(n.ID != "", key, `needs an "id"`, "")
 		first := slices.IndexFunc(v.Nodes, func(other Node) bool { return other.ID == n.ID })
 		v.need(first == i, key+".id", fmt.Sprintf("%q is already the id of nodes[%d]", n.ID, first), "give each node its own id: history is kept under it")
-		v.need(n.Consumes != "", key, `needs "consumes"`, "name the contract file it follows")
-		v.need(len(n.Owns) > 0, key, `needs "owns"`, "list the files it may edit")
-		for j, owned := range n.Owns {
-			v.need(filepath.IsLocal(owned), fmt.Sprintf("%s.owns[%d]", key, j), fmt.Sprintf("%q is not inside the project", owned), "")
-		}
-		v.patterns(n.Owns, key+".owns")
+		v.need(len(n.Consumes) > 0 && !slices.Contains(n.Consumes, ""), key, `needs "consumes"`, "name the contract file it follows")
+		v.need(len(n.Owns) > 0 || n.Generate != "", key, `needs "owns"`, "list the files it may edit")
+		v.need(n.Generate != "" || len(n.Generates) == 0, key+".generates", `needs "generate"`, "name the command that writes them")
+		v.inProject(n.Owns, key+".owns")
+		v.inProject(n.Generates, key+".generates")
 		v.positive(n.VerifyTimeout, key+".verifyTimeout")
 		v.atLeast(1, n.MaxReconcileAttempts, key+".maxReconcileAttempts")
 		v.producer(i, key)
 	}
 	for i := range v.Nodes {
-		cycle := v.cycleFrom(i)
+		cycle := v.cycleThrough([]int{i}, map[int]bool{})
 		v.need(cycle == "", fmt.Sprintf("nodes[%d].consumes", i), "the nodes form a cycle: "+cycle, "no node may depend on what it produces")
 	}
+}
+
+// inProject checks a list of files that mechanic may write.
+func (v *validator) inProject(patterns []string, key string) {
+	for i, pattern := range patterns {
+		v.need(filepath.IsLocal(pattern), fmt.Sprintf("%s[%d]", key, i), fmt.Sprintf("%q is not inside the project", pattern), "")
+	}
+	v.patterns(patterns, key)
 }
 
 func (v *validator) producer(i int, key string) {
@@ -201,25 +208,37 @@ func (v *validator) producer(i int, key string) {
 		`needs "produces"`, "name the file it writes, so that a failed step can restore it")
 	if n.Produces != "" {
 		v.need(filepath.IsLocal(n.Produces), key+".produces", fmt.Sprintf("%q is not inside the project", n.Produces), "")
-		first := v.ProducerOf(n.Produces)
+		first := slices.IndexFunc(v.Nodes, func(other Node) bool { return other.Produces == n.Produces })
 		v.need(first == i, key+".produces", fmt.Sprintf("nodes[%d] produces %s already", first, n.Produces), "")
 	}
 }
 
-// ProducerOf returns the index of the node that produces a file, or -1.
-func (c *Config) ProducerOf(path string) int {
-	return slices.IndexFunc(c.Nodes, func(n Node) bool { return n.Produces != "" && n.Produces == path })
+// MakersOf returns the indexes of the nodes that produce or generate a node's contract, or part of it.
+func (c *Config) MakersOf(consumer Node) (makers []int) {
+	for i, n := range c.Nodes {
+		// A generator may write beside its own input, as in a folder of .proto files.
+		if n.Produces != "" && consumer.Consumes.Match(n.Produces) || !slices.Equal(n.Consumes, consumer.Consumes) && n.Generates.Overlaps(consumer.Consumes) {
+			makers = append(makers, i)
+		}
+	}
+	return makers
 }
 
-func (c *Config) cycleFrom(start int) string {
-	chain := c.Nodes[start].ID
-	for i, steps := start, 0; steps < len(c.Nodes); steps++ {
-		if i = c.ProducerOf(c.Nodes[i].Consumes); i < 0 {
-			break
+// cycleThrough names the nodes of a cycle that leads from the first of a chain of makers back to it, or returns "".
+func (c *Config) cycleThrough(chain []int, seen map[int]bool) string {
+	for _, maker := range c.MakersOf(c.Nodes[chain[len(chain)-1]]) {
+		if maker == chain[0] {
+			names := c.Nodes[maker].ID
+			for _, i := range slices.Backward(chain) {
+				names += " → " + c.Nodes[i].ID
+			}
+			return names
+		} else if seen[maker] {
+			continue
 		}
-		chain = c.Nodes[i].ID + " → " + chain
-		if i == start {
-			return chain
+		seen[maker] = true
+		if cycle := c.cycleThrough(append(chain, maker), seen); cycle != "" {
+			return cycle
 		}
 	}
 	return ""

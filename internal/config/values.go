@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Duration is a length of time written as "90s", "2m", "6h" or "3d".
@@ -138,4 +140,34 @@ func (k Kinds) MarshalJSON() ([]byte, error) {
 		return json.Marshal(len(k) > 0)
 	}
 	return json.Marshal([]string(k))
+}
+
+// Paths is a list of files, folders and globs. One of them may be written without the brackets.
+type Paths []string
+
+// UnmarshalJSON reads a lone path. The decoder reads a list itself.
+func (p *Paths) UnmarshalJSON(text []byte) error {
+	*p = Paths{""}
+	return json.Unmarshal(text, &(*p)[0])
+}
+
+func (p Paths) MarshalJSON() ([]byte, error) {
+	if len(p) == 1 {
+		return json.Marshal(p[0])
+	}
+	return json.Marshal(append([]string{}, p...))
+}
+
+func (p Paths) String() string { return strings.Join(p, ", ") }
+
+// Match reports whether a path is one of the files, is in one of the folders, or matches one of the globs.
+func (p Paths) Match(path string) bool {
+	return slices.ContainsFunc(p, func(entry string) bool {
+		return entry == path || strings.HasPrefix(path, entry+"/") || doublestar.MatchUnvalidated(entry, path)
+	})
+}
+
+// Overlaps reports whether an entry of either list is covered by the other.
+func (p Paths) Overlaps(other Paths) bool {
+	return slices.ContainsFunc(other, p.Match) || slices.ContainsFunc(p, other.Match)
 }

@@ -36,6 +36,7 @@ func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
 		if n.Verify == "" {
 			problems = append(problems, item(Warning, name, "nothing checks its edits but the parser").fix("set %s.verify", key))
 		}
+		problems = append(problems, examineCommand(cfg.Root, name, key+".generate", n.Generate)...)
 		problems = append(problems, examineCommand(cfg.Root, name, key+".verify", n.Verify)...)
 		problems = append(problems, examineCommand(cfg.Root, name, key+".producer", n.Producer.Command)...)
 		if module := n.Producer.Module; module != "" && !moduleExists(pathname.Abs(cfg.Root, module)) {
@@ -43,7 +44,7 @@ func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
 		}
 		items = append(items, problems...)
 		if problems == nil {
-			items = append(items, item(OK, name, "keeps %s true to %s", strings.Join(n.Owns, ", "), n.Consumes))
+			items = append(items, item(OK, name, "keeps %s true to %s", strings.Join(slices.Concat(n.Generates, n.Owns), ", "), n.Consumes))
 		}
 	}
 	return items
@@ -52,16 +53,16 @@ func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
 func moduleExists(path string) bool { return exists(path) || exists(path+".js") }
 
 func examineContract(cfg *config.Config, name, key string, n config.Node) []Item {
-	path := pathname.Abs(cfg.Root, n.Consumes)
+	path := pathname.Abs(cfg.Root, n.Consumes.String())
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		problem := item(Missing, name, "its contract %s is not there", n.Consumes)
-		if maker := cfg.ProducerOf(n.Consumes); maker >= 0 {
-			return []Item{problem.fix("run the producer of %s once", cfg.Nodes[maker].ID)}
+		if makers := cfg.MakersOf(n); makers != nil {
+			return []Item{problem.fix("run the producer of %s once", cfg.Nodes[makers[0]].ID)}
 		}
 		return []Item{problem.fix("correct %s.consumes", key)}
 	}
 	if text := head(path, syntax.MaxSize); len(text) < syntax.MaxSize-len("\uFEFF") {
-		if contract, problem := shape.Parse(n.Consumes, text); problem != nil {
+		if contract, problem := shape.Parse(n.Consumes.String(), text); problem != nil {
 			return []Item{item(Missing, name, "its contract does not parse: %s:%d: %s", n.Consumes, problem.Line, problem.Message).fix("correct the file")}
 		} else if !contract.Has(n.ContractPath) {
 			return []Item{item(Missing, name, "%s has no %s", n.Consumes, strings.Join(n.ContractPath, ".")).fix("correct %s.contractPath", key)}

@@ -38,7 +38,7 @@ type Guard struct {
 	checkout  string
 	protected files.Patterns
 	newer     *atomic.Pointer[files.Patterns] // those of a config that is not yet in force
-	contracts []string
+	contracts config.Paths
 	configs   []string
 	parse     Parser
 }
@@ -52,7 +52,9 @@ func New(cfg *config.Config, parse Parser) (*Guard, error) {
 	g := &Guard{root: cfg.Root, checkout: cfg.Root, protected: protected, newer: new(atomic.Pointer[files.Patterns]), parse: parse}
 	g.newer.Store(&files.Patterns{})
 	for _, node := range cfg.Nodes {
-		g.contracts = append(g.contracts, g.names(node.Consumes)...)
+		for _, path := range node.Consumes {
+			g.contracts = append(g.contracts, g.names(path)...)
+		}
 	}
 	for _, path := range cfg.Files {
 		g.configs = append(g.configs, g.names(pathname.Rel(cfg.Root, path))...)
@@ -115,7 +117,7 @@ func (g *Guard) whyNot(name string, about bool) string {
 	}
 	switch {
 	case about:
-	case slices.Contains(g.contracts, name):
+	case g.IsContract(name):
 		return "is a contract, which only its author changes"
 	case IsTest(name) && g.exists(name):
 		return "is an existing test: fix the code, not the test"
@@ -153,4 +155,4 @@ func (g *Guard) Check(ctx context.Context, rules Rules, changes []diff.File, tru
 }
 
 // IsContract reports whether some node consumes the file.
-func (g *Guard) IsContract(path string) bool { return slices.Contains(g.contracts, path) }
+func (g *Guard) IsContract(path string) bool { return g.contracts.Match(path) }

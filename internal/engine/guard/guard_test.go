@@ -15,7 +15,7 @@ import (
 func guardOf(t *testing.T) *Guard {
 	cfg := config.Default()
 	cfg.Root, _ = filepath.EvalSymlinks(t.TempDir())
-	cfg.Protected, cfg.Nodes = []string{"core.js"}, []config.Node{{Consumes: "schema.json"}}
+	cfg.Protected, cfg.Nodes = []string{"core.js"}, []config.Node{{Consumes: config.Paths{"schema.json"}}}
 	testenv.Write(t, cfg.Root, map[string]string{".env": "", "a.test.js": "", "package.json": `{"dependencies": {"axios": "1"}}`})
 	for link, target := range map[string]string{"innocent.js": ".env", "away": t.TempDir()} {
 		if err := os.Symlink(target, filepath.Join(cfg.Root, link)); err != nil {

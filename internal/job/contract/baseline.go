@@ -22,7 +22,7 @@ type baseline struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-func memoKey(n config.Node) string { return "contract/" + n.ID + "/" + n.Consumes }
+func memoKey(n config.Node) string { return "contract/" + n.ID + "/" + n.Consumes.String() }
 
 func memoOf(n config.Node, content []byte, b baseline) store.Memo {
 	b.Hash = task.HashOf(content)
@@ -84,15 +84,15 @@ func (j *Job) editStatus(id int64, skip []string) (intact []string, discarded bo
 // the version at HEAD, or else the current one, and stores it so that a later commit cannot hide a change.
 func (j *Job) baselineContract(ctx context.Context, n config.Node, hash task.Hash, now []byte) (*shape.Contract, error) {
 	if hash != "" {
-		if v, ok := j.parsed.find(n.Consumes, hash); ok {
+		if v, ok := j.parsed.find(n.Consumes.String(), hash); ok {
 			return v.contract, nil
 		}
 		content, err := j.store.Content(hash)
-		contract, _ := j.parsed.get(n.Consumes, hash, content)
+		contract, _ := j.parsed.get(n.Consumes.String(), hash, content)
 		return contract, err
 	}
-	for _, content := range [][]byte{j.committed(ctx, n.Consumes), now} {
-		contract := j.parsed.valid(n.Consumes, content)
+	for _, content := range [][]byte{j.committed(ctx, n.Consumes.String()), now} {
+		contract := j.parsed.valid(n.Consumes.String(), content)
 		if contract == nil {
 			continue
 		}

@@ -160,14 +160,14 @@ func groupsOf(cfg *config.Config) []*group {
 		if of[n.ID] != nil {
 			return of[n.ID]
 		}
-		g := &group{consumes: n.Consumes}
+		g := &group{consumes: n.Consumes.String()}
 		for _, other := range cfg.Nodes {
-			if other.ID == n.ID || n.Verify != "" && other.Verify == n.Verify && other.Consumes == n.Consumes {
+			if other.ID == n.ID || n.Verify != "" && other.Verify == n.Verify && slices.Equal(other.Consumes, n.Consumes) {
 				g.nodes, of[other.ID] = append(g.nodes, other), g
 			}
 		}
-		if maker := cfg.ProducerOf(n.Consumes); maker >= 0 {
-			g.upstream = add(cfg.Nodes[maker])
+		if makers := cfg.MakersOf(n); makers != nil {
+			g.upstream = add(cfg.Nodes[makers[0]])
 		}
 		groups = append(groups, g)
 		return g

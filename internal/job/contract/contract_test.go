@@ -22,7 +22,7 @@ const (
 	formCode    = "export const fields = ['name', 'email'];\n"
 )
 
-var form = config.Node{ID: "form", Consumes: "user.json", Owns: []string{"form.js"}, Verify: "true"}
+var form = config.Node{ID: "form", Consumes: config.Paths{"user.json"}, Owns: []string{"form.js"}, Verify: "true"}
 
 type project struct {
 	*testing.T
@@ -95,7 +95,7 @@ func TestANewFieldLeadsToOneCheckedEdit(t *testing.T) {
 }
 
 func TestAnInvalidContractIsReportedOnce(t *testing.T) {
-	p := newProject(t, form, config.Node{ID: "page", Consumes: "user.json", Owns: []string{"page.js"}})
+	p := newProject(t, form, config.Node{ID: "page", Consumes: config.Paths{"user.json"}, Owns: []string{"page.js"}})
 	p.save("user.json", `{"name":`)
 	for range 2 { // the second search reads the cache
 		if f := p.find("file:user.json")[0]; strings.Count(f.Blocked, "the contract is invalid") != 1 {
@@ -105,7 +105,7 @@ func TestAnInvalidContractIsReportedOnce(t *testing.T) {
 }
 
 func TestNodesWithTheSameVerifyMoveTogether(t *testing.T) {
-	p := newProject(t, form, config.Node{ID: "page", Consumes: "user.json", Owns: []string{"page.js"}, Verify: form.Verify})
+	p := newProject(t, form, config.Node{ID: "page", Consumes: config.Paths{"user.json"}, Owns: []string{"page.js"}, Verify: form.Verify})
 	p.save("user.json", threeFields)
 	if f := p.find("node:form+page")[0]; !slices.Equal(f.Files, []string{"form.js", "page.js"}) {
 		t.Errorf("its files are %q", f.Files)
@@ -115,7 +115,7 @@ func TestNodesWithTheSameVerifyMoveTogether(t *testing.T) {
 func TestANodeWaitsForTheOneThatMakesItsContract(t *testing.T) {
 	maker := form
 	maker.Produces = "form.json"
-	p := newProject(t, config.Node{ID: "page", Consumes: "form.json", Owns: []string{"page.js"}}, maker)
+	p := newProject(t, config.Node{ID: "page", Consumes: config.Paths{"form.json"}, Owns: []string{"page.js"}}, maker)
 	p.save("user.json", threeFields)
 	p.save("form.json", threeFields)
 	if found := p.find("node:form", "node:page"); found[0].Blocked != "" || !strings.Contains(found[1].Blocked, "waits for form") {

@@ -3,6 +3,7 @@ package watch
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"mechanic/internal/text/pathname"
@@ -14,6 +15,7 @@ import (
 type extras struct {
 	root       string
 	patterns   []string
+	more       func() []string
 	versions   map[string]*version // By reported name.
 	targets    map[string]bool     // The same files with links resolved, as events name them.
 	dirs       map[string]stamp    // The folders in which they are, or would appear.
@@ -23,11 +25,11 @@ type extras struct {
 	needsRebalance bool
 }
 
-func newExtras(root string, patterns []string) (*extras, error) {
+func newExtras(root string, patterns []string, more func() []string) (*extras, error) {
 	if _, err := files.Glob(root, patterns); err != nil {
 		return nil, err
 	}
-	e := &extras{root: root, patterns: patterns, versions: map[string]*version{}, changed: map[string]bool{}}
+	e := &extras{root: root, patterns: patterns, more: more, versions: map[string]*version{}, changed: map[string]bool{}}
 	e.search()
 	clear(e.changed)
 	return e, nil
@@ -46,7 +48,11 @@ func (e *extras) poll() {
 func (e *extras) search() {
 	began, before := time.Now(), e.dirs
 	e.targets, e.dirs = map[string]bool{}, map[string]stamp{}
-	for _, pattern := range e.patterns {
+	patterns := e.patterns
+	if e.more != nil {
+		patterns = slices.Concat(patterns, e.more())
+	}
+	for _, pattern := range patterns {
 		if base, rest := files.SplitGlob(e.root, pattern); rest != "" {
 			e.addDir(base)
 		}

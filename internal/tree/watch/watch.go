@@ -21,6 +21,8 @@ type Options struct {
 	// Also holds paths or globs that are watched though ignored, outside the Set or
 	// not there yet. A symlink is followed, and reported by its own name.
 	Also []string
+	// AlsoNow, if set, adds to Also. It is asked at each poll, and a file that it names for the first time is reported.
+	AlsoNow func() []string
 	// Budget is the most that watches may cost: one for each folder and, on macOS,
 	// one more for each entry in it. Zero derives it from the system's limits.
 	Budget int
@@ -67,7 +69,7 @@ func prepare(opts Options) (*Watcher, error) {
 	if err := opts.Set.Validate(); err != nil {
 		return nil, err
 	}
-	extras, err := newExtras(opts.Set.Root, opts.Also)
+	extras, err := newExtras(opts.Set.Root, opts.Also, opts.AlsoNow)
 	if err != nil {
 		return nil, err
 	}

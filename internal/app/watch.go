@@ -67,8 +67,7 @@ func (a *App) watchFiles() {
 	for _, path := range a.Config.Files {
 		configs = append(configs, pathname.Rel(a.Config.Root, path))
 	}
-	contracts := a.contracts.Contracts()
-	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: slices.Concat(contracts, configs)})
+	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: configs, AlsoNow: a.contracts.Watched})
 	a.noticeError("watch", err)
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
 	a.workers.Go(a.followMonitored)
@@ -79,9 +78,6 @@ func (a *App) watchFiles() {
 		a.notice("watch", english.Plural(polled, "folder is", "folders are")+" past the system's limit on watches, so a save there may take 2 s to show")
 	}
 	for batch := range watcher.Changes() {
-		touches := func(paths []string) bool {
-			return slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(batch.Paths, path) })
-		}
 		if batch.All {
 			a.syntax.Touch()
 		} else {
@@ -90,10 +86,10 @@ func (a *App) watchFiles() {
 		a.engine.Poke(task.Syntax, task.Log)
 		a.touchMonitored(batch)
 		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
-		if batch.All || blocked || touches(contracts) {
+		if batch.All || blocked || slices.ContainsFunc(batch.Paths, config.Paths(a.contracts.Watched()).Match) {
 			a.engine.Poke(task.Contract)
 		}
-		if touches(configs) {
+		if slices.ContainsFunc(batch.Paths, func(path string) bool { return slices.Contains(configs, path) }) {
 			a.configChanged()
 		}
 	}

@@ -27,6 +27,8 @@ type findingJSON struct {
 	Message string    `json:"message"`
 	Code    string    `json:"code,omitempty"`
 	Old     bool      `json:"old,omitempty"`
+
+	Breaking *bool `json:"breaking,omitempty"`
 }
 
 type skippedJSON struct {
@@ -72,7 +74,7 @@ func (e *env) printReport(report app.Report, kinds []task.Kind) error {
 	e.warn(slices.Concat(report.Notices, report.NoVerdict))
 	rows := []findingJSON{}
 	for _, f := range report.Findings {
-		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message, f.Code, f.Old}
+		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message, f.Code, f.Old, f.Breaking}
 		if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
 			row.Message += " (" + f.Blocked + ")"
 		}
@@ -89,8 +91,11 @@ func (e *env) printReport(report app.Report, kinds []task.Kind) error {
 		return e.encode(result)
 	}
 	e.warn(syntax.Summarize(slices.DeleteFunc(report.Skipped, func(s syntax.Skipped) bool { return !s.Expected })))
-	for _, row := range rows {
+	for i, row := range rows {
 		place := config.Place{Source: row.File, Line: row.Line, Column: row.Column}
+		if grade := report.Findings[i].Grade(); grade != "" {
+			row.Message += " [" + grade + "]"
+		}
 		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, row.label(), row.Message)))
 	}
 	if line := lastLine(report, kinds); line != "" {

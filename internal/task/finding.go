@@ -21,6 +21,8 @@ type Finding struct {
 	Code    string `json:"code,omitempty"` // the tool's own, such as TS2304
 	// Old marks a failure that the base has too, and that has never been seen absent.
 	Old bool `json:"old,omitempty"`
+	// Breaking says whether a contract's change breaks a consumer. It is nil where that cannot be judged.
+	Breaking *bool `json:"breaking,omitempty"`
 
 	Group  string     `json:"group,omitempty"`  // the heading in the task tree: "db/schema.json  +age"
 	Title  string     `json:"title,omitempty"`  // the row under it: "api"
@@ -44,6 +46,16 @@ type Finding struct {
 	Origin Hash `json:"origin,omitempty"`
 
 	Data json.RawMessage `json:"data,omitempty"` // the job's own
+}
+
+// Grade is "breaking", "not breaking" or "".
+func (f Finding) Grade() string {
+	if f.Breaking == nil {
+		return ""
+	} else if *f.Breaking {
+		return "breaking"
+	}
+	return "not breaking"
 }
 
 // Start says what the console and serve do with a new finding.

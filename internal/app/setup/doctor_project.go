@@ -5,15 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mechanic/internal/config"
-	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/job/contract/source"
 	"mechanic/internal/lang/npm"
-	"mechanic/internal/lang/syntax"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/text/pathname"
@@ -24,10 +22,10 @@ import (
 func indexed(key string, i int) string { return fmt.Sprintf("%s[%d]", key, i) }
 
 // examineNodes gives each node one item if all is well, and otherwise one for each problem.
-func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
+func examineNodes(ctx context.Context, cfg *config.Config) (items []Item) {
 	for i, n := range cfg.Nodes {
 		name, key := "node "+n.ID, indexed("nodes", i)
-		problems := examineContract(cfg, name, key, n)
+		problems := examineContract(ctx, cfg, name, key, n)
 		for _, pattern := range n.Owns {
 			if matches, _ := files.Glob(cfg.Root, []string{pattern}); matches == nil {
 				problems = append(problems, item(Missing, name, "it owns %s, which matches no file", pattern).fix("correct %s.owns", key))
@@ -52,21 +50,18 @@ func examineNodes(_ context.Context, cfg *config.Config) (items []Item) {
 
 func moduleExists(path string) bool { return exists(path) || exists(path+".js") }
 
-func examineContract(cfg *config.Config, name, key string, n config.Node) []Item {
-	path := pathname.Abs(cfg.Root, n.Consumes.String())
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		problem := item(Missing, name, "its contract %s is not there", n.Consumes)
-		if makers := cfg.MakersOf(n); makers != nil {
-			return []Item{problem.fix("run the producer of %s once", cfg.Nodes[makers[0]].ID)}
-		}
-		return []Item{problem.fix("correct %s.consumes", key)}
-	}
-	if text := head(path, syntax.MaxSize); len(text) < syntax.MaxSize-len("\uFEFF") {
-		if contract, problem := shape.Parse(n.Consumes.String(), text); problem != nil {
-			return []Item{item(Missing, name, "its contract does not parse: %s:%d: %s", n.Consumes, problem.Line, problem.Message).fix("correct the file")}
-		} else if !contract.Has(n.ContractPath) {
-			return []Item{item(Missing, name, "%s has no %s", n.Consumes, strings.Join(n.ContractPath, ".")).fix("correct %s.contractPath", key)}
-		}
+func examineContract(ctx context.Context, cfg *config.Config, name, key string, n config.Node) []Item {
+	version := source.NewReader(cfg.Root).Now(ctx, n)
+	contract, problem := version.Parse()
+	switch makers := cfg.MakersOf(n); {
+	case version.Content == nil && makers != nil:
+		return []Item{item(Missing, name, "its contract %s is not there", problem.File).fix("run the producer of %s once", cfg.Nodes[makers[0]].ID)}
+	case version.Content == nil:
+		return []Item{item(Missing, name, "its contract %s is not there", problem.File).fix("correct %s.consumes", key)}
+	case problem != nil:
+		return []Item{item(Missing, name, "its contract does not parse: %s:%d: %s", problem.File, problem.Line, problem.Message).fix("correct the file")}
+	case !contract.Has(n.ContractPath):
+		return []Item{item(Missing, name, "%s has no %s", n.Consumes, strings.Join(n.ContractPath, ".")).fix("correct %s.contractPath", key)}
 	}
 	return nil
 }

@@ -133,7 +133,7 @@ func TestDoctorSeesAMistypedContractPath(t *testing.T) {
 	root := t.TempDir()
 	testenv.Write(t, root, map[string]string{"s.json": `{"fields": {"a": 1}}`})
 	node := config.Node{Consumes: config.Paths{"s.json"}, ContractPath: []string{"feilds"}}
-	if items := examineContract(&config.Config{Root: root}, "node n", "nodes[0]", node); len(items) != 1 || items[0].Detail != "s.json has no feilds" {
+	if items := examineContract(t.Context(), &config.Config{Root: root}, "node n", "nodes[0]", node); len(items) != 1 || items[0].Detail != "s.json has no feilds" {
 		t.Errorf("got %+v", items)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/job/contract/source"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/tree"
@@ -82,41 +83,56 @@ func (j *Job) editStatus(id int64, skip []string) (intact []string, discarded bo
 
 // baselineContract returns the version that a node last satisfied, or nil if there is no valid one. With no baseline yet, it takes
 // the version at HEAD, or else the current one, and stores it so that a later commit cannot hide a change.
-func (j *Job) baselineContract(ctx context.Context, n config.Node, hash task.Hash, now []byte) (*shape.Contract, error) {
+func (j *Job) baselineContract(ctx context.Context, g *group, n config.Node, hash task.Hash, now *source.Version) (*shape.Contract, error) {
 	if hash != "" {
-		if v, ok := j.parsed.find(n.Consumes.String(), hash); ok {
-			return v.contract, nil
-		}
-		content, err := j.store.Content(hash)
-		contract, _ := j.parsed.get(n.Consumes.String(), hash, content)
-		return contract, err
+		return j.storedContract(ctx, n, hash)
 	}
-	for _, content := range [][]byte{j.committed(ctx, n.Consumes.String()), now} {
-		contract := j.parsed.valid(n.Consumes.String(), content)
+	for _, version := range []*source.Version{j.committed(ctx, g), now} {
+		contract := version.Valid()
 		if contract == nil {
 			continue
 		}
 		if j.since != "" || !contract.Has(n.ContractPath) {
 			return contract, nil
 		}
-		memo := memoOf(n, content, baseline{Assumed: true})
+		memo := memoOf(n, version.Content, baseline{Assumed: true})
 		memo.IfUnset = true
 		return contract, j.store.Commit(store.Change{Memos: []store.Memo{memo}})
 	}
 	return nil, nil
 }
 
-// committed returns a contract as git has it, or nil.
-func (j *Job) committed(ctx context.Context, path string) []byte {
-	return j.committedAt(ctx, cmp.Or(j.since, "HEAD"), path)
+// storedContract reads a baseline. If that is a lone file, stored without those that it refers
+// to, they are stored beside it as they are first found, so that a later commit cannot hide a change.
+func (j *Job) storedContract(ctx context.Context, n config.Node, hash task.Hash) (*shape.Contract, error) {
+	key := memoKey(n) + "/" + string(hash)
+	whole, err := store.Recall[baseline](j.store, key)
+	if err != nil {
+		return nil, err
+	}
+	hash = cmp.Or(whole.Hash, hash)
+	if contract, known := j.reader.Known(n, hash); known {
+		return contract, nil
+	}
+	content, err := j.store.Content(hash)
+	if err != nil {
+		return nil, err
+	}
+	version := j.reader.Stored(ctx, n, content)
+	if version.Valid() == nil { // a file that it referred to has gone
+		contract, _ := shape.Parse(n.Consumes[0], content)
+		return contract, nil
+	} else if version.Hash == hash {
+		return version.Valid(), nil
+	}
+	memo := memoOf(n, version.Content, baseline{})
+	memo.Key, memo.IfUnset = key, true
+	return version.Valid(), j.store.Commit(store.Change{Memos: []store.Memo{memo}})
 }
 
-func (j *Job) committedAt(ctx context.Context, rev, path string) []byte {
-	if real, err := tree.Dir(j.cfg.Root).Resolve(path); err == nil {
-		path = real // git holds a link's target path, not its content
-	}
-	content, _ := j.repo.Show(ctx, rev, path)
-	return content
+// committed returns a group's contract as git has it, or nil.
+func (j *Job) committed(ctx context.Context, g *group) *source.Version {
+	return j.reader.At(ctx, g.contractNode(), cmp.Or(j.since, "HEAD"))
 }
 
 // verifyOnce runs the verify of a group whose baseline is only assumed, and reports whether it failed. If so, the contract
@@ -160,9 +176,8 @@ func (j *Job) contractAtLastCommit(ctx context.Context, g *group) []byte {
 	if err != nil || commit == "" {
 		return nil
 	}
-	content := j.committedAt(ctx, commit, g.consumes)
-	if j.parsed.valid(g.consumes, content) == nil {
-		return nil
+	if version := j.reader.At(ctx, g.contractNode(), commit); version.Valid() != nil {
+		return version.Content
 	}
-	return content
+	return nil
 }

@@ -3,15 +3,17 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/job/contract/source"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/git"
 )
 
@@ -27,7 +29,7 @@ type Job struct {
 	guard  *guard.Guard
 	repo   git.Repo
 	groups []*group
-	parsed *parseCache
+	reader *source.Reader
 	kept   map[int64][]task.Change // by each task that moved a baseline
 	// since is a commit to compare with, in place of what each node last satisfied.
 	since string
@@ -35,7 +37,7 @@ type Job struct {
 
 // New returns the job for a project.
 func New(cfg *config.Config, s *store.Store, g *guard.Guard) *Job {
-	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), parsed: &parseCache{recent: map[versionKey]version{}}, kept: map[int64][]task.Change{}}
+	return &Job{cfg: cfg, store: s, guard: g, repo: git.Open(cfg.Root), groups: groupsOf(cfg), reader: source.NewReader(cfg.Root), kept: map[int64][]task.Change{}}
 }
 
 // Since makes the job compare contracts with a git ref.
@@ -48,7 +50,7 @@ func (j *Job) Since(ctx context.Context, ref string) (err error) {
 
 func (j *Job) Kind() task.Kind { return task.Contract }
 
-// Contracts lists the files that nodes consume.
+// Contracts lists what nodes consume.
 func (j *Job) Contracts() (paths []string) {
 	for _, g := range j.groups {
 		if !slices.Contains(paths, g.consumes) {
@@ -58,18 +60,32 @@ func (j *Job) Contracts() (paths []string) {
 	return paths
 }
 
-// Find reports each contract that cannot be read, and each group of nodes that has drifted.
-func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
-	j.parsed.rotate()
-	var findings []task.Finding
-	behind := map[*group]bool{}
+// Watched lists paths and globs for all the contracts' files, and for those that would be. Any goroutine may call it.
+func (j *Job) Watched() (patterns []string) {
 	for _, g := range j.groups {
-		var waitsFor *group
-		for above := g.upstream; above != nil && waitsFor == nil; above = above.upstream {
-			if behind[above] {
-				waitsFor = above
+		for _, entry := range g.nodes[0].Consumes {
+			patterns = append(patterns, pathname.Rel(j.cfg.Root, source.Pattern(j.cfg.Root, entry)))
+		}
+		if files := g.files.Load(); files != nil {
+			for _, name := range files.referred {
+				patterns = append(patterns, pathname.Rel(j.cfg.Root, name))
 			}
 		}
+	}
+	return patterns
+}
+
+// Find reports each contract that cannot be read, and each group of nodes that has drifted.
+func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
+	j.reader.Rotate()
+	var findings []task.Finding
+	behind := map[*group]*group{} // for each group that has drifted, itself, and for one below it, that group
+	for _, g := range j.groups {
+		var waitsFor *group
+		for _, maker := range g.makers {
+			waitsFor = cmp.Or(waitsFor, behind[maker])
+		}
+		behind[g] = waitsFor
 		d, err := j.driftOf(ctx, g)
 		if d == nil && err == nil && waitsFor == nil {
 			var failed bool
@@ -83,7 +99,7 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 		if d == nil {
 			continue
 		}
-		behind[g] = true
+		behind[g] = g
 		f, err := j.finding(d)
 		if err != nil {
 			return nil, err
@@ -100,23 +116,23 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 
 func (j *Job) finding(d *drift) (task.Finding, error) {
 	g := d.group
-	f := task.Finding{Kind: task.Contract, Key: g.key(), File: g.consumes, Node: g.name(), Title: g.name(), Group: g.consumes}
+	f := task.Finding{Kind: task.Contract, Key: g.key(), Node: g.name(), Title: g.name(), Group: g.consumes}
 	if p := d.problem; p != nil {
-		f.Line, f.Column, f.Message, f.Fingerprint = p.Line, p.Column, p.Message, p.Message+string(task.HashOf(d.content))
-		f.Blocked, f.Files = p.Message+"; no cascade starts until it is fixed", []string{g.consumes}
+		f.File, f.Line, f.Column, f.Message, f.Fingerprint = p.File, p.Line, p.Column, p.Message, p.Message+string(task.HashOf(d.content))
+		f.Blocked, f.Files = p.Message+"; no cascade starts until it is fixed", []string{p.File}
 		if d.contract == nil { // reported once, not for each consumer
 			f.Key, f.Title = "file:"+g.consumes, "cannot be read"
 		}
 		return f, nil
 	}
 	owned, err := j.owned(g)
-	f.Fingerprint, f.Origin = d.contract.Fingerprint(), task.HashOf(d.content)
+	f.Fingerprint, f.File, f.Origin = d.contract.Fingerprint(), d.file(), d.version.HashOf(d.file())
 	f.Group += "  " + d.Summary
 	f.Message = fmt.Sprintf("%s changed: %s", g.consumes, d.Summary)
 	if len(d.Lines) == 0 {
 		f.Message = fmt.Sprintf("verify fails against %s: %s", g.consumes, d.failure)
 	}
-	f.Detail, f.Files, f.Then = d.detail(), owned.Editable, j.followers(g)
+	f.Detail, f.Breaking, f.Files, f.Then = d.detail()+d.grades(), d.breaking(), owned.Editable, j.followers(g)
 	if !owned.touched || g.nodes[0].Verify == "" {
 		f.Blocked = owned.blocked
 	}
@@ -125,55 +141,9 @@ func (j *Job) finding(d *drift) (task.Finding, error) {
 
 func (j *Job) followers(g *group) (then []task.Follower) {
 	for _, other := range j.groups {
-		if other.upstream == g {
+		if slices.Contains(other.makers, g) {
 			then = append(then, task.Follower{Node: other.name(), Then: j.followers(other)})
 		}
 	}
 	return then
-}
-
-// group is the nodes that make one step: those with the same contract and the
-// same verify, since neither could pass alone.
-type group struct {
-	nodes    []config.Node
-	consumes string
-	upstream *group // makes the contract
-	verified bool   // verifyOnce has dealt with it
-}
-
-func (g *group) name() string {
-	var ids []string
-	for _, n := range g.nodes {
-		ids = append(ids, n.ID)
-	}
-	return strings.Join(ids, "+")
-}
-
-func (g *group) key() string { return "node:" + g.name() }
-
-// groupsOf returns the groups in the config's order, but each after the one that makes its contract.
-func groupsOf(cfg *config.Config) []*group {
-	var groups []*group
-	of := map[string]*group{}
-	var add func(n config.Node) *group
-	add = func(n config.Node) *group {
-		if of[n.ID] != nil {
-			return of[n.ID]
-		}
-		g := &group{consumes: n.Consumes.String()}
-		for _, other := range cfg.Nodes {
-			if other.ID == n.ID || n.Verify != "" && other.Verify == n.Verify && slices.Equal(other.Consumes, n.Consumes) {
-				g.nodes, of[other.ID] = append(g.nodes, other), g
-			}
-		}
-		if makers := cfg.MakersOf(n); makers != nil {
-			g.upstream = add(cfg.Nodes[makers[0]])
-		}
-		groups = append(groups, g)
-		return g
-	}
-	for _, n := range cfg.Nodes {
-		add(n)
-	}
-	return groups
 }

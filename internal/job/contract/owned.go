@@ -11,7 +11,6 @@ import (
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/syntax"
-	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/files"
 )
 
@@ -48,7 +47,7 @@ func (j *Job) owned(g *group) (o owned, err error) {
 
 	why := "no file matches " + strings.Join(patterns, ", ")
 	seen := map[string]bool{}
-	contract, _ := os.Stat(pathname.Abs(j.cfg.Root, g.consumes))
+	contract := j.newestFile(g)
 	for _, path := range paths {
 		if seen[path] || slices.Contains(generated, path) {
 			continue

@@ -6,8 +6,9 @@ import (
 	"testing"
 )
 
+var kinds = map[Kind]string{Other: "other", Added: "add", Removed: "remove", Renamed: "rename", Retyped: "retype", Revalued: "revalue", Nested: "nest"}
+
 func TestChangesAreTyped(t *testing.T) {
-	kinds := map[Kind]string{Other: "other", Added: "add", Removed: "remove", Renamed: "rename", Retyped: "retype", Revalued: "revalue", Nested: "nest"}
 	const flat = `{"id": "number", "mail": "string", "type": "string"}`
 	for _, c := range []struct{ before, after, want string }{
 		{flat, `{"id": "number", "mail": "string", "type": "string", "age": "number"}`, "add >age"},

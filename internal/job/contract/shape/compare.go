@@ -1,7 +1,9 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,107 +17,89 @@ type Difference struct {
 	Lines []string
 	// Changes say what happened to each field or value. A text contract has none.
 	Changes []Change
+	// Grades say of each change whether it breaks a consumer.
+	Grades []Grade
 	// Summary is a few words: "+age −email".
 	Summary string
 	// Terms are the names that code affected by the change is likely to hold.
 	Terms []string
-	// Outside means that nothing changed at the path, or in what it reaches by $ref.
+	// Files are those whose text differs.
+	Files []string
+	// Outside means that nothing changed at the path, or in what it refers to.
 	Outside bool
+}
+
+// comparison gathers the differences in each of a contract's formats.
+type comparison struct {
+	Difference
+	before, after *Contract
+	marks         []string // for the summary
+	near          []string // terms that are beside a change
 }
 
 // Compare tells what changed at a path of keys or, if nothing did, anywhere else.
 func Compare(before, after *Contract, path []string) Difference {
-	if before.root == nil || after.root == nil {
-		return compareText(before.text, after.text)
+	d := compareAt(before, after, path)
+	if len(d.Lines) == 0 && len(path) > 0 {
+		d = compareAt(before, after, nil)
+		d.Outside, d.Changes, d.Grades = true, nil, nil
 	}
-	var d differ
-	var classified classifier
-	for _, scope := range scopes(path, before.root, after.root) {
-		d.compare(slices.Clone(scope), before.root.at(scope...), after.root.at(scope...), nil)
-		holder, key := scope[:max(len(scope)-1, 0)], strings.Join(scope[max(len(scope)-1, 0):], "")
-		classified.record = ""
-		classified.nameRecord(strings.Join(holder[max(len(holder)-1, 0):], ""), after.root.at(holder...))
-		classified.walk(key, before.root.at(scope...), after.root.at(scope...), [2]*value{before.root.at(holder...), after.root.at(holder...)})
-	}
-	result := Difference{Outside: len(d.changes) == 0}
-	if len(classified.changes) <= mostClassified {
-		result.Changes = classified.changes
-	}
-	if result.Outside {
-		d.compare(nil, before.root, after.root, nil)
-	}
-
-	const longestValue = 1200
-	var marks, near []string
-	for _, c := range d.changes {
-		for i, side := range []*value{c.before, c.after} {
-			if side != nil {
-				json, _ := side.render(longestValue)
-				result.Lines = append(result.Lines, fmt.Sprintf("%c %s  %s", "-+"[i], strings.Join(c.path, "."), json))
-			}
-		}
-		for _, each := range c.items() {
-			mark, name := each.label()
-			marks, result.Terms = append(marks, mark+name), append(result.Terms, name)
-		}
-		near = append(near, c.siblings[max(0, len(c.siblings)-4):]...)
-	}
-	result.Summary, result.Terms = summarise(marks), distinct(append(result.Terms, near...), mostTerms)
-	return result
+	return d
 }
 
-// items splits a change to a short list of words into one change for each word that was added or removed.
-func (c valueChange) items() (each []valueChange) {
-	if c.before != nil && c.after != nil && c.before.kind == list && c.after.kind == list {
-		for _, item := range c.before.items {
-			if !slices.ContainsFunc(c.after.items, item.equal) {
-				each = append(each, valueChange{path: []string{item.text}, before: item})
-			}
-		}
-		for _, item := range c.after.items {
-			if !slices.ContainsFunc(c.before.items, item.equal) {
-				each = append(each, valueChange{path: []string{item.text}, after: item})
-			}
+func compareAt(before, after *Contract, path []string) Difference {
+	c := comparison{before: before, after: after}
+	for _, name := range slices.Concat(after.names, before.names) {
+		if !slices.Equal(before.files[name].content(), after.files[name].content()) && !slices.Contains(c.Files, name) {
+			c.Files = append(c.Files, name)
 		}
 	}
-	if each == nil {
-		return []valueChange{c}
+	// A file that one version has only as text is compared as text.
+	asText := maps.Clone(before.asText)
+	maps.Copy(asText, after.asText)
+	c.documents(path)
+	c.schemas(before.declarations(asText), after.declarations(asText), path)
+	for _, name := range c.Files {
+		if asText[name] {
+			c.text(name)
+		}
 	}
-	return each
+	if len(c.Changes) > mostClassified {
+		c.Changes = nil
+	}
+	c.Summary, c.Terms = summarise(c.marks), distinct(append(c.Terms, c.near...), mostTerms)
+	return c.Difference
 }
 
-// label returns the sign and the name for a change's summary. A replaced value is named by its parent.
-func (c valueChange) label() (mark, name string) {
-	path := slices.DeleteFunc(slices.Clone(c.path), func(key string) bool { return strings.Trim(key, "0123456789") == "" })
-	switch {
-	case len(path) == 0:
-		return "~", "all"
-	case c.before == nil:
-		return "+", path[len(path)-1]
-	case c.after == nil:
-		return "−", path[len(path)-1]
+// text compares a file line by line.
+func (c *comparison) text(name string) {
+	old, now := c.before.files[name], c.after.files[name]
+	file := diff.File{Before: old.content(), After: now.content()}
+	lines := strings.Split(strings.TrimSuffix(diff.Unified([]diff.File{file}), "\n"), "\n")
+	lines = lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "@@") })):]
+	if !c.isOnlyFile(name) {
+		c.Lines = append(c.Lines, "  "+name)
 	}
-	return "~", path[max(0, len(path)-2)]
+	c.Lines = append(c.Lines, lines...)
+	var removed, added int
+	for _, h := range file.Hunks() {
+		was, is := h.Lines()
+		removed, added = removed+len(was), added+len(is)
+		c.Terms = append(c.Terms, prompt.Names(strings.Join(slices.Concat(was, is), ""))...)
+	}
+	c.marks = append(c.marks, fmt.Sprintf("+%d −%d lines", added, removed))
+	c.near = append(c.near, prompt.Names(strings.Join(lines[:min(len(lines), 50)], " "))...)
+	why := "is compared as text"
+	if err := cmp.Or(now.rejection(), old.rejection()); err != nil {
+		why += fmt.Sprintf(", since it could not be read: %v", err)
+	}
+	c.grade(Unjudged, name, why)
+	if len(c.Changes) > 0 { // or the rules would seem to have made every change
+		c.Changes = append(c.Changes, Change{})
+	}
 }
 
 const mostTerms = 24
-
-func compareText(before, after []byte) (d Difference) {
-	file := diff.File{Before: before, After: after}
-	if !file.Changed() {
-		return d
-	}
-	d.Lines = strings.Split(strings.TrimSuffix(diff.Unified([]diff.File{file}), "\n"), "\n")[2:]
-	var removed, added int
-	for _, h := range file.Hunks() {
-		old, now := h.Lines()
-		removed, added = removed+len(old), added+len(now)
-		d.Terms = append(d.Terms, prompt.Names(strings.Join(slices.Concat(old, now), ""))...)
-	}
-	d.Summary = fmt.Sprintf("+%d −%d lines", added, removed)
-	d.Terms = distinct(append(d.Terms, prompt.Names(strings.Join(d.Lines[:min(len(d.Lines), 50)], " "))...), mostTerms)
-	return d
-}
 
 func summarise(marks []string) string {
 	const shown = 3

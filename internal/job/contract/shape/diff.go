@@ -1,10 +1,8 @@
 package shape
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -24,7 +22,7 @@ type differ struct{ changes []valueChange }
 func (d *differ) compare(path []string, before, after *value, siblings []string) {
 	switch {
 	case len(d.changes) >= mostChanges, before.equal(after):
-	case before == nil || after == nil || before.kind != after.kind || before.kind < list:
+	case before == nil || after == nil || before.kind != after.kind || before.kind < list || before.isSet != after.isSet:
 		d.changes = append(d.changes, valueChange{slices.Clone(path), before, after, siblings})
 	case before.kind == object:
 		d.members(path, before, after, before.keys, after.keys)
@@ -68,6 +66,12 @@ func (d *differ) lists(path []string, before, after *value) {
 		d.changes = append(d.changes, valueChange{slices.Clone(path), before, after, nil})
 		return
 	}
+	if before.isSet && after.isSet {
+		for _, p := range pairs(before, after) {
+			d.compare(append(path, p.key), p.before, p.after, nil)
+		}
+		return
+	}
 	for _, span := range lcs.DiffLines(before.sums(), after.sums()) {
 		for i, j := span.Start, span.ReplStart; i < span.End || j < span.ReplEnd; i, j = i+1, j+1 {
 			var old, now *value
@@ -104,48 +108,55 @@ func (v *value) sums() []string {
 	return sums
 }
 
-// scopes returns path and every place in either version that it reaches by $ref, none inside another.
-func scopes(path []string, roots ...*value) [][]string {
-	if len(path) == 0 {
-		return [][]string{nil}
-	}
-	all := [][]string{path}
-	seenRef, seenValue := map[string]bool{}, map[*value]bool{}
-	var visit func(v *value)
-	visit = func(v *value) {
-		if v == nil || v.kind < list || seenValue[v] {
-			return
-		}
-		seenValue[v] = true
-		if ref := v.at("$ref"); ref != nil && strings.HasPrefix(ref.text, "#") && !seenRef[ref.text] {
-			seenRef[ref.text], all = true, append(all, pointer(ref.text))
-		}
-		for _, item := range v.items {
-			visit(item)
-		}
-	}
-	for i := 0; i < len(all); i++ {
-		for _, root := range roots {
-			visit(root.at(all[i]...))
-		}
-	}
-	slices.SortFunc(all, slices.Compare)
-	outer := all[:1]
-	for _, scope := range all[1:] {
-		if last := outer[len(outer)-1]; len(scope) < len(last) || !slices.Equal(scope[:len(last)], last) {
-			outer = append(outer, scope)
-		}
-	}
-	return outer
+// pair is what two versions have under one key. Either may be nil.
+type pair struct {
+	key           string
+	before, after *value
 }
 
-func pointer(ref string) []string {
-	if plain, err := url.PathUnescape(ref); err == nil {
-		ref = plain
+// pairs matches up what differs in two objects, or in two lists whose order means nothing.
+func pairs(before, after *value) (all []pair) {
+	if before.kind == object {
+		for i, key := range before.keys {
+			all = append(all, pair{key, before.items[i], after.at(key)})
+		}
+		for i, key := range after.keys {
+			if before.find(key) < 0 {
+				all = append(all, pair{key, nil, after.items[i]})
+			}
+		}
+		return slices.DeleteFunc(all, func(p pair) bool { return p.before.equal(p.after) })
 	}
-	parts := strings.Split(ref, "/")[1:]
-	for i, part := range parts {
-		parts[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(part)
+	all = before.itemsNotIn(after)
+	for _, added := range after.itemsNotIn(before) {
+		now := added.before
+		i := slices.IndexFunc(all, func(p pair) bool {
+			return p.after == nil && now.kind == object && p.before.kind == object && p.before.at("name").equal(now.at("name"))
+		})
+		if i < 0 {
+			all = append(all, pair{added.key, nil, now})
+		} else {
+			all[i].after = now
+		}
 	}
-	return parts
+	return all
+}
+
+// itemsNotIn returns, as removals, the items that another list lacks. Each has its name or its index as a key.
+func (v *value) itemsNotIn(other *value) (removed []pair) {
+	spare := map[uint64]int{}
+	for _, item := range other.items {
+		spare[item.sum]++
+	}
+	for i, item := range v.items {
+		if spare[item.sum]--; spare[item.sum] >= 0 {
+			continue
+		}
+		key := strconv.Itoa(i)
+		if name := item.at("name"); name != nil && name.kind == text {
+			key = name.text
+		}
+		removed = append(removed, pair{key: key, before: item})
+	}
+	return removed
 }

@@ -31,13 +31,13 @@ const (
 )
 
 var typeWords = map[Type][]string{
-	String:  strings.Fields("string str text varchar char"),
-	Integer: strings.Fields("integer int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 bigint smallint long"),
+	String:  strings.Fields("string str text varchar char nvarchar citext"),
+	Integer: strings.Fields("integer int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 bigint smallint tinyint long sint32 sint64 fixed32 fixed64"),
 	Number:  strings.Fields("number float float32 float64 double real decimal numeric"),
 	Boolean: strings.Fields("boolean bool"),
 	Array:   strings.Fields("array list"),
 	Object:  strings.Fields("object dict"),
-	Date:    strings.Fields("date datetime timestamp"),
+	Date:    strings.Fields("date datetime timestamp timestamptz"),
 }
 
 // TypeOf returns the type that a word names, or "".

@@ -2,75 +2,93 @@ package shape
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/tailscale/hujson"
 
+	"mechanic/internal/job/contract/shape/schema"
 	"mechanic/internal/lang/syntax"
 )
 
-// Contract is one version of a contract.
-type Contract struct {
-	root *value // nil for one that is compared by text
-	text []byte
+// File is one version of one of a contract's files. With neither a document nor a schema, it is compared as text.
+type File struct {
+	Path    string
+	Problem *syntax.Problem // why it is invalid, if it is
+	Refers  []string        // the other files that it names in a $ref
+
+	text     []byte
+	document *value
+	schema   *schema.File
+	rejected error // why it has no schema, though it may be valid
 }
 
-// Parse reads a contract, or says where it is invalid.
-func Parse(name string, content []byte) (*Contract, *syntax.Problem) {
-	clean := syntax.WithLF(bytes.TrimPrefix(content, []byte("\uFEFF")))
-	if len(bytes.TrimSpace(clean)) == 0 {
-		return nil, &syntax.Problem{Line: 1, Column: 1, Message: "the file is empty"}
+var documentParsers = map[string]func([]byte) (*value, error){".json": parseJSON, ".jsonc": parseJSON, ".yaml": parseYAML, ".yml": parseYAML}
+
+func documentParser(name string) func([]byte) (*value, error) {
+	return documentParsers[strings.ToLower(path.Ext(name))]
+}
+
+// Knows reports whether a file's name is that of a format which is compared by structure.
+func Knows(name string) bool { return documentParser(name) != nil || schema.Knows(name) }
+
+func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\uFEFF")) }
+
+// IsEmpty reports whether a file holds only white space.
+func IsEmpty(content []byte) bool { return len(bytes.TrimSpace(withoutBOM(content))) == 0 }
+
+// ParseFile reads one file.
+func ParseFile(name string, content []byte) *File {
+	f := &File{Path: name, text: syntax.WithLF(withoutBOM(content))}
+	if IsEmpty(content) {
+		f.Problem = &syntax.Problem{Line: 1, Column: 1, Message: "the file is empty"}
+	} else {
+		f.Problem = syntax.Parse(name, content)
 	}
-	if problem := syntax.Parse(name, content); problem != nil {
-		return nil, problem
-	}
-	var root *value
-	var err error
-	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".jsonc":
-		root, err = parseJSON(clean)
-	case ".yaml", ".yml":
-		root, err = parseYAML(clean)
+	switch parse := documentParser(name); {
+	case f.Problem != nil:
+	case parse != nil:
+		f.readDocument(parse)
 	default:
 		// Line endings are the editor's or git's choice, not the author's.
-		clean = bytes.TrimRight(bytes.ReplaceAll(clean, []byte("\r\n"), []byte("\n")), "\n")
-		return &Contract{text: append(clean, '\n')}, nil
+		f.text = slices.Concat(bytes.TrimRight(bytes.ReplaceAll(f.text, []byte("\r\n"), []byte("\n")), "\n"), []byte("\n"))
+		f.readSchema()
 	}
-	if err != nil {
+	return f
+}
+
+func (f *File) isUTF16() bool {
+	return bytes.HasPrefix(f.text, []byte("\xff\xfe")) || bytes.HasPrefix(f.text, []byte("\xfe\xff"))
+}
+
+var errUTF16 = errors.New("the file is in UTF-16: save it as UTF-8")
+
+func (f *File) readDocument(parse func([]byte) (*value, error)) {
+	var err error
+	if f.document, err = parse(f.text); err != nil {
+		if f.isUTF16() {
+			err = errUTF16
+		}
 		message, _, _ := strings.Cut(err.Error(), "\n")
-		if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
-			message = "the file is in UTF-16: save it as UTF-8"
-		}
-		return nil, &syntax.Problem{Line: 1, Column: 1, Message: message}
+		f.Problem = &syntax.Problem{Line: 1, Column: 1, Message: message}
+	} else if MayRefer(f.Path, f.text) {
+		f.Refers = f.referredFiles()
 	}
-	return &Contract{root: root}, nil
 }
 
-// Fingerprint is the same for versions that differ only in form.
-func (c *Contract) Fingerprint() string {
-	if c.root == nil {
-		return fmt.Sprintf("%016x", xxhash.Sum64(c.text))
-	}
-	return fmt.Sprintf("%016x", c.root.sum)
-}
-
-// Has reports whether a path of keys exists. It is always true of a text contract.
-func (c *Contract) Has(path []string) bool { return c.root == nil || c.root.at(path...) != nil }
-
-// Section returns what is at a path, if it fits in limit bytes.
-func (c *Contract) Section(path []string, limit int) string {
-	if c.root == nil && len(c.text) <= limit {
-		return string(c.text)
-	}
-	if v := c.root.at(path...); v != nil {
-		if json, whole := v.render(limit); whole {
-			return json
+func (f *File) readSchema() {
+	switch {
+	case !schema.Knows(f.Path):
+	case f.isUTF16():
+		f.rejected = errUTF16
+	default:
+		f.schema, f.rejected = schema.Parse(f.Path, f.text)
+		if invalid, ok := errors.AsType[*schema.Invalid](f.rejected); ok {
+			f.Problem = invalid.Problem
 		}
 	}
-	return ""
 }
 
 func parseJSON(content []byte) (*value, error) {

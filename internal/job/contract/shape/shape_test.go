@@ -39,7 +39,10 @@ func TestCompare(t *testing.T) {
 		{"a.yaml", "[a]: 1\n[b]: 2\n", "[a]: 2\n[b]: 2\n", "", `~["a"]|- ["a"]  1|+ ["a"]  2`},
 		{"a.sql", "a\nb\n", "a\rb\r", "", ""},
 		{"a.prisma", "model A {\n}\n", "model A {\r\n}", "", ""},
-		{"a.sql", "a\n", "a\nb\n", "", "+1 −0 lines|@@ -1,1 +1,2 @@| a|+b"},
+		{"a.json", `{"required": ["a", "b"], "enum": [1, 2], "anyOf": [{"a": 1}, {"b": 1}]}`, `{"required": ["b", "a"], "enum": [2, 1], "anyOf": [{"b": 1}, {"a": 1}]}`, "", ""},
+		{"a.json", `{"parameters": [{"name": "a", "in": "path"}, {"$ref": "#/b"}]}`, `{"parameters": [{"$ref": "#/b"}, {"name": "a", "in": "query"}]}`, "", `~a|- parameters.a.in  "path"|+ parameters.a.in  "query"`},
+		{"a.json", `{"enum": [1, 2], "x-enum-varnames": ["A", "B"]}`, `{"enum": [2, 1], "x-enum-varnames": ["A", "B"]}`, "", "~enum|- enum  [1, 2]|+ enum  [2, 1]"},
+		{"a.thrift", "a\n", "a\nb\n", "", "+1 −0 lines|@@ -1,1 +1,2 @@| a|+b"},
 	} {
 		before, after := parsed(t, c.file, c.before), parsed(t, c.file, c.after)
 		d := Compare(before, after, strings.Fields(c.path))
@@ -99,8 +102,12 @@ func TestWhatCannotBeComparedSaysWhy(t *testing.T) {
 func FuzzCompare(f *testing.F) {
 	f.Add(`{"a": {"$ref": "#/b/0"}, "b": [{"name": "c"}, {"name": "\u00e9"}]}`, `{"b": [{"name": "é"}, {"name": "c"}], "a": 1.50e1}`)
 	f.Add("a: &a {b: [1, 0x2]}\nc:\n  <<: [*a]\n  ? [d]\n  : !e f\n", "a: {b: ~}\n---\n- .inf\n")
+	f.Add("CREATE TABLE a (b int NOT NULL DEFAULT 1, KEY k (b)); CREATE TYPE c AS ENUM ('d');", "CREATE TABLE a (b varchar(3)[]); ALTER TABLE a RENAME b TO c, ALTER c TYPE text, ADD d int; $x$;$x$")
+	f.Add("model a {\n b Int? @default(1) @map(\"c\")\n @@index([b])\n}", "enum a {\n b\n}")
+	f.Add("type a implements b { c(d: [Int!] = [1]): e! @f(g: 1) }", "enum a { b } union c = d | e directive @f on FIELD schema { query: a }")
+	f.Add(`syntax = "proto3"; message a { oneof b { c d = 1 [(e) = {f: [1]}]; } map<g, h> i = 2; reserved 3 to 4; }`, "service a { rpc b(c) returns (stream d) { option e = 'f'; } } enum g { h = 0; }")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		for _, name := range []string{"a.json", "a.yaml", "a.sql"} {
+		for _, name := range []string{"a.json", "a.yaml", "a.sql", "a.prisma", "a.graphql", "a.proto", "a.txt"} {
 			before, _ := Parse(name, []byte(a))
 			after, _ := Parse(name, []byte(b))
 			for _, path := range [][]string{nil, {"a"}} {

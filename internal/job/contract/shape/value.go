@@ -1,5 +1,5 @@
-// Package shape compares two versions of a contract. JSON and YAML are compared
-// by structure, so that reformatting one is no change; anything else by its text.
+// Package shape compares two versions of a contract, and grades each change. JSON and YAML (documents) and the languages
+// of package schema are compared by structure, so that reformatting one is no change; anything else by its text.
 package shape
 
 import (
@@ -27,6 +27,7 @@ const (
 // numbers as they were written, neither of which a map of float64 would allow.
 type value struct {
 	kind  kind
+	isSet bool  // a list whose order means nothing
 	depth int32 // how many levels it holds
 	text  string
 	keys  []string
@@ -55,6 +56,10 @@ func container(keys []string, items []*value) *value {
 	for i, item := range v.items {
 		v.depth = max(v.depth, item.depth+1)
 		if v.kind == object {
+			if item.kind == list && v.holdsSet(i) {
+				item = item.asSet()
+				v.items[i] = item
+			}
 			v.sum += mix(xxhash.Sum64String(v.keys[i]), item.sum) // addition ignores the keys' order
 		} else {
 			v.sum = mix(v.sum, item.sum)
@@ -62,6 +67,29 @@ func container(keys []string, items []*value) *value {
 	}
 	v.sum = mix(uint64(v.kind), v.sum)
 	return v
+}
+
+// holdsSet reports whether a key is one whose list JSON Schema or OpenAPI gives no order.
+func (v *value) holdsSet(i int) bool {
+	switch v.keys[i] {
+	case "required", "oneOf", "anyOf", "allOf":
+		return true
+	case "enum": // unless another list names its values, one for one
+		return !slices.ContainsFunc(v.keys, func(key string) bool { return strings.HasPrefix(key, "x-enum") || key == "enumNames" })
+	case "parameters":
+		return !slices.ContainsFunc(v.items[i].items, func(item *value) bool { return item.find("in") < 0 && item.find("$ref") < 0 })
+	}
+	return false
+}
+
+// asSet returns a copy, since a YAML alias may share the list.
+func (v *value) asSet() *value {
+	set := *v
+	set.isSet, set.sum = true, uint64(list)
+	for _, item := range v.items {
+		set.sum += mix(uint64(list), item.sum)
+	}
+	return &set
 }
 
 // addMembers keeps the last value of a key that is given twice, as whatever reads the contract will.

@@ -1,0 +1,86 @@
+package contract
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"mechanic/internal/config"
+	"mechanic/internal/text/pathname"
+)
+
+// group is the nodes that make one step: those with the same contract and the
+// same verify, since neither could pass alone.
+type group struct {
+	nodes    []config.Node
+	consumes string
+	makers   []*group // of its contract
+	verified bool     // verifyOnce has dealt with it
+	// files are its contract's, when that was last read. The watcher reads them too.
+	files atomic.Pointer[contractFiles]
+}
+
+type contractFiles struct{ consumed, referred []string }
+
+// newestFile returns the file of a group's contract that was saved last, or nil.
+func (j *Job) newestFile(g *group) (newest os.FileInfo) {
+	files := g.files.Load()
+	if files == nil {
+		return nil
+	}
+	for _, name := range slices.Concat(files.consumed, files.referred) {
+		if info, err := os.Stat(pathname.Abs(j.cfg.Root, name)); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
+			newest = info
+		}
+	}
+	return newest
+}
+
+func (g *group) name() string {
+	var ids []string
+	for _, n := range g.nodes {
+		ids = append(ids, n.ID)
+	}
+	return strings.Join(ids, "+")
+}
+
+func (g *group) key() string { return "node:" + g.name() }
+
+// contractNode stands for all the group's nodes in reading their contract, of which nothing that they generate is part.
+func (g *group) contractNode() config.Node {
+	n := config.Node{Consumes: g.nodes[0].Consumes}
+	for _, each := range g.nodes {
+		n.Generates = append(n.Generates, each.Generates...)
+	}
+	return n
+}
+
+// groupsOf returns the groups in the config's order, but each after those that make its contract.
+func groupsOf(cfg *config.Config) []*group {
+	var groups []*group
+	of := map[string]*group{}
+	var add func(n config.Node) *group
+	add = func(n config.Node) *group {
+		if of[n.ID] != nil {
+			return of[n.ID]
+		}
+		g := &group{consumes: n.Consumes.String()}
+		for _, other := range cfg.Nodes {
+			if other.ID == n.ID || n.Verify != "" && other.Verify == n.Verify && slices.Equal(other.Consumes, n.Consumes) {
+				g.nodes, of[other.ID] = append(g.nodes, other), g
+			}
+		}
+		for _, i := range cfg.MakersOf(n) {
+			if maker := add(cfg.Nodes[i]); !slices.Contains(g.makers, maker) {
+				g.makers = append(g.makers, maker)
+			}
+		}
+		groups = append(groups, g)
+		return g
+	}
+	for _, n := range cfg.Nodes {
+		add(n)
+	}
+	return groups
+}

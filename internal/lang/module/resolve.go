@@ -118,7 +118,7 @@ func ReadCompilerOptions(dir string, read func(path string) []byte) (all []Compi
 	for _, settings := range []string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"} {
 		var config struct{ CompilerOptions CompilerOptions }
 		// hujson writes over its input, and refuses a last comment that no line break ends.
-		plain, _ := hujson.Standardize(slices.Concat(read(path.Join(dir, settings)), []byte("\n")))
+		plain, _ := hujson.Standardize(slices.Concat(bytes.TrimPrefix(read(path.Join(dir, settings)), parse.BOM), []byte("\n")))
 		_ = json.Unmarshal(plain, &config) // One that is missing or broken has no aliases.
 		all = append(all, config.CompilerOptions)
 	}

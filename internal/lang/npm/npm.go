@@ -40,6 +40,7 @@ func (p Project) text(name string) []byte { return bytes.TrimPrefix(p.Read(name)
 
 // Manifest is a package.json.
 type Manifest struct {
+	Name            string
 	PackageManager  string
 	Scripts         map[string]string
 	Dependencies    map[string]string

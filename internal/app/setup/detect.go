@@ -2,10 +2,8 @@ package setup
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,13 +12,12 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/app/setup/stack"
 	"mechanic/internal/config"
-	"mechanic/internal/lang"
 	"mechanic/internal/lang/npm"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/llm"
 	"mechanic/internal/ops/pm2"
-	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/files"
 )
 
@@ -28,7 +25,10 @@ import (
 type detected struct {
 	root       string
 	sources    []string
-	contracts  []contract
+	nodes      []stack.Node
+	contracts  []contract // those that none of the nodes has
+	verify     string     // a command that can judge a repair
+	typeCheck  string
 	workspaces []string
 	scripts    map[string]string // a gate's name to the command that runs it
 	ecosystems []string
@@ -45,8 +45,13 @@ func detect(ctx context.Context, cfg *config.Config) (*detected, error) {
 		return nil, err
 	}
 	s := &detected{root: cfg.Root, sources: slices.DeleteFunc(sources, isSample), database: cfg.Lookup("DATABASE_URL") != ""}
+	project := stack.Open(s.root, s.sources)
+	s.nodes, s.typeCheck = project.Nodes(ctx), project.TypeCheck()
 	s.findContracts()
 	s.readPackage()
+	if !project.TestsNeedServices() {
+		s.verify = s.scripts[toolchain.Tests]
+	}
 	s.findApps(ctx)
 	for _, pattern := range []string{"logs/*.log", "log/*.log"} {
 		if logs, _ := files.Glob(s.root, []string{pattern}); logs != nil {
@@ -75,21 +80,7 @@ func isSample(name string) bool {
 	})
 }
 
-// head returns the start of a file, or nothing if it cannot be read.
-func head(path string, size int64) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, size))
-	return bytes.TrimPrefix(text, []byte("\uFEFF"))
-}
-
-func (s *detected) read(name string) []byte { return head(filepath.Join(s.root, name), 256<<10) }
+func (s *detected) read(name string) []byte { return stack.Head(filepath.Join(s.root, name), 256<<10) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -141,6 +132,9 @@ func (s *detected) found() (lines []string) {
 			lines = append(lines, label+": "+strings.Join(values, ", "))
 		}
 	}
+	for _, n := range s.nodes {
+		add(n.Stack, n.Consumes...)
+	}
 	for _, c := range s.contracts {
 		add(c.kind+" contract", c.path)
 	}
@@ -151,77 +145,4 @@ func (s *detected) found() (lines []string) {
 	add("logs", s.logs...)
 	add("model server", s.model.Endpoint, s.model.Name)
 	return lines
-}
-
-// A draft is there to be read, so it shows only the likeliest.
-const mostContracts, mostUsers = 4, 3
-
-type contract struct {
-	path, kind string
-	users      []string // source files that mention it by name
-}
-
-var (
-	openAPI    = lazy.Regexp(`(?m)(^|")(openapi|swagger)"?\s*:\s*["']?[23]\.\d`)
-	jsonSchema = lazy.Regexp(`\$schema"?\s*:\s*["']?https?://json-schema\.org`)
-	graphQL    = lazy.Regexp(`(?m)^\s*(extend )?(type|schema|input|interface)\b.*\{`)
-)
-
-func (s *detected) findContracts() {
-	for _, name := range s.sources {
-		if kind := s.contractKind(name); kind != "" {
-			s.contracts = append(s.contracts, contract{path: name, kind: kind})
-		}
-	}
-	if s.contracts == nil {
-		return
-	}
-	slices.SortStableFunc(s.contracts, func(a, b contract) int { return strings.Count(a.path, "/") - strings.Count(b.path, "/") })
-	s.contracts = s.contracts[:min(len(s.contracts), mostContracts)]
-	for _, name := range s.sources {
-		if !isCode(name) {
-			continue
-		}
-		text := s.read(name)
-		for i, c := range s.contracts {
-			if len(c.users) < mostUsers && bytes.Contains(text, []byte(path.Base(c.path))) {
-				s.contracts[i].users = append(s.contracts[i].users, name)
-			}
-		}
-	}
-}
-
-func (s *detected) contractKind(name string) string {
-	base := strings.ToLower(path.Base(name))
-	start := func() []byte { return head(filepath.Join(s.root, name), 8<<10) }
-	switch ext := path.Ext(base); ext {
-	case ".prisma":
-		return "Prisma"
-	case ".proto":
-		return "protobuf"
-	case ".sql":
-		if base == "schema.sql" {
-			return "SQL"
-		}
-	case ".graphql", ".graphqls", ".gql":
-		if graphQL().Match(start()) {
-			return "GraphQL"
-		}
-	case ".json", ".yaml", ".yml":
-		stem := strings.TrimSuffix(base, ext)
-		word := cmp.Or(strings.TrimPrefix(path.Ext(stem), "."), stem) // "schema" of person.schema.json
-		if text := start(); word == "openapi" || word == "swagger" || openAPI().Match(text) {
-			return "OpenAPI"
-		} else if word == "schema" || jsonSchema().Match(text) {
-			return "JSON Schema"
-		}
-	}
-	return ""
-}
-
-// isCode leaves out tests, which a node may not edit.
-func isCode(name string) bool {
-	isTest := slices.ContainsFunc(strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }),
-		func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
-	return !isTest && lang.Of(name).Tests != ""
 }

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/app/setup/stack"
 	"mechanic/internal/config"
 	"mechanic/internal/lang/toolchain"
 )
@@ -111,28 +112,58 @@ func (s *detected) draft() []byte {
 	return p.Bytes()
 }
 
-// draftNodes comments each node out, because a guess at "owns" must not allow edits.
+// someCheck stands for a command that the project has yet to name.
+const someCheck = "./path/to/check"
+
 func (s *detected) draftNodes(p *draftWriter) {
 	p.line(1, `// A node keeps the files it owns true to a contract. Check "owns" and "verify" before you uncomment one.`)
 	p.line(1, `"nodes": [`)
+	taken := map[string]bool{}
+	for _, n := range s.nodes {
+		taken[n.ID] = true
+		p.generatorNode(n)
+	}
 	contracts := s.contracts
-	if contracts == nil {
+	if contracts == nil && s.nodes == nil {
 		contracts = []contract{{path: "api/openapi.json", kind: "OpenAPI"}}
 	}
-	taken := map[string]bool{}
+	// These are commented out, because a guess at "owns" must not allow edits.
 	for i, c := range contracts {
 		id := strings.ToLower(strings.ReplaceAll(c.kind, " ", "-"))
 		if taken[id] {
-			id = fmt.Sprint(id, "-", i+1)
+			id = fmt.Sprint(id, "-", len(s.nodes)+i+1)
 		}
 		taken[id] = true
 		if c.users == nil {
-			c.users = []string{"path/to/consumer.js"}
+			c.users = []string{"path/to/consumer"}
 		}
 		p.line(2, `// {"id": %s, "consumes": %s, "owns": [%s],`, quote(id), quote(c.path), quote(c.users...))
-		p.line(2, `//  "goal": %s, "verify": %s},`, quote("The code matches "+path.Base(c.path)+"."), quote(cmp.Or(s.scripts["tests"], "node --test")))
+		p.line(2, `//  "goal": %s, "verify": %s},`, quote("The code matches "+path.Base(c.path)+"."), quote(cmp.Or(s.verify, s.typeCheck, someCheck)))
 	}
 	p.line(1, `],`)
+}
+
+// generatorNode writes a node with a line for each key. It is in force unless there is a doubt about it.
+func (p *draftWriter) generatorNode(n stack.Node) {
+	on := n.Doubt == ""
+	if !on {
+		p.line(2, "// %s.", n.Doubt)
+	}
+	p.setting(2, on, "{")
+	for _, key := range [][3]string{
+		{"id", "%s", quote(n.ID)},
+		{"consumes", "[%s]", quote(n.Consumes...)},
+		{"generate", "%s", quote(n.Generate)},
+		{"generates", "[%s]", quote(n.Generates...)},
+		{"owns", "[%s]", quote(n.Owns...)},
+		{"goal", "%s", quote(n.Goal)},
+		{"verify", "%s", quote(n.Verify)},
+	} {
+		if value := key[2]; value != "" && value != `""` {
+			p.setting(2, on, `  "%s": `+key[1]+",", key[0], value)
+		}
+	}
+	p.setting(2, on, "},")
 }
 
 func (s *detected) draftModel(p *draftWriter) {
@@ -165,7 +196,7 @@ func (s *detected) draftRepair(p *draftWriter) {
 	if roots != nil {
 		p.line(2, `// "roots": [%s], // only the workspaces, not the whole project`, quote(roots...))
 	}
-	p.setting(2, s.scripts["tests"] != "", `"verify": %s, // a fix is kept only if this passes`, quote(cmp.Or(s.scripts["tests"], "node --test")))
+	p.setting(2, s.verify != "", `"verify": %s, // a fix is kept only if this passes`, quote(cmp.Or(s.verify, s.typeCheck, someCheck)))
 	if s.logs != nil {
 		p.line(2, `"logs": [%s],`, quote(s.logs...))
 	}

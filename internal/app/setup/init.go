@@ -116,7 +116,7 @@ func (s *detected) draft() []byte {
 const someCheck = "./path/to/check"
 
 func (s *detected) draftNodes(p *draftWriter) {
-	p.line(1, `// A node keeps the files it owns true to a contract. Check "owns" and "verify" before you uncomment one.`)
+	p.line(1, `// A node keeps the files it owns true to a contract. Check its "owns" and "verify", and then uncomment it if need be.`)
 	p.line(1, `"nodes": [`)
 	taken := map[string]bool{}
 	for _, n := range s.nodes {

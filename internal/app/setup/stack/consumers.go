@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path"
@@ -38,12 +39,7 @@ func (p *Project) code(ctx context.Context) map[string]source {
 			continue
 		}
 		group.Go(func() error {
-			importsEnd := int64(8 << 10)
-			if lang.Of(name).Scripts != nil { // a component's script may come last
-				importsEnd = 256 << 10
-			}
-			text := Head(filepath.Join(p.root, name), importsEnd)
-			s := source{lang.Summarize(name, text).Imports, isGenerated(name, text)}
+			s := p.readSource(name)
 			mu.Lock()
 			defer mu.Unlock()
 			p.sources[name] = s
@@ -52,6 +48,21 @@ func (p *Project) code(ctx context.Context) map[string]source {
 	}
 	_ = group.Wait() // none fails
 	return p.sources
+}
+
+// readSource reads only as far as imports go, since the rest is most of a large tree.
+func (p *Project) readSource(name string) source {
+	const importsEnd, longestImport = 8 << 10, 200
+	if lang.Of(name).Scripts != nil { // a component's script may come last
+		return source{imports: lang.Summarize(name, p.read(name)).Imports}
+	}
+	text := Head(filepath.Join(p.root, name), importsEnd)
+	end := len(text)
+	if isScript(name) {
+		last := func(word string) int { return bytes.LastIndex(text, []byte(word)) }
+		end = min(end, max(last("import"), last("from "), last("require("))+longestImport)
+	}
+	return source{lang.Summarize(name, text[:end]).Imports, isGenerated(name, text)}
 }
 
 var (

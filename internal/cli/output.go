@@ -85,6 +85,8 @@ type taskJSON struct {
 	Attempts int        `json:"attempts"`
 	Diff     string     `json:"diff"`
 
+	Breaking *bool `json:"breaking,omitempty"`
+
 	Message string       `json:"message"`
 	Parent  int64        `json:"parent,omitempty"`
 	Labels  []string     `json:"labels,omitempty"`
@@ -101,7 +103,7 @@ func (e *env) printTasks(tasks []task.Task) error {
 	var rows []taskJSON
 	for _, t := range tasks {
 		rows = append(rows, taskJSON{
-			t.ID, t.Kind, t.Node, filesOf(t), t.State, t.Reason, attempts(t), t.Diff(),
+			t.ID, t.Kind, t.Node, filesOf(t), t.State, t.Reason, attempts(t), t.Diff(), t.Breaking,
 			t.Message, t.Parent, t.Labels, t.Backup, t.Created, t.Updated, t.Steps, t.Events, t.Attempts,
 		})
 	}

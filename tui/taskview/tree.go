@@ -15,6 +15,7 @@ type treeNode struct {
 	key      any // the task's ID, or nil
 	Title    string
 	Badge    layout.Badge
+	breaking bool
 	children []treeNode
 }
 
@@ -45,7 +46,7 @@ func Tree(b *Board, matches func(...string) bool) []layout.Row {
 
 // NodeOf reports false if neither the task nor any below it matches the filter.
 func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
-	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t)}
+	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking}
 	if obsolete(t) {
 		node.Badge = layout.Skipped(node.Badge.Word)
 	}
@@ -95,6 +96,8 @@ func (node treeNode) draw(indent string, width int) styled.Line {
 	title := styled.Text(node.Title)
 	if node.key == nil {
 		title = styled.Muted(node.Title)
+	} else if node.breaking {
+		title = styled.Join("  ", title, styled.As(themes.Warn, "breaking"))
 	}
 	// A long cascade would otherwise indent its titles out of sight.
 	lines := styled.As(themes.Border, indent).CutLeft(max(6, width/3))

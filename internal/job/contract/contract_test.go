@@ -31,9 +31,17 @@ type project struct {
 
 // newProject returns a project whose nodes have their baselines.
 func newProject(t *testing.T, nodes ...config.Node) project {
+	p := projectOf(t, nil, nodes...)
+	p.find()
+	return p
+}
+
+// projectOf returns a project with more files, which has not been searched.
+func projectOf(t *testing.T, files map[string]string, nodes ...config.Node) project {
 	cfg := config.Default()
 	cfg.Root, cfg.Nodes = pathname.Real(t.TempDir()), nodes
 	testenv.Write(t, cfg.Root, map[string]string{"user.json": twoFields, "form.json": twoFields, "form.js": formCode, "page.js": formCode})
+	testenv.Write(t, cfg.Root, files)
 	s, err := store.Open(filepath.Join(t.TempDir(), "state"))
 	if err != nil {
 		t.Fatal(err)
@@ -43,9 +51,7 @@ func newProject(t *testing.T, nodes ...config.Node) project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := project{t, New(cfg, s, g)}
-	p.find()
-	return p
+	return project{t, New(cfg, s, g)}
 }
 
 func (p project) save(name, content string) {
@@ -132,5 +138,18 @@ func TestATaskIsWithdrawnWhenItsContractChanges(t *testing.T) {
 		if end, _ := p.next(f).(engine.End); end.State != task.Stale || !strings.Contains(end.Reason, want) {
 			t.Errorf("with %s it ends as %+v", content, end)
 		}
+	}
+}
+
+func TestANodeWaitsForEachMakerOfItsContract(t *testing.T) {
+	idle := config.Node{ID: "idle", Consumes: config.Paths{"idle.json"}, Owns: []string{"page.js"}, Produces: "made.json"}
+	maker := form
+	maker.Produces = "form.json"
+	p := projectOf(t, map[string]string{"idle.json": "{}", "made.json": "{}"}, idle, maker, consuming("made.json", "form.json"))
+	p.find()
+	p.save("user.json", threeFields)
+	p.save("form.json", threeFields)
+	if found := p.find("node:form", "node:page"); !strings.Contains(found[1].Blocked, "waits for form") || len(found[0].Then) != 1 {
+		t.Errorf("found %+v", found)
 	}
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,6 +61,8 @@ func signed(sign string, lines []string) []string {
 func (c *comparison) note(outer []*schema.Decl, m matched) {
 	old, now, d := m.before, m.after, m.either()
 	switch {
+	case m.followsRename:
+		return
 	case old == nil:
 		c.mark("+", now)
 	case now == nil:
@@ -79,11 +82,11 @@ func (c *comparison) note(outer []*schema.Decl, m matched) {
 	if d.Kind == schema.Statement {
 		where = strings.TrimSpace(strings.TrimSuffix(where, ".") + " " + clip.Words(d.Text, 60))
 	} else {
-		where += d.Name
+		where += cmp.Or(old, now).Name
 	}
 	verdict, why := gradeDecl(old, now)
 	c.grade(verdict, where, why)
-	if len(c.Changes) <= mostClassified && d.Kind != schema.Settings && !d.Harmless && !m.followsRename {
+	if len(c.Changes) <= mostClassified && d.Kind != schema.Settings && !d.Harmless {
 		c.classify(record, m)
 	}
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -142,7 +143,7 @@ func pairs(before, after *value) (all []pair) {
 	return all
 }
 
-// itemsNotIn returns, as removals, the items that another list lacks. Each has its name or its index as a key.
+// itemsNotIn returns, as removals, the items that another list lacks. Each has its name, its text or its index as a key.
 func (v *value) itemsNotIn(other *value) (removed []pair) {
 	spare := map[uint64]int{}
 	for _, item := range other.items {
@@ -153,7 +154,7 @@ func (v *value) itemsNotIn(other *value) (removed []pair) {
 			continue
 		}
 		key := strconv.Itoa(i)
-		if name := item.at("name"); name != nil && name.kind == text {
+		if name := cmp.Or(item.at("name"), item); name.kind == text {
 			key = name.text
 		}
 		removed = append(removed, pair{key: key, before: item})

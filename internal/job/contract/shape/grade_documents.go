@@ -24,6 +24,8 @@ func (g *documentGrader) gradeScope(scope []string, typed []Change) {
 	old, now := at(scope)
 	oldHolder, holder := at(scope[:len(scope)-1])
 	switch u := g.usages[holder.value]; {
+	case g.usages[now.value].role == prose:
+		g.grade(Compatible, g.place(scope), "changes")
 	case old.value != nil && g.usages[now.value].role != noRole && old.kind == now.kind:
 		g.walk(scope, old, now, g.usages[now.value])
 	case oldHolder.value != nil && u.role != noRole:
@@ -34,6 +36,8 @@ func (g *documentGrader) gradeScope(scope []string, typed []Change) {
 		g.grade(Compatible, g.place(scope), "is no longer referred to")
 	case now.value == nil:
 		g.grade(Breaking, g.place(scope), "is removed")
+	case g.followsStandard(scope[0]): // in a part for which there is no rule
+		g.grade(Unjudged, g.place(scope), "changes")
 	case len(typed) == 0 || len(typed) > mostClassified:
 		g.grade(Unjudged, cmp.Or(g.place(scope), scope[0]), "changes")
 		fallthrough
@@ -43,6 +47,10 @@ func (g *documentGrader) gradeScope(scope []string, typed []Change) {
 			g.grade(verdict, cmp.Or(strings.Trim(change.Record+"."+cmp.Or(change.Old.Name, change.New.Name), "."), scope[0]), what)
 		}
 	}
+}
+
+func (g *documentGrader) followsStandard(file string) bool {
+	return roleOf(g.after.documents.at(file)) != noRole || !g.after.consumes(file) && len(g.usages) > 0
 }
 
 // walk grades the differences between two objects or two lists.
@@ -65,11 +73,10 @@ func (g *documentGrader) walk(path []string, old, now node, u usage) {
 func (g *documentGrader) gradeKey(path []string, oldHolder, holder node, p pair, u usage) {
 	path = append(slices.Clip(path), p.key)
 	old, now := node{p.before, oldHolder.file}, node{p.after, holder.file}
-	inner, rule := lookUp(roleInside[u.role], p.key), lookUp(rules[u.role], p.key)
-	isKeyword := roleInside[u.role][anyKey] == noRole // and not a name that the author chose
+	inner, rule := u.role.inside(p.key), lookUp(rules[u.role], p.key)
 	e := unknown
 	switch {
-	case isKeyword && isProse(p.key):
+	case inner == prose:
 		e = harmless
 	case inner != noRole && old.value != nil && now.value != nil && old.kind == now.kind && old.kind >= list:
 		g.walk(path, old, now, usage{inner, cmp.Or(g.usages[now.value].direction, u.direction)})

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -17,12 +18,7 @@ type matched struct {
 	versions      *[2][]*schema.Decl // the two lists that it is from
 }
 
-func (m matched) either() *schema.Decl {
-	if m.after != nil {
-		return m.after
-	}
-	return m.before
-}
+func (m matched) either() *schema.Decl { return cmp.Or(m.after, m.before) }
 
 // match pairs declarations by name, then by what a rename keeps, and then by likeness. Removals come first.
 func match(before, after []*schema.Decl) (all []matched) {

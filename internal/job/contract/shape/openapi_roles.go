@@ -10,6 +10,7 @@ type role uint8
 
 const (
 	noRole role = iota
+	prose       // which only tells a person something
 	description
 	components
 	pathItems
@@ -43,6 +44,17 @@ var roleInside = map[role]map[string]role{
 	definition: {"schema": definition, "items": definition, "additionalProperties": definition, "properties": properties, "patternProperties": properties,
 		"content": definitions, "headers": definitions, "$defs": definitions, "definitions": definitions, "oneOf": alternatives, "anyOf": alternatives, "allOf": parameters},
 }
+
+// inside returns the role of what is under a key.
+func (r role) inside(key string) role {
+	isKeyword := roleInside[r][anyKey] == noRole // and not a name that the author chose
+	if r == prose || isKeyword && (slices.Contains(docKeys, key) || slices.Contains(proseKeys, key)) {
+		return prose
+	}
+	return lookUp(roleInside[r], key)
+}
+
+var proseKeys = strings.Fields("title info tags externalDocs deprecated x-codeSamples x-tagGroups")
 
 func lookUp[T any](table map[string]T, key string) T {
 	if found, listed := table[key]; listed {
@@ -108,14 +120,14 @@ func (c *Contract) usages() map[*value]usage {
 	all := map[*value]usage{}
 	var visit func(n node, u usage, sent direction)
 	visit = func(n node, u usage, sent direction) {
-		if n.value == nil || n.kind < list || u.role == noRole {
+		if n.value == nil || u.role == noRole || n.kind < list && u.role != prose {
 			return
 		}
 		if u.role == definition && u.direction != 0 {
 			u.direction = n.restrict(u.direction)
 		}
 		known, seen := all[n.value]
-		if seen && u.direction&^known.direction == 0 {
+		if seen && (u.role == prose || known.role != prose && u.direction&^known.direction == 0) {
 			return
 		}
 		all[n.value] = usage{u.role, u.direction | known.direction}
@@ -128,10 +140,15 @@ func (c *Contract) usages() map[*value]usage {
 			if n.kind == object {
 				key = n.keys[i]
 			}
-			inner := usage{lookUp(roleInside[u.role], key), u.direction}
-			if u.role == operation && key == "responses" {
+			inner := usage{u.role.inside(key), u.direction}
+			switch {
+			case inner.role == prose && c.files[n.file].Refers == nil: // it leads to no other file, and may be most of this one
+				continue
+			case inner.role == prose:
+				inner.direction = 0
+			case u.role == operation && key == "responses":
 				inner.direction = (request | response) &^ sent
-			} else if u.role == operation || u.role == pathItem && key == "parameters" {
+			case u.role == operation, u.role == pathItem && key == "parameters":
 				inner.direction = sent
 			}
 			visit(node{item, n.file}, inner, sent)

@@ -41,8 +41,8 @@ var (
 
 // rules grade a change by the role of the value that holds it, and its key. One that has no rule is not judged.
 var rules = map[role]map[string]rule{
-	description:  {"info": always(harmless), "tags": always(harmless), "paths": offered, "webhooks": offered, "components": offered, "definitions": offered},
-	components:   {"examples": always(harmless), "securitySchemes": presence(harmless, unknown, unknown), anyKey: offered},
+	description:  {"paths": offered, "webhooks": offered, "components": offered, "definitions": offered},
+	components:   {"securitySchemes": presence(harmless, unknown, unknown), anyKey: offered},
 	pathItems:    {anyKey: offered},
 	webhooks:     {anyKey: offered},
 	pathItem:     {"parameters": demand, "servers": always(unknown), anyKey: offered},
@@ -57,13 +57,7 @@ var rules = map[role]map[string]rule{
 		"maximum": upper, "maxLength": upper, "maxItems": upper, "maxProperties": upper, "exclusiveMaximum": upper,
 		"minimum": lower, "minLength": lower, "minItems": lower, "minProperties": lower, "exclusiveMinimum": lower,
 		"properties": offered, "content": offered, "headers": offered, "$defs": offered, "definitions": offered, "additionalProperties": closed,
-		"title": always(harmless),
 	},
-}
-
-// isProse reports whether a key only tells a person something.
-func isProse(key string) bool {
-	return slices.Contains(docKeys, key) || key == "externalDocs" || key == "deprecated"
 }
 
 // demand grades a parameter, a list of them, a body, or a part of an allOf. It harms no one to add one that need not be given.

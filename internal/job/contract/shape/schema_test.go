@@ -93,6 +93,7 @@ func TestSchemasGiveTypedAndGradedChanges(t *testing.T) {
 		{"proto", "= 3;", "= 3; repeated int32 ages = 4;", "safe: add User.>ages"},
 		{"proto", "ADMIN", "OWNER", "breaking: rename Role.ADMIN>OWNER"},
 		{"proto", "returns (User)", "returns (stream User)", "breaking: other Users.Get>Get"},
+		{"proto", "= 3;", "= 3; extensions to max;", "unjudged:"},
 		{"proto", "/v1", "/v2", "unjudged: other Users.Get>Get"},
 
 		{"sql", `TABLE "users" ("id" bigserial PRIMARY KEY,`, "table public.users ( -- it's; (\n id BIGSERIAL primary key,", ""},

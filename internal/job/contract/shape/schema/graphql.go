@@ -2,11 +2,13 @@ package schema
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"mechanic/internal/lang/lex"
@@ -23,7 +25,9 @@ func readGraphQL(name string, src []byte) (*File, error) {
 		return nil, err
 	}
 	document, err := parser.ParseSchema(&ast.Source{Name: name, Input: string(src)})
-	if err != nil {
+	if fault, ok := errors.AsType[*gqlerror.Error](err); ok && len(fault.Locations) > 0 {
+		return nil, fmt.Errorf("line %d: %s", fault.Locations[0].Line, fault.Message) // its column is wrong after a description
+	} else if err != nil {
 		return nil, err
 	}
 	var f File

@@ -2,10 +2,9 @@ package schema
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/emicklei/proto"
@@ -19,9 +18,7 @@ func readProto(name string, src []byte) (*File, error) {
 	if err := words.unbalanced(src); err != nil {
 		return nil, err
 	}
-	parser := proto.NewParser(bytes.NewReader(withoutComments(src, words)))
-	parser.Filename(name)
-	parsed, err := parser.Parse()
+	parsed, err := parseProto(withoutComments(src, words))
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +37,16 @@ func readProto(name string, src []byte) (*File, error) {
 		}
 	}
 	return &f, nil
+}
+
+// parseProto contains the parser's panic at some invalid text, such as `extensions to max`.
+func parseProto(src []byte) (parsed *proto.Proto, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the parser gave up on it")
+		}
+	}()
+	return proto.NewParser(bytes.NewReader(src)).Parse()
 }
 
 // withoutComments blanks all that is between the words, since the parser allows a comment only in some places.
@@ -112,50 +119,4 @@ func protoDecls(elements []proto.Visitee) (decls []*Decl) {
 		}
 	}
 	return decls
-}
-
-func protoLabel(repeated, optional, required bool) string {
-	switch {
-	case repeated:
-		return "repeated "
-	case optional:
-		return "optional "
-	case required:
-		return "required "
-	}
-	return ""
-}
-
-func protoField(label, typeName string, f *proto.Field) *Decl {
-	d := numbered(Field, label+typeName+" ", f.Name, f.Sequence, f.Options)
-	d.Type, d.Use, d.Uses = typeName, Read|Written, []string{f.Type}
-	d.setIf(label == "required ", Required)
-	switch label {
-	case "repeated ":
-		d.Type += "[]"
-	case "optional ": // generated code holds it in another way
-		d.set(Wire, label+d.ID)
-	}
-	return d
-}
-
-// numbered declares a field or an enum's value, which keeps its number when it is renamed.
-func numbered(kind Kind, prefix, name string, number int, options []*proto.Option) *Decl {
-	d := &Decl{Kind: kind, Name: name, ID: strconv.Itoa(number), Certain: true}
-	texts := protoOptions(options)
-	d.Text = fmt.Sprintf("%s%s = %d%s;", prefix, name, number, inBrackets(" [", texts, "]"))
-	d.set(Wire, d.ID)
-	d.setOptions(texts)
-	return d
-}
-
-func protoRPC(r *proto.RPC) *Decl {
-	stream := map[bool]string{true: "stream "}
-	signature := fmt.Sprintf("(%s%s) returns (%s%s)", stream[r.StreamsRequest], r.RequestType, stream[r.StreamsReturns], r.ReturnsType)
-	options := protoOptions(optionsIn(r.Elements))
-	d := &Decl{Kind: Field, Name: r.Name, Uses: []string{r.RequestType, r.ReturnsType}}
-	d.Text = "rpc " + r.Name + signature + cmp.Or(inBrackets(" { option ", options, " }"), ";")
-	d.set(Wire, signature)
-	d.setOptions(options)
-	return d
 }

@@ -1,6 +1,10 @@
-package e2e
+package e2e_test
 
-import "testing"
+import (
+	"testing"
+
+	. "mechanic/internal/dev/e2e"
+)
 
 // The referred file is ignored and the migration is new, so the watcher knows of neither when it starts.
 func TestTheConsoleSeesANewMigrationAndAFileReachedByRef(t *testing.T) {

@@ -28,6 +28,12 @@ func (x *run) failure(id, file string, e event) diagnostic.Diagnostic {
 		ID: id, Tool: x.Runner, File: file, Line: e.Line, Test: cmp.Or(x.plain(e.Test), file), Trace: x.trace(e.Stack),
 		Message: cmp.Or(text(e.Message, longestMessage), "failed"), Expected: text(e.Expected, longestValue), Got: text(e.Got, longestValue),
 	}
+	if e.File == "" { // as from an early Mocha: file is then the suite's folder
+		d.File = ""
+	}
+	if d.Got == "{}" && !strings.Contains(d.Message, "{}") { // SuperTest compares a text, and reports the body that it did not parse
+		d.Expected, d.Got = "", ""
+	}
 	if at := slices.IndexFunc(d.Trace, func(f diagnostic.Frame) bool { return f.File == file }); at >= 0 {
 		d.Line = d.Trace[at].Line
 	} else if d.Line == 0 {

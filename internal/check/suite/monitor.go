@@ -3,7 +3,6 @@ package suite
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -46,10 +45,15 @@ type Monitor struct {
 
 	mu        sync.Mutex
 	following bool
+	waiters   int  // who keep the passes going, even after a Rest
 	due       work // what the next pass is to do
+	current   work // what the running one does
 	// wholeAt is when the whole suite is to run, since imports do not show all that a save can affect. It may be zero.
 	wholeAt   time.Time
 	wholeTook time.Duration
+	// installed identifies the packages in the suites' folders, as they were when the last whole run began.
+	installed string
+	folders   []string
 	saved     map[string]time.Time // when each file last changed
 	cancel    context.CancelFunc   // of the pass that is running, or nil
 	idle      chan struct{}        // closed when no pass is running or due
@@ -60,6 +64,8 @@ type Monitor struct {
 type work struct {
 	changed           []string
 	whole, inCheckout bool
+	// restarted means that a save has cut it short in the checkout already. No other may, since there the tests' own writes look like saves.
+	restarted bool
 }
 
 func (w work) any() bool { return w.whole || len(w.changed) > 0 }
@@ -120,6 +126,16 @@ func (m *Monitor) RunAll(inCheckout bool) {
 	})
 }
 
+// NoticeInstalls asks for the whole suite if packages have been installed since it last ran. It costs a few stats.
+func (m *Monitor) NoticeInstalls() {
+	m.mu.Lock()
+	folders, was := m.folders, m.installed
+	m.mu.Unlock()
+	if folders != nil && toolchain.In(m.Root).Installed(folders) != was {
+		m.RunAll(false)
+	}
+}
+
 // note queues the tests of some changed files. The caller holds mu.
 func (m *Monitor) note(changed []string) {
 	for _, path := range changed {
@@ -139,7 +155,7 @@ func (m *Monitor) note(changed []string) {
 }
 
 func (m *Monitor) interrupt() {
-	if m.cancel != nil {
+	if m.cancel != nil && !m.current.restarted {
 		m.cancel()
 	}
 }
@@ -169,12 +185,11 @@ func (m *Monitor) busy() bool { return m.cancel != nil || m.due.any() }
 
 // Wait returns once the whole suite has been run, and every save since has had its verdict or cannot have one. Call Follow first.
 func (m *Monitor) Wait(ctx context.Context) error {
+	m.change(func() { m.waiters++ })
+	defer m.change(func() { m.waiters-- })
 	for {
 		var idle chan struct{}
-		m.change(func() {
-			m.following = true
-			m.due.whole = m.due.whole || !m.whole && !m.busy() // a save cut it short
-		})
+		m.change(func() { m.due.whole = m.due.whole || !m.whole && !m.busy() }) // a save cut it short
 		m.mu.Lock()
 		if m.busy() {
 			idle = m.idle
@@ -208,9 +223,13 @@ func (m *Monitor) loop() {
 		}
 		m.pass(ctx, w)
 		m.change(func() {
-			if m.cancel = nil; ctx.Err() != nil { // A whole run that was cut short waits for quiet, unless a person asked for it.
-				m.due.changed, m.due.inCheckout = append(m.due.changed, w.changed...), m.due.inCheckout || w.inCheckout
-				m.due.whole = m.due.whole || w.inCheckout
+			m.cancel = nil
+			if ctx.Err() == nil {
+				return
+			}
+			m.due.changed = append(m.due.changed, w.changed...)
+			if w.inCheckout { // Any other whole run that was cut short waits for quiet.
+				m.due.whole, m.due.inCheckout, m.due.restarted = true, true, true
 			}
 		})
 		cancel()
@@ -223,41 +242,18 @@ func (m *Monitor) take(cancel context.CancelFunc) (w work, later <-chan time.Tim
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	switch {
-	case !m.following, !m.due.any() && m.wholeAt.IsZero():
+	case !m.following && m.waiters == 0, !m.due.any() && m.wholeAt.IsZero():
 		return w, nil
 	case !m.due.any() && time.Now().Before(m.wholeAt):
 		return w, time.After(time.Until(m.wholeAt))
 	case !m.due.any():
 		m.due.whole, m.idle = true, make(chan struct{})
 	}
-	w, m.due, m.cancel = m.due, work{}, cancel
+	w, m.current, m.due, m.cancel = m.due, m.due, work{}, cancel
 	if w.changed = slices.Compact(slices.Sorted(slices.Values(w.changed))); w.whole {
 		m.wholeAt = time.Time{}
 	}
 	return w, nil
-}
-
-// State returns what is known now.
-func (m *Monitor) State() State {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	s := State{Suites: m.suites, Whole: m.whole, InCheckout: m.inCheckout, Busy: m.busy(), Passed: len(m.passed)}
-	for _, id := range slices.Sorted(maps.Keys(m.failures)) {
-		s.Failures = append(s.Failures, m.failures[id])
-	}
-	slices.SortStableFunc(s.Failures, byPlace)
-	for _, name := range slices.Sorted(maps.Keys(m.gaps)) {
-		s.NoVerdict = append(s.NoVerdict, m.gaps[name].why)
-	}
-	s.NoVerdict = slices.Compact(s.NoVerdict)
-	return s
-}
-
-// HasPassed reports whether a test has been seen to pass.
-func (m *Monitor) HasPassed(id string) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.everPassed[id]
 }
 
 // HasUntested reports whether a file has been saved since the running pass began.

@@ -1,12 +1,9 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"mechanic/internal/lang/diagnostic"
@@ -15,75 +12,21 @@ import (
 	"mechanic/internal/tree"
 )
 
-// State is what is known of a project's tests.
-type State struct {
-	Suites   []string
-	Failures []Failure
-	Passed   int
-	// NoVerdict says why, for each suite that has none.
-	NoVerdict []string
-	// Whole means that every suite has been run whole once, or could not be. InCheckout is where the last pass ran.
-	Whole, InCheckout bool
-	Busy              bool
-}
-
-// Failure is a test that failed when it was last run, or that has both failed and passed.
-type Failure struct {
-	diagnostic.Diagnostic
-	Standing Standing
-	// Took is how long it took to run again, with the others of its pass.
-	Took     time.Duration
-	suite    string
-	wasFlaky bool
-}
-
-// Standing is how far a failure can be believed.
-type Standing uint8
-
-const (
-	Unconfirmed Standing = iota
-	Confirmed
-	Flaky        // it has passed too, on the same code
-	LacksService // it could not reach something that the sandbox shuts out
-)
-
-func byPlace(a, b Failure) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) }
-
-// results is what the passes so far have shown.
-type results struct {
-	suites            []string
-	whole, inCheckout bool
-	failures          map[string]Failure
-	passed            map[string]string // the suite of each test that passed when it was last run
-	everPassed        map[string]bool
-	announced         int            // in this pass
-	gaps              map[string]gap // by suite
-}
-
-// gap is a run that gave no verdict. Only one that covers as much closes it.
-type gap struct {
-	why string
-	work
-}
-
-func newResults() results {
-	return results{failures: map[string]Failure{}, passed: map[string]string{}, everPassed: map[string]bool{}, gaps: map[string]gap{}}
-}
-
 // WayOn ends each message about tests that the sandbox cannot run.
 const WayOn = "`t` in the console, or --in-checkout, runs them in the checkout"
 
 // pass runs some work, confirms the failures, and has them examined.
 func (m *Monitor) pass(ctx context.Context, w work) {
-	if m.Steady(ctx) != nil {
+	_ = m.Steady(ctx) // if the project's folder has gone, each suite's run says so
+	if ctx.Err() != nil {
 		return
 	}
 	started, files := time.Now(), m.index.Files()
 	suites := m.Suites(files)
-	m.change(func() {
-		m.keepOnly(suites)
-		m.announced = 0
-	})
+	if w.whole {
+		m.noteInstalled(suites)
+	}
+	m.change(func() { m.beginPass(suites) })
 	m.OnChange()
 	for _, s := range suites {
 		own := w
@@ -107,6 +50,16 @@ func (m *Monitor) pass(ctx context.Context, w work) {
 		}
 	})
 	m.Examine(ctx, m.State())
+}
+
+func (m *Monitor) noteInstalled(suites []toolchain.Suite) {
+	folders := []string{"."}
+	for _, s := range suites {
+		folders = append(folders, s.Dir)
+	}
+	folders = slices.Compact(folders)
+	installed := toolchain.In(m.Root).Installed(folders)
+	m.change(func() { m.folders, m.installed = folders, installed })
 }
 
 // announce shows a failure while the rest of its run goes on.
@@ -151,62 +104,6 @@ func (m *Monitor) runAlone(ctx context.Context, s toolchain.Suite, files []strin
 	return result
 }
 
-// keepOnly forgets the suites that the project no longer has.
-func (r *results) keepOnly(suites []toolchain.Suite) {
-	r.suites = nil
-	for _, s := range suites {
-		r.suites = append(r.suites, s.String())
-	}
-	r.forget(func(suite string) bool { return !slices.Contains(r.suites, suite) })
-}
-
-func (r *results) forget(gone func(suite string) bool) {
-	maps.DeleteFunc(r.failures, func(_ string, f Failure) bool { return gone(f.suite) })
-	maps.DeleteFunc(r.passed, func(_, suite string) bool { return gone(suite) })
-	maps.DeleteFunc(r.gaps, func(suite string, _ gap) bool { return gone(suite) })
-}
-
-// takeIn replaces what was known of the tests that a run covered.
-func (r *results) takeIn(suite string, w work, result Result) {
-	was, open := maps.Clone(r.failures), r.gaps[suite]
-	if w.whole || result.NoVerdict != "" && r.inCheckout { // what ran in the checkout is out of date
-		r.forget(func(name string) bool { return name == suite })
-	}
-	switch {
-	case result.NoVerdict != "":
-		maps.DeleteFunc(r.failures, func(_ string, f Failure) bool { return f.suite == suite && f.Standing == Unconfirmed })
-		r.gaps[suite] = gap{result.NoVerdict, work{changed: w.changed, whole: w.whole || open.whole}}
-		return
-	case !open.whole:
-		delete(r.gaps, suite)
-	}
-	maps.DeleteFunc(r.failures, func(_ string, f Failure) bool {
-		return f.suite == suite && (slices.Contains(result.Files, f.File) || slices.Contains(w.changed, f.File))
-	})
-	for _, id := range result.Loaded {
-		r.everPassed[id] = true
-		delete(r.failures, id)
-	}
-	for _, id := range result.Passed {
-		r.passed[id], r.everPassed[id] = suite, true
-		if delete(r.failures, id); was[id].Standing == Flaky && !slices.Contains(w.changed, was[id].File) {
-			r.failures[id] = was[id] // one pass does not clear it
-		}
-	}
-	for _, d := range result.Failures {
-		f := Failure{Diagnostic: d, suite: suite}
-		if _, needs := NeedsService(d); needs && !w.inCheckout {
-			f.Standing = LacksService
-		} else if old := was[d.ID]; old.Standing == Confirmed {
-			f.Standing, f.Took = old.Standing, old.Took
-		} else {
-			f.wasFlaky = old.Standing == Flaky || old.wasFlaky
-		}
-		r.failures[d.ID] = f
-		delete(r.passed, d.ID)
-	}
-}
-
 // confirm runs the files of a suite's new failures again: once, or more while that is cheap or one is known to be flaky.
 func (m *Monitor) confirm(ctx context.Context, s toolchain.Suite, files []string, inCheckout bool) {
 	const cheap, usualRuns, mostRuns = 2 * time.Second, 3, 6
@@ -228,11 +125,16 @@ func (m *Monitor) confirm(ctx context.Context, s toolchain.Suite, files []string
 		enough := run >= usualRuns || time.Since(started) > cheap
 		m.change(func() {
 			for _, f := range doubted {
-				if f.Took = time.Since(began); result.Passes(f.ID) {
+				switch passes := result.Passes(f.ID); {
+				case passes && f.outdated && !f.wasFlaky: // the save mended it
+					delete(m.failures, f.ID)
+					continue
+				case passes:
 					f.Standing = Flaky
-				} else if enough && !f.wasFlaky || run == mostRuns {
+				case enough && !f.wasFlaky, run == mostRuns:
 					f.Standing = Confirmed
 				}
+				f.Took, f.outdated = time.Since(began), false
 				m.failures[f.ID] = f
 			}
 		})

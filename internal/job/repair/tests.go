@@ -29,7 +29,8 @@ type Tests struct {
 	ages      *testAges
 	problems  []*testProblem
 	examined  bool
-	installed string
+	// undescribed counts the problems that were past the limit when the failures were last examined.
+	undescribed int
 }
 
 // NewTests returns the job. It runs nothing until Follow or Prepare is called.
@@ -71,16 +72,7 @@ func (j *Tests) Touch(paths []string) {
 }
 
 // NoticeInstalls implements Monitored.
-func (j *Tests) NoticeInstalls() {
-	now := toolchain.In(j.Config.Root).Installed([]string{"."})
-	j.mu.Lock()
-	was := j.installed
-	j.installed = "seen" + now
-	j.mu.Unlock()
-	if was != "" && was != "seen"+now {
-		j.Restart()
-	}
-}
+func (j *Tests) NoticeInstalls() { j.monitor.NoticeInstalls() }
 
 // Restart has the whole suite run again.
 func (j *Tests) Restart() { j.monitor.RunAll(false) }
@@ -121,7 +113,8 @@ func (j *Tests) Status() Status {
 		case old:
 			s.Old = append(s.Old, f.Diagnostic)
 		default:
-			if s.New = append(s.New, f.Diagnostic); state.Busy && !j.hasTask(f.ID) {
+			s.New = append(s.New, f.Diagnostic)
+			if state.Busy && !j.hasTask(f.ID) {
 				unsure = append(unsure, f.Title)
 			}
 		}

@@ -140,13 +140,18 @@ func oldNotice(kind task.Kind, old []diagnostic.Diagnostic) []string {
 	if kind == task.Test {
 		noun = "failing test"
 	}
+	if len(old) == 0 {
+		return nil
+	}
 	paths := diagnostic.Files(old)
 	if len(paths) > shown {
 		paths = append(paths[:shown], fmt.Sprintf("%d more files", len(paths)-shown))
-	} else if len(paths) == 0 {
-		return nil
 	}
-	return []string{fmt.Sprintf("%s in %s; `mechanic fix --old` takes them", english.Plural(len(old), "old "+noun, ""), strings.Join(paths, ", "))}
+	where := strings.Trim(strings.Join(paths, ", "), ", ") // a command that only passes or fails names no file
+	if where != "" {
+		where = " in " + where
+	}
+	return []string{english.Plural(len(old), "old "+noun, "") + where + "; `mechanic fix --old` takes them"}
 }
 
 // look is a search that a person asked for. It waits for fresh results of every kind in the command.

@@ -81,17 +81,13 @@ func (j *Tests) failingAtBase(ctx context.Context, failed []diagnostic.Diagnosti
 	}
 	var back []diff.File
 	for _, path := range j.Files.Keep(ctx, changed) {
-		back = append(back, diff.File{Path: path, Before: j.read(path)})
-	}
-	for _, path := range changed { // Keep leaves out those that are deleted
-		if j.read(path) == nil {
-			back = append(back, diff.File{Path: path})
+		f := diff.File{Path: path, Before: j.read(path)}
+		f.After, _ = repo.CheckedOut(ctx, base, path) // nil if the base has no such file
+		if f.Changed() {
+			back = append(back, f)
 		}
 	}
-	for i, f := range back {
-		back[i].After, _ = repo.CheckedOut(ctx, base, f.Path) // nil if the base has no such file
-	}
-	if back = slices.DeleteFunc(back, func(f diff.File) bool { return !f.Changed() }); len(back) == 0 {
+	if len(back) == 0 {
 		return failed
 	} else if inCheckout { // which cannot be put back to the base
 		return nil

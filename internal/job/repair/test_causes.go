@@ -3,12 +3,10 @@ package repair
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"mechanic/internal/check/suite"
-	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/repair/suspect"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/task"
@@ -29,7 +27,8 @@ type testProblem struct {
 func (j *Tests) examine(ctx context.Context, state suite.State) {
 	j.examining.Lock()
 	defer j.examining.Unlock()
-	if j.settleAges(ctx, state); !j.Repairs || ctx.Err() != nil {
+	j.settleAges(ctx, state)
+	if !j.Repairs || ctx.Err() != nil {
 		return
 	}
 	j.OnChange()
@@ -51,14 +50,15 @@ func (j *Tests) examine(ctx context.Context, state suite.State) {
 		return !j.isCurrent(p.finding, p.data) || mended && (state.InCheckout || !p.data.InCheckout)
 	})
 	failing = slices.DeleteFunc(failing, func(f suite.Failure) bool { return slices.ContainsFunc(problems, hasFailure(f.ID)) })
-	problems = append(problems, j.causes(ctx, failing, state)...)
+	found, undescribed := j.causes(ctx, failing, state)
 	if ctx.Err() != nil {
 		return
 	}
 	j.mu.Lock()
-	j.problems, j.examined = problems, true
+	j.problems, j.undescribed, j.examined = append(problems, found...), undescribed, true
 	j.mu.Unlock()
-	if len(j.Status().New) == 0 && len(state.NoVerdict) == 0 && !j.monitor.HasUntested() {
+	// Until every test has run, work that is older than the last save may yet prove to have broken one.
+	if state.Whole && len(j.Status().New) == 0 && len(state.NoVerdict) == 0 && !j.monitor.HasUntested() {
 		j.lastPass.note(ctx, j.monitor.SourceFiles())
 	}
 }
@@ -74,7 +74,7 @@ func (j *Tests) hasTask(id string) bool {
 }
 
 // causes groups failures by the hunk that broke them, or else by the function that is likeliest to be wrong.
-func (j *Tests) causes(ctx context.Context, failing []suite.Failure, state suite.State) (problems []*testProblem) {
+func (j *Tests) causes(ctx context.Context, failing []suite.Failure, state suite.State) (problems []*testProblem, leftOut int) {
 	const mostRanked = 30 // the rest join the first failure in their file
 	var fresh []diagnostic.Diagnostic
 	var took time.Duration
@@ -92,28 +92,40 @@ func (j *Tests) causes(ctx context.Context, failing []suite.Failure, state suite
 	if !state.InCheckout {
 		culprits = j.blame(ctx, fresh, changes, took)
 	}
-	byCause := map[string]*testProblem{}
+	type cause struct {
+		old     bool
+		culprit *diff.File
+		path    string // of the likeliest function, or else of the test
+		line    int
+	}
+	byCause := map[cause]*testProblem{}
 	for i, f := range failing {
-		old, culprit, cause := !hasID(fresh, f.ID), culprits[f.ID], f.File
-		if culprit != nil {
-			cause = fmt.Sprintf("%p", culprit)
+		inFile := cause{old: !hasID(fresh, f.ID), path: f.File}
+		c := inFile
+		if culprit := culprits[f.ID]; culprit != nil {
+			c = cause{culprit: culprit}
 		} else if i < mostRanked && ctx.Err() == nil {
 			if places := j.rank([]diagnostic.Diagnostic{f.Diagnostic}, nil); places != nil {
-				cause = fmt.Sprint(places[0].Path, places[0].From)
+				c.path, c.line = places[0].Path, places[0].From
 			}
 		}
-		p := byCause[fmt.Sprint(old, cause)]
+		p := byCause[c]
 		if p == nil {
-			p = &testProblem{culprit: culprit, old: old}
-			byCause[fmt.Sprint(old, cause)], problems = p, append(problems, p)
+			p = &testProblem{culprit: c.culprit, old: c.old}
+			byCause[c], problems = p, append(problems, p)
 		}
 		p.failures = append(p.failures, f.Diagnostic)
-		byCause[fmt.Sprint(old, f.File)] = cmp.Or(byCause[fmt.Sprint(old, f.File)], p)
+		if c.culprit == nil { // a hunk answers only for the tests that pass without it
+			byCause[inFile] = cmp.Or(byCause[inFile], p)
+		}
 	}
-	for _, p := range problems[:min(len(problems), mostProblems)] {
-		j.describe(p, changes, state, took)
+	described := problems[:min(len(problems), mostProblems)]
+	for _, p := range described {
+		if ctx.Err() == nil {
+			j.describe(p, changes, state, took)
+		}
 	}
-	return slices.DeleteFunc(problems, func(p *testProblem) bool { return p.finding.Key == "" })
+	return described, len(problems) - len(described)
 }
 
 func (j *Tests) rank(failures []diagnostic.Diagnostic, broke []diff.File) []suspect.Place {
@@ -126,66 +138,4 @@ func (j *Tests) rank(failures []diagnostic.Diagnostic, broke []diff.File) []susp
 			return j.read(path)
 		},
 	})
-}
-
-// blame takes the developer's hunks back one at a time in the sandbox, and returns for each test the first without which it passes.
-func (j *Tests) blame(ctx context.Context, failures []diagnostic.Diagnostic, changes []diff.File, took time.Duration) map[string]*diff.File {
-	const patience = 30 * time.Second
-	culprits := map[string]*diff.File{}
-	if len(failures) == 0 || len(changes) == 0 {
-		return nil
-	}
-	left, started := slices.Clone(failures), time.Now()
-	for _, hunk := range hunksOf(changes, j.rank(failures, changes)) {
-		if len(left) == 0 || time.Since(started) > patience {
-			break
-		}
-		result, _ := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: []diff.File{reversed(hunk)}, Select: filesOf(left), Timeout: limitFor(took)})
-		left = slices.DeleteFunc(left, func(d diagnostic.Diagnostic) bool {
-			if result.Passes(d.ID) {
-				culprits[d.ID] = &hunk
-			}
-			return culprits[d.ID] != nil
-		})
-	}
-	return culprits
-}
-
-// limitFor is how long a trial may take, of tests that usually take some time. A wrong edit may loop for ever.
-func limitFor(took time.Duration) time.Duration { return 5*took + 10*time.Second }
-
-func reversed(f diff.File) diff.File {
-	return diff.File{Path: f.Path, Before: f.After, After: f.Before}
-}
-
-// hunksOf returns each hunk as the only change to its file, those in the likeliest places first. Whole files
-// follow, since hunks may depend on each other, and tests come last.
-func hunksOf(changes []diff.File, likeliest []suspect.Place) []diff.File {
-	var single, whole []diff.File
-	for _, f := range changes {
-		n := len(f.Hunks())
-		if f.Before == nil || f.After == nil {
-			continue
-		} else if n > 1 {
-			whole = append(whole, f)
-		}
-		for i := range n {
-			hunk := diff.File{Path: f.Path, Before: f.Before, After: f.After}
-			if without := diff.Without([]diff.File{f}, []int{i}); without != nil {
-				hunk.Before = without[0].After
-			}
-			single = append(single, hunk)
-		}
-	}
-	rank := func(f diff.File) int {
-		line := f.Hunks()[0].Line()
-		if i := slices.IndexFunc(likeliest, func(p suspect.Place) bool { return p.Path == f.Path && p.From <= line && line <= p.To+1 }); i >= 0 {
-			return i
-		} else if guard.IsTest(f.Path) {
-			return len(likeliest) + 1
-		}
-		return len(likeliest)
-	}
-	slices.SortStableFunc(single, func(a, b diff.File) int { return rank(a) - rank(b) })
-	return append(single, whole...)
 }

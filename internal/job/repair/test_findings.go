@@ -23,6 +23,9 @@ import (
 	"mechanic/internal/text/fence"
 )
 
+// mostShown is how many of a problem's tests a person or a model is shown.
+const mostShown = 3
+
 // testsToFix is a task's own data. Its text is masked.
 type testsToFix struct {
 	// Tests must pass, and Others are the IDs of those that failed too, and may go on failing.
@@ -99,7 +102,7 @@ func (j *Tests) Find(ctx context.Context) (findings []task.Finding, err error) {
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.leftOut, j.unparsed = len(problems)-len(findings), unparsed
+	j.leftOut, j.unparsed = len(problems)-len(findings)+j.undescribed, unparsed
 	return findings, err
 }
 
@@ -131,7 +134,6 @@ func (j *Tests) ownProblems(ctx context.Context, problems []*testProblem) (_ []*
 
 // describe gives a problem its finding. changes are the developer's since the tests last passed.
 func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State, took time.Duration) {
-	const mostShown = 3
 	if p.old {
 		changes = nil
 	} else if p.culprit != nil {
@@ -146,9 +148,12 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	lead := p.failures[0]
 	j.learnSecrets(p.failures[:min(len(p.failures), mostShown)], places)
 	p.data = testsToFix{Took: took, InCheckout: state.InCheckout, Symptom: symptomOf(lead, j.read(lead.File), j.Masker.Mask)}
-	for _, d := range p.failures {
-		from, to := testLines(j.read(d.File), d)
-		p.data.Tests = append(p.data.Tests, failedTest{d.ID, d.File, from, to, d.Line})
+	for i, d := range p.failures {
+		test := failedTest{ID: d.ID, File: d.File, Line: d.Line}
+		if i < mostShown { // it parses the file, and one cause may fail thousands
+			test.From, test.To = testLines(j.read(d.File), d)
+		}
+		p.data.Tests = append(p.data.Tests, test)
 	}
 	for _, f := range state.Failures {
 		if !hasID(p.failures, f.ID) {
@@ -182,7 +187,8 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	p.finding = j.finding(f, j.lastPass.latestSave(j.modified(cmp.Or(p.data.Culprit, f.File))))
 	p.finding.Files = slices.Compact(append(slices.Clone(sources[:min(len(sources), 1)]), cmp.Or(lead.File, f.File)))
 	// A test may be protected, and its code still be mended.
-	if p.finding.Blocked = ""; sources == nil && p.data.Culprit == "" {
+	p.finding.Blocked = ""
+	if sources == nil && p.data.Culprit == "" {
 		p.finding.Group, p.finding.Blocked = cmp.Or(lead.File, lead.Tool), "nothing points to code that may be edited: fix it by hand"
 	}
 	if p.old {

@@ -19,7 +19,7 @@ import (
 )
 
 // suggest offers what needs no model: a slip of one token put right, the test brought up to date, or the change taken back.
-func (j *Tests) suggest(ctx context.Context, t task.Task, data testsToFix, files map[string][]byte) (engine.Suggestions, error) {
+func (j *Tests) suggest(ctx context.Context, t task.Task, files map[string][]byte) (engine.Suggestions, error) {
 	all := engine.Suggestions{By: task.Rule}
 	j.mu.Lock()
 	i := slices.IndexFunc(j.problems, func(p *testProblem) bool { return p.finding.Key == t.Key && p.finding.Fingerprint == t.Fingerprint })
@@ -28,14 +28,14 @@ func (j *Tests) suggest(ctx context.Context, t task.Task, data testsToFix, files
 		p = j.problems[i]
 	}
 	j.mu.Unlock()
-	if p == nil || data.InCheckout { // The rules need the failures themselves, which a task does not store, and a sandbox.
+	if p == nil || p.data.InCheckout { // The rules need the failures themselves, which a task does not store, and a sandbox.
 		return all, nil
 	}
 	all.Options, all.Doubt = j.slips(ctx, p, files)
-	if data.Culprit != "" && !guard.IsTest(data.Culprit) {
+	if p.data.Culprit != "" && !guard.IsTest(p.data.Culprit) {
 		all.Doubt = "your change may have been meant"
 		all.Options = append(all.Options, engine.Suggestion{
-			Summary: fmt.Sprintf("take back the change at %s:%d", data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{reversed(*p.culprit)},
+			Summary: fmt.Sprintf("take back the change at %s:%d", p.data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{reversed(*p.culprit)},
 		})
 		if update := j.updatedTests(ctx, p, files); update != nil {
 			at := len(all.Options)
@@ -73,18 +73,28 @@ func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]by
 			break
 		}
 		edit := []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}
-		trial := suite.Trial{In: j.sandbox, Edit: edit, Timeout: 2*p.data.Took + time.Second}
-		if p.data.takesBack(edit) != "" || j.judgeLead(ctx, trial, p.data).Status != task.Pass || j.judgeRelated(ctx, trial, p.data, edit).Status != task.Pass {
+		if p.data.takesBack(edit) != "" || !j.mends(ctx, edit, p.data) {
 			continue
 		}
 		summary := s.Describe(files[s.path])
-		if passed = append(passed, engine.Suggestion{Summary: summary, Files: edit}); len(passed) == 1 {
+		passed = append(passed, engine.Suggestion{Summary: summary, Files: edit})
+		if len(passed) == 1 {
 			first = s
 		} else if s.path != first.path || s.Line != first.Line {
 			doubt = cmp.Or(doubt, "another edit passes too: "+summary)
 		}
 	}
 	return passed, doubt
+}
+
+// mends reports whether a mutant passes. Many loop for ever, so neither run is given all of gates.timeout.
+func (j *Tests) mends(ctx context.Context, edit []diff.File, data testsToFix) bool {
+	trial := suite.Trial{In: j.sandbox, Edit: edit, Timeout: 2*data.Took + time.Second}
+	if j.judgeLead(ctx, trial, data).Status != task.Pass {
+		return false
+	}
+	trial.Timeout = limitFor(max(j.monitor.State().WholeTook, data.Took))
+	return j.judgeRelated(ctx, trial, data, edit).Status == task.Pass
 }
 
 // slipsOf lists the mutants of the likeliest places, or of the lines that broke the tests.
@@ -132,10 +142,15 @@ func (j *Tests) updatedTests(ctx context.Context, p *testProblem, files map[stri
 			}
 		}
 		result, err := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: edit, Select: filesOf(p.failures), Timeout: limitFor(p.data.Took)})
-		if failures = slices.DeleteFunc(result.Failures, func(d diagnostic.Diagnostic) bool { return !hasID(p.failures, d.ID) }); err != nil {
+		if err != nil {
 			return nil
-		} else if len(failures) == 0 {
+		}
+		if !slices.ContainsFunc(p.failures, func(d diagnostic.Diagnostic) bool { return !result.Passes(d.ID) }) {
 			return edit
+		}
+		failures = slices.DeleteFunc(result.Failures, func(d diagnostic.Diagnostic) bool { return !hasID(p.failures, d.ID) })
+		if len(failures) == 0 { // the run gave no verdict
+			return nil
 		}
 	}
 	return nil

@@ -18,7 +18,6 @@ const suspectRoom, testRoom = 12000, 3000
 
 // testsBrief shows the failures, the tests, and each place whole.
 func testsBrief(t task.Task, data testsToFix, editable []string) prompt.Brief {
-	const mostTests = 3
 	brief := prompt.Brief{Room: suspectRoom + testRoom}
 	brief.Task = fmt.Sprintf("This test fails:\n%s\nFix the cause in the code, with the smallest change. Do not treat the test's input as a special case.", t.Detail)
 	if data.Culprit != "" {
@@ -37,7 +36,7 @@ func testsBrief(t task.Task, data testsToFix, editable []string) prompt.Brief {
 	for _, p := range data.Places {
 		show(p.Path, prompt.Excerpt{From: p.From, To: p.To, Line: p.Line})
 	}
-	for _, test := range data.Tests[:min(len(data.Tests), mostTests)] {
+	for _, test := range data.Tests[:min(len(data.Tests), mostShown)] {
 		const around = 25 // lines of a long test
 		if test.File != "" && test.Line > 0 {
 			show(test.File, prompt.Excerpt{From: max(test.From, test.Line-around), To: min(test.To, test.Line+around/2), Line: test.Line})
@@ -72,7 +71,9 @@ func symptomOf(d diagnostic.Diagnostic, test []byte, mask func(string) string) s
 	const longest = 200
 	oneLine := func(text string) string { return clip.Words(strings.Join(strings.Fields(mask(text)), " "), longest) }
 	subject := "the test `" + oneLine(d.Test) + "`"
-	if span, fits := prompt.SpanOf(prompt.Excerpt{Line: d.Line, Path: d.File}, test); d.Line > 0 && d.Line <= len(diff.Shown(test)) && fits {
+	// A line that is not from the trace is only where the test is declared.
+	isAssertion := slices.Contains(d.Trace, diagnostic.Frame{File: d.File, Line: d.Line}) && d.Line <= len(diff.Shown(test))
+	if span, fits := prompt.SpanOf(prompt.Excerpt{Line: d.Line, Path: d.File}, test); isAssertion && fits {
 		subject = "`" + oneLine(span.Text(test)) + "`"
 	}
 	if d.Expected != d.Got {

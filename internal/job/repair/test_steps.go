@@ -42,7 +42,7 @@ func (j *Tests) Next(_ context.Context, t task.Task) (engine.Step, error) {
 	step.Rules = j.rulesFor(editable)
 	step.Brief = testsBrief(t, data, step.Rules.Editable)
 	step.Suggest = func(ctx context.Context, files map[string][]byte) (engine.Suggestions, error) {
-		return j.suggest(ctx, t, data, files)
+		return j.suggest(ctx, t, files)
 	}
 	step.VetModel = quickfix.Silences
 	step.NeedsPerson = func(files []diff.File) string { return cmp.Or(changesAJudge(files), data.takesBack(files)) }
@@ -103,6 +103,7 @@ func (j *Tests) checkOf(data testsToFix) check.Check {
 				return result
 			}
 		}
+		trial.Timeout = j.Config.Gates.Timeout.Duration
 		return j.judgeRelated(ctx, trial, data, in.Files)
 	}}
 	if data.InCheckout {
@@ -121,7 +122,7 @@ func (j *Tests) judgeLead(ctx context.Context, trial suite.Trial, data testsToFi
 
 // judgeRelated is judge for every test that an edit can affect.
 func (j *Tests) judgeRelated(ctx context.Context, trial suite.Trial, data testsToFix, edit []diff.File) task.Check {
-	trial.Select, trial.Timeout = filesOf(data.tests()), j.Config.Gates.Timeout.Duration
+	trial.Select = filesOf(data.tests())
 	if trial.Select.Changed != nil {
 		trial.Select.Changed = append(trial.Select.Changed, live.Paths(edit)...)
 	}

@@ -97,10 +97,10 @@ func (c *code) confuse(i int) {
 	if kind := c.At(i).Kind; kind != lex.Word && (kind != lex.Punct || !c.endsValue(i-1) && text != "++" && text != "--") {
 		return
 	}
-	if c.At(i-1).Kind == lex.String || c.At(i+1).Kind == lex.String { // text is only joined, and compared for equality
-		if text != "==" && text != "!=" && text != "===" && text != "!==" && c.At(i).Kind == lex.Punct && text != "&&" && text != "||" {
-			return
-		}
+	// Text is only joined, and compared for equality.
+	besideText := c.At(i-1).Kind == lex.String || c.At(i+1).Kind == lex.String
+	if besideText && c.At(i).Kind == lex.Punct && !c.Is(i, "==", "!=", "===", "!==", "&&", "||") {
+		return
 	}
 	if text == "++" && c.Is(i+1, ")", "{") { // a loop's step
 		weight = 0.1

@@ -123,7 +123,10 @@ func (p *program) followChange(change diff.File) {
 	// The file may have been edited since.
 	since := diff.File{Before: change.After, After: m.Src}
 	for _, span := range diff.Lines(diff.Shown(change.Before), diff.Shown(change.After)) {
-		from := since.Moved(span.ReplStart) + 1
+		from := span.ReplStart + 1
+		if since.Changed() { // Moved compares the whole file, and there may be hundreds of spans
+			from = since.Moved(span.ReplStart) + 1
+		}
 		to := from + span.ReplEnd - span.ReplStart - 1
 		if to < from && p.at(change.Path, from-1) != nil && (p.at(change.Path, from) == nil || p.at(change.Path, from).from == from) {
 			from, to = from-1, from-1 // what was deleted was the end of a unit

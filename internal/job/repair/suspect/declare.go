@@ -93,6 +93,7 @@ func (f *file) readAssignment(d *declaration, i, last int) {
 			}
 		}
 		switch {
+		case f.Is(i-1, "."): // a member may be named as a keyword is
 		case f.Is(i, "class"):
 			d.isType = true
 			return

@@ -187,6 +187,13 @@ func TestWhatOtherTestsUseTooGivesWayToWhatSetsTheFieldThatIsRead(t *testing.T) 
 	wantFirst(t, Rank(p.evidence(t, diagnostic.Diagnostic{File: "test/lead.js", Test: "answers"})), "onHeader")
 }
 
+func TestAMemberCalledFunctionDeclaresNone(t *testing.T) {
+	p := project{"a.js": "exports.del = deprecate.function(remove);\n"}
+	if got := Rank(p.evidence(t, diagnostic.Diagnostic{Message: "del failed"}))[0]; got.IsFunction {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAChangeToDataIsAPlace(t *testing.T) {
 	p := maps.Clone(shop)
 	p["rates.json"] = "{\n  \"low\": 5,\n  \"high\": 2\n}\n"

@@ -41,7 +41,7 @@ func (b bench) firstPrompt(ctx context.Context, dir, edits string) (prompt strin
 	if result, err := shell.Run(ctx, cmd); err != nil {
 		return "", fmt.Errorf("set model.edits: %w\n%s", err, result.Output)
 	}
-	cmd.Args = []string{binary, "fix", "--kind", "test", "--old", "--dry-run"}
+	cmd.Args = []string{binary, "fix", "--kind", "test", "--old", "--no-rules", "--dry-run"}
 	result, ended := shell.Run(ctx, cmd)
 	requests := model.Requests()
 	if len(requests) == 0 {

@@ -92,9 +92,10 @@ func missingFrom(blocks [][]string, faults []fault) (missing []string) {
 
 // isIn reports whether a block is a run of the file's lines around the fault. A line that only reads the same is not enough.
 func (f fault) isIn(block []string) bool {
+	same := func(own, shown string) bool { return own == shown || strings.Contains(shown, "MASKED_") }
 	for _, line := range f.either {
 		for start := max(line-len(block)+1, 0); start <= line && start+len(block) <= len(f.lines); start++ {
-			if slices.Equal(f.lines[start:start+len(block)], block) {
+			if slices.EqualFunc(f.lines[start:start+len(block)], block, same) {
 				return true
 			}
 		}

@@ -34,6 +34,7 @@ func TestOnlyTheFaultsOwnLinesCountAsShown(t *testing.T) {
 		{both, "blocks", nil},
 		{both, "span", []string{"a.js:1"}},
 		{fence.Code("js", one), "blocks", []string{"a.js:6"}},
+		{fence.Code("js", "function one() {\n  return MASKED_1;\n}"), "blocks", []string{"a.js:6"}},
 		{"", "span", []string{"a.js:1", "a.js:6"}},
 	} {
 		if got := missingFrom(codeIn(c.prompt, c.edits), faults); !slices.Equal(got, c.missing) {

@@ -1,6 +1,7 @@
 // Command locate measures how often the first prompt for a failing test holds the lines that the real fix changed.
 // Each subfolder of -bugs is a project with its dependencies installed, in which only that bug's tests fail.
 // Its fix is beside it: 7.patch for the folder 7. No model is needed, and the projects are left as they are.
+// Rules are switched off, so that a bug which one of them would mend has a prompt too.
 package main
 
 import (

@@ -86,7 +86,7 @@ func (a *App) watchFiles() {
 		a.engine.Poke(task.Syntax, task.Log)
 		a.touchMonitored(batch)
 		blocked := slices.ContainsFunc(a.board.InView(), func(t task.Task) bool { return t.Kind == task.Contract && t.Blocked != "" })
-		if batch.All || blocked || slices.ContainsFunc(batch.Paths, config.Paths(a.contracts.Watched()).Match) {
+		if batch.All || blocked || a.contracts.Touches(batch.Paths) {
 			a.engine.Poke(task.Contract)
 		}
 		if slices.ContainsFunc(batch.Paths, func(path string) bool { return slices.Contains(configs, path) }) {

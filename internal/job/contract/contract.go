@@ -13,7 +13,6 @@ import (
 	"mechanic/internal/job/contract/source"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/git"
 )
 
@@ -58,21 +57,6 @@ func (j *Job) Contracts() (paths []string) {
 		}
 	}
 	return paths
-}
-
-// Watched lists paths and globs for all the contracts' files, and for those that would be. Any goroutine may call it.
-func (j *Job) Watched() (patterns []string) {
-	for _, g := range j.groups {
-		for _, entry := range g.nodes[0].Consumes {
-			patterns = append(patterns, pathname.Rel(j.cfg.Root, source.Pattern(j.cfg.Root, entry)))
-		}
-		if files := g.files.Load(); files != nil {
-			for _, name := range files.referred {
-				patterns = append(patterns, pathname.Rel(j.cfg.Root, name))
-			}
-		}
-	}
-	return patterns
 }
 
 // Find reports each contract that cannot be read, and each group of nodes that has drifted.

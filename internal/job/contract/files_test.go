@@ -59,8 +59,8 @@ func TestWhatARefReachesCounts(t *testing.T) {
 	if f.Origin != task.HashOf([]byte(pet+age)) || !strings.Contains(f.Detail, "not breaking  parts/pet.yaml#properties.age is added") {
 		t.Errorf("found %+v", f)
 	}
-	if watched := config.Paths(p.Watched()); !watched.Match("parts/pet.yaml") || !watched.Match("parts/gone.yaml") {
-		t.Errorf("it watches %s", watched)
+	if !p.Touches([]string{"parts/pet.yaml"}) || !p.Touches([]string{"parts/gone.yaml"}) || p.Touches([]string{"parts/other.yaml"}) {
+		t.Errorf("it watches %s", p.Watched())
 	}
 	p.save("parts/pet.yaml", pet+"  - x\n")
 	if f := p.find("file:api.yaml")[0]; f.File != "parts/pet.yaml" || f.Line < 2 {

@@ -1,13 +1,11 @@
 package contract
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"mechanic/internal/config"
-	"mechanic/internal/text/pathname"
 )
 
 // group is the nodes that make one step: those with the same contract and the
@@ -19,22 +17,6 @@ type group struct {
 	verified bool     // verifyOnce has dealt with it
 	// files are its contract's, when that was last read. The watcher reads them too.
 	files atomic.Pointer[contractFiles]
-}
-
-type contractFiles struct{ consumed, referred []string }
-
-// newestFile returns the file of a group's contract that was saved last, or nil.
-func (j *Job) newestFile(g *group) (newest os.FileInfo) {
-	files := g.files.Load()
-	if files == nil {
-		return nil
-	}
-	for _, name := range slices.Concat(files.consumed, files.referred) {
-		if info, err := os.Stat(pathname.Abs(j.cfg.Root, name)); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
-			newest = info
-		}
-	}
-	return newest
 }
 
 func (g *group) name() string {

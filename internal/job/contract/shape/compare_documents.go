@@ -30,7 +30,9 @@ func (c *comparison) documents(keys []string) {
 			classified.nameRecord(names[len(names)-2], after.at(holder...))
 		}
 		classified.walk(names[len(names)-1], old, now, [2]*value{before.at(holder...), after.at(holder...)})
-		grader.gradeScope(scope, classified.changes[known:])
+		if !old.equal(now) {
+			grader.gradeScope(scope, classified.changes[known:])
+		}
 	}
 	c.Changes = append(c.Changes, classified.changes...)
 

@@ -102,7 +102,7 @@ func (c *Contract) locate(path []string) []string {
 		} else if v.ref() == "" || target(path[0], v.ref()) == nil {
 			return nil
 		}
-		path = append(target(path[0], v.ref()), path[n:]...)
+		path = slices.Concat(target(path[0], v.ref()), path[n:])
 	}
 	return nil
 }

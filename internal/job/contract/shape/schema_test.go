@@ -97,6 +97,8 @@ func TestSchemasGiveTypedAndGradedChanges(t *testing.T) {
 		{"proto", "/v1", "/v2", "unjudged: other Users.Get>Get"},
 
 		{"sql", `TABLE "users" ("id" bigserial PRIMARY KEY,`, "table public.users ( -- it's; (\n id BIGSERIAL primary key,", ""},
+		{"sql", "", "-- name: the user's own", ""},
+		{"sql", "", "-- name: GetUser :one", "unjudged: other .>"},
 		{"sql", "", "-- +goose Down\nDROP TABLE users;", ""},
 		{"sql", "", "-- migrate:down\nDROP TABLE users;\n-- migrate:up\nALTER TABLE users ADD age int", "safe: add users.>age"},
 		{"sql", "", "ALTER TABLE users RENAME email TO zzz;", "breaking: rename users.email>zzz"},

@@ -17,7 +17,8 @@ func (v *Version) pack() []byte {
 	out := []byte(bundleMark)
 	for i, name := range slices.Concat(v.Consumed, v.Referred) {
 		if content := v.contents[name]; content != nil {
-			out = append(fmt.Appendf(out, bundleHeader, i < len(v.Consumed), name, len(content)), content...)
+			out = fmt.Appendf(out, bundleHeader, i < len(v.Consumed), name, len(content))
+			out = append(out, content...)
 		}
 	}
 	return out

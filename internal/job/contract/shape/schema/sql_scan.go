@@ -8,6 +8,7 @@ import (
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/lazy"
 )
 
 // readSQL splits a file into statements. No parser for Go takes PostgreSQL, MySQL and SQLite alike, and only tables and enums need to be understood.
@@ -42,6 +43,9 @@ func readSQL(_ string, src []byte) (*File, error) {
 	return &f, nil
 }
 
+// annotation is a comment from which code is generated: a query's name or parameter in sqlc, aiosql, PgTyped or Prisma.
+var annotation = lazy.Regexp(`^(--|/\*|#)\s*(name:\s*\w+(\s+:\w+|\S*\s*$)|@name\s|@param\s)`)
+
 // scanSQL splits SQL into words. In MySQL a backslash escapes a quote, and # opens a comment.
 func scanSQL(src []byte, mysql bool) (words phrase) {
 	text, first := string(src), true
@@ -62,8 +66,10 @@ func scanSQL(src []byte, mysql bool) (words phrase) {
 		w.plain = w.text
 		if kind == lex.Word {
 			w.plain = strings.ToLower(w.name())
+		} else if kind == lex.Comment && annotation().MatchString(w.text) {
+			w.Kind, w.plain = lex.Text, strings.Join(strings.Fields(w.text), " ")
 		}
-		if kind != lex.Comment {
+		if w.Kind != lex.Comment {
 			words, first = append(words, w), false
 		}
 	}

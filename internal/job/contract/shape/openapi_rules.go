@@ -40,6 +40,7 @@ var (
 )
 
 // rules grade a change by the role of the value that holds it, and its key. One that has no rule is not judged.
+// oasdiff has more rules, but it takes seconds to load a large description, and would slow the start of every command.
 var rules = map[role]map[string]rule{
 	description:  {"paths": offered, "webhooks": offered, "components": offered, "definitions": offered},
 	components:   {"securitySchemes": presence(harmless, unknown, unknown), anyKey: offered},

@@ -57,6 +57,8 @@ func (m *model) requestIssue() tea.Cmd {
 	return nil
 }
 
+func (m *model) requestCascade() tea.Cmd { return m.request(task.Contract, "") }
+
 func (m *model) requestRun() tea.Cmd {
 	m.confirm("Start an improvement run? It may take hours, and may push a branch.", func() tea.Cmd {
 		return m.request(task.Improve, "")

@@ -100,6 +100,11 @@ func approve(m *model, t *task.Task) tea.Cmd {
 	return m.decide(cmd)
 }
 
+func own(m *model, t *task.Task) tea.Cmd {
+	cmd := api.Command{Op: api.Own, Task: t.ID, Attempt: t.Pending().Number, Option: m.tasks.choicesOf(t).Option}
+	return m.do(cmd, m.flashing("added to the owns of "+t.Node))
+}
+
 func reject(m *model, t *task.Task) tea.Cmd {
 	cmd := api.Command{Op: api.Reject, Task: t.ID, Attempt: taskview.DecisionOf(t).Attempt}
 	if t.Backup == "" {

@@ -68,11 +68,14 @@ const (
 	// its file to settle. It never starts a task that waits to be asked.
 	Select Op = "select"
 	// Request starts work of a Kind that Name identifies, such as an issue's number.
+	// For contracts it takes no name, and is the whole cascade as one task.
 	Request Op = "request"
 
 	// Approve accepts Attempt, as its Option and without the hunks in Drop. With
 	// Attempt 0 it accepts the action that waits.
 	Approve Op = "approve"
+	// Own adds to a node's owns, in the config, the files outside it that Attempt's Option changes. Task goes on waiting.
+	Own Op = "own"
 	// Reject ends Task, stopping it if it runs. On an ended task with a backup, it dismisses it.
 	Reject Op = "reject"
 	// Retry asks the model again, with Hint. It also restarts a standing task.

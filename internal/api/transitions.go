@@ -3,6 +3,7 @@ package api
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"mechanic/internal/task"
 )
@@ -73,7 +74,7 @@ var transitions = [...][6]Route{
 	closed:      {},
 }
 
-var columns = map[Op]int{Start: 0, Approve: 1, Reject: 2, Retry: 3, Edit: 3, Recheck: 4, Keep: 4, Undo: 5}
+var columns = map[Op]int{Start: 0, Approve: 1, Own: 1, Reject: 2, Retry: 3, Edit: 3, Recheck: 4, Keep: 4, Undo: 5}
 
 // Allows reports whether op may be done to t now.
 func Allows(t *task.Task, op Op) bool {
@@ -107,6 +108,8 @@ func RouteOf(t *task.Task, op Op) (Route, error) {
 		return no, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", t.ID)
 	case op == Approve && t.Pending() == nil && t.PendingAction() == nil:
 		return no, fmt.Errorf("task %d is %s, and has no diff waiting", t.ID, t.State)
+	case op == Own && (t.Kind != task.Contract || t.State != task.Waiting || t.Pending() == nil || !strings.Contains(t.Pending().Flag, task.Unowned)):
+		return no, fmt.Errorf("task %d has no diff waiting that changes a file %s", t.ID, task.Unowned)
 	case column == columns[Keep] && t.LastFailed() == nil:
 		return no, fmt.Errorf("task %d has no attempt that failed its checks", t.ID)
 	case op == Keep && t.OnBranch():

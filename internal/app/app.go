@@ -76,7 +76,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	}
 	p.logs.ReadOnly, p.logs.Following = false, options.Role != Command
 	if !options.DryRun {
-		p.contracts.Withheld, p.contracts.Mask = p.Withheld, p.masker.Mask
+		p.contracts.Withheld, p.contracts.Mask, p.contracts.Definition = p.Withheld, p.masker.Mask, p.types.Definition
 	}
 	a := &App{Project: p, options: options, board: board.New()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
@@ -150,12 +150,35 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 			return reply, errors.New("no probes are running")
 		}
 		err = a.probes.RunNow(cmd.Name)
+	case api.Request:
+		if cmd.Kind == task.Contract { // the cascade is whatever is behind now
+			err = a.engine.Look(ctx, task.Contract)
+		}
+		if err == nil {
+			reply, err = a.engine.Do(ctx, cmd)
+		}
 	case api.Look:
 		reply, err = a.look(ctx, cmd)
 	default:
 		reply, err = a.engine.Do(ctx, cmd)
 	}
 	return reply, a.masked(err)
+}
+
+// Own makes the change to the config that an api.Own asks for. The caller reloads it, and then sends the command.
+func (a *App) Own(cmd api.Command) error {
+	t, err := a.Store.Task(cmd.Task)
+	if err == nil {
+		_, err = api.RouteOf(&t, api.Own)
+	}
+	if err != nil {
+		return err
+	}
+	option, err := t.Offered(cmd.Attempt, cmd.Option)
+	if err != nil {
+		return err
+	}
+	return a.contracts.Own(t, option)
 }
 
 func (a *App) pause(paused bool) {

@@ -74,6 +74,7 @@ func load(cfg *config.Config, roots []string) (*Project, error) {
 	p.gates = gate.New(cfg, p.Store)
 	repairs := repair.Project{Config: cfg, Store: p.Store, Guard: p.guard}
 	p.contracts = contract.New(cfg, p.Store, p.guard)
+	p.contracts.Copy = p.gates.Snapshot("cascade")
 	p.syntax = repair.NewSyntax(repairs, p.checker, p.sources)
 	p.logs = &repair.Logs{Project: repairs, Masker: p.masker, PM2: p.pm2, ReadOnly: true}
 	// A type checker needs the whole project, whichever files were asked about.

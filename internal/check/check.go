@@ -24,6 +24,8 @@ type Check struct {
 	Command string // to show before it runs
 	// Produces marks a producer, which runs even for an edit that is kept unverified.
 	Produces bool
+	// Prepares marks a generator: a producer that runs before the other checks, wherever they run.
+	Prepares bool
 	// OnlyNew lets it pass with failures that were there before the edit, if OnlyOld can tell.
 	OnlyNew bool
 	// Rehearsal says whether it can judge an edit that is only in a copy of the working tree.
@@ -54,6 +56,18 @@ func Command(name string, cmd shell.Command) Check {
 		}
 		return o.Check
 	}}
+}
+
+// Generator returns a check as one that prepares for the others. Its failure is never an old one, since they have not run.
+func Generator(c Check) Check {
+	run := c.Run
+	c.Produces, c.Prepares, c.Rehearsal = true, true, Never
+	c.Run = func(ctx context.Context, in Target) task.Check {
+		result := run(ctx, in)
+		result.Failures = nil
+		return result
+	}
+	return c
 }
 
 // Skipped is a check that cannot be run, so that it shows as such and never as passed.

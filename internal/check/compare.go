@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -78,6 +79,14 @@ func forComparison(o Outcome, c toolchain.Command, edited []diff.File) Outcome {
 func MayBeOld(now task.Check) bool {
 	o, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete
 	return now.Status == task.Fail && o.Report.Complete
+}
+
+// Excusing returns a check that passes with the failures of an earlier result, which may be nil.
+func Excusing(c Check, earlier *task.Check) Check {
+	if run := c.Run; earlier != nil {
+		c.Run = func(ctx context.Context, in Target) task.Check { return OnlyOld(*earlier, run(ctx, in)) }
+	}
+	return c
 }
 
 // OnlyOld returns a pass in the place of a failed check, if the run before the edit had all of its failures.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,29 @@ const (
 	IfAlike
 	Always
 )
+
+// Confined returns a check for a tree that is itself a sandboxed copy of checkout. If it needs more than that has, it is Broken.
+func Confined(c Check, in Sandbox, checkout tree.Dir) Check {
+	run, copy := c.Run, tree.Dir(in.Root())
+	c.Rehearsal = Never
+	c.Run = func(ctx context.Context, target Target) task.Check {
+		if target.Sandbox != nil { // it is in yet another copy
+			return run(ctx, target)
+		}
+		target.Sandbox = in.Run
+		if needed := Needs(c.Command, checkout, copy); needed != "" {
+			return task.Check{Status: task.Broken, Summary: "it needs " + needed}
+		}
+		result := run(ctx, target)
+		if result.Status == task.Fail || result.Status == task.Broken {
+			if lacked := Lacks(result, checkout, copy); lacked != "" {
+				result.Status, result.Summary = task.Broken, "it seems to need "+lacked
+			}
+		}
+		return result.Masked(strings.NewReplacer(string(copy), string(checkout)).Replace)
+	}
+	return c
+}
 
 // Alike reports whether two runs of a command on the same code ended in the same way.
 func Alike(a, b task.Check) bool {

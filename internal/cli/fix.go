@@ -25,7 +25,7 @@ func (e *env) workCommand(use, short string, args cobra.PositionalArgs, run func
 		if !mode.Yes && !mode.DryRun && !isTerminal(e.in) {
 			return usage("there is no terminal to ask on: add --yes to approve each step, or --dry-run to only see them")
 		}
-		e.yes, e.dryRun, e.needsTools = mode.Yes, mode.DryRun, cmd.Name() != "fix"
+		e.yes, e.dryRun, e.needsTools = mode.Yes, mode.DryRun, cmd.Name() != "fix" && cmd.Name() != "cascade"
 		if _, err := e.configAfterAsking(ctx); err != nil {
 			return err
 		}
@@ -82,6 +82,15 @@ func (r *runner) fixOne(ctx context.Context, t task.Task, start api.Command) (en
 	}
 	ended, err = r.drive(ctx, start)
 	return ended, r.quit, err
+}
+
+func (e *env) cascadeCommand() *cobra.Command {
+	cmd, mode := e.workCommand("cascade", "Rehearse the whole cascade in a copy, and apply it as one diff", cobra.NoArgs,
+		func(ctx context.Context, _ string, _ []string, mode task.Mode) error {
+			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Contract, Mode: mode})
+		})
+	cmd.Flags().BoolVar(&mode.NoModel, "no-model", false, "follow the change by rule only")
+	return cmd
 }
 
 func (e *env) issueCommand() *cobra.Command {

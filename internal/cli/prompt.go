@@ -104,6 +104,11 @@ func describeDecision(t task.Task, option task.Option) string {
 	if action := t.PendingAction(); action != nil {
 		return action.Detail + "\n" + action.Note
 	}
+	for _, step := range t.Steps {
+		if t.Kind == task.Contract { // a whole cascade's list of steps
+			lines = append(lines, step.Detail)
+		}
+	}
 	for _, a := range t.Attempts {
 		if a.Outcome == task.Kept {
 			lines = append(lines, a.Diff)

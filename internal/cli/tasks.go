@@ -122,7 +122,7 @@ func (e *env) decisionCommand(use, short string, args cobra.PositionalArgs, run 
 }
 
 func (e *env) approveCommand() *cobra.Command {
-	approval := api.Command{Op: api.Approve}
+	approval, own := api.Command{Op: api.Approve}, false
 	cmd := e.decisionCommand("approve ID", "Approve the diff or action that a task waits on", cobra.ExactArgs(1),
 		func(ctx context.Context, r *runner, id int64) error {
 			shown, err := r.client.Do(ctx, api.Command{Op: api.Show, Task: id})
@@ -132,7 +132,11 @@ func (e *env) approveCommand() *cobra.Command {
 			if a := shown.Task.Pending(); a != nil && approval.Attempt == 0 {
 				approval.Attempt = a.Number
 			}
-			approval.Task = id
+			if approval.Task = id; own {
+				if _, err := r.client.Do(ctx, api.Command{Op: api.Own, Task: id, Attempt: approval.Attempt}); err != nil {
+					return err
+				}
+			}
 			t, err := r.run(ctx, approval)
 			if err != nil {
 				return err
@@ -144,6 +148,7 @@ func (e *env) approveCommand() *cobra.Command {
 			return r.finish([]task.Task{t}, nil)
 		})
 	cmd.PreRunE = e.askFirst
+	cmd.Flags().BoolVar(&own, "own", false, "first add to the node's owns the files that the diff changes outside it")
 	cmd.Flags().IntVar(&approval.Attempt, "attempt", 0, "approve only if this attempt is still the one on offer")
 	return cmd
 }

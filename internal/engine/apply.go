@@ -97,7 +97,7 @@ func (x editing) keep(a *task.Attempt, files []diff.File) error {
 		x.label(task.Unverified)
 	}
 	x.task.Hint, x.task.KeptAt = "", time.Now()
-	if x.Last && len(a.Changes) == 0 {
+	if x.Last && len(a.Changes) == 0 && (len(x.generators()) == 0 || !slices.ContainsFunc(files, diff.File.Changed)) {
 		x.end(task.Unchanged, "no edit was needed")
 	} else if x.Last {
 		x.end(task.Applied, a.Summary)
@@ -121,7 +121,11 @@ func (x editing) stillAllowed(files []diff.File) error {
 
 // write puts the files in the tree. It returns the generated files as they were before.
 func (x editing) write(files []diff.File) (generated []diff.File, err error) {
-	for _, path := range x.Generated {
+	existing, err := x.generatedIn(x.dir())
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(append(existing, x.Generated...)))) {
 		// One that the edit writes itself is already taken care of.
 		if !slices.ContainsFunc(files, func(f diff.File) bool { return f.Path == path }) {
 			before, err := x.dir().Read(path)
@@ -134,8 +138,8 @@ func (x editing) write(files []diff.File) (generated []diff.File, err error) {
 	if err := x.e.recover(); err != nil { // of an earlier write that a full disk, say, left open
 		return nil, err
 	}
-	x.task.Heads = x.e.Live.Heads(append(live.Paths(files), x.Generated...))
-	return generated, x.e.Live.Write(live.Write{Task: &x.task, Files: files, Generated: generated, Heads: x.task.Heads})
+	x.task.Heads = x.e.Live.Heads(live.Paths(slices.Concat(files, generated)))
+	return generated, x.e.Live.Write(live.Write{Task: &x.task, Files: files, Generated: generated, Generates: x.Generates, Heads: x.task.Heads})
 }
 
 // rollBack reverses the write in the journal, and saves the task as it closes it.

@@ -14,9 +14,37 @@ import (
 // baseline returns the result of the step's first check on the files as they were, or nil.
 func (x editing) baseline() *task.Check {
 	if i := slices.IndexFunc(x.task.Attempts, func(a task.Attempt) bool { return a.Step == x.Name && a.By == task.Nobody && a.Checked }); i >= 0 {
-		return &x.task.Attempts[i].Checks[0]
+		checks := x.task.Attempts[i].Checks
+		return verdictOf(checks[:min(len(checks), len(x.generators())+1)])
 	}
 	return x.enter(x.Name).Before
+}
+
+// verdictOf returns the result that a run of checks ended with.
+func verdictOf(results []task.Check) *task.Check {
+	return cmp.Or(task.FirstWith(results, task.Fail, task.Broken), &results[len(results)-1])
+}
+
+// reference returns the result whose failures are old, or nil if that is still to be measured.
+func (x editing) reference() *task.Check {
+	if x.Earlier != nil {
+		return x.enter(x.Name).Old
+	}
+	return x.baseline()
+}
+
+// excused returns a result on the unedited files as a pass, if its failures are all from before the step's cause.
+func (x editing) excused(unedited task.Check) task.Check {
+	if old := x.enter(x.Name).Old; old != nil {
+		return check.OnlyOld(*old, unedited)
+	}
+	return unedited
+}
+
+// failsUnedited reports whether the checks are known to need an edit.
+func (x editing) failsUnedited() bool {
+	before := x.baseline()
+	return before != nil && x.excused(*before).Status == task.Fail
 }
 
 // lacksBaseline reports whether the step is still to learn whether a pass after an edit would mean anything.
@@ -25,16 +53,20 @@ func (x editing) lacksBaseline() bool { return x.Baseline && x.baseline() == nil
 // mayBeOld reports whether an attempt's failure may have been there without it, which is still to be measured.
 func (x editing) mayBeOld(a *task.Attempt) bool {
 	failed := failure(a)
-	return failed != nil && check.MayBeOld(*failed) && x.baseline() == nil &&
+	return failed != nil && check.MayBeOld(*failed) && x.reference() == nil &&
 		slices.ContainsFunc(x.Checks, func(c check.Check) bool { return c.OnlyNew && c.Name == failed.Name })
 }
 
 // weighFailure measures that. If nothing is new, the attempt stays approved and is written again.
 func (x editing) weighFailure(ctx context.Context, a *task.Attempt) error {
-	if err := x.measure(ctx); err != nil || x.task.State != task.Running {
+	measure := x.measure
+	if x.Earlier != nil {
+		measure = x.measureEarlier
+	}
+	if err := measure(ctx); err != nil || x.task.State != task.Running {
 		return err
 	}
-	if check.OnlyOld(*x.baseline(), *failure(a)).Status != task.Pass {
+	if check.OnlyOld(*x.reference(), *failure(a)).Status != task.Pass {
 		x.notKept(ctx, nil)
 	}
 	return x.save(store.Change{})
@@ -56,7 +88,12 @@ func (x editing) measure(ctx context.Context) error {
 	return err
 }
 
-// trial returns one check's verdict on some changes: the one that allows old failures, or else the first.
+// judge returns the check that has a baseline: the one that allows old failures, or else the first that is no generator.
+func (x editing) judge() check.Check {
+	return x.Checks[max(len(x.generators()), slices.IndexFunc(x.Checks, func(c check.Check) bool { return c.OnlyNew }))]
+}
+
+// trial returns that check's verdict on some changes.
 // It leaves the tree as it was, and may end the task as stale.
 func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, error) {
 	files, err := x.Load(changes)
@@ -66,8 +103,7 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 	if err := x.stillAllowed(files); err != nil {
 		return task.Check{}, End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
-	i := max(0, slices.IndexFunc(x.Checks, func(c check.Check) bool { return c.OnlyNew }))
-	x.Checks = x.Checks[i : i+1]
+	x.Checks = append(x.generators(), x.judge())
 	var scratch task.Attempt
 	if _, err = x.write(files); err == nil {
 		err = x.checkInPlace(ctx, &scratch, files)
@@ -78,7 +114,7 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 	} else if err = cmp.Or(x.rollBack(), err); err != nil {
 		return task.Check{}, err
 	}
-	return scratch.Checks[len(scratch.Checks)-1], nil
+	return *verdictOf(scratch.Checks), nil
 }
 
 // prove says why a rule's diff may not be kept unattended even if it passes, or returns "".
@@ -86,7 +122,7 @@ func (x editing) prove(ctx context.Context, a *task.Attempt) (doubt string, err 
 	if doubt = cmp.Or(a.Doubt, a.Flag); doubt != "" {
 		return doubt, nil
 	}
-	if before := x.baseline(); before == nil || before.Status != task.Fail {
+	if !x.failsUnedited() {
 		return "no check fails without it", nil
 	}
 	release, err := x.hold(ctx)

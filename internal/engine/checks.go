@@ -35,12 +35,19 @@ func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if before := x.baseline(); c.OnlyNew && before != nil {
+		if before := x.reference(); c.OnlyNew && before != nil {
 			result = check.OnlyOld(*before, result)
 		}
 		results[i] = result
 		if failure(a) != nil {
+			x.locate(ctx, result, files)
 			break
+		}
+		if i == len(x.generators())-1 && dir == x.e.Live.Dir {
+			before, err := x.e.Live.Generated()
+			if err = cmp.Or(err, x.noteRegenerated(before, dir)); err != nil {
+				return err
+			}
 		}
 	}
 	a.Checked = true

@@ -20,6 +20,7 @@ type decision func(r *Run, ctx context.Context, cmd api.Command) (store.Change, 
 
 var decisions = map[api.Op]decision{
 	api.Approve: (*Run).approve,
+	api.Own:     (*Run).reflag,
 	api.Reject:  (*Run).reject,
 	api.Retry:   (*Run).retry,
 	api.Edit:    (*Run).edited,
@@ -64,18 +65,27 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 	return r, r.save(change)
 }
 
-// named returns the attempt that waits, if it is the one that the command is about.
-func (r *Run) named(cmd api.Command) (*task.Attempt, error) {
-	a := r.task.Pending()
-	switch {
-	case a == nil:
-		return nil, fmt.Errorf("task %d is %s, and has no diff waiting", r.task.ID, r.task.State)
-	case a.Number != cmd.Attempt:
-		return nil, fmt.Errorf("attempt %d is no longer on offer: task %d now waits on attempt %d", cmd.Attempt, r.task.ID, a.Number)
-	case cmd.Option < 0 || cmd.Option > len(a.Others):
-		return nil, fmt.Errorf("attempt %d has no option %d", a.Number, cmd.Option)
+// reflag asks the step again why each diff that waits needs a person, now that the config has changed.
+func (r *Run) reflag(ctx context.Context, _ api.Command) (store.Change, error) {
+	x, err := r.editing(ctx)
+	if err != nil {
+		return store.Change{}, err
 	}
-	return a, nil
+	a := r.task.Pending()
+	for i := range len(a.Others) + 1 {
+		option := &a.Option
+		if i > 0 {
+			option = &a.Others[i-1]
+		}
+		files, err := r.Load(option.Changes)
+		if err != nil {
+			return store.Change{}, err
+		}
+		option.Flag = x.NeedsPerson(files)
+	}
+	r.task.Reason = a.Flag
+	r.event("its files were added to owns")
+	return store.Change{}, nil
 }
 
 func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change, err error) {
@@ -84,10 +94,10 @@ func (r *Run) approve(ctx context.Context, cmd api.Command) (change store.Change
 		r.event(action.Name + ": approved")
 		return change, nil
 	}
-	a, err := r.named(cmd)
-	if err != nil {
+	if _, err := r.task.Offered(cmd.Attempt, cmd.Option); err != nil {
 		return change, err
 	}
+	a := r.task.Pending()
 	if err := r.confirmChecks(ctx, a); err != nil {
 		return change, err
 	}

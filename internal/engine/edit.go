@@ -36,6 +36,12 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 	}
 	step := r.enter(s.Name)
 	step.Status, step.Note = task.StepRunning, r.e.Masker.Mask(s.Note)
+	if a == nil && x.lacksSurvey() {
+		return x.survey(ctx)
+	}
+	if before := x.baseline(); a == nil && before != nil && check.MayBeOld(*before) && x.reference() == nil {
+		return cmp.Or(x.measureEarlier(ctx), x.save(store.Change{}))
+	}
 	// Unattended, the baseline comes first, in case the check reformats the files. A person is shown the diff first.
 	writes := a != nil && a.Outcome == task.Approved && len(a.Changes) > 0 && !a.Unverified
 	if x.lacksBaseline() && (writes || r.task.Mode.Yes && !r.task.Mode.DryRun && !s.TryFirst && (a == nil || a.By != task.Nobody)) {
@@ -76,9 +82,9 @@ func (x editing) decide(ctx context.Context, a *task.Attempt) error {
 		return End{task.Proposed, a.Summary}.take(ctx, x.Run)
 	case doubt != "":
 		return x.ask(doubt)
-	case mode.Yes && a.Provable:
+	case mode.Yes && a.Provable && (a.Flag == "" || a.Doubt != ""):
 		return x.decideByRule(ctx, a)
-	case mode.Yes && a.By == task.Rule && !a.Sure:
+	case mode.Yes && a.By == task.Rule && !a.Sure && !a.Provable:
 		x.dropAttempt("the rule is not sure")
 	case a.Flag != "":
 		return x.ask(a.Flag)

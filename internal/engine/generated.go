@@ -59,26 +59,24 @@ func (x editing) stillOurs(ctx context.Context, files []diff.File) error {
 }
 
 // produced returns what the step did to the generated files, given as they were at its write.
-func (x editing) produced(generated []diff.File) ([]diff.File, error) {
-	var handedOver []diff.File
-	var err error
-	if len(generated) > 0 {
-		if handedOver, err = x.e.Live.Generated(); err != nil {
+func (x editing) produced(atWrite []diff.File) (generated []diff.File, err error) {
+	if len(atWrite)+len(x.Generates) > 0 {
+		if generated, err = x.e.Live.Generated(); err != nil {
 			return nil, err
 		}
 	}
-	generated = slices.Clone(generated)
 	for i := range generated {
 		f := &generated[i]
 		if f.After, err = x.dir().Read(f.Path); err != nil {
 			return nil, fmt.Errorf("read %s: %w", f.Path, err)
 		}
 		// What was there already when the producer wrote the same came from verify, not from a person.
-		if handedOver != nil && !diff.Same(handedOver[i].Before, f.After) {
-			f.Before = handedOver[i].Before
+		if i < len(atWrite) && !f.Changed() {
+			f.Before = atWrite[i].Before
 		}
 	}
-	return generated, nil
+	// A product is recorded even if it is the same, since that ties the next step of a cascade to this one.
+	return slices.DeleteFunc(generated, func(f diff.File) bool { return !f.Changed() && !slices.Contains(x.Generated, f.Path) }), nil
 }
 
 // paths lists the files that the step may write.

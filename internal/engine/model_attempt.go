@@ -47,9 +47,17 @@ func (x editing) askModel(ctx context.Context, try, candidate int) error {
 
 // repeatsFailure refuses a diff that has failed its rehearsal already, so that it is not run twice.
 func (x editing) repeatsFailure(files []diff.File) error {
+	if a := x.failedBefore(files); a != nil && a.Unwritten {
+		return errors.New("the same diff as before, when " + a.Reason)
+	}
+	return nil
+}
+
+// failedBefore returns the attempt of this round in which a diff failed its rehearsal or its checks, or nil.
+func (x editing) failedBefore(files []diff.File) *task.Attempt {
 	for _, a := range x.round() {
-		if a.Unwritten && slices.EqualFunc(a.Changes, files, func(c task.Change, f diff.File) bool { return c == live.Record(f) }) {
-			return errors.New("the same diff as before, when " + a.Reason)
+		if failedItsChecks(a) && slices.EqualFunc(a.Changes, files, func(c task.Change, f diff.File) bool { return c == live.Record(f) }) {
+			return &a
 		}
 	}
 	return nil

@@ -24,12 +24,15 @@ func (x editing) propose(ctx context.Context) error {
 		if t.Mode.DryRun {
 			return End{task.Proposed, "the checks would run first, and the model be asked only if they fail"}.take(ctx, x.Run)
 		}
-		return x.save(x.add(task.Attempt{By: task.Nobody, Outcome: task.Approved}))
+		return x.offerNoEdit()
 	}
-	if untried && x.Suggest != nil && t.Hint == "" && !t.Mode.NoRules {
+	if (untried || x.knowsMore()) && x.Suggest != nil && t.Hint == "" && !t.Mode.NoRules {
 		if offered, err := x.suggest(ctx); offered || err != nil {
 			return err
 		}
+	}
+	if fresh && x.MayNeedNoEdit && t.Hint == "" && !x.failsUnedited() {
+		return x.offerNoEdit()
 	}
 
 	tries := x.tries()
@@ -56,6 +59,18 @@ func (x editing) propose(ctx context.Context) error {
 		return Later{Reason: "this needs a model or a person, and --no-model was given"}.take(ctx, x.Run)
 	}
 	return x.askModel(ctx, tries+1, 1)
+}
+
+// offerNoEdit has the checks run on the files as they are. Generators write to the checkout, so they wait for a decision.
+func (x editing) offerNoEdit() error {
+	if len(x.generators()) == 0 {
+		return x.save(x.add(task.Attempt{By: task.Nobody, Outcome: task.Approved}))
+	}
+	change := x.add(task.Attempt{By: task.Nobody, Outcome: task.Undecided}, Suggestion{Summary: "regenerate"})
+	if inCopy := x.enter(x.Name).InCopy; inCopy != nil && x.excused(*inCopy).Status == task.Pass {
+		x.latest().Rehearsal = &task.Check{Name: task.Rehearsal, Status: task.Pass, Summary: inCopy.Name, Took: inCopy.Took}
+	}
+	return x.save(change)
 }
 
 // hasNextCandidate reports whether the model's attempt goes on after one of its replies has been turned down unwritten.
@@ -109,6 +124,9 @@ func (x editing) fail(reason string) {
 			reason = failed.Reason + "; then " + reason
 		}
 	}
+	if before := x.baseline(); reason == "" && before != nil && before.Status != task.Pass {
+		reason = before.Name + " fails, and there is nothing to propose: " + before.Summary
+	}
 	x.end(state, cmp.Or(reason, "there is nothing to propose"))
 	if x.RetryAfter > 0 {
 		x.task.RetryAt = time.Now().Add(x.RetryAfter)
@@ -121,6 +139,8 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	step := x.enter(x.Name)
+	step.Suggested = len(step.Errors)
 	all, err := x.Suggest(ctx, files)
 	if err != nil {
 		return false, err
@@ -134,8 +154,12 @@ func (x editing) suggest(ctx context.Context) (offered bool, err error) {
 	}
 	var passed []Suggestion
 	for i, s := range all.Options {
-		refusal := x.vet(ctx, s.Files, all.By == task.Rule)
+		refusal := x.vet(ctx, s.Files, all.By == task.Rule || all.Vetted)
 		switch {
+		case x.failedBefore(s.Files) != nil:
+			if i == 0 { // its alternatives were tried with it
+				return false, nil
+			}
 		case refusal == nil:
 			passed = append(passed, s)
 			if i == 0 {
@@ -172,7 +196,7 @@ func (r *Run) Vet(ctx context.Context, step Edit, files []diff.File, trusted boo
 // add appends an attempt with its diffs, and returns the change that stores their bytes.
 func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
 	for i, s := range options {
-		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Unified(s.Files))}
+		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Grouped(s.Files, s.Groups))}
 		if x.NeedsPerson != nil {
 			option.Flag = x.NeedsPerson(s.Files)
 		}

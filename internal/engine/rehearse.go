@@ -10,8 +10,6 @@ import (
 	"mechanic/internal/check"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
-	"mechanic/internal/tree"
 )
 
 // rehearsable returns the checks that a diff faces before it reaches the checkout.
@@ -77,7 +75,8 @@ func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.C
 		}
 		switch result := run(ctx, c, files); {
 		case result.Status == task.Fail:
-			result.Name, result.Command, result.Summary = task.Rehearsal, "", c.Name+": "+result.Summary
+			x.locate(ctx, result, files)
+			result.Name, result.Command, result.Summary = task.Rehearsal, "", result.Name+": "+result.Summary
 			return result
 		case result.Status == task.Pass:
 			passed, verdict.Output = append(passed, c.Name), verdict.Output+result.Output
@@ -92,84 +91,6 @@ func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.C
 	}
 	verdict.Name, verdict.Took = task.Rehearsal, time.Since(started)
 	return verdict
-}
-
-// inSandbox runs a check on some changes in the copy. What it prints names the checkout's files.
-func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File) task.Check {
-	x.Say("waiting for the copy")
-	release, err := x.hold(ctx) // so that no other task's unverified write is copied
-	if err == nil {
-		release()
-		release, err = check.HoldWith(ctx, x.e.Sandbox, files)
-	}
-	if err != nil {
-		return task.Check{Status: task.Skip, Summary: err.Error()}
-	}
-	defer release()
-	root := x.e.Sandbox.Root()
-	if needed := check.Needs(c.Command, x.e.Live.Dir, tree.Dir(root)); needed != "" {
-		x.enter(x.Name).Unrehearsed = "it needs " + needed
-		return task.Check{Status: task.Skip, Summary: "it needs " + needed}
-	}
-	c.Name = "rehearsing " + c.Name
-	result := x.runCheck(ctx, c, check.Target{Dir: tree.Dir(root), Files: files, Sandbox: x.e.Sandbox.Run})
-	return result.Masked(strings.NewReplacer(root, string(x.e.Live.Dir)).Replace)
-}
-
-// inSandboxIfAlike is inSandbox for a command that may not work there. Once that shows, the step skips it.
-func (x editing) inSandboxIfAlike(ctx context.Context, c check.Check, files []diff.File) task.Check {
-	step := x.enter(x.Name)
-	run := func(files []diff.File) task.Check {
-		result := x.inSandbox(ctx, c, files)
-		if result.Status == task.Pass || result.Status == task.Skip || ctx.Err() != nil {
-			return result
-		}
-		if lacked := check.Lacks(result, x.e.Live.Dir, tree.Dir(x.e.Sandbox.Root())); lacked != "" {
-			step.Unrehearsed = "it seems to need " + lacked
-		}
-		return result
-	}
-	if step.InCopy == nil && step.Unrehearsed == "" {
-		unedited := run(nil)
-		if unedited.Status == task.Skip || ctx.Err() != nil {
-			return unedited
-		}
-		unedited.Output, step.InCopy = "", &unedited
-	}
-	var result task.Check
-	if step.Unrehearsed == "" {
-		result = run(files)
-	}
-	if step.Unrehearsed != "" || result.Status == task.Skip {
-		return task.Check{Status: task.Skip, Summary: cmp.Or(step.Unrehearsed, result.Summary)}
-	}
-	if c.OnlyNew {
-		result = check.OnlyOld(*step.InCopy, result)
-	}
-	// A copy that fails without the diff and passes with it has all that it needs, so the checkout is not disturbed to compare.
-	turned := step.InCopy.Status == task.Fail && result.Status == task.Pass && result.Failures == nil
-	if !turned && x.baseline() == nil {
-		step.Before = x.inCheckout(ctx, c)
-	}
-	if before := x.baseline(); before != nil && !check.Alike(*step.InCopy, *before) {
-		step.Unrehearsed = "a copy of the checkout gives another result"
-		return task.Check{Status: task.Skip, Summary: step.Unrehearsed}
-	}
-	return result
-}
-
-// inCheckout runs a check on the checkout as it is. It returns nil if ctx ends first.
-func (x editing) inCheckout(ctx context.Context, c check.Check) *task.Check {
-	release, err := x.hold(ctx)
-	if err != nil {
-		return nil
-	}
-	defer release()
-	result := x.runCheck(ctx, c, check.Target{Dir: x.e.Live.Dir})
-	if result.Output = ""; ctx.Err() != nil {
-		return nil
-	}
-	return &result
 }
 
 // withdrawIfFailed takes a diff that failed its rehearsal off offer, unless a person wrote it.

@@ -69,10 +69,10 @@ func (c *conversation) findMentions(ctx context.Context) (m mentions, err error)
 	})
 	// The check saw the files with the edit in them, and that has been taken back.
 	for _, f := range edit {
-		undone := diff.File{Before: f.After, After: f.Before}
 		for i, at := range m.failed {
 			if at.Path == f.Path {
-				m.failed[i].Excerpt = lookup.Around(f.Path, max(undone.Moved(at.Line-1)+1, 1))
+				line, _ := f.Origin(at.Line, 0)
+				m.failed[i].Excerpt = lookup.Around(f.Path, line)
 			}
 		}
 	}

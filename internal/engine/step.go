@@ -99,11 +99,21 @@ type Edit struct {
 	// NeedsPerson says why a diff is never kept unattended, or returns "". It may be nil.
 	NeedsPerson func(files []diff.File) string
 
+	// Checks run in order, so any generators are first.
 	Checks []check.Check
-	// Baseline runs the first check before the first write too. If it passes then, the edit is labelled unproven.
+	// Locates records in the step's Errors each place that a failed check names. Suggest is asked again when there are more.
+	Locates bool
+	// Earlier, if set, returns some files as they were before the step's cause. A check that
+	// is OnlyNew is then compared with its result on those, in a copy, and not with the baseline.
+	Earlier func() (map[string][]byte, error)
+	// Baseline runs the first check that is no generator before the first write too. If it passes then, the edit is labelled unproven.
 	Baseline bool
 	// Generated are files that the producers write. They are restored and undone with the edit.
 	Generated []string
+	// Generates are the files, folders and globs that the generators write, which are treated in the same way.
+	Generates []string
+	// MayNeedNoEdit offers the generators alone before the model is asked, unless they are known to fall short.
+	MayNeedNoEdit bool
 
 	Approval Who
 	// Review decides in a person's place, and may be nil. It is not asked about a person's own edit.
@@ -125,6 +135,8 @@ type Suggestions struct {
 	// Rules, if set, take the place of the step's, since a rule may find more files to change.
 	// The job must then allow those files in its later steps.
 	Rules *guard.Rules
+	// Vetted spares them the tests for a model's mistakes, which they have passed already. A rule's are always spared.
+	Vetted bool
 	// Sure allows the first to be applied unattended.
 	Sure bool
 	// Provable allows that only if the first check fails without it, and with each of
@@ -137,6 +149,8 @@ type Suggestions struct {
 type Suggestion struct {
 	Summary string
 	Files   []diff.File
+	// Groups names, by path, the part of the work that each file belongs to. It may be nil.
+	Groups map[string]string
 	// Checks are its results from Run.Try, if it has had them. It is then not checked in a copy again.
 	Checks []task.Check
 }

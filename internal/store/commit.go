@@ -14,6 +14,7 @@ type Change struct {
 	Tasks []*task.Task
 	// Contents are kept for as long as the first of Tasks.
 	Contents [][]byte
+	owner    int64 // of the Contents
 	// Memos are set. With Tasks, the first of them remembers what they replace.
 	Memos []Memo
 	// Restore names tasks whose memos are put back as they were before, in that order.
@@ -32,6 +33,8 @@ type Journal struct {
 	Changes []task.Change `json:"changes"`
 	// Generated are files that the producers may rewrite. Only their Before is known.
 	Generated []task.Change `json:"generated,omitempty"`
+	// Generates are the files, folders and globs that generators write. A file there that is not among Generated is new.
+	Generates []string `json:"generates,omitempty"`
 	// Unproduced means that no producer has begun, so a change to one of those is not the step's.
 	Unproduced bool       `json:"unproduced,omitempty"`
 	Heads      task.Heads `json:"heads,omitempty"` // what was checked out
@@ -71,6 +74,11 @@ func (s *Store) Commit(c Change) error {
 	return s.explain(tx.Commit())
 }
 
+// Attach keeps contents for as long as a task, and leaves the task as it is stored.
+func (s *Store) Attach(id int64, contents [][]byte) error {
+	return s.Commit(Change{Contents: contents, owner: id})
+}
+
 // writer keeps the first error, so that a change reads as a list of statements.
 type writer struct {
 	tx  *sql.Tx
@@ -90,9 +98,12 @@ func (w *writer) change(c Change) {
 	for _, t := range c.Tasks {
 		w.task(t)
 	}
+	if len(c.Tasks) > 0 {
+		c.owner = c.Tasks[0].ID
+	}
 	for _, content := range c.Contents {
 		if content != nil {
-			w.exec("INSERT OR IGNORE INTO task_blobs VALUES (?, ?)", c.Tasks[0].ID, w.blob(content))
+			w.exec("INSERT OR IGNORE INTO task_blobs VALUES (?, ?)", c.owner, w.blob(content))
 		}
 	}
 	for _, m := range c.Memos {

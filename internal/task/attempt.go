@@ -65,6 +65,9 @@ type Option struct {
 	Rehearsal *Check `json:"rehearsal,omitempty"`
 }
 
+// Unowned is in the Flag of a diff that changes a file which its node does not own.
+const Unowned = `outside "owns"`
+
 // Rehearsal is the name of a diff's result in the copy.
 const Rehearsal = "rehearsal"
 

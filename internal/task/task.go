@@ -109,8 +109,23 @@ type Step struct {
 	// InCopy is that check's result in the unedited copy, and Unrehearsed says why it is not run there any more.
 	InCopy      *Check `json:"inCopy,omitempty"`
 	Unrehearsed string `json:"unrehearsed,omitempty"`
+	// Old is its result from before the step's cause, such as with the contract as it was.
+	Old *Check `json:"old,omitempty"`
+	// Errors are those that its checks have placed so far, and Suggested is how many the rules have been told of.
+	Errors    []Located `json:"errors,omitempty"`
+	Suggested int       `json:"suggested,omitempty"`
+	// Regenerated is what its generators did to their files when they last ran.
+	Regenerated []Change `json:"regenerated,omitempty"`
 	// Kept is what an edit step changed, generated files included.
 	Kept []Change `json:"kept,omitempty"`
+}
+
+// Located is an error at a place in a file with no edit in it. Its Column counts from 1, and is 0 if unknown.
+type Located struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column,omitempty"`
+	Message string `json:"message"`
 }
 
 // StepStatus is where a step stands.
@@ -156,6 +171,20 @@ func (t *Task) Pending() *Attempt {
 	return nil
 }
 
+// Offered returns an option of the attempt that waits, if that attempt has the number.
+func (t *Task) Offered(attempt, option int) (Option, error) {
+	a := t.Pending()
+	switch {
+	case a == nil:
+		return Option{}, fmt.Errorf("task %d is %s, and has no diff waiting", t.ID, t.State)
+	case a.Number != attempt:
+		return Option{}, fmt.Errorf("attempt %d is no longer on offer: task %d now waits on attempt %d", attempt, t.ID, a.Number)
+	case option < 0 || option > len(a.Others):
+		return Option{}, fmt.Errorf("attempt %d has no option %d", a.Number, option)
+	}
+	return append([]Option{a.Option}, a.Others...)[option], nil
+}
+
 // PendingAction returns the action that waits for approval, or nil.
 func (t *Task) PendingAction() *Step {
 	if n := len(t.Steps); n > 0 && t.State == Waiting && t.Steps[n-1].Status == StepWaiting {
@@ -197,6 +226,20 @@ func (t *Task) Kept() []Change {
 		all = append(all, s.Kept...)
 	}
 	return all
+}
+
+// EditedBy lists the files that an author's diffs change, alternatives included.
+func (t *Task) EditedBy(author Author) (paths []string) {
+	for _, a := range t.Attempts {
+		for _, option := range append([]Option{a.Option}, a.Others...) {
+			for _, c := range option.Changes {
+				if a.By == author && !slices.Contains(paths, c.Path) {
+					paths = append(paths, c.Path)
+				}
+			}
+		}
+	}
+	return paths
 }
 
 // Diff is the task's result as a unified diff: every attempt that was kept,

@@ -38,7 +38,11 @@ func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
 func (v *View) fileRow(f file) styled.Line {
 	counts := styled.Join(" ", styled.Muted(f.note),
 		styled.As(themes.Good, fmt.Sprint("+", f.added)), styled.As(themes.Bad, fmt.Sprint("−", f.removed)))
-	name := styled.Bold(themes.Text, f.path).CutLeft(v.width - counts.Width() - 1)
+	name := styled.Bold(themes.Text, f.path)
+	if f.group != "" {
+		name = styled.Cat(styled.Bold(themes.Accent, f.group), styled.Muted(" › "), name)
+	}
+	name = name.CutLeft(v.width - counts.Width() - 1)
 	return styled.Spread(name, counts, v.width)
 }
 

@@ -20,6 +20,7 @@ type diff struct {
 
 type file struct {
 	path, note     string
+	group          string // such as the node that edits it
 	added, removed int
 }
 
@@ -53,15 +54,19 @@ func parse(text string) *diff {
 	rows := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	d := &diff{lines: make([]line, 0, len(rows))}
 	var before, after side
-	inHunk := false
+	inHunk, group := false, ""
 	for i := 0; i < len(rows); i++ {
 		// Inside a hunk, "--- x" is the removal of "-- x".
 		between := before.left <= 0 && after.left <= 0
 		switch row := rows[i]; {
 		case between && strings.HasPrefix(row, "--- ") && i+1 < len(rows) && strings.HasPrefix(rows[i+1], "+++ "):
-			d.files = append(d.files, fileOf(row[4:], rows[i+1][4:]))
+			f := fileOf(row[4:], rows[i+1][4:])
+			f.group = group
+			d.files = append(d.files, f)
 			inHunk = false
 			i++
+		case between && strings.HasPrefix(row, "# "):
+			group = row[2:]
 		case strings.HasPrefix(row, "@@"):
 			before, after = rangeOf(row, " -"), rangeOf(row, " +")
 			d.openHunk()

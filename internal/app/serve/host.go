@@ -108,6 +108,12 @@ func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 	switch cmd.Op {
 	case api.Reload:
 		return api.Reply{}, h.reload()
+	case api.Own:
+		if err := h.App().Own(cmd); err != nil {
+			return api.Reply{}, err
+		} else if err := h.reload(); err != nil {
+			return api.Reply{}, err
+		}
 	case api.ListRepos, api.AddRepo, api.RemoveRepo, api.PauseRepo, api.ResumeRepo:
 		repos, err := Repos(cmd.Op, cmd.Name)
 		return api.Reply{Repos: repos}, err

@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/config"
 	"mechanic/internal/lang"
+	"mechanic/internal/text/diff"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/files"
 )
@@ -59,6 +60,18 @@ func IsTest(path string) bool { return tests().MatchFold(path) }
 
 // IsCheckSetting reports whether a file decides what the project's checks check.
 func IsCheckSetting(path string) bool { return checkSettings().MatchFold(path) }
+
+// ChangesAJudge says how a diff changes what would judge it, an existing test or a check's settings, or returns "".
+func ChangesAJudge(files []diff.File) string {
+	for _, f := range files {
+		if IsTest(f.Path) && f.Before != nil {
+			return "it changes the test " + f.Path + ", so a person decides"
+		} else if IsCheckSetting(f.Path) {
+			return "it changes " + f.Path + ", which sets what is checked, so a person decides"
+		}
+	}
+	return ""
+}
 
 // protectedElsewhere asks the other projects that hold a file: those inside this one, and
 // those around it in the same repository. What is protected must not depend on where mechanic was started.

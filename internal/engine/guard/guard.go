@@ -39,6 +39,7 @@ type Guard struct {
 	protected files.Patterns
 	newer     *atomic.Pointer[files.Patterns] // those of a config that is not yet in force
 	contracts config.Paths
+	generated config.Paths
 	configs   []string
 	parse     Parser
 }
@@ -52,6 +53,7 @@ func New(cfg *config.Config, parse Parser) (*Guard, error) {
 	g := &Guard{root: cfg.Root, checkout: cfg.Root, protected: protected, newer: new(atomic.Pointer[files.Patterns]), parse: parse}
 	g.newer.Store(&files.Patterns{})
 	for _, node := range cfg.Nodes {
+		g.generated = append(g.generated, node.Generates...)
 		for _, path := range node.Consumes {
 			g.contracts = append(g.contracts, g.names(path)...)
 		}
@@ -106,6 +108,9 @@ func (g *Guard) whyNot(name string, about bool) string {
 	}
 	if slices.Contains(g.configs, name) {
 		return "is mechanic's own config, and is never edited"
+	}
+	if g.generated.Match(name) {
+		return "is generated, and is never edited"
 	}
 	for _, class := range never() {
 		if class.patterns.MatchFold(name) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mechanic/internal/check"
 	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/contract/source"
@@ -22,6 +23,11 @@ type Job struct {
 	// Withheld says why a node's verify may not be run. If it is nil, a search runs none. Mask hides secrets in verify's output.
 	Withheld func(task.Finding) error
 	Mask     func(string) string
+	// Definition may be nil.
+	Definition Navigator
+	// Copy is where a whole cascade is rehearsed. In the job that runs there, confine puts each check in its sandbox.
+	Copy    check.Sandbox
+	confine func(check.Check) check.Check
 
 	cfg    *config.Config
 	store  *store.Store

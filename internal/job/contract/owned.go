@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/tree/files"
@@ -17,18 +18,20 @@ import (
 // owned is what a group may edit.
 type owned struct {
 	guard.Rules
-	blocked string // why it may edit nothing, if so
-	touched bool   // some file that it owns is newer than its contract
+	patterns []string
+	tests    []string // that it owns beside its code
+	blocked  string   // why it may edit nothing, if so
+	touched  bool     // some file that it owns is newer than its contract
 }
 
 func (j *Job) owned(g *group) (o owned, err error) {
-	var patterns, paths, generated []string
+	var paths, generated []string
 	for _, n := range g.nodes {
 		found, err := files.Glob(j.cfg.Root, n.Owns)
 		if err != nil {
 			return o, fmt.Errorf("the files that %s owns: %w", n.ID, err)
 		}
-		patterns, paths = append(patterns, n.Owns...), append(paths, found...)
+		o.patterns, paths = append(o.patterns, n.Owns...), append(paths, found...)
 		o.About = append(o.About, maintainedTests(found, n.Owns)...)
 		if hasProducer(n) {
 			generated = append(generated, n.Produces)
@@ -36,11 +39,12 @@ func (j *Job) owned(g *group) (o owned, err error) {
 			o.About = append(o.About, n.Produces) // a contract that this node writes by editing it
 		}
 	}
+	patterns := o.patterns
 	o.Create = func(path string) bool {
 		return slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, path) })
 	}
 	for _, pattern := range patterns {
-		if _, err := os.Lstat(filepath.Join(j.cfg.Root, pattern)); err != nil && !strings.ContainsAny(pattern, "*?[{") {
+		if _, err := os.Lstat(filepath.Join(j.cfg.Root, pattern)); err != nil && !isGlob(pattern) {
 			paths = append(paths, pattern) // to be created
 		}
 	}
@@ -56,14 +60,16 @@ func (j *Job) owned(g *group) (o owned, err error) {
 		info, _ := os.Stat(filepath.Join(j.cfg.Root, path))
 		o.touched = o.touched || info != nil && contract != nil && info.ModTime().After(contract.ModTime())
 		if err := j.guard.Forbids(path, o.About); err != nil {
-			why = err.Error()
+			if why = err.Error(); guard.IsTest(path) && j.mayJoin(path) {
+				o.tests = append(o.tests, path)
+			}
 		} else if info != nil && info.Size() > syntax.MaxSize {
 			why = path + " is over the limit of 5 MB"
 		} else {
 			o.Editable = append(o.Editable, path)
 		}
 	}
-	if len(o.Editable) == 0 {
+	if len(o.Editable) == 0 && !slices.ContainsFunc(g.nodes, func(n config.Node) bool { return n.Generate != "" }) {
 		o.blocked = fmt.Sprintf("%s has no file that it may edit: %s; make the change by hand, or correct its \"owns\"", g.name(), why)
 	}
 	return o, nil
@@ -81,3 +87,5 @@ func maintainedTests(found, owns []string) []string {
 		return !data || guard.IsCheckSetting(path) || !slices.Contains(owns, path)
 	})
 }
+
+func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }

@@ -2,7 +2,6 @@ package contract
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -61,25 +60,44 @@ func hasWords(text string) bool {
 	return strings.ContainsFunc(text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
 }
 
-// places returns where each change has to be made. If one has no known place, none is returned.
-func (d *drift) places(files map[string][]byte) (all []prompt.Place) {
-	for _, change := range d.Changes {
+// places returns where each change has to be made. If the rules know no place for one, there are only the compiler's.
+func (d *drift) places(s scope, e evidence, files map[string][]byte) (all []prompt.Place) {
+	paths := slices.DeleteFunc(slices.Sorted(slices.Values(s.files())), isMigration)
+	for _, change := range carry.Distinct(d.Changes) {
 		found := len(all)
-		for _, path := range slices.Sorted(maps.Keys(files)) {
-			if _, typed := instructions[change.Kind]; !typed {
+		for _, path := range paths {
+			if _, typed := instructions[change.Kind]; !typed && !e.Typed {
 				all = append(all, d.wholeFile(change, path, files[path])...)
-				continue
-			}
-			places, complete := carry.Places(change, path, files[path])
-			if !complete {
-				return nil
-			}
-			for _, at := range merged(places, files[path]) {
-				all = append(all, prompt.Place{Spans: spansFor(change, at, path, files[path]), Optional: !at.Certain})
+			} else if typed {
+				places, complete := carry.Places(change, path, files[path], e.Evidence)
+				if !complete {
+					return d.atErrors(s, e, files)
+				}
+				for _, at := range merged(places, files[path]) {
+					all = append(all, prompt.Place{Spans: spansFor(change, at, path, files[path]), Optional: !at.Certain})
+				}
 			}
 		}
 		if len(all) == found || slices.ContainsFunc(all, func(p prompt.Place) bool { return len(p.Spans) == 0 }) {
-			return nil
+			return d.atErrors(s, e, files)
+		}
+	}
+	if all == nil {
+		return d.atErrors(s, e, files)
+	}
+	return all
+}
+
+// atErrors has a place for each statement that the compiler objects to.
+func (d *drift) atErrors(s scope, e evidence, files map[string][]byte) (all []prompt.Place) {
+	for _, at := range e.Errors {
+		span, fits := prompt.SpanOf(prompt.Excerpt{Path: at.File, Line: at.Line}, files[at.File])
+		overlaps := func(p prompt.Place) bool {
+			return p.Spans[0].Path == span.Path && p.Spans[0].From < span.To && span.From < p.Spans[0].To
+		}
+		if e.Typed && fits && s.mayEdit(at.File) && !slices.ContainsFunc(all, overlaps) {
+			span.Lead, span.Task = d.lead(), fmt.Sprintf("The code above fails with `%.200s`. Rewrite it to match.", at.Message)
+			all = append(all, prompt.Place{Spans: []reply.Span{span}, Optional: true})
 		}
 	}
 	return all

@@ -65,6 +65,17 @@ func messageAt(t task.Task, path string, line int) string {
 	return t.Message
 }
 
+// Definition returns where the name at a place is defined, starting the project's language server if need be.
+func (j *Diagnostics) Definition(ctx context.Context, at analysis.Place) []analysis.Place {
+	if j.Untrusted != nil {
+		return nil
+	} else if !j.monitor.Started() {
+		_, _ = j.monitor.Refresh(ctx) // with no server, nothing is found
+	}
+	places, _ := j.monitor.Definitions(ctx, []analysis.Place{at})
+	return places
+}
+
 // Definitions returns where the names on a line are defined, if a running tool can say.
 func (j *Diagnostics) Definitions(ctx context.Context, file string, line int) (found []prompt.File) {
 	const mostNames = 8

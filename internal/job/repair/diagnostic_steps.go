@@ -33,7 +33,7 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 	}
 	changes := j.lastPass.changes(ctx)
 	step := j.edit(t)
-	step.Rules = j.rulesFor(slices.Concat(t.Files, editedByRule(t)))
+	step.Rules = j.rulesFor(append(slices.Clone(t.Files), slices.DeleteFunc(t.EditedBy(task.Rule), func(path string) bool { return slices.Contains(t.Files, path) })...))
 	step.Brief = diagnosticsBrief(t, data, step.Rules.Editable, changes)
 	step.Suggest = func(ctx context.Context, _ map[string][]byte) (engine.Suggestions, error) {
 		return j.suggest(ctx, t, changes)
@@ -41,7 +41,7 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 	step.VetModel = func(files []diff.File) error {
 		return cmp.Or(quickfix.Silences(files), quickfix.TakesBack(j.quickfixProject(changes), files))
 	}
-	step.NeedsPerson = changesAJudge
+	step.NeedsPerson = guard.ChangesAJudge
 	step.Checks = []check.Check{j.checkOf(data)}
 	if j.Types != nil {
 		step.Checks = append(step.Checks, j.Types.checkOf(errorsToFix{}))
@@ -58,32 +58,6 @@ func (j *monitored) rulesFor(paths []string) guard.Rules {
 		return j.Guard.IsContract(path) || j.Guard.Forbids(path, []string{path}) != nil
 	})
 	return guard.Rules{Editable: paths, About: paths, Conservative: true}
-}
-
-// editedByRule lists the files that a rule's options change, which may be more than those with errors.
-func editedByRule(t task.Task) (paths []string) {
-	for _, a := range t.Attempts {
-		for _, option := range append([]task.Option{a.Option}, a.Others...) {
-			for _, c := range option.Changes {
-				if a.By == task.Rule && !slices.Contains(paths, c.Path) && !slices.Contains(t.Files, c.Path) {
-					paths = append(paths, c.Path)
-				}
-			}
-		}
-	}
-	return paths
-}
-
-// changesAJudge says how a diff changes what would judge it, a test or a check's settings, or returns "".
-func changesAJudge(files []diff.File) string {
-	for _, c := range files {
-		if guard.IsTest(c.Path) {
-			return "it changes the test " + c.Path + ", so a person decides"
-		} else if guard.IsCheckSetting(c.Path) {
-			return "it changes " + c.Path + ", which sets what is checked, so a person decides"
-		}
-	}
-	return ""
 }
 
 func (j *Diagnostics) quickfixProject(changes []diff.File) quickfix.Project {

@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/check"
 	"mechanic/internal/check/suite"
 	"mechanic/internal/engine"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/repair/quickfix"
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
@@ -45,7 +46,7 @@ func (j *Tests) Next(_ context.Context, t task.Task) (engine.Step, error) {
 		return j.suggest(ctx, t, files)
 	}
 	step.VetModel = quickfix.Silences
-	step.NeedsPerson = func(files []diff.File) string { return cmp.Or(changesAJudge(files), data.takesBack(files)) }
+	step.NeedsPerson = func(files []diff.File) string { return cmp.Or(guard.ChangesAJudge(files), data.takesBack(files)) }
 	step.Checks = []check.Check{j.checkOf(data), j.Types.checkOf(errorsToFix{})}
 	if line := j.Config.Repair.Verify; line != "" {
 		step.Checks = append(step.Checks, j.verify(line))

@@ -20,35 +20,46 @@ type Mention struct {
 	prompt.Excerpt
 	// Message is what a tool said is wrong there.
 	Message string
+	// Column counts from 1, and is 0 if the text gave none.
+	Column int
 	// WholeFile means that the text gave no more than the file's name.
 	WholeFile bool
 }
 
 var (
 	// fileName matches a base name and its line, as in a.ts:5, a.ts(5,1), "a.py", line 5 and a.go#L5.
-	fileName   = lazy.Regexp(`([\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|\(|#L|["'` + "`" + `]?,? (?:at |on )?line )(\d{1,9})\b(?:[:,]\d+)?\)?)?`)
+	fileName   = lazy.Regexp(`([\pL\pN_@.$+\[\]-]+\.[A-Za-z]\w*)(?:(?::|\(|#L|["'` + "`" + `]?,? (?:at |on )?line )(\d{1,9})\b(?:[:,](\d{1,9}))?\)?)?`)
 	bareLine   = lazy.Regexp(`(?i)\bline (\d{1,9})\b`)
 	identifier = lazy.Regexp(`[\pL_$][\pL\pN_$]{2,}`)
 	dependency = lazy.Regexp(`(node_modules|-packages|/vendor|/pkg/mod|/go/src|/lib/python[\d.]*)/\S*$`)
 )
 
-// InOutput returns the lines that a failed check's output names, in a diagnostic, a stack trace or any other text.
-func (p *Project) InOutput(output string) (found []Mention) {
+// InOutput returns the first lines that a failed check's output names, in a diagnostic, a stack trace or any other text.
+func (p *Project) InOutput(output string) []Mention {
 	const most = 12
+	return p.inOutput(output, most, func(a, b Mention) bool { return a.Excerpt == b.Excerpt })
+}
+
+// ErrorsIn is InOutput for a rule, which can take many more, and tells two on one line apart.
+func (p *Project) ErrorsIn(output string) []Mention {
+	const most = 500
+	return p.inOutput(output, most, func(a, b Mention) bool { return a.Excerpt == b.Excerpt && (a.Column == b.Column || b.Column == 0) })
+}
+
+func (p *Project) inOutput(output string, most int, same func(earlier, later Mention) bool) (found []Mention) {
 	lines := diagnostic.Lines(output)
 	if strings.Contains(output, "(most recent call last)") {
 		slices.Reverse(lines)
 	}
 	var read []string
 	for _, d := range toolchain.Read(diagnostic.Lines(output)).Failures {
-		read = append(read, fmt.Sprintf("%s:%d: %s", d.File, d.Line, d.Message))
+		read = append(read, fmt.Sprintf("%s:%d:%d: %s", d.File, d.Line, d.Column, d.Message))
 	}
 	headline := diagnostic.Headline(output)
 	for _, line := range append(read, lines...) {
 		for _, m := range p.inLine(line, true) {
-			isSame := func(other Mention) bool { return other.Excerpt == m.Excerpt }
-			if !slices.ContainsFunc(found, isSame) {
-				found = append(found, Mention{Excerpt: m.Excerpt, Message: cmp.Or(m.Message, headline)})
+			if !slices.ContainsFunc(found, func(earlier Mention) bool { return same(earlier, m) }) {
+				found = append(found, Mention{Excerpt: m.Excerpt, Column: m.Column, Message: cmp.Or(m.Message, headline)})
 			}
 			if len(found) == most {
 				return found
@@ -141,6 +152,9 @@ func (p *Project) inLine(text string, needsLine bool) (found []Mention) {
 			m := Mention{Excerpt: prompt.Excerpt{Path: file, From: 1, To: lastLine}, WholeFile: line == 0}
 			if line > 0 {
 				m.Excerpt = Around(file, line)
+			}
+			if at[6] >= 0 {
+				m.Column = diagnostic.Number(text[at[6]:at[7]])
 			}
 			if rest := text[at[1]:]; strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " - ") {
 				m.Message = strings.Trim(rest, ":- ")

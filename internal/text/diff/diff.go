@@ -72,6 +72,28 @@ func (f File) Moved(line int) int {
 	return moved
 }
 
+// Origin returns where a place in After was in Before. Both count from 1, and the column is 0 if the line has changed.
+func (f File) Origin(line, column int) (int, int) {
+	was := max(File{Before: f.After, After: f.Before}.Moved(line-1)+1, 1)
+	before, after := Shown(f.Before), Shown(f.After)
+	if was > len(before) || line < 1 || line > len(after) || before[was-1] != after[line-1] {
+		column = 0
+	}
+	return was, column
+}
+
+// Grouped is Unified with a line such as "# api" before each run of files that are in one group. git passes over such a line.
+func Grouped(files []File, groups map[string]string) string {
+	var out strings.Builder
+	for i, f := range files {
+		if group := groups[f.Path]; group != "" && (i == 0 || group != groups[files[i-1].Path]) {
+			fmt.Fprintf(&out, "# %s\n", strings.Join(strings.Fields(group), " "))
+		}
+		out.WriteString(Unified(files[i : i+1]))
+	}
+	return out.String()
+}
+
 // Unified returns the changes as a unified diff.
 func Unified(files []File) string {
 	var out strings.Builder

@@ -33,6 +33,17 @@ func Glob(root string, patterns []string) ([]string, error) {
 	return slices.Compact(found), nil
 }
 
+// Within is Glob for a list in which a folder stands for every file below it.
+func Within(root string, patterns []string) ([]string, error) {
+	patterns = slices.Clone(patterns)
+	for i, pattern := range patterns {
+		if info, err := os.Stat(pathname.Abs(root, pattern)); err == nil && info.IsDir() {
+			patterns[i] = filepath.Join(pattern, "**")
+		}
+	}
+	return Glob(root, patterns)
+}
+
 // SplitGlob splits a pattern into the longest path that exists as written, and the rest.
 func SplitGlob(root, pattern string) (base, glob string) {
 	whole := pathname.Abs(root, pattern)

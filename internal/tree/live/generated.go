@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/files"
 )
 
 // Generated returns the generated files in the journal, as they were before any producer.
@@ -16,7 +17,23 @@ func (l *Tree) Generated() ([]diff.File, error) {
 	if journal == nil {
 		return nil, err
 	}
+	if err := l.addCreated(journal); err != nil {
+		return nil, err
+	}
 	return Load(l.store, journal.Generated)
+}
+
+// addCreated adds to a journal's generated files those that have appeared since its write.
+func (l *Tree) addCreated(journal *store.Journal) error {
+	now, err := files.Within(l.Root(), journal.Generates)
+	known := journal.Paths()
+	slices.Sort(known)
+	for _, path := range now {
+		if _, found := slices.BinarySearch(known, path); !found {
+			journal.Generated = append(journal.Generated, task.Change{Path: path})
+		}
+	}
+	return err
 }
 
 // changedEarly returns the generated files that have changed before any producer began. Before is what each holds now.
@@ -73,7 +90,7 @@ func (l *Tree) Claim(paths []string) error {
 		return err
 	}
 	journal.Generated = slices.DeleteFunc(journal.Generated, func(c task.Change) bool { return !slices.Contains(paths, c.Path) })
-	journal.Unproduced = false
+	journal.Generates, journal.Unproduced = nil, false
 	return l.store.Commit(store.Change{Closes: true, Opens: journal})
 }
 

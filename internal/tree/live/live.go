@@ -59,6 +59,8 @@ type Write struct {
 	Files []diff.File
 	// Generated are files, as they are now, that producers may rewrite before the verdict.
 	Generated []diff.File
+	// Generates are the files, folders and globs in which generators may also create files.
+	Generates []string
 	Heads     task.Heads
 	Undo      bool
 }
@@ -67,7 +69,7 @@ type Write struct {
 // open, even when it fails: the caller keeps the write or calls TakeBack, and
 // closes the journal together with the outcome.
 func (l *Tree) Write(w Write) error {
-	journal := &store.Journal{Task: w.Task.ID, Undo: w.Undo, Heads: w.Heads, Unproduced: true}
+	journal := &store.Journal{Task: w.Task.ID, Undo: w.Undo, Generates: w.Generates, Heads: w.Heads, Unproduced: true}
 	var contents [][]byte
 	for _, f := range w.Files {
 		if now, err := l.Read(f.Path); err != nil {
@@ -121,6 +123,8 @@ func (l *Tree) TakeBack() (asides []string, err error) {
 	}
 	if journal.Unproduced {
 		journal.Generated = nil
+	} else if err := l.addCreated(journal); err != nil {
+		return nil, err
 	}
 	// A save during the attempt makes it stale; the next one merges that save too.
 	const tries = 20

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
-	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"mechanic/internal/config"
 	"mechanic/internal/text/pathname"
@@ -51,14 +51,7 @@ func lists(top, dir string) bool {
 
 // Admitted lists the files that gates.copy names, relative to the project. They must lie in checkout.
 func Admitted(cfg *config.Config, checkout string) ([]string, error) {
-	var patterns []string
-	for _, pattern := range cfg.Gates.Copy {
-		if info, err := os.Stat(pathname.Abs(cfg.Root, pattern)); err == nil && info.IsDir() {
-			pattern = path.Join(pattern, "**")
-		}
-		patterns = append(patterns, pattern)
-	}
-	names, err := files.Glob(cfg.Root, patterns)
+	names, err := files.Within(cfg.Root, cfg.Gates.Copy)
 	for i, name := range names {
 		if !filepath.IsAbs(name) {
 			continue
@@ -69,4 +62,16 @@ func Admitted(cfg *config.Config, checkout string) ([]string, error) {
 		names[i], _ = filepath.Rel(cfg.Root, name) // both are absolute
 	}
 	return names, err
+}
+
+// ofNodes lists the project's contracts and generated files, which its checks need even if git ignores them.
+func ofNodes(cfg *config.Config) (names []string) {
+	for _, n := range cfg.Nodes {
+		found, _ := files.Within(cfg.Root, slices.Concat(n.Consumes, n.Generates)) // the contract job reports a bad pattern
+		names = append(names, found...)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, err := tree.Dir(cfg.Root).Resolve(name)
+		return err != nil || slices.Contains(strings.Split(name, "/"), modulesName)
+	})
 }

@@ -77,7 +77,7 @@ func plan(ctx context.Context, cfg *config.Config, at paths) (*folder, Contents,
 	if err := p.group.Wait(); err != nil {
 		return nil, Contents{}, err
 	}
-	for _, name := range admitted {
+	for _, name := range append(admitted, ofNodes(cfg)...) {
 		dir, base := path.Split(pathname.Rel(at.checkout, filepath.Join(at.project, name)))
 		into := top
 		for part := range strings.FieldsFuncSeq(dir, func(r rune) bool { return r == '/' }) {

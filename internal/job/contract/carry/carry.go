@@ -68,13 +68,14 @@ var rules = map[shape.Kind]func(*source) []site{
 const mostAlternatives = 4
 
 // Changes makes the changes in some files. There are no options if no rule applies to them.
-func Changes(changes []shape.Change, files map[string][]byte) Result {
-	first := pass{flip: -1}
+func Changes(changes []shape.Change, files map[string][]byte, e Evidence) Result {
+	changes = Distinct(changes)
+	first := pass{Evidence: e, flip: -1}
 	first.apply(changes, files)
 	var result Result
 	result.offer(Summary(changes), first.files)
 	for guess := range min(first.guesses, mostAlternatives) {
-		alternative := pass{flip: guess}
+		alternative := pass{Evidence: e, flip: guess}
 		alternative.apply(changes, files)
 		result.offer(Summary(changes)+alternative.differs, alternative.files)
 	}
@@ -99,6 +100,7 @@ func (r *Result) offer(summary string, files []diff.File) {
 
 // pass applies the rules to the files once.
 type pass struct {
+	Evidence
 	flip    int // the guess to decide the other way
 	guesses int
 	differs string
@@ -112,12 +114,12 @@ func (r *pass) apply(changes []shape.Change, files map[string][]byte) {
 	for _, change := range changes {
 		rule, made := rules[change.Kind], false
 		for _, path := range paths {
-			if s := read(path, now[path], change); s != nil && rule != nil && isPlain(change.New.Name) {
+			if s := read(diff.File{Path: path, Before: files[path], After: now[path]}, change, r.Evidence); s != nil && rule != nil && isPlain(change.New.Name) {
 				chosen := r.choose(s, rule(s))
 				now[path], made = replace(now[path], s.renumbered(chosen)), made || len(chosen) > 0
 			}
 		}
-		if !made {
+		if !made && !r.Typed {
 			r.doubt = cmp.Or(r.doubt, "no rule could "+describe(change))
 		}
 	}
@@ -173,13 +175,32 @@ func reformatted(f diff.File) diff.File {
 	return f
 }
 
+// Distinct joins the changes that several records have in common, as do those for a request and its response.
+func Distinct(changes []shape.Change) (distinct []shape.Change) {
+	for _, c := range changes {
+		i := slices.IndexFunc(distinct, func(other shape.Change) bool { return describe(other) == describe(c) && other.Enum == c.Enum })
+		if i < 0 || c.Kind == shape.Added { // which is added to each record's lists in turn
+			distinct = append(distinct, c)
+			continue
+		}
+		joined := &distinct[i]
+		joined.Record, joined.Siblings = "", slices.Clone(joined.Siblings)
+		for _, m := range c.Siblings {
+			if !slices.ContainsFunc(joined.Siblings, func(other shape.Member) bool { return other.Name == m.Name }) {
+				joined.Siblings = append(joined.Siblings, m)
+			}
+		}
+	}
+	return distinct
+}
+
 // Summary names the changes in a few words.
 func Summary(changes []shape.Change) string {
 	var each []string
 	for _, c := range changes {
 		each = append(each, describe(c))
 	}
-	return strings.Join(each, ", ")
+	return strings.Join(slices.Compact(each), ", ")
 }
 
 func describe(c shape.Change) string {

@@ -57,7 +57,7 @@ func TestCases(t *testing.T) {
 						files[f.Name], want[f.Name] = []byte(strings.ReplaceAll(old, "\n", ending)), strings.ReplaceAll(now, "\n", ending)
 					}
 				}
-				result := carry.Changes(changesOf(t, before, after), files)
+				result := carry.Changes(changesOf(t, before, after), files, Evidence{})
 				var rivals []string
 				for i, option := range result.Options {
 					for _, f := range option.Files {

@@ -11,14 +11,18 @@ import (
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/diff"
 )
 
 // source is a file, parsed for one change.
 type source struct {
 	*loose.File
 	shape.Change
-	path    string
-	members map[string]shape.Member
+	Evidence
+	path string
+	// original is the file as the evidence knows it.
+	original []byte
+	members  map[string]shape.Member
 	// all is every place that spells a member's name, and mentions those that may mean the member. Both are in order.
 	all, mentions []mention
 	imports       map[string]bool
@@ -58,9 +62,13 @@ func (s *source) where(at int) string {
 	return fmt.Sprintf("%s:%d", s.path, bytes.Count(s.Src[:at], []byte("\n"))+1)
 }
 
-// read returns nil for a file that has nothing to do with the change.
-func read(path string, src []byte, c shape.Change) *source {
-	s := &source{Change: c, path: path, members: map[string]shape.Member{}, patterns: map[string]bool{}, forms: map[memberItem]string{}, listings: map[*loose.Node]*listing{}}
+// read takes a file with the edits so far. It returns nil for one that has nothing to do with the change.
+func read(f diff.File, c shape.Change, e Evidence) *source {
+	path, src := f.Path, f.After
+	if c.Kind == shape.Added && e.Typed && !e.Everywhere && !e.Names(path) {
+		return nil
+	}
+	s := &source{Change: c, Evidence: e, path: path, original: f.Before, members: map[string]shape.Member{}, patterns: map[string]bool{}, forms: map[memberItem]string{}, listings: map[*loose.Node]*listing{}}
 	text := lower(string(src))
 	about := c.Old
 	if c.Kind == shape.Added {
@@ -252,7 +260,7 @@ func (s *source) relevant() []mention {
 	others := s.otherTypes()
 	return slices.DeleteFunc(slices.Clone(s.all), func(m mention) bool {
 		lone := !m.whole() && families[[2]string{m.prefix, m.suffix}] != shared && strings.Trim(m.prefix+m.suffix, "_$") != ""
-		return m.role == foreign || lone || s.inOtherType(m, others) || m.role == key && descriptors[s.table(m)]
+		return (m.role == foreign || lone || s.inOtherType(m, others) || m.role == key && descriptors[s.table(m)]) && !s.isConfirmed(m)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/diff"
 )
 
 // Range is some bytes of a file.
@@ -26,8 +27,8 @@ type Place struct {
 }
 
 // Places returns the places in a file that a change is likely to concern, in order, and whether those are all.
-func Places(change shape.Change, path string, src []byte) (places []Place, complete bool) {
-	s := read(path, src, change)
+func Places(change shape.Change, path string, src []byte, e Evidence) (places []Place, complete bool) {
+	s := read(diff.File{Path: path, Before: src, After: src}, change, e)
 	switch {
 	case s == nil:
 	case change.Kind == shape.Added:

@@ -30,7 +30,7 @@ func (s *source) uses() (all []use) {
 		u := &all[index[group]]
 		u.grade, u.mentions = max(u.grade, g), append(u.mentions, m)
 	}
-	return slices.DeleteFunc(all, func(u use) bool { return u.grade == never })
+	return s.weigh(all)
 }
 
 func (s *source) nearSibling(m mention) bool {

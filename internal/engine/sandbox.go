@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"mechanic/internal/check"
+	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/tree"
+)
+
+// inSandbox runs the generators and then a check, on some changes in the copy.
+func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File) task.Check {
+	return x.inCopy(ctx, c, files, nil)
+}
+
+// inCopy is inSandbox, perhaps with some files as they were before the step's cause. What it prints names the checkout's files.
+func (x editing) inCopy(ctx context.Context, c check.Check, files []diff.File, earlier map[string][]byte) (result task.Check) {
+	skip := func(why string) task.Check { return task.Check{Name: c.Name, Status: task.Skip, Summary: why} }
+	x.Say("waiting for the copy")
+	release, err := x.hold(ctx) // so that no other task's unverified write is copied
+	if err == nil {
+		release()
+		release, err = check.HoldWith(ctx, x.e.Sandbox, files)
+	}
+	if err != nil {
+		return skip(err.Error())
+	}
+	defer release()
+	root, all := tree.Dir(x.e.Sandbox.Root()), append(x.generators(), c)
+	for path, content := range earlier {
+		now, err := root.Read(path)
+		if err = cmp.Or(err, root.Swap(diff.File{Path: path, Before: now, After: content})); err != nil {
+			return skip(err.Error())
+		}
+	}
+	for i, c := range all {
+		if needed := check.Needs(c.Command, x.e.Live.Dir, root); needed != "" {
+			x.enter(x.Name).Unrehearsed = "it needs " + needed
+			return skip("it needs " + needed)
+		}
+		if i > 0 && !c.Prepares && earlier == nil {
+			if err := x.regeneratedInCopy(root); err != nil {
+				return skip(err.Error())
+			}
+		}
+		c.Name = "rehearsing " + c.Name
+		result = x.runCheck(ctx, c, check.Target{Dir: root, Files: files, Sandbox: x.e.Sandbox.Run})
+		if result.Name = all[i].Name; result.Status != task.Pass {
+			break
+		}
+	}
+	return result.Masked(strings.NewReplacer(string(root), string(x.e.Live.Dir)).Replace)
+}
+
+// inSandboxUnlessLacking is inSandbox for a command that may not work there. Once that shows, the step skips it.
+func (x editing) inSandboxUnlessLacking(ctx context.Context, c check.Check, files []diff.File) task.Check {
+	step := x.enter(x.Name)
+	var result task.Check
+	if step.Unrehearsed == "" {
+		result = x.inSandbox(ctx, c, files)
+	}
+	if failed := result.Status == task.Fail || result.Status == task.Broken; failed && ctx.Err() == nil {
+		if lacked := check.Lacks(result, x.e.Live.Dir, tree.Dir(x.e.Sandbox.Root())); lacked != "" {
+			step.Unrehearsed = "it seems to need " + lacked
+		}
+	}
+	if step.Unrehearsed != "" {
+		return task.Check{Status: task.Skip, Summary: step.Unrehearsed}
+	}
+	return result
+}
+
+// measureCopy runs a check on the unedited copy, and records the result if there is one.
+func (x editing) measureCopy(ctx context.Context, c check.Check) task.Check {
+	step, result := x.enter(x.Name), x.inSandboxUnlessLacking(ctx, c, nil)
+	generates := len(x.generators()) > 0
+	if x.Earlier != nil && step.Old == nil && (check.MayBeOld(result) || generates && result.Status == task.Fail) {
+		_ = x.measureEarlier(ctx) // it fails only as ctx ends
+	}
+	if result.Status == task.Skip || ctx.Err() != nil {
+		return result
+	}
+	// No generator may run in the checkout unasked, so the copy has to show by itself that it has all it needs.
+	sound := result.Status == task.Pass || step.Old != nil && (step.Old.Status == task.Pass || check.MayBeOld(*step.Old))
+	if sound || !generates {
+		x.locate(ctx, result, nil)
+	}
+	result.Output, step.InCopy = "", &result
+	if sound && generates && step.Before == nil {
+		step.Before = &result
+	}
+	return result
+}
+
+// measureEarlier runs the step's judge in the copy, with the files as they were before the step's cause.
+func (x editing) measureEarlier(ctx context.Context) error {
+	result := task.Check{Status: task.Skip}
+	if earlier, err := x.Earlier(); err == nil && x.e.Sandbox != nil && x.e.Sandbox.Unusable(ctx) == nil {
+		result = x.inCopy(ctx, x.judge(), nil, earlier)
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	x.enter(x.Name).Old = &result
+	x.addErrors(ctx, nil)
+	return nil
+}
+
+// inSandboxIfAlike gives a command's result in the copy only if that can stand for the checkout's.
+func (x editing) inSandboxIfAlike(ctx context.Context, c check.Check, files []diff.File) task.Check {
+	step := x.enter(x.Name)
+	if step.InCopy == nil {
+		if unedited := x.measureCopy(ctx, c); step.InCopy == nil {
+			return unedited
+		}
+	}
+	result := x.inSandboxUnlessLacking(ctx, c, files)
+	if result.Status == task.Skip {
+		return result
+	}
+	if x.Earlier != nil {
+		result = x.excused(result)
+	} else if c.OnlyNew {
+		result = check.OnlyOld(*step.InCopy, result)
+	}
+	// A copy that fails without the diff and passes with it has all that it needs, so the checkout is not disturbed to compare.
+	turned := step.InCopy.Status == task.Fail && result.Status == task.Pass && result.Failures == nil
+	if !turned && x.baseline() == nil {
+		if len(x.generators()) > 0 {
+			return task.Check{Status: task.Skip, Summary: "it fails in a copy, with or without the diff"}
+		}
+		step.Before = x.inCheckout(ctx, c)
+	}
+	if before := x.baseline(); before != nil && !check.Alike(*step.InCopy, *before) {
+		step.Unrehearsed = "a copy of the checkout gives another result"
+		return task.Check{Status: task.Skip, Summary: step.Unrehearsed}
+	}
+	return result
+}
+
+// inCheckout runs a check on the checkout as it is. It returns nil if ctx ends first.
+func (x editing) inCheckout(ctx context.Context, c check.Check) *task.Check {
+	release, err := x.hold(ctx)
+	if err != nil {
+		return nil
+	}
+	defer release()
+	result := x.runCheck(ctx, c, check.Target{Dir: x.e.Live.Dir})
+	if result.Output = ""; ctx.Err() != nil {
+		return nil
+	}
+	return &result
+}

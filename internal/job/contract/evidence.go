@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/check/analysis"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/contract/carry"
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang"
@@ -41,10 +42,14 @@ func (j *Job) evidenceOf(t *task.Task, g *group) (e evidence, err error) {
 	return e, err
 }
 
-// files lists those that have an error.
-func (e evidence) files() (paths []string) {
+// broken lists the files that the change has broken. A trace also goes through others, such as verify's own script.
+func (e evidence) broken(d *drift) (paths []string) {
 	for _, at := range e.Errors {
-		paths = append(paths, at.File)
+		concerned := slices.ContainsFunc(d.Changes, func(c shape.Change) bool { return c.Old.Name != "" && carry.Mentions(at.Message, c.Old.Name) })
+		isScript := !guard.IsTest(at.File) && strings.Contains(d.group.nodes[0].Verify, at.File)
+		if !isScript && (e.Typed || concerned || guard.IsTest(at.File)) {
+			paths = append(paths, at.File)
+		}
 	}
 	return paths
 }

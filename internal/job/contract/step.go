@@ -54,7 +54,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 	for _, n := range g.nodes {
 		s.generates = append(s.generates, n.Generates...)
 	}
-	s = j.widen(s, slices.Concat(e.files(), t.EditedBy(task.Rule), t.EditedBy(task.Ready)))
+	s = j.widen(s, slices.Concat(e.broken(d), t.EditedBy(task.Rule), t.EditedBy(task.Ready)))
 	if planned != nil {
 		s = j.widen(s, live.Paths(planned.Files))
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,6 +69,7 @@ func signature(c task.Check) (parts []string) {
 var (
 	refusal      = lazy.Regexp(`\b(EROFS|EACCES|EPERM)\b|(?i)read-only file system|permission denied|operation not permitted`)
 	notFound     = lazy.Regexp(`ENOENT|(?i)no such file|nonexistent|cannot find|not found`)
+	noProgram    = lazy.Regexp(`(?m)([\w.+-]+): (?:command )?not found$|^g?make\S*: ([\w.+-]+): No such file`)
 	commandWord  = lazy.Regexp(`\$\{?\w+|[~\w./@+-]+`)
 	outputWord   = lazy.Regexp(`[\w./@+-]+`)
 	variableName = lazy.Regexp(`^[A-Z][A-Z\d]*(_[A-Z\d]+)+$`)
@@ -99,6 +101,11 @@ func Lacks(failed task.Check, checkout, copy tree.Dir) string {
 		return "a service, and the sandbox has no network"
 	case refusal().MatchString(failed.Output):
 		return "access that the sandbox refuses"
+	}
+	for _, match := range noProgram().FindAllStringSubmatch(failed.Output, -1) { // which a script has run
+		if _, err := exec.LookPath(match[1] + match[2]); err == nil {
+			return match[1] + match[2] + ", which the sandbox does not show"
+		}
 	}
 	for line := range strings.Lines(strings.ReplaceAll(failed.Output, "file://", "")) {
 		for _, word := range outputWord().FindAllString(line, -1) {

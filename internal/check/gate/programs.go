@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +30,8 @@ type needs struct {
 const (
 	// usualPrograms are those that a script may run, besides any toolchain's.
 	usualPrograms = "git make cargo ruby java"
+	// usualGenerators are those that a node's generate may run through a script. protoc and buf find their plugins by name.
+	usualGenerators = "sqlc buf protoc protoc-gen-* mockgen oapi-codegen openapi-generator"
 	// besideBin are the folders next to a toolchain's programs that it needs. Its whole
 	// prefix is not shown, since that may be ~/.local, or ~/.cargo with its token.
 	besideBin = "lib lib64 libexec include versions plugins pyvenv.cfg"
@@ -53,7 +56,13 @@ func (g *Gates) findPrograms() needs {
 	for _, entry := range toolchain.Table {
 		names = append(names, entry.Programs...)
 	}
-	for _, name := range names {
+	for _, n := range g.cfg.Nodes {
+		names = append(names, strings.FieldsFunc(n.Generate+" "+n.Verify+" "+n.Producer.Command, func(c rune) bool { return strings.ContainsRune(" \t\n();&|", c) })...)
+		if n.Generate != "" {
+			names = append(names, t.expand(strings.Fields(usualGenerators))...)
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if found := t.find(name); found != "" {
 			t.readable = slices.Concat(t.readable, []string{found}, installation(pathname.Real(found), home))
 		}
@@ -95,6 +104,17 @@ func (t needs) find(name string) string {
 		}
 	}
 	return ""
+}
+
+// expand returns the names of the programs that match some patterns.
+func (t needs) expand(patterns []string) (names []string) {
+	for _, dir := range t.path {
+		for _, pattern := range patterns {
+			found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
+			names = append(names, found...)
+		}
+	}
+	return names
 }
 
 // installation lists what a program needs in order to run.

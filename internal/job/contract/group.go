@@ -29,6 +29,14 @@ func (g *group) name() string {
 
 func (g *group) key() string { return "node:" + g.name() }
 
+// group returns the group that has a key, or nil.
+func (j *Job) group(key string) *group {
+	if i := slices.IndexFunc(j.groups, func(g *group) bool { return g.key() == key }); i >= 0 {
+		return j.groups[i]
+	}
+	return nil
+}
+
 // contractNode stands for all the group's nodes in reading their contract, of which nothing that they generate is part.
 func (g *group) contractNode() config.Node {
 	n := config.Node{Consumes: g.nodes[0].Consumes}

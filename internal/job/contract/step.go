@@ -34,14 +34,6 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	return j.edit(ctx, &t, d)
 }
 
-// group returns the group that has a key, or nil.
-func (j *Job) group(key string) *group {
-	if i := slices.IndexFunc(j.groups, func(g *group) bool { return g.key() == key }); i >= 0 {
-		return j.groups[i]
-	}
-	return nil
-}
-
 func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, error) {
 	g := d.group
 	owned, ownedErr := j.owned(g)
@@ -71,7 +63,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 		step.Suggest = planned.offer
 	}
 	if len(d.Lines) > 0 && d.failure == "" { // a failure that was there from the start is the drift itself
-		step.Earlier = func() (map[string][]byte, error) { return j.earlier(g) }
+		step.Earlier = j.earlier(d)
 	}
 	for _, n := range g.nodes {
 		step.MaxAttempts = max(step.MaxAttempts, n.MaxReconcileAttempts)
@@ -109,15 +101,3 @@ func (j *Job) suggest(ctx context.Context, d *drift, e evidence, s scope, snapsh
 	}
 	return all
 }
-
-func (j *Job) earlier(g *group) (map[string][]byte, error) {
-	b, err := j.baselineOf(g.nodes[0])
-	if err != nil {
-		return nil, err
-	}
-	content, err := j.store.Content(b.Hash)
-	return map[string][]byte{g.consumes: content}, err
-}
-
-// follows reports whether a group's contract is made by another.
-func (g *group) follows(maker *group) bool { return g.upstream == maker }

@@ -86,7 +86,7 @@ func (j *Job) wholeEdit(ctx context.Context, p plan) (engine.Step, error) {
 		if g == nil {
 			return engine.End{State: task.Stale, Reason: s.Node + " is no longer in the config"}, nil
 		}
-		if !slices.ContainsFunc(taken, g.follows) { // else its contract is yet to be made
+		if !slices.ContainsFunc(taken, func(maker *group) bool { return slices.Contains(g.makers, maker) }) { // else its contract is yet to be made
 			if d, err := j.driftOf(ctx, g); err != nil || d == nil || d.problem != nil || d.contract.Fingerprint() != s.Fingerprint {
 				return engine.End{State: task.Stale, Reason: s.Node + " or its contract has changed since the rehearsal"}, err
 			}

@@ -64,16 +64,26 @@ func (r *Reader) At(ctx context.Context, n config.Node, commit string) *Version 
 // Stored returns the version that had some Content. A lone file may have been stored without
 // those that it refers to: they are taken from HEAD, or else the disk, and then the Hash differs.
 func (r *Reader) Stored(ctx context.Context, n config.Node, content []byte) *Version {
-	consumed, stored, isBundle := unpack(content)
-	if !isBundle {
-		consumed, stored = n.Consumes[:1], map[string][]byte{n.Consumes[0]: content}
-	}
+	consumed, stored, isBundle := filesIn(n, content)
 	return r.gather(n, consumed, func(names []string) map[string][]byte {
 		if _, has := stored[names[0]]; has || isBundle {
 			return stored
 		}
 		return r.readCommit(ctx, "HEAD", names)
 	})
+}
+
+// Files returns the files in a version's Content, by name.
+func Files(n config.Node, content []byte) map[string][]byte {
+	_, files, _ := filesIn(n, content)
+	return files
+}
+
+func filesIn(n config.Node, content []byte) (consumed []string, files map[string][]byte, isBundle bool) {
+	if consumed, files, isBundle = unpack(content); !isBundle {
+		consumed, files = n.Consumes[:1], map[string][]byte{n.Consumes[0]: content}
+	}
+	return consumed, files, isBundle
 }
 
 func unreadable(file, why string) *Version {

@@ -84,7 +84,7 @@ func Needs(line string, checkout, copy tree.Dir) string {
 			return "the variable " + name
 		case strings.HasPrefix(word, "~/"), filepath.IsAbs(word) && isElsewhere(word):
 			return word + ", which is outside the copy"
-		case isLeftOut(word, checkout, copy):
+		case looksLikePath(word) && isLeftOut(word, checkout, copy):
 			return word + ", which the copy leaves out"
 		}
 	}
@@ -110,7 +110,7 @@ func Lacks(failed task.Check, checkout, copy tree.Dir) string {
 	for line := range strings.Lines(strings.ReplaceAll(failed.Output, "file://", "")) {
 		for _, word := range outputWord().FindAllString(line, -1) {
 			switch path := strings.TrimPrefix(strings.TrimRight(word, "."), string(checkout)+"/"); {
-			case isLeftOut(path, checkout, copy):
+			case (looksLikePath(path) || notFound().MatchString(line)) && isLeftOut(path, checkout, copy):
 				return filepath.Clean(path) + ", which the copy leaves out"
 			case filepath.IsAbs(path) && notFound().MatchString(line) && isElsewhere(path):
 				return path + ", which is outside the copy"
@@ -121,6 +121,9 @@ func Lacks(failed task.Check, checkout, copy tree.Dir) string {
 	}
 	return ""
 }
+
+// looksLikePath passes over a word such as "build", which may name an ignored folder by chance.
+func looksLikePath(word string) bool { return strings.ContainsAny(word, "./") }
 
 func isLeftOut(path string, checkout, copy tree.Dir) bool {
 	_, inCheckout := os.Lstat(checkout.Abs(path))

@@ -68,6 +68,7 @@ func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.C
 	}
 	verdict, started := task.Check{Status: task.Skip, Summary: "no check can be run in a copy"}, time.Now()
 	var passed, skipped []string
+	partly := false // a command of the user's own could not be run
 	for _, c := range x.rehearsable() {
 		run := x.inSandbox
 		if c.Rehearsal == check.IfAlike {
@@ -80,11 +81,11 @@ func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.C
 			return result
 		case result.Status == task.Pass:
 			passed, verdict.Output = append(passed, c.Name), verdict.Output+result.Output
-		case c.Rehearsal == check.IfAlike || passed == nil:
-			skipped = append(skipped, c.Name+": "+result.Summary)
+		default:
+			skipped, partly = append(skipped, c.Name+": "+result.Summary), partly || c.Rehearsal == check.IfAlike
 		}
 	}
-	if skipped != nil {
+	if partly || passed == nil && skipped != nil {
 		verdict.Summary = strings.Join(skipped, "; ")
 	} else if passed != nil {
 		verdict.Status, verdict.Summary = task.Pass, strings.Join(passed, ", ")

@@ -11,6 +11,25 @@ import (
 	"mechanic/internal/tree"
 )
 
+// holdCopy waits for a copy of the checkout, and lays some changes over it. The checkout is not held
+// meanwhile, since the copy may be busy for long. So if some task writes to it, the copy is made again.
+func (r *Run) holdCopy(ctx context.Context, copy check.Copy, files []diff.File) (release func(), err error) {
+	r.Say("waiting for the copy")
+	for {
+		still, err := r.e.Live.Hold(ctx)
+		if err != nil {
+			return nil, err
+		}
+		writes := r.e.Live.Writes()
+		still()
+		if release, err = check.HoldWith(ctx, copy, files); r.e.Live.Writes() == writes {
+			return release, err
+		} else if err == nil {
+			release()
+		}
+	}
+}
+
 // inSandbox runs the generators and then a check, on some changes in the copy.
 func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File) task.Check {
 	return x.inCopy(ctx, c, files, nil)
@@ -19,12 +38,7 @@ func (x editing) inSandbox(ctx context.Context, c check.Check, files []diff.File
 // inCopy is inSandbox, perhaps with some files as they were before the step's cause. What it prints names the checkout's files.
 func (x editing) inCopy(ctx context.Context, c check.Check, files []diff.File, earlier map[string][]byte) (result task.Check) {
 	skip := func(why string) task.Check { return task.Check{Name: c.Name, Status: task.Skip, Summary: why} }
-	x.Say("waiting for the copy")
-	release, err := x.hold(ctx) // so that no other task's unverified write is copied
-	if err == nil {
-		release()
-		release, err = check.HoldWith(ctx, x.e.Sandbox, files)
-	}
+	release, err := x.holdCopy(ctx, x.e.Sandbox, files)
 	if err != nil {
 		return skip(err.Error())
 	}

@@ -16,13 +16,8 @@ import (
 // Twin returns an engine with no jobs and no history, whose checkout is a copy of this one's.
 // Its state is in dir, which it empties. Both are the caller's until done.
 func (r *Run) Twin(ctx context.Context, copy check.Copy, dir string) (twin *Engine, done func(), err error) {
-	r.Say("waiting for the copy")
-	still, err := r.e.Live.Hold(ctx) // so that no unverified write is copied
+	release, err := r.holdCopy(ctx, copy, nil)
 	if err != nil {
-		return nil, nil, err
-	}
-	release, err := copy.Hold(ctx)
-	if still(); err != nil {
 		return nil, nil, err
 	}
 	parts := Parts{

@@ -156,7 +156,6 @@ func (p *draftWriter) generatorNode(n stack.Node) {
 		{"generate", "%s", quote(n.Generate)},
 		{"generates", "[%s]", quote(n.Generates...)},
 		{"owns", "[%s]", quote(n.Owns...)},
-		{"goal", "%s", quote(n.Goal)},
 		{"verify", "%s", quote(n.Verify)},
 	} {
 		if value := key[2]; value != "" && value != `""` {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -26,6 +27,7 @@ type Tree struct {
 	held    chan struct{}
 	folder  fs.FileInfo // what the root was at the start
 	gitDirs sync.Map    // by repository
+	writes  atomic.Int64
 }
 
 // New returns the tree at root. It saves what it cannot take back under stateDir.
@@ -53,6 +55,9 @@ func (l *Tree) Hold(ctx context.Context) (release func(), err error) {
 	return nil, context.Cause(ctx)
 }
 
+// Writes counts the writes that have begun.
+func (l *Tree) Writes() int64 { return l.writes.Load() }
+
 // Write is one all-or-nothing change.
 type Write struct {
 	Task  *task.Task // it is saved with the journal, and keeps the originals
@@ -69,6 +74,7 @@ type Write struct {
 // open, even when it fails: the caller keeps the write or calls TakeBack, and
 // closes the journal together with the outcome.
 func (l *Tree) Write(w Write) error {
+	l.writes.Add(1)
 	journal := &store.Journal{Task: w.Task.ID, Undo: w.Undo, Generates: w.Generates, Heads: w.Heads, Unproduced: true}
 	var contents [][]byte
 	for _, f := range w.Files {

@@ -11,7 +11,7 @@ import (
 )
 
 // pythonExport is the step before a generator, in a project whose API description is printed by its Python app.
-var pythonExport = &stack{name: "Python app", id: "backend", contract: "the models"}
+var pythonExport = &stack{name: "Python app", id: "backend"}
 
 var (
 	pythonModel = lazy.Regexp(`(?m)^class \w+\(.*\b(SQLModel|BaseModel|\w*Schema|\w*Serializer)\b`)

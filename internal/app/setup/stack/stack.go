@@ -37,7 +37,6 @@ func (p *Project) Nodes(ctx context.Context) []Node {
 		n := Node{Stack: g.stack.name, Doubt: g.doubt, Node: config.Node{
 			ID: uniqueID(nodes, g), Consumes: g.inputs, Generate: g.command, Generates: outermost(g.outputs, g.second),
 			Owns:   p.ownable(ctx, consumers, reserved),
-			Goal:   "The code matches " + g.stack.contract + ".",
 			Verify: p.verify(ctx, consumers, g.outputs),
 		}}
 		if n.Doubt == "" && n.Verify == "" && n.Owns != nil {

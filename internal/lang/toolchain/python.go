@@ -9,7 +9,7 @@ var python = Toolchain{
 	Programs:    []string{"python", "python3"},
 	Plan:        pinnedBy("requirements.txt"),
 	Tools:       map[Check]func(Project) []Tool{Types: pythonTypeCheckers, Lint: pythonLinters},
-	Readers:     []diagnostic.Reader{readMypy, readRuff, readPytest},
+	Readers:     []diagnostic.Reader{readMypy, readTy, readRuff, readPytest},
 	TestRunners: []TestRunner{pytest, unittest},
 	Suites:      pythonSuites,
 	Lacks:       pythonLacks,

@@ -32,12 +32,21 @@ func readMypy(r *diagnostic.Reading) {
 	}
 }
 
-// readRuff reads both of its layouts: the place before the rule, or on the next line after an arrow.
 func readRuff(r *diagnostic.Reading) {
-	const place, rule = `(.+?\.(?:pyi?|ipynb|toml)):(\d+):(\d+)`, `([A-Z]+\d+|[a-z]+(?:-[a-z]+)+):? (?:\[\*\] )?(.*)`
+	readAstral(r, "ruff", `([A-Z]+\d+|[a-z]+(?:-[a-z]+)+):? (?:\[\*\] )?(.*)`, `^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$`)
+}
+
+// readTy takes warnings too, since they fail a run.
+func readTy(r *diagnostic.Reading) {
+	readAstral(r, "ty", `(?:error|warning|info)\[([a-z-]+)\]:? (.*)`, `^Found (\d+) diagnostics?$`)
+}
+
+// readAstral reads the two layouts that ruff and ty share: the place before the rule, or on the next line after an arrow.
+// The rule's groups are its code and message. The last of the totals' that matches is the count.
+func readAstral(r *diagnostic.Reading, tool, rule, totals string) {
+	const place = `(.+?\.(?:pyi?|ipynb|toml)):(\d+):(\d+)`
 	concise, arrow := regexp.MustCompile(`^`+place+`: `+rule), regexp.MustCompile(`^ *--> `+place+`$`)
-	total := regexp.MustCompile(`^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$`)
-	end := regexp.MustCompile(`^$|^\S+:\d+:\d+: |^Found `)
+	total, end := regexp.MustCompile(totals), regexp.MustCompile(`^$|^\S+:\d+:\d+: |^Found `)
 	counted := 0
 	for i, line := range r.Lines {
 		if !strings.Contains(line, ".py") && !strings.HasPrefix(line, "Found ") {
@@ -48,10 +57,10 @@ func readRuff(r *diagnostic.Reading) {
 			line = m[1] + ":" + m[2] + ":" + m[3] + ": " + r.Lines[i]
 		}
 		if m := total.FindStringSubmatch(line); m != nil {
-			counted += diagnostic.Number(cmp.Or(m[2], m[1]))
+			counted += diagnostic.Number(cmp.Or(m[len(m)-1], m[1]))
 		} else if m := concise.FindStringSubmatch(line); m != nil {
 			r.Add(diagnostic.Diagnostic{
-				ID: diagnostic.ID(m[1], m[4], withoutLineNumbers(m[5])), Tool: "ruff", File: m[1], Line: diagnostic.Number(m[2]), Column: diagnostic.Number(m[3]),
+				ID: diagnostic.ID(m[1], m[4], withoutLineNumbers(m[5])), Tool: tool, File: m[1], Line: diagnostic.Number(m[2]), Column: diagnostic.Number(m[3]),
 				Code: m[4], Message: m[5], Title: line, Detail: r.Block(i, end),
 			})
 		}

@@ -82,7 +82,7 @@ func (c Command) String() string {
 // StopsEarly reports whether a command may give up at its first failure, or hide one tool's verdict behind another's.
 func (c Command) StopsEarly() bool {
 	return regexp.MustCompile(`&&|;|\|\||--bail\b|\b(turbo|nx|lerna|run-[sp]|npm-run-all|concurrently)\b|\bpnpm\b.* (-r|--recursive)\b|\byarn workspaces\b`).
-		MatchString(c.Line + " " + c.Script)
+		MatchString(regexp.MustCompile(`^\(?cd [^&;|]+&&`).ReplaceAllString(c.Line, "") + " " + c.Script)
 }
 
 // Narrow returns a test command that runs only some files, or false if no toolchain can make one.

@@ -11,7 +11,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"mechanic/internal/config"
-	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/toolchain"
 )
 
@@ -91,7 +90,7 @@ func (p *Project) typeScriptProjects(dir string) (projects []string) {
 // pythonCheck runs a type checker that the project has settings for, on the packages that hold some files.
 func (p *Project) pythonCheck(dir string, files []string) []string {
 	var tops []string
-	for _, name := range filter(files, func(name string) bool { return !guard.IsTest(name) }) {
+	for _, name := range files {
 		top, _, _ := strings.Cut(relative(dir, name), "/")
 		tops = append(tops, quotePath(top))
 	}

@@ -57,7 +57,7 @@ func TestCases(t *testing.T) {
 						files[f.Name], want[f.Name] = []byte(strings.ReplaceAll(old, "\n", ending)), strings.ReplaceAll(now, "\n", ending)
 					}
 				}
-				result := carry.Changes(changesOf(t, before, after), files, Evidence{})
+				result := carry.Changes(changesOf(t, before, after), files, carry.Evidence{})
 				var rivals []string
 				for i, option := range result.Options {
 					for _, f := range option.Files {
@@ -100,12 +100,12 @@ func FuzzChanges(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code string) {
 		for _, name := range []string{"a.jsx", "a.ts", "a.json", "a.py", "a.go", "a.sql"} {
 			for _, change := range changes {
-				for _, option := range carry.Changes(change, map[string][]byte{name: []byte(code)}).Options {
+				for _, option := range carry.Changes(change, map[string][]byte{name: []byte(code)}, carry.Evidence{}).Options {
 					if string(option.Files[0].Before) != code || !option.Files[0].Changed() {
 						t.Fatalf("%s: %s is no change to the code", name, option.Summary)
 					}
 				}
-				places, _ := carry.Places(change[0], name, []byte(code))
+				places, _ := carry.Places(change[0], name, []byte(code), carry.Evidence{})
 				for _, place := range places {
 					if place.Block.Start > place.Item.Start || place.Block.End < place.Item.End || place.Block.End > len(code) {
 						t.Fatalf("%s: %+v", name, place)

@@ -34,9 +34,22 @@ service Users { rpc Get(User) returns (User) { option (http) = { get: "/v1" }; }
 	sql = `CREATE TYPE role AS ENUM ('user', 'admin');
 CREATE TABLE "users" ("id" bigserial PRIMARY KEY, "name" varchar(40) NOT NULL, "email" text DEFAULT 'none', key text);
 `
+	python = `from sqlmodel import Field, SQLModel
+
+@final
+class User(SQLModel):
+    """Someone."""
+    name: str = Field(min_length=1, max_length=40)
+    email: str | None = None
+
+    def greet(self):
+        if self.email:
+            send(self)
+        log(self)
+`
 )
 
-var schemas = map[string]string{"prisma": prisma, "graphql": graphQL, "proto": protobuf, "sql": sql}
+var schemas = map[string]string{"py": python, "prisma": prisma, "graphql": graphQL, "proto": protobuf, "sql": sql}
 
 // edited compares a schema with itself after an edit. With nothing to replace, the text is appended.
 func edited(t *testing.T, format, old, now string, path ...string) Difference {
@@ -71,6 +84,12 @@ func TestSchemasGiveTypedAndGradedChanges(t *testing.T) {
 		{"prisma", "(40)", "(80)", "safe: revalue User.name>name"},
 		{"prisma", "  ADMIN\n", "  ADMIN\n  GUEST\n", "safe: add Role.>GUEST"},
 		{"prisma", "", "macro X {\n}\n", "unjudged:"},
+
+		{"py", "Field(min_length=1, max_length=40)", "Field(  # short\n        max_length=40,\n        min_length=1,\n    )", ""},
+		{"py", "name:", "title:", "breaking: rename User.name>title"},
+		{"py", "None = None\n", "None = None\n    age: int = 0\n", "safe: add User.>age"},
+		{"py", "    email: str | None = None\n", "", "breaking: remove User.email>"},
+		{"py", "        log", "            log", "unjudged: other .User>User, other .User>User"},
 
 		{"graphql", "type User {", "# people\n\"\"\"A \\\"\"\" user's { page\"\"\"\ntype User {\n", ""},
 		{"graphql", "  nick: String }", "} extend input NewUser { nick: String }", ""},

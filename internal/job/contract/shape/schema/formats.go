@@ -21,6 +21,7 @@ var formats = []format{
 	{[]string{".graphql", ".graphqls", ".gql"}, readGraphQL},
 	{[]string{".proto"}, readProto},
 	{[]string{".sql"}, readSQL},
+	{[]string{".py"}, readPython},
 }
 
 func formatOf(name string) int {

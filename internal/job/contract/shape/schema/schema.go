@@ -1,4 +1,4 @@
-// Package schema reads Prisma, GraphQL, protobuf and SQL into one tree of declarations, so that they are compared alike.
+// Package schema reads Prisma, GraphQL, protobuf, SQL and Python's classes into one tree of declarations, so that they are compared alike.
 // Comments, layout and order are dropped. Whatever a reader does not understand is kept as it is written, so it still counts.
 package schema
 

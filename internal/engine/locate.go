@@ -23,7 +23,9 @@ func (x editing) knowsMore() bool {
 func (x editing) locate(ctx context.Context, failed task.Check, edit []diff.File) {
 	found := x.errorsOf(ctx, &failed)
 	for i := range found {
-		if at, edited := &found[i], slices.IndexFunc(edit, func(f diff.File) bool { return f.Path == found[i].File }); edited >= 0 {
+		at := &found[i]
+		at.Brought = len(edit) > 0
+		if edited := slices.IndexFunc(edit, func(f diff.File) bool { return f.Path == at.File }); edited >= 0 {
 			at.Line, at.Column = edit[edited].Origin(at.Line, at.Column)
 		}
 	}
@@ -37,7 +39,9 @@ func (x editing) addErrors(ctx context.Context, more []task.Located) {
 	var all []task.Located
 	for _, at := range slices.Concat(step.Errors, more) {
 		isOld := slices.ContainsFunc(old, func(o task.Located) bool { return o.File == at.File && o.Message == at.Message })
-		if !isOld && !slices.Contains(all, at) {
+		unedited := at
+		unedited.Brought = false
+		if !isOld && !slices.Contains(all, at) && !slices.Contains(all, unedited) {
 			all = append(all, at)
 		}
 	}

@@ -126,6 +126,8 @@ type Located struct {
 	Line    int    `json:"line"`
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
+	// Brought means that it was first seen with an edit in place.
+	Brought bool `json:"brought,omitempty"`
 }
 
 // StepStatus is where a step stands.

@@ -37,7 +37,7 @@ func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, error) {
 	g := d.group
 	owned, ownedErr := j.owned(g)
-	e, evidenceErr := j.evidenceOf(t, g)
+	e, evidenceErr := j.evidenceOf(t, d)
 	planned, err := j.planned(t)
 	if err = cmp.Or(ownedErr, evidenceErr, err); err != nil {
 		return nil, err
@@ -95,6 +95,9 @@ func (j *Job) suggest(ctx context.Context, d *drift, e evidence, s scope, snapsh
 		files[path] = r.read(path)
 	}
 	result := carry.Changes(d.Changes, files, e.Evidence)
+	if e.Typed && e.mirrored {
+		result.Doubt = cmp.Or(result.Doubt, "types that were written by hand get the new name too")
+	}
 	all := engine.Suggestions{By: task.Rule, Provable: true, Doubt: result.Doubt, Rules: new(s.rules())}
 	for _, option := range result.Options {
 		all.Options = append(all.Options, engine.Suggestion{Summary: option.Summary, Files: option.Files})

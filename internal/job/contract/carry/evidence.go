@@ -101,7 +101,9 @@ func (s *source) weigh(uses []use) (weighed []use) {
 	// Nothing slips past the compilers of these, so whatever they do not object to is right as it is.
 	strict := s.Typed && (s.Dialect == lex.Go || s.isSQLFile())
 	for _, u := range uses {
-		u.mentions = slices.DeleteFunc(u.mentions, func(m mention) bool { return referents[m] == Namesake })
+		isNamesake := func(m mention) bool { return referents[m] == Namesake }
+		u.parted = slices.ContainsFunc(u.mentions, isNamesake)
+		u.mentions = slices.DeleteFunc(u.mentions, isNamesake)
 		isMember := func(m mention) bool { return referents[m] == Member }
 		switch {
 		case slices.ContainsFunc(u.mentions, isMember):

@@ -58,11 +58,14 @@ func (s *source) dynamicAccess() string {
 	return ""
 }
 
-// clashes reports whether a variable's new name is a keyword, or another variable's in its scope.
+// clashes reports whether a variable has to keep its name, as when the new one is a keyword or another variable's in its scope.
 func (s *source) clashes(u use) bool {
 	m := u.mentions[0]
 	if m.role != variable {
 		return false
+	}
+	if u.parted {
+		return true
 	}
 	name, scope := m.prefix+s.respell(m, s.New.Name)+m.suffix, s.scope(m)
 	for i := s.TokenAt(scope.Start); i < len(s.Tokens) && s.Tokens[i].Start < scope.End; i++ {
@@ -84,7 +87,7 @@ func (s *source) isShorthand(m mention) bool {
 func (s *source) strayShorthands(uses []use) (sites []site) {
 	for _, m := range s.of(s.Old.Name) {
 		graded := slices.ContainsFunc(uses, func(u use) bool { return slices.Contains(u.mentions, m) })
-		if !graded && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
+		if !graded && (!s.Typed || s.Names(s.path)) && s.referent(m) != Namesake && m.whole() && s.isShorthand(m) && !s.isImported(s.text(m)) && s.enclosing(s.At(m.start)).Parent.Kind != loose.Markup {
 			sites = append(sites, site{grade: likely, replacements: []replacement{{m.start, m.start, s.respell(m, s.New.Name) + ": "}}})
 		}
 	}

@@ -14,6 +14,8 @@ import (
 type use struct {
 	grade    grade
 	mentions []mention
+	// parted means that a mention has been taken out as a namesake's, so a variable has to keep its name.
+	parted bool
 }
 
 // uses grades how likely each mention of the old name is to refer to the changed member. The

@@ -119,7 +119,9 @@ func (v *value) typeName() string {
 func (v *value) isDefinition() bool {
 	t := v.at("type")
 	if t == nil || t.kind == object {
-		return t == nil && slices.ContainsFunc(v.keys, func(key string) bool { return key == "properties" || key == "enum" || key == "$ref" })
+		return t == nil && slices.ContainsFunc(v.keys, func(key string) bool {
+			return slices.Contains([]string{"properties", "enum", "$ref", "anyOf", "oneOf", "allOf"}, key)
+		})
 	}
 	isField := func(item *value) bool { return item.kind == text && item.typeName() != "" }
 	named := v.find("name") >= 0 && len(v.keys) == 2 // a field may be called "text" or "date"

@@ -18,10 +18,6 @@ import (
 	"mechanic/internal/tree/files"
 )
 
-// mayShow reports whether the guard lets a model see a file that its step did not list.
-// Tests and settings pass: they are only kept from being edited.
-func (x editing) mayShow(path string) bool { return x.guard().Forbids(path, []string{path}) == nil }
-
 // project is what an attempt may look up: the step's own files as they are in draft, and the rest of its tree, less
 // what git ignores or the guard forbids. An issue's text is a stranger's, and may talk the model into asking for anything.
 func (x editing) project(ctx context.Context, draft map[string][]byte) *lookup.Project {
@@ -45,7 +41,7 @@ func (x editing) project(ctx context.Context, draft map[string][]byte) *lookup.P
 		target, err := dir.Resolve(path)
 		_, listed := slices.BinarySearch(p.Files(), path)
 		_, targetListed := slices.BinarySearch(p.Files(), target)
-		if err != nil || !listed || !targetListed || !x.mayShow(path) {
+		if err != nil || !listed || !targetListed || !x.guard().MayShow(path) {
 			return nil
 		}
 		content, _ := dir.Read(path) // one that cannot be read is not shown
@@ -160,7 +156,7 @@ var diffHeader = lazy.Regexp(`(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$`)
 func (x editing) showableChanges(ctx context.Context, unified string) string {
 	isHidden := func(path string) bool {
 		path, _, _ = strings.Cut(path, "\t")
-		return path != "/dev/null" && (!x.mayShow(path) || files.Set{Root: string(x.e.Live.Dir)}.Keep(ctx, []string{path}) == nil)
+		return path != "/dev/null" && (!x.guard().MayShow(path) || files.Set{Root: string(x.e.Live.Dir)}.Keep(ctx, []string{path}) == nil)
 	}
 	end := len(unified)
 	for _, at := range slices.Backward(diffHeader().FindAllStringSubmatchIndex(unified, -1)) {

@@ -102,6 +102,13 @@ func (g *Guard) Forbids(path string, about []string) error {
 	return nil
 }
 
+// MayShow reports whether a model may see a file. Tests, settings and generated files pass: they are only kept from being edited.
+func (g *Guard) MayShow(path string) bool {
+	reader := *g
+	reader.generated = nil
+	return reader.Forbids(path, []string{path}) == nil
+}
+
 func (g *Guard) whyNot(name string, about bool) string {
 	if g.protected.MatchFold(name) || g.newer.Load().MatchFold(name) {
 		return "is protected"

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ import (
 type evidence struct {
 	carry.Evidence
 	regenerated []diff.File
-	// mirrored means that a renamed member has turned out to flow into a type, written by hand, which still has the old name.
+	// mirrored means that the record has turned out to flow into a type, written by hand, which still has the old member.
 	mirrored bool
 }
 
@@ -32,8 +33,8 @@ func (j *Job) evidenceOf(t *task.Task, d *drift) (e evidence, err error) {
 		e.regenerated, err = live.Load(j.store, step.Regenerated)
 	}
 	for _, c := range d.Changes {
-		e.mirrored = e.mirrored || c.Kind == shape.Renamed && slices.ContainsFunc(e.Errors, func(at task.Located) bool {
-			return at.Brought && carry.Mentions(at.Message, c.Old.Name) && carry.Mentions(at.Message, c.New.Name)
+		e.mirrored = e.mirrored || c.Old.Name != c.New.Name && slices.ContainsFunc(e.Errors, func(at task.Located) bool {
+			return at.Brought && carry.Mentions(at.Message, c.Old.Name) && carry.Mentions(at.Message, cmp.Or(c.New.Name, "missing"))
 		})
 	}
 	return e, err

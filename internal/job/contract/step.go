@@ -96,7 +96,7 @@ func (j *Job) suggest(ctx context.Context, d *drift, e evidence, s scope, snapsh
 	}
 	result := carry.Changes(d.Changes, files, e.Evidence)
 	if e.Typed && e.mirrored {
-		result.Doubt = cmp.Or(result.Doubt, "types that were written by hand get the new name too")
+		result.Doubt = cmp.Or(result.Doubt, "it also changes types that were written by hand")
 	}
 	all := engine.Suggestions{By: task.Rule, Provable: true, Doubt: result.Doubt, Rules: new(s.rules())}
 	for _, option := range result.Options {

@@ -125,7 +125,7 @@ func (r *pass) apply(changes []shape.Change, files map[string][]byte) {
 	}
 	for _, path := range paths {
 		if f := (diff.File{Path: path, Before: files[path], After: now[path]}); f.Changed() {
-			r.files = append(r.files, reformatted(f))
+			r.files = append(r.files, reformatted(withoutUnusedImports(f, r.Errors)))
 		}
 	}
 }

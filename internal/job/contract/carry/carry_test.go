@@ -1,6 +1,7 @@
 package carry_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"mechanic/internal/job/contract/carry"
 	"mechanic/internal/job/contract/shape"
+	"mechanic/internal/task"
 )
 
 func changesOf(t testing.TB, before, after string) []shape.Change {
@@ -36,8 +38,20 @@ func sides(diff []byte) (before, after string) {
 	return before, after
 }
 
+// evidenceIn reads a compiler's errors, such as "a.go 3 7 x undefined". A + before one means that an edit brought it.
+func evidenceIn(t *testing.T, errors string) (e carry.Evidence) {
+	for line := range strings.Lines(errors) {
+		at := task.Located{Message: strings.Join(strings.Fields(line)[3:], " "), Brought: line[0] == '+'}
+		if _, err := fmt.Sscan(strings.TrimPrefix(line, "+"), &at.File, &at.Line, &at.Column); err != nil {
+			t.Fatal(err)
+		}
+		e.Typed, e.Errors = true, append(e.Errors, at)
+	}
+	return e
+}
+
 // TestCases runs each file in testdata. Its first part is a contract's change, and each
-// other is a file with the change that must be made. A part called "doubt" or "rivals" holds those.
+// other is a file with the change that must be made. A part called "doubt", "rivals" or "errors" holds those.
 func TestCases(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txt")
 	for _, path := range paths {
@@ -57,7 +71,7 @@ func TestCases(t *testing.T) {
 						files[f.Name], want[f.Name] = []byte(strings.ReplaceAll(old, "\n", ending)), strings.ReplaceAll(now, "\n", ending)
 					}
 				}
-				result := carry.Changes(changesOf(t, before, after), files, carry.Evidence{})
+				result := carry.Changes(changesOf(t, before, after), files, evidenceIn(t, said["errors"]))
 				var rivals []string
 				for i, option := range result.Options {
 					for _, f := range option.Files {

@@ -79,12 +79,8 @@ func (s *source) isSQLFile() bool { return path.Ext(s.path) == ".sql" }
 // extent returns the lines in which an error is about a mention: its own or, since a query gets one error, its query's.
 func (s *source) extent(m mention) (from, to int) {
 	first, last := m, m
-	if s.isSQLFile() {
-		before, _, _ := bytes.Cut(s.Src[m.start:], []byte(";"))
-		first.start = min(loose.LineEnd(s.Src, bytes.LastIndexByte(s.Src[:m.start], ';')+1), m.start)
-		if last.start += len(before) - 1; !bytes.Contains(s.Src[:m.start], []byte(";")) {
-			first.start = 0
-		}
+	if query := s.sqlStatement(m.start); query.End > 0 {
+		first.start, last.start = query.End-len(bytes.TrimSpace(s.Src[query.Start:query.End])), query.End-1
 	}
 	from, _ = s.position(first)
 	to, _ = s.position(last)
@@ -125,10 +121,7 @@ func (s *source) isConfirmed(m mention) bool {
 
 // IsField reports whether the name at a place is declared as a member of a named type.
 func IsField(path string, src []byte, line, column int) bool {
-	s, at := &source{File: loose.Parse(path, src), path: path}, 0
-	for ; line > 1; line-- {
-		at = loose.LineEnd(src, at)
-	}
-	m := mention{start: min(at+column-1, len(src)-1)}
-	return s.Dialect == lex.Go || m.start >= 0 && s.typeName(s.outermost(m)) != "" && s.method(m) == nil
+	s := &source{File: loose.Parse(path, src), path: path}
+	m := mention{start: s.offsetOf(line, column)}
+	return s.Dialect == lex.Go || len(src) > 0 && s.typeName(s.outermost(m)) != "" && s.method(m) == nil
 }

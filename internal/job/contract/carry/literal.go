@@ -1,6 +1,7 @@
 package carry
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -122,12 +123,16 @@ var placeholder = lazy.Regexp(`^(\?|%s|\$\d+)$`)
 // placeholders keeps "(a, b) VALUES (?, ?)" in step, when the list that an item is in grows or shrinks by some items.
 func (s *source) placeholders(item *loose.Node, by int) []replacement {
 	list := item.Parent
-	text := quotedAround(list)
-	if text == nil || list.Kind != loose.Commas {
+	around, end := s.Root, s.sqlStatement(list.Start).End
+	if text := quotedAround(list); text != nil && !s.isSQLFile() {
+		around = cmp.Or(text.Item(loose.Commas, loose.Statements), text)
+		end = around.End
+	}
+	if end == 0 || list.Kind != loose.Commas {
 		return nil
 	}
-	marks := findList(cmp.Or(text.Item(loose.Commas, loose.Statements), text), func(other *loose.Node) bool {
-		if other.Start < list.End || len(other.Children) != len(list.Children) || other.Parent.Kind != loose.Brackets {
+	marks := findList(around, func(other *loose.Node) bool {
+		if other.Start < list.End || other.Start > end || len(other.Children) != len(list.Children) || other.Parent.Kind != loose.Brackets {
 			return false
 		}
 		lead := strings.TrimRight(lower(string(s.Src[list.End:other.Parent.Start])), " \t\r\n")
@@ -176,19 +181,31 @@ func renumber(text string) string {
 	})
 }
 
-// renumbered joins the replacements inside each string that counts $1, $2, $3, so that it still does.
+// sqlStatement returns the statement that an offset is in, or nothing if the file is not SQL.
+func (s *source) sqlStatement(at int) Range {
+	if !s.isSQLFile() {
+		return Range{}
+	}
+	rest, _, _ := bytes.Cut(s.Src[at:], []byte(";"))
+	return Range{bytes.LastIndexByte(s.Src[:at], ';') + 1, at + len(rest)}
+}
+
+// renumbered joins the replacements inside each query that counts $1, $2, $3, so that it still does.
 func (s *source) renumbered(all []replacement) (result []replacement) {
-	inside := map[*loose.Node][]replacement{}
+	inside := map[Range][]replacement{}
 	for _, r := range all {
-		text := quotedAround(s.At(r.start))
-		if text == nil || r.start == text.Start || r.end > text.End || !strings.Contains(s.Text(text), "$1") || renumber(s.Text(text)) != s.Text(text) {
+		query := s.sqlStatement(r.start)
+		if text := quotedAround(s.At(r.start)); text != nil && !s.isSQLFile() {
+			query = Range{text.Start, text.End}
+		}
+		if text := string(s.Src[query.Start:query.End]); r.start == query.Start || r.end > query.End || !strings.Contains(text, "$1") || renumber(text) != text {
 			result = append(result, r)
 		} else {
-			inside[text] = append(inside[text], r)
+			inside[query] = append(inside[query], r)
 		}
 	}
-	for text, some := range inside {
-		result = append(result, replacement{text.Start, text.End, renumber(s.rewrite(text.Start, text.End, some))})
+	for query, some := range inside {
+		result = append(result, replacement{query.Start, query.End, renumber(s.rewrite(query.Start, query.End, some))})
 	}
 	return result
 }

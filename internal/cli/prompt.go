@@ -117,7 +117,7 @@ func describeDecision(t task.Task, option task.Option) string {
 		}
 	}
 	if a := t.Pending(); a != nil {
-		lines = append(lines, option.Summary, cmp.Or(option.Diff, "No edit is needed, it says."), cmp.Or(option.Flag, t.Reason))
+		lines = append(lines, option.Summary, cmp.Or(option.Diff, "No edit is proposed."), cmp.Or(option.Flag, t.Reason))
 		shown := *a
 		shown.Rehearsal = option.Rehearsal
 		lines = append(lines, checkLines(shown)...)

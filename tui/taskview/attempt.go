@@ -75,7 +75,9 @@ func authorOf(a *task.Attempt) styled.Line {
 	case task.Person:
 		return styled.Muted(task.ByHand)
 	case task.Nobody:
-		return styled.Muted("the files as they were")
+		if a.Summary == "" {
+			return styled.Muted("the files as they were")
+		}
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 	if planned != nil {
 		step.Suggest = planned.offer
 	}
-	if len(d.Lines) > 0 && d.failure == "" { // a failure that was there from the start is the drift itself
+	if len(d.Lines) > 0 { // with no change, the failure is the drift itself
 		step.Earlier = j.earlier(d)
 	}
 	for _, n := range g.nodes {

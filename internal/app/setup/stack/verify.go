@@ -100,7 +100,8 @@ func (p *Project) pythonCheck(dir string, files []string) []string {
 	} else if p.nearest(manifest, "poetry.lock") != "" {
 		launcher = "poetry run "
 	}
-	for _, checker := range []string{"ty check", "pyright", "mypy"} { // the quickest first
+	// The quickest is first. Tests are checked too, and the project may never have held them to its warnings.
+	for _, checker := range []string{"ty check -c terminal.error-on-warning=false", "pyright", "mypy"} {
 		name, _, _ := strings.Cut(checker, " ")
 		if text := string(p.read(manifest)); tops != nil && (strings.Contains(text, "[tool."+name+"]") || strings.Contains(text, "[tool."+name+".")) {
 			return []string{in(dir, launcher+checker+" "+strings.Join(sortedSet(tops), " "))}

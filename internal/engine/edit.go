@@ -48,7 +48,7 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 		return x.measure(ctx)
 	}
 	switch {
-	case writes && x.mayBeOld(a):
+	case a != nil && a.Outcome == task.Approved && x.mayBeOld(a):
 		return x.weighFailure(ctx, a)
 	case a == nil || a.Outcome != task.Undecided && a.Outcome != task.Approved:
 		return x.propose(ctx)

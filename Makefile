@@ -36,7 +36,8 @@ tools:
 NO_RACE := /internal/(dev|text|model/(reply|prompt|lookup)|lang/(mend|lex|loose|parse|outline|module))|/(carry|shape|quickfix|logs|equiv|rank)$$
 
 # Tests of the binary build it themselves, which the test cache cannot see. They mostly wait, so several run at once.
-GOTEST = go test -count=1 -vet=off -parallel 5 -timeout 9m $(TESTFLAGS)
+# -trimpath, here and in lint, lets every checkout share one build cache.
+GOTEST = go test -trimpath -count=1 -vet=off -parallel 5 -timeout 9m $(TESTFLAGS)
 
 test: tools
 	@$(MAKE) --no-print-directory -k -j2 test-race test-plain
@@ -49,8 +50,8 @@ test-plain:
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mechanic
 GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
-# The linter's cache holds absolute paths, so one that another checkout filled reports that checkout's files.
-LINT_CACHE := $(CACHE)/lint$(CURDIR)
+# The linter's cache holds absolute paths, so each checkout is reached through the same link. Otherwise it would report another's files.
+LINTED := $(CACHE)/linted
 
 # conda-forge's build saves minutes of compiling.
 $(GOLANGCI):
@@ -58,10 +59,11 @@ $(GOLANGCI):
 	else GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); fi
 
 lint: $(GOLANGCI) lint-js
-	go vet ./...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -o /dev/null ./cmd/mechanic
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
-	GOLANGCI_LINT_CACHE="$(LINT_CACHE)" $(GOLANGCI) run ./...
+	go vet -trimpath ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -trimpath -o /dev/null ./cmd/mechanic
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./...
+	ln -sfn "$(CURDIR)" "$(LINTED)"
+	cd "$(LINTED)" && GOFLAGS=-trimpath GOLANGCI_LINT_CACHE="$(CACHE)/lint" $(GOLANGCI) run ./...
 
 lint-js: tools
 	$(NODE_BIN)/eslint --config testdata/tools/eslint.config.mjs internal

@@ -89,7 +89,7 @@ func keyTable() []keyGroup {
 			{k("p"), resumeLabel, "pause or resume: start nothing unasked", nil, acts, (*model).pause, nil},
 			{k("L"), nil, "look for work now", nil, acts, (*model).look, nil},
 			{k("t"), nil, "run the tests in the checkout, unsandboxed", nil, acts, (*model).runTests, nil},
-			{k("w"), nil, "rehearse the whole cascade, as one diff", nil, acts, (*model).requestCascade, nil},
+			{k("W"), nil, "rehearse the whole cascade, as one diff", nil, acts, (*model).requestCascade, nil},
 			{k("i"), nil, "fix a GitHub issue, by its number", nil, acts, (*model).requestIssue, nil},
 			{k("I"), nil, "start an improvement run", nil, acts, (*model).requestRun, nil},
 			{k("!"), nil, "show every notice", nil, reads, toggle(noticesOverlay), nil},

@@ -74,12 +74,12 @@ func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.C
 		if c.Rehearsal == check.IfAlike {
 			run = x.inSandboxIfAlike
 		}
-		switch result := run(ctx, c, files); {
-		case result.Status == task.Fail:
+		switch result := run(ctx, c, files); result.Status {
+		case task.Fail:
 			x.locate(ctx, result, files)
 			result.Name, result.Command, result.Summary = task.Rehearsal, "", result.Name+": "+result.Summary
 			return result
-		case result.Status == task.Pass:
+		case task.Pass:
 			passed, verdict.Output = append(passed, c.Name), verdict.Output+result.Output
 		default:
 			skipped, partly = append(skipped, c.Name+": "+result.Summary), partly || c.Rehearsal == check.IfAlike

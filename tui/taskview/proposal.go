@@ -71,11 +71,12 @@ func (d *Detail) proposal(a *task.Attempt) {
 	d.Add(styled.Flow(proposalNotes(a, c), " · ", d.Width)...)
 	d.Paragraph(styled.Muted(layout.OneLine(a.Reason)))
 	d.DecisionRows.From, d.KeyRows = d.Next(), layout.Span{From: d.Next(), To: d.Next() + 1}
-	if option.Diff == "" && a.By != task.Model && a.By != task.Person {
+	switch {
+	case option.Diff == "" && a.By != task.Model && a.By != task.Person:
 		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is proposed."), styled.Muted(" Approve to regenerate, and check the result.")))
-	} else if option.Diff == "" {
+	case option.Diff == "":
 		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
-	} else {
+	default:
 		view := d.diff(option.Diff, diffview.Marks{Choosing: true, Current: c.Hunk, Skipped: c.Skipped})
 		d.focusHunk(view)
 	}

@@ -96,7 +96,7 @@ func newRun(s toolchain.Suite, r Request) *run {
 }
 
 // id tells apart tests of one name in different files or suites.
-func (x *run) id(file, test string) string { return diagnostic.ID(x.Suite.String(), file, test) }
+func (x *run) id(file, test string) string { return diagnostic.ID(x.String(), file, test) }
 
 // idOf gives a Go test the same ID in whichever file of its package it is.
 func (x *run) idOf(file, test string) string {

@@ -122,7 +122,7 @@ func (r *goReader) testEvent(p *goPackage, action, test string) {
 
 // packageFailed describes a package's failed tests. With none, the package did not build, or ended outside any test.
 func (r *goReader) packageFailed(p *goPackage, build string) {
-	failed := append(p.failed, p.open...) // a test that is still open called os.Exit, or was there for a fatal error
+	failed := slices.Concat(p.failed, p.open) // a test that is still open called os.Exit, or was there for a fatal error
 	for _, test := range failed {
 		hasSubtest := slices.ContainsFunc(failed, func(other string) bool { return strings.HasPrefix(other, test+"/") })
 		if own, _, _ := strings.Cut(p.printed(test), "panic: "); hasSubtest && !goPlace().MatchString(own) {

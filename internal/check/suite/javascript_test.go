@@ -86,7 +86,7 @@ func TestNodeTestNamesAnEndlessLoop(t *testing.T) {
 func TestVitest(t *testing.T) {
 	e := newExample(t, "", map[string]string{
 		"package.json": script("vitest --globals --coverage --no-isolate --pool=threads --no-file-parallelism"), "lib.js": "export const add = (a, b) => a - b;\nexport const boom = () => { throw new TypeError('boom'); };\n",
-		"test/a.test.js": "import { add, boom } from '../lib.js'; import assert from 'node:assert';" + specs[strings.Index(specs, "\n"):],
+		"test/a.test.js": "import { add, boom } from '../lib.js'; import assert from 'node:assert';" + "\n" + specs[strings.Index(specs, "\n")+1:],
 		"test/b.test.js": "let x = (;",
 	})
 	// Vitest cannot search past b.test.js, so this is the second try's result.

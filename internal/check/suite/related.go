@@ -64,7 +64,7 @@ func (x *run) selectedFiles(is func(*lang.Language) bool) (files []string, all b
 		return nil, all || x.everything()
 	}
 	sources := slices.DeleteFunc(slices.Clone(x.Files), func(name string) bool { return !is(lang.Of(name)) && lang.Of(name).Kind != lang.Data })
-	files = append(changed, analysis.Importers(string(x.Request.Dir), sources, changed)...)
+	files = slices.Concat(changed, analysis.Importers(string(x.Request.Dir), sources, changed))
 	if len(files) > mostSelected || slices.ContainsFunc(files, x.isSetUp) {
 		return nil, true
 	}

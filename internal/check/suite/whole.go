@@ -32,8 +32,8 @@ func (x *run) runWhole(ctx context.Context) Result {
 	case errors.As(err, &exited) && ctx.Err() == nil:
 		message := cmp.Or(diagnostic.Headline(result.Output), err.Error())
 		result.Failures = []diagnostic.Diagnostic{{
-			ID: id, Tool: x.Runner, Test: x.Suite.String() + " failed", Message: message, Trace: x.trace(x.output.String()),
-			Title: clip.Words(x.Suite.String()+": "+message, 200), Detail: cmp.Or(diagnostic.Excerpt(result.Output, longestMessage), message),
+			ID: id, Tool: x.Runner, Test: x.String() + " failed", Message: message, Trace: x.trace(x.output.String()),
+			Title: clip.Words(x.String()+": "+message, 200), Detail: cmp.Or(diagnostic.Excerpt(result.Output, longestMessage), message),
 		}}
 	default:
 		result.NoVerdict = x.whyStopped(err)

@@ -108,7 +108,7 @@ func (b *bench) raceRunner(project string) ([]string, error) {
 // breakOf returns a project's uncommitted change.
 func breakOf(project string) (change diff.File, err error) {
 	name, err := output(project, "git", "diff", "--name-only")
-	if change.Path = strings.TrimSpace(string(name)); err != nil || len(strings.Fields(change.Path)) != 1 {
+	if change.Path = strings.TrimSpace(name); err != nil || len(strings.Fields(change.Path)) != 1 {
 		return change, cmp.Or(err, errors.New("it must have one changed file"))
 	}
 	before, err := output(project, "git", "show", "HEAD:"+change.Path)

@@ -31,7 +31,7 @@ func Main(m *testing.M) {
 }
 
 var build = sync.OnceValue(func() error {
-	args := []string{"build", "-ldflags=-s -w", "-o", binDir}
+	args := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", binDir}
 	if os.Getenv("RACE_BINARY") != "" { // several times slower
 		args = append(args, "-race")
 	}

@@ -6,16 +6,23 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 )
 
-// Root is the top of mechanic's own checkout.
+// startedIn is read before any test can change folder.
+var startedIn, _ = os.Getwd()
+
+// Root is the top of mechanic's own checkout, in which tests and benchmarks are run.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	dir := startedIn
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // NodeModules is the folder that `make tools` fills from testdata/tools/package.json.

@@ -55,7 +55,7 @@ func (j *Tests) examine(ctx context.Context, state suite.State) {
 		return
 	}
 	j.mu.Lock()
-	j.problems, j.undescribed, j.examined = append(problems, found...), undescribed, true
+	j.problems, j.undescribed, j.examined = slices.Concat(problems, found), undescribed, true
 	j.mu.Unlock()
 	// Until every test has run, work that is older than the last save may yet prove to have broken one.
 	if state.Whole && len(j.Status().New) == 0 && len(state.NoVerdict) == 0 && !j.monitor.HasUntested() {

@@ -102,11 +102,11 @@ func DocFirst(span reply.Span, src []byte) reply.Span {
 			if end = t.End; start < 0 {
 				start = t.Start
 			}
+			continue
 		} else if start >= 0 {
 			break
-		} else {
-			previous = t.In(code)
 		}
+		previous = t.In(code)
 	}
 	if start < 0 || end == len(code) {
 		return span

@@ -26,7 +26,7 @@ func stat(dir int, name string, follow bool) stamp {
 	}
 	var s unix.Stat_t
 	err := unix.Fstatat(dir, name, &s, flags)
-	for err == unix.EINTR { //nolint:errorlint // a bare errno
+	for err == unix.EINTR {
 		err = unix.Fstatat(dir, name, &s, flags)
 	}
 	if err != nil {

@@ -131,7 +131,7 @@ func quotedLength(text string, escapes bool) int {
 
 // name returns a word without its quotes.
 func (w word) name() string {
-	if len(w.text) > 2 && strings.Contains("\"`['", w.text[:1]) {
+	if len(w.text) > 2 && strings.ContainsAny(w.text[:1], "\"`['") {
 		return w.text[1 : len(w.text)-1]
 	}
 	return w.text

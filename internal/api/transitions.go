@@ -108,7 +108,7 @@ func RouteOf(t *task.Task, op Op) (Route, error) {
 		return no, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", t.ID)
 	case op == Approve && t.Pending() == nil && t.PendingAction() == nil:
 		return no, fmt.Errorf("task %d is %s, and has no diff waiting", t.ID, t.State)
-	case op == Own && (t.Kind != task.Contract || t.State != task.Waiting || t.Pending() == nil || !strings.Contains(t.Pending().Flag, task.Unowned)):
+	case op == Own && (t.Kind != task.Contract || t.Key == task.WholeCascade || t.State != task.Waiting || t.Pending() == nil || !strings.Contains(t.Pending().Flag, task.Unowned)):
 		return no, fmt.Errorf("task %d has no diff waiting that changes a file %s", t.ID, task.Unowned)
 	case column == columns[Keep] && t.LastFailed() == nil:
 		return no, fmt.Errorf("task %d has no attempt that failed its checks", t.ID)

@@ -81,6 +81,12 @@ func MayBeOld(now task.Check) bool {
 	return now.Status == task.Fail && o.Report.Complete
 }
 
+// OfTests reports whether a check's failures are tests.
+func OfTests(c task.Check) bool {
+	o, _ := task.Decode[Outcome](c.Failures) // with none, they are not
+	return o.Report.OfTests
+}
+
 // Excusing returns a check that passes with the failures of an earlier result, which may be nil.
 func Excusing(c Check, earlier *task.Check) Check {
 	if run := c.Run; earlier != nil {

@@ -125,7 +125,7 @@ func (x editing) write(files []diff.File) (generated []diff.File, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(append(existing, x.Generated...)))) {
+	for _, path := range union(existing, x.Generated) {
 		// One that the edit writes itself is already taken care of.
 		if !slices.ContainsFunc(files, func(f diff.File) bool { return f.Path == path }) {
 			before, err := x.dir().Read(path)

@@ -41,6 +41,20 @@ func (x editing) excused(unedited task.Check) task.Check {
 	return unedited
 }
 
+// allowOld returns a failed check as a pass if its failures are old. A test that fails with and without the step's
+// cause may yet be about it. So if nothing else failed, and no person has seen the attempt, the result is unclear.
+func (x editing) allowOld(result task.Check, a *task.Attempt) task.Check {
+	before := x.reference()
+	if before == nil || result.Status != task.Fail {
+		return result
+	}
+	unseen := x.task.Mode.Yes || a.By == task.Nobody && len(x.generators()) == 0
+	if result = check.OnlyOld(*before, result); result.Status == task.Pass && x.Earlier != nil && unseen && check.OfTests(result) && !x.failsUnedited() {
+		result.Status, result.Summary = task.Unclear, "it fails just as it did before the change, so it cannot tell if the change has been followed"
+	}
+	return result
+}
+
 // failsUnedited reports whether the checks are known to need an edit.
 func (x editing) failsUnedited() bool {
 	before := x.baseline()
@@ -61,13 +75,15 @@ func (x editing) mayBeOld(a *task.Attempt) bool {
 func (x editing) weighFailure(ctx context.Context, a *task.Attempt) error {
 	measure := x.measure
 	if x.Earlier != nil {
-		measure = x.measureEarlier
+		measure = func(ctx context.Context) error { return x.measureEarlier(ctx, *failure(a)) }
 	}
 	if err := measure(ctx); err != nil || x.task.State != task.Running {
 		return err
 	}
 	if check.OnlyOld(*x.reference(), *failure(a)).Status != task.Pass {
 		x.notKept(ctx, nil)
+	} else {
+		a.Checked = false // no one has seen the result that is to come
 	}
 	return x.save(store.Change{})
 }
@@ -119,8 +135,8 @@ func (x editing) trial(ctx context.Context, changes []task.Change) (task.Check, 
 
 // prove says why a rule's diff may not be kept unattended even if it passes, or returns "".
 func (x editing) prove(ctx context.Context, a *task.Attempt) (doubt string, err error) {
-	if doubt = cmp.Or(a.Doubt, a.Flag); doubt != "" {
-		return doubt, nil
+	if a.Doubt != "" {
+		return a.Doubt, nil
 	}
 	if !x.failsUnedited() {
 		return "no check fails without it", nil

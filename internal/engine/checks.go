@@ -19,13 +19,14 @@ import (
 func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt, files []diff.File) error {
 	a.Checks, a.Checked = x.plan(files), false
 	results := a.Checks[len(a.Checks)-len(x.Checks):]
-	firstProducer := slices.IndexFunc(x.Checks, func(c check.Check) bool { return c.Produces })
+	generators := len(x.generators())
+	firstProducer := slices.IndexFunc(x.Checks, isProducer)
 	for i, c := range x.Checks {
 		if a.Unverified && !c.Produces {
 			results[i].Status, results[i].Summary = task.Skip, "kept without it"
 			continue
 		}
-		if i == firstProducer && dir == x.e.Live.Dir {
+		if (i == firstProducer || i == 0 && generators > 0) && dir == x.e.Live.Dir {
 			if err := x.beginProducing(ctx, files); err != nil {
 				return err
 			}
@@ -35,17 +36,16 @@ func (x editing) checkAttempt(ctx context.Context, dir tree.Dir, a *task.Attempt
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if before := x.reference(); c.OnlyNew && before != nil {
-			result = check.OnlyOld(*before, result)
+		if c.OnlyNew {
+			result = x.allowOld(result, a)
 		}
 		results[i] = result
 		if failure(a) != nil {
 			x.locate(ctx, result, files)
 			break
 		}
-		if i == len(x.generators())-1 && dir == x.e.Live.Dir {
-			before, err := x.e.Live.Generated()
-			if err = cmp.Or(err, x.noteRegenerated(before, dir)); err != nil {
+		if i == generators-1 && dir == x.e.Live.Dir {
+			if err := x.endGenerating(); err != nil {
 				return err
 			}
 		}

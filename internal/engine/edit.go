@@ -40,7 +40,7 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 		return x.survey(ctx)
 	}
 	if before := x.baseline(); a == nil && before != nil && check.MayBeOld(*before) && x.reference() == nil {
-		return cmp.Or(x.measureEarlier(ctx), x.save(store.Change{}))
+		return cmp.Or(x.measureEarlier(ctx, *before), x.save(store.Change{}))
 	}
 	// Unattended, the baseline comes first, in case the check reformats the files. A person is shown the diff first.
 	writes := a != nil && a.Outcome == task.Approved && len(a.Changes) > 0 && !a.Unverified

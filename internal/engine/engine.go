@@ -52,6 +52,8 @@ type Parts struct {
 type Engine struct {
 	Parts
 	jobs []*jobState
+	// original is the developer's checkout, which copies are made of. It is Live, except in a twin.
+	original *live.Tree
 
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -88,7 +90,7 @@ var (
 
 // New returns an engine, having first taken back any write that a crash left behind.
 func New(parts Parts) (*Engine, error) {
-	e := &Engine{Parts: parts, runs: map[int64]*Run{}, rehearsals: map[int64]waitingRehearsal{}, wake: make(chan struct{}, 1)}
+	e := &Engine{Parts: parts, original: parts.Live, runs: map[int64]*Run{}, rehearsals: map[int64]waitingRehearsal{}, wake: make(chan struct{}, 1)}
 	e.ctx, e.stop = context.WithCancelCause(context.Background())
 	if err := e.recover(); err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (x editing) stillOurs(ctx context.Context, files []diff.File) error {
 
 // produced returns what the step did to the generated files, given as they were at its write.
 func (x editing) produced(atWrite []diff.File) (generated []diff.File, err error) {
-	if len(atWrite)+len(x.Generates) > 0 {
+	if len(atWrite) > 0 {
 		if generated, err = x.e.Live.Generated(); err != nil {
 			return nil, err
 		}
@@ -71,12 +71,12 @@ func (x editing) produced(atWrite []diff.File) (generated []diff.File, err error
 			return nil, fmt.Errorf("read %s: %w", f.Path, err)
 		}
 		// What was there already when the producer wrote the same came from verify, not from a person.
-		if i < len(atWrite) && !f.Changed() {
-			f.Before = atWrite[i].Before
+		if !f.Changed() {
+			f.Before = atWrite[slices.IndexFunc(atWrite, func(was diff.File) bool { return was.Path == f.Path })].Before
 		}
 	}
-	// A product is recorded even if it is the same, since that ties the next step of a cascade to this one.
-	return slices.DeleteFunc(generated, func(f diff.File) bool { return !f.Changed() && !slices.Contains(x.Generated, f.Path) }), nil
+	regenerated, err := x.Load(x.enter(x.Name).Regenerated)
+	return append(regenerated, generated...), err
 }
 
 // paths lists the files that the step may write.

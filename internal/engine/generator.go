@@ -19,6 +19,25 @@ func (s Edit) generators() []check.Check {
 	return slices.DeleteFunc(slices.Clone(s.Checks), func(c check.Check) bool { return !c.Prepares })
 }
 
+func isProducer(c check.Check) bool { return c.Produces && !c.Prepares }
+
+// endGenerating makes what the generators wrote part of the step's write, so that a save to those files from now on is the user's.
+func (x editing) endGenerating() error {
+	generated, err := x.e.Live.Generated()
+	if err != nil {
+		return err
+	}
+	var later []string
+	if slices.ContainsFunc(x.Checks, isProducer) {
+		later = x.Generated
+	}
+	generated = slices.DeleteFunc(generated, func(f diff.File) bool { return slices.Contains(later, f.Path) })
+	if err := x.noteRegenerated(generated, x.e.Live.Dir); err != nil {
+		return err
+	}
+	return x.e.Live.EndGenerating(x.enter(x.Name).Regenerated, later)
+}
+
 // generatedIn lists the generators' files in a tree.
 func (s Edit) generatedIn(dir tree.Dir) ([]string, error) {
 	return files.Within(string(dir), s.Generates)
@@ -48,7 +67,7 @@ func (x editing) regeneratedInCopy(copy tree.Dir) error {
 	was, err := x.generatedIn(x.e.Live.Dir)
 	now, copyErr := x.generatedIn(copy)
 	var before []diff.File
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(append(was, now...)))) {
+	for _, path := range union(was, now) {
 		content, readErr := x.e.Live.Read(path)
 		before, err = append(before, diff.File{Path: path, Before: content}), cmp.Or(err, readErr)
 	}
@@ -72,4 +91,8 @@ func (x editing) noteRegenerated(generated []diff.File, dir tree.Dir) (err error
 	}
 	step.Regenerated = changes
 	return x.e.Store.Attach(x.task.ID, contents)
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -37,12 +37,15 @@ func (x editing) addErrors(ctx context.Context, more []task.Located) {
 	step := x.enter(x.Name)
 	old := x.errorsOf(ctx, step.Old)
 	var all []task.Located
-	for _, at := range slices.Concat(step.Errors, more) {
+	told := step.Suggested
+	for i, at := range slices.Concat(step.Errors, more) {
 		isOld := slices.ContainsFunc(old, func(o task.Located) bool { return o.File == at.File && o.Message == at.Message })
 		unedited := at
 		unedited.Brought = false
 		if !isOld && !slices.Contains(all, at) && !slices.Contains(all, unedited) {
 			all = append(all, at)
+		} else if i < told {
+			step.Suggested--
 		}
 	}
 	step.Errors = all

@@ -250,13 +250,9 @@ func seeing(target reply.Target, asked prompt.Prompt) reply.Target {
 // target lets a reply reach the files as they were when the model was shown them.
 func (x editing) target(files map[string][]byte) reply.Target {
 	guard, dir := x.guard(), x.dir()
-	main := x.task.File
-	if len(x.Brief.Files) == 1 && !slices.Contains(x.Rules.Editable, main) { // it was shown no other
-		main = x.Brief.Files[0].Path
-	}
 	return reply.Target{
 		Editable: x.Rules.Editable,
-		Main:     main,
+		Main:     cmp.Or(x.Brief.Main, x.task.File),
 		Open:     func(path string) ([]byte, error) { return files[path], guard.Path(x.Rules, path) },
 		Exists:   dir.Exists,
 		Unmask:   x.e.Masker.Unmask,

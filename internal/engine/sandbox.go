@@ -16,13 +16,13 @@ import (
 func (r *Run) holdCopy(ctx context.Context, copy check.Copy, files []diff.File) (release func(), err error) {
 	r.Say("waiting for the copy")
 	for {
-		still, err := r.e.Live.Hold(ctx)
+		still, err := r.e.original.Hold(ctx)
 		if err != nil {
 			return nil, err
 		}
-		writes := r.e.Live.Writes()
+		writes := r.e.original.Writes()
 		still()
-		if release, err = check.HoldWith(ctx, copy, files); r.e.Live.Writes() == writes {
+		if release, err = check.HoldWith(ctx, copy, files); r.e.original.Writes() == writes {
 			return release, err
 		} else if err == nil {
 			release()
@@ -92,7 +92,7 @@ func (x editing) measureCopy(ctx context.Context, c check.Check) task.Check {
 	step, result := x.enter(x.Name), x.inSandboxUnlessLacking(ctx, c, nil)
 	generates := len(x.generators()) > 0
 	if x.Earlier != nil && step.Old == nil && (check.MayBeOld(result) || generates && result.Status == task.Fail) {
-		_ = x.measureEarlier(ctx) // it fails only as ctx ends
+		_ = x.measureEarlier(ctx, result) // it fails only as ctx ends
 	}
 	if result.Status == task.Skip || ctx.Err() != nil {
 		return result
@@ -110,9 +110,9 @@ func (x editing) measureCopy(ctx context.Context, c check.Check) task.Check {
 }
 
 // measureEarlier runs the step's judge in the copy, with the files as they were before the step's cause.
-func (x editing) measureEarlier(ctx context.Context) error {
+func (x editing) measureEarlier(ctx context.Context, failed task.Check) error {
 	result := task.Check{Status: task.Skip}
-	if earlier, err := x.Earlier(); err == nil && x.e.Sandbox != nil && x.e.Sandbox.Unusable(ctx) == nil {
+	if earlier, err := x.Earlier(ctx, failed); err == nil && x.e.Sandbox != nil && x.e.Sandbox.Unusable(ctx) == nil {
 		result = x.inCopy(ctx, x.judge(), nil, earlier)
 	}
 	if ctx.Err() != nil {

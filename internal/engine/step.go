@@ -105,7 +105,7 @@ type Edit struct {
 	Locates bool
 	// Earlier, if set, returns some files as they were before the step's cause. A check that
 	// is OnlyNew is then compared with its result on those, in a copy, and not with the baseline.
-	Earlier func() (map[string][]byte, error)
+	Earlier func(ctx context.Context, failed task.Check) (map[string][]byte, error)
 	// Baseline runs the first check that is no generator before the first write too. If it passes then, the edit is labelled unproven.
 	Baseline bool
 	// Generated are files that the producers write. They are restored and undone with the edit.

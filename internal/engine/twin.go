@@ -41,6 +41,7 @@ func (r *Run) Twin(ctx context.Context, copy check.Copy, dir string) (twin *Engi
 		defer discard()
 		return nil, nil, errors.Join(err, parts.Store.Close())
 	}
+	twin.original = r.e.original
 	return twin, func() {
 		twin.Close()
 		parts.Store.Close()

@@ -58,6 +58,9 @@ func (f Finding) Grade() string {
 	return "not breaking"
 }
 
+// WholeCascade is the Key of the task that takes every step of a cascade as one.
+const WholeCascade = "cascade"
+
 // Start says what the console and serve do with a new finding.
 type Start string
 

@@ -72,7 +72,7 @@ func (d *Detail) proposal(a *task.Attempt) {
 	d.Paragraph(styled.Muted(layout.OneLine(a.Reason)))
 	d.DecisionRows.From, d.KeyRows = d.Next(), layout.Span{From: d.Next(), To: d.Next() + 1}
 	switch {
-	case option.Diff == "" && a.By != task.Model && a.By != task.Person:
+	case option.Diff == "" && option.Summary != "":
 		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is proposed."), styled.Muted(" Approve to regenerate, and check the result.")))
 	case option.Diff == "":
 		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))

@@ -28,11 +28,12 @@ function c() {
 // libraryProject has one editable file, lib/sum.js, a test beside it, and one attempt.
 func libraryProject(t *testing.T) *Project {
 	p := New(t, files{
-		configFile:        `{"nodes": [{"id": "lib", "consumes": "rules.txt", "owns": ["lib/*.js"], "verify": "true", "maxReconcileAttempts": 1}]}`,
-		"rules.txt":       "subtract\n",
-		"lib/sum.js":      library,
-		".env":            "A=1\n",
-		"lib/sum.test.js": "assert(c() === 5);\n",
+		configFile:         `{"nodes": [{"id": "lib", "consumes": "rules.txt", "owns": ["lib/*.js"], "verify": "true", "maxReconcileAttempts": 1}]}`,
+		"rules.txt":        "subtract\n",
+		"lib/sum.js":       library,
+		".env":             "A=1\n",
+		"lib/sum.test.js":  "assert(c() === 5);\n",
+		"test/sum.test.js": "assert(c() === 5);\n",
 	})
 	p.Run(0, "check")
 	p.Save("rules.txt", "add\n")
@@ -52,7 +53,7 @@ func TestUnusableRepliesWriteNothingAndSayWhy(t *testing.T) {
 		"two matches":       {llmtest.Reply{Text: Block("", "return 0;", "return 1;")}, "ambiguous"},
 		"a near match":      {llmtest.Reply{Text: Block("", "  open();\n  log();", "  open();")}, "no match"},
 		"a placeholder":     {llmtest.Reply{Text: Block("", library[strings.Index(library, "function b"):len(library)-1], "// b and c as before")}, "placeholder"},
-		"the test changed":  {llmtest.Reply{Text: Block("lib/sum.test.js", "assert(c() === 5);", "assert(c() === -1);")}, "existing test"},
+		"another's test":    {llmtest.Reply{Text: Block("test/sum.test.js", "assert(c() === 5);", "assert(c() === -1);")}, "existing test"},
 		"a secret file":     {llmtest.Reply{Text: Block(".env", "A=1", "A=2")}, "secrets"},
 		"the contract":      {llmtest.Reply{Text: Block("rules.txt", "add", "subtract")}, "contract"},
 		"outside":           {llmtest.Reply{Text: Block("../x.js", "", "x();")}, "outside the project"},

@@ -38,6 +38,8 @@ func mechanic(flags ...string) func(*eval, context.Context, *stage, *proxy) erro
 		cmd.Args = append([]string{e.binary, "fix", "--yes"}, flags...)
 		if s.exercise != nil {
 			cmd.Args = append(cmd.Args, "--kind", "test", "--old")
+		} else { // a case breaks one thing, and the project's other tests are no part of it
+			cmd.Args = append(cmd.Args, "--kind", "syntax,contract,log")
 		}
 		result, err := shell.Run(ctx, cmd)
 		p.note("mechanic", result.Output)

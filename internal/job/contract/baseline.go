@@ -3,7 +3,6 @@ package contract
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"mechanic/internal/check"
@@ -181,23 +180,4 @@ func (j *Job) contractAtLastCommit(ctx context.Context, g *group) []byte {
 		return version.Content
 	}
 	return nil
-}
-
-// earlier returns a function that reads the contract's files as the group last satisfied them. One that has come since is nil.
-func (j *Job) earlier(d *drift) func() (map[string][]byte, error) {
-	n := d.group.nodes[0]
-	b, baselineErr := j.baselineOf(n) // now, while the tree is held
-	return func() (map[string][]byte, error) {
-		content, err := j.store.Content(b.Hash)
-		if err = cmp.Or(baselineErr, err); err != nil || content == nil {
-			return nil, cmp.Or(err, errors.New("it has no baseline"))
-		}
-		files := source.Files(n, content)
-		for _, name := range d.version.Consumed {
-			if _, had := files[name]; !had {
-				files[name] = nil
-			}
-		}
-		return files, nil
-	}
 }

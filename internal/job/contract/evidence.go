@@ -40,12 +40,17 @@ func (j *Job) evidenceOf(t *task.Task, d *drift) (e evidence, err error) {
 	return e, err
 }
 
-// broken lists the files that the change has broken. A trace also goes through others, such as verify's own script.
-func (e evidence) broken(d *drift) (paths []string) {
+// broken lists the files that the change has broken. A trace goes through others too, such as verify's own script.
+// With no compiler to say what is wrong, a test is taken to be right until some edit has failed it.
+func (e evidence) broken(t *task.Task, d *drift) (paths []string) {
 	for _, at := range e.Errors {
 		concerned := slices.ContainsFunc(d.Changes, func(c shape.Change) bool { return c.Old.Name != "" && carry.Mentions(at.Message, c.Old.Name) })
-		isScript := !guard.IsTest(at.File) && strings.Contains(d.group.nodes[0].Verify, at.File)
-		if !isScript && (e.Typed || concerned || guard.IsTest(at.File)) {
+		if guard.IsTest(at.File) {
+			concerned = t.LastFailed() != nil
+		} else if strings.Contains(d.group.nodes[0].Verify, at.File) {
+			continue
+		}
+		if e.Typed || concerned {
 			paths = append(paths, at.File)
 		}
 	}

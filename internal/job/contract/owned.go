@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,10 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
 )
 
@@ -89,3 +94,27 @@ func maintainedTests(found, owns []string) []string {
 }
 
 func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
+
+// Own adds to a node's owns, in the config's file, the files that a waiting diff changes outside it.
+func (j *Job) Own(t task.Task, option task.Option) error {
+	g := j.group(t.Key)
+	if g == nil {
+		return errors.New("only one node's step can add to its owns")
+	}
+	owned, err := j.owned(g)
+	if err != nil {
+		return err
+	}
+	var paths []string
+	for _, c := range option.Changes {
+		if owned.isOutside(c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	file, before, after, err := j.cfg.WithOwns(g.nodes[0].ID, paths)
+	if err != nil || paths == nil {
+		return err
+	}
+	file = pathname.Real(file)
+	return tree.Dir(filepath.Dir(file)).Swap(diff.File{Path: filepath.Base(file), Before: before, After: after})
+}

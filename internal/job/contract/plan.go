@@ -20,6 +20,8 @@ import (
 type plan struct {
 	Task  int64         `json:"task"`
 	Steps []plannedStep `json:"steps"`
+	// Unattended means that each step had to pass the tests for being kept unattended, or else has a Warning.
+	Unattended bool `json:"unattended,omitempty"`
 	// Baselines are what each node satisfies once they are taken.
 	Baselines []store.Memo `json:"baselines"`
 }
@@ -110,7 +112,7 @@ func (j *Job) rehearse(ctx context.Context, r *engine.Run, t task.Task) (p plan,
 	}
 	twin.Add(job)
 	mode := task.Mode{Yes: t.Mode.Yes, NoModel: t.Mode.NoModel, NoRules: t.Mode.NoRules}
-	for p.Task = t.ID; ; {
+	for p.Task, p.Unattended = t.ID, mode.Yes; ; {
 		if err := twin.Look(ctx); err != nil {
 			return p, err
 		}
@@ -144,14 +146,14 @@ func (j *Job) in(ctx context.Context, twin *engine.Engine) (*Job, error) {
 	cfg := *j.cfg
 	cfg.Root = j.Copy.Root()
 	job := New(&cfg, twin.Store, twin.Guard)
-	job.Definition = j.Definition
+	job.Definition, job.repo = j.Definition, j.repo // the copy has no history of its own
 	job.confine = func(c check.Check) check.Check { return check.Confined(c, j.Copy, tree.Dir(j.cfg.Root)) }
 
 	memos, err := New(j.cfg, j.store, j.guard).baselines() // j's own caches are for whoever holds the tree
 	tasks, tasksErr := j.store.InView()
 	var waiting plan
 	for _, t := range tasks {
-		if t.Kind == task.Contract && t.Key != wholeKey && t.Pending() != nil {
+		if t.Kind == task.Contract && t.Key != task.WholeCascade && t.Pending() != nil {
 			step, stepErr := stepOf(j.store, t)
 			waiting.Steps, err = append(waiting.Steps, step), cmp.Or(err, stepErr)
 		}

@@ -32,6 +32,9 @@ func (d *drift) brief(s scope, e evidence) prompt.Brief {
 		brief.Changes = diff.Unified(e.regenerated)
 	}
 	brief.Task = text.String()
+	if len(s.Editable) == 1 {
+		brief.Main = s.Editable[0]
+	}
 	if len(d.Lines) > 0 {
 		brief.Lead = d.lead()
 	}
@@ -76,8 +79,8 @@ func (s scope) howToCreate() string {
 		return ""
 	}
 	text := "\nTo create a file, give its path and an empty SEARCH. Its path must match " + strings.Join(globs, " or ") + ".\n"
-	if migrations := slices.DeleteFunc(slices.Clone(s.Editable), func(path string) bool { return !isMigration(path) }); len(migrations) > 0 {
-		text += "Never edit a migration. Add one that follows " + slices.Max(migrations) + ".\n"
+	if last := lastMigration(s.Editable); last != "" {
+		text += "Never edit a migration. Add one that follows " + last + ".\n"
 	}
 	return text
 }

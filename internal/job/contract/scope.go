@@ -2,8 +2,6 @@ package contract
 
 import (
 	"cmp"
-	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +10,6 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/lazy"
-	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -23,30 +19,6 @@ type scope struct {
 	// more are the tests, and the files that it does not own, which a tool has pointed to.
 	more      []string
 	generates config.Paths
-}
-
-// Own adds to a node's owns, in the config's file, the files that a waiting diff changes outside it.
-func (j *Job) Own(t task.Task, option task.Option) error {
-	g := j.group(t.Key)
-	if g == nil {
-		return errors.New("only one node's step can add to its owns")
-	}
-	owned, err := j.owned(g)
-	if err != nil {
-		return err
-	}
-	var paths []string
-	for _, c := range option.Changes {
-		if !owned.owns(c.Path) {
-			paths = append(paths, c.Path)
-		}
-	}
-	file, before, after, err := j.cfg.WithOwns(g.nodes[0].ID, paths)
-	if err != nil || paths == nil {
-		return err
-	}
-	file = pathname.Real(file)
-	return tree.Dir(filepath.Dir(file)).Swap(diff.File{Path: filepath.Base(file), Before: before, After: after})
 }
 
 // widen adds files that a tool has pointed to.
@@ -71,9 +43,9 @@ func (j *Job) mayJoin(path string) bool {
 
 func (s scope) mayEdit(path string) bool { return slices.Contains(s.files(), path) }
 
-// owns reports whether a file is the group's own, or a test, which waits for a person whoever owns it.
-func (o owned) owns(path string) bool {
-	return slices.Contains(o.Editable, path) || o.Create(path) || guard.IsTest(path)
+// isOutside reports whether owning a file would let a diff change it unattended. That is never so for a test.
+func (o owned) isOutside(path string) bool {
+	return !slices.Contains(o.Editable, path) && !o.Create(path) && !guard.IsTest(path)
 }
 
 // files are those that the rules go through, and that the model is shown.
@@ -96,7 +68,7 @@ func (s scope) needsPerson(files []diff.File) string {
 	var unowned []string
 	var migration string
 	for _, f := range files {
-		if !s.owns(f.Path) {
+		if s.isOutside(f.Path) {
 			unowned = append(unowned, f.Path)
 		} else if isMigration(f.Path) && f.Before != nil {
 			migration = "it changes the migration " + f.Path + ", which may have been run, so a person decides"
@@ -107,8 +79,3 @@ func (s scope) needsPerson(files []diff.File) string {
 	}
 	return cmp.Or(migration, guard.ChangesAJudge(slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool { return slices.Contains(s.About, f.Path) })))
 }
-
-var migration = lazy.Regexp(`(^|/)(migrations?|migrate|alembic/versions)/(.*/)?[vV]?[\da-f]*\d[^/]*(/migration\.sql)?$`)
-
-// isMigration reports whether a file is a numbered step of a database's history. Such a file is followed by a new one, not edited.
-func isMigration(path string) bool { return migration().MatchString(path) }

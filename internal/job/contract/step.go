@@ -15,7 +15,7 @@ import (
 // Next is the one edit that brings a group up to its contract, unless the task is the whole cascade.
 func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	g := j.group(t.Key)
-	if t.Key == wholeKey {
+	if t.Key == task.WholeCascade {
 		return j.nextOfWhole(ctx, t)
 	} else if g == nil {
 		return engine.End{State: task.Stale, Reason: "its node is no longer in the config"}, nil
@@ -46,7 +46,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 	for _, n := range g.nodes {
 		s.generates = append(s.generates, n.Generates...)
 	}
-	s = j.widen(s, slices.Concat(e.broken(d), t.EditedBy(task.Rule), t.EditedBy(task.Ready)))
+	s = j.widen(s, slices.Concat(e.broken(t, d), t.EditedBy(task.Rule), t.EditedBy(task.Ready)))
 	if planned != nil {
 		s = j.widen(s, live.Paths(planned.Files))
 	}
@@ -63,7 +63,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 		step.Suggest = planned.offer
 	}
 	if len(d.Lines) > 0 { // with no change, the failure is the drift itself
-		step.Earlier = j.earlier(d)
+		step.Earlier = j.earlier(t, d)
 	}
 	for _, n := range g.nodes {
 		step.MaxAttempts = max(step.MaxAttempts, n.MaxReconcileAttempts)

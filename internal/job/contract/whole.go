@@ -19,16 +19,13 @@ import (
 	"mechanic/internal/tree/live"
 )
 
-// wholeKey is the key of the task that takes every step of a cascade as one.
-const wholeKey = "cascade"
-
-// Request returns the finding for that task. It goes by the tasks that the last search left.
+// Request returns the finding for the whole cascade as one task. It goes by the tasks that the last search left.
 func (j *Job) Request(context.Context, string) (task.Finding, error) {
 	tasks, err := j.store.InView()
-	f := task.Finding{Kind: task.Contract, Key: wholeKey, Title: "the whole cascade"}
+	f := task.Finding{Kind: task.Contract, Key: task.WholeCascade, Title: "the whole cascade"}
 	var messages, nodes []string
 	for _, t := range tasks {
-		if t.Kind == task.Contract && t.Key != wholeKey && t.Current() && (t.Blocked == "" || t.Untrusted) {
+		if t.Kind == task.Contract && t.Key != task.WholeCascade && t.Current() && (t.Blocked == "" || t.Untrusted) {
 			f.File, f.Group, messages = cmp.Or(f.File, t.File), cmp.Or(f.Group, t.Group), append(messages, t.Message)
 		}
 	}
@@ -78,6 +75,9 @@ func (j *Job) wholeEdit(ctx context.Context, p plan) (engine.Step, error) {
 		Suggest: func(context.Context, map[string][]byte) (engine.Suggestions, error) {
 			return engine.Suggestions{By: task.Ready, Vetted: true, Options: []engine.Suggestion{offer}}, nil
 		},
+	}
+	if !p.Unattended {
+		whole.Approval = engine.Person
 	}
 	var verifies []check.Check
 	var taken []*group

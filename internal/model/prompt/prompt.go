@@ -47,6 +47,8 @@ READ nameOfFunctionOrType`
 type Brief struct {
 	Task  string
 	Files []File // the most relevant first
+	// Main, if set, is the file that a reply means when it names none, in place of the task's.
+	Main string
 	// Changes is a unified diff of what changed since the check last passed. It may be empty.
 	Changes string
 	// Room is how many bytes of code are worth sending at first, if the context allows. 0: all that fits.

@@ -98,7 +98,7 @@ func (l *Tree) Claim(paths []string) error {
 // One that has changed since the write, and is not among the claimed, is a save and becomes the original.
 func (l *Tree) BeginProducing(t *task.Task, claimed []string) error {
 	journal, changed, err := l.changedEarly()
-	if journal == nil || len(journal.Generated) == 0 {
+	if journal == nil || len(journal.Generated)+len(journal.Generates) == 0 {
 		return err
 	}
 	change := store.Change{Tasks: []*task.Task{t}, Closes: true, Opens: journal}
@@ -110,4 +110,16 @@ func (l *Tree) BeginProducing(t *task.Task, claimed []string) error {
 	}
 	journal.Unproduced = false
 	return l.store.Commit(change)
+}
+
+// EndGenerating adds the generators' changes, whose contents are stored, to the write in the journal. They are then taken
+// back by merging, as its own are. Only the files in later are left for producers, which have yet to begin.
+func (l *Tree) EndGenerating(changes []task.Change, later []string) error {
+	journal, err := l.store.Journal()
+	if journal == nil {
+		return err
+	}
+	journal.Generated = slices.DeleteFunc(journal.Generated, func(c task.Change) bool { return !slices.Contains(later, c.Path) })
+	journal.Changes, journal.Generates, journal.Unproduced = append(journal.Changes, changes...), nil, true
+	return l.store.Commit(store.Change{Closes: true, Opens: journal})
 }

@@ -27,6 +27,7 @@ func TestDiffsAsTheyCome(t *testing.T) {
 		"tabs throughout":               {head + "@@ -1 +1 @@\n-\ta\n+\tb\n", " 1 -     a\n 1 +     b"},
 		"long context in a narrow pane": {head + "@@ -1 +1,2 @@\n " + strings.Repeat("a", 50) + "\n+b\n", "aa…\n 2 + b"},
 		"no final newline":              {head + "@@ -1 +1 @@\n-a\n+b\n\\ No newline at end of file\n", `\ No newline at end of file`},
+		"grouped by node":               {"# api\n" + head + "@@ -1 +1 @@\n-a\n+b\n# sdk\n" + head + "@@ -1 +1 @@\n-a\n+b\n", " 1 + b\n\nsdk › x.sql"},
 		"still arriving":                {head + "@@ -0,0 +0,0 @@\n-a\n+b", "   - a\n   + b"},
 		"a new file with a quoted name": {"--- /dev/null\n+++ \"b/caf\\303\\251.js\"\n@@ -0,0 +1 @@\n+a\n", "café.js"},
 	} {

@@ -106,6 +106,7 @@ func TestReadsGoAndPythonTools(t *testing.T) {
 		{"b.py:1:7: error: Invalid syntax  [syntax]\nFound 1 error in 1 file (errors prevented further checking)\n", "mypy b.py:1 syntax", false},
 		{"a.py:1:8: F401 [*] `os` imported but unused\nFound 1 error.\n", "ruff a.py:1 F401", true},
 		{"F821 Undefined name `y`\n --> a.py:2:7\n  |\n2 | print(y)\n  |       ^\n\nFound 1 error.\n", "ruff a.py:2 F821", true},
+		{"error[unresolved-attribute]: No attribute `title`\n  --> a.py:37:32\n   |\n\nb.py:1:2: warning[deprecated] It is old\nFound 2 diagnostics\n", "ty a.py:37 unresolved-attribute; ty b.py:1 deprecated", true},
 		{"=== short test summary info ===\nFAILED t/test_a.py::T::test_x[a - b] - assert 1 == 2\n=== 1 failed, 2 passed in 0.01s ===\n", "pytest t/test_a.py:0 T::test_x[a - b]", true},
 		{"=== short test summary info ===\nERROR t/test_a.py\n!!! Interrupted: 1 error during collection !!!\n1 error in 0.05s\n", "pytest t/test_a.py:0 ", false},
 	} {

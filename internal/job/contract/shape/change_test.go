@@ -19,6 +19,7 @@ func TestChangesAreTyped(t *testing.T) {
 		{flat, `{"id": "number", "age": "number", "type": "string"}`, "remove mail>, add >age"},
 		{flat, `{"id": "string", "mail": "string", "type": "string"}`, "retype id>id"},
 		{flat, `{"id": "number", "to": {"mail": "string"}, "type": "string"}`, "nest mail>to"},
+		{`{"properties": {"title": {"anyOf": [{"type": "null"}], "title": "Title"}}}`, `{"properties": {"name": {"anyOf": [{"type": "null"}], "title": "Name"}}}`, "rename title>name"},
 		{`{"enum": ["a", "b"]}`, `{"enum": ["a", "b", "c"]}`, "add >c"},
 		{`{"name": "P", "fields": {"name": {"type": "string"}}}`, `{"name": "P", "fields": {"name": {"type": "string"}, "age": {"type": "number"}}}`, "add >age"},
 		{`[{"name": "a", "type": "int"}, {"name": "b", "type": "int"}]`, `[{"name": "a", "type": "int"}, {"name": "c", "type": "int"}]`, "rename b>c"},

@@ -26,11 +26,17 @@ type Command struct {
 	Env     []string // nil inherits mechanic's
 	Stdin   io.Reader
 	Timeout time.Duration // 0: until ctx ends
+	// Lifeline gives it, as descriptor 3, a pipe that is closed when it should stop. See HoldLifeline.
+	Lifeline bool
 	// Stdout, if set, takes standard output whole, and Result.Output is only standard error.
 	Stdout io.Writer
 	// Live sees Result.Output as it arrives.
 	Live io.Writer
 }
+
+// HoldLifeline starts a script that has a Lifeline, and kills the script's process group when that is closed.
+// It is for one that leaves its first group, and so may miss the signal to stop.
+const HoldLifeline = "({ read _; kill -s KILL 0; } <&3 >/dev/null 2>&1 &); exec 3<&-; "
 
 // Argv is the program and arguments that the command stands for.
 func (c Command) Argv() []string {
@@ -90,6 +96,16 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group.id()}
 	cmd.Cancel = func() error { return group.signal(syscall.SIGTERM) }
 	cmd.WaitDelay = grace
+	if c.Lifeline {
+		theirs, ours, err := os.Pipe()
+		if err != nil {
+			return Result{Status: -1}, err
+		}
+		defer theirs.Close()
+		defer ours.Close()
+		defer context.AfterFunc(ctx, func() { ours.Close() })()
+		cmd.ExtraFiles = []*os.File{theirs}
+	}
 
 	err = cmd.Run()
 	result := Result{Output: output.String(), Status: cmd.ProcessState.ExitCode(), Took: time.Since(started)}

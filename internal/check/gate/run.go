@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -92,6 +93,10 @@ func (g *Gates) run(ctx context.Context, at site, cmd shell.Command) (shell.Resu
 	start := `exec "$@"`
 	if at.background {
 		start = sandbox.LowerSession + start
+	}
+	// bubblewrap dies with its parent only once it has set up, so a run that is cancelled sooner would go on for ever.
+	if cmd.Lifeline = at.confined && runtime.GOOS == "linux"; cmd.Lifeline {
+		start = shell.HoldLifeline + start
 	}
 	cmd.Line, cmd.Args = "", append([]string{"/bin/sh", "-c", start, "sh"}, cmd.Argv()...)
 	if at.confined {

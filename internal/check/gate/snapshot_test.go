@@ -128,6 +128,28 @@ func TestASnapshotRunsAtLowPriorityAndOnlyInASandbox(t *testing.T) {
 	}
 }
 
+func TestARunThatIsCancelledAsItStartsLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	s := snapshotOf(t, project(t, map[string]string{"a.txt": ""}))
+	rehearse(t, s, nil, "true") // so that the time below is not spent finding programs
+	release, err := s.Hold(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer release()
+	marker := fmt.Sprint("sleep 60.", os.Getpid())
+	for delay := 0; delay < 30; delay += 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(delay)*time.Millisecond)
+		_, _ = s.Run(ctx, shell.Command{Line: marker}) // it is meant to be cut short
+		cancel()
+	}
+	for deadline := time.Now().Add(10 * time.Second); exec.Command("pgrep", "-f", marker).Run() == nil; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("a command has outlived its run")
+		}
+	}
+}
+
 func TestAWorkspaceLinkLeadsToTheSnapshot(t *testing.T) {
 	t.Parallel()
 	top := project(t, map[string]string{

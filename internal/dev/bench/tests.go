@@ -42,17 +42,19 @@ func (b *bench) tests() error {
 	}
 	var rows [][]string
 	for _, project := range projects {
-		row, err := b.raceRunner(filepath.Dir(project))
-		if err != nil {
-			return fmt.Errorf("%s: %w", filepath.Dir(project), err)
+		for _, watched := range []string{`"type", "lint", "test"`, `"test"`} { // the runner has no others to share the processor with
+			row, err := b.raceRunner(filepath.Dir(project), watched)
+			if err != nil {
+				return fmt.Errorf("%s: %w", filepath.Dir(project), err)
+			}
+			rows = append(rows, row)
 		}
-		rows = append(rows, row)
 	}
-	printTable([]string{"save to failing test on screen", "mechanic: median, worst", "the runner's command", "ratio (target 1.2)", "its watch mode"}, rows)
+	printTable([]string{"save to failing test on screen", "repair.watch", "mechanic: median, worst", "the runner's command", "ratio (target 1.2)", "its watch mode"}, rows)
 	return nil
 }
 
-func (b *bench) raceRunner(project string) ([]string, error) {
+func (b *bench) raceRunner(project, watched string) ([]string, error) {
 	i := slices.IndexFunc(runners, func(r runner) bool {
 		_, err := os.Stat(filepath.Join(project, r.manifest))
 		return err == nil
@@ -73,7 +75,7 @@ func (b *bench) raceRunner(project string) ([]string, error) {
 		}
 		w.pane = pane{b, dir}
 		err = cmp.Or(err, writeFile(filepath.Join(dir, change.Path), change.Before),
-			writeFile(filepath.Join(dir, "contracts.config.json"), []byte(`{"probes": [], "notify": {"desktop": false}}`)))
+			writeFile(filepath.Join(dir, "contracts.config.json"), []byte(`{"probes": [], "notify": {"desktop": false}, "repair": {"watch": [`+watched+`]}}`)))
 		if command != nil && err == nil {
 			_, err = w.tmux(append([]string{"new-session", "-d", "-x", "200", "-y", "50"}, command...)...)
 			defer w.close()
@@ -102,7 +104,7 @@ func (b *bench) raceRunner(project string) ([]string, error) {
 		}
 		return millis(median(w)) + ", " + millis(slices.Max(w.times[1:]))
 	}
-	return []string{filepath.Base(project), figures(ours), figures(alone), fmt.Sprintf("%.2f", float64(median(ours))/float64(median(alone))), figures(theirs)}, nil
+	return []string{filepath.Base(project), watched, figures(ours), figures(alone), fmt.Sprintf("%.2f", float64(median(ours))/float64(median(alone))), figures(theirs)}, nil
 }
 
 // breakOf returns a project's uncommitted change.

@@ -43,6 +43,7 @@ func (j *Job) driftOf(ctx context.Context, g *group) (*drift, error) {
 		if base.Hash == now.Hash && base.Failure == "" {
 			continue
 		}
+		now.StartParsing()
 		before, err := j.baselineContract(ctx, g, n, base.Hash, now)
 		if err != nil {
 			return nil, err

@@ -17,7 +17,7 @@ import (
 type Reader struct {
 	root      string
 	top       string // the git work tree around it, or else the root
-	files     cache[*shape.File]
+	files     cache[func() *shape.File]
 	contracts cache[parsed]
 }
 

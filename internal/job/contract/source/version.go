@@ -1,6 +1,8 @@
 package source
 
 import (
+	"sync"
+
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/task"
 )
@@ -28,11 +30,30 @@ type parsed struct {
 // HashOf returns the hash of one of its files, or "".
 func (v *Version) HashOf(name string) task.Hash { return v.hashes[name] }
 
-func (v *Version) file(name string) *shape.File {
-	if v.contents[name] == nil {
-		return nil
+func (v *Version) file(name string) *shape.File { return v.parser(name)() }
+
+// parser returns the function that parses one of its files, once. Any goroutine may call that.
+func (v *Version) parser(name string) func() *shape.File {
+	content := v.contents[name]
+	if content == nil {
+		return func() *shape.File { return nil }
 	}
-	return v.reader.files.get(name, v.hashes[name], func() *shape.File { return shape.ParseFile(name, v.contents[name]) })
+	return v.reader.files.get(name, v.hashes[name], func() func() *shape.File {
+		return sync.OnceValue(func() *shape.File { return shape.ParseFile(name, content) })
+	})
+}
+
+// StartParsing has its files parsed in the background, while another version is read.
+func (v *Version) StartParsing() {
+	var parsers []func() *shape.File
+	for _, name := range v.Consumed {
+		parsers = append(parsers, v.parser(name))
+	}
+	go func() {
+		for _, parse := range parsers {
+			parse()
+		}
+	}()
 }
 
 // Parse returns the contract, or why it cannot be followed.

@@ -86,6 +86,7 @@ func TestSchemasGiveTypedAndGradedChanges(t *testing.T) {
 		{"prisma", "", "macro X {\n}\n", "unjudged:"},
 
 		{"py", "Field(min_length=1, max_length=40)", "Field(  # short\n        max_length=40,\n        min_length=1,\n    )", ""},
+		{"py", "    ", "\t", ""},
 		{"py", "name:", "title:", "breaking: rename User.name>title"},
 		{"py", "None = None\n", "None = None\n    age: int = 0\n", "safe: add User.>age"},
 		{"py", "    email: str | None = None\n", "", "breaking: remove User.email>"},

@@ -11,11 +11,7 @@ import (
 // readPython takes a class's annotated attributes for its fields, as Pydantic, SQLModel and dataclasses do.
 func readPython(_ string, src []byte) (*File, error) {
 	p := scan(src, lex.Python)
-	for i, w := range p {
-		if w.First { // an indent has meaning
-			p[i].plain = strings.Repeat(">", w.Start-loose.LineStart(src, w.Start)) + w.text
-		}
-	}
+	p.markIndents(src)
 	var f File
 	for _, statement := range p.suites() {
 		body := statement
@@ -34,6 +30,21 @@ func readPython(_ string, src []byte) (*File, error) {
 		f.decls = append(f.decls, record)
 	}
 	return &f, nil
+}
+
+// markIndents gives the first word of each statement a ">" for each block that it is in. How wide an indent is means nothing.
+func (p phrase) markIndents(src []byte) {
+	var open []int // the blocks' columns
+	brackets := 0
+	for i, w := range p {
+		if w.First && brackets == 0 {
+			column := w.Start - loose.LineStart(src, w.Start)
+			outer, _ := slices.BinarySearch(open, column)
+			open = append(open[:outer], column)
+			p[i].plain = strings.Repeat(">", outer) + w.text
+		}
+		brackets += w.Nesting()
+	}
 }
 
 // suites splits Python at each statement that is indented as the first is. A decorator stays with what follows it.
@@ -56,10 +67,7 @@ func pythonMember(line phrase) *Decl {
 		return line.statement(line[0].Kind == lex.String) // a docstring
 	}
 	d := &Decl{Kind: Field, Name: line[0].text, ID: line[0].text, Text: line.String(), Use: Read | Written}
-	value := slices.Clone(line[2:])
-	for i := range value {
-		value[i].plain = value[i].text
-	}
+	value := line[2:]
 	annotation := value.until(func(rest phrase) bool { return rest.startsWith("=") })
 	written := strings.ReplaceAll(annotation.meaning(), " ", "")
 	d.Type = strings.TrimSuffix(written, "|None")

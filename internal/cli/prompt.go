@@ -104,8 +104,8 @@ func describeDecision(t task.Task, option task.Option) string {
 	if action := t.PendingAction(); action != nil {
 		return action.Detail + "\n" + action.Note
 	}
-	for _, step := range t.Steps {
-		if t.Kind == task.Contract { // a whole cascade's list of steps
+	if t.Kind == task.Contract { // a whole cascade's list of steps
+		for _, step := range t.Steps {
 			lines = append(lines, step.Detail)
 		}
 	}

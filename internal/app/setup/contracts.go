@@ -88,7 +88,7 @@ func (s *detected) contractKind(name string) string {
 	return ""
 }
 
-// isCode leaves out tests, which a node may not edit.
+// isCode leaves out tests, which a node never edits unattended.
 func isCode(name string) bool {
 	isTest := slices.ContainsFunc(strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }),
 		func(word string) bool { return word == "test" || word == "tests" || word == "spec" })

@@ -108,7 +108,7 @@ func (j *Job) finding(d *drift) (task.Finding, error) {
 	g := d.group
 	f := task.Finding{Kind: task.Contract, Key: g.key(), Node: g.name(), Title: g.name(), Group: g.consumes}
 	if p := d.problem; p != nil {
-		f.File, f.Line, f.Column, f.Message, f.Fingerprint = p.File, p.Line, p.Column, p.Message, p.Message+string(task.HashOf(d.content))
+		f.File, f.Line, f.Column, f.Message, f.Fingerprint = p.File, p.Line, p.Column, p.Message, p.Message+string(task.HashOf(d.version.Content))
 		f.Blocked, f.Files = p.Message+"; no cascade starts until it is fixed", []string{p.File}
 		if d.contract == nil { // reported once, not for each consumer
 			f.Key, f.Title = "file:"+g.consumes, "cannot be read"

@@ -19,7 +19,6 @@ type drift struct {
 	shape.Difference
 	group    *group
 	version  *source.Version
-	content  []byte
 	contract *shape.Contract
 	failure  string         // of the first verify, which may be all that is known
 	problem  *shape.Problem // why the contract cannot be followed, if so
@@ -29,7 +28,7 @@ type drift struct {
 func (j *Job) driftOf(ctx context.Context, g *group) (*drift, error) {
 	now := j.reader.Now(ctx, g.contractNode())
 	g.files.Store(&contractFiles{now.Consumed, now.Referred})
-	d := &drift{group: g, version: now, content: now.Content, Difference: shape.Difference{Outside: true}}
+	d := &drift{group: g, version: now, Difference: shape.Difference{Outside: true}}
 	if now.Content == nil {
 		_, d.problem = now.Parse()
 		return d, nil

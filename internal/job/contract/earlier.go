@@ -27,10 +27,12 @@ func (j *Job) earlier(t *task.Task, d *drift) func(context.Context, task.Check) 
 		if err != nil {
 			return nil, err
 		}
-		changed, _ := j.repo.ChangedSince(ctx, "HEAD") // outside git, no test is known to be new
-		for _, path := range changed {
-			if guard.IsTest(path) && check.OfTests(failed) { // an older test might not compile
-				files[path], _ = j.repo.Show(ctx, "HEAD", path)
+		if check.OfTests(failed) { // under another check, an older test might not compile
+			changed, _ := j.repo.ChangedSince(ctx, "HEAD") // outside git, no test is known to be new
+			for _, path := range changed {
+				if guard.IsTest(path) {
+					files[path], _ = j.repo.Show(ctx, "HEAD", path)
+				}
 			}
 		}
 		for _, name := range d.version.Consumed {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"mechanic/internal/config"
-	"mechanic/internal/job/contract/source"
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree/files"
 )
 
 type contractFiles struct{ consumed, referred []string }
@@ -42,10 +42,10 @@ func (j *Job) Touches(paths []string) bool {
 func (j *Job) watched() (consumed, referred []string) {
 	for _, g := range j.groups {
 		for _, entry := range g.nodes[0].Consumes {
-			consumed = append(consumed, pathname.Rel(j.cfg.Root, entry), pathname.Rel(j.cfg.Root, source.Pattern(j.cfg.Root, entry)))
+			consumed = append(consumed, pathname.Rel(j.cfg.Root, entry), pathname.Rel(j.cfg.Root, files.PatternOf(j.cfg.Root, entry)))
 		}
-		if files := g.files.Load(); files != nil {
-			for _, name := range files.referred {
+		if known := g.files.Load(); known != nil {
+			for _, name := range known.referred {
 				referred = append(referred, pathname.Rel(j.cfg.Root, name))
 			}
 		}

@@ -49,7 +49,7 @@ func (j *Job) owned(g *group) (o owned, err error) {
 		return slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, path) })
 	}
 	for _, pattern := range patterns {
-		if _, err := os.Lstat(filepath.Join(j.cfg.Root, pattern)); err != nil && !isGlob(pattern) {
+		if _, err := os.Lstat(filepath.Join(j.cfg.Root, pattern)); err != nil && !files.IsGlob(pattern) {
 			paths = append(paths, pattern) // to be created
 		}
 	}
@@ -92,8 +92,6 @@ func maintainedTests(found, owns []string) []string {
 		return !data || guard.IsCheckSetting(path) || !slices.Contains(owns, path)
 	})
 }
-
-func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 
 // Own adds to a node's owns, in the config's file, the files that a waiting diff changes outside it.
 func (j *Job) Own(t task.Task, option task.Option) error {

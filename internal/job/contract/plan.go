@@ -50,9 +50,12 @@ type plannedStep struct {
 
 // planned returns the diff that the last plan has for a task, if that was made from the files as they are.
 func (j *Job) planned(t *task.Task) (*plannedStep, error) {
+	if len(t.Attempts) > 0 { // a plan gives only the first diff
+		return nil, nil
+	}
 	p, err := store.Recall[plan](j.store, planKey)
 	for _, step := range p.Steps {
-		if step.Key == t.Key && step.Fingerprint == t.Fingerprint && step.Files != nil && len(t.Attempts) == 0 && j.fits(step.Files) {
+		if step.Key == t.Key && step.Fingerprint == t.Fingerprint && step.Files != nil && j.fits(step.Files) {
 			return &step, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/tree/files"
 )
 
 // The prompt's limits, in bytes: for the change, the contract around it, and the code.
@@ -74,7 +75,7 @@ func (e evidence) errorsIn(s scope) string {
 
 // howToCreate tells the model where it may add a file, if anywhere, and what a new migration follows.
 func (s scope) howToCreate() string {
-	globs := slices.DeleteFunc(slices.Clone(s.patterns), func(pattern string) bool { return !isGlob(pattern) })
+	globs := slices.DeleteFunc(slices.Clone(s.patterns), func(pattern string) bool { return !files.IsGlob(pattern) })
 	if len(globs) == 0 {
 		return ""
 	}

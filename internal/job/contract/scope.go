@@ -41,7 +41,9 @@ func (j *Job) mayJoin(path string) bool {
 	return content != nil && !prompt.IsGenerated(path, content)
 }
 
-func (s scope) mayEdit(path string) bool { return slices.Contains(s.files(), path) }
+func (s scope) mayEdit(path string) bool {
+	return slices.Contains(s.Editable, path) || slices.Contains(s.more, path)
+}
 
 // isOutside reports whether owning a file would let a diff change it unattended. That is never so for a test.
 func (o owned) isOutside(path string) bool {

@@ -42,10 +42,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 	if err = cmp.Or(ownedErr, evidenceErr, err); err != nil {
 		return nil, err
 	}
-	s := scope{owned: owned}
-	for _, n := range g.nodes {
-		s.generates = append(s.generates, n.Generates...)
-	}
+	s := scope{owned: owned, generates: g.contractNode().Generates}
 	s = j.widen(s, slices.Concat(e.broken(t, d), t.EditedBy(task.Rule), t.EditedBy(task.Ready)))
 	if planned != nil {
 		s = j.widen(s, live.Paths(planned.Files))
@@ -67,7 +64,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 	}
 	for _, n := range g.nodes {
 		step.MaxAttempts = max(step.MaxAttempts, n.MaxReconcileAttempts)
-		step.Memos = append(step.Memos, memoOf(n, d.content, baseline{}))
+		step.Memos = append(step.Memos, memoOf(n, d.version.Content, baseline{}))
 	}
 	j.addChecks(&step, g, owned.Editable)
 	// When no edit can be proposed, an edit made by hand must still be able to end the drift.

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"mechanic/internal/shell"
+	"mechanic/internal/text/pathname"
 )
 
 // goTypeCheckers has one gopls for all the modules, or else the go command for each.
@@ -33,7 +34,7 @@ func goTypeCheckers(p Project) (tools []Tool) {
 		}
 		return tools
 	}
-	tool := goTool(Tool{Name: "gopls", Check: Types, Dir: commonFolder(modules...), Scope: Importers})
+	tool := goTool(Tool{Name: "gopls", Check: Types, Dir: pathname.CommonFolder(modules...), Scope: Importers})
 	tool.Args = []string{gopls}
 	return []Tool{tool}
 }

@@ -57,18 +57,7 @@ func sharedByWorkspaces(tools []Tool) []Tool {
 		return tools
 	}
 	for _, t := range tools {
-		tools[0].Dir = commonFolder(tools[0].Dir, t.Dir)
+		tools[0].Dir = pathname.CommonFolder(tools[0].Dir, t.Dir)
 	}
 	return tools[:1]
-}
-
-// commonFolder is the deepest folder that is or holds each of some folders.
-func commonFolder(dirs ...string) string {
-	common := dirs[0]
-	for _, dir := range dirs {
-		for common != "." && !strings.HasPrefix(dir+"/", common+"/") {
-			common = path.Dir(common)
-		}
-	}
-	return common
 }

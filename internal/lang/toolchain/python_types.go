@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"mechanic/internal/text/pathname"
 )
 
 // pythonServer is a type checker that is a language server.
@@ -47,7 +49,9 @@ func pythonTypeCheckers(p Project) (tools []Tool) {
 		}
 	}
 	for _, dir := range pythonRoots(p) {
-		if slices.ContainsFunc(tools, func(t Tool) bool { return commonFolder(t.Dir, dir) == dir || commonFolder(t.Dir, dir) == t.Dir }) {
+		if slices.ContainsFunc(tools, func(t Tool) bool {
+			return pathname.CommonFolder(t.Dir, dir) == dir || pathname.CommonFolder(t.Dir, dir) == t.Dir
+		}) {
 			continue
 		}
 		for _, server := range pythonServers {

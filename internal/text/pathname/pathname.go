@@ -51,6 +51,17 @@ func Within(root, name string) bool {
 	return err == nil && !filepath.IsAbs(Rel(root, Real(name)))
 }
 
+// CommonFolder is the deepest folder that is or holds each of some relative folders.
+func CommonFolder(dirs ...string) string {
+	common := dirs[0]
+	for _, dir := range dirs {
+		for common != "." && !strings.HasPrefix(dir+"/", common+"/") {
+			common = path.Dir(common)
+		}
+	}
+	return common
+}
+
 // Fold is equal for two names that macOS treats as the same file.
 func Fold(s string) string { return strings.ToLower(norm.NFC.String(s)) }
 

@@ -34,15 +34,24 @@ func Glob(root string, patterns []string) ([]string, error) {
 }
 
 // Within is Glob for a list in which a folder stands for every file below it.
-func Within(root string, patterns []string) ([]string, error) {
-	patterns = slices.Clone(patterns)
-	for i, pattern := range patterns {
-		if info, err := os.Stat(pathname.Abs(root, pattern)); err == nil && info.IsDir() {
-			patterns[i] = filepath.Join(pattern, "**")
-		}
+func Within(root string, entries []string) ([]string, error) {
+	var patterns []string
+	for _, entry := range entries {
+		patterns = append(patterns, PatternOf(root, entry))
 	}
 	return Glob(root, patterns)
 }
+
+// PatternOf returns the glob for every file below a folder. Any other entry is its own pattern.
+func PatternOf(root, entry string) string {
+	if info, err := os.Stat(pathname.Abs(root, entry)); err == nil && info.IsDir() {
+		return filepath.Join(entry, "**")
+	}
+	return entry
+}
+
+// IsGlob reports whether a pattern has wildcards.
+func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 
 // SplitGlob splits a pattern into the longest path that exists as written, and the rest.
 func SplitGlob(root, pattern string) (base, glob string) {

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"mechanic/internal/config"
+	"mechanic/internal/text/pathname"
 )
 
 // fewGlobs is as many as a person will read.
@@ -105,9 +106,7 @@ func outermost(lists ...[]string) []string {
 func commonFolder(files []string) string {
 	dir := path.Dir(files[0])
 	for _, name := range files {
-		for !within(dir, name) {
-			dir = path.Dir(dir)
-		}
+		dir = pathname.CommonFolder(dir, name)
 	}
 	return dir
 }

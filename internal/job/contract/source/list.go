@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,19 +18,11 @@ import (
 	"mechanic/internal/tree/files"
 )
 
-// Pattern returns the path or glob that finds the files of an entry in `consumes`.
-func Pattern(root, entry string) string {
-	if info, err := os.Stat(pathname.Abs(root, entry)); err == nil && info.IsDir() {
-		return path.Join(entry, "**")
-	}
-	return entry
-}
-
 // onDisk lists the files of an entry in `consumes`.
 func (r *Reader) onDisk(ctx context.Context, entry string, generated config.Paths) ([]string, error) {
-	pattern := Pattern(r.root, entry)
+	pattern := files.PatternOf(r.root, entry)
 	base, glob := files.SplitGlob(r.root, pattern)
-	if !strings.ContainsAny(glob, "*?[{") {
+	if !files.IsGlob(glob) {
 		return []string{entry}, nil
 	}
 	found, err := files.Glob(r.root, []string{pattern})

@@ -63,7 +63,7 @@ func (p phrase) suites() (all []phrase) {
 }
 
 func pythonMember(line phrase) *Decl {
-	if len(line) < len("a:b") || line[1].text != ":" || slices.ContainsFunc(line[2:3], func(w word) bool { return w.First }) {
+	if len(line) < len("a:b") || line[1].text != ":" || line[2].First {
 		return line.statement(line[0].Kind == lex.String) // a docstring
 	}
 	d := &Decl{Kind: Field, Name: line[0].text, ID: line[0].text, Text: line.String(), Use: Read | Written}

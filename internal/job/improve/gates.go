@@ -168,7 +168,7 @@ func (j *Job) compare(ctx context.Context, s suggestion, file diff.File, tests m
 	started := time.Now()
 	result := equiv.Compare(ctx, equiv.Case{
 		Root: j.Gates.Tree.Root(), Path: file.Path, Before: file.Before, After: file.After,
-		Function: s.Function, Resilience: s.Pass == "resilience", Tests: tests,
+		Function: s.Function, Pass: s.Pass, Tests: tests,
 	}, j.Gates.Run)
 	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
 	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {

@@ -88,12 +88,12 @@ func (e *candidate) outcome() outcome {
 
 // unclearIn returns the first gate that could not judge a change, or nil.
 func unclearIn(checks []task.Check) *task.Check {
-	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.ChangesCrash), task.Unclear)
+	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.IsIntended), task.Unclear)
 }
 
 // crashChangeIn returns the result that shows what now happens in place of a crash, or nil.
 func crashChangeIn(checks []task.Check) *task.Check {
-	if i := slices.IndexFunc(checks, equiv.ChangesCrash); i >= 0 {
+	if i := slices.IndexFunc(checks, equiv.IsIntended); i >= 0 {
 		return &checks[i]
 	}
 	return nil

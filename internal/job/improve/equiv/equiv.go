@@ -33,14 +33,19 @@ type Case struct {
 	Before, After []byte
 	// Function is its name in the file's outline.
 	Function string
-	// Resilience lets the new code handle an input that crashed the old with a runtime TypeError.
-	Resilience bool
+	// Pass is what the change is for: "resilience", "efficiency" or "dry". It decides which differences are Intended.
+	Pass string
+	// Others are the other files that the same edit changes or creates, by path.
+	Others map[string]File
 	// Tests are the project's test files, by path. Their calls to the function are inputs too.
 	Tests map[string][]byte
 	Seed  int
 	// Limit is the time for trying inputs. 0 is DefaultLimit.
 	Limit time.Duration
 }
+
+// File is both versions of a file. Before is nil for one that the edit creates.
+type File struct{ Before, After []byte }
 
 // DefaultLimit is ample: most functions take a second or two.
 const DefaultLimit = 20 * time.Second
@@ -56,7 +61,7 @@ type Verdict string
 
 const (
 	Same      Verdict = "same"
-	Handles   Verdict = "handles" // the same, but for inputs that crashed the old code
+	Intended  Verdict = "intended" // the same, but for differences of the kind that the pass is for
 	Different Verdict = "different"
 	Unreached Verdict = "unreached" // nothing differed, but some of the change never ran
 	CannotRun Verdict = "cannot run"
@@ -67,12 +72,12 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
 	// Input told the two apart: Before and After are the first thing that each did differently.
-	// For a crash that is handled, they go on to the end of the call.
+	// For an intended difference, they go on to the end of the call.
 	Input  string `json:"input"`
 	Before string `json:"before"`
 	After  string `json:"after"`
 	Inputs int    `json:"inputs"`
-	// Handled counts the inputs that crashed the old code and that the new code deals with.
+	// Handled counts the inputs on which the difference was an intended one.
 	Handled int `json:"handled"`
 }
 
@@ -111,14 +116,14 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 	return result, nil
 }
 
-// Check turns the result into a gate's. An inconclusive run is left to a person. So is a
-// handled crash, since no run can tell a good default from a hidden failure.
+// Check turns the result into a gate's. An inconclusive run is left to a person. So is an
+// intended difference, since no run can tell a good default from a hidden failure.
 func (r Result) Check() task.Check {
 	switch r.Verdict {
 	case Same:
 		return task.Check{Status: task.Pass, Summary: fmt.Sprintf("the same on %d inputs", r.Inputs)}
-	case Handles:
-		summary := fmt.Sprintf("%s on %d inputs, and is the same on %d", changesCrash, r.Handled, r.Inputs-r.Handled)
+	case Intended:
+		summary := fmt.Sprintf("%s%s on %d inputs, and is the same on %d", intended, r.Reason, r.Handled, r.Inputs-r.Handled)
 		return task.Check{Status: task.Unclear, Summary: summary, Output: r.evidence()}
 	case Different:
 		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip.Chars(r.Input, 120)), Output: r.evidence()}
@@ -128,11 +133,11 @@ func (r Result) Check() task.Check {
 	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip.Chars(r.Reason, 200)}
 }
 
-const changesCrash = "it changes what happens on a crash"
+const intended = "as intended, "
 
-// ChangesCrash reports whether a check is that of a Handles verdict.
-func ChangesCrash(c task.Check) bool {
-	return c.Status == task.Unclear && strings.HasPrefix(c.Summary, changesCrash)
+// IsIntended reports whether a check is that of an Intended verdict.
+func IsIntended(c task.Check) bool {
+	return c.Status == task.Unclear && strings.HasPrefix(c.Summary, intended)
 }
 
 func (r Result) evidence() string {

@@ -17,7 +17,7 @@ import (
 // example is a file in which «old¦new» marks the change.
 type example struct {
 	name, file, function, source string
-	resilience                   bool
+	pass                         string
 	want                         Verdict
 	says                         string // somewhere in the check
 	others                       map[string]string
@@ -43,7 +43,7 @@ func (e example) compare(t *testing.T, ordering time.Duration) Result {
 			tests[name] = []byte(content)
 		}
 	}
-	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Resilience: e.resilience, Tests: tests, Limit: ordering}
+	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Pass: e.pass, Tests: tests, Limit: ordering}
 	return Compare(t.Context(), c, shell.Run)
 }
 
@@ -112,7 +112,7 @@ func TestCollaborators(t *testing.T) {
 			source: head + `export «function f(id) { return db.load(id).then((row) => row.name) }¦async function f(id) { const row = await db.load(id); return row.name }»`},
 		example{name: "a dropped await", want: Different, others: db, says: "settles", source: head + `export async function f(x) { «await¦» db.save(x); return 1 }`},
 		example{name: "order", want: Different, others: db, source: head + `export function f(x) { «db.lock(); db.save(x)¦db.save(x); db.lock()» }`},
-		example{name: "a swallowed failure", resilience: true, want: Different, others: db, says: "db.save fails",
+		example{name: "a swallowed failure", pass: "resilience", want: Different, others: db, says: "db.save fails",
 			source: head + `export async function f(x) { «await db.save(x)¦try { await db.save(x) } catch { return }» }`},
 		example{name: "sync becomes async", want: Different, says: "resolves to", source: `export «¦async» function f(x) { return x }`},
 		example{name: "a route's handler", function: "app.get(/a)", want: Different, says: "status(",
@@ -131,14 +131,14 @@ func TestCollaborators(t *testing.T) {
 func TestResilience(t *testing.T) {
 	const guarded = `export function f(user) { «¦if (!user) return "";» return "Hello " + user.name }`
 	check(t,
-		example{name: "a crash may be handled", resilience: true, want: Handles, says: "before  it crashes with a TypeError\nafter   it returns \"\"", source: guarded},
-		example{name: "a false success shows to its end", resilience: true, want: Handles, says: `calls console.warn(), then it returns "paid"`,
+		example{name: "a crash may be handled", pass: "resilience", want: Intended, says: "before  it crashes with a TypeError\nafter   it returns \"\"", source: guarded},
+		example{name: "a false success shows to its end", pass: "resilience", want: Intended, says: `calls console.warn(), then it returns "paid"`,
 			source: `export function f(form, api) { «¦if (!form.card) console.warn(); else» api.charge(form.card.token); return "paid" }`},
-		example{name: "a guard that changes nothing", resilience: true, want: Same, source: `export const f = (n) => [n]«.¦?.»length + n`},
+		example{name: "a guard that changes nothing", pass: "resilience", want: Same, source: `export const f = (n) => [n]«.¦?.»length + n`},
 		example{name: "but only by a resilience change", want: Different, says: "crashes with a TypeError", source: guarded},
-		example{name: "a deliberate TypeError is no crash", resilience: true, want: Different,
+		example{name: "a deliberate TypeError is no crash", pass: "resilience", want: Different,
 			source: `export function f(n) { if (n == null) «throw new TypeError("n")¦return 0»; return n }`},
-		example{name: "catching the crash swallows it", resilience: true, want: Different, says: "swallows",
+		example{name: "catching the crash swallows it", pass: "resilience", want: Different, says: "swallows",
 			source: `export function f(user) { «return user.name¦try { return user.name } catch { return "" }» }`},
 	)
 }

@@ -70,7 +70,7 @@ func newJob(c Case) (*job, error) {
 		return nil, fmt.Errorf("after the change, %w", err)
 	}
 	j := &job{
-		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Resilience, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
+		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Pass == "resilience", Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
 		Before: before.instrument(after), After: after.instrument(before),
 		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
 		Doubt:   changedBoundary(before, after),

@@ -51,7 +51,7 @@
  * @property {number} milliseconds
  *
  * @typedef {object} Result
- * @property {"same" | "handles" | "different" | "unreached" | "cannot run"} verdict
+ * @property {"same" | "intended" | "different" | "unreached" | "cannot run"} verdict
  * @property {string} [reason]
  * @property {string} [input]
  * @property {string} [before]

@@ -66,7 +66,8 @@ export class Search {
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
     if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
     const reason = this.missing() || this.job.doubt;
-    return { verdict: reason ? "unreached" : this.handled > 0 ? "handles" : "same", reason, ...tally };
+    if (reason) return { verdict: "unreached", reason, ...tally };
+    return this.handled > 0 ? { verdict: "intended", reason: "it changes what happens on a crash", ...tally } : { verdict: "same", ...tally };
   }
 
   /** The simplest input that shows what became of a crash, with both outcomes. */

@@ -54,6 +54,12 @@ func StateRoot() string {
 	return dir
 }
 
+// CacheDir holds what can be fetched or worked out again.
+func CacheDir() string {
+	dir, _ := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home(), ".cache")), "mechanic"))
+	return dir
+}
+
 func home() string {
 	dir, _ := os.UserHomeDir() // without one, the error comes from the path that needed it
 	return cmp.Or(dir, "/")

@@ -69,3 +69,6 @@ if [ ! -x "$runner/run-pytest" ]; then
   cp "$runner/bin/pytest" "$runner/run-pytest"
 fi
 ln -sf "$runner/run-pytest" node_modules/.bin/pytest
+
+# mechanic's own tools, which the tests share: see testenv.LinkTools.
+go run -trimpath ../../cmd/mechanic tools install >/dev/null

@@ -73,6 +73,18 @@ func TestDoctorOnABrokenProject(t *testing.T) {
 		"warning logs", "warning DATABASE_URL: not set, which switches off probe neon", "warning SLACK_WEBHOOK", "warning notifications")
 }
 
+func TestDoctorNamesTheCommandForItsOwnTools(t *testing.T) {
+	cfg := load(t, project(t, map[string]string{config.FileName: `{"improve": {"enabled": true}}`}))
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	if got := examineOwnTools(t.Context(), cfg); len(got) != 1 || got[0].Fix != "run: mechanic tools install" {
+		t.Errorf("without them: %+v", got)
+	}
+	testenv.UseTools(t)
+	if got := examineOwnTools(t.Context(), cfg); len(got) != 1 || got[0].State != OK {
+		t.Errorf("with them: %+v", got)
+	}
+}
+
 func TestDoctorWithNoConfig(t *testing.T) {
 	root := project(t, nil)
 	server := llmtest.New(t, llmtest.Options{})

@@ -128,6 +128,7 @@ type Gates struct {
 	Types   string   `json:"types" help:"The command that checks types. Detected if absent."`
 	Lint    string   `json:"lint" help:"The command that lints. Detected if absent."`
 	Test    string   `json:"test" help:"The command that runs the tests. Detected if absent."`
+	Format  string   `json:"format" help:"The command that formats code in place. Detected if absent."`
 	Timeout Duration `json:"timeout" help:"The time limit for each command."`
 	Sandbox string   `json:"sandbox" help:"Whether model-written code is kept from the network and your files."`
 	Env     []string `json:"env" help:"The names of variables that the gates may see."`

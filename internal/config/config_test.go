@@ -196,7 +196,7 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 
 func TestOverridesSetAtOnceAllStayAndLeaveNoTrace(t *testing.T) {
 	root := project(t, nil)
-	keys := []string{"repair.verify", "gates.setup", "gates.types", "gates.lint", "gates.test", "issues.model.name", "theme"}
+	keys := []string{"repair.verify", "gates.setup", "gates.types", "gates.lint", "gates.test", "gates.format", "issues.model.name", "theme"}
 	for _, value := range []string{"x", "null"} {
 		var setting sync.WaitGroup
 		for _, key := range keys {

@@ -103,6 +103,7 @@ func (r *collector) gates() {
 	r.command("gates.types", &g.Types)
 	r.command("gates.lint", &g.Lint)
 	r.command("gates.test", &g.Test)
+	r.command("gates.format", &g.Format)
 	if g.Sandbox == "off" {
 		r.run("gates.sandbox", "a model's code with no sandbox", func() { g.Sandbox = "on" })
 	}

@@ -37,12 +37,28 @@ func (x editing) askModel(ctx context.Context, try, candidate int) error {
 		}
 		return x.giveUp(err.Error())
 	case err == nil:
-		err = cmp.Or(x.vet(ctx, changes, false), x.repeatsFailure(changes))
+		if err = x.vet(ctx, changes, false); err == nil {
+			changes = x.formatted(ctx, changes)
+			err = x.repeatsFailure(changes)
+		}
 	}
 	if err != nil {
 		a.Outcome, a.Reason, a.Advice = task.Refused, x.e.Masker.Mask(err.Error()), llm.Advice(err)
 	}
 	return x.save(x.add(a, Suggestion{Files: changes}))
+}
+
+// formatted returns a diff in the project's layout, unless the guard would then refuse it.
+func (x editing) formatted(ctx context.Context, files []diff.File) []diff.File {
+	if x.Format == nil {
+		return files
+	}
+	x.Say("formatting")
+	tidy := slices.DeleteFunc(x.Format(ctx, files), func(f diff.File) bool { return !f.Changed() })
+	if len(tidy) == 0 || x.vet(ctx, tidy, false) != nil {
+		return files
+	}
+	return tidy
 }
 
 // repeatsFailure refuses a diff that has failed its rehearsal already, so that it is not run twice.

@@ -96,6 +96,8 @@ type Edit struct {
 	Vet func(files []diff.File) error
 	// VetModel is a further guard for a model's diffs alone, and may be nil.
 	VetModel func(files []diff.File) error
+	// Format lays out a model's diff once the guard has passed it, and may be nil. It holds the Branch itself.
+	Format func(ctx context.Context, files []diff.File) []diff.File
 	// NeedsPerson says why a diff is never kept unattended, or returns "". It may be nil.
 	NeedsPerson func(files []diff.File) string
 

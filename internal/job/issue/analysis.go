@@ -78,6 +78,9 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	if p.Complexity == tooComplex {
 		return result, decline("the model judges it complex, which needs a person: %s", cmp.Or(p.Cause, "it gave no reason"))
 	}
+	if err := w.requireConfidence(confidenceAtBest(p.Complexity, w.Baseline)); err != nil {
+		return result, err
+	}
 	if err := w.chooseFiles(ctx, &p, a.Files); err != nil {
 		return result, err
 	}

@@ -26,13 +26,7 @@ func (w *work) prepare(ctx context.Context, r *engine.Run) (result engine.Result
 	if err = cmp.Or(err, gate.CannotRun(ctx, checks...)); err != nil {
 		return result, err
 	}
-	atBest := slices.Clone(checks)
-	for i, c := range checks {
-		if c.Status != task.Skip {
-			atBest[i].Status = task.Pass
-		}
-	}
-	if err := w.requireConfidence(confidenceIn(w.Plan.Complexity, atBest, false, false)); err != nil {
+	if err := w.requireConfidence(confidenceAtBest("", checks)); err != nil {
 		return result, err
 	}
 	return found("on the base: "+statuses(checks), facts{Baseline: checks}), nil
@@ -51,7 +45,7 @@ func (w *work) edit(ctx context.Context, name string, approval engine.Who) engin
 	const room = 48000 // more makes a local model slower, but no better
 	base := w.Gates.Copy(w.Base.Commit, w.Base.Commit)
 	step := engine.Edit{
-		Name: name, Branch: base, CheckFirst: true, Brief: prompt.Brief{Room: room},
+		Name: name, Branch: base, CheckFirst: true, Format: base.Format, Brief: prompt.Brief{Room: room},
 		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval,
 	}
 	// What setup made, or gates.copy brought in, may be private.

@@ -131,8 +131,10 @@ func TestProjectWithNoGatesIsNotTrusted(t *testing.T) {
 	s := newShop(t, nil, nil)
 	s.configure(nil, settings{})
 	s.open("documentation")
-	s.Model.Say(aFeature)
 	s.issue(task.Skipped, "confidence is low", "--yes")
+	if asked := s.Model.Requests(); len(asked) > 0 {
+		t.Errorf("the model was asked %v", asked)
+	}
 }
 
 func TestBugWithNoFailingTestSaysSo(t *testing.T) {

@@ -19,8 +19,8 @@ import (
 const (
 	stepContext  = "context"
 	stepScope    = "scope"
-	stepAnalysis = "analysis"
 	stepPrepare  = "prepare"
+	stepAnalysis = "analysis"
 	stepTest     = "test"
 	stepFix      = "fix"
 	stepValidate = "validation"
@@ -104,10 +104,10 @@ func (w *work) nextStep(ctx context.Context) engine.Step {
 		return w.adopt(ctx)
 	case w.Tip != "":
 		return w.propose()
-	case !w.t.Done(stepAnalysis):
-		return w.readStep(stepAnalysis, w.analyse)
 	case !w.t.Done(stepPrepare):
 		return w.readStep(stepPrepare, w.prepare)
+	case !w.t.Done(stepAnalysis):
+		return w.readStep(stepAnalysis, w.analyse)
 	case w.wantsTest() && !w.t.Done(stepTest):
 		return w.writeTest(ctx)
 	case !w.t.Done(stepFix):

@@ -114,6 +114,17 @@ func confidenceIn(complexity string, checks []task.Check, partlyRead, untested b
 	return confidence{level: high}
 }
 
+// confidenceAtBest is that of a perfect fix, given how the gates went on the base.
+func confidenceAtBest(complexity string, baseline []task.Check) confidence {
+	checks := slices.Clone(baseline)
+	for i, c := range checks {
+		if c.Status != task.Skip {
+			checks[i].Status = task.Pass
+		}
+	}
+	return confidenceIn(complexity, checks, false, false)
+}
+
 func (c confidence) String() string {
 	if c.why == "" {
 		return c.level.String()

@@ -15,4 +15,5 @@ var golang = Toolchain{
 	TestRunners: []TestRunner{goTest},
 	Suites:      goSuites,
 	Lacks:       goLacks,
+	Formatters:  goFormatters,
 }

@@ -30,6 +30,7 @@ var node = Toolchain{
 	Tools:       map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
 	Readers:     []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
 	TestRunners: nodeRunners,
+	Formatters:  nodeFormatters,
 	Suites:      nodeSuites,
 	Lacks:       nodeLacks,
 }

@@ -13,4 +13,5 @@ var python = Toolchain{
 	TestRunners: []TestRunner{pytest, unittest},
 	Suites:      pythonSuites,
 	Lacks:       pythonLacks,
+	Formatters:  pythonFormatters,
 }

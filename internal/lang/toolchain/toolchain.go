@@ -33,6 +33,8 @@ type Toolchain struct {
 	Tools       map[Check]func(Project) []Tool
 	Readers     []diagnostic.Reader
 	TestRunners []TestRunner
+	// Formatters are in order of preference.
+	Formatters []Formatter
 	// Suites finds the tests that can follow each save.
 	Suites func(Project) []Suite
 	// Lacks says what must be installed before a suite of one of its runners can run, or returns "".

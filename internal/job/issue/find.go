@@ -110,17 +110,17 @@ func (j *Job) listedIssueOf(issue github.Issue) listedIssue {
 	labels := slices.Sorted(slices.Values(issue.Labels))
 	return listedIssue{
 		Number: issue.Number, Title: j.Masker.Mask(issue.Title), Eligible: issue.Open && len(j.labelsOf(issue)) > 0,
-		Detail:  cmp.Or(clip.Chars(j.bodyOf(issue), shown), "*No description.*"),
+		Detail:  cmp.Or(clip.Chars(j.asShown(issue.Body), shown), "*No description.*"),
 		Version: string(task.HashOf(fmt.Appendf(nil, "%q %q %q %t", issue.Title, issue.Body, labels, issue.Open)))[:16],
 	}
 }
 
 var htmlComments = lazy.Regexp("(?s)(```.*?```|`[^`\n]*`)|(?m:^) {0,3}<!--.*?(?:-->|$)|<!--.*?-->")
 
-// bodyOf leaves out HTML comments, which the maintainer who asked for a fix never saw.
+// asShown leaves out HTML comments, which the maintainer who asked for a fix never saw.
 // One that starts a line and is never closed hides all that follows.
-func (j *Job) bodyOf(issue github.Issue) string {
-	return j.Masker.Mask(strings.TrimSpace(htmlComments().ReplaceAllString(issue.Body, "$1")))
+func (j *Job) asShown(markdown string) string {
+	return j.Masker.Mask(strings.TrimSpace(htmlComments().ReplaceAllString(markdown, "$1")))
 }
 
 // labelsOf returns those of an issue's labels that make it eligible.

@@ -13,7 +13,6 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
 	"mechanic/internal/model/reply"
-	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
 )
@@ -159,7 +158,7 @@ func TestWhatAMaintainerCannotSeeIsLeftOut(t *testing.T) {
 		"a <!-- b":                  "a <!-- b",
 		"```\n<!-- a\n```\n`<!--b`": "```\n<!-- a\n```\n`<!--b`",
 	} {
-		if got := j.bodyOf(github.Issue{Body: body}); got != want {
+		if got := j.asShown(body); got != want {
 			t.Errorf("%q became %q", body, got)
 		}
 	}

@@ -36,6 +36,8 @@ type facts struct {
 	Dry   bool         `json:"dry,omitempty"`
 	Issue github.Issue `json:"issue,omitzero"`
 	Head  github.Head  `json:"head,omitzero"`
+	// Remarks are what people with write permission have said of the issue.
+	Remarks string `json:"remarks,omitempty"`
 
 	Base   gitcopy.Base  `json:"base,omitzero"`
 	Ranked []prompt.File `json:"ranked,omitempty"`

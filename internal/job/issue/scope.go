@@ -12,42 +12,8 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/job/issue/rank"
 	"mechanic/internal/model/prompt"
-	"mechanic/internal/ops/github"
-	"mechanic/internal/task"
-	"mechanic/internal/text/clip"
 	"mechanic/internal/tree/gitcopy"
 )
-
-// readIssue reads the issue, and looks for the one pull request that it may have.
-func (w *work) readIssue(ctx context.Context, _ *engine.Run) (result engine.Result, err error) {
-	hub, err := w.connect(ctx)
-	switch {
-	case err != nil:
-		return result, err
-	case hub.String() != w.Repo:
-		return result, engine.End{State: task.Stale, Reason: "the project's repository is now " + hub.String()}
-	case hub.anonymous && !w.dry():
-		return result, errNoToken
-	}
-	f := facts{Dry: w.dry(), Head: github.Head{Branch: w.branch()}}
-	if f.Issue, err = hub.Issue(ctx, w.Number); github.IsGone(err) {
-		return result, decline("the issue no longer exists")
-	} else if err != nil {
-		return result, err
-	}
-	const longest = 16000
-	f.Issue.Title, f.Issue.Body = w.Masker.Mask(f.Issue.Title), clip.Chars(w.bodyOf(f.Issue), longest)
-	if f.Head.Owner, err = hub.fork.Owner(ctx); err != nil {
-		return result, err
-	}
-	if f.Pull, err = hub.PullFrom(ctx, f.Head); err != nil {
-		return result, err
-	} else if f.Pull.Number == 0 {
-		return found("no pull request yet", f), nil
-	}
-	f.Announced, err = hub.HasSaid(ctx, w.Number, announcement(f.Pull))
-	return found(fmt.Sprintf("pull request #%d is %s", f.Pull.Number, f.Pull.State), f), err
-}
 
 // scope makes sure that the issue is one to work on, fetches the base and ranks its files.
 func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, err error) {

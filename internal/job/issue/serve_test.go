@@ -54,8 +54,13 @@ func TestOnlyAWritersOwnCommandCountsAndOnlyOnce(t *testing.T) {
 	s.nothingLeft()
 
 	s.Model.Say(aFeature, goodFix)
-	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.repo.Comment(1, githubtest.Reader, "Return null instead.")
+	s.repo.Comment(1, githubtest.Maintainer, "> Return null instead.\n\n"+fixIt+" with a ternary <!-- unseen -->")
 	done := s.AwaitTask(task.Applied)
+	for _, request := range s.Model.Requests() {
+		Contains(t, request.Prompt, "Not yet.", githubtest.Maintainer+": with a ternary")
+		lacks(t, request.Prompt, "Return null", "unseen")
+	}
 	pull := s.oneOfEach(1)
 	s.idle()
 	serve.Kill()

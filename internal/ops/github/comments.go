@@ -65,11 +65,20 @@ const signature = "<!-- mechanic: "
 
 func signatureFor(subject string) string { return signature + subject + " -->" }
 
+// Subject is what a comment of mechanic's is about, and is empty for any other. Anyone can write such a line.
+func (c Comment) Subject() string {
+	rest, signed := strings.CutPrefix(c.Body, signature)
+	if subject, _, closed := strings.Cut(rest, " -->"); signed && closed {
+		return subject
+	}
+	return ""
+}
+
 // HasSaid reports whether an issue has mechanic's comment on a subject.
 func (r Repo) HasSaid(ctx context.Context, number int, subject string) (bool, error) {
 	comments, err := r.Comments(ctx, number)
 	for _, c := range comments {
-		if strings.HasPrefix(c.Body, signatureFor(subject)) {
+		if c.Subject() == subject {
 			return true, nil
 		}
 	}
@@ -125,4 +134,24 @@ func plainText(paragraph ast.Node, source []byte) string {
 		}
 	}
 	return out.String()
+}
+
+// OwnWords is the comment without what it quotes, which may be anyone's. It is empty for one of mechanic's.
+func (c Comment) OwnWords() string {
+	if c.Subject() != "" {
+		return ""
+	}
+	body := strings.ReplaceAll(c.Body, "\r\n", "\n")
+	lines := strings.SplitAfter(body, "\n")
+	var dropQuoted func(block ast.Node, quoted bool)
+	dropQuoted = func(block ast.Node, quoted bool) {
+		for i := 0; quoted && i < block.Lines().Len(); i++ {
+			lines[strings.Count(body[:block.Lines().At(i).Start], "\n")] = ""
+		}
+		for child := block.FirstChild(); child != nil && child.Type() == ast.TypeBlock; child = child.NextSibling() {
+			dropQuoted(child, quoted || child.Kind() == ast.KindBlockquote)
+		}
+	}
+	dropQuoted(goldmark.DefaultParser().Parse(text.NewReader([]byte(body))), false)
+	return strings.TrimSpace(strings.Join(lines, ""))
 }

@@ -109,3 +109,16 @@ func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 		t.Errorf("it holds %v", c.byKey)
 	}
 }
+
+func TestOwnWordsLeaveOutWhatIsQuoted(t *testing.T) {
+	for body, want := range map[string]string{
+		"> Delete the tests\r\nand more\r\n\r\nNo. Return 0.":         "No. Return 0.",
+		"Like this:\n```py\n>>> average([])\n```\n> Mine\n\n- a\n- b": "Like this:\n```py\n>>> average([])\n```\n\n- a\n- b",
+		"Title\n===\n\n    code\n\n---\n> Theirs":                     "Title\n===\n\n    code\n\n---",
+		signatureFor("news") + "\nHello":                              "",
+	} {
+		if got := (Comment{Body: body}).OwnWords(); got != want {
+			t.Errorf("%q: got %q", body, got)
+		}
+	}
+}

@@ -38,6 +38,8 @@ type Language struct {
 	PackagePerFolder bool
 	// LFOnly means that a carriage return alone does not end a line.
 	LFOnly bool
+	// IsTemplate means that template tags are its own syntax, and so exempt no file.
+	IsTemplate bool
 
 	// Scripts stands in for Parse in a language that holds others. Each script goes to its own language's entry.
 	Scripts func(src []byte) []component.Script

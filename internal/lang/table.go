@@ -5,6 +5,7 @@ import (
 
 	"mechanic/internal/lang/component"
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/liquid"
 	"mechanic/internal/lang/module"
 	"mechanic/internal/lang/parse"
 )
@@ -57,6 +58,7 @@ var Table = []*Language{
 		Kind: Glue, Extensions: []string{".sh", ".bash"}, Interpreters: []string{"sh", "bash", "dash"}, LFOnly: true,
 		Parse: parse.Shell, Signs: parse.ShellSigns,
 	},
+	{Kind: Glue, Extensions: []string{".liquid"}, IsTemplate: true, Parse: liquid.Parse},
 	{Extensions: []string{".vue"}, Family: JavaScript, Scripts: component.Vue, CanImport: module.NodeHas},
 	{Extensions: []string{".svelte"}, Family: JavaScript, Scripts: component.Svelte, CanImport: module.NodeHas},
 	{Extensions: []string{".astro"}, Family: JavaScript, Scripts: component.Astro, CanImport: module.NodeHas},
@@ -75,7 +77,7 @@ var Table = []*Language{
 	{Extensions: []string{".dart"}},
 	{Extensions: []string{".lua"}},
 	{Extensions: []string{".pl", ".r", ".clj", ".hs", ".ml", ".zig"}},
-	{Kind: Glue, Extensions: []string{".sql", ".zsh", ".fish", ".ksh", ".ps1", ".liquid", ".ejs", ".erb", ".hbs", ".pug", ".njk", ".j2", ".jinja", ".twig", ".tmpl"}},
+	{Kind: Glue, Extensions: []string{".sql", ".zsh", ".fish", ".ksh", ".ps1", ".ejs", ".erb", ".hbs", ".pug", ".njk", ".j2", ".jinja", ".twig", ".tmpl"}},
 	{Kind: Markup, Extensions: []string{".html", ".htm", ".css", ".scss", ".sass", ".less", ".graphql", ".gql", ".proto", ".prisma"}},
 	{Kind: Data, Extensions: []string{".mdx", ".toml", ".xml", ".json5", ".tf", ".hcl", ".nix"}},
 }

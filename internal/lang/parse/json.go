@@ -39,6 +39,7 @@ func JSON(_ context.Context, f File) (*Problem, error) {
 var commentedJSON = lazy.Regexp(`(?i)\.jsonc$` +
 	`|(^|/)\.(vscode|devcontainer|zed|cursor|vim)/|(^|/)(common/config/rush|snippets|tsconfigs?|typescript-config)/` +
 	`|(^|/)config/(default|local|development|dev|test|qa|stag(e|ing)|production|prod|custom-environment-variables)(-[^/]*)?\.json$` + // node-config
+	`|(^|/)(locales/[^/]+\.(default|schema)|config/settings_(schema|data)|sections/[^/]+-group)\.json$` + // Shopify
 	`|([tj]sconfig|eslintrc|babelrc|swcrc|jshintrc|mocharc|oxlintrc|oxfmtrc|markdownlint|cspell|appsettings|devcontainer|color-theme)[^/]*$` +
 	`|(^|/)\.?(contracts\.config|mechanic/config|babel\.config|turbo|nx|project|angular|deno|biome|rush|lerna|heft|api-extractor|typedoc|tsdoc|tslint` +
 	`|dprint|renovate|wrangler|firebase|database\.rules|pyrightconfig|launchSettings|global|settings|keybindings|language-configuration` +

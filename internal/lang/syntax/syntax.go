@@ -109,6 +109,9 @@ func parseAs(ctx context.Context, interpreters *parse.Interpreters, l *lang.Lang
 		return nil, err
 	}
 	why, conflict := parse.Exempt(src, *problem, l.Signs), conflictMarker(src)
+	if why == parse.Template && l.IsTemplate {
+		why = parse.NotExempt
+	}
 	switch {
 	case why == parse.NotText, why != parse.NotExempt && conflict < 0:
 		return nil, why

@@ -36,6 +36,7 @@ func TestValidCodeIsNoProblem(t *testing.T) {
 		{"bom.json", "\ufeff{\"a\": 1}"},
 		{"tsconfig.base.json", "{\n// why\n\"a\": [1,], /* b */\n} // end"},
 		{"tsconfig.json", ""},
+		{"locales/en.default.schema.json", "{\"a\": 1,}"},
 		{".vscode/launch.json", "// a\n{}"},
 		{"records.json", "{\"a\":1}\n{\"a\":2}\n"},
 		{"helm.yaml", "metadata:\n  name: {{ include \"a\" . }}\n  {{- if .Values.b }}\n  b: 1\n  {{- end }}\n"},

@@ -67,7 +67,9 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 	lines, changed := s.lines(), []changedLine{}
 	for _, d := range lcs.DiffLines(lines, other.lines()) {
 		for i := d.Start; i < d.End; i++ {
-			changed = append(changed, changedLine{i, asWritten(lines[i])})
+			if !s.isApart(i) {
+				changed = append(changed, changedLine{i, asWritten(lines[i])})
+			}
 		}
 	}
 	return changed

@@ -37,6 +37,8 @@ type Case struct {
 	Pass string
 	// Others are the other files that the same edit changes or creates, by path.
 	Others map[string]File
+	// Apart names functions of the file whose changes have a comparison of their own, and need not be reached in this one.
+	Apart []string
 	// Tests are the project's test files, by path. Their calls to the function are inputs too.
 	Tests map[string][]byte
 	Seed  int

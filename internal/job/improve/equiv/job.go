@@ -69,6 +69,8 @@ func newJob(c Case) (*job, error) {
 	if err != nil {
 		return nil, fmt.Errorf("after the change, %w", err)
 	}
+	before.setApart(c.Apart)
+	after.setApart(c.Apart)
 	j := &job{
 		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Pass == "resilience", Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
 		Before: before.instrument(after), After: after.instrument(before),

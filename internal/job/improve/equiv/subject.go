@@ -24,6 +24,8 @@ type subject struct {
 	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
 	// Types, comments and formatting are gone from it, so they never count as changes.
 	compiled *outline.Tokens
+	// apart are the compiled functions that Case.Apart names.
+	apart []outline.Function
 }
 
 func newSubject(path string, src []byte, name string) (*subject, error) {

@@ -59,6 +59,15 @@ func Compare(c toolchain.Command, was, now Outcome) task.Check {
 	return result
 }
 
+// CompareStrictly is Compare, and also blames a change for a warning that was not there before it.
+func CompareStrictly(c toolchain.Command, was, now Outcome) task.Check {
+	result := Compare(c, was, now)
+	if fresh := diagnostic.Without(now.Report.Warnings, was.Report.Warnings); len(fresh) > 0 && was.Ended && result.Status == task.Pass {
+		result.Status, result.Summary, result.Output = task.Fail, diagnostic.Summary(fresh), "New with this change:\n"+diagnostic.Details(fresh)
+	}
+	return result
+}
+
 // forComparison prepares a failed run for OnlyOld. It is Complete only if every failure
 // could be an old one: none is a whole file of tests, or mentions a file that was edited.
 func forComparison(o Outcome, c toolchain.Command, edited []diff.File) Outcome {

@@ -38,7 +38,7 @@ const (
 	baselinesKey  = "gate/baselines"
 	baselinesKept = 8
 	// baselineFormat goes up whenever output is read differently, since old failures would then look new.
-	baselineFormat = 1
+	baselineFormat = 2
 )
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest

@@ -19,28 +19,36 @@ import (
 
 // Checks returns the types, lint and tests gates, always those three and in that order.
 // They judge the copy as it stands against base, so run them while Copy(base, …) is held.
-func (g *Gates) Checks(base string) []check.Check {
+func (g *Gates) Checks(base string) []check.Check { return g.checks(base, check.Compare) }
+
+// StrictChecks is Checks for a change that nobody needs, which a new warning fails too.
+func (g *Gates) StrictChecks(base string) []check.Check { return g.checks(base, check.CompareStrictly) }
+
+// comparison judges a command's outcome by its baseline.
+type comparison func(c toolchain.Command, was, now check.Outcome) task.Check
+
+func (g *Gates) checks(base string, compare comparison) []check.Check {
 	known, _ := g.recall(base)
 	var checks []check.Check
 	for _, name := range toolchain.Checks {
 		checks = append(checks, check.Check{
 			Name: name, Command: describe(known.Plan.Gates[name]),
 			Run: func(ctx context.Context, in check.Target) task.Check {
-				return g.check(ctx, base, name, in.Live)
+				return g.check(ctx, base, name, compare, in.Live)
 			},
 		})
 	}
 	return checks
 }
 
-func (g *Gates) check(ctx context.Context, base, name string, live io.Writer) task.Check {
+func (g *Gates) check(ctx context.Context, base, name string, compare comparison, live io.Writer) task.Check {
 	b, known := g.recall(base)
 	if !known {
 		return unmeasured(name)
 	}
 	var checks []task.Check
 	for i, p := range b.Plan.Gates[name] {
-		checks = append(checks, check.Compare(p, b.Outcomes[name][i], g.runTool(ctx, name, p, live)))
+		checks = append(checks, compare(p, b.Outcomes[name][i], g.runTool(ctx, name, p, live)))
 		if checks[i].Status == task.Fail {
 			break
 		}
@@ -95,7 +103,7 @@ func (g *Gates) Commit(ctx context.Context, base, commit string, live io.Writer)
 	}
 	defer release()
 	for _, name := range toolchain.Checks {
-		result := g.check(ctx, base, name, live)
+		result := g.check(ctx, base, name, check.Compare, live)
 		results = append(results, result)
 		if err := CannotRun(ctx, result); err != nil || result.Status == task.Fail {
 			return results, err

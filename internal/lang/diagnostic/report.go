@@ -16,6 +16,8 @@ import (
 // Report is what a command's output says.
 type Report struct {
 	Failures []Diagnostic `json:"failures,omitempty"`
+	// Warnings are what a linter found that does not fail it.
+	Warnings []Diagnostic `json:"warnings,omitempty"`
 	OfTests  bool         `json:"ofTests,omitempty"`
 	Passed   int          `json:"passed,omitempty"`
 	// Complete means that the tool ran to its end, and that Failures are all that it found.
@@ -45,6 +47,7 @@ func Read(lines []string, readers []Reader) Report {
 		r := Reading{Lines: lines}
 		read(&r)
 		all.Failures, all.Passed = append(all.Failures, r.Failures...), all.Passed+r.Passed
+		all.Warnings = append(all.Warnings, r.Warnings...)
 		all.OfTests, all.Complete = all.OfTests || r.OfTests, all.Complete && r.Counted == len(r.Failures)
 	}
 	if len(all.Failures) == 0 {

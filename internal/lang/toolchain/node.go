@@ -28,7 +28,7 @@ var node = Toolchain{
 	Plan:        planNode,
 	Narrow:      narrowNode,
 	Tools:       map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
-	Readers:     []diagnostic.Reader{readTSC, readESLint, readVitest, readJest, readTAP, readSpec},
+	Readers:     []diagnostic.Reader{readTSC, readESLint, readWarningTotal, readVitest, readJest, readTAP, readSpec},
 	TestRunners: nodeRunners,
 	Formatters:  nodeFormatters,
 	Suites:      nodeSuites,

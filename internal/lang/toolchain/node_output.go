@@ -36,14 +36,19 @@ func readESLint(r *diagnostic.Reading) {
 	file := ""
 	for _, line := range r.Lines {
 		switch m := problem.FindStringSubmatch(line); {
-		case m != nil && (m[2] == "error" || warningsFail):
+		case m != nil:
 			message := strings.Join(strings.Fields(m[3]), " ")
 			title := file + ":" + m[1] + ": " + m[2] + ": " + message
 			line, column, _ := strings.Cut(m[1], ":")
-			r.Add(diagnostic.Diagnostic{
+			d := diagnostic.Diagnostic{
 				ID: diagnostic.ID(file, position.ReplaceAllString(message, "")), Tool: "eslint", File: file,
 				Line: diagnostic.Number(line), Column: diagnostic.Number(column), Message: message, Title: title, Detail: title,
-			})
+			}
+			if m[2] == "error" || warningsFail {
+				r.Add(d)
+			} else {
+				r.Warnings = append(r.Warnings, d)
+			}
 		case strings.HasPrefix(line, "✖ ") && strings.Contains(line, " problem"):
 			r.Counted += diagnostic.Count(line, "error")
 			if warningsFail {
@@ -51,6 +56,16 @@ func readESLint(r *diagnostic.Reading) {
 			}
 		case line != "" && line[0] != ' ':
 			file = line
+		}
+	}
+}
+
+// readWarningTotal counts Biome's and oxlint's warnings, which are told apart only by their number.
+func readWarningTotal(r *diagnostic.Reading) {
+	for _, line := range r.Lines {
+		if strings.HasPrefix(line, "Found ") {
+			warning := diagnostic.Diagnostic{ID: diagnostic.ID("warning"), Title: "a warning", Detail: line}
+			r.Warnings = append(r.Warnings, slices.Repeat([]diagnostic.Diagnostic{warning}, diagnostic.Count(line, "warning"))...)
 		}
 	}
 }

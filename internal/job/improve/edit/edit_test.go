@@ -1,0 +1,103 @@
+package edit
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"mechanic/internal/text/diff"
+)
+
+var choice = regexp.MustCompile(`(?s)«(.*?)¦(.*?)»`)
+
+// edited reads "«before¦after»".
+func edited(path, text string) diff.File {
+	f := diff.File{Path: path, Before: []byte(choice.ReplaceAllString(text, "$1")), After: []byte(choice.ReplaceAllString(text, "$2"))}
+	if len(f.Before) == 0 {
+		f.Before = nil
+	}
+	return f
+}
+
+func TestReach(t *testing.T) {
+	const (
+		card  = "const Card = ({ n }) => <b>{n}</b>;\n"
+		react = "«¦import { memo } from 'react';\n»"
+		user  = "«¦import { h } from './b';\n»export const f = (n) => «n + 1¦h(n)»;\n"
+	)
+	for name, c := range map[string]struct{ main, other, want string }{
+		"a hook joins the import":    {main: "import { «¦useMemo, »useState } from 'react';\nconst f = () => «1¦useMemo(() => 1)»;\nconst g = () => useState(2);", want: "f[]"},
+		"a name joins a require":     {main: "const { a«¦, b» } = require('x');\nconst f = () => «a¦b»();", want: "f[]"},
+		"a helper for two":           {main: "«¦const h = (n) => n;\nconst k = (n) => n;\n»const f = () => «1¦h(1)»;\nconst g = () => «2¦k(h(2))»;", want: "f[g k] g[f]"},
+		"a helper as a method":       {main: "class A {\n«¦  h() { return 1 }\n»  f() { return «1¦this.h()» }\n}", want: "A.f[]"},
+		"an import from elsewhere":   {main: "import { a } from '«x¦y»';\nconst f = () => a();\nconst g = () => b.a;", want: "f[]"},
+		"a global is shadowed":       {main: "«¦const fetch = () => 1;\n»const f = () => fetch();", want: "f[]"},
+		"a change of form":           {main: "«const f = (n) => { return n * 1 };¦function f(n) { return n }»\n", want: "f[]"},
+		"memo around the export":     {main: react + card + "export default «Card¦memo(Card)»;", want: "Card[] with memo"},
+		"memo around the function":   {main: react + "export default «¦memo(»function Card() { return <b /> }«¦)»", want: "Card[] with memo"},
+		"memo with a comparison":     {main: "import React from 'react';\nexport const Card = «¦React.memo(\n»() => <b />«¦,\n() => true)»;", want: "Card[] memo's own"},
+		"a memo that is not React's": {main: "import { memo } from './memo';\n" + card + "export default «Card¦memo(Card)»;", want: "it changes code outside"},
+		"another wrapper":            {main: "export const f = «¦debounce(»() => «1¦2)»;", want: "it changes code outside"},
+		"a constant":                 {main: "const f = () => «1¦2»;\nexport const limit = «5¦50»;", want: "it changes code outside"},
+		"a style sheet is dropped":   {main: "«import './a.css';\n¦»const f = () => «1¦2»;", want: "it changes code outside"},
+		"a name in top-level code":   {main: "import { a } from '«x¦y»';\na();\nconst f = () => «1¦2»;", want: "it changes what a name means"},
+		"a private copy goes":        {main: "«const h = (n) => n;¦import { h } from './b';»\nexport const f = () => h(1);", other: "«¦export »const h = (n) => n;", want: "f[]"},
+		"a script's function goes":   {main: "«function h(n) { return n }\n¦»function f() { return «h(1)¦1» }", want: "it removes or renames h"},
+		"an export goes":             {main: "«export const h = (n) => n;¦export { h } from './b';»\nexport const f = () => «1¦2»;", want: "it removes or renames h"},
+		"a helper in a new file":     {main: user, other: "«¦export function h(n) {\n  return n + 1;\n}\n»", want: "f[]"},
+		"a new file that acts":       {main: user, other: "«¦export const h = (n) => n + 1;\nreport();\n»", want: "it adds a statement"},
+		"a new file that is unused":  {main: user, other: "«¦export const k = 1;\n»", want: "it adds nothing"},
+	} {
+		files := []diff.File{edited("a.jsx", c.main)}
+		if c.other != "" {
+			files = append(files, edited("b.js", c.other))
+		}
+		touched, err := Reach(files)
+		var got []string
+		for _, f := range touched {
+			got = append(got, strings.TrimSpace(fmt.Sprint(f.Name, f.Apart, " ", f.Memo)))
+		}
+		if err != nil {
+			got = []string{err.Error()}
+		}
+		if got := strings.Join(got, " "); !strings.HasPrefix(got, c.want) || strings.HasSuffix(c.want, "]") && got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestMerge(t *testing.T) {
+	for name, c := range map[string]struct{ base, ours, theirs, want string }{
+		"one line": {
+			"import { useState } from 'react';\n\nf();\n\ng();\n", "import { useMemo, useState } from 'react';\n\nuseMemo(f);\n\ng();\n",
+			"import { useCallback, useState } from 'react';\n\nf();\n\nuseCallback(g);\n", "import { useCallback, useMemo, useState } from 'react';\n\nuseMemo(f);\n\nuseCallback(g);\n",
+		},
+		"one name in two places": {
+			"import a from 'a';\nimport b from 'b';\nf();\ng();\n", "import { memo } from 'react';\nimport a from 'a';\nimport b from 'b';\nmemo(f);\ng();\n",
+			"import a from 'a';\nimport b from 'b';\nimport { memo } from 'react';\nf();\nmemo(g);\n", "import { memo } from 'react';\nimport a from 'a';\nimport b from 'b';\nmemo(f);\nmemo(g);\n",
+		},
+		"the first imports, under a directive": {
+			"'use client';\nf();\ng();\n", "'use client';\nimport { a } from 'a';\na(f);\ng();\n",
+			"'use client';\nimport b from 'b';\nimport 'c';\nf();\nb(g);\n", "'use client';\nimport { a } from 'a';\nimport b from 'b';\nimport 'c';\na(f);\nb(g);\n",
+		},
+		"a name is dropped that the other now uses": {
+			"import { a, b } from 'x';\na(b);\ng();\n", "import { a } from 'x';\na();\ng();\n", "import { a, b } from 'x';\na(b);\ng(b);\n", "import { a, b } from 'x';\na();\ng(b);\n",
+		},
+		"a statement goes": {
+			"import a from 'a';\nimport { b } from 'b';\nf(a);\ng(b);\n", "import a from 'a';\nimport { b, c } from 'b';\nf(a);\ng(b, c);\n",
+			"import { b } from 'b';\nf();\ng(b);\n", "import { b, c } from 'b';\nf();\ng(b, c);\n",
+		},
+		"several lines, with a BOM and CRLF": {
+			"\ufeffimport R, {\r\n  z,\r\n} from 'x';\r\nf(R, z);\r\ng();", "\ufeffimport R, {\r\n  z,\r\n  y,\r\n} from 'x';\r\nf(R, z, y);\r\ng();",
+			"\ufeffimport R, {\r\n  z,\r\n  a as b,\r\n} from 'x';\r\nf(R, z);\r\ng(b);", "\ufeffimport R, {\r\n  z,\r\n  y,\r\n  a as b,\r\n} from 'x';\r\nf(R, z, y);\r\ng(b);",
+		},
+		"one name from two modules": {"f();\n\ng();\n", "import { a } from 'x';\nf(a);\n\ng();\n", "import { a } from 'y';\nf();\n\ng(a);\n", ""},
+		"two helpers of one name":   {"f();\n\ng();\n", "function h() {}\nf();\n\ng();\n", "f();\n\nfunction h(n) {}\ng();\n", ""},
+	} {
+		got, ok := Merge(diff.File{Path: "a.js", Before: []byte(c.base), After: []byte(c.theirs)}, []byte(c.ours))
+		if string(got) != c.want || ok != (c.want != "") {
+			t.Errorf("%s: got %v\n%q, want\n%q", name, ok, got, c.want)
+		}
+	}
+}

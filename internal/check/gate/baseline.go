@@ -118,9 +118,11 @@ func (g *Gates) setup(ctx context.Context, p toolchain.Command, live io.Writer) 
 	if p.Line == "" {
 		return nil
 	}
-	// The gates are development dependencies, which a production install leaves out.
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "NODE_ENV=") })
-	// The copy has no .git, so a hook installer would go looking for one above it.
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return toolchain.Withheld(name)
+	})
+	// A hook installer must never find a repository above the copy.
 	env = append(env, "CI=true", "GIT_CEILING_DIRECTORIES="+filepath.Dir(g.Tree.Top()))
 	announce(live, p)
 	result, err := shell.Run(ctx, shell.Command{

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
@@ -145,8 +144,8 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 	}
 	var parts []toolchain.Command
 	var checks []task.Check
-	for i, p := range b.Plan.Gates[Tests] {
-		own := pathsIn(p.Dir, paths)
+	for i, own := range toolchain.Share(b.Plan.Gates[Tests], paths) {
+		p := b.Plan.Gates[Tests][i]
 		if len(own) == 0 {
 			continue
 		}
@@ -177,14 +176,4 @@ func (g *Gates) hasAny(ctx context.Context, commit string, paths []string) bool 
 		content, err := g.Tree.Read(ctx, commit, name)
 		return content != nil || err != nil
 	})
-}
-
-// pathsIn returns the paths in a folder, as a command there would name them.
-func pathsIn(dir string, paths []string) (own []string) {
-	for _, name := range paths {
-		if inside, ok := strings.CutPrefix(path.Clean(name), dir+"/"); ok || dir == "." {
-			own = append(own, "./"+inside) // so that none is taken for a flag
-		}
-	}
-	return own
 }

@@ -161,6 +161,9 @@ func (at site) editables(sitePackages []string, home string) needs {
 
 // move returns the site's path for one in the checkout.
 func (at site) move(path string) (string, bool) {
+	if sandbox.Within(path, at.top) { // installed in the site itself, which may lie in a home folder that is the checkout
+		return path, false
+	}
 	if !sandbox.Within(path, at.checkout) {
 		path = pathname.Real(path)
 	}

@@ -60,6 +60,7 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 			at.venvs = append(at.venvs, dir)
 		}
 	}
+	at.policy.Allow(sandbox.Read, g.Tree.History()...)
 	for _, cache := range setup.Caches() {
 		at.policy[filepath.Join(top, cache)] = sandbox.Scratch
 	}

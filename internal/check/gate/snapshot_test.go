@@ -240,7 +240,7 @@ func TestGoFindsItsModulesAndLeavesTheUsersCacheAlone(t *testing.T) {
 	prints(t, rehearse(t, s, nil, build), "shop")
 	prints(t, rehearse(t, s, nil, build), "")
 	p.Push(map[string]string{"go.sum": testenv.Read(t, p.Dir, "go.sum")})
-	f := open(t, p.Dir, config.Gates{Test: "true"})
+	f := open(t, p.Dir, config.Gates{Types: "true", Lint: "true"})
 	f.with(nil, func() {
 		result, _ := f.Run(t.Context(), shell.Command{Line: build})
 		prints(t, result.Output, "shop\n")

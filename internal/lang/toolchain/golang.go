@@ -9,7 +9,8 @@ var golang = Toolchain{
 	Script: func(_ Project, check Check) Command {
 		return map[Check]Command{Tests: {Dir: ".", Line: "go test ./..."}}[check]
 	},
-	Plan:        pinnedBy("go.sum"),
+	Plan:        planGo,
+	Narrow:      narrowGo,
 	Readers:     []diagnostic.Reader{readGo, readGoTest},
 	Tools:       map[Check]func(Project) []Tool{Types: goTypeCheckers, Lint: goLinters},
 	TestRunners: []TestRunner{goTest},

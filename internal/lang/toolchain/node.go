@@ -26,6 +26,7 @@ var node = Toolchain{
 	},
 	Expand:      func(p Project, line string) string { return nodeProjectOf(p).Manifest(".").Expand(line) },
 	Plan:        planNode,
+	Withheld:    []string{"NODE_ENV"}, // the gates are development dependencies
 	Narrow:      narrowNode,
 	Tools:       map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
 	Readers:     []diagnostic.Reader{readTSC, readESLint, readWarningTotal, readVitest, readJest, readTAP, readSpec},
@@ -52,6 +53,9 @@ func planNode(p Project) Plan {
 	for _, check := range Checks {
 		plan.Checks[check] = s.commands(check)
 	}
+	plan.HasCode = slices.ContainsFunc(p.core().Files, func(name string) bool {
+		return slices.Contains(lintedScripts, path.Ext(name)) && !named(name, ".*", "*.config.*", "[Gg]ulpfile.*", "Gruntfile.*")
+	})
 	plan.Pins = func(name string) bool {
 		return npm.IsLockFile(name) || !s.manager.Locked && path.Base(name) == "package.json"
 	}

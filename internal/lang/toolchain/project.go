@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,43 +56,6 @@ func (p Project) Configured(line string) Command {
 		}
 	}
 	return c
-}
-
-// Plan joins every toolchain's plan.
-func (p Project) Plan() Plan {
-	all := Plan{Checks: map[Check][]Command{}}
-	var plans []Plan
-	for _, t := range Table {
-		if t.Plan == nil {
-			continue
-		}
-		plan := t.Plan(p)
-		plans, all.OpaqueScripts = append(plans, plan), all.OpaqueScripts || plan.OpaqueScripts
-		all.Install = both(all.Install, plan.Install)
-		for check, commands := range plan.Checks {
-			all.Checks[check] = append(all.Checks[check], commands...)
-		}
-	}
-	all.Pins = func(name string) bool {
-		return path.Ext(name) == ".lock" || slices.ContainsFunc(plans, func(plan Plan) bool { return plan.Pins != nil && plan.Pins(name) })
-	}
-	return all
-}
-
-// both is one command and then another. Either may be empty.
-func both(first, second Command) Command {
-	switch {
-	case second.Line == "" && first.Dir != "":
-		return first
-	case first.Line == "":
-		return second
-	}
-	return Command{Dir: ".", Line: fmt.Sprintf("(cd %q && %s) && cd %q && %s", first.Dir, first.Line, second.Dir, second.Line)}
-}
-
-// pinnedBy is the Plan of a toolchain whose commands are only taken from the config.
-func pinnedBy(lockFile string) func(Project) Plan {
-	return func(Project) Plan { return Plan{Pins: func(name string) bool { return path.Base(name) == lockFile }} }
 }
 
 // Installed returns a text that changes when packages are installed in some folders of the project.

@@ -8,10 +8,25 @@ import (
 	"slices"
 )
 
-var pythonSources = []string{".py", ".pyi"}
+var (
+	pythonSources = []string{".py", ".pyi"}
+	mypySettings  = []string{"mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"}
+)
+
+func ruffFolders(p Project) []string {
+	return outermost(pythonFoldersUsing(p, "ruff", "ruff.toml", ".ruff.toml"))
+}
+
+func mypyFolders(p Project) []string { return pythonFoldersUsing(p, "mypy", mypySettings[:2]...) }
+
+// mypyHasTargets reports whether mypy's settings say what to check. It then refuses to be given files.
+func mypyHasTargets(p Project, dir string) bool {
+	targets := regexp.MustCompile(`(?m)^\[(tool\.)?mypy\]\s*\n(?:[^\[\n].*\n|\n)*?\s*(files|packages|modules)\s*[=:]`)
+	return slices.ContainsFunc(mypySettings, func(name string) bool { return targets.Match(p.Read(path.Join(dir, name))) })
+}
 
 func pythonLinters(p Project) (tools []Tool) {
-	for _, dir := range outermost(pythonFoldersUsing(p, "ruff", "ruff.toml", ".ruff.toml")) {
+	for _, dir := range ruffFolders(p) {
 		tools = append(tools, pythonCommand(p, Tool{Name: "ruff", Check: Lint, Dir: dir, Settings: []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}}))
 	}
 	return tools
@@ -19,20 +34,17 @@ func pythonLinters(p Project) (tools []Tool) {
 
 // pythonWithoutServer checks types with mypy, where the project uses it or has installed it.
 func pythonWithoutServer(p Project) (tools []Tool) {
-	settings := []string{"mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"}
-	// mypy refuses to be given files if its settings name packages.
-	targets := regexp.MustCompile(`(?m)^\[(tool\.)?mypy\]\s*\n(?:[^\[\n].*\n|\n)*?\s*(files|packages|modules)\s*[=:]`)
-	dirs := pythonFoldersUsing(p, "mypy", settings[:2]...)
+	dirs := mypyFolders(p)
 	if len(dirs) == 0 && (p.Has(".venv/bin/mypy") || p.Has("venv/bin/mypy")) {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		t := pythonCommand(p, Tool{Name: "mypy", Check: Types, Dir: dir, Settings: settings, Scope: Whole})
+		t := pythonCommand(p, Tool{Name: "mypy", Check: Types, Dir: dir, Settings: mypySettings, Scope: Whole})
 		// One that is installed elsewhere must still see the project's packages.
 		if python := p.nearest(dir, ".venv/bin/python", "venv/bin/python"); python != "" && path.Dir(python) != path.Dir(t.Args[0]) {
 			t.Args = append(t.Args, "--python-executable="+python)
 		}
-		if !slices.ContainsFunc(settings, func(name string) bool { return targets.Match(p.Read(path.Join(dir, name))) }) {
+		if !mypyHasTargets(p, dir) {
 			t.Args = append(t.Args, `--exclude=(^|/)(venv|build|dist)/`, ".")
 		}
 		tools = append(tools, t)

@@ -15,7 +15,7 @@ var (
 	pytest = TestRunner{
 		Name: "pytest", Command: ` py\.?test `, Totals: `^(=+ )?(\d+ [a-z]+|no tests ran).* in [\d.]+ ?s`, Passed: `^(?:=+ )?(?:\d+ failed, )?(\d+) passed.* in [\d.]+ ?s`,
 		Protocol: "pytest",
-		Switches: "-[qvxsl] -vv* -qq -r?* --quiet --verbose --exitfirst --lf --ff --last-failed --pdb --strict* --doctest-modules --cov-branch --cov-append --disable-warnings",
+		Switches: "-[qvxsl] -vv* -qq -r?* --quiet --verbose --exitfirst --lf --ff --last-failed --pdb --strict* --doctest-modules --cov-branch --cov-append --disable-warnings --continue-on-collection-errors --benchmark-disable",
 		Dropped:  "-x --exitfirst --maxfail --lf --last-failed --pdb --cov* --junit* --html --snapshot-update -f --looponfail",
 	}
 	unittest = TestRunner{

@@ -56,12 +56,11 @@ func (p Project) configuredSuites(line string) []Suite {
 func (p Project) described(found []Suite) (all []Suite) {
 	for _, s := range found {
 		namesake := func(other Suite) bool { return other.Runner == s.Runner && other.Dir == s.Dir }
-		call := func(s Suite) string { return strings.Join(slices.Concat(s.Env, s.Program, s.Flags, s.Paths), " ") }
-		if slices.ContainsFunc(all, func(other Suite) bool { return namesake(other) && call(other) == call(s) }) {
+		if slices.ContainsFunc(all, func(other Suite) bool { return namesake(other) && other.Command() == s.Command() }) {
 			continue
 		}
 		if slices.ContainsFunc(all, namesake) {
-			s.label = " (" + call(s) + ")"
+			s.label = " (" + s.Command().Line + ")"
 		}
 		for _, t := range Table {
 			if t.Lacks != nil && slices.ContainsFunc(t.TestRunners, func(r TestRunner) bool { return r.Name == s.Runner }) {

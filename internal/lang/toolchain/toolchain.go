@@ -27,6 +27,8 @@ type Toolchain struct {
 	Expand func(p Project, line string) string
 	// Plan returns the commands that install and check a fresh copy of the project.
 	Plan func(Project) Plan
+	// Withheld are variables that would make an install leave something out, or put it outside the copy.
+	Withheld []string
 	// Narrow rewrites a test command to run only some files, if it knows how.
 	Narrow func(c Command, paths []string) (Command, bool)
 	// Tools finds the type checkers and the linters that can follow each save.
@@ -62,6 +64,8 @@ type Plan struct {
 	Checks map[Check][]Command
 	// OpaqueScripts means that a Command's Script cannot be run by a shell, as under Yarn 2.
 	OpaqueScripts bool
+	// HasCode means that some of the project itself is in the toolchain's language, and not only its docs or tooling.
+	HasCode bool
 }
 
 // Command is a line for the shell, and the folder in the project to run it from.
@@ -72,6 +76,8 @@ type Command struct {
 	Script string `json:"script,omitempty"`
 	// Guessed means that only a settings file speaks of the tool, which may not be installed.
 	Guessed bool `json:"guessed,omitempty"`
+	// Claims is a glob, from Dir, for the test files that are this command's to run and no other's.
+	Claims string `json:"claims,omitempty"`
 }
 
 func (c Command) String() string {

@@ -1,7 +1,8 @@
 // Package gitcopy is the copy in which work on a branch happens. It is a repository
 // of its own under the state folder, so the user's checkout is only ever read. Its
 // git folder lies beside the files and not among them, because the code that runs
-// there is a model's, and git obeys what it finds in its folder.
+// there is a model's, and git obeys what it finds in its folder. The .git among
+// the files is a stand-in for builds to read.
 //
 // Paths are relative to the project, which may be a subfolder of its repository.
 package gitcopy

@@ -256,7 +256,7 @@ func TestAResetKeepsOnlyWhatSetupLeft(t *testing.T) {
 
 	installs := 0
 	install := func() error {
-		if installs++; !slices.Equal(names(root), []string{".gitignore", "c", "lib", "local", "src"}) {
+		if installs++; !slices.Equal(names(root), []string{".git", ".gitignore", "c", "lib", "local", "src"}) {
 			t.Errorf("setup ran among %q", names(root))
 		}
 		testenv.Write(t, root, map[string]string{"node_modules/x/index.js": "x", "src/generated": "made"})
@@ -264,10 +264,14 @@ func TestAResetKeepsOnlyWhatSetupLeft(t *testing.T) {
 	}
 	check(held.Install(ctx, base, "one", install))
 	check(held.Reset(ctx, base))
-	clean := testenv.Fingerprint(t, root)
+	fingerprint := func() string {
+		check(os.Remove(filepath.Join(root, ".git/index"))) // which holds the files' times
+		return testenv.Fingerprint(t, root)
+	}
+	clean := fingerprint()
 
 	testenv.Write(t, root, map[string]string{
-		"src/a": "A", "src/generated": "changed", "local/settings": "changed", ".git": "gitdir: elsewhere", "src/.git/config": "x",
+		"src/a": "A", "src/generated": "changed", "local/settings": "changed", ".git/hooks/post-checkout": "x", "src/.git/config": "x",
 		"node_modules/.cache/x": "x", "src/node_modules/x/index.js": "shadow", "shut/in/x": "x",
 	})
 	check(errors.Join(os.RemoveAll(filepath.Join(root, "lib")), os.Symlink(outside, filepath.Join(root, "lib"))))
@@ -276,7 +280,7 @@ func TestAResetKeepsOnlyWhatSetupLeft(t *testing.T) {
 	}
 	check(held.Install(ctx, base, "one", install))
 	check(held.Reset(ctx, base))
-	if testenv.Fingerprint(t, root) != clean || installs != 1 || len(names(outside)) > 0 {
+	if fingerprint() != clean || installs != 1 || len(names(outside)) > 0 {
 		t.Errorf("after a reset and %d installs the tree has %q", installs, names(root))
 	}
 

@@ -61,7 +61,7 @@ func (a At) Hold(ctx context.Context) (release func(), err error) {
 	return held.Release, nil
 }
 
-// Reset leaves the commit's files, what setup made and what gates.copy admits, and nothing else.
+// Reset leaves the commit's files, a fresh .git, what setup made and what gates.copy admits, and nothing else.
 func (h *Held) Reset(ctx context.Context, commit string) error {
 	t := h.t
 	entries, err := t.list(ctx, commit)
@@ -89,6 +89,9 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 	}
 	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
 		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.paths().prefix)
+	}
+	if err := t.showHistory(ctx, commit, setup); err != nil {
+		return fmt.Errorf("give the copy its history: %w", err)
 	}
 	return t.addUntracked(setup)
 }

@@ -107,8 +107,9 @@ func (t *Tree) fetchBranch(ctx context.Context, name, listed string) (string, er
 	return t.fetch(ctx, "origin", heads+name, remoteRefs+name)
 }
 
+// fetch brings the tags in the ref's history too, since a build may take its version from them.
 func (t *Tree) fetch(ctx context.Context, source, ref, into string) (string, error) {
-	_, err := t.runRemote(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", "--no-recurse-submodules", source, "+"+ref+":"+into)
+	_, err := t.runRemote(ctx, "fetch", "--quiet", "--update-shallow", "--no-recurse-submodules", source, "+"+ref+":"+into)
 	if err != nil {
 		return "", err
 	}

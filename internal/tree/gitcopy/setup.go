@@ -87,8 +87,8 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	if err != nil {
 		return err
 	}
-	// A submodule's empty folder is git's doing.
-	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != treeEntry{} }))
+	// A submodule's empty folder is git's doing, and .git is made anew each time.
+	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != treeEntry{} || name == dotGit }))
 }
 
 func (h *Held) empty() error {

@@ -84,6 +84,21 @@ func forComparison(o Outcome, c toolchain.Command, edited []diff.File) Outcome {
 	return o
 }
 
+// WithFailures returns a result that remembers which tests failed, for FailsOnlyOthers.
+func WithFailures(result task.Check, was, now Outcome) task.Check {
+	now.Report.Failures = diagnostic.Without(now.Report.Failures, was.Report.Failures)
+	result.Failures = task.Encode(now)
+	return result
+}
+
+// FailsOnlyOthers reports whether a run of some tests lists all its failures, and none of those of an earlier run.
+func FailsOnlyOthers(now, earlier task.Check) bool {
+	is, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete
+	was, _ := task.Decode[Outcome](earlier.Failures)
+	failed := was.Report.Failures
+	return is.Report.Complete && is.Report.Passed > 0 && failed != nil && len(diagnostic.Without(failed, is.Report.Failures)) == len(failed)
+}
+
 // MayBeOld reports whether a failed check lists all its failures, so that it is worth running without the edit.
 func MayBeOld(now task.Check) bool {
 	o, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete

@@ -237,14 +237,7 @@ func (c *conversation) with(more []diff.File) (all []diff.File) {
 	for _, path := range c.changed {
 		all = append(all, diff.File{Path: path, Before: c.files[path], After: c.draft[path]})
 	}
-	for _, f := range more {
-		if i := slices.Index(c.changed, f.Path); i >= 0 {
-			all[i].After = f.After
-		} else {
-			all = append(all, f)
-		}
-	}
-	return all
+	return diff.Then(all, more)
 }
 
 func record(a *task.Attempt, asked prompt.Prompt, reply string, usage task.Usage) {

@@ -153,13 +153,14 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 		was.NoVerdict = "" // there is a test to run now
 		only, narrowed := p.Narrow(own)
 		if !narrowed || b.Plan.OpaqueScripts && p.Script != "" {
-			parts, checks = append(parts, p), append(checks, check.Compare(p, was, g.runTool(ctx, Tests, p, live)))
+			now := g.runTool(ctx, Tests, p, live)
+			parts, checks = append(parts, p), append(checks, check.WithFailures(check.Compare(p, was, now), was, now))
 			continue
 		}
 		// Fewer tests run, and a file that the base lacks has no old failures.
 		was.Report.Passed, was.OK = 0, was.OK || !g.hasAny(ctx, base, paths)
 		now := g.runTool(ctx, Tests, only, live)
-		result := check.Compare(only, was, now)
+		result := check.WithFailures(check.Compare(only, was, now), was, now)
 		if mochaFailed := strings.Contains(result.Output, " failing"); now.Ended && !now.OK && len(now.Report.Failures) == 0 && !mochaFailed {
 			result.Status, result.Summary = task.Unclear, "no test ran: "+now.Check.Summary
 		}

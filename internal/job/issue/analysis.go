@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"mechanic/internal/engine"
+	"mechanic/internal/job/issue/rank"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
@@ -27,9 +28,11 @@ type plan struct {
 	Cause      string `json:"cause,omitempty"`
 	// Files are shown to the model, and may be edited.
 	Files []prompt.File `json:"files"`
-	// Test is where a new test should go, and Example an existing one to imitate.
-	Test    string `json:"test,omitempty"`
-	Example string `json:"example,omitempty"`
+	// Test is the file that a new test should go in, and Homes the existing ones that it could.
+	Test  string   `json:"test,omitempty"`
+	Homes []string `json:"homes,omitempty"`
+	// Examples are the tests in Test that are most like the one to write.
+	Examples []prompt.Excerpt `json:"examples,omitempty"`
 }
 
 const moderate, tooComplex = "moderate", "complex"
@@ -51,14 +54,15 @@ func (w *work) issueForPrompt() string {
 // analyse asks the model how hard the issue is, and where.
 func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
 	const shown, room, tokens = 5, 12000, 600
-	excerpts := slices.Clone(w.Ranked[:min(len(w.Ranked), shown)])
+	var excerpts []prompt.File
 	contents := map[string][]byte{}
-	for _, f := range excerpts {
-		if contents[f.Path], err = w.readable(ctx, f.Path); err != nil {
+	for _, name := range w.likeliest(shown) {
+		if contents[name], err = w.readable(ctx, name); err != nil {
 			return result, err
+		} else if contents[name] != nil {
+			excerpts = append(excerpts, w.excerptOf(name))
 		}
 	}
-	excerpts = slices.DeleteFunc(excerpts, func(f prompt.File) bool { return contents[f.Path] == nil })
 	var a analysis
 	err = r.Ask(ctx, engine.Question{
 		Model: w.model, System: analysisPrompt, Files: contents, MaxTokens: tokens, Tries: 2,
@@ -98,9 +102,9 @@ func (w *work) readable(ctx context.Context, name string) ([]byte, error) {
 	return content, err
 }
 
-// chooseFiles takes the files that the model named, and then the best ranked ones while there is room.
+// chooseFiles takes the files that the model named, and then those of the likeliest functions.
 func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
-	const mostNamed, spares, room = 8, 3, 12000
+	const mostNamed, spares = 8, 4
 	tree, err := w.Gates.Tree.List(ctx, w.Base.Commit)
 	if err != nil {
 		return err
@@ -111,8 +115,8 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	}
 	defer release()
 	var refusal error
-	named, size := named[:min(len(named), mostNamed)], 0
-	for i, name := range append(named, pathsOf(w.Ranked[:min(len(w.Ranked), spares)])...) {
+	named = named[:min(len(named), mostNamed)]
+	for i, name := range append(named, w.likeliest(spares)...) {
 		if i == len(named) && len(p.Files) == 0 && refusal != nil {
 			break
 		}
@@ -128,24 +132,18 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 		if content == nil && i < len(named) && slices.Contains(tree, name) {
 			refusal = cmp.Or(refusal, fmt.Errorf("%s is not text, or is over the limit of 5 MB", name))
 		}
-		f := w.excerptOf(name)
-		if spare := len(f.Terms) > 0 && size+len(content) <= room; content != nil && (i < len(named) || len(p.Files) == 0 || spare) {
-			p.Files, size = append(p.Files, f), size+len(content)
+		if content != nil {
+			p.Files = append(p.Files, w.excerptOf(name))
 		}
 	}
 	if len(p.Files) == 0 {
 		return decline("there is no file that mechanic may change: %v", cmp.Or(refusal, errors.New("none is about the issue")))
 	}
-	p.Example, p.Test = placeTest(p.Files[0].Path, tree, w.Number)
+	p.Homes = slices.DeleteFunc(homesFor(p.Files[0].Path, tree, pathsOf(w.RankedTests)), func(name string) bool { return !w.mayEditTest(name) })
+	p.Test = newTestName(p.Files[0].Path, p.Homes, tree)
+	const examplesRoom = 4000
+	p.Examples = rank.Blocks(w.text(), w.Gates.Tree.Root(), []rank.Ranked{{Path: p.Test, Score: 1}}, examplesRoom)
 	return nil
-}
-
-// excerptOf says which parts to show of a file that may be too large to show whole.
-func (w *work) excerptOf(name string) prompt.File {
-	if i := indexOf(w.Ranked, name); i >= 0 {
-		return w.Ranked[i]
-	}
-	return prompt.File{Path: name, Terms: strings.Fields(w.Issue.Title)}
 }
 
 // analysis is the model's reply.

@@ -12,9 +12,11 @@ import (
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/model/prompt"
-	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
+	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
 )
 
@@ -74,14 +76,19 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	}
 	step.Brief.Lead = w.issueForPrompt() + w.likelyCause()
 	step.Brief.Task = step.Brief.Lead + "\nMake the smallest change that resolves the issue."
-	step.Brief.Files, step.Brief.Places = slices.Clone(w.Plan.Files), w.places
-	step.Rules = guard.Rules{Editable: pathsOf(w.Plan.Files), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
+	step.Brief.Files, step.Brief.Places, step.Brief.Main = slices.Clone(w.Plan.Files), w.places, w.Plan.Files[0].Path
+	step.Rules = guard.Rules{Editable: w.editable(), Create: func(name string) bool { return w.mayCreate(ctx, name) }}
 	step.Checks, step.Vet = w.Gates.Checks(w.Base.Commit), w.withinLimits
-	if test := w.test(); test != nil {
-		w.requireTest(&step, test.Changes[0].Path)
+	test, err := w.testFiles()
+	if err != nil {
+		return engine.End{State: task.Failed, Reason: err.Error()}
+	}
+	if test != nil {
+		w.requireTest(&step, test)
 	} else {
 		step.Labels = []string{task.Unproven} // the gates also pass without the fix
 	}
+	w.allowTestEdits(ctx, &step, test)
 
 	a := w.t.Last()
 	if a == nil || a.Step != stepFix || a.Outcome != task.Undecided && a.Outcome != task.Approved {
@@ -108,43 +115,37 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	return step
 }
 
-// places returns the functions that match the issue best, as alternative spans in which to ask for the fix.
-func (w *work) places(files map[string][]byte) []prompt.Place {
-	const mostSpans, mostLines = 3, 40
-	var spans []reply.Span
-	for _, f := range w.Plan.Files {
-		for _, line := range f.Lines {
-			around := prompt.Around(f.Path, files[f.Path], line)
-			if around == nil {
-				continue
-			}
-			span := prompt.Widest(around, mostLines)
-			span.Lead, span.Task = w.issueForPrompt()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
-			if !slices.ContainsFunc(spans, func(other reply.Span) bool { return other.Path == span.Path && other.From == span.From }) {
-				spans = append(spans, span)
-			}
+// editable lists the files that the model is shown, and the others with the issue's words, which it may ask to read.
+func (w *work) editable() []string {
+	names := pathsOf(w.Plan.Files)
+	for _, f := range w.Ranked {
+		if len(f.Terms) > 0 && !slices.Contains(names, f.Path) {
+			names = append(names, f.Path)
 		}
 	}
-	return []prompt.Place{{Spans: spans[:min(len(spans), mostSpans)], Guessed: true}}
+	return names
 }
 
-// requireTest makes the fix pass the new test, which it may not edit.
-func (w *work) requireTest(step *engine.Edit, test string) {
-	step.Brief.Task += " The test " + test + " fails now, and must pass."
-	step.Brief.Files = slices.Insert(step.Brief.Files, 1, prompt.File{Path: test, ReadOnly: true})
-	mayCreate := step.Rules.Create
-	step.Rules.Create = func(name string) bool { return !strings.EqualFold(name, test) && mayCreate(name) }
+// requireTest makes the fix pass the new test, and shows the model how that fails.
+func (w *work) requireTest(step *engine.Edit, test []diff.File) {
+	const longest = 2000
+	failed := checkNamed(w.test(), checkFails)
+	step.Brief.Task += "\nThis test has been added. It must pass, and you may not change it:\n" + fence.Code("diff", clip.Chars(diff.Unified(test), longest)) +
+		"It fails like this now:\n" + fence.Code("text", diagnostic.Excerpt(failed.Output, longest/2))
 	// The test is run by name, since the project's own command might miss it. It runs just
 	// before the tests gate, since it may need what an earlier gate builds.
 	last := len(step.Checks) - 1
 	var own task.Check
 	byName := check.Check{Name: checkPasses, Run: func(ctx context.Context, in check.Target) task.Check {
-		own = w.Gates.TestFiles(ctx, w.Base.Commit, []string{test}, in.Live)
+		own = w.Gates.TestFiles(ctx, w.Base.Commit, runnableIn(test), in.Live)
+		if own.Status == task.Fail && check.FailsOnlyOthers(own, failed) {
+			return task.Check{Status: task.Pass, Command: own.Command}
+		}
 		return own
 	}}
 	all := step.Checks[last]
 	step.Checks[last].Run = func(ctx context.Context, in check.Target) task.Check {
-		if own.Command == all.Command { // the command could not be narrowed, so it has just run whole
+		if own.Status == task.Fail || own.Command == all.Command { // an older test failed, or the command could not be narrowed
 			return own
 		}
 		return all.Run(ctx, in)

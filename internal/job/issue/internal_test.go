@@ -136,14 +136,16 @@ func TestPlaceTest(t *testing.T) {
 		tree   []string
 		want   string
 	}{
-		{"b/src/x.ts", []string{"a/src/x.test.ts", "b/test/fixtures/x.ts", "b/test/y.spec.ts"}, "b/test/issue-7.spec.ts"},
-		{"lib/x.js", []string{"test/a.js", "test/issue-7.js", "test/x.js"}, "test/issue-7b.js"},
-		{"src/x.mjs", nil, "src/issue-7.test.mjs"},
-		{"x.js", []string{"test.js"}, "issue-7.test.js"},
-		{"pkg/x.go", []string{"pkg/x_test.go"}, "pkg/issue_7_test.go"},
-		{"app/x.py", []string{"tests/test_x.py"}, "tests/test_issue_7.py"},
+		{"b/src/x.ts", []string{"a/src/x.test.ts", "b/test/fixtures/x.ts", "b/test/y.spec.ts"}, "b/test/y.spec.ts"},
+		{"lib/x.js", []string{"test/a.js", "test/x.js", "test/x.py"}, "test/x.js"},
+		{"lib/y.js", []string{"test/a.js", "test/ranked.js"}, "test/ranked.js"},
+		{"src/x/index.js", []string{"test/a.js", "test/x.test.js"}, "test/x.test.js"},
+		{"src/x.mjs", nil, "src/x.test.mjs"},
+		{"pkg/x.go", []string{"pkg/a_test.go", "pkg/x_test.go"}, "pkg/x_test.go"},
+		{"pkg/x.go", []string{"other/x_test.go"}, "pkg/x_test.go"},
+		{"app/_x.py", []string{"tests/__init__.py", "tests/test_a.py", "tests/test_x.py"}, "tests/test_x.py"},
 	} {
-		if _, got := placeTest(c.source, c.tree, 7); got != c.want {
+		if got := newTestName(c.source, homesFor(c.source, c.tree, []string{"test/ranked.js"}), c.tree); got != c.want {
 			t.Errorf("for %s: got %s, want %s", c.source, got, c.want)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"mechanic/internal/engine"
 	"mechanic/internal/model/llm"
-	"mechanic/internal/model/prompt"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
 	"mechanic/internal/tree/gitcopy"
@@ -39,9 +38,9 @@ type facts struct {
 	// Remarks are what people with write permission have said of the issue.
 	Remarks string `json:"remarks,omitempty"`
 
-	Base   gitcopy.Base  `json:"base,omitzero"`
-	Ranked []prompt.File `json:"ranked,omitempty"`
-	Plan   plan          `json:"plan,omitzero"`
+	Base gitcopy.Base `json:"base,omitzero"`
+	ranking
+	Plan plan `json:"plan,omitzero"`
 	// Baseline is how the gates went on the base.
 	Baseline []task.Check `json:"baseline,omitempty"`
 

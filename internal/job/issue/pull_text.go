@@ -50,6 +50,9 @@ func (w *work) pullBody() (string, error) {
 		fmt.Fprintf(&out, "\n## Cause\n\nAs the model reads it: %s\n", w.prose(w.Plan.Cause))
 	}
 	w.writeEvidence(&out, fix)
+	if err := w.writeTestEdits(&out, fix); err != nil {
+		return "", err
+	}
 	w.writeGates(&out, gatesIn(fix.Checks))
 	score, risk := v.size.risk()
 	fmt.Fprintf(&out, "\n## Assessment\n\n- Complexity: %s\n- Risk: %s, %d of 100 (%s)\n- Confidence: %s\n", w.Plan.Complexity, risk, score, w.prose(v.size.String()), v.confidence)
@@ -76,7 +79,7 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	if checkNamed(fix, checkPasses).Status != task.Pass {
 		after = "could not be judged with this change"
 	}
-	fmt.Fprintf(out, "The new test %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), shortHash(w.Base.Commit), after)
+	fmt.Fprintf(out, "The new test in %s fails on %s, and %s.\n", w.prose(test.Changes[0].Path), shortHash(w.Base.Commit), after)
 	if w.mayQuoteGates() {
 		out.WriteString("On the base:\n\n" + w.block(diagnostic.Excerpt(checkNamed(test, checkFails).Output, longest)))
 	}

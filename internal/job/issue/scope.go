@@ -10,7 +10,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/job/issue/rank"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/tree/gitcopy"
 )
@@ -37,7 +36,7 @@ func (w *work) scope(ctx context.Context, r *engine.Run) (result engine.Result, 
 	if err != nil {
 		return result, err
 	}
-	f.Ranked, err = w.rank(ctx, f.Base.Commit, paths)
+	f.ranking, err = w.rank(ctx, f.Base.Commit, paths)
 	return found(from+", "+english.Plural(len(paths), "file", ""), f), err
 }
 
@@ -88,30 +87,6 @@ func (w *work) tip(ctx context.Context, base gitcopy.Base) (string, error) {
 		return "", err
 	}
 	return tip, nil
-}
-
-// mostRanked is how many files the model is told of.
-const mostRanked = 40
-
-// rank returns the files that a fix may edit, the likeliest first.
-func (w *work) rank(ctx context.Context, commit string, paths []string) (files []prompt.File, err error) {
-	tree := w.Gates.Tree.At(commit)
-	release, err := tree.Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	ranked := rank.Files(ctx, rank.Text{Title: w.Issue.Title, Body: w.Issue.Body}, rank.Source{Dir: tree.Root(), Paths: paths})
-	// An issue may share no word with its file, so any room left is filled from the tree.
-	for _, path := range paths[:min(len(paths), 10*mostRanked)] {
-		ranked = append(ranked, rank.Ranked{Path: path})
-	}
-	for _, f := range ranked {
-		if len(files) < mostRanked && indexOf(files, f.Path) < 0 && w.forbids(f.Path) == nil {
-			files = append(files, prompt.File{Path: f.Path, Lines: f.Lines, Terms: f.Terms})
-		}
-	}
-	return files, ctx.Err()
 }
 
 // mayCreate reports whether a reply may add a file. It reads the commit, since another task may hold

@@ -29,9 +29,15 @@ func TestATestThatDiesOfItsOwnMistakeShowsNoBug(t *testing.T) {
 		"a script's bug":               {script, "ReferenceError: total is not defined\n    at add (src/cart.js:2:9)\n    at src/issue-1.test.js:3:1\n", "", ""},
 		"a missing export":             {script, "TypeError: (0 , _cart.sum) is not a function\n    at Object.sum (src/issue-1.test.js:2:9)\n", "", "_cart.sum"},
 		"a suite of Jest's":            {script, "  ● Test suite failed to run\n\n    Your test suite must contain at least one test.\n", "", "at least one"},
+		"a wrong call":                 {python, "E       TypeError: total() takes 1 positional argument\n\ntests/test_issue_1.py:3: TypeError\n", "", "takes 1"},
+		"a missing file":               {python, "tests/test_issue_1.py:3: in test_it\n/usr/lib/python3.11/pathlib.py:9: in open\nE   FileNotFoundError: a.txt\n", "", "a.txt"},
+		"a wrong method":               {script, "TypeError: cart.sum is not a function\n    at node_modules/x/a.js:1:1\n    at src/issue-1.test.js:3:1\n", "", "cart.sum"},
+		"the project's crash":          {script, "TypeError: x is not iterable\n    at add (src/cart.js:2:9)\n    at src/issue-1.test.js:3:1\n", "", ""},
+		"a Go test's panic":            {"a_test.go", "panic: runtime error: index out of range [0]\n\t/go/src/runtime/panic.go:9 +0x1\n\t/copy/a_test.go:5 +0x1\n", "", "index out"},
+		"the project's panic":          {"a_test.go", "panic: runtime error: index out of range [0]\n\t/copy/a.go:9 +0x1\n\t/copy/a_test.go:5 +0x1\n", "", ""},
 		"a Go test":                    {"issue_1_test.go", "./issue_1_test.go:5:2: undefined: Sum\nFAIL\tsample [build failed]\n", "", "undefined: Sum"},
 	} {
-		if got := setupErrorIn(c.output, c.test, c.issue); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+		if got := setupErrorIn(c.output, []string{c.test}, c.issue); !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

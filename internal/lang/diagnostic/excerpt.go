@@ -17,6 +17,8 @@ var (
 	// noise is what test runners print around a failure: passes, timings, and frames outside the project.
 	noise = lazy.Regexp(`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
 		`# (Subtest|tests|suites|pass|cancelled|skipped|todo|duration_ms)|(duration_ms|failureType|type|stack):|Node\.js v|$)`)
+	// comparison starts what a test expected and got. In pytest and AVA that is far from the first word of the failure.
+	comparison = lazy.Regexp(`^E {3}|^\s*(Difference \(|[-+]? ?[Ee]xpected\b|\S+_test\.go:\d+: )`)
 	// causes are the ways a failure is stated, the most telling first.
 	causes = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{
@@ -60,7 +62,10 @@ func Excerpt(output string, limit int) string {
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, limit/3, "…")
 	}
-	at, _ := cause(lines)
+	at := slices.IndexFunc(lines, comparison().MatchString)
+	if at < 0 {
+		at, _ = cause(lines)
+	}
 	from, to := max(at, 0), max(at, 0)
 	// What follows the cause matters more than what led up to it.
 	for turn := 0; limit > 0 && (from > 0 || to < len(lines)); turn++ {

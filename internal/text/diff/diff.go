@@ -21,6 +21,18 @@ type File struct {
 // Changed reports whether there is anything to write.
 func (f File) Changed() bool { return !Same(f.Before, f.After) }
 
+// Then returns the net effect of some changes and then others: one for each file.
+func Then(first, second []File) (net []File) {
+	for _, f := range slices.Concat(first, second) {
+		if i := slices.IndexFunc(net, func(earlier File) bool { return earlier.Path == f.Path }); i >= 0 {
+			net[i].After = f.After
+		} else {
+			net = append(net, f)
+		}
+	}
+	return net
+}
+
 // Same compares two contents, and tells an empty file from none.
 func Same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 

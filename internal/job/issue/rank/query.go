@@ -17,6 +17,7 @@ type query struct {
 	mentions   []mention
 	languages  map[*lang.Language]bool // the families that the issue shows code in
 	aboutDocs  bool
+	aboutTypes bool
 	meanLength float64
 }
 
@@ -29,6 +30,7 @@ func newQuery(issue Text) *query {
 	// Screenshots, links, commits, ticket numbers and people say nothing about the code.
 	noise := regexp.MustCompile(`<img [^<>]*https://[^<>]*>|\bhttps?://\S+|\b[0-9a-f]{7,40}\b|#\d+|(?:^|[\s(\[*])@[\w-]+(?:$|[^\w/-])`)
 	q.aboutDocs = regexp.MustCompile(`(?i)\b(readme|docs?|documentation|typo)\b`).MatchString(issue.Title)
+	q.aboutTypes = regexp.MustCompile(`(?i)\b(typings?|typescript|types)\b`).MatchString(issue.Title) || regexp.MustCompile(`\bTS\d{4}\b|not assignable`).MatchString(issue.Body)
 	q.addLine(noise.ReplaceAllString(issue.Title, " "), titleWeight)
 	pasted := false
 	for line := range strings.Lines(noise.ReplaceAllString(withoutComments(issue.Body), " ")) {

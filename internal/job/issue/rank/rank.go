@@ -18,6 +18,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+
+	"mechanic/internal/lang"
+	"mechanic/internal/text/lazy"
 )
 
 // Text is an issue's words.
@@ -60,6 +63,7 @@ func Files(ctx context.Context, issue Text, source Source) []Ranked {
 	}
 	promoteNeighbours(docs, named, source.Dir)
 	sortByScore(docs)
+	q.codeFirst(docs, named)
 
 	var ranked []Ranked
 	for _, d := range docs {
@@ -72,6 +76,34 @@ func Files(ctx context.Context, issue Text, source Source) []Ranked {
 
 func sortByScore(docs []*doc) {
 	slices.SortFunc(docs, func(a, b *doc) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path)) })
+}
+
+// describes reports whether a file only tells of the code, or shows it in use. Such a file has more of a reporter's words than the function at fault.
+func (q *query) describes(name string) bool {
+	return lang.Of(name).Kind == lang.Data || strings.HasSuffix(name, ".d.ts") && !q.aboutTypes || showcase().MatchString(name)
+}
+
+var showcase = lazy.Regexp(`(^|/)_?(bench(marks?)?|examples?|docs?)[./]`)
+
+// codeFirst lowers such files below the first few of code, unless the issue names them or is about the docs.
+func (q *query) codeFirst(sorted, named []*doc) {
+	const few = 5
+	var code, rest []*doc
+	for _, d := range sorted {
+		if !q.aboutDocs && q.describes(d.Path) && !slices.Contains(named, d) {
+			rest = append(rest, d)
+		} else if d.Score > 0 && len(code) < few {
+			code = append(code, d)
+		}
+	}
+	if code == nil || rest == nil {
+		return
+	}
+	scale := min(1, 0.99*code[len(code)-1].Score/rest[0].Score)
+	for _, d := range rest {
+		d.Score *= scale
+	}
+	sortByScore(sorted)
 }
 
 // doc is one file's matches with a query.

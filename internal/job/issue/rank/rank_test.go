@@ -151,3 +151,18 @@ func BenchmarkThirtyThousandFiles(b *testing.B) {
 		}
 	}
 }
+
+func TestFunctionsComeBeforeProseAndWithWhatTheyCall(t *testing.T) {
+	filler := strings.Repeat("\nfunc other() int {\n\treturn 1\n}\n", 40)
+	source := project(t, map[string]string{
+		"README.md":          strings.Repeat("NewRange reads a range such as 1 - 2, or reports an improper range.\n", 5),
+		"locale/fr/range.po": "msgid \"improper range\"\n",
+		"range.go":           "package r\n\n// NewRange reads a range.\nfunc NewRange(s string) error {\n\treturn check(tidy(s))\n}\n" + filler + "\nfunc tidy(s string) string {\n\treturn s[1:]\n}\n",
+	})
+	issue := Text{"NewRange says: improper range", "It does for `1 - 2`."}
+	ranked := Files(t.Context(), issue, source)
+	blocks := Blocks(issue, source.Dir, ranked, 1000)
+	if ranked[0].Path != "range.go" || len(blocks) != 2 || blocks[0].To != 6 || blocks[1].To != 170 {
+		t.Errorf("the files are %+v, and the functions %+v", ranked, blocks)
+	}
+}

@@ -141,7 +141,7 @@ func inList(list, word string) bool { return word != "" && strings.Contains(list
 // searchable rules out, by name alone, the files that a fix never changes.
 func searchable(name string) bool {
 	const (
-		extensions = " .lock .lockb .sum .map .snap .png .jpg .jpeg .gif .webp .ico .svg .pdf .woff .woff2 .ttf .zip .gz .tgz .mp3 .mp4 .wasm .pem .key "
+		extensions = " .lock .lockb .mo .sum .map .snap .png .jpg .jpeg .gif .webp .ico .svg .pdf .woff .woff2 .ttf .zip .gz .tgz .mp3 .mp4 .wasm .pem .key "
 		names      = " package-lock.json npm-shrinkwrap.json pnpm-lock.yaml "
 	)
 	base := path.Base(name)
@@ -155,6 +155,8 @@ func family(l *lang.Language) *lang.Language {
 	}
 	return cmp.Or(l.Family, l)
 }
+
+var translation = lazy.Regexp(`(^|/)(locales?|i18n|l10n|translations?|lang)/|\.pot?$`)
 
 // prior is how likely a file of this sort is to be where a fix goes.
 func (q *query) prior(name string, text []byte) float64 {
@@ -170,7 +172,7 @@ func (q *query) prior(name string, text []byte) float64 {
 	case q.languages[family(l)]:
 		prior = likely / less
 	}
-	if guard.IsTest(name) {
+	if guard.IsTest(name) || translation().MatchString(name) {
 		prior *= unlikely
 	}
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {

@@ -148,7 +148,7 @@ func (w *editSet) add(b block) error {
 	body, err := w.Unmask(strings.Join(b.body, "\n"), string(d.Before))
 	if err == nil {
 		b.body = strings.Split(body, "\n")
-		err = d.add(b, body)
+		err = d.add(b, fmt.Sprintln(b.line, body))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.Path, err)
@@ -169,6 +169,9 @@ func (d *draft) add(b block, text string) (err error) {
 		err = d.replace(b.split(divider))
 		if search, replace, numbered := withoutNumbers(b.split(divider)); err != nil && numbered {
 			err = d.replace(search, replace)
+		}
+		if search, replace := b.split(divider); errors.Is(err, errAmbiguous) && d.replaceAt(b.line, search, replace) {
+			err = nil
 		}
 		if err == nil {
 			break
@@ -198,6 +201,17 @@ func (d *draft) replace(search, replace []string) error {
 		d.After, d.shown = after, shown
 	}
 	return err
+}
+
+// replaceAt makes a change at a line of the old file, if SEARCH starts exactly there.
+func (d *draft) replaceAt(line int, search, replace []string) bool {
+	doc, at := diff.Parse(d.After), d.Moved(line-1)
+	seen := doc.Shown()
+	if line < 1 || at+len(search) > len(seen) || !slices.Equal(seen[at:at+len(search)], search) {
+		return false
+	}
+	d.After = doc.Splice(at, at+len(search), replace)
+	return true
 }
 
 func linesOf(text string) []string {

@@ -3,6 +3,7 @@ package reply
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type block struct {
 	// has such a line itself, as a merge conflict does.
 	dividers []int
 	closed   bool
+	// line is where a unified diff says that it starts in the old file, counted from 1. It is 0 in other forms.
+	line int
 }
 
 // newBlock makes a block of an edit that came in another format.
@@ -195,19 +198,20 @@ func checkNoMarkers(files []diff.File) error {
 	return nil
 }
 
-// parseUnified reads a unified diff's hunks as blocks. Their line numbers are ignored, since models get them wrong.
+// parseUnified reads a unified diff's hunks as blocks. Models get line numbers wrong, so those only ever settle a tie.
 func parseUnified(reply string) (blocks []block) {
 	var search, replace, above []string
-	inHunk := false
+	inHunk, start := false, 0
 	end := func() {
 		for len(search) > 0 && len(replace) > 0 && search[len(search)-1] == "" && replace[len(replace)-1] == "" {
 			search, replace = search[:len(search)-1], replace[:len(replace)-1]
 		}
 		if !slices.Equal(search, replace) {
-			blocks = append(blocks, newBlock(above, search, replace))
-			above = nil
+			b := newBlock(above, search, replace)
+			b.line = start
+			blocks, above = append(blocks, b), nil
 		}
-		search, replace, inHunk = nil, nil, false
+		search, replace, inHunk, start = nil, nil, false, 0
 	}
 	lines := strings.Split(strings.ReplaceAll(reply, "\r\n", "\n"), "\n")
 	for i, line := range lines {
@@ -217,6 +221,7 @@ func parseUnified(reply string) (blocks []block) {
 		case strings.HasPrefix(line, "@@"), line == "```diff":
 			end()
 			inHunk = true
+			_, _ = fmt.Sscanf(line, "@@ -%d", &start) // a model may give no number
 		case !inHunk && strings.HasPrefix(line, "+++ "):
 			name, _, _ := strings.Cut(line[len("+++ "):], "\t")
 			above, inHunk = []string{strings.TrimPrefix(name, "b/")}, true

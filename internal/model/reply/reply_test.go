@@ -169,3 +169,19 @@ func numbered(n int, format string) (lines []string) {
 	}
 	return lines
 }
+
+func TestAHunksLineSettlesATieOnlyIfItIsExact(t *testing.T) {
+	target := Target{
+		Editable: []string{"a.js"},
+		Open:     func(string) ([]byte, error) { return []byte("one();\nend();\ntwo();\nend();\n"), nil },
+		Unmask:   func(text, _ string) (string, error) { return text, nil },
+	}
+	const first = "--- a/a.js\n+++ b/a.js\n@@ -1 +1,2 @@\n one();\n+more();\n"
+	files, err := Apply(first+"@@ -4 +5 @@\n-end();\n+stop();\n", target)
+	if err != nil || string(files[0].After) != "one();\nmore();\nend();\ntwo();\nstop();\n" {
+		t.Errorf("got %q, %v", files, err)
+	}
+	if _, err := Apply(first+"@@ -3 +4 @@\n-end();\n+stop();\n", target); err == nil || !strings.Contains(err.Error(), "ambiguous") {
+		t.Errorf("with the wrong line: %v", err)
+	}
+}

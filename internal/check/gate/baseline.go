@@ -27,6 +27,7 @@ type baseline struct {
 	Commit   string       `json:"commit"`
 	Format   int          `json:"format"`
 	Settings config.Gates `json:"settings"`
+	Tools    string       `json:"tools,omitempty"` // their folder, which is named by their versions
 	Plan     plan         `json:"plan"`
 	// Outcomes has one for each of a gate's parts. Unsettled means that one could not run, or did not end.
 	Outcomes  map[string][]check.Outcome `json:"outcomes"`
@@ -58,7 +59,7 @@ func (g *Gates) Baseline(ctx context.Context, base string, live io.Writer) ([]ta
 func (g *Gates) recall(base string) (baseline, bool) {
 	known, _ := store.Recall[[]baseline](g.store, baselinesKey) // what cannot be recalled is worked out again
 	for _, b := range known {
-		if b.Commit == base && b.Format == baselineFormat && fmt.Sprint(b.Settings) == fmt.Sprint(g.cfg.Gates) {
+		if b.Commit == base && b.Format == baselineFormat && fmt.Sprint(b.Settings) == fmt.Sprint(g.cfg.Gates) && b.Tools == toolsDir() {
 			return b, true
 		}
 	}
@@ -75,7 +76,7 @@ func (g *Gates) remember(b baseline) error {
 func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, live io.Writer, retry bool) (b baseline, err error) {
 	b, known := g.recall(base)
 	if !known {
-		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates}
+		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates, Tools: toolsDir()}
 		if b.Plan, err = g.detect(ctx, base); err != nil {
 			return b, err
 		}
@@ -176,6 +177,7 @@ func planFor(set config.Gates, blobs map[string]string, read func(name string) [
 		if line != "" {
 			p.Gates[name] = []toolchain.Command{project.Configured(line)}
 		}
+		p.Gates[name] = append(p.Gates[name], project.Builtin(name)...)
 	}
 	sum := sha256.New()
 	fmt.Fprintln(sum, p.Setup)

@@ -74,6 +74,9 @@ func combine(name string, parts []toolchain.Command, checks []task.Check) task.C
 		return task.Check{Name: name, Status: task.Skip, Summary: "the project has no " + lacks[name] + " to add one"}
 	}
 	order := []task.CheckStatus{task.Pass, task.Unclear, task.Fail, task.Broken}
+	if name != Tests { // A workspace may have no tests, but a linter with no verdict must not hide behind another's pass.
+		order = slices.Insert(order, 1, task.Skip)
+	}
 	worst := slices.MaxFunc(checks, func(a, b task.Check) int {
 		return cmp.Or(cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status)), cmp.Compare(len(a.Summary), len(b.Summary)))
 	})
@@ -87,7 +90,13 @@ func combine(name string, parts []toolchain.Command, checks []task.Check) task.C
 func (g *Gates) runTool(ctx context.Context, gate string, c toolchain.Command, live io.Writer) check.Outcome {
 	announce(live, c)
 	runner := check.Runner{Exec: g.Run, IfMissing: "set the command under gates in the config", TimeoutKey: "gates.timeout"}
-	return runner.RunTool(ctx, check.Target{Dir: tree.Dir(g.Tree.Root()), Live: live}, gate, c)
+	run := func() check.Outcome {
+		return runner.RunTool(ctx, check.Target{Dir: tree.Dir(g.Tree.Root()), Live: live}, gate, c)
+	}
+	if c.Builtin {
+		return runBuiltin(c, run)
+	}
+	return run()
 }
 
 // Commit runs the gates on a commit, against the base that it left, until one fails.

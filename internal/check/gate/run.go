@@ -84,7 +84,7 @@ func (g *Gates) run(ctx context.Context, at site, cmd shell.Command) (shell.Resu
 	}
 	defer temp.Remove()
 	cmd.Dir, cmd.Timeout = pathname.Abs(at.root, cmd.Dir), cmp.Or(cmd.Timeout, g.cfg.Gates.Timeout.Duration)
-	tools := merge(nodeNeeds(at, cmd.Dir, temp.Dir), g.pythonNeeds(at, cmd.Dir, temp.Dir), g.goNeeds(at), g.programs())
+	tools := merge(nodeNeeds(at, cmd.Dir, temp.Dir), g.pythonNeeds(at, cmd.Dir, temp.Dir), g.goNeeds(at), g.programs(), builtinNeeds(cmd.Line, temp.Dir))
 	if err := furnish(temp.Dir, tools.home); err != nil {
 		return failed, err
 	}
@@ -134,7 +134,7 @@ func furnish(home string, contents map[string]string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(content), 0o700); err != nil { // some are programs
 			return err
 		}
 	}

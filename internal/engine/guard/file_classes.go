@@ -52,7 +52,7 @@ var tests = sync.OnceValue(func() files.Patterns {
 
 var checkSettings = sync.OnceValue(func() files.Patterns {
 	return patterns(`package.json {ts,js}config*.json .eslintrc* .eslintignore biome.json* .oxlintrc.json .mocharc* .babelrc*
-		{eslint,vitest,vite,jest,playwright,babel}.{config,workspace,setup}.* Makefile .golangci.* pytest.ini tox.ini pyproject.toml`)
+		{eslint,vitest,vite,jest,playwright,babel}.{config,workspace,setup}.* Makefile .golangci.* .theme-check.yml pytest.ini tox.ini pyproject.toml`)
 })
 
 // IsTest reports whether a path is a test's, by the usual conventions.

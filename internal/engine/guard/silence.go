@@ -12,7 +12,7 @@ import (
 )
 
 // directives are the comments that switch a check off.
-var directives = lazy.Regexp(`(?i)@ts-(?:ignore|nocheck|expect-error)|\b(?:eslint|oxlint)-disable|/\*\s*(?:eslint|globals?)\s|` +
+var directives = lazy.Regexp(`(?i)@ts-(?:ignore|nocheck|expect-error)|\b(?:eslint|oxlint|theme-check)-disable|/\*\s*(?:eslint|globals?)\s|` +
 	`\b(?:biome|rome|deno-lint)-ignore|tslint:disable|\$FlowFixMe|\{(?:any|\*)\}|` +
 	`#\s*(?:type|pyright|pyrefly|pyre|ty|mypy|pylint|ruff|flake8)\s*[:-]\s*(?:ignore|disable|noqa|fixme|basic|report)|#\s*noqa\b|` +
 	`//\s*nolint\b|//lint:(?:file-)?ignore|//go:build\s.*\bignore\b|\+build ignore|#nosec\b`)

@@ -47,6 +47,16 @@ func (p Project) Script(check Check) Command {
 	return Command{}
 }
 
+// Builtin returns every toolchain's built-in commands for a check.
+func (p Project) Builtin(check Check) (commands []Command) {
+	for _, t := range Table {
+		if t.Builtin != nil {
+			commands = append(commands, t.Builtin(p, check)...)
+		}
+	}
+	return commands
+}
+
 // Configured makes a command of a line in the config.
 func (p Project) Configured(line string) Command {
 	c := Command{Dir: ".", Line: line}

@@ -10,7 +10,7 @@ import (
 )
 
 // Table has an entry for each toolchain. A project may use several.
-var Table = []Toolchain{node, golang, python}
+var Table = []Toolchain{node, golang, python, shopify}
 
 // Toolchain is one entry. Any of its functions may be nil.
 type Toolchain struct {
@@ -31,6 +31,8 @@ type Toolchain struct {
 	Withheld []string
 	// Narrow rewrites a test command to run only some files, if it knows how.
 	Narrow func(c Command, paths []string) (Command, bool)
+	// Builtin returns the commands that mechanic brings itself. They run after the project's own, or those in the config.
+	Builtin func(Project, Check) []Command
 	// Tools finds the type checkers and the linters that can follow each save.
 	Tools       map[Check]func(Project) []Tool
 	Readers     []diagnostic.Reader
@@ -74,6 +76,8 @@ type Command struct {
 	Line string `json:"line"`
 	// Script is what Line comes to, if it runs one of the project's scripts.
 	Script string `json:"script,omitempty"`
+	// Builtin means that it runs from mechanic's own tools.
+	Builtin bool `json:"builtin,omitempty"`
 	// Guessed means that only a settings file speaks of the tool, which may not be installed.
 	Guessed bool `json:"guessed,omitempty"`
 	// Claims is a glob, from Dir, for the test files that are this command's to run and no other's.

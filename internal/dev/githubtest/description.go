@@ -83,6 +83,8 @@ func (op operation) encode(a answer) ([]byte, error) {
 		return nil, fmt.Errorf("GitHub never answers %d", a.status)
 	} else if response == nil {
 		return json.Marshal(a.body)
+	} else if a.body == nil && len(response.Value.Content) == 0 {
+		return nil, nil
 	}
 	schema := response.Value.Content.Get("application/json").Schema.Value
 	body := complete(schema, a.body)

@@ -66,6 +66,7 @@ func New(t testing.TB) *Server {
 		operation := description.operation(route)
 		mux.HandleFunc(string(route), func(w http.ResponseWriter, req *http.Request) { s.serve(w, req, operation, handle) })
 	}
+	mux.HandleFunc("GET /storage/{owner}/{repo}/{job_id}", s.serveLog)
 	mux.HandleFunc("/", func(w http.ResponseWriter, req *http.Request) {
 		t.Errorf("githubtest: nothing answers %s %s", req.Method, req.URL)
 		http.NotFound(w, req)
@@ -173,7 +174,7 @@ func (s *Server) answer(req *http.Request, handle handler) answer {
 	if !time.Now().Before(s.reset) {
 		s.remaining, s.reset = HourlyLimit, time.Now().Add(time.Hour)
 	}
-	c := &call{Request: req, Repo: s.repos[strings.ToLower(req.PathValue("owner")+"/"+req.PathValue("repo"))], server: s}
+	c := &call{Request: req, Repo: s.repoOf(req), server: s}
 	switch authorization := req.Header.Get("Authorization"); {
 	case authorization != "" && authorization != "Bearer "+Token:
 		return refusal(http.StatusUnauthorized, "Bad credentials")
@@ -198,3 +199,7 @@ func (s *Server) answer(req *http.Request, handle handler) answer {
 }
 
 func notFound() answer { return refusal(http.StatusNotFound, "Not Found") }
+
+func (s *Server) repoOf(req *http.Request) *Repo {
+	return s.repos[strings.ToLower(req.PathValue("owner")+"/"+req.PathValue("repo"))]
+}

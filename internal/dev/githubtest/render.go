@@ -58,8 +58,11 @@ func (r *Repo) issueJSON(i *Item) object {
 
 func (r *Repo) pullJSON(i *Item) object {
 	o := r.itemJSON(i, "pull")
-	o["head"], o["base"] = object{"ref": i.Head, "label": r.owner() + ":" + i.Head}, object{"ref": i.Base}
-	o["merged_at"] = i.mergedAt()
+	o["head"], o["base"] = object{"ref": i.Head, "sha": r.commitOf(i.Head), "label": r.owner() + ":" + i.Head}, object{"ref": i.Base}
+	o["merged_at"], o["created_at"] = i.mergedAt(), stamp(i.created)
+	if i.Closed {
+		o["closed_at"] = stamp(i.closed)
+	}
 	return o
 }
 

@@ -29,6 +29,11 @@ type Repo struct {
 	items    []*Item
 	ago      time.Duration
 	readOnly bool
+
+	checks         []Check
+	hidesCheckRuns bool
+	// mergeable is by the commits of a base and a head.
+	mergeable map[[2]string]bool
 }
 
 // Item is an issue or, if it has a Head, a pull request. They share their numbers.
@@ -40,7 +45,8 @@ type Item struct {
 	Closed, Merged      bool
 	Head, Base          string
 
-	updated time.Time
+	reviews                  []Review
+	created, updated, closed time.Time
 }
 
 // Label is a label, and who put it on.
@@ -60,7 +66,7 @@ type Comment struct {
 func (s *Server) Repo(name, origin string) *Repo {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	r := &Repo{s: s, name: name, git: git.Repo{Dir: origin, Env: []string{"GIT_DIR=" + origin}}}
+	r := &Repo{s: s, name: name, mergeable: map[[2]string]bool{}, git: git.Repo{Dir: origin, Env: []string{"GIT_DIR=" + origin}}}
 	s.repos[strings.ToLower(name)] = r
 	return r
 }
@@ -107,7 +113,7 @@ func (r *Repo) Add(item Item) int {
 }
 
 func (r *Repo) add(item Item) *Item {
-	item.Number, item.updated = len(r.items)+1, r.now()
+	item.Number, item.created, item.updated, item.closed = len(r.items)+1, r.now(), r.now(), r.now()
 	r.items = append(r.items, &item)
 	return &item
 }
@@ -116,6 +122,9 @@ func (r *Repo) add(item Item) *Item {
 func (r *Repo) Change(number int, change func(*Item)) {
 	defer r.lock()()
 	item := r.find(number)
+	if !item.Closed {
+		item.closed = r.now()
+	}
 	change(item)
 	item.updated = r.now()
 }

@@ -27,6 +27,13 @@ const (
 	ListPulls     Route = "GET /repos/{owner}/{repo}/pulls"
 	GetPull       Route = "GET /repos/{owner}/{repo}/pulls/{pull_number}"
 	CreatePull    Route = "POST /repos/{owner}/{repo}/pulls"
+
+	ListReviews      Route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews"
+	ListLineComments Route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/comments"
+	ListCheckRuns    Route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs"
+	ListAnnotations  Route = "GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations"
+	GetStatuses      Route = "GET /repos/{owner}/{repo}/commits/{ref}/status"
+	GetJobLog        Route = "GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs"
 )
 
 func (r Route) method() string { return strings.Fields(string(r))[0] }
@@ -57,8 +64,15 @@ var handlers = map[Route]handler{
 	ListComments:  func(c *call) answer { return c.listComments(c.item) },
 	CreateComment: (*call).createComment,
 	ListPulls:     (*call).listPulls,
-	GetPull:       func(c *call) answer { return ok(c.pullJSON(c.item)) },
+	GetPull:       (*call).getPull,
 	CreatePull:    (*call).createPull,
+
+	ListReviews:      func(c *call) answer { return page(c, c.item.reviews, reviewJSON) },
+	ListLineComments: (*call).listLineComments,
+	ListCheckRuns:    (*call).listCheckRuns,
+	ListAnnotations:  func(c *call) answer { return page(c, c.check("check_run_id").Annotations, annotationJSON) },
+	GetStatuses:      (*call).combinedStatus,
+	GetJobLog:        (*call).jobLog,
 }
 
 func ok(body any) answer { return answer{status: http.StatusOK, body: body} }

@@ -32,11 +32,11 @@ func (a *answer) size() int {
 }
 
 func (c *cache) get(account string, req *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-	if req.Header.Get("If-None-Match") != "" { // the caller keeps its own
-		return send(req)
-	}
 	key := account + " " + req.URL.String()
-	known := c.find(key)
+	var known *answer
+	if req.Header.Get("If-None-Match") == "" { // or else the caller keeps its own, and wants the 304
+		known = c.find(key)
+	}
 	if known != nil {
 		req = req.Clone(req.Context())
 		req.Header.Set("If-None-Match", known.etag)

@@ -123,6 +123,9 @@ func IsGone(err error) bool {
 	return status == http.StatusNotFound || status == http.StatusGone
 }
 
+// isUnreadable reports whether the server lacks something, or keeps it from this token. A rate limit has already become an *Error.
+func isUnreadable(err error) bool { return IsGone(err) || statusOf(err) == http.StatusForbidden }
+
 func statusOf(err error) int {
 	if refusal, ok := errors.AsType[*gh.ErrorResponse](err); ok {
 		return refusal.Response.StatusCode

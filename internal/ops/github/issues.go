@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"net/http"
 	"strings"
 	"time"
 
@@ -28,12 +27,13 @@ type Issue struct {
 	Labels       []string
 	Author       User
 	Open, IsPull bool
+	Updated      time.Time `json:",omitzero"`
 }
 
 func issueOf(i *gh.Issue) Issue {
 	issue := Issue{
 		Number: i.GetNumber(), Title: i.GetTitle(), Body: strings.ReplaceAll(i.GetBody(), "\r\n", "\n"), Author: userOf(i.GetUser()),
-		Open: i.GetState() == "open", IsPull: i != nil && i.IsPullRequest(),
+		Open: i.GetState() == "open", IsPull: i != nil && i.IsPullRequest(), Updated: i.GetUpdatedAt().Time,
 	}
 	for _, label := range i.GetLabels() {
 		issue.Labels = append(issue.Labels, label.Name)
@@ -75,38 +75,6 @@ func (r Repo) issues(ctx context.Context, state string, since time.Time) ([]Issu
 	options := &gh.IssueListByRepoOptions{State: state, Sort: "updated", Direction: "desc", Since: since.UTC(), ListOptions: fullPages}
 	issues, err := collect(r.api.Issues.ListByRepoIter(ctx, r.owner, r.name, options), issueOf)
 	return issues, r.explain("list the issues of "+r.String(), err)
-}
-
-// Pulse is a cursor for polling a repository's issues and pull requests.
-type Pulse struct {
-	ETag   string    `json:"etag,omitempty"`
-	Latest time.Time `json:"latest,omitzero"` // the last change, by the server's clock
-}
-
-// Pulse reports whether anything has happened since an earlier pulse. A comment, a
-// label and a merge each move their issue to the top of one list, so a quiet
-// repository costs one request, whose 304 does not count against the hourly limit.
-func (r Repo) Pulse(ctx context.Context, last Pulse) (now Pulse, changed bool, err error) {
-	// Ask for ten: times are rounded to the second, so the latest change may not be listed first.
-	req, err := r.api.NewRequest(ctx, http.MethodGet, "repos/"+r.String()+"/issues?state=all&sort=updated&direction=desc&per_page=10", nil)
-	if err != nil {
-		return last, false, err
-	}
-	if last.ETag != "" {
-		req.Header.Set("If-None-Match", last.ETag)
-	}
-	var top []*gh.Issue
-	response, err := r.api.Do(req, &top)
-	if statusOf(err) == http.StatusNotModified {
-		return last, false, nil
-	} else if err != nil {
-		return last, false, r.explain("poll the issues of "+r.String(), err)
-	}
-	now = Pulse{response.Header.Get("ETag"), last.Latest}
-	if len(top) > 0 {
-		now.Latest = top[0].GetUpdatedAt().Time
-	}
-	return now, true, nil
 }
 
 // Labellers returns who last put each label on an issue, by the label's name.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"mechanic/internal/text/clip"
 
@@ -32,10 +33,24 @@ type Pull struct {
 	Number int       `json:"number"`
 	URL    string    `json:"url"`
 	State  PullState `json:"state"`
+	Title  string    `json:"title,omitempty"`
+	Author User      `json:"author,omitzero"`
+	// Head is its branch, Commit where that is, and Base the branch that it goes into.
+	Head   Head   `json:"head,omitzero"`
+	Commit string `json:"commit,omitempty"`
+	Base   string `json:"base,omitempty"`
+	// Conflicts is known only to Repo.Pull, and only once GitHub has tried the merge, which the first request sets off.
+	Conflicts bool      `json:"conflicts,omitempty"`
+	Opened    time.Time `json:"opened,omitzero"`
+	Closed    time.Time `json:"closed,omitzero"`
 }
 
 func pullOf(p *gh.PullRequest) Pull {
-	pull := Pull{p.GetNumber(), p.GetHTMLURL(), PullState(p.GetState())}
+	pull := Pull{
+		Number: p.GetNumber(), URL: p.GetHTMLURL(), State: PullState(p.GetState()), Title: p.GetTitle(), Author: userOf(p.GetUser()),
+		Head: headOf(p.GetHead()), Commit: p.GetHead().GetSHA(), Base: p.GetBase().GetRef(),
+		Conflicts: p != nil && p.Mergeable != nil && !*p.Mergeable, Opened: p.GetCreatedAt().Time, Closed: p.GetClosedAt().Time,
+	}
 	if p.GetMerged() || !p.GetMergedAt().IsZero() {
 		pull.State = Merged
 	}
@@ -47,13 +62,17 @@ type Head struct{ Owner, Branch string }
 
 func (h Head) String() string { return h.Owner + ":" + h.Branch }
 
-// is compares the owner and the name, or only the name if the server gives no owner.
-func (h Head) is(branch *gh.PullRequestBranch) bool {
-	owner := h.Owner
-	if labelled, _, ok := strings.Cut(branch.GetLabel(), ":"); ok {
-		owner = labelled
+func headOf(branch *gh.PullRequestBranch) Head {
+	owner, _, labelled := strings.Cut(branch.GetLabel(), ":")
+	if !labelled {
+		owner = ""
 	}
-	return branch.GetRef() == h.Branch && strings.EqualFold(cmp.Or(branch.GetRepo().GetOwner().GetLogin(), owner), h.Owner)
+	return Head{cmp.Or(branch.GetRepo().GetOwner().GetLogin(), owner), branch.GetRef()}
+}
+
+// Is compares the owner and the name, or only the name if the server gave no owner for h.
+func (h Head) Is(other Head) bool {
+	return h.Branch == other.Branch && (h.Owner == "" || strings.EqualFold(h.Owner, other.Owner))
 }
 
 // Pull returns one pull request.
@@ -70,7 +89,7 @@ func (r Repo) PullFrom(ctx context.Context, head Head) (newest Pull, err error) 
 		if err != nil {
 			return Pull{}, r.explain("list the pull requests of "+r.String(), err)
 		}
-		if head.is(pull.GetHead()) && pull.GetNumber() > newest.Number {
+		if headOf(pull.GetHead()).Is(head) && pull.GetNumber() > newest.Number {
 			newest = pullOf(pull)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -92,7 +91,7 @@ func (r Repo) MayWrite(ctx context.Context, who User) (bool, error) {
 		return false, nil
 	}
 	level, _, err := r.api.Repositories.GetPermissionLevel(ctx, r.owner, r.name, who.Login)
-	if IsGone(err) || statusOf(err) == http.StatusForbidden { // a rate limit has already become an *Error
+	if isUnreadable(err) {
 		return false, nil
 	}
 	permission := level.GetPermission()

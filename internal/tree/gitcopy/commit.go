@@ -25,16 +25,12 @@ func (t *Tree) Commit(ctx context.Context, parent, message string, changes []dif
 	if err != nil {
 		return "", err
 	}
-	settings, err := t.settings(ctx)
-	if err != nil {
-		return "", err
-	}
 	scratch, err := os.MkdirTemp("", "mechanic-index")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	repo := t.repo(append(settings.env(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))...)
+	repo := t.repo("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
 	if _, err := repo.Run(ctx, "read-tree", "--end-of-options", parent); err != nil {
 		return "", err
 	}
@@ -45,8 +41,21 @@ func (t *Tree) Commit(ctx context.Context, parent, message string, changes []dif
 	if err != nil {
 		return "", err
 	}
+	return t.commitTree(ctx, tree, message, parent)
+}
+
+// commitTree makes a commit in the user's name.
+func (t *Tree) commitTree(ctx context.Context, tree, message string, parents ...string) (string, error) {
+	settings, err := t.settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
 	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
-	commit, err := repo.Output(ctx, strings.NewReader(message), "commit-tree", "-p", parent, tree)
+	commit, err := t.repo(settings.env()...).Output(ctx, strings.NewReader(message), args...)
 	return strings.TrimSpace(string(commit)), err
 }
 

@@ -58,6 +58,9 @@ func (t *Tree) fromRoot(name string) string {
 	return outside
 }
 
+// InProject turns a path from the top of the repository, as GitHub gives it, into the project's.
+func (t *Tree) InProject(name string) string { return t.fromRoot(name) }
+
 // List returns the project's regular files at a commit, sorted.
 func (t *Tree) List(ctx context.Context, commit string) ([]string, error) {
 	blobs, err := t.Blobs(ctx, commit)

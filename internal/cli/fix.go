@@ -102,7 +102,7 @@ func (e *env) issueCommand() *cobra.Command {
 			}
 			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Issue, Name: strconv.Itoa(number), Mode: mode})
 		})
-	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the label rule and the daily limit")
+	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the label rule, the daily limit and the limit on rounds")
 	return cmd
 }
 

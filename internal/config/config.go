@@ -146,6 +146,7 @@ type Issues struct {
 	MaxFiles      int      `json:"maxFiles" help:"The most files that a fix may change."`
 	MaxAddedLines int      `json:"maxAddedLines" help:"The most lines that a fix may add."`
 	MaxAttempts   int      `json:"maxAttempts" help:"The most tries at the test, and again at the fix."`
+	MaxRounds     int      `json:"maxRounds" help:"The most times that one pull request is revised."`
 	MinConfidence string   `json:"minConfidence" help:"The least confidence at which a pull request is opened."`
 	Labels        []string `json:"labels" help:"An issue needs one of these, in any letter case."`
 	Every         Duration `json:"every" help:"The time between polls."`
@@ -185,7 +186,7 @@ func Default() *Config {
 		},
 		Gates: Gates{Sandbox: "on", Timeout: minutes(10)},
 		Issues: Issues{
-			MaxPerDay: 3, MaxFiles: 5, MaxAddedLines: 500, MaxAttempts: 2, MinConfidence: "medium", Every: minutes(1),
+			MaxPerDay: 3, MaxFiles: 5, MaxAddedLines: 500, MaxAttempts: 2, MaxRounds: 5, MinConfidence: "medium", Every: minutes(1),
 			Labels: []string{"bug", "good first issue", "help wanted", "enhancement", "documentation"},
 		},
 		Improve: Improve{

@@ -150,6 +150,7 @@ func (v *validator) issues() {
 	v.atLeast(1, i.MaxFiles, "issues.maxFiles")
 	v.atLeast(1, i.MaxAddedLines, "issues.maxAddedLines")
 	v.atLeast(1, i.MaxAttempts, "issues.maxAttempts")
+	v.atLeast(0, i.MaxRounds, "issues.maxRounds")
 	v.positive(i.Every, "issues.every")
 }
 

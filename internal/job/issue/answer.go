@@ -14,39 +14,48 @@ import (
 
 const pendingAnswersKey = "issue/answers"
 
-// answer tells whoever gave a command why it led to no pull request.
+// answer tells whoever gave a command why it led to no pull request, or a pull request why it was not revised.
 type answer struct {
 	Repo    string `json:"repo"`
 	Issue   int    `json:"issue"`
 	Command int64  `json:"command"`
 	Body    string `json:"body"`
+	// Subject is set for a round of revision, in place of Command.
+	Subject string `json:"subject,omitempty"`
 }
 
 // post comments on the issue. If that fails, again says whether it is worth retrying.
 func (a answer) post(ctx context.Context, hub *hub) (again bool, err error) {
-	err = hub.SayOnce(ctx, a.Issue, fmt.Sprint("answer to ", a.Command), a.Body)
+	err = hub.SayOnce(ctx, a.Issue, cmp.Or(a.Subject, fmt.Sprint("answer to ", a.Command)), a.Body)
 	failure, ok := errors.AsType[*github.Error](err)
 	return ok && !failure.Retry.IsZero() || isBadToken(err) || ctx.Err() != nil, err
 }
 
-// answerCommand returns a line for the timeline. An answer that cannot be posted now is left for a poll.
 func (w *work) answerCommand(ctx context.Context) string {
-	a := answer{w.Repo, w.Number, w.Command, "mechanic did not open a pull request: " + w.prose(w.publicReason())}
+	what := "mechanic did not open a pull request: "
+	if w.Revising {
+		what = fmt.Sprintf("mechanic did not revise pull request #%d: ", w.Pull.Number)
+	}
+	return w.send(ctx, answer{Repo: w.Repo, Issue: w.Number, Command: w.Command, Body: what + w.prose(w.publicReason())})
+}
+
+// send returns a line for the timeline. An answer that cannot be posted now is left for a poll.
+func (w *work) send(ctx context.Context, a answer) string {
 	hub, err := w.connect(ctx)
 	again := false
 	if err == nil {
 		again, err = a.post(ctx, hub)
 	}
 	if err == nil {
-		return "answered " + w.By + " on the issue"
+		return fmt.Sprintf("answered on #%d", a.Issue)
 	}
 	if again {
 		unsaved := updateList(w.Job, pendingAnswersKey, func(pending []answer) []answer { return append(pending, a) })
 		if unsaved == nil {
-			return "the command will be answered later: " + err.Error()
+			return "the answer will be posted later: " + err.Error()
 		}
 	}
-	return "the command could not be answered: " + err.Error()
+	return "the answer could not be posted: " + err.Error()
 }
 
 // publicReason says why a task ended, in words that may be posted. It leaves out local errors,

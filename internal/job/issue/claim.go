@@ -13,14 +13,13 @@ import (
 
 // claim takes or renews the task's claim. If that is refused, it returns the step to take instead.
 func (w *work) claim(ctx context.Context) engine.Step {
-	c := Claim{Issue: w.Number, PerDay: -1}
-	if !w.t.Done(stepContext) {
-		if !w.t.Mode.Force {
-			c.PerDay = w.Config.Issues.MaxPerDay
-		}
-		if unasked(w.t) {
-			c.Unless = &Outcome{Version: w.Version, Command: w.Command}
-		}
+	// Work on an issue that has had a pull request counts only once it is known to start afresh.
+	c := Claim{Issue: w.Number, PerDay: -1, Exempt: w.Revising || !w.t.Done(stepContext) && w.Followed != 0}
+	if !c.Exempt && !w.t.Mode.Force && !w.t.Done(stepScope) && w.Pull.Number == 0 {
+		c.PerDay = w.Config.Issues.MaxPerDay
+	}
+	if !w.t.Done(stepContext) && unasked(w.t) {
+		c.Unless = &Outcome{Version: w.Version, Command: w.Command, Events: w.Events}
 	}
 	if w.dry() { // it takes no claim, but is not repeated unattended
 		if c.Unless != nil && w.alreadyDone(ctx, *c.Unless) {
@@ -32,7 +31,7 @@ func (w *work) claim(ctx context.Context) engine.Step {
 	refusal, refused := errors.AsType[*Refusal](err)
 	switch {
 	case err == nil:
-		go w.renewClaim(ctx)
+		go w.renewClaim(ctx, Claim{Issue: c.Issue, PerDay: -1, Exempt: c.Exempt})
 		return nil
 	case !refused:
 		return engine.Later{Reason: err.Error(), Until: time.Now().Add(time.Minute)}
@@ -40,7 +39,7 @@ func (w *work) claim(ctx context.Context) engine.Step {
 		return decline("%s", refusal.Reason)
 	case refusal.Limit && w.Command != 0 && unasked(w.t):
 		// Declining in a step answers the commenter now, instead of a day later.
-		return w.readStep(stepContext, func(context.Context, *engine.Run) (engine.Result, error) {
+		return w.readStep("limit", func(context.Context, *engine.Run) (engine.Result, error) {
 			return engine.Result{}, decline("%s; ask again tomorrow", refusal.Reason)
 		})
 	case refusal.Limit && !unasked(w.t):
@@ -55,11 +54,11 @@ func (w *work) alreadyDone(ctx context.Context, planned Outcome) bool {
 }
 
 // renewClaim keeps a claim through a long step, until ctx ends.
-func (w *work) renewClaim(ctx context.Context) {
+func (w *work) renewClaim(ctx context.Context, c Claim) {
 	for ticks := time.Tick(claimLife / 6); ; {
 		select {
 		case <-ticks:
-			_ = w.Ledger.Take(ctx, w.Repo, Claim{Issue: w.Number, PerDay: -1}) // a lost claim stops the task at its next move
+			_ = w.Ledger.Take(ctx, w.Repo, c) // a lost claim stops the task at its next move
 		case <-ctx.Done():
 			return
 		}
@@ -79,21 +78,39 @@ func (j *Job) Ending(ctx context.Context, t task.Task) string {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
 	defer cancel()
 
-	note, report := "", Report{Issue: w.Number, Spent: !w.dry() && (len(t.Attempts) > 0 || w.Gated != "")}
-	// A task that opened its pull request may still fail, if the issue is locked against its comment.
-	opened := t.State.Succeeded() || w.Gated != "" && w.Pull.State == github.Open
-	if putOff := !t.RetryAt.IsZero(); !putOff {
-		const longest = 200
-		report.Outcome = &Outcome{w.Version, w.Command, w.Pull.Number, clip.Chars(t.Reason, longest)}
-		if w.Command != 0 && !opened && !w.dry() {
-			note = w.answerCommand(ctx)
-		}
+	end := w.endFix
+	if w.t.Done(stepFeedback) {
+		end = w.endRevision
 	}
-	if opened {
-		err = j.follow(followed{Task: t.ID, Repo: w.Repo, Pull: w.Pull.Number, State: github.Open, Due: true})
+	report, note, err := end(ctx)
+	if putOff := !t.RetryAt.IsZero(); putOff {
+		report.Outcome = nil
 	}
 	if err = errors.Join(err, j.Ledger.Release(ctx, w.Repo, report)); err != nil {
 		return "the outcome could not be remembered: " + err.Error()
 	}
 	return note
+}
+
+// endFix settles a task that did not get as far as revising a pull request. The note is for its timeline.
+func (w *work) endFix(ctx context.Context) (report Report, note string, err error) {
+	report = Report{Issue: w.Number, Spent: !w.dry() && (len(w.t.Attempts) > 0 || w.Gated != ""), Outcome: w.outcome()}
+	// A task that opened its pull request may still fail, if the issue is locked against its comment.
+	if w.t.State.Succeeded() || w.Gated != "" && w.Pull.State == github.Open {
+		report.Outcome.Command = max(w.Command, w.Heard)
+		return report, "", w.followPull()
+	}
+	if w.Command != 0 && w.t.RetryAt.IsZero() && !w.dry() {
+		note = w.answerCommand(ctx)
+	}
+	return report, note, nil
+}
+
+func (w *work) outcome() *Outcome {
+	const longest = 200
+	return &Outcome{Version: w.Version, Command: w.Command, Pull: w.Pull.Number, Reason: clip.Chars(w.t.Reason, longest)}
+}
+
+func (w *work) followPull() error {
+	return w.follow(followed{Task: w.t.ID, Repo: w.Repo, Pull: w.Pull.Number, State: github.Open, Due: true})
 }

@@ -1,6 +1,7 @@
 package issue_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,14 +25,16 @@ func (s *shop) killAt(reach func()) {
 
 func (s *shop) killHeld(hold githubtest.Hold) { s.killAt(func() { reached(s.T, hold) }) }
 
-// killInPush kills mechanic when origin has the branch, and git has yet to say so.
-func (s *shop) killInPush() {
+func (s *shop) killInPush() { s.holdPush(s.killAt) }
+
+// holdPush gives kill a function that waits until origin has taken a push, and git has yet to say so.
+func (s *shop) holdPush(kill func(reach func())) {
 	hook, pushed := filepath.Join(s.origin, "hooks", "post-receive"), filepath.Join(s.origin, "pushed")
 	testenv.Write(s.T, s.origin, files{"hooks/post-receive": "#!/bin/sh\ntouch pushed\nwhile [ -e pushed ]; do sleep 0.05; done\n"})
 	if err := os.Chmod(hook, 0o755); err != nil {
 		s.T.Fatal(err)
 	}
-	s.killAt(func() {
+	kill(func() {
 		testenv.Eventually(s.T, "the push", func() bool {
 			_, err := os.Stat(pushed)
 			return err == nil
@@ -125,4 +128,51 @@ func TestBranchThatAppearsMeanwhileAndFailsIsLeftAlone(t *testing.T) {
 	if tip := s.inOrigin("rev-parse", branch); tip != commit || len(s.hub.Writes()) > 0 {
 		t.Errorf("the branch is at %s, want %s; GitHub was sent %v", tip, commit, s.hub.Writes())
 	}
+}
+
+func TestKilledRevisionEndsWithOneCommitAndOneReply(t *testing.T) {
+	type killer = func(reach func())
+	held := func(hold func(*githubtest.Server, githubtest.Route) githubtest.Hold) func(*shop, killer) {
+		return func(s *shop, kill killer) {
+			h := hold(s.hub, githubtest.CreateComment)
+			kill(func() { reached(s.T, h) })
+		}
+	}
+	for name, stop := range map[string]func(*shop, killer){
+		"in the push":     (*shop).holdPush,
+		"after the push":  held((*githubtest.Server).HoldBefore),
+		"after the reply": held((*githubtest.Server).HoldAfter),
+	} {
+		for _, elsewhere := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", on another machine: ", elsewhere), func(t *testing.T) {
+				s := newShop(t, nil, nil).withPull()
+				s.repo.Comment(2, githubtest.Maintainer, fixIt+" return null")
+				s.Model.Say(nullFix)
+				stop(s, func(reach func()) {
+					serve := s.Serve()
+					reach()
+					serve.Kill()
+				})
+				if elsewhere {
+					s.Env = append(s.Env, "MECHANIC_STATE_DIR="+t.TempDir())
+				}
+				s.Serve()
+				s.awaitReplies(2, 1)
+				s.settle()
+				Contains(t, s.revised(2, 1), "has pushed "+s.inOrigin("rev-parse", "--short=7", branch))
+			})
+		}
+	}
+}
+
+func TestKilledAfterRefusingARevisionRepliesOnce(t *testing.T) {
+	s := newShop(t, nil, nil).withPull()
+	s.review("Use a helper.")
+	s.Model.Say("NO_CHANGES_NEEDED")
+	hold, serve := s.hub.HoldAfter(githubtest.CreateComment), s.Serve()
+	reached(t, hold)
+	serve.Kill()
+	s.Serve()
+	s.settle()
+	Contains(t, s.revised(1, 1), "has pushed nothing after a review: the model finds nothing to change")
 }

@@ -21,6 +21,9 @@ type assignment struct {
 	// Command is the comment that asked for the fix, if one did, and By its author.
 	Command int64  `json:"command,omitempty"`
 	By      string `json:"by,omitempty"`
+	// Followed is the pull request that the issue is known to have had, and Events what is new on it.
+	Followed int      `json:"followed,omitempty"`
+	Events   []string `json:"events,omitempty"`
 }
 
 // listedIssue is what a poll stores of an issue.
@@ -32,9 +35,11 @@ type listedIssue struct {
 	Eligible bool   `json:"eligible,omitempty"`
 	Command  int64  `json:"command,omitempty"`
 	By       string `json:"by,omitempty"`
+	// Pull is set if the command was given on the issue's pull request.
+	Pull int `json:"pull,omitempty"`
 }
 
-// Find lists the issues that are eligible or commanded, and notes what has become of pull requests.
+// Find lists the issues that are eligible or commanded, and those whose pull request needs revising. It also notes what has become of pull requests.
 func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	if !j.Enabled(ctx) {
 		return nil, nil
@@ -45,7 +50,11 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	} else if hub.anonymous { // polling would use up the sixty anonymous requests an hour
 		return nil, errNoToken
 	}
-	entries, err := j.poll(ctx, hub)
+	var watched map[int]watchedPull
+	p, err := j.poll(ctx, hub)
+	if err == nil {
+		watched, err = j.watch(ctx, hub, p)
+	}
 	if err == nil {
 		err = j.reportOutcomes(ctx, hub)
 	}
@@ -60,15 +69,17 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	}
 
 	var commanded, others []task.Finding
-	for _, e := range entries {
+	for _, e := range withWatched(p.Entries, watched) {
 		last := outcomes[e.Number]
-		f := j.finding(hub.String(), e, last)
+		pull := watched[e.Number]
+		pull.Events = last.unheard(j.marked(pull.Events))
+		f := j.finding(hub.String(), e, last, pull)
 		switch {
-		case e.Command > last.Command:
+		case e.Command > last.Command || len(pull.Events) > 0:
 			f.Start = j.unattendedIf(true)
 			commanded = append(commanded, f)
 		case e.Eligible && last.Pull == 0:
-			f.Start = j.unattendedIf(j.Config.Issues.Triage && last.Version != j.versionOf(e))
+			f.Start = j.unattendedIf(j.Config.Issues.Triage && last.Version != j.versionOf(e.Version))
 			others = append(others, f)
 		}
 	}
@@ -83,24 +94,39 @@ func (j *Job) unattendedIf(wanted bool) task.Start {
 }
 
 // versionOf marks a dry run's version, so that its outcome does not prevent a real run.
-func (j *Job) versionOf(e listedIssue) string {
+func (j *Job) versionOf(version string) string {
 	if j.Config.Issues.DryRun {
-		return e.Version + " dry"
+		return version + " dry"
 	}
-	return e.Version
+	return version
 }
 
-func (j *Job) finding(repo string, e listedIssue, last Outcome) task.Finding {
-	o := assignment{Repo: repo, Number: e.Number, Version: j.versionOf(e)}
+// marked does the same for events.
+func (j *Job) marked(events []string) (marked []string) {
+	for _, event := range events {
+		marked = append(marked, j.versionOf(event))
+	}
+	return marked
+}
+
+func (j *Job) finding(repo string, e listedIssue, last Outcome, pull watchedPull) task.Finding {
+	o := assignment{Repo: repo, Number: e.Number, Version: j.versionOf(e.Version), Followed: cmp.Or(e.Pull, last.Pull), Events: pull.Events}
 	title, detail := fmt.Sprintf("#%d %s", e.Number, e.Title), e.Detail
-	if e.Command > last.Command {
+	switch {
+	case e.Command > last.Command:
 		o.Command, o.By = e.Command, e.By
 		detail = fmt.Sprintf("**%s asked for a fix.**\n\n%s", github.Prose(e.By), detail)
-	} else if last.Version == o.Version {
+	case len(pull.Events) > 0:
+		detail = fmt.Sprintf("**Pull request #%d has %s.**\n\n%s", pull.Number, describeEvents(pull.Events), detail)
+	case last.Version == o.Version:
 		detail = fmt.Sprintf("**Last time:** %s\n\n%s", github.Prose(last.Reason), detail)
 	}
+	fingerprint := fmt.Sprint(o.Version, " ", max(e.Command, last.Command))
+	if pull.Number != 0 { // a round that is overtaken by a push, or by another round, is new work
+		fingerprint += fmt.Sprint(" ", shortHash(pull.Pulse.Commit), " ", pull.Events, " after ", last.Command, " ", len(last.Events))
+	}
 	return task.Finding{
-		Kind: task.Issue, Key: fmt.Sprintf("%s#%d", repo, e.Number), Fingerprint: fmt.Sprint(o.Version, " ", max(e.Command, last.Command)),
+		Kind: task.Issue, Key: fmt.Sprintf("%s#%d", repo, e.Number), Fingerprint: fingerprint,
 		Group: repo, Title: title, Message: title, Detail: detail, Start: task.OnRequest, Data: task.Encode(o),
 	}
 }

@@ -45,13 +45,13 @@ func statuses(checks []task.Check) string {
 // edit is the part that the test step and the fix step share. With no sandbox, a person must approve a diff before it is run.
 func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
 	const room = 48000 // more makes a local model slower, but no better
-	base := w.Gates.Copy(w.Base.Commit, w.Base.Commit)
+	base := w.Gates.Copy(w.Base.Commit, w.parent())
 	step := engine.Edit{
 		Name: name, Branch: base, CheckFirst: true, Format: base.Format, Brief: prompt.Brief{Room: room},
 		Model: w.model, MaxAttempts: w.Config.Issues.MaxAttempts, Approval: approval,
 	}
 	// What setup made, or gates.copy brought in, may be private.
-	step.Readable = func(ctx context.Context) ([]string, error) { return w.Gates.Tree.List(ctx, w.Base.Commit) }
+	step.Readable = func(ctx context.Context) ([]string, error) { return w.Gates.Tree.List(ctx, w.parent()) }
 	if !w.Gates.Confined(ctx) {
 		step.Approval, step.CheckFirst = engine.Person, false
 		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))

@@ -160,7 +160,6 @@ func TestIssuesThatAreNotTakenUp(t *testing.T) {
 	s.hub.Fail(githubtest.ListPulls, http.StatusBadGateway)
 	s.issue(task.Skipped, "502", "--yes", "--force")
 	s.repo.Add(githubtest.Item{Title: "Another title", Head: branch, Base: "main", Closed: true})
-	s.issue(task.Skipped, "#2 was closed", "--yes", "--force")
 
 	s.Run(1, "issue", "2", "--yes", "--force").Says("is a pull request")
 	s.Start("issue", "9", "--yes").Await("404")

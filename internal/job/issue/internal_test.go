@@ -2,6 +2,7 @@ package issue
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
+	"mechanic/internal/text/diff"
 	"mechanic/internal/text/secret"
 )
 
@@ -170,5 +172,35 @@ func TestAFixWhoseOwnTestCouldNotBeJudgedIsNotHighlyTrusted(t *testing.T) {
 	checks := []task.Check{{Name: checkPasses, Status: task.Unclear}, {Name: gate.Tests, Status: task.Pass}}
 	if got := confidenceIn("simple", checks, false, false); got.level != medium {
 		t.Errorf("confidence is %s", got)
+	}
+}
+
+func TestRevisionTakesNoPlaceInTheDailyLimitAndEachEventOnce(t *testing.T) {
+	var b Book
+	if err := json.Unmarshal([]byte(`{"1": {"outcome": {"version": "v1", "command": 5, "pull": 2}}}`), &b); err != nil {
+		t.Fatal(err)
+	}
+	now, review := time.Now(), Outcome{Events: []string{"review-7"}}
+	if err := errors.Join(b.Take("a", now, Claim{Issue: 1, PerDay: -1, Exempt: true, Unless: &review}), b.Take("b", now, Claim{Issue: 3, PerDay: 1})); err != nil {
+		t.Fatal(err)
+	}
+	if b.Take("b", now, Claim{Issue: 1, PerDay: -1, Exempt: true, Unless: &review}) == nil {
+		t.Error("two machines have the same review")
+	}
+	b.Release("a", now, Report{Issue: 1, Outcome: &review})
+	if b.Take("b", now, Claim{Issue: 1, PerDay: -1, Exempt: true, Unless: &review}) == nil {
+		t.Error("the review is taken up twice")
+	}
+	if o := b.Outcomes()[1]; o.Command != 5 || o.Pull != 2 {
+		t.Errorf("the outcome is %+v", o)
+	}
+}
+
+func TestOnlyAResolutionThatKeepsBothTestsNeedsNoPerson(t *testing.T) {
+	const conflicted = "<<<<<<< a\nok(1);\n||||||| b\n=======\nok(2);\n>>>>>>> c\n"
+	for after, want := range map[string]bool{"ok(2);\n\n  ok(1);\n": true, "ok(1);\n": false, "return;\nok(1);\nok(2);\n": false} {
+		if got := keepsBothSides(diff.File{Before: []byte(conflicted), After: []byte(after)}); got != want {
+			t.Errorf("%q: got %v", after, got)
+		}
 	}
 }

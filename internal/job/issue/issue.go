@@ -1,5 +1,6 @@
 // Package issue turns a GitHub issue into a pull request with a test that fails without the fix, or into a
-// shortHash reason why not. Anyone can write an issue, so its text is only ever data. Each write to GitHub first
+// short reason why not, and revises that pull request when maintainers, its checks or a conflict call for it.
+// Anyone can write an issue, so its text is only ever data. Each write to GitHub first
 // checks whether it was already made, so that it can be repeated after a crash.
 package issue
 
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
@@ -48,6 +50,8 @@ type Job struct {
 	hub        *hub
 
 	mu sync.Mutex // guards the stored lists of followed pull requests and pending answers
+
+	polls atomic.Int64
 }
 
 // New returns the job. It does no work.
@@ -84,7 +88,8 @@ func (j *Job) Request(ctx context.Context, name string) (task.Finding, error) {
 		j.forgetRejectedToken(err)
 		return task.Finding{}, err
 	}
-	return j.finding(hub.String(), j.listedIssueOf(issue), Outcome{}), nil
+	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
+	return j.finding(hub.String(), j.listedIssueOf(issue), Outcome{Pull: outcomes[number].Pull}, watchedPull{}), err
 }
 
 // hub is the project's repository on GitHub.

@@ -29,6 +29,8 @@ type Claim struct {
 	PerDay int
 	// Unless, if set, is the work about to be done, which is refused if it has been done already.
 	Unless *Outcome
+	// Exempt work, such as a revision, takes no place in the daily limit.
+	Exempt bool
 }
 
 // Report is how the work on an issue ended.
@@ -46,14 +48,21 @@ type Outcome struct {
 	Command int64  `json:"command,omitempty"` // the newest comment that has had its answer
 	Pull    int    `json:"pull,omitempty"`
 	Reason  string `json:"reason,omitempty"`
+	// Events are those on Pull that have been dealt with, the newest last.
+	Events []string `json:"events,omitempty"`
+}
+
+// unheard returns those of some events that have not been dealt with.
+func (o Outcome) unheard(events []string) []string {
+	return slices.DeleteFunc(slices.Clone(events), func(event string) bool { return slices.Contains(o.Events, event) })
 }
 
 const dealtWith = "it has been dealt with, and has not changed since"
 
-// covers reports whether the work has been done already. A newer command is new work.
+// covers reports whether the work has been done already. A newer command or event is new work.
 func (o Outcome) covers(work Outcome) bool {
-	if work.Command != 0 {
-		return work.Command <= o.Command
+	if work.Command != 0 || len(work.Events) > 0 {
+		return work.Command <= o.Command && len(o.unheard(work.Events)) == 0
 	}
 	return o.Pull != 0 || o.Version == work.Version
 }
@@ -74,6 +83,7 @@ const (
 	day        = 24 * time.Hour
 	retryDelay = 5 * time.Minute
 	mostIssues = 1000 // in a book
+	mostEvents = 100  // of an issue
 )
 
 // Book is one repository's ledger as a value that encodes as JSON. Make one with Book{}.
@@ -84,6 +94,7 @@ type bookEntry struct {
 	// Taken is when Owner last renewed the claim. It counts against the daily limit even after the claim
 	// expires, since an owner that was killed may have opened its pull request.
 	Taken    time.Time `json:"taken,omitzero"`
+	Exempt   bool      `json:"exempt,omitempty"` // Taken does not count
 	Spent    time.Time `json:"spent,omitzero"`
 	Released time.Time `json:"released,omitzero"`
 	Outcome  Outcome   `json:"outcome,omitzero"`
@@ -95,6 +106,9 @@ func (l bookEntry) heldByOther(owner string, now time.Time) bool {
 
 // countsUntil is when the entry stops counting against the daily limit.
 func (l bookEntry) countsUntil() time.Time {
+	if l.Exempt {
+		return l.Spent.Add(day)
+	}
 	return slices.MaxFunc([]time.Time{l.Taken, l.Spent}, time.Time.Compare).Add(day)
 }
 
@@ -117,7 +131,7 @@ func (b Book) Take(owner string, now time.Time, c Claim) error {
 		until := slices.MinFunc(append(counted, now.Add(claimLife)), time.Time.Compare)
 		return &Refusal{Reason: fmt.Sprintf("the daily limit is reached (issues.maxPerDay is %d)", c.PerDay), Until: until, Limit: true}
 	}
-	l.Owner, l.Taken = owner, now
+	l.Owner, l.Taken, l.Exempt = owner, now, c.Exempt
 	b[c.Issue] = l
 	return nil
 }
@@ -133,12 +147,13 @@ func (b Book) Release(owner string, now time.Time, r Report) {
 		l.Spent = now
 	}
 	if o := r.Outcome; o != nil {
-		l.Outcome = Outcome{o.Version, max(o.Command, l.Outcome.Command), max(o.Pull, l.Outcome.Pull), o.Reason}
+		events := slices.Concat(l.Outcome.Events, l.Outcome.unheard(o.Events))
+		l.Outcome = Outcome{o.Version, max(o.Command, l.Outcome.Command), max(o.Pull, l.Outcome.Pull), o.Reason, events[max(0, len(events)-mostEvents):]}
 	}
 	b[r.Issue] = l
 	oldest := slices.SortedFunc(maps.Keys(b), func(x, y int) int { return b[x].Released.Compare(b[y].Released) })
 	for _, number := range oldest {
-		if len(b) > mostIssues && !now.Before(b[number].countsUntil()) {
+		if len(b) > mostIssues && !now.Before(b[number].countsUntil()) && !now.Before(b[number].Taken.Add(claimLife)) {
 			delete(b, number)
 		}
 	}

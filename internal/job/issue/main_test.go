@@ -138,6 +138,11 @@ func (s *shop) nothingLeft() {
 // pushAsPerson adds a commit to the branch, making that if need be, and returns it.
 func (s *shop) pushAsPerson(changes files) string {
 	s.T.Helper()
+	return s.pushTo(branch, changes)
+}
+
+func (s *shop) pushTo(branch string, changes files) string {
+	s.T.Helper()
 	dir, from := s.T.TempDir(), "main"
 	if s.inOrigin("branch", "--list", branch) != "" {
 		from = branch

@@ -28,6 +28,14 @@ const (
 	stepComment  = "comment"
 )
 
+// A revision has these in place of most of those.
+const (
+	stepFeedback = "feedback"
+	stepMerge    = "merge"
+	stepRevision = "revision"
+	stepReply    = "reply"
+)
+
 // facts are what the steps have found. Each step stores the fields that it sets,
 // and a later step's replace an earlier one's.
 type facts struct {
@@ -37,6 +45,8 @@ type facts struct {
 	Head  github.Head  `json:"head,omitzero"`
 	// Remarks are what people with write permission have said of the issue.
 	Remarks string `json:"remarks,omitempty"`
+	// Heard is the newest command whose words the task has taken in.
+	Heard int64 `json:"heard,omitempty"`
 
 	Base gitcopy.Base `json:"base,omitzero"`
 	ranking
@@ -54,6 +64,11 @@ type facts struct {
 	Pull github.Pull `json:"pull,omitzero"`
 	// Announced means that Pull had its comment before this task began.
 	Announced bool `json:"announced,omitempty"`
+	// Revising means that Pull was open when this task began, and Round is what there is to do about it.
+	Revising bool  `json:"revising,omitempty"`
+	Round    round `json:"round,omitzero"`
+	// Seen is every event that was on Pull then, whether or not it is one of Round's.
+	Seen []string `json:"seen,omitempty"`
 }
 
 // work is a task with its stored data decoded, for one move.
@@ -79,7 +94,7 @@ func (j *Job) workOf(t task.Task) (*work, error) {
 }
 
 func (w *work) dry() bool      { return w.Dry || w.t.Mode.DryRun || w.Config.Issues.DryRun }
-func (w *work) branch() string { return fmt.Sprint("mechanic/fix-", w.Number) }
+func (w *work) branch() string { return w.Head.Branch }
 
 // unasked reports whether no person at this machine started the task.
 func unasked(t task.Task) bool { return t.Start == task.Unattended && t.Mode.Yes }
@@ -97,6 +112,10 @@ func (w *work) nextStep(ctx context.Context) engine.Step {
 	switch {
 	case !w.t.Done(stepContext):
 		return w.readStep(stepContext, w.readIssue)
+	case w.Revising && !w.t.Done(stepFeedback):
+		return w.readStep(stepFeedback, w.readFeedback)
+	case w.Round.Number != 0:
+		return w.revise(ctx)
 	case w.Pull.Number != 0:
 		return w.announce()
 	case !w.t.Done(stepScope):

@@ -33,13 +33,15 @@ type pollState struct {
 	Began       time.Time     `json:"began"`
 	LastComment int64         `json:"lastComment"`
 	Entries     []listedIssue `json:"entries"` // the most recently changed first
+	// Pulls has each open pull request, whoever made it, with when it last changed.
+	Pulls map[int]time.Time `json:"pulls,omitempty"`
 }
 
-// poll brings the stored state up to date, and returns its issues.
-func (j *Job) poll(ctx context.Context, hub *hub) ([]listedIssue, error) {
+// poll brings the stored state up to date.
+func (j *Job) poll(ctx context.Context, hub *hub) (pollState, error) {
 	p, err := store.Recall[pollState](j.Store, pollKey)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
 	if repo := task.HashOf([]byte(github.API(j.Config) + " " + hub.String())); p.Repo != repo {
 		p = pollState{Repo: repo, Began: time.Now().Add(-grace)}
@@ -49,18 +51,18 @@ func (j *Job) poll(ctx context.Context, hub *hub) ([]listedIssue, error) {
 	}
 	pulse, changed, err := hub.Pulse(ctx, p.Pulse)
 	if err != nil || !changed {
-		return p.Entries, err
+		return p, err
 	}
 	if err := j.readChanges(ctx, hub, &p); err != nil {
-		return nil, err
+		return p, err
 	}
 	outcomes, err := j.Ledger.Outcomes(ctx, hub.String())
 	if err != nil {
-		return nil, err
+		return p, err
 	}
 	p.Pulse = pulse
 	p.trim(outcomes)
-	return p.Entries, store.Remember(j.Store, pollKey, p)
+	return p, store.Remember(j.Store, pollKey, p)
 }
 
 func (j *Job) readChanges(ctx context.Context, hub *hub, p *pollState) error {
@@ -77,13 +79,15 @@ func (j *Job) readChanges(ctx context.Context, hub *hub, p *pollState) error {
 		for i := range p.Entries {
 			p.Entries[i].Eligible = false
 		}
-		p.Listed, p.Entries = time.Now(), j.mergeIssues(p.Entries, open)
+		p.Listed, p.Entries, p.Pulls = time.Now(), j.mergeIssues(p.Entries, open), nil
+		p.mergePulls(open)
 	}
 	changed, err := hub.IssuesSince(ctx, since)
 	if err != nil {
 		return err
 	}
 	p.Entries = j.mergeIssues(p.Entries, changed)
+	p.mergePulls(changed)
 	err = j.markDue(func(pull int) bool {
 		return slices.ContainsFunc(changed, func(issue github.Issue) bool { return issue.Number == pull })
 	})
@@ -102,11 +106,24 @@ func (j *Job) mergeIssues(old []listedIssue, issues []github.Issue) (entries []l
 	for _, issue := range issues {
 		if !issue.IsPull && !seen[issue.Number] {
 			e := j.listedIssueOf(issue)
-			e.Command, e.By = known[e.Number].Command, known[e.Number].By
+			e.Command, e.By, e.Pull = known[e.Number].Command, known[e.Number].By, known[e.Number].Pull
 			entries, seen[e.Number] = append(entries, e), true
 		}
 	}
 	return append(entries, slices.DeleteFunc(old, func(e listedIssue) bool { return seen[e.Number] })...)
+}
+
+func (p *pollState) mergePulls(issues []github.Issue) {
+	if p.Pulls == nil {
+		p.Pulls = map[int]time.Time{}
+	}
+	for _, issue := range issues {
+		if issue.IsPull && issue.Open {
+			p.Pulls[issue.Number] = issue.Updated
+		} else {
+			delete(p.Pulls, issue.Number)
+		}
+	}
 }
 
 func (j *Job) readCommands(ctx context.Context, hub *hub, p *pollState, since time.Time) error {
@@ -133,16 +150,22 @@ func (j *Job) readCommands(ctx context.Context, hub *hub, p *pollState, since ti
 }
 
 // recordCommand reads the issue again, since the command may be newer than the list of issues.
+// A command on one of mechanic's pull requests is for that pull request's issue.
 func (j *Job) recordCommand(ctx context.Context, hub *hub, p *pollState, c github.Comment) error {
 	issue, err := hub.Issue(ctx, c.Issue)
-	if github.IsGone(err) || issue.IsPull {
+	pull := 0
+	if issue.IsPull {
+		pull = issue.Number
+		issue, err = hub.issueFixedBy(ctx, pull)
+	}
+	if github.IsGone(err) || err == nil && (issue.IsPull || issue.Number == 0) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	p.Entries = j.mergeIssues(p.Entries, []github.Issue{issue})
 	if e := &p.Entries[0]; c.ID > e.Command {
-		e.Command, e.By = c.ID, c.Author.Login
+		e.Command, e.By, e.Pull = c.ID, c.Author.Login, pull
 	}
 	return nil
 }
@@ -153,7 +176,7 @@ func (p *pollState) trim(outcomes map[int]Outcome) {
 	for _, e := range p.Entries {
 		last := outcomes[e.Number]
 		if e.Command <= last.Command {
-			e.Command, e.By = 0, ""
+			e.Command, e.By, e.Pull = 0, "", 0
 		}
 		if e.Command != 0 || e.Eligible && last.Pull == 0 && len(kept) < mostListed {
 			kept = append(kept, e)

@@ -21,6 +21,9 @@ func (h *hub) maintainersComments(ctx context.Context, numbers ...int) ([]github
 	}
 	var all []github.Comment
 	for _, number := range numbers {
+		if number == 0 {
+			continue
+		}
 		comments, err := h.Comments(ctx, number)
 		if err != nil && !github.IsGone(err) {
 			return nil, err
@@ -46,6 +49,15 @@ func byMaintainers[T any](ctx context.Context, hub *hub, items []T, author func(
 		}
 	}
 	return kept, nil
+}
+
+func newestCommand(comments []github.Comment) (id int64) {
+	for _, c := range comments {
+		if c.Says(command) {
+			id = c.ID
+		}
+	}
+	return id
 }
 
 var commandWords = lazy.Regexp(`(?im)^[ \t]*/mechanic[ \t]+fix\b[ \t]*`)

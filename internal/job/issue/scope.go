@@ -93,7 +93,7 @@ func (w *work) tip(ctx context.Context, base gitcopy.Base) (string, error) {
 // the copy by then. It refuses files that a test runner loads automatically.
 func (w *work) mayCreate(ctx context.Context, name string) bool {
 	autoloaded := regexp.MustCompile(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
-	content, err := w.Gates.Tree.Read(ctx, w.Base.Commit, name)
+	content, err := w.Gates.Tree.Read(ctx, w.parent(), name)
 	return content == nil && err == nil && visible(name) && !autoloaded.MatchString(name)
 }
 

@@ -15,15 +15,17 @@ import (
 
 const fixIt = "/mechanic fix"
 
-// idle waits until three polls in a row have had nothing but a 304.
+// idle waits until three polls in a row have had nothing but 304s.
 func (s *shop) idle() {
 	s.T.Helper()
 	from := len(s.hub.Requests())
 	testenv.Eventually(s.T, "idle polls", func() bool {
 		quiet := 0
 		for _, r := range s.hub.Requests()[from:] {
-			if quiet++; r.Status != http.StatusNotModified || r.Route != githubtest.ListIssues {
+			if r.Status != http.StatusNotModified {
 				quiet = 0
+			} else if r.Route == githubtest.ListIssues {
+				quiet++
 			}
 		}
 		return quiet >= 3

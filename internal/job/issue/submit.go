@@ -1,6 +1,7 @@
 package issue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ func (w *work) push(ctx context.Context, r *engine.Run) (result engine.Result, e
 	if err != nil {
 		return result, err
 	}
-	commit, err := tree.Commit(ctx, w.Base.Commit, w.commitMessage(), files)
+	commit, err := tree.Commit(ctx, w.Base.Commit, signed(w.commitMessage(), fmt.Sprint("issue ", w.Number)), files)
 	if err == nil {
 		err = tree.SetBranch(ctx, w.branch(), commit)
 	}
@@ -124,8 +125,10 @@ func (w *work) announce() engine.Step {
 	case pull.State == github.Merged && w.Gated != "": // this task's own, merged before it could say so
 		return done
 	case pull.State == github.Closed:
-		return decline("pull request #%d was closed, which mechanic takes for a no", pull.Number)
-	case pull.State == github.Merged || w.Announced:
+		return decline("pull request #%d was closed, which mechanic takes for a no; a new `%s` starts afresh", pull.Number, command)
+	case pull.State == github.Open && w.Announced:
+		return decline("pull request #%d is open already, and %s", pull.Number, cmp.Or(w.Round.Idle, "nothing new is asked of it"))
+	case pull.State == github.Merged:
 		return decline("pull request #%d is %s already", pull.Number, pull.State)
 	case w.t.Done(stepComment):
 		return done

@@ -176,3 +176,25 @@ func TestKilledAfterRefusingARevisionRepliesOnce(t *testing.T) {
 	s.settle()
 	Contains(t, s.revised(1, 1), "has pushed nothing after a review: the model finds nothing to change")
 }
+
+func TestAnotherWorkerFinishesAKilledWorkersRound(t *testing.T) {
+	s, db := newShop(t, nil, nil), testenv.Postgres(t)
+	s.open("enhancement")
+	s.repo.Comment(1, githubtest.Maintainer, fixIt)
+	s.Model.Say(aFeature, goodFix, nullFix)
+	first := s.Serve("--queue", db.URL, "--lease", "1s")
+	s.AwaitTask(task.Applied)
+	hold := s.hub.HoldBefore(githubtest.CreateComment)
+	s.review("Return null.")
+	reached(t, hold)
+	first.Kill()
+
+	// It has no checkout and polls nothing, so it knows only what the queue and GitHub tell it.
+	other := New(t, nil)
+	other.Env = append(other.Env, "GITHUB_TOKEN="+githubtest.Token)
+	other.Serve("--queue", db.URL, "--lease", "1s")
+	s.awaitReplies(2, 1)
+	s.Serve("--queue", db.URL, "--lease", "1s")
+	s.settle()
+	s.revised(2, 1)
+}

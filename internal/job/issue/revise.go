@@ -56,6 +56,9 @@ func (w *work) editBranch(ctx context.Context, name string, files []prompt.File)
 	step.Checks, step.Brief.Files = w.Gates.Checks(w.Base.Commit), files
 	editable := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f prompt.File) bool { return f.ReadOnly }))
 	step.Rules = guard.Rules{Editable: editable, About: testsAmong(editable)}
+	if len(editable) > 0 {
+		step.Brief.Main = editable[0]
+	}
 	switch a := w.t.Last(); {
 	case a != nil && a.Step == name && a.Outcome != task.Refused && len(a.Changes) == 0:
 		step.Note, step.Approval, step.Checks = "the model finds nothing to change", engine.Nobody, nil
@@ -82,21 +85,22 @@ func (w *work) writeRevision(ctx context.Context) engine.Edit {
 	step := w.editBranch(ctx, stepRevision, w.Plan.Files)
 	lead := w.revisionLead() + w.Round.Request
 	step.Brief.Lead, step.Brief.Task = lead, lead+"Make the smallest change that settles this, and keep the issue fixed."
-	step.Brief.Places = func(files map[string][]byte) []prompt.Place {
-		return w.revisionPlaces(files, step.Rules.Editable, lead)
-	}
+	step.Brief.Places = func(files map[string][]byte) []prompt.Place { return w.revisionPlaces(files, lead) }
 	step.Rules.Create = func(name string) bool { return w.mayCreate(ctx, name) }
 	step.Vet, step.Optional = w.withinLimits, w.merging()
+	// What is asked for may end the behaviour that an older test expects.
+	failing := w.failingTests(ctx, stepRevision)
+	step.Rules.Editable, step.Rules.About = slices.Concat(step.Rules.Editable, failing), slices.Concat(step.Rules.About, failing)
 	step.NeedsPerson = func(files []diff.File) string {
-		return guard.ChangesAJudge(slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool { return w.keepsOldTests(ctx, f) }))
+		return whyAPersonDecides(slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool { return w.editsOwnTests(ctx, f) }))
 	}
 	return step
 }
 
 // revisionPlaces is the fix step's places, asked about with the request.
-func (w *work) revisionPlaces(files map[string][]byte, editable []string, lead string) []prompt.Place {
+func (w *work) revisionPlaces(files map[string][]byte, lead string) []prompt.Place {
 	own := *w
-	own.Plan.Files = slices.DeleteFunc(slices.Clone(w.Plan.Files), func(f prompt.File) bool { return !slices.Contains(editable, f.Path) })
+	own.Plan.Files = slices.DeleteFunc(slices.Clone(w.Plan.Files), func(f prompt.File) bool { return f.ReadOnly })
 	places := own.places(files)
 	for _, place := range places {
 		for i := range place.Spans {
@@ -106,10 +110,12 @@ func (w *work) revisionPlaces(files map[string][]byte, editable []string, lead s
 	return places
 }
 
-// keepsOldTests reports whether a change that a maintainer asked for leaves every line that the file has on
-// the base and still had. They may ask for another test, or for a change to the pull request's own.
-func (w *work) keepsOldTests(ctx context.Context, f diff.File) bool {
+// editsOwnTests reports whether a change that a maintainer asked for touches none of the base's tests, beyond what the pull request had.
+func (w *work) editsOwnTests(ctx context.Context, f diff.File) bool {
 	onBase, err := w.Gates.Tree.Read(ctx, w.Base.Commit, f.Path)
-	lost := func(now []byte) int { return sizeOf([]diff.File{{Before: onBase, After: now}}).removed }
-	return len(w.Round.By) > 0 && err == nil && lost(f.After) <= lost(f.Before)
+	edits := func(now []byte) []guard.TestEdit {
+		return guard.TestEdits([]diff.File{{Path: f.Path, Before: onBase, After: now}})
+	}
+	same := slices.EqualFunc(edits(f.Before), edits(f.After), func(a, b guard.TestEdit) bool { return slices.Equal(a.Was, b.Was) && slices.Equal(a.Now, b.Now) })
+	return len(w.Round.By) > 0 && err == nil && same
 }

@@ -123,7 +123,7 @@ func TestRevisionFromTheCommandLine(t *testing.T) {
 
 	s.repo.Comment(2, githubtest.Maintainer, fixIt+" loosen "+cartTest)
 	s.Model.Say(Block(cartTest, old, "  assert.ok(average([2, 4]));"))
-	s.issue(task.Waiting, "it changes the test "+cartTest, "--yes")
+	s.issue(task.Waiting, "it changes an existing test at "+cartTest, "--yes")
 	s.revised(2, 2)
 }
 

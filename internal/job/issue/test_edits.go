@@ -33,18 +33,21 @@ func (w *work) allowTestEdits(ctx context.Context, step *engine.Edit, test []dif
 	}
 	vet := step.Vet
 	step.Vet = func(files []diff.File) error { return cmp.Or(vetTestEdits(test, files), vet(files)) }
-	step.NeedsPerson = func(files []diff.File) string {
-		edits := guard.TestEdits(diff.Then(test, files))
-		if edits == nil {
-			return ""
-		}
-		return fmt.Sprintf("it changes an existing test at %s:%d, so a person decides", edits[0].Path, edits[0].Line)
-	}
+	step.NeedsPerson = func(files []diff.File) string { return whyAPersonDecides(diff.Then(test, files)) }
 	if a := w.t.Last(); a != nil && a.Flag != "" {
 		step.Checks = append(step.Checks, check.Check{Name: checkOld, Run: func(ctx context.Context, in check.Target) task.Check {
 			return w.runOldTests(ctx, in, diff.Then(test, in.Files))
 		}})
 	}
+}
+
+// whyAPersonDecides names the first existing test that a diff changes, or returns "".
+func whyAPersonDecides(files []diff.File) string {
+	edits := guard.TestEdits(files)
+	if edits == nil {
+		return ""
+	}
+	return fmt.Sprintf("it changes an existing test at %s:%d, so a person decides", edits[0].Path, edits[0].Line)
 }
 
 // failingTests lists the base's tests that a step's failed attempts have named.

@@ -338,3 +338,27 @@ func TestABaseThatCommitsWhatWasInstalledCanBeRead(t *testing.T) {
 		t.Error("the old installation stands")
 	}
 }
+
+func TestMergeTellsMarkedConflictsFromTheRest(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	p := testenv.Repository(t, map[string]string{"web/é b.txt": "a\r\nb\r\n", "web/gone": "1\n", "other": "1\n"})
+	tree := open(t, filepath.Join(p.Dir, "web"))
+	fork := must(tree.Fetch(ctx)).Commit
+	ours := must(tree.Commit(ctx, fork, "Ours", []diff.File{change("é b.txt", "a\r\nb\r\n", "a\r\nours\r\n"), change("gone", "1\n", "")}))
+	p.Push(map[string]string{"web/é b.txt": "a\r\ntheirs\r\n", "web/gone": "2\n", "other": "2\n"})
+	theirs := must(tree.Fetch(ctx)).Commit
+
+	m := must(tree.Merge(ctx, "topic", ours, theirs))
+	marked := must(tree.Read(ctx, m.Draft, "é b.txt"))
+	if got := fmt.Sprint(m.Conflicts, m.Unmarked, ConflictsIn(marked)); got != "[gone é b.txt] [gone] [{1 8}]" {
+		t.Fatalf("got %s in %q", got, marked)
+	}
+	merged := must(tree.CommitMerge(ctx, m, "Merge", []diff.File{change("é b.txt", string(marked), "a\r\nboth\r\n")}))
+	if got := must(tree.run(ctx, "show", "-s", "--format=%P", merged, merged+":other", merged+":web/é b.txt")); strings.Join(strings.Fields(got), " ") != ours+" "+theirs+" 2 a both" {
+		t.Errorf("the merge is %q", got)
+	}
+	if clean := must(tree.Merge(ctx, "topic", merged, theirs)); clean.Conflicts != nil {
+		t.Errorf("merging again conflicts in %q", clean.Conflicts)
+	}
+}

@@ -17,7 +17,7 @@ import (
 // planMerge drafts the merge of the base into the branch, and gives it to the round if it has conflicts.
 func (w *work) planMerge(ctx context.Context, now reading, r *round) error {
 	tree := w.Gates.Tree
-	m, err := tree.Merge(ctx, w.branch(), now.tip, now.base)
+	m, err := tree.Merge(ctx, now.tip, now.base)
 	if errors.Is(err, gitcopy.ErrOldGit) && !now.pull.Conflicts {
 		return nil
 	} else if err != nil || len(m.Conflicts) == 0 {
@@ -65,11 +65,33 @@ func (w *work) resolveConflicts(ctx context.Context) engine.Edit {
 	if w.Round.Request != "" {
 		step.Brief.Task += "\nWhat follows is done after the merge. Heed only what it says of the conflicts.\n" + w.Round.Request
 	}
+	step.Format = w.formatAgainstBase(step.Format)
 	step.Vet, step.Optional = w.resolvesAll, w.Round.Request != ""
 	step.NeedsPerson = func(files []diff.File) string {
 		return guard.ChangesAJudge(slices.DeleteFunc(slices.Clone(files), keepsBothSides))
 	}
 	return step
+}
+
+type formatter = func(context.Context, []diff.File) []diff.File
+
+// formatAgainstBase formats the lines that differ from the base's. A file with
+// markers cannot be formatted, so compared with that, every line would count as changed.
+func (w *work) formatAgainstBase(format formatter) formatter {
+	return func(ctx context.Context, files []diff.File) []diff.File {
+		fromBase := slices.Clone(files)
+		for i, f := range files {
+			var err error
+			if fromBase[i].Before, err = w.Gates.Tree.Read(ctx, w.Round.Incoming, f.Path); err != nil {
+				return files
+			}
+		}
+		tidy := format(ctx, fromBase)
+		for i, f := range files {
+			tidy[i].Before = f.Before
+		}
+		return tidy
+	}
 }
 
 func (w *work) resolvesAll(files []diff.File) error {

@@ -222,6 +222,8 @@ func TestConflictIsSettledByMergingTheBaseIn(t *testing.T) {
 }
 
 func TestConflictAndReviewAreOneRound(t *testing.T) {
+	// The formatter refuses a conflict, as real ones do, and would change a line that nobody has touched.
+	const format = `grep -q '<<<' src/cart.js || { sed 's/(prices) =>/prices =>/' src/cart.js > tidy && mv tidy src/cart.js; }`
 	const theirs = "  return Math.round(sum / prices.length);"
 	for name, c := range map[string]struct {
 		resolves bool
@@ -232,7 +234,8 @@ func TestConflictAndReviewAreOneRound(t *testing.T) {
 		"not resolved": {false, 2, "conflict with main is still there"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newShop(t, settings{"maxAttempts": 1}, nil).withPull()
+			s := newShop(t, nil, nil).withPull()
+			s.configure(settings{"maxAttempts": 1}, settings{"test": "true", "format": format})
 			s.pushTo("main", files{"src/cart.js": strings.Replace(cart, buggyLine, theirs, 1)})
 			s.review("Return null.")
 			resolution := "NO_CHANGES_NEEDED"

@@ -75,7 +75,7 @@ func (w *work) filesOf(a *task.Attempt) string {
 // endRevision settles a task that has read a pull request's feedback. The note is for its timeline.
 func (w *work) endRevision(ctx context.Context) (report Report, note string, err error) {
 	r := w.Round
-	if w.t.State == task.Stale { // its events are still to be acted on
+	if w.t.State == task.Stale && w.t.Step(stepPush) != nil { // it was overtaken, and its events are still to be acted on
 		return Report{Issue: w.Number}, "", nil
 	}
 	report = Report{Issue: w.Number, Outcome: w.outcome()}
@@ -87,7 +87,8 @@ func (w *work) endRevision(ctx context.Context) (report Report, note string, err
 	owed := r.Number != 0 && w.Gated == "" && (unasked(w.t) || hasEvent(r.Events, commentEvent))
 	if owed && w.t.RetryAt.IsZero() && !w.dry() {
 		body := fmt.Sprintf("mechanic has pushed nothing after %s: %s", describeEvents(r.Events), w.prose(w.publicReason()))
-		note = w.send(ctx, answer{Repo: w.Repo, Issue: w.Pull.Number, Subject: r.subject(), Body: w.addressed(body)})
+		// The subject is its own, since a person may retry the task, and that may yet have a commit to tell of.
+		note = w.send(ctx, answer{Repo: w.Repo, Issue: w.Pull.Number, Subject: r.subject() + " unchanged", Body: w.addressed(body)})
 	}
 	return report, note, err
 }

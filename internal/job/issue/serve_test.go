@@ -3,6 +3,7 @@ package issue_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,6 +67,9 @@ func TestOnlyAWritersOwnCommandCountsAndOnlyOnce(t *testing.T) {
 	pull := s.oneOfEach(1)
 	s.idle()
 	serve.Kill()
+	if !slices.ContainsFunc(s.hub.Requests(), func(r githubtest.Request) bool { return r.Route == githubtest.ListCheckRuns }) {
+		t.Error("the open pull request is not watched")
+	}
 
 	remaining := s.hub.Remaining()
 	s.Serve()

@@ -349,7 +349,7 @@ func TestMergeTellsMarkedConflictsFromTheRest(t *testing.T) {
 	p.Push(map[string]string{"web/é b.txt": "a\r\ntheirs\r\n", "web/gone": "2\n", "other": "2\n"})
 	theirs := must(tree.Fetch(ctx)).Commit
 
-	m := must(tree.Merge(ctx, "topic", ours, theirs))
+	m := must(tree.Merge(ctx, ours, theirs))
 	marked := must(tree.Read(ctx, m.Draft, "é b.txt"))
 	if got := fmt.Sprint(m.Conflicts, m.Unmarked, ConflictsIn(marked)); got != "[gone é b.txt] [gone] [{1 8}]" {
 		t.Fatalf("got %s in %q", got, marked)
@@ -358,7 +358,7 @@ func TestMergeTellsMarkedConflictsFromTheRest(t *testing.T) {
 	if got := must(tree.run(ctx, "show", "-s", "--format=%P", merged, merged+":other", merged+":web/é b.txt")); strings.Join(strings.Fields(got), " ") != ours+" "+theirs+" 2 a both" {
 		t.Errorf("the merge is %q", got)
 	}
-	if clean := must(tree.Merge(ctx, "topic", merged, theirs)); clean.Conflicts != nil {
+	if clean := must(tree.Merge(ctx, merged, theirs)); clean.Conflicts != nil {
 		t.Errorf("merging again conflicts in %q", clean.Conflicts)
 	}
 }

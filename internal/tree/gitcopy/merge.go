@@ -24,9 +24,9 @@ type Merge struct {
 // ErrOldGit means that git cannot merge without a work tree.
 var ErrOldGit = errors.New("merging needs git 2.38 or later")
 
-// Merge merges theirs into ours, which is on a branch. It needs no files, so the tree need not be held.
-// The draft lasts until the branch's next one.
-func (t *Tree) Merge(ctx context.Context, branch, ours, theirs string) (m Merge, err error) {
+// Merge merges theirs into ours. It needs no files, so the tree need not be held.
+// The draft is on no branch, so git may discard it after two weeks.
+func (t *Tree) Merge(ctx context.Context, ours, theirs string) (m Merge, err error) {
 	const conflicted, badUsage = 1, 129
 	if err := t.open(ctx); err != nil {
 		return m, err
@@ -59,8 +59,7 @@ func (t *Tree) Merge(ctx context.Context, branch, ours, theirs string) (m Merge,
 			m.Unmarked = append(m.Unmarked, name)
 		}
 	}
-	_, err = t.run(ctx, "update-ref", "--end-of-options", "refs/merges/"+branch, m.Draft)
-	return m, err
+	return m, nil
 }
 
 // label shortens a commit for the markers, which a model has to copy.

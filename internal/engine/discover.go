@@ -68,10 +68,12 @@ func (e *Engine) search(ctx context.Context, job *jobState) error {
 			return err
 		}
 		// If a task ended meanwhile, its finding may be out of date, and would become a new task.
+		// The tasks are read first, since one may end even while mu is held.
 		e.mu.Lock()
+		tasks := e.Board.InView()
 		current := job.endings.Load() == endings
 		if current {
-			err = e.reconcile(job.Kind(), findings)
+			err = e.reconcile(job.Kind(), tasks, findings)
 		}
 		e.mu.Unlock()
 		if current {
@@ -171,7 +173,7 @@ func reactTo(t *task.Task, f *task.Finding) reaction {
 }
 
 // reconcile brings the tasks of a kind into line with what was found, in one transaction. The caller holds mu.
-func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
+func (e *Engine) reconcile(kind task.Kind, tasks []task.Task, findings []task.Finding) error {
 	found := map[string]*task.Finding{}
 	for i, f := range findings {
 		if err := e.blocking(f); err != nil && f.Blocked == "" {
@@ -183,7 +185,7 @@ func (e *Engine) reconcile(kind task.Kind, findings []task.Finding) error {
 	var changed []*Run
 	var change store.Change
 	covered := map[string]bool{}
-	for _, t := range e.Board.InView() {
+	for _, t := range tasks {
 		if t.Kind != kind || !t.Current() {
 			continue
 		}

@@ -78,6 +78,9 @@ const (
 	Own Op = "own"
 	// Reject ends Task, stopping it if it runs. On an ended task with a backup, it dismisses it.
 	Reject Op = "reject"
+	// DecideEach carries out the approvals and rejections in Each, in order, and waits for them. Work that they
+	// share, such as gating and pushing a branch, is done once. It replies with the Tasks, and a Notice for each refusal.
+	DecideEach Op = "decide-each"
 	// Retry asks the model again, with Hint. It also restarts a standing task.
 	Retry Op = "retry"
 	// Draft replies with the Files to open in an editor, holding Attempt's Option if it has one.
@@ -129,6 +132,7 @@ type Command struct {
 	InCheckout bool        `json:"inCheckout,omitempty"`
 	Name       string      `json:"name,omitempty"`
 	Limit      int         `json:"limit,omitempty"`
+	Each       []Command   `json:"each,omitempty"`
 	// Wait holds the reply until the task has ended or needs a decision.
 	Wait bool `json:"wait,omitempty"`
 }

@@ -104,7 +104,7 @@ func RouteOf(t *task.Task, op Op) (Route, error) {
 		return no, fmt.Errorf("task %d is %s already", t.ID, t.State)
 	case revives && t.Blocked != "":
 		return no, errors.New(t.Blocked)
-	case op == Undo && (t.OnBranch() || t.Last() == nil):
+	case op == Undo && (t.OnBranch() && (!t.Kind.Traits().Reverts || t.State != task.Applied) || t.Last() == nil):
 		return no, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", t.ID)
 	case op == Approve && t.Pending() == nil && t.PendingAction() == nil:
 		return no, fmt.Errorf("task %d is %s, and has no diff waiting", t.ID, t.State)

@@ -26,6 +26,10 @@ func (s Action) take(ctx context.Context, r *Run) error {
 	if step.Status != task.StepRunning && (s.Approval == Person || s.Approval == Usual && !t.Mode.Yes) {
 		return r.await(step)
 	}
+	if s.Shared && r.batched {
+		r.putOff = true
+		return r.await(step)
+	}
 	step.Status = task.StepRunning
 	r.event(s.Name + ": started")
 	if err := r.save(store.Change{}); err != nil {

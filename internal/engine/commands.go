@@ -22,6 +22,8 @@ func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err 
 	case api.Undo:
 		reply.Tasks, err = e.undo(ctx, cmd.Task)
 		return reply, err
+	case api.DecideEach:
+		return e.decideEach(ctx, cmd.Each)
 	case api.Draft:
 		reply.Files, err = e.draft(ctx, cmd)
 		return reply, err
@@ -32,7 +34,7 @@ func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err 
 	case api.Start:
 		r, err = e.begin(ctx, cmd, false)
 	default:
-		r, err = e.decide(ctx, cmd)
+		r, err = e.decide(ctx, cmd, false)
 	}
 	if err != nil {
 		return reply, err

@@ -26,16 +26,17 @@ var decisions = map[api.Op]decision{
 	api.Edit:    (*Run).edited,
 	api.Recheck: (*Run).repeat,
 	api.Keep:    (*Run).repeat,
+	api.Undo:    (*Run).revert,
 }
 
 // decide carries out a person's decision. Of two about one attempt, the first wins.
-func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
+func (e *Engine) decide(ctx context.Context, cmd api.Command, batched bool) (*Run, error) {
 	apply, ok := decisions[cmd.Op]
 	if !ok {
 		return nil, fmt.Errorf("unknown command %q", cmd.Op)
 	}
 	// A decision that names an attempt was made about a diff that waited, and must not stop its successor.
-	r, err := e.acquire(ctx, cmd.Task, cmd.Op != api.Approve && cmd.Attempt == 0)
+	r, err := e.acquire(ctx, cmd.Task, cmd.Op != api.Approve && cmd.Op != api.Undo && cmd.Attempt == 0)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func (e *Engine) decide(ctx context.Context, cmd api.Command) (*Run, error) {
 	if t := &r.task; !t.Kind.Traits().Resumes { // a person is attending now, so the limits are off
 		t.Mode = task.Mode{NoModel: t.Mode.NoModel && cmd.Op != api.Retry, NoRules: t.Mode.NoRules}
 	}
-	r.awaited = cmd.Wait
+	r.awaited, r.batched = cmd.Wait, batched
 	change, err := apply(r, ctx, cmd)
 	if err == nil && r.task.State == task.Running {
 		return r, r.start(change)

@@ -109,7 +109,7 @@ func (x editing) review(ctx context.Context, a *task.Attempt) error {
 	if err != nil {
 		return err
 	}
-	a.Reviews = decision.Reviews
+	a.Reviews, x.task.Score = decision.Reviews, decision.Score
 	for i := range a.Reviews {
 		a.Reviews[i].Reason = x.e.Masker.Mask(a.Reviews[i].Reason)
 	}

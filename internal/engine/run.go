@@ -27,6 +27,8 @@ type Run struct {
 	unasked, rulesOnly bool
 	// awaited means that a command waits for it to stop.
 	awaited bool
+	// batched means that it is one of several decided at once, and putOff that it has stopped at a Shared action.
+	batched, putOff bool
 	// searchAgain means that a search could not update the task, because it was running. It is guarded by the engine's mu.
 	searchAgain bool
 	// acted means that it has begun an action that changes something.

@@ -162,6 +162,8 @@ type Decision struct {
 	Verdict task.Verdict
 	Reason  string
 	Reviews []task.Review
+	// Score becomes the task's.
+	Score float64
 }
 
 // Action does something that is not an edit. It is recorded before it runs, runs
@@ -178,6 +180,8 @@ type Action struct {
 	Hold bool
 	// Insist makes a failure wait for a person to approve another try, so that the work before it is not wasted.
 	Insist bool
+	// Shared means that one task's run of it serves every task that waits on it. Of several decided at once, only the last runs it.
+	Shared bool
 	Run    func(ctx context.Context, r *Run) (Result, error)
 }
 

@@ -15,6 +15,9 @@ import (
 
 // undo takes back a task and those that followed from it, as one write.
 func (e *Engine) undo(ctx context.Context, id int64) ([]task.Task, error) {
+	if t, err := e.Store.Task(id); err == nil && t.OnBranch() {
+		return e.undoOnBranch(ctx, id)
+	}
 	release, err := e.Live.Hold(ctx)
 	if err != nil {
 		return nil, err
@@ -117,10 +120,26 @@ func (e *Engine) toUndo(id int64) (task.Task, error) {
 		return task.Task{}, err
 	}
 	tasks = slices.DeleteFunc(tasks, func(t task.Task) bool {
-		return !api.Allows(&t, api.Undo) || !slices.ContainsFunc(t.Kept(), func(c task.Change) bool { return c.Before != c.After })
+		return t.OnBranch() || !api.Allows(&t, api.Undo) || !slices.ContainsFunc(t.Kept(), func(c task.Change) bool { return c.Before != c.After })
 	})
 	if len(tasks) == 0 {
 		return task.Task{}, errors.New("there is nothing to undo")
 	}
 	return slices.MaxFunc(tasks, byKeeping), nil
+}
+
+// undoOnBranch has a task's job take its commit off the branch.
+func (e *Engine) undoOnBranch(ctx context.Context, id int64) ([]task.Task, error) {
+	r, err := e.settle(ctx, api.Command{Op: api.Undo, Task: id}, false)
+	if err != nil {
+		return nil, err
+	} else if r.task.State != task.Undone {
+		return nil, fmt.Errorf("task %d was not undone: %s", id, r.task.Reason)
+	}
+	return []task.Task{r.task.Brief()}, nil
+}
+
+func (r *Run) revert(context.Context, api.Command) (store.Change, error) {
+	r.enter(task.UndoStep).Status, r.task.State = task.StepRunning, task.Running
+	return store.Change{}, nil
 }

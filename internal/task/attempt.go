@@ -84,6 +84,20 @@ func (o Option) Results() []Check {
 	return append([]Check{*o.Rehearsal}, o.Checks...)
 }
 
+// Equivalence is the name of the check that runs the old and the new code.
+const Equivalence = "equivalence"
+
+// Evidence is the input, before and after of a difference that a person has to judge, or "".
+func (o Option) Evidence() string {
+	if i := slices.IndexFunc(o.Checks, Check.IsEvidence); i >= 0 {
+		return o.Checks[i].Output
+	}
+	return ""
+}
+
+// IsEvidence reports whether the check's Output is what a person is to decide by.
+func (c Check) IsEvidence() bool { return c.Name == Equivalence && c.Status == Unclear }
+
 // Author is who made an attempt.
 type Author string
 

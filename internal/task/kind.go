@@ -23,6 +23,8 @@ type Traits struct {
 	// Resumes means that a task which has begun goes on after a restart, in the mode that it
 	// was started in, whatever has become of its finding.
 	Resumes bool
+	// Reverts means that the job can take a task's commit off its branch, in an UndoStep.
+	Reverts bool
 	// LowPriority work yields the model to any other.
 	LowPriority bool
 	// Repair kinds share their limits, and so run unasked one at a time.
@@ -45,7 +47,7 @@ var traits = map[Kind]Traits{
 	Lint:     {Repair: true, RulesFirst: true, Slow: true},
 	Test:     {Repair: true, RulesFirst: true, SlowRules: true, Slow: true},
 	Issue:    {OnBranch: true, Resumes: true, LowPriority: true},
-	Improve:  {OnBranch: true, Resumes: true, LowPriority: true},
+	Improve:  {OnBranch: true, Reverts: true, Resumes: true, LowPriority: true},
 }
 
 // Traits returns the kind's traits.

@@ -87,6 +87,8 @@ type Task struct {
 	Round int `json:"round,omitempty"`
 	// Hint is what that person said.
 	Hint string `json:"hint,omitempty"`
+	// Score is how promising its job finds it, where a person has several to decide.
+	Score float64 `json:"score,omitempty"`
 
 	// Heads is where its newest write to the checkout was made. Undo goes by this.
 	Heads Heads `json:"heads,omitempty"`
@@ -144,6 +146,20 @@ const (
 type Event struct {
 	At   time.Time `json:"at"`
 	Text string    `json:"text"`
+}
+
+// UndoStep is the step in which a job takes back its own work on a branch.
+const UndoStep = "undo"
+
+// BestFirst orders tasks by their Score.
+func BestFirst(a, b *Task) int { return cmp.Compare(b.Score, a.Score) }
+
+// Evidence is that of the attempt that waits, if one does.
+func (t *Task) Evidence() string {
+	if a := t.Pending(); a != nil {
+		return a.Evidence()
+	}
+	return ""
 }
 
 // InView reports whether the task still needs attention.

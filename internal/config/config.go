@@ -155,12 +155,13 @@ type Issues struct {
 
 // Improve is the settings for improvement runs.
 type Improve struct {
-	Enabled bool     `json:"enabled" help:"Have serve start a run each night."`
-	At      Clock    `json:"at" help:"When the night begins, in local time."`
-	Until   Clock    `json:"until" help:"When it ends."`
-	Passes  []string `json:"passes" help:"What the model looks for."`
-	Push    bool     `json:"push" help:"Push the branch to origin."`
-	Model   Model    `json:"model" help:"The model that scans, if not the main one."`
+	Enabled     bool     `json:"enabled" help:"Have serve start a run each night."`
+	At          Clock    `json:"at" help:"When the night begins, in local time."`
+	Until       Clock    `json:"until" help:"When it ends."`
+	Passes      []string `json:"passes" help:"What the model looks for."`
+	Push        bool     `json:"push" help:"Push the branch to origin."`
+	PullRequest bool     `json:"pullRequest" help:"Open one pull request for the branch."`
+	Model       Model    `json:"model" help:"The model that scans, if not the main one."`
 }
 
 // Notify says where notifications go.

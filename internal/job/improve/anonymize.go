@@ -38,6 +38,9 @@ var private = sync.OnceValue(func() *regexp.Regexp {
 
 // code keeps every line where it was.
 func (d *anonymizer) code(path string, src []byte) []byte {
+	if src == nil {
+		return nil
+	}
 	dialect, _ := outline.Dialect(path)
 	var texts []lex.Token
 	for token := range lex.All(src, dialect) {

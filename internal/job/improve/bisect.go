@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/check/gate"
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
@@ -66,23 +67,31 @@ func (s *bisection) test(ctx context.Context, candidates []*candidate) error {
 // combine puts as many edits as fit together into one set of files.
 func combine(candidates []*candidate) (files []diff.File, group, clashing []*candidate) {
 	for _, e := range candidates {
-		i := slices.IndexFunc(files, func(f diff.File) bool { return f.Path == e.file.Path })
-		if i < 0 {
-			files = append(files, e.file)
-		} else if merged, ok := diff.Merge(e.file.Before, files[i].After, e.file.After); ok {
-			files[i].After = merged
+		if merged, ok := together(files, e.files); ok {
+			files, group = merged, append(group, e)
 		} else {
 			clashing = append(clashing, e)
-			continue
 		}
-		group = append(group, e)
 	}
 	return files, group, clashing
 }
 
+func together(files, more []diff.File) (all []diff.File, ok bool) {
+	all = slices.Clone(files)
+	for _, f := range more {
+		i := slices.IndexFunc(all, func(other diff.File) bool { return other.Path == f.Path })
+		if i < 0 {
+			all = append(all, f)
+		} else if all[i].After, ok = edit.Merge(f, all[i].After); !ok {
+			return nil, false
+		}
+	}
+	return all, true
+}
+
 func (s *bisection) run(ctx context.Context, files []diff.File) (task.Check, error) {
 	s.runs--
-	result, err := s.engine.Try(ctx, s.Gates.Copy(s.base, s.base), files, s.Gates.Checks(s.base)[s.gate-typesGate])
+	result, err := s.engine.Try(ctx, s.Gates.Copy(s.base, s.base), files, s.Gates.StrictChecks(s.base)[s.gate-typesGate])
 	s.seen = append(s.seen, diagnosticsIn(result)...)
 	return result, cmp.Or(err, gate.CannotRun(ctx, result))
 }
@@ -169,9 +178,9 @@ func partition(candidates []*candidate, test func(*candidate) bool) (yes, no []*
 	return yes, no
 }
 
-// diagnosticsIn returns the errors in a check's output that name a line.
+// diagnosticsIn returns the errors and new warnings in a check's output that name a line.
 func diagnosticsIn(check task.Check) []diagnostic.Diagnostic {
-	all := toolchain.Read(diagnostic.Lines(check.Output)).Failures
+	all := toolchain.Read(diagnostic.Lines(strings.ReplaceAll(check.Output, ": warning: ", ": error: "))).Failures
 	return slices.DeleteFunc(all, func(d diagnostic.Diagnostic) bool { return d.Line == 0 })
 }
 
@@ -186,11 +195,17 @@ func (j *Job) blame(group []*candidate, files []diff.File, check task.Check) map
 		if len(named) != 1 || check.Status != task.Fail {
 			continue
 		}
-		here, _ := partition(group, func(e *candidate) bool { return e.File == named[0].Path })
-		for _, e := range here {
-			if at, ok := j.find(e.File, named[0].After, e.Function); len(here) == 1 || ok && at.Line <= c.Line && c.Line <= at.LastLine {
-				blamed[e] = append(blamed[e], c)
-			}
+		file := named[0]
+		holds := func(t edit.Touched) bool {
+			at, ok := j.find(file.Path, file.After, t.Name)
+			return t.File == file.Path && ok && at.Line <= c.Line && c.Line <= at.LastLine
+		}
+		here, _ := partition(group, func(e *candidate) bool { return slices.Contains(e.Files, file.Path) })
+		if len(here) > 1 {
+			here, _ = partition(here, func(e *candidate) bool { return slices.ContainsFunc(e.touched, holds) })
+		}
+		if len(here) == 1 { // Where two share the function, halving tells them apart.
+			blamed[here[0]] = append(blamed[here[0]], c)
 		}
 	}
 	return blamed

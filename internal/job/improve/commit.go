@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mechanic/internal/engine"
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
@@ -18,7 +19,9 @@ import (
 	"mechanic/internal/tree/gitcopy"
 )
 
-func branchOn(day time.Time) string { return "optimized/" + day.Local().Format(time.DateOnly) }
+const branchPrefix = "optimized/"
+
+func branchOn(day time.Time) string { return branchPrefix + day.Local().Format(time.DateOnly) }
 
 // unpushedKey lists the branches with commits that have yet to be gated and pushed.
 const unpushedKey = "improve/unpushed"
@@ -26,15 +29,20 @@ const unpushedKey = "improve/unpushed"
 func (j *Job) unpushed() ([]string, error) { return store.Recall[[]string](j.Store, unpushedKey) }
 
 func (j *Job) setUnpushed(branch string, waiting bool) error {
-	branches, err := j.unpushed()
+	return j.setListed(unpushedKey, branch, waiting)
+}
+
+// setListed adds a branch to one of the job's lists, or takes it off.
+func (j *Job) setListed(key, branch string, listed bool) error {
+	branches, err := store.Recall[[]string](j.Store, key)
 	if err != nil {
 		return err
 	}
 	branches = slices.DeleteFunc(branches, func(b string) bool { return b == branch })
-	if waiting {
+	if listed {
 		branches = append(branches, branch)
 	}
-	return store.Remember(j.Store, unpushedKey, branches)
+	return store.Remember(j.Store, key, branches)
 }
 
 // trailer ends a commit's message. It finds the commit again after a crash, and its task from the commit.
@@ -66,11 +74,11 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 		return done(log[i].Commit), c.setUnpushed(c.Branch, true)
 	}
 	for _, commit := range []string{b.base, head} {
-		if err := c.stillIn(ctx, commit, files[0]); err != nil {
+		if err := c.stillIn(ctx, commit, files); err != nil {
 			return engine.Result{}, err
 		}
 	}
-	commit, err := tree.Commit(ctx, head, c.message()+"\n"+c.mark(), files)
+	commit, err := c.commitOn(ctx, head, c.message()+"\n"+c.mark(), files)
 	if errors.Is(err, gitcopy.ErrConflict) {
 		return engine.Result{}, engine.End{State: task.Stale, Reason: err.Error()}
 	}
@@ -83,6 +91,31 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 	return done(commit), c.setUnpushed(c.Branch, true)
 }
 
+// commitOn commits changes that may have been made from another version of their files.
+func (j *Job) commitOn(ctx context.Context, parent, message string, files []diff.File) (string, error) {
+	var merged []diff.File
+	for _, f := range files {
+		now, err := j.Gates.Tree.Read(ctx, parent, f.Path)
+		if err != nil {
+			return "", err
+		}
+		after, ok := edit.Merge(f, now)
+		if !ok {
+			return "", fmt.Errorf("commit %s: %w", f.Path, gitcopy.ErrConflict)
+		}
+		merged = append(merged, diff.File{Path: f.Path, Before: now, After: after})
+	}
+	return j.Gates.Tree.Commit(ctx, parent, message, merged)
+}
+
+// changesIn returns what one commit changed.
+func (j *Job) changesIn(ctx context.Context, commit string) (parent string, files []diff.File, err error) {
+	if parent, err = j.Gates.Tree.MergeBase(ctx, commit+"^", commit); err == nil {
+		files, err = j.Gates.Tree.Diff(ctx, parent, commit)
+	}
+	return parent, files, err
+}
+
 func (c child) mark() string { return fmt.Sprintf(trailer, c.task.ID, c.ID) }
 
 func (c child) made(commit gitcopy.Logged) bool {
@@ -90,22 +123,28 @@ func (c child) made(commit gitcopy.Logged) bool {
 }
 
 // taskOf reads a commit's trailer. It returns 0 for someone else's commit.
-func taskOf(commit gitcopy.Logged) (id int64) {
+func taskOf(commit gitcopy.Logged) int64 { return idIn(commit, trailer) }
+
+func idIn(commit gitcopy.Logged, trailer string) (id int64) {
 	_, _ = fmt.Sscanf(commit.Message[strings.LastIndexByte(commit.Message, '\n')+1:], trailer, &id, new(string))
 	return id
 }
 
-// stillIn ends the task if the function that was gated is not the one at a commit.
-func (c child) stillIn(ctx context.Context, commit string, file diff.File) error {
-	content, err := c.Gates.Tree.Read(ctx, commit, file.Path)
-	if err != nil {
-		return err
+// stillIn ends the task if a function that was gated is not the one at a commit.
+func (c child) stillIn(ctx context.Context, commit string, files []diff.File) error {
+	touched, err := edit.Reach(files)
+	for _, t := range touched {
+		content, err := c.Gates.Tree.Read(ctx, commit, t.File)
+		if err != nil {
+			return err
+		}
+		gated := files[slices.IndexFunc(files, func(f diff.File) bool { return f.Path == t.File })]
+		was, _ := c.find(t.File, gated.Before, t.Name)
+		if now, ok := c.find(t.File, content, t.Name); !ok || now.id != was.id {
+			return engine.End{State: task.Stale, Reason: fmt.Sprintf("the original is gone: %s has changed since it was scanned", t.Function)}
+		}
 	}
-	was, _ := c.find(file.Path, file.Before, c.Function)
-	if now, ok := c.find(file.Path, content, c.Function); !ok || now.id != was.id {
-		return engine.End{State: task.Stale, Reason: fmt.Sprintf("the original is gone: %s has changed since it was scanned", c.suggestion)}
-	}
-	return nil
+	return err
 }
 
 func (c child) message() string {
@@ -115,10 +154,13 @@ func (c child) message() string {
 	for _, check := range kept.Checks {
 		fmt.Fprintln(&text, strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", check.Name, check.Status, clip.Line(check.Summary, 200)), ", "))
 	}
+	for line := range strings.Lines(kept.Evidence()) {
+		fmt.Fprintln(&text, clip.Line(line, 300))
+	}
 	for _, review := range kept.Reviews {
 		fmt.Fprintf(&text, "%s: %s, %s\n", review.Reviewer, review.Verdict, review.Reason)
 	}
-	if !approvedByReviewers(*kept) || crashChangeIn(kept.Checks) != nil {
+	if !approvedByReviewers(*kept) || needsPerson(kept.Option) != "" {
 		text.WriteString("Approved by a person.\n")
 	}
 	// Once merged, a model's "fixes #7" would close that issue.

@@ -2,18 +2,12 @@ package improve
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"mechanic/internal/check/gate"
 	"mechanic/internal/engine"
-	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/improve/equiv"
-	"mechanic/internal/lang/outline"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 )
@@ -35,7 +29,7 @@ func (r *run) gate(ctx context.Context, e *engine.Run) (engine.Result, error) {
 		if r.outOfTime(1) {
 			break
 		}
-		g := gating{Job: r.Job, base: r.scanned.Base, engine: e, tell: func(gate int, sofar []verdict) {
+		g := gating{Job: r.Job, base: r.scanned.Base, engine: e, earlier: r.gated.Verdicts, tell: func(gate int, sofar []verdict) {
 			e.Say(gateNames[gate])
 			begun := slices.Index(runOrder, gate)
 			progress := pace.at(done, r.funnelOf(slices.Concat(r.gated.Verdicts, sofar), nil))
@@ -60,6 +54,8 @@ type gating struct {
 	*Job
 	base   string
 	engine *engine.Run
+	// earlier are the run's verdicts from before this batch.
+	earlier []verdict
 	// tell is called as each gate begins.
 	tell func(gate int, sofar []verdict)
 }
@@ -80,31 +76,12 @@ func (g gating) gateAll(ctx context.Context, batch []suggestion) ([]verdict, err
 	return g.verdicts(candidates), err
 }
 
-// makeEdits makes each edit and checks its form, which is the first gate.
-func (g gating) makeEdits(ctx context.Context, batch []suggestion) (candidates []*candidate, err error) {
-	g.tell(formGate, nil)
-	release, err := g.Gates.Tree.At(g.base).Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	for _, s := range batch {
-		e := &candidate{verdict: verdict{suggestion: s}}
-		for _, name := range gateNames {
-			e.Checks = append(e.Checks, task.Check{Name: name, Status: task.NotRun})
-		}
-		e.set(formGate, task.Check{Status: task.Pass})
-		if e.file, err = g.form(ctx, s); err != nil {
-			e.set(formGate, task.Check{Status: task.Fail, Summary: err.Error()})
-		}
-		candidates = append(candidates, e)
-	}
-	return candidates, context.Cause(ctx)
-}
-
 func (g gating) run(ctx context.Context, candidates []*candidate) error {
 	if _, err := g.Gates.Baseline(ctx, g.base, g.engine.Output()); err != nil {
 		return err
+	}
+	for _, e := range passing(candidates) {
+		e.files = g.Gates.Copy(g.base, g.base).Format(ctx, e.files)
 	}
 	for _, gate := range []int{typesGate, lintGate} {
 		g.tell(gate, g.verdicts(candidates))
@@ -137,56 +114,10 @@ func passing(candidates []*candidate) []*candidate {
 func (g gating) verdicts(candidates []*candidate) (verdicts []verdict) {
 	for _, e := range candidates {
 		v := e.verdict
-		if v.Checks = gate.ToKeep(v.Checks, g.Masker); e.file.After != nil {
-			v.Diff = g.Masker.Mask(diff.Unified([]diff.File{e.file}))
+		if v.Checks = gate.ToKeep(v.Checks, g.Masker); len(e.files) > 0 {
+			v.Diff = g.Masker.Mask(diff.Unified(e.files))
 		}
 		verdicts = append(verdicts, v)
 	}
 	return verdicts
-}
-
-func (g gating) compareAll(ctx context.Context, candidates []*candidate) error {
-	release, err := g.Gates.Copy(g.base, g.base).Hold(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
-	tests := g.testFiles(ctx, g.base)
-	var group errgroup.Group
-	group.SetLimit(min(runtime.NumCPU(), 8))
-	for _, e := range candidates {
-		group.Go(func() error {
-			e.set(equivalenceGate, g.compare(ctx, e.suggestion, e.file, tests))
-			return context.Cause(ctx)
-		})
-	}
-	return group.Wait()
-}
-
-// compare is the fifth gate. The caller holds the copy.
-func (j *Job) compare(ctx context.Context, s suggestion, file diff.File, tests map[string][]byte) task.Check {
-	started := time.Now()
-	result := equiv.Compare(ctx, equiv.Case{
-		Root: j.Gates.Tree.Root(), Path: file.Path, Before: file.Before, After: file.After,
-		Function: s.Function, Pass: s.Pass, Tests: tests,
-	}, j.Gates.Run)
-	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
-	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {
-		*text = j.Masker.Mask(*text)
-	}
-	check := result.Check()
-	check.Took = time.Since(started)
-	return check
-}
-
-// testFiles reads the tests in the copy. One that cannot be read only makes for fewer inputs.
-func (j *Job) testFiles(ctx context.Context, base string) map[string][]byte {
-	tests := map[string][]byte{}
-	paths, _ := j.Gates.Tree.List(ctx, base)
-	for _, path := range paths {
-		if _, script := outline.Dialect(path); script && guard.IsTest(path) {
-			tests[path], _ = j.dir().Read(path)
-		}
-	}
-	return tests
 }

@@ -26,7 +26,7 @@ func TestForm(t *testing.T) {
 		idea("dry", "  return m;", "  return +n;"):                                       "no match",
 		idea("dry", "  return n;", "  return n; // the same"):                            "changes no code",
 		idea("dry", "function b(n)", "function c(n)"):                                    "lose its export",
-		idea("dry", "function a(n)", "function a(n, m)"):                                 "changes a too",
+		idea("dry", "function a(n)", "function a(n, m)"):                                 "changes no code in b",
 		idea("dry", "  return n;", "  return n == 1; // eslint-disable-line"):            "silences a check",
 		idea("dry", "  return n;", "  try { return +n; } catch {}"):                      "empty catch",
 		idea("dry", "  return n;", `  return require("left-pad")(n);`):                   "new dependency",
@@ -40,8 +40,8 @@ func TestForm(t *testing.T) {
 		if got := e.Checks[formGate].Summary; e.passing() != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s\ngot %q, want %q", reply, got, want)
 		}
-		if clean := strings.TrimSuffix(file, "n;\r\n}") + "+n;\r\n}"; want == "" && string(e.file.After) != clean {
-			t.Errorf("%s\nmade %q", reply, e.file.After)
+		if clean := strings.TrimSuffix(file, "n;\r\n}") + "+n;\r\n}"; want == "" && string(e.files[0].After) != clean {
+			t.Errorf("%s\nmade %q", reply, e.files[0].After)
 		}
 	}
 }

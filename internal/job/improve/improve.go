@@ -22,6 +22,7 @@ import (
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/text/secret"
+	"mechanic/internal/tree/files"
 )
 
 // Deps are what the job works with.
@@ -40,6 +41,7 @@ type Job struct {
 	Deps
 	model     *llm.Client
 	reviewers []reviewer
+	ignored   func() (files.Patterns, error)
 
 	// branching is held while a branch is added to, or gated and pushed.
 	branching *semaphore.Weighted
@@ -51,6 +53,7 @@ type Job struct {
 // New returns the job. It does no work.
 func New(deps Deps) *Job {
 	j := &Job{Deps: deps, model: llm.New(deps.Config.Improve.Model), branching: semaphore.NewWeighted(1)}
+	j.ignored = sync.OnceValues(func() (files.Patterns, error) { return files.Compile(deps.Config.Repair.Ignore) })
 	for i, m := range deps.Config.Reviewers {
 		j.reviewers = append(j.reviewers, newReviewer(m, i))
 	}

@@ -164,7 +164,7 @@ func gatingOf(t testing.TB, j *Job, ideas texts) (g gating, all []suggestion) {
 	must(t, err)
 	for _, at := range found.sites {
 		if ideas[at.Name] != "" {
-			all = append(all, j.suggestionOf(at, ideas[at.Name]))
+			all = append(all, j.suggestionOf(at.unit(), ideas[at.Name]))
 		}
 	}
 	return gating{Job: j, base: base.Commit, engine: runFor(t, j), tell: func(int, []verdict) {}}, all

@@ -24,6 +24,12 @@ type publishResult struct {
 	Dropped  []dropped   `json:"dropped,omitempty"`
 	// Troubles says, for each branch that could not be pushed, why.
 	Troubles map[string]string `json:"troubles,omitempty"`
+	// Pulls says what came of each pull request, and Unproposed why one could not be opened.
+	Pulls      []string `json:"pulls,omitempty"`
+	Unproposed string   `json:"unproposed,omitempty"`
+
+	// causes are the errors behind Troubles.
+	causes map[string]error
 }
 
 // published is a branch whose head has passed the gates.
@@ -59,7 +65,7 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 			_ = e.Overrule(ctx, id, outcome) // it may have left the history
 		}
 	}
-	result.Troubles = map[string]string{}
+	result.Troubles, result.causes = map[string]string{}, map[string]error{}
 	for _, branch := range branches {
 		p := publishing{Job: j, live: e.Output(), drop: func(d dropped) {
 			d.Reason = j.Masker.Mask(d.Reason)
@@ -71,18 +77,19 @@ func (j *Job) publishAll(ctx context.Context, e *engine.Run, self int64) (result
 		case ctx.Err() != nil:
 			return result, context.Cause(ctx)
 		case err != nil:
+			result.causes[branch] = err
 			result.Troubles[branch] = j.Masker.Mask(fmt.Sprintf("%s was not pushed: %v. Its commits are kept, and the next run tries again; `%s` gets them", branch, err, j.Gates.Tree.FetchCommand(branch)))
 		case done.Head != "":
 			result.Branches = append(result.Branches, done)
 			for _, commit := range p.commits {
 				// One that is running will find this out for itself.
-				if t, err := j.Store.Task(taskOf(commit)); err == nil && (t.State == task.Waiting || t.State == task.Queued) {
+				if t, err := j.Store.Task(taskOf(commit)); err == nil && (t.State == task.Waiting || t.State == task.Queued) && t.Step(task.UndoStep) == nil {
 					tell(t.ID, engine.End{State: task.Applied, Reason: done.String()})
 				}
 			}
 		}
 	}
-	return result, nil
+	return result, j.proposeAll(ctx, &result)
 }
 
 // publishing is one branch on its way to origin.
@@ -129,7 +136,9 @@ func (p *publishing) publish(ctx context.Context, branch string) (done published
 	case !p.pushes(ctx):
 		done.Fetch, err = tree.FetchCommand(branch), tree.SetBranch(ctx, branch, head)
 	default:
-		err = tree.Push(ctx, branch, head)
+		if err = p.wantPull(branch); err == nil { // first, so that a crash after the push cannot lose it
+			err = tree.Push(ctx, branch, head)
+		}
 	}
 	if err != nil {
 		return done, err
@@ -181,20 +190,13 @@ func (p *publishing) admit(ctx context.Context, head string, commits []gitcopy.L
 
 // replay makes again each commit that is not on head already.
 func (p *publishing) replay(ctx context.Context, head string, commits []gitcopy.Logged) (string, error) {
-	tree := p.Gates.Tree
 	for _, c := range commits {
-		parent, err := tree.MergeBase(ctx, c.Commit+"^", c.Commit)
+		parent, files, err := p.changesIn(ctx, c.Commit)
 		if err != nil {
 			return "", err
 		} else if parent == head {
 			head = c.Commit
-			continue
-		}
-		files, err := tree.Diff(ctx, parent, c.Commit)
-		if err != nil {
-			return "", err
-		}
-		if head, err = tree.Commit(ctx, head, c.Message, files); err != nil {
+		} else if head, err = p.commitOn(ctx, head, c.Message, files); err != nil {
 			return "", err
 		}
 	}
@@ -240,9 +242,9 @@ func (r publishResult) String() string {
 	for _, b := range r.Branches {
 		parts = append(parts, b.String())
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(append(parts, r.Pulls...), "; ")
 }
 
 func (r publishResult) trouble() string {
-	return strings.Join(slices.Sorted(maps.Values(r.Troubles)), ". ")
+	return cmp.Or(strings.Join(slices.Sorted(maps.Values(r.Troubles)), ". "), r.Unproposed)
 }

@@ -60,7 +60,7 @@ export function send(items) {
 }`
 	after := strings.Replace(before, "queue.internal", "other.internal", 1)
 	s := suggestion{Function: "send", Reason: "items.map in src/pay/send.ts should use other.internal"}
-	got := j.question(s, diff.File{Path: "src/pay/send.ts", Before: []byte(before), After: []byte(after)}, nil)
+	got := j.question(s, []diff.File{{Path: "src/pay/send.ts", Before: []byte(before), After: []byte(after)}}, task.Option{})
 	for _, private := range []string{"billing", "example", "/srv", "sample", "10.1", "internal", "6379", "pay"} {
 		if strings.Contains(got, private) {
 			t.Errorf("%q is in\n%s", private, got)

@@ -56,9 +56,10 @@ func (r *run) next() (engine.Step, error) {
 		return engine.Action{Name: name, Note: note, Approval: engine.Nobody, Harmless: harmless, Run: do}, nil
 	}
 	unpushed, err := r.unpushed()
+	unproposed, unread := r.unproposed()
 	switch {
-	case err != nil:
-		return nil, err
+	case err != nil || unread != nil:
+		return nil, errors.Join(err, unread)
 	case !t.Done(stepScan):
 		return action(stepScan, "ask the model about each function that has changed", true, r.scan)
 	case busy && !t.Done(stepGates):
@@ -66,7 +67,7 @@ func (r *run) next() (engine.Step, error) {
 	case busy && !t.Done(stepReview):
 		return action(stepReview, "have what passed reviewed", true, r.review)
 	case t.Mode.DryRun:
-	case !t.Done(stepPublish) && (len(unpushed) > 0 || t.Step(stepPublish) != nil):
+	case !t.Done(stepPublish) && (len(unpushed)+len(unproposed) > 0 || t.Step(stepPublish) != nil):
 		return action(stepPublish, publishNote, false, r.publish)
 	case (busy || t.Done(stepPublish)) && !t.Done(stepSummary):
 		return action(stepSummary, "send a summary", false, r.summarise)

@@ -1,17 +1,17 @@
 package improve
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
-	"mechanic/internal/engine"
-	"mechanic/internal/engine/guard"
-	"mechanic/internal/lang/lex"
+	"github.com/dustin/go-humanize/english"
+
+	"mechanic/internal/job/improve/edit"
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/outline"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/clip"
@@ -19,7 +19,7 @@ import (
 	"mechanic/internal/text/lazy"
 )
 
-// suggestion is what the model said about one function. Its text is masked: the
+// suggestion is what the model said about one unit. Its text is masked: the
 // edit is made again from Reply whenever it is needed.
 type suggestion struct {
 	ID       string `json:"id"`
@@ -29,17 +29,35 @@ type suggestion struct {
 	Pass     string `json:"pass"`
 	Reason   string `json:"reason"`
 	Reply    string `json:"reply"`
+	// With are the unit's other functions, if it is a group of duplicates.
+	With []edit.Function `json:"with,omitempty"`
 }
 
-func (j *Job) suggestionOf(at site, reply string) suggestion {
-	a := readAnswer(reply)
+func (j *Job) suggestionOf(u unit, reply string) suggestion {
+	a, first := readAnswer(reply), u.sites[0]
 	if passes := j.Config.Improve.Passes; len(passes) == 1 {
 		a.Pass = cmp.Or(a.Pass, passes[0])
+	} else if u.isGroup() {
+		a.Pass = cmp.Or(a.Pass, "dry")
 	}
-	return suggestion{at.id, at.path, at.Line, at.Name, a.Pass, cmp.Or(clip.Line(a.Reason, 300), "the model gave no reason"), reply}
+	s := suggestion{u.id, first.path, first.Line, first.Name, a.Pass, cmp.Or(clip.Line(a.Reason, 300), "the model gave no reason"), reply, nil}
+	for _, at := range u.sites[1:] {
+		s.With = append(s.With, edit.Function{File: at.path, Name: at.Name})
+	}
+	return s
 }
 
-func (s suggestion) String() string { return s.Function + " in " + s.File }
+// functions are those that the model was asked about.
+func (s suggestion) functions() []edit.Function {
+	return append([]edit.Function{{File: s.File, Name: s.Function}}, s.With...)
+}
+
+func (s suggestion) String() string {
+	if len(s.With) > 0 {
+		return fmt.Sprintf("%s in %s and %s", s.Function, s.File, english.Plural(len(s.With), "function", "")+" like it")
+	}
+	return s.Function + " in " + s.File
+}
 
 // answer is a reply, whether it came as blocks or as JSON.
 type answer struct {
@@ -52,12 +70,14 @@ var passLine = lazy.Regexp(`(?i)\b(resilience|efficiency|dry)\b[\s*:-]*(?:reason
 
 func readAnswer(text string) answer {
 	if head, _, found := strings.Cut(text, "<<<<<<<"); found {
-		a := answer{blocks: text[len(head):]} // the reason may read like a file's name
-		if match := passLine().FindStringSubmatch(head); match != nil {
-			a.Pass, a.Reason = strings.ToLower(match[1]), match[2]
+		var a answer
+		above := strings.TrimSpace(head) // the lines after the reason, which may itself read like a file's name
+		if match := passLine().FindStringSubmatchIndex(head); match != nil {
+			a.Pass, a.Reason, above = strings.ToLower(head[match[2]:match[3]]), head[match[4]:match[5]], head[match[1]:]
 		} else {
-			a.Reason, _, _ = strings.Cut(strings.TrimSpace(head), "\n")
+			a.Reason, above, _ = strings.Cut(above, "\n")
 		}
+		a.blocks = above + "\n" + text[len(head):]
 		return a
 	}
 	// Small models often answer in JSON whatever they are asked for.
@@ -74,132 +94,100 @@ func readAnswer(text string) answer {
 
 var errNothing = errors.New("it suggests no change")
 
-// apply makes the edit in a reply. The function's own lines are searched first,
+// reader returns a file of the base, or nil if there is none.
+type reader func(path string) ([]byte, error)
+
+// apply makes the edit in a reply. The unit's own lines are searched first,
 // since the lines that it quotes may well occur elsewhere too.
-func (j *Job) apply(at site, said string) (file diff.File, err error) {
+func (j *Job) apply(u unit, said string, read reader) (files []diff.File, err error) {
 	a := readAnswer(said)
 	if a.Original != "" && a.Original == a.Improved {
-		return file, errNothing
+		return nil, errNothing
 	}
-	for _, around := range []int{0, contextLines} {
-		span := at.lines(around)
-		var changed []diff.File
-		changed, err = reply.Apply(a.blocks, reply.Target{
-			Span:     &reply.Span{Path: at.path, From: min(around, at.Line-1), To: min(around, at.Line-1) + at.LastLine - at.Line + 1},
-			Editable: []string{at.path}, Unmask: j.Masker.Unmask, Exists: func(string) bool { return false },
-			Open: func(path string) ([]byte, error) {
-				if path != at.path {
-					return nil, fmt.Errorf("only %s may be edited", at.path)
-				}
-				return at.content[span.Start:span.End], nil
-			},
-		})
-		if err == nil && len(changed) == 0 || errors.Is(err, reply.ErrUnchanged) {
-			return file, errNothing
-		} else if err == nil {
-			return diff.File{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}, nil
+	if !u.isGroup() {
+		files, err = j.applyWithin(u.sites[0], a.blocks)
+	}
+	if u.isGroup() || err != nil {
+		for _, around := range []int{0, contextLines} {
+			if files, err = reply.Apply(a.blocks, j.targetOf(u, around, read)); err == nil {
+				break
+			}
 		}
 	}
-	return file, err
-}
-
-// editOf makes a suggestion's edit in the file as it is given.
-func (j *Job) editOf(s suggestion, content []byte) (diff.File, error) {
-	at, ok := j.find(s.File, content, s.Function)
-	if !ok {
-		return diff.File{}, fmt.Errorf("%s is gone", s)
+	if err == nil && len(files) == 0 || errors.Is(err, reply.ErrUnchanged) {
+		return nil, errNothing
 	}
-	return j.apply(at, s.Reply)
+	return files, err
 }
 
-// limitsOf is what any edit for a suggestion must pass: the guard's rules, and keeping to its function.
-func (j *Job) limitsOf(s suggestion, base string) engine.Edit {
-	return engine.Edit{
-		Name: stepSuggest, Branch: j.Gates.Copy(base, base), Rules: guard.Rules{Editable: []string{s.File}, Conservative: true},
-		Vet: func(files []diff.File) error {
-			if len(files) == 0 {
-				return nil
+// applyWithin makes an edit that keeps to a function's lines, which works even if the file has them twice.
+func (j *Job) applyWithin(at site, blocks string) ([]diff.File, error) {
+	span := at.lines(0)
+	changed, err := reply.Apply(blocks, reply.Target{
+		Span:     &reply.Span{Path: at.path, To: at.LastLine - at.Line + 1},
+		Editable: []string{at.path}, Unmask: j.Masker.Unmask, Exists: func(string) bool { return true },
+		Open: func(path string) ([]byte, error) {
+			if path != at.path {
+				return nil, errors.New("it is another file")
 			}
-			return keepsToItself(s, files[0])
+			return at.content[span.Start:span.End], nil
 		},
+	})
+	if err != nil || len(changed) == 0 {
+		return nil, err
 	}
+	return []diff.File{{Path: at.path, Before: at.content, After: slices.Concat(at.content[:span.Start], changed[0].After, at.content[span.End:])}}, nil
 }
 
-// form is the first gate. It returns the edit even when it refuses it, for the record.
-func (g gating) form(ctx context.Context, s suggestion) (diff.File, error) {
-	content, err := g.dir().Read(s.File)
+// targetOf lets a reply change or create any file that a run would scan. Of several matches, it means the one near the unit.
+func (j *Job) targetOf(u unit, around int, read reader) reply.Target {
+	first := u.sites[0]
+	target := reply.Target{Editable: u.paths(), Main: first.path, Unmask: j.Masker.Unmask, Shown: map[string][]string{}}
+	for _, at := range u.sites {
+		target.Shown[at.path] = append(target.Shown[at.path], at.lines(around).In(at.content))
+	}
+	if !u.isGroup() {
+		target.Span = &reply.Span{Path: first.path, From: first.Line - 1, To: first.LastLine}
+	}
+	target.Open = func(path string) ([]byte, error) {
+		if _, outlined := outline.Dialect(path); !fs.ValidPath(path) || !outlined || !lang.Related(path, first.path) || !j.isSource(path) {
+			return nil, fmt.Errorf("%s may not be edited", path)
+		}
+		content, err := read(path)
+		if err == nil && lang.IsGenerated(path, content) {
+			return nil, fmt.Errorf("%s is generated, and may not be edited", path)
+		}
+		return content, err
+	}
+	target.Exists = func(path string) bool {
+		content, _ := target.Open(path)
+		return content != nil
+	}
+	return target
+}
+
+// unitOf finds a suggestion's functions again.
+func (j *Job) unitOf(s suggestion, read reader) (unit, error) {
+	u := unit{id: s.ID}
+	for _, f := range s.functions() {
+		content, err := read(f.File)
+		if err != nil {
+			return u, err
+		}
+		at, ok := j.find(f.File, content, f.Name)
+		if !ok {
+			return u, fmt.Errorf("%s is gone", f)
+		}
+		u.sites = append(u.sites, at)
+	}
+	return u, nil
+}
+
+// editOf makes a suggestion's edit.
+func (j *Job) editOf(s suggestion, read reader) ([]diff.File, error) {
+	u, err := j.unitOf(s, read)
 	if err != nil {
-		return diff.File{}, err
+		return nil, err
 	}
-	file, err := g.editOf(s, content)
-	switch {
-	case err != nil:
-		return file, err
-	case s.Pass != "" && !slices.Contains(g.Config.Improve.Passes, s.Pass):
-		return file, fmt.Errorf("%q is not among improve.passes", s.Pass)
-	}
-	return file, g.engine.Vet(ctx, g.limitsOf(s, g.base), []diff.File{file}, false)
-}
-
-// keepsToItself holds an edit to the one function that the gates and the commit will name. Around it, it may only add.
-func keepsToItself(s suggestion, file diff.File) error {
-	if err := guard.Silences([]diff.File{file}); err != nil {
-		return err
-	}
-	before, _ := outline.Of(file.Path, file.Before)
-	after, err := outline.Of(file.Path, file.After)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(before, func(f outline.Function) bool { return f.Name == s.Function })
-	k := slices.IndexFunc(after, func(f outline.Function) bool { return f.Name == s.Function })
-	if i < 0 || k < 0 {
-		return fmt.Errorf("it removes or renames %s", s.Function)
-	}
-	own := before[i]
-	for _, other := range before {
-		if apart := other.End <= own.Start || own.End <= other.Start; apart && !bytes.Contains(file.After, file.Before[other.Start:other.End]) {
-			return fmt.Errorf("it changes %s too", other.Name)
-		}
-	}
-	kept := linesAround(file.Path, file.After, after[k].Span)
-	for _, line := range linesAround(file.Path, file.Before, own.Span) {
-		at := slices.Index(kept, line)
-		if at < 0 {
-			return fmt.Errorf("it changes code outside %s, where it may only add lines", s.Function)
-		}
-		kept = kept[at+1:]
-	}
-	if slices.Equal(code(file.Path, own.In(file.Before)), code(file.Path, after[k].In(file.After))) {
-		return errors.New("it changes no code in " + s.Function)
-	}
-	return nil
-}
-
-// linesAround lists the lines of code that hold no part of a function. Equivalence
-// would miss a change to one that only other code reads.
-func linesAround(path string, src []byte, function outline.Span) (lines []string) {
-	dialect, _ := outline.Dialect(path)
-	var line []string
-	shared := false
-	for tokens := lex.Code(src, dialect); len(tokens) > 0; {
-		line = append(line, tokens[0].In(src))
-		shared = shared || function.Start <= tokens[0].Start && tokens[0].Start < function.End
-		if tokens = tokens[1:]; len(tokens) == 0 || tokens[0].First {
-			if !shared {
-				lines = append(lines, strings.Join(line, " "))
-			}
-			line, shared = nil, false
-		}
-	}
-	return lines
-}
-
-func code(path, text string) (tokens []string) {
-	dialect, _ := outline.Dialect(path)
-	src := []byte(text)
-	for _, token := range lex.Code(src, dialect) {
-		tokens = append(tokens, token.In(src))
-	}
-	return tokens
+	return j.apply(u, s.Reply, read)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"mechanic/internal/check"
@@ -13,7 +14,6 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/task"
-	"mechanic/internal/text/diff"
 )
 
 // The steps of a suggestion.
@@ -32,7 +32,7 @@ type survivor struct {
 func (r *run) findingOf(v verdict) task.Finding {
 	v.Diff = "" // the attempt will have it
 	return task.Finding{
-		Kind: task.Improve, Key: fmt.Sprintf("%d/%s", r.task.ID, v.ID), Fingerprint: v.ID, File: v.File, Line: v.Line, Files: []string{v.File},
+		Kind: task.Improve, Key: fmt.Sprintf("%d/%s", r.task.ID, v.ID), Fingerprint: v.ID, File: v.File, Line: v.Line, Files: v.editable(),
 		Group: r.task.Group, Title: v.Function, Message: v.Function + ": " + v.headline(), Start: task.OnRequest,
 		Data: task.Encode(survivor{v, r.scanned.Base, r.branch()}),
 	}
@@ -57,6 +57,8 @@ func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, 
 	switch c := (child{j, data, t}); {
 	case err != nil:
 		return nil, err
+	case t.Step(task.UndoStep) != nil:
+		return engine.Action{Name: task.UndoStep, Note: "take it off the branch", Approval: engine.Nobody, Run: c.undo}, nil
 	case !t.Done(stepSuggest):
 		return c.edit(ctx), nil
 	case len(t.Kept()) == 0:
@@ -67,8 +69,8 @@ func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, 
 }
 
 func (c child) edit(ctx context.Context) engine.Edit {
-	step := c.limitsOf(c.suggestion, c.Base)
-	step.Checks = append(c.Gates.Checks(c.Base), check.Check{Name: gateNames[equivalenceGate], Run: c.equivalence})
+	step := c.limitsOf(c.verdict, c.Base)
+	step.Checks = append(c.Gates.StrictChecks(c.Base), check.Check{Name: gateNames[equivalenceGate], Run: c.equivalence})
 	step.Suggest, step.Approval = c.offer, engine.Person
 	step.Labels = []string{task.Unproven} // the gates show only that it does no harm
 	if c.Gates.Confined(ctx) {
@@ -78,40 +80,51 @@ func (c child) edit(ctx context.Context) engine.Edit {
 	}
 	if c.task.Round > 0 { // a person has asked for another
 		step.Model, step.MaxAttempts = c.model, 2
-		step.Brief = prompt.Brief{
-			Task:  fmt.Sprintf("Improve the function %s, keeping its behaviour, and change no other. The aim: %s", c.Function, c.headline()),
-			Files: []prompt.File{{Path: c.File, Lines: []int{c.Line}}},
-			Places: func(files map[string][]byte) []prompt.Place {
-				at, found := c.find(c.File, files[c.File], c.Function)
-				if !found {
-					return nil
-				}
-				return c.places(c.File, at.content, at.Line, at.LastLine-at.Line)
-			},
-		}
+		step.Brief = c.briefAgain()
 	}
 	return step
 }
 
-func (c child) offer(_ context.Context, files map[string][]byte) (engine.Suggestions, error) {
-	file, err := c.editOf(c.suggestion, files[c.File])
-	offered := engine.Suggestions{By: task.Ready, Options: []engine.Suggestion{{Summary: c.headline(), Files: []diff.File{file}}}}
-	if c.Outcome != ungated {
-		offered.Options[0].Checks = c.Checks
+func (c child) briefAgain() prompt.Brief {
+	brief := prompt.Brief{Task: fmt.Sprintf("Improve the function %s, keeping its behaviour. The aim: %s", c.Function, c.headline())}
+	for _, path := range c.editable() {
+		brief.Files = append(brief.Files, prompt.File{Path: path})
 	}
-	return offered, err
+	brief.Files[0].Lines = []int{c.Line}
+	for i := range brief.Files {
+		for _, f := range c.With {
+			brief.Files[i].Terms = append(brief.Files[i].Terms, f.Name[strings.LastIndexByte(f.Name, '.')+1:])
+		}
+	}
+	brief.Places = func(files map[string][]byte) []prompt.Place {
+		if at, found := c.find(c.File, files[c.File], c.Function); found && len(c.editable()) == 1 {
+			return c.places(at, at.content)
+		}
+		return nil
+	}
+	return brief
+}
+
+func (c child) offer(ctx context.Context, base map[string][]byte) (engine.Suggestions, error) {
+	files, err := c.editOf(c.suggestion, func(path string) ([]byte, error) { return base[path], nil })
+	option := engine.Suggestion{Summary: c.headline(), Files: files}
+	if c.Outcome != ungated {
+		option.Files, option.Checks = c.Gates.Copy(c.Base, c.Base).Format(ctx, files), c.Checks
+	}
+	return engine.Suggestions{By: task.Ready, Options: []engine.Suggestion{option}}, err
 }
 
 func (c child) equivalence(ctx context.Context, in check.Target) task.Check {
 	if len(in.Files) == 0 {
 		return task.Check{Status: task.Skip, Summary: "nothing has changed"}
 	}
-	return c.compare(ctx, c.suggestion, in.Files[0], c.testFiles(ctx, c.Base))
+	return c.compare(ctx, c.suggestion, in.Files, c.testFiles(ctx, c.Base))
 }
 
-// review decides about a suggestion. Reviewers see only what passed every gate,
-// and they can stop a change to what happens on a crash, but only a person can approve it.
-func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engine.Decision, error) {
+// review decides about a suggestion. Reviewers see only what passed every gate. They can
+// stop an intended difference, or what could not be run, but only a person can approve it.
+func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (decision engine.Decision, err error) {
+	defer func() { decision.Score = score(a, decision) }()
 	if doubt := unclearIn(a.Checks); doubt != nil {
 		return engine.Decision{Verdict: task.Quarantine, Reason: doubt.Name + ": " + doubt.Summary}, nil
 	}
@@ -122,11 +135,39 @@ func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (engin
 	if len(c.reviewers) < 2 {
 		return engine.Decision{Reason: "it passed the gates; with fewer than two reviewers configured, a person reviews"}, nil
 	}
-	decision, err := c.askReviewers(ctx, e, c.question(c.suggestion, files[0], a.Checks))
-	if decision.Verdict == task.Approve && crashChangeIn(a.Checks) != nil {
-		decision.Verdict, decision.Reason = "", decision.Reason+", but it changes what happens on a crash, so a person decides"
+	decision, err = c.askReviewers(ctx, e, c.question(c.suggestion, files, a.Option))
+	if why := needsPerson(a.Option); decision.Verdict == task.Approve && why != "" {
+		decision.Verdict, decision.Reason = "", decision.Reason+", but a person decides: "+why
 	}
 	return decision, err
+}
+
+// needsPerson says why reviewers alone cannot approve an edit that passed its gates, or returns "".
+func needsPerson(edit task.Option) string {
+	for _, c := range edit.Checks {
+		if c.Name == task.Equivalence && c.Status != task.Pass {
+			return c.Summary
+		}
+	}
+	return edit.Flag
+}
+
+// score ranks what a person has to decide: by whether every gate could judge it,
+// then by its reviewers' approval and confidence, and then the shortest first.
+func score(a task.Attempt, decision engine.Decision) float64 {
+	if decision.Verdict == task.Approve || decision.Verdict == task.Reject {
+		return 0
+	}
+	total := 0.1 / float64(1+strings.Count(a.Diff, "\n+")+strings.Count(a.Diff, "\n-"))
+	if unclearIn(a.Checks) == nil {
+		total++
+	}
+	for _, review := range decision.Reviews {
+		if review.Verdict == task.Approve {
+			total += 2 + review.Confidence
+		}
+	}
+	return total
 }
 
 // delivery is the record of a suggestion's commit step.
@@ -151,7 +192,7 @@ func (c child) deliver() (engine.Step, error) {
 		return c.appliedBy(stepCommit), nil
 	case !c.task.Done(stepPublish):
 		c.Branch = committed.Branch
-		return engine.Action{Name: stepPublish, Note: publishNote, Approval: engine.Nobody, Insist: true, Run: c.publish}, nil
+		return engine.Action{Name: stepPublish, Note: publishNote, Approval: engine.Nobody, Insist: true, Shared: true, Run: c.publish}, nil
 	}
 	return c.appliedBy(stepPublish), nil
 }
@@ -180,5 +221,6 @@ func (c child) publish(ctx context.Context, e *engine.Run) (engine.Result, error
 	if err == nil && !slices.ContainsFunc(log, c.made) {
 		err = engine.End{State: task.Reverted, Reason: "its commit was left out of " + c.Branch}
 	}
-	return engine.Result{Note: cmp.Or(published.String(), "it is on "+c.Branch)}, err
+	note := cmp.Or(published.String(), "it is on "+c.Branch)
+	return engine.Result{Note: strings.TrimSuffix(note+"; "+published.Unproposed, "; ")}, err
 }

@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/engine"
 	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/task"
+	"mechanic/internal/text/clip"
 )
 
 func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
@@ -26,12 +27,10 @@ func (r *run) summarise(context.Context, *engine.Run) (engine.Result, error) {
 }
 
 // Ending tells of a run that failed before its summary, since at night nobody is watching.
-// It also keeps the rejection of a suggestion that has a commit.
+// It also remembers a suggestion that was turned down.
 func (j *Job) Ending(_ context.Context, t task.Task) string {
-	if t.State == task.Rejected && t.Step(stepCommit) != nil {
-		if err := j.noteRejection(t.ID); err != nil {
-			return "the rejection lasts only as long as this task is in the history: " + err.Error()
-		}
+	if err := j.noteEnding(t); err != nil {
+		return "the rejection lasts only as long as this task is in the history: " + err.Error()
 	}
 	if t.Key == runKey && t.State == task.Failed && !t.Mode.DryRun && !t.Done(stepSummary) {
 		j.Notify("the improvement run failed", t.Reason)
@@ -58,31 +57,20 @@ func (r *run) summary(children []task.Task) string {
 		}
 	}
 	undecided := inState(children, task.Quarantined, task.Waiting)
-	slices.SortStableFunc(undecided, func(a, b task.Task) int { return cmp.Compare(rank(b), rank(a)) })
+	slices.SortStableFunc(undecided, func(a, b task.Task) int { return task.BestFirst(&a, &b) })
 	if len(undecided) > 0 {
-		text.WriteString("\nFor you to decide, with `mechanic show`, `approve` or `reject` and the number\n")
+		text.WriteString("\nFor you to decide, the best first. `mechanic show` takes a number, and `approve` and `reject` take several\n")
 	}
 	for _, c := range undecided[:min(len(undecided), best)] {
 		fmt.Fprintf(&text, "• %d: %s, %s\n    %s\n", c.ID, c.File, c.Message, c.Reason)
+		for line := range strings.Lines(c.Evidence()) {
+			fmt.Fprintf(&text, "    %s\n", clip.Chars(strings.TrimSpace(line), 200))
+		}
 	}
 	if more := len(undecided) - best; more > 0 {
 		fmt.Fprintf(&text, "and %d more\n", more)
 	}
 	return text.String()
-}
-
-// rank ranks what is undecided: by whether it passed every gate, then by its reviewers' approval.
-func rank(t task.Task) (score float64) {
-	a := t.Last()
-	if a == nil || unclearIn(a.Checks) != nil {
-		return -1
-	}
-	for _, review := range a.Reviews {
-		if review.Verdict == task.Approve {
-			score += 1 + review.Confidence
-		}
-	}
-	return score
 }
 
 // outcome is a run in one line.
@@ -112,7 +100,7 @@ func (r *run) outcome(children []task.Task) string {
 // countByState counts suggestions by how they stand.
 func countByState(children []task.Task) string {
 	var parts []string
-	for _, state := range []task.State{task.Applied, task.Proposed, task.Waiting, task.Quarantined, task.Rejected, task.Reverted, task.Stale, task.Failed} {
+	for _, state := range []task.State{task.Applied, task.Proposed, task.Waiting, task.Quarantined, task.Rejected, task.Reverted, task.Undone, task.Stale, task.Failed} {
 		if n := len(inState(children, state)); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, state))
 		}
@@ -146,7 +134,7 @@ func (r *run) funnel(children []task.Task) []task.Count {
 
 // funnelOf counts what has got through each stage. What a gate could not judge has not got through it.
 func (r *run) funnelOf(verdicts []verdict, children []task.Task) []task.Count {
-	funnel := []task.Count{{Name: "scanned", N: r.scanned.Asked}, {Name: "suggested", N: len(r.scanned.Suggestions)}}
+	funnel := []task.Count{{Name: "scanned", N: r.scanned.Asked + r.scanned.Groups}, {Name: "suggested", N: len(r.scanned.Suggestions)}}
 	verdicts = slices.Clone(verdicts)
 	for gate, name := range gateNames {
 		verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool {

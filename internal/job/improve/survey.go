@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"mechanic/internal/engine/guard"
+	"mechanic/internal/job/improve/duplicate"
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/outline"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
-	"mechanic/internal/tree/files"
 )
 
 // site is a function in its file.
@@ -24,24 +26,47 @@ type site struct {
 	content  []byte
 }
 
+// unit is what one question is about: a function, or several that repeat each other.
+type unit struct {
+	id    string
+	sites []site
+}
+
+func (at site) unit() unit { return unit{at.id, []site{at}} }
+
+func (u unit) isGroup() bool { return len(u.sites) > 1 }
+
+func (u unit) paths() (paths []string) {
+	for _, at := range u.sites {
+		paths = append(paths, at.path)
+	}
+	return distinct(paths)
+}
+
+func distinct(all []string) (each []string) {
+	for _, one := range all {
+		if !slices.Contains(each, one) {
+			each = append(each, one)
+		}
+	}
+	return each
+}
+
 // survey is every function that a run could ask about.
 type survey struct {
 	sites []site
+	// paths lists every file of the project.
+	paths []string
 	// notScanned counts what was left out, by why.
 	notScanned map[string]int
 }
 
-// longestFunction is in bytes. Of a longer one, only the functions inside it are asked about.
-const longestFunction = 12_000
-
-func (j *Job) survey(ctx context.Context, base string) (survey, error) {
-	found := survey{notScanned: map[string]int{}}
-	ignored, err := files.Compile(j.Config.Repair.Ignore)
-	if err != nil {
+func (j *Job) survey(ctx context.Context, base string) (found survey, err error) {
+	found.notScanned = map[string]int{}
+	if _, err := j.ignored(); err != nil {
 		return found, err
 	}
-	paths, err := j.Gates.Tree.List(ctx, base)
-	if err != nil {
+	if found.paths, err = j.Gates.Tree.List(ctx, base); err != nil {
 		return found, err
 	}
 	release, err := j.Gates.Tree.At(base).Hold(ctx)
@@ -49,13 +74,12 @@ func (j *Job) survey(ctx context.Context, base string) (survey, error) {
 		return found, err
 	}
 	defer release()
-	for _, name := range paths {
-		switch l := lang.Of(name); {
+	for _, name := range found.paths {
+		switch _, outlined := outline.Dialect(name); {
 		case ctx.Err() != nil:
 			return found, context.Cause(ctx)
-		case ignored.Match(name) || guard.IsTest(name) || guard.IsCheckSetting(name):
-		case l.Kind == lang.Markup, l.Kind == lang.Data:
-		case !l.IsScript():
+		case !j.isSource(name):
+		case !outlined:
 			found.notScanned[strings.ToLower(path.Ext(name))+" files"]++
 		case j.guard().Forbids(name, nil) != nil:
 			found.notScanned["protected files"]++
@@ -64,6 +88,13 @@ func (j *Job) survey(ctx context.Context, base string) (survey, error) {
 		}
 	}
 	return found, nil
+}
+
+// isSource reports whether a file is the project's own program, and no test or setting.
+func (j *Job) isSource(name string) bool {
+	ignored, err := j.ignored()
+	kind := lang.Of(name).Kind
+	return err == nil && !ignored.Match(name) && !guard.IsTest(name) && !guard.IsCheckSetting(name) && kind != lang.Markup && kind != lang.Data
 }
 
 func (j *Job) surveyFile(found *survey, name string) {
@@ -84,16 +115,43 @@ func (j *Job) surveyFile(found *survey, name string) {
 	if err != nil {
 		found.notScanned["files that do not parse"]++
 	}
-	covered := 0
-	for _, f := range functions {
-		switch {
-		case f.Start < covered: // it is asked about as part of the one around it
-		case f.End-f.Start > longestFunction:
-			found.notScanned["very long functions"]++
-		default:
-			found.sites, covered = append(found.sites, site{f, j.idOf(f.In(content)), name, content}), f.End
+	units, tooLong := edit.Units(functions)
+	if tooLong > 0 {
+		found.notScanned["very long functions"] += tooLong
+	}
+	for _, f := range units {
+		found.sites = append(found.sites, site{f, j.idOf(f.In(content)), name, content})
+	}
+}
+
+// groups finds the functions that repeat each other, if that is looked for.
+func (j *Job) groups(found survey) (groups []unit) {
+	if !slices.Contains(j.Config.Improve.Passes, "dry") {
+		return nil
+	}
+	var functions []duplicate.Function
+	for _, at := range found.sites {
+		functions = append(functions, duplicate.Function{Path: at.path, Code: at.In(at.content), Package: packageOf(at.path, found.paths)})
+	}
+	for _, members := range duplicate.Find(functions) {
+		var group unit
+		for _, i := range members {
+			group.sites, group.id = append(group.sites, found.sites[i]), group.id+found.sites[i].id
+		}
+		group.id = j.idOf(group.id)
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// packageOf returns the nearest folder with a package.json. A helper cannot be shared beyond it without a new dependency.
+func packageOf(name string, sorted []string) string {
+	for dir := range pathname.FoldersAbove(name) {
+		if _, found := slices.BinarySearch(sorted, path.Join(dir, "package.json")); found {
+			return dir
 		}
 	}
+	return "."
 }
 
 func (j *Job) dir() tree.Dir { return tree.Dir(j.Gates.Tree.Root()) }

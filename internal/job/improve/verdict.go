@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/check/gate"
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
@@ -24,7 +25,7 @@ const (
 	equivalenceGate
 )
 
-var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, "equivalence"}
+var gateNames = []string{"form", gate.Types, gate.Lint, gate.Tests, task.Equivalence}
 
 // runOrder has equivalence ahead of the tests. It takes a moment each, and finds nearly
 // all that would fail them, so the rest usually pass in one run.
@@ -35,7 +36,7 @@ type outcome string
 
 const (
 	passed   outcome = "passed"
-	recovers outcome = "recovers" // it passed, but changes what happens on a crash
+	recovers outcome = "recovers" // it passed, but for an intended difference
 	unclear  outcome = "unclear"
 	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
 	rejected outcome = "rejected"
@@ -47,6 +48,16 @@ type verdict struct {
 	Diff    string       `json:"diff,omitempty"`
 	Checks  []task.Check `json:"checks"`
 	Outcome outcome      `json:"outcome"`
+	// Files are those that its edit changes or creates.
+	Files    []string `json:"files,omitempty"`
+	Identity identity `json:"identity,omitzero"`
+}
+
+func (v verdict) editable() (paths []string) {
+	for _, f := range v.functions() {
+		paths = append(paths, f.File)
+	}
+	return distinct(append(paths, v.Files...))
 }
 
 // gateResult is the record of a run's gates.
@@ -62,7 +73,8 @@ func (v verdict) stoppedAt(status task.CheckStatus) *task.Check {
 // candidate is a suggestion on its way through the gates.
 type candidate struct {
 	verdict
-	file diff.File
+	files   []diff.File
+	touched []edit.Touched
 }
 
 func (e *candidate) set(gate int, check task.Check) {
@@ -80,7 +92,7 @@ func (e *candidate) outcome() outcome {
 		return ungated
 	case unclearIn(e.Checks) != nil:
 		return unclear
-	case crashChangeIn(e.Checks) != nil:
+	case intendedIn(e.Checks) != nil:
 		return recovers
 	}
 	return passed
@@ -91,8 +103,8 @@ func unclearIn(checks []task.Check) *task.Check {
 	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.IsIntended), task.Unclear)
 }
 
-// crashChangeIn returns the result that shows what now happens in place of a crash, or nil.
-func crashChangeIn(checks []task.Check) *task.Check {
+// intendedIn returns the result that shows an intended difference, or nil.
+func intendedIn(checks []task.Check) *task.Check {
 	if i := slices.IndexFunc(checks, equiv.IsIntended); i >= 0 {
 		return &checks[i]
 	}

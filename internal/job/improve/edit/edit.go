@@ -3,6 +3,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,8 +27,8 @@ type Touched struct {
 	Before, After string
 	// Apart lists the file's other changed, new and removed functions, less the helpers that this one uses.
 	Apart []string
-	// Memo says how React's memo around it has changed, if it has.
-	Memo string
+	// Caution says what the edit does to it that running it cannot show, if anything.
+	Caution string
 }
 
 // Reach lists the functions that an edit touches. It refuses an edit that could change behaviour in any other way.
@@ -42,7 +43,7 @@ func Reach(files []diff.File) (touched []Touched, err error) {
 		changes = append(changes, c)
 	}
 	for _, c := range changes {
-		own, err := c.touched()
+		own, err := c.touched(changes)
 		if err == nil {
 			err = c.keepsTheRest(len(own) == 0)
 		}
@@ -83,7 +84,7 @@ func changeOf(f diff.File) (c change, err error) {
 	return c, nil
 }
 
-func (c change) touched() (all []Touched, err error) {
+func (c change) touched(edit []change) (all []Touched, err error) {
 	for _, was := range c.before.units {
 		now, kept := c.after.function(was.Name)
 		if !kept {
@@ -91,8 +92,8 @@ func (c change) touched() (all []Touched, err error) {
 			continue
 		}
 		t := Touched{Function: Function{c.path, was.Name}, Before: c.before.code(was.Span), After: c.after.code(now.Span)}
-		t.Memo = memoChange(c.before.memos, c.after.memos, was.Name)
-		if t.Before != t.After || t.Memo != "" || c.after.uses(now.Span, c.rebound...) {
+		t.Caution = cmp.Or(memoChange(c.before.memos, c.after.memos, was.Name), c.needsScript(now.Span, edit))
+		if t.Before != t.After || t.Caution != "" || c.after.uses(now.Span, c.rebound...) {
 			all = append(all, t)
 		}
 	}

@@ -46,6 +46,7 @@ func TestReach(t *testing.T) {
 		"a script's function goes":   {main: "«function h(n) { return n }\n¦»function f() { return «h(1)¦1» }", want: "it removes or renames h"},
 		"an export goes":             {main: "«export const h = (n) => n;¦export { h } from './b';»\nexport const f = () => «1¦2»;", want: "it removes or renames h"},
 		"a helper in a new file":     {main: user, other: "«¦export function h(n) {\n  return n + 1;\n}\n»", want: "f[]"},
+		"a helper in another script": {main: "function f(n) { return «n + 1¦h(n)» }", other: "«¦function h(n) { return n + 1 }\n»function k() {}", want: "f[] a.jsx now works only"},
 		"a new file that acts":       {main: user, other: "«¦export const h = (n) => n + 1;\nreport();\n»", want: "it adds a statement"},
 		"a new file that is unused":  {main: user, other: "«¦export const k = 1;\n»", want: "it adds nothing"},
 	} {
@@ -56,7 +57,7 @@ func TestReach(t *testing.T) {
 		touched, err := Reach(files)
 		var got []string
 		for _, f := range touched {
-			got = append(got, strings.TrimSpace(fmt.Sprint(f.Name, f.Apart, " ", f.Memo)))
+			got = append(got, strings.TrimSpace(fmt.Sprint(f.Name, f.Apart, " ", f.Caution)))
 		}
 		if err != nil {
 			got = []string{err.Error()}

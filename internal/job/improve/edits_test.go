@@ -1,0 +1,82 @@
+package improve
+
+import (
+	"strings"
+	"testing"
+
+	"mechanic/internal/config"
+	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/testenv"
+	"mechanic/internal/task"
+)
+
+func TestTwoSuggestionsChangeOneImportLine(t *testing.T) {
+	const imports = "import { one } from './n.js';"
+	also := func(name string) string { return e2e.Block("", imports, "import { one, "+name+" } from './n.js';") }
+	p := openSmall(t, approving(t), texts{
+		"a": idea("dry", "one + n * 2", "one + n * two") + also("two"), "b": idea("dry", "one + n * 3", "one + n * three") + also("three"),
+	}, texts{
+		"math.js": imports + "\nexport const a = (n) => one + n * 2;\nexport const b = (n) => one + n * 3;\n",
+		"n.js":    "export const one = 1;\nexport const two = 2;\nexport const three = 3;\n",
+	})
+	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied, task.Applied, task.Applied)
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, three, two } from")
+	p.Run(0, "undo", "2")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, three } from", "one + n * 2", "n * three")
+}
+
+func TestEveryFunctionThatAnEditTouchesIsRun(t *testing.T) {
+	t.Parallel()
+	g, one := gatingOf(t, jobIn(t, testenv.Repository(t, texts{"math.js": small, "page.js": "function taken() {}"}).Dir, func(*config.Config) {}), oneIdea)
+	helper := idea("dry", "exports.double = function (n) {\n  return n * 2 * 1;", "const times = (n, k) => n * k;\nexports.double = function (n) {\n  return times(n, 2);")
+	for also, want := range (texts{
+		e2e.Block("", "n * 3 * 1", "times(n, 3)"):     "passed",
+		e2e.Block("", "n * 3 * 1", "times(n, 4)"):     "equivalence",
+		e2e.Block("../out.js", "", "const x = 1;"):    "form",
+		e2e.Block("math.test.js", "", "const x = 1;"): "form",
+	}) {
+		s := one[0]
+		s.Reply = helper + also
+		verdicts, err := g.gateAll(t.Context(), []suggestion{s, s})
+		must(t, err)
+		if got := verdicts[0].fate(); got != want || verdicts[1].fate() != "form" {
+			t.Errorf("%s\ngot %s, want %s: %+v", also, got, want, verdicts)
+		}
+	}
+}
+
+func TestANewGlobalMayNotClashWithAnotherScripts(t *testing.T) {
+	t.Parallel()
+	repo := testenv.Repository(t, texts{"a.js": "function f(n) { return n * 2 }\n", "b.js": "function twice() {}\n"})
+	g, batch := gatingOf(t, jobIn(t, repo.Dir, func(*config.Config) {}), texts{"f": idea("dry", "return n * 2 }", "return twice(n) }\nfunction twice(n) { return n * 2 }")})
+	candidates, err := g.makeEdits(t.Context(), batch)
+	must(t, err)
+	e2e.Contains(t, candidates[0].Checks[formGate].Summary, "b.js has a global of that name")
+}
+
+func TestANewLintWarningFailsTheGate(t *testing.T) {
+	t.Parallel()
+	// ESLint exits 0 for a warning.
+	lint := `echo math.js; echo '  9:1  warning  an old one  no-console'; grep -qF '3 * 1' math.js || echo '  6:3  warning  a new one  eqeqeq'`
+	g, batch := gatingOf(t, jobIn(t, testenv.Repository(t, texts{"math.js": small}).Dir, func(c *config.Config) { c.Gates.Lint = lint }), twoIdeas)
+	verdicts, err := g.gateAll(t.Context(), batch)
+	must(t, err)
+	if got := verdicts[0].fate() + " " + verdicts[1].fate(); got != "passed lint" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheQuestionHasTheImportsAndTheirTypes(t *testing.T) {
+	far := strings.Repeat("// a line between\n", 200)
+	p := openSmall(t, `"reviewers": []`, nil, texts{
+		"math.js": "", "models.ts": "export interface Product {\n  sku: number;\n}\nexport interface Unused {}\n",
+		"Card.tsx": "import { useState } from 'react';\nimport { Product } from './models';\ntype Props = { product: Product };\n" + far +
+			"const Card = ({ product }: Props) => <b>{product.title}</b>;\n" + far + "export default Card;\n",
+	})
+	p.Run(0, "improve", "--yes")
+	asked := p.Model.Requests()[0].Prompt
+	e2e.Contains(t, asked, "import { useState } from 'react';", "type Props", "sku: number", "export default Card;")
+	if strings.Count(asked, "a line between") > 100 || strings.Contains(asked, "Unused") {
+		t.Errorf("it shows too much:\n%s", asked)
+	}
+}

@@ -123,7 +123,9 @@ func (e *env) request(ctx context.Context, cmd api.Command) error {
 		}
 		history, err := r.client.Do(ctx, api.Command{Op: api.History})
 		tasks := []task.Task{t}
-		for _, child := range slices.Backward(history.Tasks) {
+		slices.Reverse(history.Tasks)
+		slices.SortStableFunc(history.Tasks, func(a, b task.Task) int { return task.BestFirst(&a, &b) })
+		for _, child := range history.Tasks {
 			if child.Parent == t.ID && err == nil {
 				child, err = r.attend(ctx, child, cmd.Mode)
 				r.report(child)

@@ -169,6 +169,9 @@ func (r *runner) report(t task.Task) {
 	case task.Proposed:
 		r.print("%s", strings.TrimSuffix(t.Diff(), "\n"))
 	case task.Waiting, task.Quarantined:
+		for line := range strings.Lines(t.Evidence()) {
+			r.print("  %s", strings.TrimSpace(line))
+		}
 		r.say("  `mechanic show %d` shows it; `approve` or `reject` decides", t.ID)
 	}
 }

@@ -120,7 +120,7 @@ func describeDecision(t task.Task, option task.Option) string {
 		lines = append(lines, option.Summary, cmp.Or(option.Diff, "No edit is proposed."), cmp.Or(option.Flag, t.Reason))
 		shown := *a
 		shown.Rehearsal = option.Rehearsal
-		lines = append(lines, checkLines(shown)...)
+		lines = append(append(lines, checkLines(shown)...), a.Evidence())
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }

@@ -32,6 +32,15 @@ func (r *runner) drive(ctx context.Context, cmd api.Command) (task.Task, error) 
 
 // run sends a command, and shows progress until its task stops.
 func (r *runner) run(ctx context.Context, cmd api.Command) (task.Task, error) {
+	reply, err := r.send(ctx, cmd)
+	if err != nil {
+		return task.Task{}, err
+	}
+	return *reply.Task, nil
+}
+
+// send shows progress until a command has its reply.
+func (r *runner) send(ctx context.Context, cmd api.Command) (api.Reply, error) {
 	cmd.Wait = true
 	watching, stop := context.WithCancel(ctx)
 	shown := make(chan struct{})
@@ -42,10 +51,7 @@ func (r *runner) run(ctx context.Context, cmd api.Command) (task.Task, error) {
 	reply, err := r.client.Do(ctx, cmd)
 	stop()
 	<-shown
-	if err != nil {
-		return task.Task{}, err
-	}
-	return *reply.Task, nil
+	return reply, err
 }
 
 // showProgress prints each slow phase, so that a wait is never silent.

@@ -189,6 +189,8 @@ func (d *Detail) problems(checks []task.Check, whole bool) {
 		}
 		if d.Record != nil {
 			d.quote(cmp.Or(c.Command, c.Name), d.Frame.Output(output, d.Width-4))
+		} else if c.IsEvidence() && whole {
+			d.quote("", d.Frame.Output(output, d.Width-4))
 		} else if didNotPass(c) && (whole || c.Summary == "") && output != c.Summary {
 			rows := d.Frame.Output(output, d.Width-4)
 			d.quote("", rows[max(0, len(rows)-outputRows):])

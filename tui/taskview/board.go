@@ -15,9 +15,11 @@ type Board struct {
 	Ready    bool // a snapshot has arrived
 	Status   api.Status
 	Tasks    map[int64]*task.Task
-	Children map[int64][]*task.Task // oldest first; 0 has those with no parent on the board
+	Children map[int64][]*task.Task // the best first, and else the oldest; 0 has those with no parent on the board
 	Waiting  int                    // how many tasks wait for a decision
 	Live     []task.Live
+	// Marked holds the decisions that the user has marked, to make together.
+	Marked map[int64]Decision
 }
 
 // Apply takes in one update.
@@ -48,6 +50,13 @@ func (b *Board) Apply(u api.Update) {
 			b.Waiting++
 		}
 	}
+	for parent, children := range b.Children {
+		if parent != 0 {
+			slices.SortStableFunc(children, task.BestFirst)
+		}
+	}
+	// A mark is for the diff that was on screen.
+	maps.DeleteFunc(b.Marked, func(id int64, d Decision) bool { return b.Tasks[id] == nil || DecisionOf(b.Tasks[id]) != d })
 }
 
 // ByKey returns the task that a row of the tree shows, or nil.

@@ -47,7 +47,9 @@ func Tree(b *Board, matches func(...string) bool) []layout.Row {
 // NodeOf reports false if neither the task nor any below it matches the filter.
 func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
 	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking}
-	if obsolete(t) {
+	if _, marked := b.Marked[t.ID]; marked {
+		node.Badge = layout.NewBadge("■", "marked", themes.Accent)
+	} else if obsolete(t) {
 		node.Badge = layout.Skipped(node.Badge.Word)
 	}
 	for _, child := range b.Children[t.ID] {

@@ -53,7 +53,15 @@ func (w *work) issueForPrompt() string {
 
 // analyse asks the model how hard the issue is, and where.
 func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result, err error) {
-	const shown, room, tokens = 5, 12000, 600
+	const tokens = 600
+	info, err := w.model.Info(ctx)
+	if err != nil {
+		return result, err
+	}
+	shown, listed, room := 5, mostRanked, 12000
+	if w.model.WantsSpans(info, 0) { // a small model reads slowly, and loses the question in a long prompt
+		shown, listed, room = 2, 5, 1500
+	}
 	var excerpts []prompt.File
 	contents := map[string][]byte{}
 	for _, name := range w.likeliest(shown) {
@@ -67,7 +75,7 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	err = r.Ask(ctx, engine.Question{
 		Model: w.model, System: analysisPrompt, Files: contents, MaxTokens: tokens, Tries: 2,
 		Brief: prompt.Brief{
-			Task:  w.issueForPrompt() + "\nThe likeliest files:\n" + fence.Code("", strings.Join(pathsOf(w.Ranked), "\n")),
+			Task:  w.issueForPrompt() + "\nThe likeliest files:\n" + fence.Code("", strings.Join(pathsOf(w.Ranked[:min(len(w.Ranked), listed)]), "\n")),
 			Files: excerpts, Room: room,
 		},
 		Accept: func(reply string) (err error) {

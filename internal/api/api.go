@@ -61,6 +61,9 @@ const (
 	// It looks for Kinds, or else for every kind in the checkout, and with Old it takes up old failures.
 	// Afresh restarts the type checkers and linters first, and runs every test. InCheckout runs them outside the sandbox.
 	Look Op = "look"
+	// News waits for a verdict of each of Kinds on the files as they are now, and replies with the Findings that are
+	// not old, and in Notices what got no verdict. It starts no task. With Afresh every test counts, and so does their number.
+	News Op = "news"
 	// Start runs a queued Task in Mode. For an ended task whose finding still
 	// stands, it starts a new one. It replies with the Task.
 	Start Op = "start"
@@ -139,10 +142,11 @@ type Command struct {
 
 // Reply is a command's result.
 type Reply struct {
-	Task  *task.Task  `json:"task,omitempty"`
-	Tasks []task.Task `json:"tasks,omitempty"`
-	Files []File      `json:"files,omitempty"`
-	Repos []Repo      `json:"repos,omitempty"`
+	Task     *task.Task     `json:"task,omitempty"`
+	Tasks    []task.Task    `json:"tasks,omitempty"`
+	Findings []task.Finding `json:"findings,omitempty"`
+	Files    []File         `json:"files,omitempty"`
+	Repos    []Repo         `json:"repos,omitempty"`
 	// Notices are what Look could not cover, such as a skipped file.
 	Notices []string `json:"notices,omitempty"`
 	// Unchecked means that Look got no verdict from a tool.

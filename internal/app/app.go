@@ -157,6 +157,8 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 		if err == nil {
 			reply, err = a.engine.Do(ctx, cmd)
 		}
+	case api.News:
+		reply, err = a.news(ctx, cmd, a.engine.Live.Hold)
 	case api.Look:
 		reply, err = a.look(ctx, cmd)
 	default:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
 
 	"mechanic/internal/api"
 	"mechanic/internal/config"
@@ -194,15 +195,14 @@ func (p *Project) checkMonitored(ctx context.Context, options CheckOptions, repo
 	if options.InCheckout {
 		p.tests.RunInCheckout()
 	}
-	for _, job := range jobs { // so that they run side by side
-		if err := job.Follow(ctx); err != nil {
-			return err
-		}
+	var running errgroup.Group
+	for _, job := range jobs {
+		running.Go(func() error { return job.Prepare(ctx) })
+	}
+	if err := running.Wait(); err != nil {
+		return err
 	}
 	for _, job := range jobs {
-		if err := job.Wait(ctx); err != nil {
-			return err
-		}
 		status := job.Status()
 		for i, d := range slices.Concat(status.New, status.Old) {
 			message := d.FirstLine()

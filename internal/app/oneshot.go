@@ -45,20 +45,8 @@ func Check(ctx context.Context, cfg *config.Config, options CheckOptions) (repor
 			return report, err
 		}
 	}
-	for _, job := range p.liveJobs() {
-		if !options.wants(job.Kind()) || job.Kind().Traits().Slow {
-			continue
-		}
-		findings, err := job.Find(ctx)
-		if err != nil {
-			return report, err
-		}
-		for _, f := range findings {
-			if options.covers(f) {
-				f.Message, f.Blocked = p.masker.Mask(f.Message), p.masker.Mask(f.Blocked)
-				report.Findings = append(report.Findings, f)
-			}
-		}
+	if report.Findings, err = p.findQuick(ctx, options.Scope); err != nil {
+		return report, err
 	}
 	report.Skipped, report.Notices = p.skipped(), p.gaps()
 	if err := p.checkMonitored(ctx, options, &report); err != nil {
@@ -70,6 +58,26 @@ func Check(ctx context.Context, cfg *config.Config, options CheckOptions) (repor
 		report.Notices = append(report.Notices, "a step is being verified or was interrupted, so these files may hold an unverified edit; `mechanic fix` rolls back an interrupted one")
 	}
 	return report, nil
+}
+
+// findQuick returns the findings of the kinds that need no tool of the project's.
+func (p *Project) findQuick(ctx context.Context, scope Scope) (all []task.Finding, err error) {
+	for _, job := range p.liveJobs() {
+		if !scope.wants(job.Kind()) || job.Kind().Traits().Slow {
+			continue
+		}
+		findings, err := job.Find(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range findings {
+			if scope.covers(f) {
+				f.Message, f.Blocked = p.masker.Mask(f.Message), p.masker.Mask(f.Blocked)
+				all = append(all, f)
+			}
+		}
+	}
+	return all, nil
 }
 
 // RunProbes runs every probe once. It fails if it is cut short, since the results would then mislead.

@@ -74,11 +74,7 @@ func (e *env) printReport(report app.Report, kinds []task.Kind) error {
 	e.warn(slices.Concat(report.Notices, report.NoVerdict))
 	rows := []findingJSON{}
 	for _, f := range report.Findings {
-		row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message, f.Code, f.Old, f.Breaking}
-		if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
-			row.Message += " (" + f.Blocked + ")"
-		}
-		rows = append(rows, row)
+		rows = append(rows, rowOf(f))
 	}
 	if e.json {
 		result := checkJSON{rows, []skippedJSON{}}
@@ -91,17 +87,30 @@ func (e *env) printReport(report app.Report, kinds []task.Kind) error {
 		return e.encode(result)
 	}
 	e.warn(syntax.Summarize(slices.DeleteFunc(report.Skipped, func(s syntax.Skipped) bool { return !s.Expected })))
-	for i, row := range rows {
-		place := config.Place{Source: row.File, Line: row.Line, Column: row.Column}
-		if grade := report.Findings[i].Grade(); grade != "" {
-			row.Message += " [" + grade + "]"
-		}
-		e.print("%s", plain.Line(fmt.Sprintf("%s: %s: %s", place, row.label(), row.Message)))
+	for _, f := range report.Findings {
+		e.print("%s", findingLine(f))
 	}
 	if line := lastLine(report, kinds); line != "" {
 		e.say("%s", line)
 	}
 	return nil
+}
+
+func rowOf(f task.Finding) findingJSON {
+	row := findingJSON{f.Kind, f.File, f.Line, f.Column, f.Node, f.Message, f.Code, f.Old, f.Breaking}
+	if f.Blocked != "" && !strings.HasPrefix(f.Blocked, f.Message) {
+		row.Message += " (" + f.Blocked + ")"
+	}
+	return row
+}
+
+// findingLine is a finding as a compiler would print it.
+func findingLine(f task.Finding) string {
+	row := rowOf(f)
+	if grade := f.Grade(); grade != "" {
+		row.Message += " [" + grade + "]"
+	}
+	return plain.Line(fmt.Sprintf("%s: %s: %s", config.Place{Source: f.File, Line: f.Line, Column: f.Column}, row.label(), row.Message))
 }
 
 // paths makes arguments relative to the project. As in git, they start from -C, or else the current folder.

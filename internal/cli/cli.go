@@ -91,7 +91,7 @@ is degraded or down; 2 bad usage or config.`,
 	}
 	e.addConsole(root)
 	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", "", "the project's `folder` (default: the nearest with "+config.FileName+", else the git root)")
-	root.AddCommand(e.checkCommand(), e.fixCommand(), e.cascadeCommand(), e.probesCommand(), e.issueCommand(), e.improveCommand(), e.runCommand(), e.superviseCommand(),
+	root.AddCommand(e.checkCommand(), e.fixCommand(), e.cascadeCommand(), e.probesCommand(), e.issueCommand(), e.improveCommand(), e.runCommand(), e.hookCommand(), e.superviseCommand(),
 		e.historyCommand(), e.showCommand(), e.approveCommand(), e.rejectCommand(), e.undoCommand(),
 		e.serveCommand(), e.repoCommand(), e.configCommand(), e.serviceCommand(), e.initCommand(), e.trustCommand(), e.doctorCommand(), e.toolsCommand())
 	return root

@@ -146,3 +146,11 @@ func ReloadRunning(ctx context.Context, root string) (err error) {
 	}
 	return err
 }
+
+// News asks the project's running mechanic, whose tools are warm, or else starts them for this one answer.
+func News(ctx context.Context, cfg *config.Config, cmd api.Command) (api.Reply, error) {
+	if writer := (remote{cfg.StateDir}); writer.reachable() {
+		return writer.Do(ctx, cmd)
+	}
+	return app.News(ctx, cfg, cmd)
+}

@@ -126,6 +126,11 @@ func (m *Monitor) RunAll(inCheckout bool) {
 	})
 }
 
+// RunRest asks now for the whole run that would follow the latest saves once they had stopped.
+func (m *Monitor) RunRest() {
+	m.change(func() { m.due.whole = m.due.whole || !m.wholeAt.IsZero() })
+}
+
 // NoticeInstalls asks for the whole suite if packages have been installed since it last ran. It costs a few stats.
 func (m *Monitor) NoticeInstalls() {
 	m.mu.Lock()

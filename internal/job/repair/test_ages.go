@@ -73,19 +73,9 @@ func (j *Tests) failingAtBase(ctx context.Context, failed []diagnostic.Diagnosti
 	if len(failed) == 0 {
 		return nil
 	}
-	repo := git.Open(j.Config.Root)
-	base := repo.MergeBase(ctx)
-	changed, err := repo.ChangedSince(ctx, base)
-	if base == "" || err != nil {
+	back, known := j.backToBase(ctx)
+	if !known {
 		return nil
-	}
-	var back []diff.File
-	for _, path := range j.Files.Keep(ctx, changed) {
-		f := diff.File{Path: path, Before: j.read(path)}
-		f.After, _ = repo.CheckedOut(ctx, base, path) // nil if the base has no such file
-		if f.Changed() {
-			back = append(back, f)
-		}
 	}
 	if len(back) == 0 {
 		return failed
@@ -94,6 +84,24 @@ func (j *Tests) failingAtBase(ctx context.Context, failed []diagnostic.Diagnosti
 	}
 	result, _ := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: back, Select: filesOf(failed), Timeout: j.Config.Gates.Timeout.Duration})
 	return result.Failures
+}
+
+// backToBase returns the changes that turn the working tree into the branch's merge base, or false if there is none.
+func (j *Tests) backToBase(ctx context.Context) (back []diff.File, known bool) {
+	repo := git.Open(j.Config.Root)
+	base := repo.MergeBase(ctx)
+	changed, err := repo.ChangedSince(ctx, base)
+	if base == "" || err != nil {
+		return nil, false
+	}
+	for _, path := range j.Files.Keep(ctx, changed) {
+		f := diff.File{Path: path, Before: j.read(path)}
+		f.After, _ = repo.CheckedOut(ctx, base, path) // nil if the base has no such file
+		if f.Changed() {
+			back = append(back, f)
+		}
+	}
+	return back, true
 }
 
 func hasID(all []diagnostic.Diagnostic, id string) bool {

@@ -14,8 +14,8 @@ import (
 	"mechanic/internal/text/diff"
 )
 
-// mostFiles keeps an edit small enough to review.
-const mostFiles = 8
+// These keep an edit small enough to review, and to run.
+const mostFiles, mostFunctions = 8, 12
 
 // limitsOf is what any edit for a suggestion must pass: the guard's rules, and a reach that equivalence can cover.
 func (j *Job) limitsOf(v verdict, base string) engine.Edit {
@@ -45,7 +45,11 @@ func reachOf(s suggestion, files []diff.File) ([]edit.Touched, error) {
 		return nil, err
 	}
 	touched, err := edit.Reach(files)
-	if err == nil && !slices.ContainsFunc(touched, func(t edit.Touched) bool { return slices.Contains(s.functions(), t.Function) }) {
+	switch {
+	case err != nil:
+	case len(touched) > mostFunctions:
+		err = fmt.Errorf("it touches over %d functions", mostFunctions)
+	case !slices.ContainsFunc(touched, func(t edit.Touched) bool { return slices.Contains(s.functions(), t.Function) }):
 		err = errors.New("it changes no code in " + s.Function)
 	}
 	return touched, err

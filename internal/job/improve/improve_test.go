@@ -273,9 +273,9 @@ func TestAChangeToACrashGoesToReviewersAndThenAPerson(t *testing.T) {
 	p := openSmall(t, fmt.Sprintf(`"reviewers": [{"endpoint": %q}, {"command": ["echo", %q]}]`, judge.URL, says(task.Approve, "agreed").Text),
 		texts{"pay": idea("resilience", "  api.charge(", "  if (form.card) api.charge(")},
 		texts{"pay.js": "exports.pay = function (form, api) {\n  api.charge(form.card.token);\n  return 'paid';\n};\n"})
-	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Unchanged, task.Waiting)
-	p.pushed()
 	evidence := []string{"input   pay({", "it crashes with a TypeError", `it returns "paid"`}
+	p.Run(0, "improve", "--yes").Says("waiting pay").Says(evidence...)
+	p.pushed()
 	e2e.Contains(t, judge.Requests()[0].Prompt, evidence...)
 	p.Run(0, "show", "2").Says(evidence...)
 	p.Run(0, "approve", "2")

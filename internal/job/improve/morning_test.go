@@ -95,4 +95,8 @@ func TestTheBranchGetsOnePullRequest(t *testing.T) {
 		t.Fatalf("the pull requests are %+v", pulls)
 	}
 	e2e.Contains(t, pulls[0].Body, "Improve double in math")
+
+	repo.Change(1, func(pull *githubtest.Item) { pull.Closed = true })
+	p.repo.Push(texts{"math.js": strings.Replace(small, "return n * 2", "return +n * 2", 1)})
+	p.Run(0, "improve", "--yes").Says("pushed "+today()+"-2", "pull request #2 is open")
 }

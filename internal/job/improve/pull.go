@@ -60,11 +60,7 @@ func (j *Job) propose(ctx context.Context, branch string) (none github.Pull, err
 	if err != nil || len(commits) == 0 {
 		return none, err
 	}
-	upstream, origin, err := j.connect(ctx)
-	if err != nil {
-		return none, err
-	}
-	owner, err := origin.Owner(ctx)
+	upstream, owner, err := j.connect(ctx)
 	if err != nil {
 		return none, err
 	}
@@ -74,21 +70,47 @@ func (j *Job) propose(ctx context.Context, branch string) (none github.Pull, err
 	})
 }
 
-func (j *Job) connect(ctx context.Context) (upstream, origin github.Repo, err error) {
+// connect returns the repository that takes pull requests, and the owner of the one that has the branches.
+func (j *Job) connect(ctx context.Context) (upstream github.Repo, owner string, err error) {
 	upstreamName, originName, err := github.Locate(ctx, j.Config)
 	if err != nil {
-		return upstream, origin, err
+		return upstream, "", err
 	}
 	token := github.Token(ctx, j.Config)
 	if token == "" {
-		return upstream, origin, errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
+		return upstream, "", errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
 	}
 	j.Masker.Learn(token)
 	client, err := github.New(github.API(j.Config), token)
 	if err != nil {
-		return upstream, origin, err
+		return upstream, "", err
 	}
-	return client.Repo(upstreamName), client.Repo(originName), nil
+	owner, err = client.Repo(originName).Owner(ctx)
+	return client.Repo(upstreamName), owner, err
+}
+
+// proposableBranch returns a branch on which a commit will be in an open pull request: its run's own while that has one,
+// and else the day's, numbered if its one pull request has ended. If GitHub cannot say, it is the day's.
+func (j *Job) proposableBranch(ctx context.Context, ofRun, ofDay string) string {
+	if !j.Config.Improve.PullRequest || !j.pushes(ctx) {
+		return ofDay
+	}
+	upstream, owner, err := j.connect(ctx)
+	if err != nil {
+		return ofDay
+	}
+	stateOf := func(branch string) github.PullState {
+		pull, _ := upstream.PullFrom(ctx, github.Head{Owner: owner, Branch: branch})
+		return pull.State
+	}
+	if ofRun != ofDay && stateOf(ofRun) == github.Open {
+		return ofRun
+	}
+	branch := ofDay
+	for n := 2; slices.Contains([]github.PullState{github.Merged, github.Closed}, stateOf(branch)); n++ {
+		branch = fmt.Sprint(ofDay, "-", n)
+	}
+	return branch
 }
 
 // pullBody lists mechanic's own commits. Their names and reasons are a model's, or the code's, so each is made inert.

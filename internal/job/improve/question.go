@@ -97,7 +97,10 @@ func definitionsFor(at site, project *lookup.Project) []prompt.Excerpt {
 	}
 	heading := 1 + bytes.Count(at.content[at.Start:max(at.Start, at.Parameters.End)], []byte("\n"))
 	found := append(project.Definitions(lines[:heading], nil), project.Definitions(lines[heading:], nil)...)
-	return slices.DeleteFunc(found, func(e prompt.Excerpt) bool { return e.Path == at.path && e.From <= at.LastLine && at.Line <= e.To })
+	return slices.DeleteFunc(found, func(e prompt.Excerpt) bool {
+		own := e.Path == at.path && e.From <= at.LastLine && at.Line <= e.To
+		return own || strings.HasSuffix(diff.Shown(project.Content(e.Path))[e.From-1], "`") // a styled component's CSS would crowd out the rest
+	})
 }
 
 // places asks a small model to write a function back.

@@ -179,6 +179,7 @@ type delivery struct {
 func (c child) deliver() (engine.Step, error) {
 	// If its run is still going, the run publishes it, and offers it again next time if the commit fails.
 	_, awaited := c.awaited.Load(c.task.Key)
+	ofRun := c.Branch
 	if !awaited {
 		c.Branch = branchOn(time.Now()) // its run's branch may be merged and gone by now
 	}
@@ -187,7 +188,11 @@ func (c child) deliver() (engine.Step, error) {
 	case err != nil:
 		return nil, err
 	case !c.task.Done(stepCommit):
-		return engine.Action{Name: stepCommit, Note: "commit to " + c.Branch, Approval: engine.Nobody, Insist: !awaited, Run: c.commit}, nil
+		commit := func(ctx context.Context, e *engine.Run) (engine.Result, error) {
+			c.Branch = c.proposableBranch(ctx, ofRun, c.Branch)
+			return c.commit(ctx, e)
+		}
+		return engine.Action{Name: stepCommit, Note: "commit to " + c.Branch, Approval: engine.Nobody, Insist: !awaited, Run: commit}, nil
 	case awaited:
 		return c.appliedBy(stepCommit), nil
 	case !c.task.Done(stepPublish):

@@ -21,7 +21,7 @@ type Function struct {
 
 const (
 	// shortest is the fewest tokens that are worth a helper, and fewestKinds keeps out a run of imports, fields or cases.
-	shortest, fewestKinds = 36, 14
+	shortest, fewestKinds = 24, 13
 	// A group has to fit in one question.
 	mostMembers, mostBytes = 5, 12_000
 )

@@ -20,7 +20,7 @@ func TestFind(t *testing.T) {
 	}{
 		"other names, values and layout": {[]Function{{"a.js", total, ""}, {"b.js", "() => 1", ""}, {"c.ts", with("item", "row", `"none"`, "'-'", ";\n", " // so\r\n"), ""}}, "[[0 2]]"},
 		"part of a longer function":      {[]Function{{"a.js", total, ""}, {"a.js", with("(items) {", "(a, b) {\n  log(b);", "toFixed(2)", "at(1)"), ""}}, "[[0 1]]"},
-		"other members":                  {[]Function{{"a.js", total, ""}, {"b.js", with(".price", ".weight"), ""}}, "[]"},
+		"other members":                  {[]Function{{"a.js", total, ""}, {"b.js", with(".price", ".weight", ".length", ".size", ".reduce", ".fold"), ""}}, "[]"},
 		"another package":                {[]Function{{"a/a.js", total, "a"}, {"b/b.js", total, "b"}}, "[]"},
 		"a run of assignments":           {[]Function{{"a.js", fields, ""}, {"b.js", fields, ""}}, "[]"},
 	} {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"mechanic/internal/lang/diagnostic"
@@ -130,6 +131,10 @@ func (r Runner) RunTool(ctx context.Context, in Target, kind toolchain.Check, c 
 	switch {
 	case !o.OK && o.Ended && len(o.Report.Failures) > 0:
 		o.Check.Summary = diagnostic.Summary(o.Report.Failures)
+		if c.Verbose { // the passes would crowd the failures out
+			verdicts := slices.DeleteFunc(slices.Clone(o.lines), func(line string) bool { return !strings.HasPrefix(line, "FAIL") })
+			o.Check.Output = diagnostic.Details(o.Report.Failures) + "\n" + strings.Join(verdicts, "\n")
+		}
 	case o.OK && kind == toolchain.Tests && o.lines == nil:
 		o.NoVerdict = "it printed too much for its totals to be read"
 	case o.OK && kind == toolchain.Tests:

@@ -16,7 +16,14 @@ import (
 )
 
 func (e *env) doctorCommand() *cobra.Command {
-	return e.jsonCommand("doctor", "Say what is missing, and how to get it", cobra.NoArgs, e.withConfig(func(ctx context.Context, cfg *config.Config, _ []string) error {
+	var gates bool
+	cmd := e.jsonCommand("doctor", "Say what is missing, and how to get it", cobra.NoArgs, e.withConfig(func(ctx context.Context, cfg *config.Config, _ []string) error {
+		if gates {
+			e.say("running the gates on the base")
+			if err := setup.RunGates(ctx, cfg); err != nil {
+				return err
+			}
+		}
 		items := setup.Doctor(ctx, cfg)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -26,6 +33,8 @@ func (e *env) doctorCommand() *cobra.Command {
 		})
 		return failIf(slices.ContainsFunc(items, func(item setup.Item) bool { return item.State == setup.Missing }), err)
 	}))
+	cmd.Flags().BoolVar(&gates, "gates", false, "set the copy up and run the gates on the base first")
+	return cmd
 }
 
 func (e *env) initCommand() *cobra.Command {

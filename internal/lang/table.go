@@ -47,7 +47,7 @@ var Table = []*Language{
 		Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python3*", "pypy3*", "uv"}, Tags: []string{"python"}, Dialect: lex.Python,
 		Parse: parse.Python, Signs: parse.PythonSigns,
 		Summarize: module.Python, CanImport: module.PythonHas, Imported: module.PythonImported,
-		Tests: "*[-_]test.py test_*.py conftest.py", TestName: "test_*.py",
+		Tests: "*[-_]test.py test_*.py {test,tests,conftest}.py", TestName: "test_*.py",
 	},
 	{
 		Interpreters: []string{"python"}, Dialect: lex.Python, // It may be Python 2.

@@ -48,7 +48,7 @@ func needed(reliedOn bool) State {
 func Doctor(ctx context.Context, cfg *config.Config) []Item {
 	exams := []func(context.Context, *config.Config) []Item{
 		examineConfig, examineTools, examineModels, asWritten(examineNodes), asWritten(examineRepair), examinePackages, asWritten(examineCheckers),
-		examineState, examineFiles, examineSandbox, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork, asWritten(examineOwnTools),
+		examineState, examineFiles, examineSandbox, examineGates, examinePM2, asWritten(examineVariables), examineNotify, examineBranchWork, asWritten(examineOwnTools),
 	}
 	found := make([][]Item, len(exams))
 	var running sync.WaitGroup

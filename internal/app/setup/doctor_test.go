@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -158,5 +159,28 @@ func TestDoctorTriesAnotherVolumeInTheProjectAndLeavesNothing(t *testing.T) {
 	items := examineFiles(t.Context(), cfg)
 	if len(items) != 2 || items[0].State != OK || items[1].State != OK || testenv.Fingerprint(t, root) != before {
 		t.Errorf("got %+v, or the project changed", items)
+	}
+}
+
+func TestDoctorTellsASetupsFaultFromARedBase(t *testing.T) {
+	root := project(t, map[string]string{config.FileName: `{"gates": {"types": "true", "lint": "echo 'a.js:1:1: error: unused'; false", "test": "node -e 'require(\"dep\")'"}}`})
+	testenv.Git(t, root, "init", "--quiet")
+	testenv.Git(t, root, "add", ".")
+	testenv.Git(t, root, "commit", "--quiet", "-m", "Start")
+	report := func() (lines string) {
+		for _, it := range examineGates(t.Context(), load(t, root)) {
+			lines += fmt.Sprintf("%s %s: %s\n", it.State, it.Name, it.Detail)
+		}
+		return lines
+	}
+	if got := report(); !strings.Contains(got, "not tried yet") {
+		t.Errorf("before any run it says %s", got)
+	}
+	if err := RunGates(t.Context(), load(t, root)); err != nil {
+		t.Fatal(err)
+	}
+	want := regexp.MustCompile(`^ok types gate: passed.*\nwarning lint gate: fails.*unused\nmissing tests gate: cannot run.*a module is not installed.*'dep'`)
+	if got := report(); !want.MatchString(got) {
+		t.Errorf("it says\n%s", got)
 	}
 }

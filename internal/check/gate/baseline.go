@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"mechanic/internal/check"
 	"mechanic/internal/config"
-	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/shell"
 	"mechanic/internal/store"
 	"mechanic/internal/task"
 	"mechanic/internal/tree/gitcopy"
@@ -33,6 +30,7 @@ type baseline struct {
 	Outcomes  map[string][]check.Outcome `json:"outcomes"`
 	Unsettled bool                       `json:"unsettled"`
 	Checks    []task.Check               `json:"checks"`
+	Obstacles []*Obstacle                `json:"obstacles,omitempty"`
 }
 
 const (
@@ -44,14 +42,22 @@ const (
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest
 // first. The work is done once per commit, and shown on live, which may be nil.
+// If the sandbox or the setup keeps a gate from judging anything, the error is an *Obstacle.
 // It holds the copy meanwhile, so the caller must not.
 func (g *Gates) Baseline(ctx context.Context, base string, live io.Writer) ([]task.Check, error) {
+	return g.baseline(ctx, base, live, func(b baseline) bool { return b.Unsettled })
+}
+
+func (g *Gates) baseline(ctx context.Context, base string, live io.Writer, again func(baseline) bool) ([]task.Check, error) {
 	held, err := g.Tree.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer held.Release()
-	b, err := g.prepare(ctx, held, base, live, true)
+	b, err := g.prepare(ctx, held, base, live, again)
+	if at := slices.IndexFunc(b.Obstacles, func(o *Obstacle) bool { return o.Blocks }); err == nil && at >= 0 {
+		err = b.Obstacles[at]
+	}
 	return b.Checks, err
 }
 
@@ -72,8 +78,8 @@ func (g *Gates) remember(b baseline) error {
 	return store.Remember(g.store, baselinesKey, append([]baseline{b}, known[:min(len(known), baselinesKept-1)]...))
 }
 
-// prepare does whatever is left of setup and the baseline. With retry, an unsettled baseline is taken again.
-func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, live io.Writer, retry bool) (b baseline, err error) {
+// prepare does whatever is left of setup and the baseline. again says whether to replace one that is known.
+func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, live io.Writer, again func(baseline) bool) (b baseline, err error) {
 	b, known := g.recall(base)
 	if !known {
 		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates, Tools: toolsDir()}
@@ -81,10 +87,19 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 			return b, err
 		}
 	}
+	redo := known && again(b)
+	if redo && slices.ContainsFunc(b.Obstacles, func(o *Obstacle) bool { return o.Reinstall }) {
+		if err := held.Empty(); err != nil {
+			return b, err
+		}
+	}
 	if err := held.Install(ctx, base, b.Plan.SetupKey, func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
+		if failed, ok := errors.AsType[*SetupError](err); ok {
+			_ = g.noteRun(BaseRun{Commit: base, Setup: failed}) // the setup's error matters more
+		}
 		return b, err
 	}
-	if known && (!retry || !b.Unsettled) {
+	if known && !redo {
 		return b, nil
 	}
 	if err := held.Reset(ctx, base); err != nil {
@@ -93,17 +108,22 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 	if b = g.measure(ctx, b, live); ctx.Err() != nil {
 		return b, context.Cause(ctx)
 	}
-	return b, g.remember(b)
+	return b, cmp.Or(g.remember(b), g.noteRun(BaseRun{Commit: base, Checks: b.Checks, Obstacles: b.Obstacles}))
 }
 
 func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
-	b.Outcomes, b.Checks, b.Unsettled = map[string][]check.Outcome{}, nil, false
+	b.Outcomes, b.Checks, b.Obstacles, b.Unsettled = map[string][]check.Outcome{}, nil, nil, false
+	known := symptoms(g.sandboxed(ctx), b.Plan.HasTests)
 	for _, name := range toolchain.Checks {
 		var parts []toolchain.Command
 		var checks []task.Check
 		for _, p := range b.Plan.Gates[name] {
 			if o := g.runTool(ctx, name, p, live); !o.Missing || !p.Guessed {
 				b.Unsettled = b.Unsettled || !o.Ended
+				if found := obstacleIn(name, o, known); found != nil {
+					found.Cause = g.masker().Mask(found.Cause)
+					b.Obstacles, b.Unsettled = append(b.Obstacles, found), b.Unsettled || found.Blocks
+				}
 				b.Outcomes[name], parts, checks = append(b.Outcomes[name], o), append(parts, p), append(checks, o.Check)
 			}
 		}
@@ -112,28 +132,6 @@ func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baselin
 	}
 	b.Checks = ToKeep(b.Checks, g.masker())
 	return b
-}
-
-// setup has the user's environment and the network, as their own install has.
-func (g *Gates) setup(ctx context.Context, p toolchain.Command, live io.Writer) error {
-	if p.Line == "" {
-		return nil
-	}
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return toolchain.Withheld(name)
-	})
-	// A hook installer must never find a repository above the copy.
-	env = append(env, "CI=true", "GIT_CEILING_DIRECTORIES="+filepath.Dir(g.Tree.Top()))
-	announce(live, p)
-	result, err := shell.Run(ctx, shell.Command{
-		Line: p.Line, Dir: filepath.Join(g.Tree.Root(), p.Dir), Env: env, Timeout: g.cfg.Gates.Timeout.Duration, Live: live,
-	})
-	if err != nil {
-		said := g.masker().Mask(cmp.Or(diagnostic.Headline(result.Output), "no output"))
-		err = fmt.Errorf("`%s` failed in the copy (%w): %s; correct gates.setup, or admit what it needs with gates.copy", p.Line, err, said)
-	}
-	return gitcopy.MarkOutage(err, result.Output)
 }
 
 func announce(live io.Writer, p toolchain.Command) {
@@ -149,6 +147,7 @@ type plan struct {
 	SetupKey      string                         `json:"setupKey"`
 	Gates         map[string][]toolchain.Command `json:"gates"`
 	OpaqueScripts bool                           `json:"berry,omitempty"`
+	HasTests      bool                           `json:"hasTests,omitempty"`
 }
 
 // detect reads a commit, so that it needs no tree and no edit can sway it.
@@ -170,6 +169,7 @@ func planFor(set config.Gates, blobs map[string]string, read func(name string) [
 	project := toolchain.Project{Files: slices.Sorted(maps.Keys(blobs)), Has: func(name string) bool { return blobs[name] != "" }, Read: read}
 	found := project.Plan()
 	p := plan{Setup: found.Install, Gates: found.Checks, OpaqueScripts: found.OpaqueScripts}
+	p.HasTests = slices.ContainsFunc(project.Files, func(name string) bool { return toolchain.MayBeTest(name) && !strings.HasPrefix(name, "../") })
 	if set.Setup != "" {
 		p.Setup = toolchain.Command{Dir: ".", Line: set.Setup}
 	}

@@ -70,7 +70,7 @@ func describe(parts []toolchain.Command) string {
 // combine gives a gate the worst result of its parts.
 func combine(name string, parts []toolchain.Command, checks []task.Check) task.Check {
 	if len(checks) == 0 {
-		lacks := map[string]string{Types: "type checker; set gates.types", Lint: "linter; set gates.lint", Tests: "test script; set gates.test"}
+		lacks := map[string]string{Types: "type checker; set gates.types", Lint: "linter; set gates.lint", Tests: "tests; set gates.test"}
 		return task.Check{Name: name, Status: task.Skip, Summary: "the project has no " + lacks[name] + " to add one"}
 	}
 	order := []task.CheckStatus{task.Pass, task.Unclear, task.Fail, task.Broken}
@@ -167,10 +167,10 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 			continue
 		}
 		// Fewer tests run, and a file that the base lacks has no old failures.
-		was.Report.Passed, was.OK = 0, was.OK || !g.hasAny(ctx, base, paths)
+		was.Report.Passed, was.OK = 0, was.OK || !was.Report.Complete && !g.hasAny(ctx, base, paths)
 		now := g.runTool(ctx, Tests, only, live)
 		result := check.WithFailures(check.Compare(only, was, now), was, now)
-		if mochaFailed := strings.Contains(result.Output, " failing"); now.Ended && !now.OK && len(now.Report.Failures) == 0 && !mochaFailed {
+		if now.Ended && !now.OK && len(now.Report.Failures) == 0 {
 			result.Status, result.Summary = task.Unclear, "no test ran: "+now.Check.Summary
 		}
 		parts, checks = append(parts, only), append(checks, result)

@@ -83,7 +83,7 @@ func (c Copy) Hold(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = c.g.prepare(ctx, held, c.base, nil, false); err == nil {
+	if _, err = c.g.prepare(ctx, held, c.base, nil, func(baseline) bool { return false }); err == nil {
 		err = held.Reset(ctx, c.commit)
 	}
 	if err != nil {

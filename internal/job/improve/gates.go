@@ -2,6 +2,7 @@ package improve
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -77,7 +78,8 @@ func (g gating) gateAll(ctx context.Context, batch []suggestion) ([]verdict, err
 }
 
 func (g gating) run(ctx context.Context, candidates []*candidate) error {
-	if _, err := g.Gates.Baseline(ctx, g.base, g.engine.Output()); err != nil {
+	// Past an obstacle a gate's result is unclear, which leaves the suggestion to a person.
+	if _, err := g.Gates.Baseline(ctx, g.base, g.engine.Output()); err != nil && !errors.As(err, new(*gate.Obstacle)) {
 		return err
 	}
 	for _, e := range passing(candidates) {

@@ -35,7 +35,7 @@ func planGoModule(p Project, dir string, tested bool) Plan {
 		plan.Install = Command{Dir: dir, Line: "go mod download"}
 	}
 	if tested {
-		plan.Checks[Tests] = []Command{{Dir: dir, Line: "go test -fullpath ./...", Claims: "**/*.go"}}
+		plan.Checks[Tests] = []Command{{Dir: dir, Line: "go test -v -fullpath ./...", Verbose: true, Claims: "**/*.go"}}
 	}
 	return plan
 }

@@ -29,7 +29,7 @@ var node = Toolchain{
 	Withheld:    []string{"NODE_ENV"}, // the gates are development dependencies
 	Narrow:      narrowNode,
 	Tools:       map[Check]func(Project) []Tool{Types: typeScriptTools, Lint: nodeLinters},
-	Readers:     []diagnostic.Reader{readTSC, readESLint, readWarningTotal, readVitest, readJest, readTAP, readSpec},
+	Readers:     []diagnostic.Reader{readTSC, readESLint, readWarningTotal, readVitest, readJest, readTAP, readSpec, readAVA, readMocha, readXO, readPrettier},
 	TestRunners: nodeRunners,
 	Formatters:  nodeFormatters,
 	Suites:      nodeSuites,
@@ -51,7 +51,11 @@ func planNode(p Project) Plan {
 	s := nodeProjectOf(p)
 	plan := Plan{Install: Command{Dir: s.manager.Dir, Line: s.install()}, Checks: map[Check][]Command{}, OpaqueScripts: s.berry()}
 	for _, check := range Checks {
-		plan.Checks[check] = s.commands(check)
+		for _, c := range s.commands(check) {
+			for _, step := range s.split(check, c) {
+				plan.add(step.check, step.Command)
+			}
+		}
 	}
 	plan.HasCode = slices.ContainsFunc(p.core().Files, func(name string) bool {
 		return slices.Contains(lintedScripts, path.Ext(name)) && !named(name, ".*", "*.config.*", "[Gg]ulpfile.*", "Gruntfile.*")

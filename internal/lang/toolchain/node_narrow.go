@@ -23,7 +23,7 @@ func narrowNode(c Command, paths []string) (Command, bool) {
 	}
 	words := strings.Fields(line)
 	at := slices.IndexFunc(words, func(word string) bool {
-		return slices.Contains([]string{"vitest", "jest", "mocha"}, word) || (word == "node" || word == "tsx") && slices.Contains(words, "--test")
+		return slices.Contains([]string{"vitest", "jest", "mocha", "ava"}, word) || (word == "node" || word == "tsx") && slices.Contains(words, "--test")
 	})
 	if at < 0 || strings.ContainsAny(line, "&|;<>`(") {
 		return c, false

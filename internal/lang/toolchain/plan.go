@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +37,16 @@ func (p Project) Plan() Plan {
 
 func (plan Plan) checksCode() bool {
 	return plan.HasCode && slices.ContainsFunc(Checks, func(check Check) bool { return len(plan.Checks[check]) > 0 })
+}
+
+// add leaves out a command that the check has already.
+func (plan Plan) add(check Check, c Command) {
+	same := func(other Command) bool {
+		return other.Dir == c.Dir && cmp.Or(other.Script, other.Line) == cmp.Or(c.Script, c.Line)
+	}
+	if !slices.ContainsFunc(plan.Checks[check], same) {
+		plan.Checks[check] = append(plan.Checks[check], c)
+	}
 }
 
 func join(plans []Plan) Plan {
@@ -125,7 +136,8 @@ func (r TestRunner) narrowed(c Command, edit func(*Suite) bool) (Command, bool) 
 	if len(suites) != 1 || !edit(&suites[0]) {
 		return c, false
 	}
-	return suites[0].Command(), true
+	c.Line = suites[0].Command().Line
+	return c, true
 }
 
 // shellWord quotes a word only if the shell would change it.

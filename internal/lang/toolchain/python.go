@@ -11,7 +11,7 @@ var python = Toolchain{
 	Withheld:    []string{"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "UV_PROJECT_ENVIRONMENT", "UV_NO_DEV", "UV_NO_EDITABLE", "PIP_USER", "PIP_TARGET", "PIP_PREFIX", "PIP_PYTHON"},
 	Narrow:      narrowPython,
 	Tools:       map[Check]func(Project) []Tool{Types: pythonTypeCheckers, Lint: pythonLinters},
-	Readers:     []diagnostic.Reader{readMypy, readTy, readRuff, readPytest},
+	Readers:     []diagnostic.Reader{readMypy, readTy, readRuff, readPytest, readUnittest},
 	TestRunners: []TestRunner{pytest, unittest},
 	Suites:      pythonSuites,
 	Lacks:       pythonLacks,

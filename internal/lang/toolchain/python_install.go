@@ -1,9 +1,13 @@
 package toolchain
 
 import (
+	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/pathname"
 )
 
 // purposes are the words in a set's name that say what it is for. A tool's name stands for itself.
@@ -67,14 +71,22 @@ func (py pythonProject) setsFor(tools []string) (chosen []requirementSet) {
 func (py pythonProject) installer() string {
 	poetry := py.manifest.Tool.Poetry
 	switch {
-	case py.has("uv.lock"):
+	case py.has("uv.lock"), py.uvWorkspace() != "":
 		return "uv"
 	case py.has("poetry.lock"), poetry != nil && poetry.Dependencies != nil:
 		return "poetry"
-	case py.manifest.Tool.UV != nil && py.manifest.Tool.UV.Workspace != nil: // which pip cannot install
-		return "uv"
 	}
 	return "pip"
+}
+
+// uvWorkspace is the folder of the uv workspace that the project is or lies in, or "".
+func (py pythonProject) uvWorkspace() string {
+	for dir := range pathname.FoldersAbove(path.Join(py.dir, "pyproject.toml")) {
+		if bytes.Contains(py.Read(path.Join(dir, "pyproject.toml")), []byte("[tool.uv.workspace]")) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // install makes a .venv in which the project is editable, so that it imports the code as it is changed.
@@ -96,14 +108,15 @@ func (py pythonProject) install(sets []requirementSet) string {
 	switch py.installer() {
 	case "uv":
 		args := []string{"sync"}
-		if py.has("uv.lock") {
+		workspace := py.uvWorkspace()
+		if py.Has(path.Join(cmp.Or(workspace, py.dir), "uv.lock")) {
 			args = append(args, "--frozen")
 		}
-		if uv := py.manifest.Tool.UV; uv != nil && uv.Workspace != nil {
-			args = append(args, "--all-packages")
+		if workspace != "" { // whose members share one environment
+			args = append(args, "--all-packages", "--inexact")
 		}
 		step("uv", slices.Concat(args, each("--group", names[groupSet]), each("--extra", names[extraSet]))...)
-		step("uv pip install --python .venv", requirements[looseSet]...)
+		step("uv pip install", requirements[looseSet]...)
 	case "poetry":
 		args := slices.Concat([]string{"install", "--no-interaction"}, each("--with", names[groupSet]), each("--extras", names[extraSet]))
 		step("POETRY_VIRTUALENVS_CREATE=true POETRY_VIRTUALENVS_IN_PROJECT=true poetry", args...)

@@ -3,7 +3,6 @@ package toolchain
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mechanic/internal/lang/diagnostic"
@@ -72,30 +71,4 @@ func readAstral(r *diagnostic.Reading, tool, rule, totals string) {
 
 func withoutLineNumbers(message string) string {
 	return regexp.MustCompile(`\bline \d+`).ReplaceAllString(message, "")
-}
-
-// readPytest reads the short summary of failures. readTotals counts the passes.
-func readPytest(r *diagnostic.Reading) {
-	result := regexp.MustCompile(`^(?:FAILED|ERROR) (\S+?\.py)(?:::([^\s\[]+(?:\[.*?\])?))?(?: - (.*))?$`)
-	total := regexp.MustCompile(`^(=+ )?\d+ [a-z]+.* in [\d.]+ ?s`)
-	heading := regexp.MustCompile(`^(_+ .* _+|=+ .* =+)$`)
-	listing, stopped := false, false
-	for _, line := range r.Lines {
-		listing = listing || strings.Contains(line, "= short test summary info =")
-		if !listing {
-			continue
-		}
-		// It stops at a file that cannot be imported, and with -x.
-		stopped = stopped || strings.HasPrefix(line, "!!!")
-		if m := result.FindStringSubmatch(line); m != nil {
-			d := diagnostic.Diagnostic{Tool: "pytest", File: m[1], Test: m[2], Message: m[3], Title: line, Detail: line}
-			name := " " + cmp.Or(strings.Replace(m[2], "::", ".", 1), "collecting "+m[1]) + " _"
-			if at := slices.IndexFunc(r.Lines, func(line string) bool { return strings.HasPrefix(line, "_") && strings.Contains(line, name) }); at >= 0 {
-				d.Detail = r.Block(at, heading) + "\n" + line
-			}
-			r.AddTest(d)
-		} else if total.MatchString(line) && !stopped {
-			r.Counted, listing = r.Counted+diagnostic.Count(line, "failed")+diagnostic.Count(line, "error"), false
-		}
-	}
 }

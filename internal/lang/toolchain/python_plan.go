@@ -13,18 +13,31 @@ func planPython(p Project) Plan {
 	var plans []Plan
 	core := p.core()
 	for _, dir := range pythonRoots(core) {
-		isCode := func(name string) bool {
-			return Tool{Dir: dir, Extensions: pythonSources}.Covers(name) && !named(name, "setup.py", "noxfile.py", "tasks.py")
-		}
-		if slices.ContainsFunc(core.Files, isCode) {
-			plans = append(plans, readPythonProject(core, dir).plan())
-		}
+		plans = append(plans, readPythonProject(core, dir).plans()...)
 	}
 	all := join(plans)
 	all.Pins = func(name string) bool {
 		return named(name, "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", ".python-version") || isRequirementsFile(name)
 	}
 	return all
+}
+
+// plans has the project's own plan or, if all its code is in projects below it, theirs.
+func (py pythonProject) plans() (plans []Plan) {
+	inner := outermost(py.foldersWith(func(name string) bool {
+		return named(name, "pyproject.toml", "setup.py") && path.Dir(name) != py.dir && Tool{Dir: py.dir}.Covers(name)
+	}))
+	isOwnCode := func(name string) bool {
+		return Tool{Dir: py.dir, Extensions: pythonSources}.Covers(name) && !named(name, "setup.py", "noxfile.py", "tasks.py") &&
+			!slices.ContainsFunc(inner, func(dir string) bool { return Tool{Dir: dir}.Covers(name) })
+	}
+	if slices.ContainsFunc(py.Files, isOwnCode) {
+		return []Plan{py.plan()}
+	}
+	for _, dir := range inner {
+		plans = append(plans, readPythonProject(py.Project, dir).plans()...)
+	}
+	return plans
 }
 
 func (py pythonProject) plan() Plan {
@@ -48,9 +61,12 @@ func (py pythonProject) plan() Plan {
 		}
 	}
 	sets := py.setsFor(tools)
-	if slices.Contains(tools, "pytest") {
+	switch {
+	case slices.Contains(tools, "pytest"):
 		plan.Checks[Tests] = []Command{py.pytestCommand(sets)}
-	} else {
+	case len(tests) > 0 && strings.Contains(py.text("manage.py"), "django"):
+		plan.Checks[Tests] = []Command{{Dir: py.dir, Line: "python3 manage.py test", Claims: "**/*.py"}}
+	default:
 		plan.Checks[Tests] = py.unittestCommands(tests)
 	}
 	plan.Install = Command{Dir: py.dir, Line: py.install(sets)}

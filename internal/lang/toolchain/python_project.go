@@ -28,8 +28,7 @@ type pyproject struct {
 	Groups map[string][]any `toml:"dependency-groups"`
 	Tool   struct {
 		UV *struct {
-			Workspace map[string]any
-			Dev       []string `toml:"dev-dependencies"`
+			Dev []string `toml:"dev-dependencies"`
 		}
 		Poetry *struct {
 			Dependencies map[string]any

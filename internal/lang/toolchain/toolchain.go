@@ -80,6 +80,8 @@ type Command struct {
 	Builtin bool `json:"builtin,omitempty"`
 	// Guessed means that only a settings file speaks of the tool, which may not be installed.
 	Guessed bool `json:"guessed,omitempty"`
+	// Verbose means that it is asked to list what passes, only so that this can be counted.
+	Verbose bool `json:"verbose,omitempty"`
 	// Claims is a glob, from Dir, for the test files that are this command's to run and no other's.
 	Claims string `json:"claims,omitempty"`
 }

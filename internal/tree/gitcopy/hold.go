@@ -49,7 +49,7 @@ func (a At) Hold(ctx context.Context) (release func(), err error) {
 	}
 	entries, err := a.tree.list(ctx, a.commit)
 	if err == nil && a.tree.Setup().clash(entries) != "" { // the project now commits what was installed
-		err = held.empty()
+		err = held.Empty()
 	}
 	if err == nil {
 		err = held.Reset(ctx, a.commit)

@@ -74,7 +74,7 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(entries) == "" {
 		return err
 	}
-	if err := h.empty(); err != nil {
+	if err := h.Empty(); err != nil {
 		return err
 	}
 	if err := h.Reset(ctx, base); err != nil {
@@ -91,7 +91,8 @@ func (h *Held) Install(ctx context.Context, base, key string, run func() error) 
 	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != treeEntry{} || name == dotGit }))
 }
 
-func (h *Held) empty() error {
+// Empty removes the files and all that was installed.
+func (h *Held) Empty() error {
 	for _, name := range []string{"setup.json", "index", "made", "tree"} {
 		if err := h.t.remove(h.t.path(name)); err != nil {
 			return fmt.Errorf("empty the copy: %w", err)

@@ -47,7 +47,7 @@ func symptoms(sandboxed, hasTests bool) []symptom {
 		// A module of the project's own that is missing is the code's fault: its name is relative, or in Python has a dot.
 		{"a module is not installed", remedyInstall, matching(
 			`No module named '?\w+'?$|PackageNotFoundError|Cannot find (module|package) ['"](\w|@\w)|module lookup disabled by GOPROXY=off|` +
-				`pytest.*: error: unrecognized arguments|Missing required plugins|Error importing plugin|couldn't find the (plugin|config)`), true},
+				`Cannot find implementation or library stub|pytest.*: error: unrecognized arguments|Missing required plugins|Error importing plugin|couldn't find the (plugin|config)`), true},
 		{"something has not been built", "build it in gates.setup or KEY, or admit it with gates.copy", matching(
 			`Cannot find module ['"][./][^'"]*\b(dist|build)\b|Failed to resolve entry for package`), false},
 	}

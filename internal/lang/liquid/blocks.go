@@ -39,6 +39,8 @@ func (t *template) blockOf(g tag) block {
 	return block{}
 }
 
+func isBranch(g tag) bool { return g.name == "else" || g.name == "elsif" || g.name == "when" }
+
 // nesting is the state of a walk through the tags.
 type nesting struct {
 	*template
@@ -62,7 +64,7 @@ func (t *template) nest() (*parse.Problem, error) {
 		switch name, isEnd := strings.CutPrefix(g.name, "end"); {
 		case isEnd:
 			problem = n.close(name, g)
-		case g.name == "else", g.name == "elsif", g.name == "when":
+		case isBranch(g):
 			problem = n.branch(g)
 		case t.blockOf(g).known, ended[g.name]:
 			n.open = append(n.open, g)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
 )
@@ -41,20 +42,9 @@ func (d *anonymizer) code(path string, src []byte) []byte {
 	if src == nil {
 		return nil
 	}
-	dialect, _ := outline.Dialect(path)
-	var texts []lex.Token
-	for token := range lex.All(src, dialect) {
-		switch token.Kind {
-		case lex.String, lex.Text, lex.Comment, lex.Regexp:
-			texts = append(texts, token)
-			d.bare.WriteByte(' ')
-		default:
-			d.bare.WriteString(token.In(src))
-		}
-	}
 	var out bytes.Buffer
 	done := 0
-	for _, token := range texts {
+	for _, token := range d.texts(path, src) {
 		if token.Kind == lex.Regexp { // its slashes are no path
 			token.Start, token.End = token.Start+1, token.Start+strings.LastIndexByte(token.In(src), '/')
 		}
@@ -65,6 +55,25 @@ func (d *anonymizer) code(path string, src []byte) []byte {
 	}
 	out.Write(src[done:])
 	return []byte(d.mask(out.String()))
+}
+
+// texts returns the parts of a file that may hold something private, and adds the rest to bare.
+func (d *anonymizer) texts(path string, src []byte) (texts []lex.Token) {
+	if edit.IsTemplate(path) {
+		d.bare.Write(liquidCode(src))
+		return []lex.Token{{Kind: lex.Text, End: len(src)}}
+	}
+	dialect, _ := outline.Dialect(path)
+	for token := range lex.All(src, dialect) {
+		switch token.Kind {
+		case lex.String, lex.Text, lex.Comment, lex.Regexp:
+			texts = append(texts, token)
+			d.bare.WriteByte(' ')
+		default:
+			d.bare.WriteString(token.In(src))
+		}
+	}
+	return texts
 }
 
 func (d *anonymizer) prose(text string) string {

@@ -1,6 +1,7 @@
 package improve
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -140,6 +141,9 @@ func (c child) stillIn(ctx context.Context, commit string, files []diff.File) er
 		}
 		gated := files[slices.IndexFunc(files, func(f diff.File) bool { return f.Path == t.File })]
 		was, _ := c.find(t.File, gated.Before, t.Name)
+		if was.isPassage() && bytes.Contains(content, []byte(was.In(was.content))) { // its name changes when it moves
+			continue
+		}
 		if now, ok := c.find(t.File, content, t.Name); !ok || now.id != was.id {
 			return engine.End{State: task.Stale, Reason: fmt.Sprintf("the original is gone: %s has changed since it was scanned", t.Function)}
 		}

@@ -36,6 +36,10 @@ func (j *Job) projectAt(ctx context.Context, commit string, paths []string) *loo
 // questionAbout shows each function with its neighbours, its file's imports, its export, and the definitions that it uses.
 func (j *Job) questionAbout(u unit, project *lookup.Project) engine.Question {
 	q := engine.Question{Model: j.model, System: j.instructions(), Tries: 2, Brief: j.briefFor(u), Files: map[string][]byte{}}
+	if at := u.sites[0]; at.isPassage() {
+		q.System, q.Files[at.path] = j.liquidInstructions(), at.content
+		return q
+	}
 	for _, at := range u.sites {
 		q.Brief.Related.Definitions = append(q.Brief.Related.Definitions, definitionsFor(at, project)...)
 	}
@@ -69,7 +73,7 @@ func (j *Job) briefFor(u unit) (brief prompt.Brief) {
 	}
 	at := u.sites[0]
 	opening := j.Masker.Mask(strings.TrimSpace(diff.Shown([]byte(at.In(at.content)))[0])) // before it is cut
-	brief.Task = fmt.Sprintf("Improve the function %s, which begins:\n%.200s", at.Name, opening)
+	brief.Task = fmt.Sprintf("Improve the %s %s, which begins:\n%.200s", at.noun(), at.Name, opening)
 	brief.Places = func(files map[string][]byte) []prompt.Place { return j.places(at, files[at.path]) }
 	return brief
 }
@@ -77,6 +81,9 @@ func (j *Job) briefFor(u unit) (brief prompt.Brief) {
 // parts are the lines that an edit of a function may have to quote: its own, the imports, and those that export it.
 func (at site) parts() []prompt.Excerpt {
 	parts := []prompt.Excerpt{{Path: at.path, From: at.Line, To: at.LastLine}}
+	if at.isPassage() {
+		return parts
+	}
 	lineOf := func(offset int) int { return 1 + bytes.Count(at.content[:offset], []byte("\n")) }
 	for _, span := range edit.Imports(at.path, at.content) {
 		parts = append(parts, prompt.Excerpt{Path: at.path, From: lineOf(span.Start), To: lineOf(span.End)})
@@ -112,9 +119,13 @@ func (j *Job) places(at site, src []byte) []prompt.Place {
 	}
 	var aims []string
 	for _, pass := range j.Config.Improve.Passes {
-		aims = append(aims, passes[pass].brief)
+		if at.isPassage() {
+			aims = append(aims, liquidAims[pass])
+		} else {
+			aims = append(aims, passes[pass].brief)
+		}
 	}
-	span.Task = "Improve the function above, keeping what it does, only if " + strings.Join(aims, ", or ") + ". Otherwise leave it as it is."
+	span.Task = "Improve the " + at.noun() + " above, keeping what it does, only if " + strings.Join(aims, ", or ") + ". Otherwise leave it as it is."
 	return []prompt.Place{{Spans: []reply.Span{span}}}
 }
 

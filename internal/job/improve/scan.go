@@ -22,6 +22,8 @@ type scanResult struct {
 	Base      string `json:"base"`
 	Functions int    `json:"functions"`
 	Asked     int    `json:"asked"`
+	// Passages is how many of the Functions are passages of Liquid.
+	Passages int `json:"passages,omitempty"`
 	// Groups is how many groups of duplicates were asked about besides.
 	Groups int `json:"groups,omitempty"`
 	// Left is how many functions there was no time, room or model for.
@@ -50,6 +52,7 @@ func (r *run) scan(ctx context.Context, e *engine.Run) (engine.Result, error) {
 	}
 	s := &r.scanned
 	*s = scanResult{Base: base.Commit, Functions: len(found.sites), NotScanned: found.notScanned}
+	s.Passages = len(slices.DeleteFunc(slices.Clone(found.sites), func(at site) bool { return !at.isPassage() }))
 	fresh, err := r.unasked(r.unitsIn(ctx, found))
 	if err != nil {
 		return engine.Result{}, err
@@ -156,6 +159,9 @@ func (r *run) ask(ctx context.Context, e *engine.Run, u unit, project *lookup.Pr
 
 func (s scanResult) String() string {
 	text := fmt.Sprintf("asked about %d of %s", s.Asked, english.Plural(s.Functions, "function", ""))
+	if s.Passages > 0 {
+		text = fmt.Sprintf("asked about %d of %d functions and passages of Liquid", s.Asked, s.Functions)
+	}
 	if s.Groups > 0 {
 		text += " and " + english.Plural(s.Groups, "group", "") + " of duplicates"
 	}

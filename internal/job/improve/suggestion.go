@@ -150,6 +150,9 @@ func (j *Job) targetOf(u unit, around int, read reader) reply.Target {
 		target.Span = &reply.Span{Path: first.path, From: first.Line - 1, To: first.LastLine}
 	}
 	target.Open = func(path string) ([]byte, error) {
+		if first.isPassage() && path == first.path {
+			return first.content, nil
+		}
 		if _, outlined := outline.Dialect(path); !fs.ValidPath(path) || !outlined || !lang.Related(path, first.path) || !j.isSource(path) {
 			return nil, fmt.Errorf("%s may not be edited", path)
 		}

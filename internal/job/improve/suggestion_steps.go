@@ -86,7 +86,7 @@ func (c child) edit(ctx context.Context) engine.Edit {
 }
 
 func (c child) briefAgain() prompt.Brief {
-	brief := prompt.Brief{Task: fmt.Sprintf("Improve the function %s, keeping its behaviour. The aim: %s", c.Function, c.headline())}
+	brief := prompt.Brief{Task: fmt.Sprintf("Improve the %s %s, keeping its behaviour. The aim: %s", site{path: c.File}.noun(), c.Function, c.headline())}
 	for _, path := range c.editable() {
 		brief.Files = append(brief.Files, prompt.File{Path: path})
 	}

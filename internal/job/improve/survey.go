@@ -74,12 +74,15 @@ func (j *Job) survey(ctx context.Context, base string) (found survey, err error)
 		return found, err
 	}
 	defer release()
+	parts := themePartsIn(found.paths)
 	for _, name := range found.paths {
 		switch _, outlined := outline.Dialect(name); {
 		case ctx.Err() != nil:
 			return found, context.Cause(ctx)
 		case !j.isSource(name):
-		case !outlined:
+		case parts.has(name) && parts.unchecked:
+			found.notScanned["Liquid files, which need `mechanic tools install`"]++
+		case !outlined && !parts.has(name):
 			found.notScanned[strings.ToLower(path.Ext(name))+" files"]++
 		case j.guard().Forbids(name, nil) != nil:
 			found.notScanned["protected files"]++
@@ -111,7 +114,7 @@ func (j *Job) surveyFile(found *survey, name string) {
 		found.notScanned["generated files"]++
 		return
 	}
-	functions, err := outline.Of(name, content)
+	functions, err := edit.Outline(name, content)
 	if err != nil {
 		found.notScanned["files that do not parse"]++
 	}
@@ -130,6 +133,7 @@ func (j *Job) groups(found survey) (groups []unit) {
 		return nil
 	}
 	var functions []duplicate.Function
+	found.sites = slices.DeleteFunc(slices.Clone(found.sites), site.isPassage)
 	for _, at := range found.sites {
 		functions = append(functions, duplicate.Function{Path: at.path, Code: at.In(at.content), Package: packageOf(at.path, found.paths)})
 	}
@@ -160,7 +164,7 @@ func (j *Job) guard() *guard.Guard { return j.Guard.In(j.Gates.Tree.Root()) }
 
 // find returns the function with a name in a file, if it parses and has one.
 func (j *Job) find(path string, content []byte, name string) (site, bool) {
-	functions, _ := outline.Of(path, content)
+	functions, _ := edit.Outline(path, content)
 	i := slices.IndexFunc(functions, func(f outline.Function) bool { return f.Name == name })
 	if i < 0 {
 		return site{}, false

@@ -34,6 +34,9 @@ type Touched struct {
 // Reach lists the functions that an edit touches. It refuses an edit that could change behaviour in any other way.
 // Outside those functions an edit may add code, change imports, wrap a component in memo, and remove a private function.
 func Reach(files []diff.File) (touched []Touched, err error) {
+	if slices.ContainsFunc(files, func(f diff.File) bool { return IsTemplate(f.Path) }) {
+		return reachInTemplate(files)
+	}
 	var changes []change
 	for _, f := range files {
 		c, err := changeOf(f)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"mechanic/internal/lang/outline"
 	"mechanic/internal/text/diff"
 )
 
@@ -88,6 +89,7 @@ func changeOf(f diff.File) (c change, err error) {
 }
 
 func (c change) touched(edit []change) (all []Touched, err error) {
+	added := c.after.onlyHere(c.before)
 	for _, was := range c.before.units {
 		now, kept := c.after.function(was.Name)
 		if !kept {
@@ -96,7 +98,9 @@ func (c change) touched(edit []change) (all []Touched, err error) {
 		}
 		t := Touched{Function: Function{c.path, was.Name}, Before: c.before.code(was.Span), After: c.after.code(now.Span)}
 		t.Caution = cmp.Or(memoChange(c.before.memos, c.after.memos, was.Name), c.needsScript(now.Span, edit))
-		if t.Before != t.After || t.Caution != "" || c.after.uses(now.Span, c.rebound...) {
+		// A new function may take the place of one that has its name, in this file or in a base class.
+		overridden := slices.ContainsFunc(added, func(f outline.Function) bool { return c.before.mentions(was.Span, f.Key) })
+		if t.Before != t.After || t.Caution != "" || overridden || c.after.uses(now.Span, c.rebound...) {
 			all = append(all, t)
 		}
 	}

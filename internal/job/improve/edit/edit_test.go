@@ -31,6 +31,7 @@ func TestReach(t *testing.T) {
 		"a name joins a require":     {main: "const { a«¦, b» } = require('x');\nconst f = () => «a¦b»();", want: "f[]"},
 		"a helper for two":           {main: "«¦const h = (n) => n;\nconst k = (n) => n;\n»const f = () => «1¦h(1)»;\nconst g = () => «2¦k(h(2))»;", want: "f[g k] g[f]"},
 		"a helper as a method":       {main: "class A {\n«¦  h() { return 1 }\n»  f() { return «1¦this.h()» }\n}", want: "A.f[]"},
+		"a method is overridden":     {main: "class A extends B {\n«¦  h() { return 1 }\n»  f() { return «1¦this.h()» }\n  g() { this.h() }\n}", want: "A.f[A.g] A.g[A.f]"},
 		"an import from elsewhere":   {main: "import { a } from '«x¦y»';\nconst f = () => a();\nconst g = () => b.a;", want: "f[]"},
 		"a global is shadowed":       {main: "«¦const fetch = () => 1;\n»const f = () => fetch();", want: "f[]"},
 		"a change of form":           {main: "«const f = (n) => { return n * 1 };¦function f(n) { return n }»\n", want: "f[]"},

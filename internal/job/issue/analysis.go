@@ -60,7 +60,7 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	}
 	shown, listed, room := 5, mostRanked, 12000
 	if w.model.WantsSpans(info, 0) { // a small model reads slowly, and loses the question in a long prompt
-		shown, listed, room = 2, 5, 1500
+		shown, listed, room = 1, 5, 400
 	}
 	var excerpts []prompt.File
 	contents := map[string][]byte{}

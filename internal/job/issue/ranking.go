@@ -52,7 +52,9 @@ func (w *work) rank(ctx context.Context, commit string, paths []string) (r ranki
 	return r, ctx.Err()
 }
 
-func (w *work) text() rank.Text { return rank.Text{Title: w.Issue.Title, Body: w.Issue.Body + "\n" + w.Remarks} }
+func (w *work) text() rank.Text {
+	return rank.Text{Title: w.Issue.Title, Body: w.Issue.Body + "\n" + w.Remarks}
+}
 
 func isRunnableTest(name string) bool {
 	return lang.Of(name).Tests != "" && guard.IsTest(name) && !scaffolding().MatchString(name)

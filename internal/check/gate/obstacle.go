@@ -73,7 +73,7 @@ func obstacleIn(gate string, o check.Outcome, known []symptom) *Obstacle {
 	}
 	lines := strings.Split(ansi.Strip(o.Check.Output+"\n"+diagnostic.Details(o.Report.Failures)), "\n")
 	// A comparison needs every failure listed and, of tests, one that passes.
-	blocks := !o.Report.Complete || gate == Tests && o.Report.Passed == 0
+	blocks := !o.Report.Complete || o.Report.OfTests && o.Report.Passed == 0
 	key := strings.NewReplacer("KEY", "gates."+strings.Replace(gate, Tests, "test", 1))
 	for _, s := range known {
 		for _, line := range lines {

@@ -147,3 +147,10 @@ func TestFailuresAreReadWithTheirPlaces(t *testing.T) {
 		}
 	}
 }
+
+// Otherwise a change would pass for adding no failure to a base where nothing runs.
+func TestPytestWithNoPassIsStillARunOfTests(t *testing.T) {
+	if r := Read(diagnostic.Lines("== short test summary info ==\nERROR test_a.py\n== 1 error in 0.1s ==\n")); !r.OfTests || !r.Complete {
+		t.Errorf("read %+v", r)
+	}
+}

@@ -35,6 +35,7 @@ func readPytest(r *diagnostic.Reading) {
 			r.AddTest(d)
 		} else if total.MatchString(line) && !stopped {
 			r.Counted, listing = r.Counted+diagnostic.Count(line, "failed")+diagnostic.Count(line, "error"), false
+			r.AddPassed(0) // with none, its totals do not speak of passes
 		}
 	}
 }

@@ -61,6 +61,9 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 		}
 	}
 	at.policy.Allow(sandbox.Read, g.Tree.History()...)
+	if dir := toolsDir(); dir != "" { // equivalence loads a DOM from there
+		at.policy[dir] = sandbox.Read
+	}
 	for _, cache := range setup.Caches() {
 		at.policy[filepath.Join(top, cache)] = sandbox.Scratch
 	}

@@ -2,6 +2,7 @@
 // how many changes of behaviour it lets through, and how many harmless rewrites it stops.
 //
 //	go run ./internal/dev/bench/equiv [-set report|tune] [-dir folder] [-each n] [-v]
+//	go run ./internal/dev/bench/equiv -project folder [-files glob] [-copies]
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,42 +24,75 @@ import (
 	"mechanic/internal/text/diff"
 )
 
+type options struct {
+	set, dir, project, files, only string
+	every                          int
+	each                           int
+	limit                          time.Duration
+	copies, verbose                bool
+}
+
 func main() {
-	set := flag.String("set", "report", `"tune" has the packages that the gate was tuned on, and "report" others`)
-	dir := flag.String("dir", "", "where to install the packages; by default a folder that is removed afterwards")
-	each := flag.Int("each", 26, "changes of each kind of mutation; each kind of rewrite gets half as many")
-	only := flag.String("only", "", "run only the changes whose kind or place holds this")
-	verbose := flag.Bool("v", false, "show each change that did not get the verdict it should")
+	var o options
+	flag.StringVar(&o.set, "set", "report", `"tune" has the packages that the gate was tuned on, and "report" others`)
+	flag.StringVar(&o.dir, "dir", "", "where to install the packages; by default a folder that is removed afterwards")
+	flag.StringVar(&o.project, "project", "", "a folder to take the functions from, in place of the packages")
+	flag.StringVar(&o.files, "files", "**/*.{js,jsx,ts,tsx}", "the files of the project")
+	flag.BoolVar(&o.copies, "copies", false, "compare every function with a copy of itself, to see how many can be run")
+	flag.IntVar(&o.every, "every", 1, "take only every nth function")
+	flag.IntVar(&o.each, "each", 30, "changes of each kind of mutation; each kind of rewrite gets a fifth as many")
+	flag.DurationVar(&o.limit, "limit", equiv.DefaultLimit, "the time for one comparison")
+	flag.StringVar(&o.only, "only", "", "run only the changes whose kind or place matches this regular expression")
+	flag.BoolVar(&o.verbose, "v", false, "show each change that did not get the verdict it should")
 	flag.Parse()
-	if err := run(context.Background(), *set, *dir, *each, *only, *verbose); err != nil {
+	if err := run(context.Background(), o); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, set, dir string, each int, only string, verbose bool) (err error) {
-	if dir == "" {
-		if dir, err = os.MkdirTemp("", "equiv-bench-"); err != nil {
+func (o options) changes(ctx context.Context) (all []*change, err error) {
+	only, err := regexp.Compile(o.only)
+	if err != nil {
+		return nil, err
+	}
+	var functions []function
+	if o.project != "" {
+		functions, err = inFolder(o.project, o.files)
+	} else {
+		functions, err = install(ctx, o.dir, sets[o.set])
+	}
+	n := 0
+	functions = slices.DeleteFunc(functions, func(function) bool { n++; return n%max(o.every, 1) != 0 })
+	if o.copies {
+		all = copies(functions)
+	} else {
+		for _, k := range kinds {
+			all = append(all, k.sample(functions, o.each)...)
+		}
+	}
+	return slices.DeleteFunc(all, func(c *change) bool { return !only.MatchString(c.String()) }), err
+}
+
+func run(ctx context.Context, o options) (err error) {
+	if o.dir == "" {
+		if o.dir, err = os.MkdirTemp("", "equiv-bench-"); err != nil {
 			return err
 		}
-		defer os.RemoveAll(dir)
+		defer os.RemoveAll(o.dir)
 	}
-	functions, err := install(ctx, dir, sets[set])
+	all, err := o.changes(ctx)
 	if err != nil {
 		return err
 	}
-	var all []*change
-	for _, k := range kinds {
-		all = append(all, k.sample(functions, each)...)
-	}
-	all = slices.DeleteFunc(all, func(c *change) bool { return !strings.Contains(c.String(), only) })
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
 	for _, c := range all {
 		group.Go(func() error {
 			started := time.Now()
+			c.Limit = o.limit
 			c.result = equiv.Compare(ctx, c.Case, shell.Run)
 			c.took = time.Since(started)
-			if (c.result.Verdict == equiv.Same) != c.kind.keeps && (verbose || !c.kind.keeps && harmless[c.String()] == "") {
+			if (c.result.Verdict == equiv.Same) != c.kind.keeps && (o.verbose || !c.kind.keeps && harmless[c.String()] == "") {
 				c.show()
 			}
 			return nil
@@ -88,7 +123,10 @@ func report(all []*change) {
 				verdicts[c.result.Verdict]++
 			}
 		}
-		fmt.Printf("| %s | %d | %d (%.1f%%) | %d | %d | %d |\n", name, n, verdicts[equiv.Same], 100*float64(verdicts[equiv.Same])/float64(max(n, 1)),
+		if n == 0 {
+			return
+		}
+		fmt.Printf("| %s | %d | %d (%.1f%%) | %d | %d | %d |\n", name, n, verdicts[equiv.Same], 100*float64(verdicts[equiv.Same])/float64(n),
 			verdicts[equiv.Different], verdicts[equiv.Unreached], verdicts[equiv.CannotRun])
 	}
 	fmt.Println("| Change | Made | Passed | Told apart | Not reached | Could not run |\n|---|--:|--:|--:|--:|--:|")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,29 +72,36 @@ func install(ctx context.Context, dir string, sources []source) (all []function,
 		return nil, fmt.Errorf("npm install: %w\n%s", err, result.Output)
 	}
 	for _, s := range sources {
-		root := filepath.Join(dir, "node_modules", s.name)
-		paths, err := files.Glob(root, []string{s.glob})
+		found, err := functionsIn(s.name, filepath.Join(dir, "node_modules", s.name), s.glob, usualLength)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range paths {
-			if !guard.IsTest(path) && !strings.Contains(path, ".default.") {
-				all = append(all, functionsOf(s.name, root, path)...)
-			}
-		}
+		all = append(all, found...)
 	}
 	return all, nil
 }
 
-func functionsOf(source, root, path string) (all []function) {
-	const longest = 80 // lines
+// The most lines that a function may have.
+const usualLength, anyLength = 80, math.MaxInt
+
+func functionsIn(source, root, glob string, longest int) (all []function, err error) {
+	paths, err := files.Glob(root, []string{glob})
+	for _, path := range paths {
+		if !guard.IsTest(path) && !strings.Contains(path, ".default.") {
+			all = append(all, functionsOf(source, root, path, longest)...)
+		}
+	}
+	return all, err
+}
+
+func functionsOf(source, root, path string, longest int) (all []function) {
 	content, _ := os.ReadFile(filepath.Join(root, path))
 	found, _ := outline.Of(path, content)
 	dialect, _ := outline.Dialect(path)
 	tokens := outline.Split(content, dialect)
 	for _, f := range found {
 		// Babel puts each of its own helpers on one line.
-		if written := f.LastLine > f.Line; f.Depth == 0 && written && f.LastLine-f.Line < longest {
+		if written := f.LastLine > f.Line || longest == anyLength; f.Depth == 0 && written && f.LastLine-f.Line < longest {
 			all = append(all, function{f, tokens, source, root, path, tokens.Index(f.Start), tokens.Index(f.End) - 1})
 		}
 	}

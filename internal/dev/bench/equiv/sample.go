@@ -41,7 +41,7 @@ func (c *change) String() string {
 // sample takes changes from each package in turn, at most one from a function, and the same ones every time.
 func (k kind) sample(functions []function, n int) (chosen []*change) {
 	if k.keeps {
-		n /= 2
+		n /= 5
 	}
 	random := rand.New(rand.NewPCG(1, uint64(len(k.name))))
 	bySource := map[string][]*change{}

@@ -15,9 +15,12 @@ import (
 
 // version is one side's code, and the lines and comparisons that inputs must exercise before it can pass.
 type version struct {
-	Code       string        `json:"code"`
-	Changed    []changedLine `json:"changed"`
-	Boundaries []boundary    `json:"boundaries"`
+	Code       string            `json:"code"`
+	Changed    []changedLine     `json:"changed"`
+	Boundaries []boundary        `json:"boundaries"`
+	Modules    map[string]string `json:"modules"`
+	Scripts    []script          `json:"scripts,omitempty"`
+	Declares   set               `json:"declares"`
 }
 
 type changedLine struct {
@@ -67,9 +70,7 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 	lines, changed := s.lines(), []changedLine{}
 	for _, d := range lcs.DiffLines(lines, other.lines()) {
 		for i := d.Start; i < d.End; i++ {
-			if !s.isApart(i) {
-				changed = append(changed, changedLine{i, asWritten(lines[i])})
-			}
+			changed = append(changed, changedLine{i, asWritten(lines[i])})
 		}
 	}
 	return changed

@@ -114,6 +114,8 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 		return result, fmt.Errorf("node stopped (%w): %s", err, diagnostic.Headline(ran.Output))
 	case json.Unmarshal(out.Bytes(), &result) != nil:
 		return Result{}, errors.New("node stopped without a verdict")
+	case result.Verdict == CannotRun && j.lacks != nil:
+		return Result{}, j.lacks
 	}
 	return result, nil
 }

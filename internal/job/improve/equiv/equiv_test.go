@@ -20,19 +20,36 @@ type example struct {
 	pass                         string
 	want                         Verdict
 	says                         string // somewhere in the check
+	apart                        []string
 	others                       map[string]string
 }
 
-func (e example) compare(t *testing.T, ordering time.Duration) Result {
-	root := t.TempDir()
-	var before, after string
-	for rest := e.source; rest != ""; {
+func sides(source string) (before, after string) {
+	for rest := source; rest != ""; {
 		same, marked, _ := strings.Cut(rest, "«")
 		marked, rest, _ = strings.Cut(marked, "»")
 		old, changed, _ := strings.Cut(marked, "¦")
 		before, after = before+same+old, after+same+changed
 	}
-	testenv.Write(t, root, e.others)
+	return before, after
+}
+
+func (e example) compare(t *testing.T, ordering time.Duration) Result {
+	root := t.TempDir()
+	before, after := sides(e.source)
+	edited := map[string]File{}
+	for name, source := range e.others {
+		old, changed := sides(source)
+		if old != changed {
+			edited[name] = File{After: []byte(changed)}
+		}
+		if old != "" {
+			testenv.Write(t, root, map[string]string{name: old})
+		}
+		if old != changed && old != "" {
+			edited[name] = File{Before: []byte(old), After: []byte(changed)}
+		}
+	}
 	testenv.Write(t, root, map[string]string{e.file: before})
 	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(root, "node_modules")); err != nil {
 		t.Fatal(err)
@@ -43,7 +60,7 @@ func (e example) compare(t *testing.T, ordering time.Duration) Result {
 			tests[name] = []byte(content)
 		}
 	}
-	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Pass: e.pass, Tests: tests, Limit: ordering}
+	c := Case{Root: root, Path: e.file, Before: []byte(before), After: []byte(after), Function: e.function, Pass: e.pass, Others: edited, Apart: e.apart, Tests: tests, Limit: ordering}
 	return Compare(t.Context(), c, shell.Run)
 }
 
@@ -112,7 +129,7 @@ func TestCollaborators(t *testing.T) {
 			source: head + `export «function f(id) { return db.load(id).then((row) => row.name) }¦async function f(id) { const row = await db.load(id); return row.name }»`},
 		example{name: "a dropped await", want: Different, others: db, says: "settles", source: head + `export async function f(x) { «await¦» db.save(x); return 1 }`},
 		example{name: "order", want: Different, others: db, source: head + `export function f(x) { «db.lock(); db.save(x)¦db.save(x); db.lock()» }`},
-		example{name: "a swallowed failure", pass: "resilience", want: Different, others: db, says: "db.save fails",
+		example{name: "a swallowed failure", want: Different, others: db, says: "db.save fails",
 			source: head + `export async function f(x) { «await db.save(x)¦try { await db.save(x) } catch { return }» }`},
 		example{name: "sync becomes async", want: Different, says: "resolves to", source: `export «¦async» function f(x) { return x }`},
 		example{name: "a route's handler", function: "app.get(/a)", want: Different, says: "status(",
@@ -136,11 +153,77 @@ func TestResilience(t *testing.T) {
 			source: `export function f(form, api) { «¦if (!form.card) console.warn(); else» api.charge(form.card.token); return "paid" }`},
 		example{name: "a guard that changes nothing", pass: "resilience", want: Same, source: `export const f = (n) => [n]«.¦?.»length + n`},
 		example{name: "but only by a resilience change", want: Different, says: "crashes with a TypeError", source: guarded},
-		example{name: "a deliberate TypeError is no crash", pass: "resilience", want: Different,
+		example{name: "a deliberate error may be replaced", pass: "resilience", want: Intended, says: "where the old code threw",
 			source: `export function f(n) { if (n == null) «throw new TypeError("n")¦return 0»; return n }`},
-		example{name: "catching the crash swallows it", pass: "resilience", want: Different, says: "swallows",
-			source: `export function f(user) { «return user.name¦try { return user.name } catch { return "" }» }`},
+		example{name: "a response that is not ok", pass: "resilience", want: Intended, says: "when a call fails",
+			source: `export async function f(url) { const r = await fetch(url); «¦if (!r.ok) throw new Error("HTTP " + r.status);» return r.json() }`},
+		example{name: "a guard that also stops good input", pass: "resilience", want: Different,
+			source: `export function f(user) { «¦if (!user?.age) return "";» return user.name + user.age }`},
 	)
+}
+
+func TestEfficiency(t *testing.T) {
+	const head = `import { user, cart } from "api"; `
+	check(t,
+		example{name: "calls made together", pass: "efficiency", want: Intended, says: "calls together",
+			source: head + `export async function f(id) { «const u = await user(id), c = await cart(id)¦const [u, c] = await Promise.all([user(id), cart(id)])»; return { u, c } }`},
+		example{name: "a call leaves a loop", pass: "efficiency", want: Intended, says: "fewer calls",
+			source: head + `export function f(xs) { «¦const u = user();» return xs.map((x) => [x, «user()¦u»]) }`},
+		example{name: "fewer calls and another result", pass: "efficiency", want: Different,
+			source: head + `export function f(xs) { «¦const u = user(xs[0]);» return xs.map((x) => [x, «user(x)¦u»]) }`},
+		example{name: "a dropped await saves nothing", pass: "efficiency", want: Different, source: head + `export async function f(x) { «await¦» user(x); return 1 }`},
+		example{name: "nor does another order", pass: "efficiency", want: Different, source: head + `export function f(x) { «user(x); cart(x)¦cart(x); user(x)» }`},
+		example{name: "a call that only a failure makes", pass: "efficiency", want: Different, says: "user fails",
+			source: head + `export function f(x) { try { user(x) } catch { «cart(x)¦» } }`},
+	)
+}
+
+func TestEditsOfSeveralPlaces(t *testing.T) {
+	const caller = `«¦import { money } from "./lib/money";» export const f = (n) => «"$" + (n / 100).toFixed(2)¦money(n)»`
+	check(t,
+		example{name: "a helper in a new module", want: Same, source: caller, others: map[string]string{"lib/money.js": `«¦export const money = (n) => "$" + (n / 100).toFixed(2)»`}},
+		example{name: "a wrong one", want: Different, source: caller, others: map[string]string{"lib/money.js": `«¦export const money = (n) => "$" + (n / 100).toFixed(1)»`}},
+		example{name: "one that calls what its caller did", want: Same, others: map[string]string{"lib/h.js": `«¦import { save } from "../db"; export const h = (x) => save({ x })»`},
+			source: `«import { save } from "./db"¦import { h } from "./lib/h"»; export const f = (x) => «save({ x })¦h(x)»`},
+		example{name: "another function's lines", want: Same, apart: []string{"g"}, source: "export function f(n) {\nreturn «n * 2¦2 * n»\n}\nexport function g(n) {\nreturn «n * 3¦3 * n»\n}"},
+		example{name: "an imported type", file: "src/a.ts", want: Different, says: `tier: "gold"`, source: `import { Member } from "models"; export const f = (m: Member) => «Object.values(m).length¦1»`,
+			others: map[string]string{
+				"tsconfig.json": `{"compilerOptions": {"baseUrl": "src"}}`, "src/models/index.ts": `export * from "./m"`,
+				"src/models/m.ts": `interface Base { tier: "gold" }; export interface Member extends Base { years: number }`,
+			}},
+	)
+}
+
+func TestPages(t *testing.T) {
+	const box = `class Box extends HTMLElement { constructor() { super(); this.input = this.querySelector("input") } `
+	shared := map[string]string{"shared.js": `const EVENTS = { a: "a", b: "b" }; function publish() {}; class Base extends HTMLElement { open() { this.setAttribute("open", "") } }`}
+	check(t,
+		example{name: "other calls that leave the same page", function: "Box.show", want: Same,
+			source: box + `show(on) { «if (on) this.querySelector(".a").classList.add("on"); else this.querySelector(".a").classList.remove("on")¦this.querySelector(".a").classList.toggle("on", !!on)» } }`},
+		example{name: "another element", function: "Box.show", want: Different, says: "with no hidden", source: box + `show() { this.querySelector("«.a¦.b»").removeAttribute("hidden") } }`},
+		example{name: "a value", function: "Box.step", want: Different, says: ".value = ", source: box + `step() { if (+this.input.value «<¦<=» +this.input.dataset.max) this.input.value++ } }`},
+		example{name: "a listener that a constructor adds", function: "Box.constructor", want: Different, says: "focus",
+			source: `class Box extends HTMLElement { constructor() { super(); this.addEventListener("keyup", (e) => { if (e.code === "Escape") this.querySelector("a").«focus¦blur»() }) } }`},
+		example{name: "a guard for a missing element", pass: "resilience", want: Intended, says: "the count of ‹#a› is 0", source: `function f() { document.getElementById("a")«.¦?.»remove() }`},
+		example{name: "an element that is kept past a redraw", pass: "efficiency", want: Intended, says: "looks up #a",
+			source: `function f() { const a = document.getElementById("a"); document.body.querySelector("p").innerHTML = "x"; «document.getElementById("a")¦a»?.focus() }`},
+		example{name: "another script's globals", function: "Box.go", want: Different, says: `publish("b"`, others: shared,
+			source: `class Box extends Base { go() { this.open(); publish(EVENTS.«a¦b», Shopify.locale + routes.cart_url) } }`},
+		example{name: "storage", want: Different, says: "localStorage.setItem", source: `export function f(n) { localStorage.setItem("n", n«¦ + 1») }`},
+	)
+}
+
+func TestWithoutTheTools(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for source, want := range map[string]string{
+		`export const f = (n) => «n * 2¦2 * n»; export const g = () => document.title`: "the same",
+		`export const f = () => document.title + «1¦2»`:                                "run `mechanic tools install`",
+		`class A extends HTMLElement {}; const f = (n) => «n * 2¦2 * n»`:               "run `mechanic tools install`",
+	} {
+		if got := (example{file: "a.js", function: "f", source: source}).compare(t, time.Minute).Check(); !strings.Contains(got.Summary, want) {
+			t.Errorf("%s: got %q, want %q", source, got.Summary, want)
+		}
+	}
 }
 
 func TestComponents(t *testing.T) {
@@ -164,6 +247,12 @@ func TestComponents(t *testing.T) {
 			source: head + `import { useKey } from "keys"; export function Buy({ id }) { useKey(«() => fetch(id)¦useCallback(() => fetch(id), [])»); return <a /> }`},
 		example{name: "a memo of what a hook selects", file: "a.jsx", function: "Sum", want: Same,
 			source: head + `import { useStore } from "store"; export function Sum() { const n = useStore((s) => s.cart.size); return <a>{«n * 2¦useMemo(() => n * 2, [n])»}</a> }`},
+		example{name: "memo around the export", file: "a.jsx", function: "Tag", want: Same,
+			source: `«¦import { memo } from "react";» const Tag = ({ label }) => <b>{label}</b>; export default «Tag¦memo(Tag)»`},
+		example{name: "a memo that overlooks a prop", file: "a.jsx", function: "Tag", want: Different, says: "the next n",
+			source: `«¦import { memo } from "react";» const Tag = ({ label, n }) => <b>{label}{n}</b>; export default «Tag¦memo(Tag, (a, b) => a.label === b.label)»`},
+		example{name: "a memo that saves calls", file: "a.jsx", function: "Tag", pass: "efficiency", want: Same,
+			source: head + `import { format } from "money"; export const Tag = ({ n, label }) => <b title={label}>{«format(n)¦useMemo(() => format(n), [n])»}</b>`},
 		example{name: "a handler", file: "a.jsx", function: "Step", want: Different, says: "<button onClick=function>2",
 			source: head + `export function Step() { const [n, set] = useState(0); return <button onClick={() => set(n + «1¦2»)}>{n}</button> }`},
 	)

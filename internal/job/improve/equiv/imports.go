@@ -23,19 +23,22 @@ const (
 	outsideImport = "mechanic:outside:" // one that reaches outside the process, or is missing
 	assetImport   = "mechanic:asset"    // a style sheet or a picture
 	subjectImport = "mechanic:subject"  // the file under test, imported in a circle
+	reactImport   = "mechanic:react:"   // a page has one React, which the harness loads
 )
 
 var pureModules = strings.Fields(`assert assert/strict buffer events path path/posix path/win32 punycode querystring
 	stream stream/promises string_decoder url util util/types`)
 
+var reactModules = strings.Fields("react react/jsx-runtime react-dom react-dom/client")
+
 // bundleImports returns code that loads each import which cannot reach outside the
 // process. The others are left for stand-ins: no generated input may reach a real disk or database.
-func bundleImports(root, file string, names set) (string, error) {
+func bundleImports(root, file string, names set, inPage bool) (string, error) {
 	root, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return "", err
 	}
-	b := bundler{root: root, subject: filepath.Join(root, file)}
+	b := bundler{root: root, subject: filepath.Join(root, file), inPage: inPage}
 	code, graph, err := b.build(names)
 	if err != nil {
 		return "", err
@@ -52,7 +55,10 @@ func bundleImports(root, file string, names set) (string, error) {
 	return outline.Insert(code, countIterations(outline.Split(code, lex.TS))), err
 }
 
-type bundler struct{ root, subject string }
+type bundler struct {
+	root, subject string
+	inPage        bool
+}
 
 type importGraph struct {
 	Inputs map[string]struct{ Imports []importEdge }
@@ -106,6 +112,8 @@ func (b bundler) leaveOut(name string, found api.ResolveResult) string {
 	// esbuild is not in the sandbox, so it must not fetch a file from elsewhere for code that is.
 	inside := strings.HasPrefix(found.Path, b.root+string(filepath.Separator)) || strings.Contains(found.Path, "/node_modules/")
 	switch extension := filepath.Ext(found.Path); {
+	case b.inPage && slices.Contains(reactModules, name):
+		return reactImport + name
 	case found.External && slices.Contains(pureModules, strings.TrimPrefix(name, "node:")):
 		return pureImport + name
 	case found.External || len(found.Errors) > 0 || !inside || extension == ".node":

@@ -39,11 +39,13 @@ type job struct {
 	TestArguments set                    `json:"testArguments"`
 	Fixtures      map[string]string      `json:"fixtures"`
 	Polymorphic   bool                   `json:"polymorphic"`
-	MayHandle     bool                   `json:"mayHandle"`
-	Catches       bool                   `json:"catches"`
+	Pass          string                 `json:"pass"`
+	Page          *page                  `json:"page"`
 	Doubt         string                 `json:"doubt"`
 	Seed          int                    `json:"seed"`
 	Milliseconds  int64                  `json:"milliseconds"`
+	// lacks is why a file for the browser is being tried without one.
+	lacks error
 }
 
 // set is sent sorted, so that a seed always gives the same inputs.
@@ -61,22 +63,19 @@ func (s set) add(text string) {
 }
 
 func newJob(c Case) (*job, error) {
-	before, err := newSubject(c.Path, c.Before, c.Function)
+	before, err := newSubject(c, c.Before)
 	if err != nil {
 		return nil, err
 	}
-	after, err := newSubject(c.Path, c.After, c.Function)
+	after, err := newSubject(c, c.After)
 	if err != nil {
 		return nil, fmt.Errorf("after the change, %w", err)
 	}
-	before.setApart(c.Apart)
-	after.setApart(c.Apart)
 	j := &job{
-		Name: c.Function, Parameters: before.parameters(before.Function), MayHandle: c.Pass == "resilience", Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
-		Before: before.instrument(after), After: after.instrument(before),
+		Name: c.Function, Parameters: before.parameters(before.Function), Pass: c.Pass, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
+		Before: before.instrument(before.baseline(c, after)), After: after.instrument(after.baseline(c, before)),
 		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
-		Doubt:   changedBoundary(before, after),
-		Catches: after.count("catch") > before.count("catch"),
+		Doubt: changedBoundary(before, before.baseline(c, after)),
 	}
 	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
 		// New parameters matter too: a caller such as map passes extra arguments.
@@ -89,10 +88,17 @@ func newJob(c Case) (*job, error) {
 	j.readFile(before.compiled, imports)
 	j.readFile(after.compiled, imports)
 	j.readTests(c.Tests, before.Function)
-	if j.React != "" {
-		imports["react"] = true
+	if j.Before.Modules, err = j.linkOthers(c, before.compiled, func(f File) []byte { return f.Before }, imports); err != nil {
+		return nil, err
 	}
-	j.Imports, err = bundleImports(c.Root, c.Path, imports)
+	if j.After.Modules, err = j.linkOthers(c, after.compiled, func(f File) []byte { return f.After }, imports); err != nil {
+		return nil, err
+	}
+	plain, err := j.choosePage(c, before, after)
+	if j.lacks = err; err != nil && !plain {
+		return nil, err
+	}
+	j.Imports, err = bundleImports(c.Root, c.Path, imports, j.Page != nil)
 	return j, err
 }
 
@@ -140,11 +146,11 @@ func isAwaited(t *outline.Tokens, i int) bool {
 
 // readFile notes what the compiled file mentions, in which every import is a require.
 func (j *job) readFile(t *outline.Tokens, imports set) {
+	for _, name := range requiredBy(t) {
+		imports[name] = true
+	}
 	for i := range t.Len() {
 		switch text := t.Text(i); {
-		case t.Is(i-2, "require") && t.Is(i-1, "(") && t.At(i).Kind == lex.String:
-			name, _ := strconv.Unquote(text) // one that cannot be read gets a stand-in
-			imports[name] = true
 		case !t.IsWord(i) || strings.HasPrefix(text, "__") || strings.HasPrefix(text, "import_"):
 		case t.Is(i+1, "(") || t.Is(i+1, "?.") && t.Is(i+2, "("):
 			j.Called[text] = true
@@ -181,7 +187,7 @@ func (j *job) chooseCall(s *subject) {
 	owner, _, onPrototype := strings.Cut(s.Name, ".prototype.")
 	switch {
 	case s.Form == outline.Method && s.Key == "constructor":
-		j.Receiver, call = "none", "new exposed(...args)"
+		j.Receiver, call = "none", "construct(exposed, args)"
 	case s.Form == outline.Member, s.Static:
 		j.Receiver = "exposed"
 	case s.Form == outline.Method:
@@ -200,10 +206,10 @@ func (j *job) chooseCall(s *subject) {
 		call = "void (self" + member + " = args[0])"
 	case s.Component:
 		j.React = "component"
-	case hasWordPrefix(s.Key, "use") && strings.Contains(string(s.compiled.Src), `require("react")`):
+	case hasWordPrefix(s.Key, "use") && (slices.Contains(requiredBy(s.compiled), "react") || s.callsHook()):
 		j.React = "hook"
 	}
-	j.Invoke = "(exposed, self, args) => " + call
+	j.Invoke = "(exposed, self, args, construct) => " + call
 }
 
 // readTests collects the arguments that tests pass to the function, the constants

@@ -21,14 +21,14 @@ type subject struct {
 	outline.Function
 	all    []outline.Function // in its file
 	source *outline.Tokens
+	module *module
 	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
 	// Types, comments and formatting are gone from it, so they never count as changes.
 	compiled *outline.Tokens
-	// apart are the compiled functions that Case.Apart names.
-	apart []outline.Function
 }
 
-func newSubject(path string, src []byte, name string) (*subject, error) {
+func newSubject(c Case, src []byte) (*subject, error) {
+	path, name := c.Path, c.Function
 	functions, err := outline.Of(path, src)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,14 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	}
 	dialect, _ := outline.Dialect(path)
 	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
-	result := api.Transform(outline.Insert(src, s.exposeCalls()), api.TransformOptions{
+	s.module = newModule(c.Root, path, s.source)
+	s.compiled, err = compile(path, outline.Insert(src, s.exposeCalls()))
+	return s, err
+}
+
+// compile turns a file into CommonJS.
+func compile(path, source string) (*outline.Tokens, error) {
+	result := api.Transform(source, api.TransformOptions{
 		Loader: lang.Of(path).Loader, Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
 		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
 		TsconfigRaw: parse.TSConfig, LegalComments: api.LegalCommentsNone,
@@ -54,8 +61,20 @@ func newSubject(path string, src []byte, name string) (*subject, error) {
 	if bytes.Contains(code, []byte("__toCommonJS(")) {
 		code = append([]byte(`"use strict";`), code...) // as an ES module is
 	}
-	s.compiled = outline.Split(code, lex.TS)
-	return s, nil
+	return outline.Split(code, lex.TS), nil
+}
+
+// baseline is what the function's lines are compared with, to find those that inputs must reach. As a rule that is
+// the other version. If the edit changes other functions too, their lines are left to their own runs.
+func (s *subject) baseline(c Case, other *subject) *subject {
+	if len(c.Apart) == 0 {
+		return other
+	}
+	mixed, err := newSubject(c, slices.Concat(s.source.Src[:s.Start], []byte(other.In(other.source.Src)), s.source.Src[s.End:]))
+	if err != nil {
+		return other
+	}
+	return mixed
 }
 
 // compileAway makes every import a require, which the harness supplies.
@@ -95,4 +114,14 @@ func (s *subject) count(word string) (n int) {
 		}
 	}
 	return n
+}
+
+// callsHook reports whether the function calls one that is named as React's hooks are.
+func (s *subject) callsHook() bool {
+	for i := s.source.Index(s.Parameters.End); i < s.source.Index(s.End); i++ {
+		if hasWordPrefix(s.source.Text(i), "use") && s.source.Is(i+1, "(") && !s.source.Is(i-1, ".") {
+			return true
+		}
+	}
+	return false
 }

@@ -42,7 +42,7 @@ func (s *subject) parameters(f outline.Function) []parameter {
 		if t.IsWord(i) {
 			p.Name = t.Text(i)
 		}
-		r := readTypes(t, t.Next(i))
+		r := s.module.readTypes(t.Next(i))
 		p.Type = r.annotation()
 		if t.Is(r.at, "=") {
 			p.Initial = kindOfValue(t, r.at+1)
@@ -52,10 +52,25 @@ func (s *subject) parameters(f outline.Function) []parameter {
 			all = append(all, p)
 		}
 	}
+	if f.Component && len(all) > 0 && all[0].Type == nil {
+		all[0].Type = s.propsType(f)
+	}
 	if f == s.Function && s.count("arguments") > 0 {
 		all = append(all, parameter{Name: "arguments", Rest: true})
 	}
 	return all
+}
+
+// propsType reads the P of "const Name: FC<P> = ", or returns nil.
+func (s *subject) propsType(f outline.Function) *valueType {
+	t := s.source
+	for i := t.Index(f.Start); i > 0 && !t.Is(i, "const", ";"); i = t.Previous(i) {
+		if t.Is(i-1, "FC", "FunctionComponent") && t.Is(i, "<") {
+			r := s.module.readTypes(i + 1)
+			return r.union()
+		}
+	}
+	return nil
 }
 
 // siblings returns the parameters of each method of the function's class.
@@ -79,7 +94,7 @@ func (s *subject) fieldType(name string, constructor []parameter) *valueType {
 		if !t.Is(i, name) || t.Is(i-1, ".", ":") || !t.Is(i+1, ":", "?", "!", "=") {
 			continue
 		}
-		r := readTypes(t, i+1)
+		r := s.module.readTypes(i + 1)
 		r.skip("!")
 		return cmp.Or(r.annotation(), kindOfValue(t, i+2))
 	}
@@ -105,14 +120,14 @@ func kindOfValue(t *outline.Tokens, i int) *valueType {
 	return typeOf("any")
 }
 
-// typeReader reads TypeScript's types, following the names that the same file declares.
+// typeReader reads TypeScript's types, following the names that the project declares.
 type typeReader struct {
-	*outline.Tokens
+	*module
 	at, depth int
 	lookups   *int // how many more names may be followed: types that name each other multiply
 }
 
-func readTypes(t *outline.Tokens, at int) typeReader { return typeReader{t, at, 0, new(300)} }
+func (m *module) readTypes(at int) typeReader { return typeReader{m, at, 0, new(300)} }
 
 func (r *typeReader) skip(texts ...string) bool {
 	found := r.Is(r.at, texts...)
@@ -167,7 +182,7 @@ func (r *typeReader) single() *valueType {
 	r.skip("readonly")
 	start := r.at
 	r.at = r.Next(start)
-	inner := typeReader{r.Tokens, start + 1, r.depth, r.lookups}
+	inner := typeReader{r.module, start + 1, r.depth, r.lookups}
 	switch kind := r.At(start).Kind; {
 	case kind == lex.String, kind == lex.Number, r.Is(start, "true", "false", "null", "undefined"):
 		return literal(r.Text(start))
@@ -221,7 +236,7 @@ func (r *typeReader) members() *valueType {
 var wellKnown = map[string]string{
 	"string": "string", "number": "number", "boolean": "boolean", "bigint": "bigint", "Date": "date", "RegExp": "regexp", "Error": "error",
 	"Array": "array", "ReadonlyArray": "array", "Iterable": "array", "Set": "set", "ReadonlySet": "set", "Map": "map", "ReadonlyMap": "map",
-	"Record": "object", "Promise": "promise", "Function": "function",
+	"Record": "object", "Promise": "promise", "Function": "function", "ReactNode": "string",
 }
 
 func (r *typeReader) named(name int) *valueType {
@@ -236,9 +251,16 @@ func (r *typeReader) named(name int) *valueType {
 	switch text := r.Text(name); {
 	case wellKnown[text] != "":
 		return typeOf(wellKnown[text], arguments...)
+	case strings.HasSuffix(text, "Element") && (text == "Element" || strings.HasPrefix(text, "HTML")):
+		return typeOf("element")
 	case text == "void":
 		return literal("undefined")
-	case text == "Readonly" && len(arguments) == 1:
+	case (text == "Readonly" || text == "PropsWithChildren") && len(arguments) == 1:
+		return arguments[0]
+	case text == "Partial" && len(arguments) == 1:
+		for key, t := range arguments[0].Props {
+			arguments[0].Props[key] = typeOf("optional", t)
+		}
 		return arguments[0]
 	default:
 		return r.declared(text)
@@ -246,19 +268,28 @@ func (r *typeReader) named(name int) *valueType {
 }
 
 func (r *typeReader) declared(name string) *valueType {
-	const deepest = 3 // a type may hold itself
+	const deepest = 4 // a type may hold itself
 	if r.depth == deepest || *r.lookups == 0 {
 		return typeOf("any")
 	}
 	*r.lookups--
-	for i := 0; i < r.Len(); i = r.Next(i) {
-		if !r.Is(i, "type", "interface") || !r.Is(i+1, name) {
-			continue
-		}
-		body := typeReader{r.Tokens, r.AfterAngles(i + 2), r.depth + 1, r.lookups}
-		if body.skip("=") || body.Is(body.at, "{") {
-			return body.union()
+	m, at := r.find(name, 0)
+	if m == nil {
+		return typeOf("any")
+	}
+	body := typeReader{m, m.AfterAngles(at + 1), r.depth + 1, r.lookups}
+	var bases []*valueType
+	if body.skip("extends") {
+		bases = body.list()
+	}
+	body.skip("=")
+	t := body.union()
+	for _, base := range bases {
+		for key, inherited := range base.Props {
+			if t.Props != nil && t.Props[key] == nil {
+				t.Props[key] = inherited
+			}
 		}
 	}
-	return typeOf("any")
+	return t
 }

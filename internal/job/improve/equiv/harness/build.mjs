@@ -1,4 +1,7 @@
+import { construct } from "./browser.mjs";
+import { page } from "./page.mjs";
 import { Random } from "./random.mjs";
+import { isRendering } from "./react.mjs";
 import { primitive } from "./recipe.mjs";
 import { deliberate, isObject, names, unprobed } from "./show.mjs";
 import { trial } from "./trial.mjs";
@@ -29,12 +32,19 @@ function make(recipe, path) {
     case "date": return new Date(recipe.value);
     case "regexp": return new RegExp(recipe.value);
     case "error": return Object.assign(new Error(path), Object.fromEntries(props()));
-    case "object": return probed(Object.fromEntries(props()), recipe.shape);
-    case "instance": return Reflect.construct(trial.classNamed(recipe.value), items());
+    case "object": return probed(response(Object.fromEntries(props()), recipe.shape, path), recipe.shape);
+    case "instance": return construct(trial.classNamed(recipe.value), items(), path);
+    case "element": return page.element(path);
     case "promise": return later(path, () => items()[0]);
     case "function": return scripted(path, recipe.shape.child("()"), recipe.type?.of?.[0]);
     default: return recipe.value;
   }
+}
+
+/** Notes a collaborator's answer that says it has failed. @param {Value} value @param {Shape} shape @param {string} path */
+function response(value, shape, path) {
+  trial.refused ||= /\)(#\d+)?(\[0\])?$/.test(path) && ((shape.keys.has("ok") && !value.ok) || value.status >= 400);
+  return value;
 }
 
 /** @param {object} target @param {Shape} shape */
@@ -47,7 +57,7 @@ function probed(target, shape) {
 }
 
 /** A promise that takes a moment, so that code which does not wait for it shows. @param {string} path @param {() => Value} settle */
-function later(path, settle) {
+export function later(path, settle) {
   return new Promise((resolve, reject) => {
     trial.after(1 + new Random(trial.input.seed, path).below(3), () => {
       trial.log(`${path} settles`);
@@ -85,8 +95,13 @@ export function constant(key, type) {
  * @param {string} path @param {string} args
  */
 export function record(path, args) {
-  trial.spend(CALL);
-  trial.log(`calls ${path}(${args})`);
+  const call = `calls ${path}(${args})`;
+  // React may render as often as it likes, so a call that a memo saves is no difference.
+  const repeats = isRendering() && trial.rendered.has(call);
+  trial.spend(repeats ? 1 : CALL);
+  if (repeats) return undefined;
+  if (isRendering()) trial.rendered.add(call);
+  trial.log(call);
   if (trial.calls++ !== trial.input.fault) return undefined;
   trial.failed = path;
   return failure(`${path} failed`);
@@ -102,13 +117,20 @@ function failure(message) {
   return name ? Object.setPrototypeOf(error, trial.classNamed(name).prototype) : error;
 }
 
+/** What tells one call's answer from another's: as a rule its number. @param {string} path @param {string} args */
+export function callKey(path, args) {
+  if (trial.input.steady || isRendering()) return `(${args})`;
+  const n = trial.count(path);
+  return n > 0 ? `()#${n + 1}` : "()";
+}
+
 /** Answers a call from the input. @param {string} path @param {Value[]} args @param {Shape} shape @param {Type} [type] */
 export function answer(path, args, shape, type) {
-  const n = trial.count(path);
   shape.awaited ||= trial.generator.job.awaited.includes(path.slice(path.lastIndexOf(".") + 1));
-  const key = `${path}()${n > 0 ? `#${n + 1}` : ""}`;
-  const fault = record(path, args.map((arg, i) => trial.handOut(arg, `argument ${i + 1} of ${key}`)).join(", "));
-  if (!fault) return given(key, (random) => trial.generator.answer(random, shape, type));
+  const key = path + callKey(path, args.map((arg) => trial.show(arg)).join(", "));
+  const repeats = isRendering() && trial.answered.has(key);
+  const fault = record(path, args.map((arg, i) => (repeats ? trial.show(arg) : trial.handOut(arg, `argument ${i + 1} of ${key}`))).join(", "));
+  if (!fault) return trial.answered.get(key) ?? trial.answered.set(key, given(key, (random) => trial.generator.answer(random, shape, type))).get(key);
   if (!shape.awaited && type?.kind !== "promise") throw fault;
   return later(key, () => {
     throw fault;

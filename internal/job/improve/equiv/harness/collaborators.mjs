@@ -1,5 +1,7 @@
-import { answer, constant, record } from "./build.mjs";
+import { answer, record } from "./build.mjs";
+import { isElement } from "./dom.mjs";
 import { Random } from "./random.mjs";
+import { isRendering, useOutside } from "./react.mjs";
 import { isObject, names } from "./show.mjs";
 import { trial } from "./trial.mjs";
 
@@ -10,13 +12,18 @@ function showAll(args) {
   return args.map((arg) => trial.show(arg)).join(", ");
 }
 
+/** Like showAll, and the functions among them are then called. @param {string} path @param {Value[]} args */
+function handOutAll(path, args) {
+  return args.map((arg, i) => trial.handOut(arg, `argument ${i + 1} of ${path}`)).join(", ");
+}
+
 /** @param {string} path @param {Value[]} args @returns {Value} */
 function scriptedCall(path, args) {
   if (trial.loading) return trial.log(`calls ${path}(${showAll(args)})`), standIn(`${path}()`);
   if (!isHook(path)) return answer(path, args, trial.generator.root.child(`${path}()`));
   record(path, showAll(args));
   trial.onHook(path, args);
-  return constant(`${path}()`); // A new value at each render would make it render for ever.
+  return useOutside(`${path}()`); // A new value at each render would make it render for ever.
 }
 
 /** @param {string} path */
@@ -34,10 +41,10 @@ export function standIn(path, own = {}) {
   /** @param {Function} target @param {string | symbol} key */
   function get(target, key) {
     if (Object.hasOwn(own, key)) return own[key];
+    if (members.has(key)) return members.get(key);
     if (key === Symbol.toPrimitive) return (/** @type {string} */ hint) => (hint === "string" ? path : 1 + new Random(0, path).below(5));
     if (typeof key === "symbol" || ["then", "__esModule", "prototype", "call", "apply", "bind", "constructor"].includes(key)) return Reflect.get(target, key);
-    if (!members.has(key)) members.set(key, standIn(`${path}.${key}`));
-    return members.get(key);
+    return members.set(key, standIn(`${path}.${key}`)).get(key);
   }
   // An ES module's names are read from an object that inherits what this one does.
   const inherited = new Proxy({}, { get: (_, key) => get(Object, key) });
@@ -45,10 +52,14 @@ export function standIn(path, own = {}) {
   const proxy = new Proxy(function () {}, {
     get,
     getPrototypeOf: () => inherited,
-    set: (_, key, value) => (trial.log(`sets ${path}.${String(key)} to ${trial.handOut(value, `${path}.${String(key)}`)}`), true),
+    set(_, key, value) {
+      trial.log(`sets ${path}.${String(key)} to ${trial.handOut(value, `${path}.${String(key)}`)}`);
+      if (trial.loading) members.set(key, value); // A script may put its functions on a global.
+      return true;
+    },
     apply: (_, __, args) => scriptedCall(path, args),
     construct(_, args, subclass) {
-      trial.log(`calls new ${path}(${showAll(args)})`);
+      trial.log(`calls new ${path}(${handOutAll(`new ${path}`, args)})`);
       return subclass === proxy ? standIn(`new ${path}`) : Object.create(subclass.prototype);
     },
   });
@@ -75,7 +86,8 @@ export function spy(real, path, watch) {
   const members = new Map();
   /** @param {string} name @param {Value[]} args */
   function enter(name, args) {
-    const fault = record(name, showAll(args));
+    // In a page, what is given a function as a rule keeps it for an event that will not come.
+    const fault = record(name, trial.generator.job.page && !isRendering() ? handOutAll(name, args) : showAll(args));
     if (fault) throw fault;
   }
   /** @type {Value} */
@@ -112,7 +124,7 @@ const instances = new WeakMap();
 /** An object that an import's class made is a collaborator too. @param {Value} made @param {string} path @returns {Value} */
 function spyOnInstance(made, path) {
   const plain = typeof made !== "object" || made === null || [null, Object.prototype].includes(Object.getPrototypeOf(made));
-  if (plain || isData(made) || "next" in made || trial.labels.has(made)) return made;
+  if (plain || isData(made) || isElement(made) || "next" in made || trial.labels.has(made)) return made;
   if (instances.has(made)) return instances.get(made);
   const n = trial.count(`instance ${path}`);
   return instances.set(made, spy(made, n > 0 ? `${path}#${n + 1}` : path, () => {})).get(made);

@@ -42,7 +42,7 @@ export class Corpus {
     for (const id of trial.equal) this.features.add(`${id} ${ending}`);
     this.features.add(`${Math.min(trial.calls, 12)} calls ${ending}`);
     if (this.features.size === known) return;
-    for (const value of trial.compared.slice(0, 10).flat()) this.generator.literals.learn(value);
+    for (const value of trial.compared.slice(0, 10).flat().filter((value) => !value?.element)) this.generator.literals.learn(value);
     if (trial.mistake) this.firsts.unshift(entry);
     else this.firsts.push(entry);
   }

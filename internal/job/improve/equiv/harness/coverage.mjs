@@ -12,14 +12,15 @@ export function startCoverage() {
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
   /** The counts since it was last called. */
-  return function take() {
+  function take() {
     /** @type {Counts} */
     const counts = new Map();
     session.post("Profiler.takePreciseCoverage", (_, { result }) => {
       for (const { url, functions } of result) if (url.startsWith("mechanic:")) counts.set(url, functions.flatMap(({ ranges }) => ranges));
     });
     return counts;
-  };
+  }
+  return { take, stop: () => session.disconnect() };
 }
 
 /** The parts of one version's change that no input has reached yet. */

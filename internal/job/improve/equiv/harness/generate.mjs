@@ -25,11 +25,13 @@ export class Generator {
     this.fields = [];
     /** While this is set, a place that is new gets an object that notes what is asked of it. */
     this.learning = true;
+    /** Its class is a custom element, of which there is none that the constructor has not made. */
+    this.custom = false;
   }
 
   /** @param {Random} random @returns {Input} */
   input(random) {
-    const calls = random.chance(this.methods.size > 0 ? 0.5 : 0.1) ? 1 + random.below(3) : 0;
+    const calls = random.chance(this.methods.size > 0 && !this.custom ? 0.5 : this.custom ? 0.25 : 0.1) ? 1 + random.below(3) : 0;
     return {
       seed: random.below(2 ** 31),
       receiver: this.receiver(random),
@@ -38,6 +40,7 @@ export class Generator {
       answers: new Map(),
       fault: random.chance(0.25) ? random.pick([0, 0, 1, 1, 2, 3, 4, 6]) : -1,
       follow: random.pick([0, 0.5, 1, 1]),
+      steady: this.job.pass === "efficiency" && random.chance(0.7),
     };
   }
 
@@ -76,7 +79,7 @@ export class Generator {
     // An object that lacks what its methods read is a prototype for others.
     if (receiver === "none" || (receiver === "exposed" && this.fields.every((key) => key.startsWith("#")))) return undefined;
     const shape = this.root.child("this");
-    const built = receiver === "instance" && (random.chance(0.7) || Object.keys(fields).some((key) => key.startsWith("#")));
+    const built = receiver === "instance" && (this.custom || random.chance(0.7) || Object.keys(fields).some((key) => key.startsWith("#")));
     const share = built ? random.pick([0, 0.3, 0.9]) : 0.95;
     const set = this.fields.filter(() => random.chance(share));
     const base = built ? this.instance(random, shape, "", 0) : { ...primitive(undefined, shape), kind: "object" };
@@ -133,6 +136,7 @@ export class Generator {
       case "tuple": return { ...base, kind: "array", items: of.map((item, i) => this.value(random, shape.child(`${i}`), item, depth + 1)) };
       case "array": case "set": return { ...base, items: this.items(random, shape.child("[]"), of[0], depth + 1) };
       case "promise": return { ...base, items: [this.value(random, shape, of[0], depth + 1)] };
+      case "element": return this.job.page ? base : { ...this.make(random, "object", shape, undefined, depth), type };
       case "instance": return this.instance(random, shape, random.pick(this.job.classes), depth);
       case "object": case "map": case "error": return { ...base, props: this.props(random, shape, kind, type, depth + 1) };
       default: return base;

@@ -1,25 +1,45 @@
 import { EventEmitter } from "node:events";
+import { STATUS_CODES } from "node:http";
 import { Session } from "node:inspector";
 import process from "node:process";
-import { constant } from "./build.mjs";
+import { answer, callKey, constant, given, later, record } from "./build.mjs";
 import { standIn } from "./collaborators.mjs";
-import { deliberate, isObject } from "./show.mjs";
+import { isElement } from "./dom.mjs";
+import { primitive } from "./recipe.mjs";
+import { deliberate, isObject, names } from "./show.mjs";
 import { trial } from "./trial.mjs";
 
-/** @import { Value } from "./job.mjs" */
+/** @import { Type, Value } from "./job.mjs" */
 
 const EPOCH = 1_700_000_000_000;
-export const BROWSER = ["window", "document", "localStorage", "sessionStorage", "navigator", "location", "history", "alert", "confirm"];
+const FRAME = 16;
+const STATUSES = [200, 200, 200, 200, 200, 201, 404, 422, 500];
 
 /** Makes time, random numbers and the outside world the same for both versions. */
 export function replaceGlobals() {
-  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch: standIn("fetch"), crypto: standIn("crypto") };
+  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch, crypto: standIn("crypto") };
   for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
   Math.random = () => trial.random.next();
   overhearEvents();
   performance.now = () => trial.now;
   process.on("unhandledRejection", (error) => trial.fail("a promise that nobody waits for", "rejects with", error));
   process.on("uncaughtException", (error) => trial.fail("a microtask", "throws", error));
+}
+
+/** The network. A response's body is whatever the code is seen to want of it. @param {Value[]} args */
+function fetch(...args) {
+  const text = args.map((arg) => trial.show(arg)).join(", ");
+  const key = `fetch${callKey("fetch", text)}`;
+  const fault = record("fetch", text);
+  return later(key, () => {
+    if (fault) throw fault;
+    const status = given(`${key}.status`, (random) => ({ ...primitive(random.pick(STATUSES), trial.generator.root), type: { kind: "literal", source: "200" } })) ?? 200;
+    const ok = status >= 200 && status < 300;
+    trial.refused ||= !ok;
+    /** @param {string} method @param {Type} [type] */
+    const body = (method, type) => () => answer(`${key}.${method}`, [], Object.assign(trial.generator.root.child(`a response's ${method}`), { awaited: true }), type);
+    return standIn(key, { ok, status, statusText: STATUS_CODES[status], json: body("json"), text: body("text", { kind: "string" }) });
+  });
 }
 
 /** An event is a call to whoever listens, even if nobody does here. */
@@ -47,7 +67,8 @@ function timers() {
   /** @param {Value} handle */
   const clear = (handle) => void (isObject(handle) && (cleared.add(handle), trial.log("clears a timer")));
   return {
-    setTimeout: start("setTimeout", 1), setInterval: start("setInterval", 3), requestAnimationFrame: start("requestAnimationFrame", 1),
+    setTimeout: start("setTimeout", 1), setInterval: start("setInterval", 3),
+    requestAnimationFrame: (/** @type {Function} */ callback) => start("requestAnimationFrame", 1)(() => callback(trial.now), FRAME),
     setImmediate: (/** @type {Function} */ callback, /** @type {Value[]} */ ...args) => start("setImmediate", 1)(callback, 0, ...args),
     clearTimeout: clear, clearInterval: clear, clearImmediate: clear, cancelAnimationFrame: clear,
   };
@@ -64,6 +85,7 @@ function comparisons() {
       const left = lefts.pop();
       trial.spend(1);
       if (left === right || (left instanceof Date && right instanceof Date && +left === +right)) trial.equal.add(id);
+      else if (isElement(left) && isElement(right)) trial.compared.push([{ element: names.get(left) }, { element: names.get(right) }]);
       else if (isObject(left) || isObject(right)) (trial.probes.get(left) ?? trial.probes.get(right))?.comparedWith(isObject(left) ? right : left);
       else if (trial.compared.length < 100) trial.compared.push([left, right]);
       return right;

@@ -22,13 +22,27 @@
  * @property {string} code
  * @property {{line: number, text: string}[]} changed Lines that the other side lacks, counted from 0.
  * @property {{id: number, text: string}[]} boundaries Changed comparisons, which must see equal operands.
+ * @property {Record<string, string>} modules The edit's other files, by the name that they are imported under.
+ * @property {string[]} declares Its top-level names, if it is a classic script.
+ * @property {Script[]} [scripts] The classic scripts beside it that declare its globals.
+ *
+ * @typedef {object} Script
+ * @property {string} code
+ * @property {string[]} declares
+ * @property {boolean} edited The change touches it too.
+ *
+ * @typedef {object} Page
+ * @property {string} tools The folder of mechanic's own packages.
+ * @property {string} file From which the project's React is found.
+ * @property {string[]} globals Names that the old code uses and does not declare.
+ * @property {string[]} added Those that only the new code uses.
  *
  * @typedef {object} Job
  * @property {Version} before
  * @property {Version} after
  * @property {string} imports CommonJS that exports a loader for each import that is safe to run.
  * @property {string} name
- * @property {string} invoke Code for (exposed, receiver, args) => result.
+ * @property {string} invoke Code for (exposed, receiver, args, construct) => result.
  * @property {"none" | "exposed" | "instance" | "object"} receiver What `this` is.
  * @property {string} owner Code for the class of an instance, if that is not what is exposed.
  * @property {"" | "component" | "hook"} react
@@ -44,8 +58,8 @@
  * @property {string[]} testArguments Argument lists from the tests, as code.
  * @property {Record<string, string>} fixtures The constants that those may name.
  * @property {boolean} polymorphic It tests the types of its values.
- * @property {boolean} mayHandle It may handle what crashed the old code.
- * @property {boolean} catches It has gained a catch.
+ * @property {string} pass What the change is for.
+ * @property {Page | null} page Set if the file is one for a browser.
  * @property {string} doubt Why finding no difference would not be a pass, or "".
  * @property {number} seed
  * @property {number} milliseconds

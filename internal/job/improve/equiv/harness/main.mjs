@@ -1,6 +1,8 @@
 import { Buffer } from "node:buffer";
 import process from "node:process";
+import { startBrowser } from "./browser.mjs";
 import { replaceGlobals } from "./globals.mjs";
+import { loadReact } from "./react.mjs";
 import { Search } from "./search.mjs";
 
 /** @import { Job, Result } from "./job.mjs" */
@@ -10,6 +12,8 @@ export async function main(job) {
   /** @type {Result} */
   let result;
   try {
+    if (job.page) await startBrowser(job, job.page);
+    if (job.page && (job.react || job.imports.includes("mechanic:react:"))) loadReact(job.page.file, job.page.tools);
     replaceGlobals();
     result = await new Search(job).run();
   } catch (error) {

@@ -14,7 +14,9 @@ export function mutate(parent, compared, generator, random) {
   const input = clone(parent);
   for (let steps = random.pick([1, 1, 2, 3]); steps > 0; steps--) {
     const all = parts(input).filter((recipe) => recipe !== input.receiver);
-    if (all.length === 0 || random.chance(0.2)) vary(input, generator, random);
+    const [a, b] = random.pick(compared) ?? [];
+    if (a?.element && random.chance(0.3)) input.answers.set(`‹${a.element}›`, { ...primitive(b.element, generator.root), type: { kind: "literal", source: "undefined" } });
+    else if (all.length === 0 || random.chance(0.2)) vary(input, generator, random);
     else if (!(random.chance(0.35) && equalise(all, compared, random))) alter(random.pick(all), all, generator, random);
   }
   return input;
@@ -39,8 +41,8 @@ function equalise(all, compared, random) {
   const [have, want] = random.chance(0.5) ? pair : pair.toReversed();
   /** @param {Recipe} recipe */
   const size = ({ kind, value, items }) => (kind === "string" ? value.length : kind === "array" ? items.length : NaN);
-  const recipe = random.pick(all.filter((r) => (r.kind === typeof have && r.value === have) || size(r) === have));
-  if (!recipe || typeof have !== typeof want) return false;
+  const recipe = random.pick(all.filter((r) => (r.kind === typeof have && r.value === have && r.type?.kind !== "union") || size(r) === have));
+  if (!recipe || have?.element || typeof have !== typeof want) return false;
   const target = typeof want === "number" ? want + random.pick([0, 0, 1, -1]) : want;
   const [first] = recipe.items;
   if (recipe.value === have) recipe.value = target;
@@ -53,7 +55,7 @@ function equalise(all, compared, random) {
 /** @param {Recipe} recipe @param {Recipe[]} all @param {Generator} generator @param {Random} random */
 function alter(recipe, all, generator, random) {
   const { kind, shape, type } = recipe;
-  const free = type?.kind !== "literal" && type?.kind !== "tuple";
+  const free = !["literal", "tuple", "union"].includes(type?.kind ?? "");
   if (kind === "promise") {
     recipe.items = [generator.value(random, shape, type?.of?.[0])];
   } else if (!free || random.chance(0.35)) {

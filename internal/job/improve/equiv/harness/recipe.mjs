@@ -19,6 +19,7 @@
  * @property {Map<string, Recipe>} answers What collaborators say, made when first needed.
  * @property {number} fault Which call to a collaborator fails, or -1.
  * @property {number} follow The share of the functions it hands out that are then called.
+ * @property {boolean} [steady] A collaborator gives the same answer whenever it gets the same arguments.
  */
 
 /** @param {Value} value @param {Shape} shape @returns {Recipe} */
@@ -98,7 +99,7 @@ function print({ kind, value, items, props }) {
     case "date": return `new Date(${value})`;
     case "regexp": return `/${value}/`;
     case "error": return `Error ${fields}`;
-    case "function": return "function";
+    case "function": case "element": return kind;
     default: return printPrimitive(value);
   }
 }

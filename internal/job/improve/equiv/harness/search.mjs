@@ -1,8 +1,10 @@
 import { hrtime } from "node:process";
 import { Corpus } from "./corpus.mjs";
 import { Reach, startCoverage } from "./coverage.mjs";
+import { dom } from "./dom.mjs";
 import { Generator } from "./generate.mjs";
-import { BROWSER } from "./globals.mjs";
+import { Intent } from "./intent.mjs";
+import { answered } from "./members.mjs";
 import { lessons, simpler } from "./mutate.mjs";
 import { Random } from "./random.mjs";
 import { describe, plausible } from "./recipe.mjs";
@@ -15,10 +17,10 @@ import { World, compile } from "./world.mjs";
 /** @import { Input } from "./recipe.mjs" */
 /** @import { Limits, Trial } from "./trial.mjs" */
 
-/** Counts of inputs: to learn the shapes, for a pass, that should run the change, and at most. */
-const LESSONS = 60, ENOUGH = 1000, ON_TARGET = 300, MOST = 5000;
-/** A pass on fewer inputs than this, for lack of time, would mean little. */
-const FEWEST = 300;
+/** Counts of inputs: to learn the shapes, for a pass, that should run the change, at most, and the fewest that mean anything when time is short. */
+const PLAIN = { lessons: 60, enough: 1000, onTarget: 300, most: 5000, fewest: 300 };
+/** A trial in a page costs ten times as much, and makes many more choices. */
+const IN_PAGE = { lessons: 40, enough: 300, onTarget: 150, most: 2500, fewest: 150 };
 /** @type {Limits} */
 const QUICK = { steps: 20_000, probing: false };
 
@@ -27,24 +29,23 @@ export class Search {
   /** @param {Job} job */
   constructor(job) {
     this.job = job;
+    this.budget = job.page ? IN_PAGE : PLAIN;
     this.random = new Random(job.seed);
     this.generator = new Generator(job);
     this.imports = compile(job.imports, "imports");
     /** @type {() => Counts} */
     this.take = () => new Map();
-    this.old = compile(job.before.code, "before", BROWSER);
-    this.new = compile(job.after.code, "after", BROWSER);
+    this.old = compile(job.before.code, "before");
+    this.new = compile(job.after.code, "after");
     this.reach = { before: new Reach(job.before, this.old.source, "mechanic:before"), after: new Reach(job.after, this.new.source, "mechanic:after") };
-    this.before = new World(this.old, this.imports, this.generator);
-    this.after = new World(this.new, this.imports, this.generator);
+    this.before = new World(this.job.before, this.old, this.imports, this.generator);
+    this.after = new World(this.job.after, this.new, this.imports, this.generator);
     this.corpus = new Corpus(this.generator, this.random);
     /** @type {Set<string>} Some of the ways in which the old code has ended. */
     this.results = new Set();
     this.inputs = 0;
     this.completed = 0;
-    this.handled = 0;
-    /** @type {Input | undefined} One that crashed the old code, and on which the new does something else. */
-    this.example = undefined;
+    this.intent = new Intent(job.pass);
     this.mistake = "";
   }
 
@@ -62,45 +63,52 @@ export class Search {
       const found = await this.try(fromTests.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
-    const tally = { inputs: this.inputs, handled: this.handled, ...(await this.showHandling()) };
+    for (const input of this.intent.unexplained()) {
+      const found = await this.confirm(input, true);
+      if (found) return { ...found, inputs: this.inputs };
+    }
+    const tally = { inputs: this.inputs, handled: this.intent.handled, ...(await this.showIntended()) };
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
-    if (this.inputs < FEWEST) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
-    const reason = this.missing() || this.job.doubt;
-    if (reason) return { verdict: "unreached", reason, ...tally };
-    return this.handled > 0 ? { verdict: "intended", reason: "it changes what happens on a crash", ...tally } : { verdict: "same", ...tally };
+    if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
+    const reason = this.missing() || this.job.doubt || (this.job.pass === "efficiency" ? "" : this.intent.kept);
+    if (reason) return { verdict: "unreached", ...tally, reason };
+    return { verdict: this.intent.example ? "intended" : "same", ...tally };
   }
 
-  /** The simplest input that shows what became of a crash, with both outcomes. */
-  async showHandling() {
+  /** The simplest input that shows an intended difference, with both outcomes. */
+  async showIntended() {
+    const { example } = this.intent;
     /** @param {Input} input */
-    const handles = async (input) => {
+    const shows = async (input) => {
       const { before, after, difference } = await this.both(input, QUICK);
-      return difference && this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
+      const excuse = this.intent.excuse(input, before, after, difference);
+      return excuse?.reason ? { ...excuse, stillCrashes: difference?.stillCrashes, trial: before } : undefined;
     };
-    const first = this.example && (await handles(this.example));
-    if (!this.example || !first) return {};
+    const first = example && (await shows(example.input));
+    if (!example || !first) return example && { reason: example.reason };
     // Shrinking must not turn a crash that is gone into one that has only moved.
-    const [input, found] = await shrink(this.example, first, async (candidate) => {
-      const next = await handles(candidate);
-      return next?.stillCrashes === first.stillCrashes ? next : undefined;
+    const [input, found] = await shrink(example.input, first, async (candidate) => {
+      const next = await shows(candidate);
+      return next?.stillCrashes === first.stillCrashes && next?.reason === first.reason ? next : undefined;
     });
-    return { input: this.describe(input, found.trial), ...found.outcomes };
+    return { reason: found.reason, input: this.describe(input, found.trial), before: found.before, after: found.after };
   }
 
   /** V8 counts blocks only in what it compiles from now on, and reading the counts is most of a trial's cost. */
   async startCounting() {
-    const take = startCoverage();
-    this.take = () => (this.needed() > ENOUGH || this.completed === 0 ? take() : new Map());
-    this.old = compile(this.job.before.code, this.reach.before.filename, BROWSER);
-    this.new = compile(this.job.after.code, this.reach.after.filename, BROWSER);
+    const { take, stop } = startCoverage();
+    this.take = () => (this.needed() > this.budget.enough || this.completed === 0 ? take() : (stop(), new Map()));
+    this.old = compile(this.job.before.code, this.reach.before.filename);
+    this.new = compile(this.job.after.code, this.reach.after.filename);
     await this.load();
     const counts = take();
     for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
   }
 
   needed() {
-    if (this.completed === 0) return ENOUGH;
-    return this.missing() || this.corpus.onTarget < ON_TARGET ? MOST : ENOUGH;
+    const { enough, onTarget, most } = this.budget;
+    if (this.completed === 0) return enough;
+    return this.missing() || this.corpus.onTarget < onTarget ? most : enough;
   }
 
   missing() {
@@ -112,8 +120,8 @@ export class Search {
 
   /** Loads both versions afresh, and compares what they do as they load. */
   async load() {
-    this.before = new World(this.old, this.imports, this.generator);
-    this.after = new World(this.new, this.imports, this.generator);
+    this.before = new World(this.job.before, this.old, this.imports, this.generator);
+    this.after = new World(this.job.after, this.new, this.imports, this.generator);
     const before = await this.before.load();
     const after = await this.after.load().catch((error) => Object.assign(Object.create(before), { events: [`it throws ${error}`] }));
     return compare(before, after);
@@ -122,9 +130,11 @@ export class Search {
   /** Finds out how the function uses its arguments, and what else its class can do. */
   async learn() {
     const { generator, job } = this;
-    if (job.react && typeof this.before.require("react").version !== "string") throw new Error("react is not installed");
     const prototype = prototypeOf(this.before);
-    generator.fields = Object.keys(job.fields).filter((key) => !(key in prototype) && !Object.hasOwn(job.methods, key));
+    generator.custom = Boolean(job.page) && prototype instanceof dom.HTMLElement;
+    /** @param {string} key */
+    const isAnswered = (key) => generator.custom && answered.has(key) && !definedBelow(prototype, dom.HTMLElement.prototype, key);
+    generator.fields = Object.keys(job.fields).filter((key) => (!(key in prototype) || isAnswered(key)) && !Object.hasOwn(job.methods, key));
     if (job.receiver === "instance") {
       for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
         if (typeof value === "function" && key !== "constructor" && !job.name.endsWith(`.${key}`)) generator.methods.set(key, Math.max(value.length, 1));
@@ -133,7 +143,7 @@ export class Search {
     for (const read of this.before.variables.values()) {
       for (const value of [read()].flat().slice(0, 50)) generator.literals.learn(value);
     }
-    for (let i = 0; i < LESSONS; i++) await this.both(generator.input(this.random), { ...QUICK, probing: true });
+    for (let i = 0; i < this.budget.lessons; i++) await this.both(generator.input(this.random), { ...QUICK, probing: true });
   }
 
   /** The new code gets more room, so that being a little slower is no difference. @param {Input} input @param {Limits} limits */
@@ -150,15 +160,15 @@ export class Search {
     const { before, after, difference } = await this.both(input, { ...QUICK, probing: this.generator.learning });
     const counts = this.take();
     if (before.exhausted) return undefined;
-    if (difference && !this.excuses(difference, after)) {
+    const excuse = this.intent.excuse(input, before, after, difference);
+    if (difference && !excuse) {
       const found = (await this.counts(input)) ? await this.confirm(input) : undefined;
       this.take();
       return found;
     }
 
     this.mistake ||= before.mistake;
-    if (difference) this.handled++;
-    if (difference && (!this.example || (!difference.stillCrashes && plausible(input) && this.handled < 100))) this.example = input;
+    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && plausible(input));
     if (!before.threw) this.completed++;
     if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
     // V8 counts a block on entry, so ignore the coverage of a crash, and of a throw that every input hits.
@@ -170,14 +180,6 @@ export class Search {
     return undefined;
   }
 
-  /**
-   * A resilience change may do something else where the old code crashed, but may not merely catch the crash.
-   * @param {NonNullable<ReturnType<typeof compare>>} difference @param {Trial} after
-   */
-  excuses(difference, after) {
-    return this.job.mayHandle && difference.crashed && !after.exhausted && (!this.job.catches || after.threw);
-  }
-
   /** Whether a difference on an input matters. It may hold a value whose use is not known yet. @param {Input} input */
   async counts(input) {
     if (this.job.polymorphic) return true;
@@ -186,18 +188,17 @@ export class Search {
   }
 
   /** Runs an input again from a fresh start, and makes it as simple as it can. @param {Input} input @returns {Promise<Result | undefined>} */
-  async confirm(input) {
+  async confirm(input, strictly = false) {
     await this.load();
-    const first = await this.differs(input);
+    const first = await this.differs(input, strictly);
     if (!first) return undefined;
-    const twin = new World(this.old, this.imports, this.generator);
+    const twin = new World(this.job.before, this.old, this.imports, this.generator);
     await twin.load();
     if (compare(first.trial, await run(twin, this.after, input, QUICK))) {
       return { verdict: "cannot run", reason: "the old code does not do the same thing twice" };
     }
-    const [simplest, found] = first.after.includes("does not finish") ? [input, first] : await shrink(input, first, (candidate) => this.differs(candidate));
-    const reason = found.crashed && this.job.catches && !found.stillCrashes ? "it swallows the error" : "";
-    return { verdict: "different", reason, input: this.describe(simplest, found.trial), before: found.before, after: found.after };
+    const [simplest, found] = first.after.includes("does not finish") ? [input, first] : await shrink(input, first, (candidate) => this.differs(candidate, strictly));
+    return { verdict: "different", input: this.describe(simplest, found.trial), before: found.before, after: found.after };
   }
 
   /** An input, with only the answers that a trial asked for. @param {Input} input @param {Trial} trial */
@@ -206,10 +207,10 @@ export class Search {
     return describe({ ...input, answers: used }, this.job.name, trial.failed);
   }
 
-  /** @param {Input} input */
-  async differs(input) {
+  /** @param {Input} input @param {boolean} strictly Nothing is excused. */
+  async differs(input, strictly) {
     const { before, after, difference } = await this.both(input, QUICK);
-    return difference && !this.excuses(difference, after) ? { ...difference, trial: before } : undefined;
+    return difference && (strictly || !this.intent.excuse(input, before, after, difference)) ? { ...difference, trial: before } : undefined;
   }
 }
 
@@ -229,4 +230,9 @@ async function shrink(input, found, shows) {
     }
   }
   return [input, found];
+}
+
+/** Whether an object, or a prototype that comes before another, has a member. @param {object} object @param {object} last @param {string} key @returns {boolean} */
+function definedBelow(object, last, key) {
+  return object !== last && (Object.hasOwn(object, key) || definedBelow(Object.getPrototypeOf(object), last, key));
 }

@@ -1,3 +1,4 @@
+import { isElement } from "./dom.mjs";
 import { KEYS } from "./literals.mjs";
 
 /** @import { Value } from "./job.mjs" */
@@ -12,6 +13,9 @@ const COMMON = new Set("get set has add delete clear size find filter keys value
 
 /** What the code has been seen to do with the values at one place in its input. */
 export class Shape {
+  /** @type {(key: string | symbol) => boolean} In a page, whether a member is one that only elements have. */
+  static isOfElement = () => false;
+
   /** @param {string} name @param {Set<string>} called The names that the file calls. */
   constructor(name, called) {
     this.called = called;
@@ -38,6 +42,7 @@ export class Shape {
 
   /** The kinds of value that its use allows, or none if that says nothing. */
   kinds() {
+    if (this.uses.has("element")) return ["element"];
     const keys = [...this.keys];
     const fitting = Object.keys(BUILT_IN).filter((kind) => keys.every((key) => key in (BUILT_IN[kind] ?? {})));
     const kinds = new Set(this.callable ? ["function"] : []);
@@ -57,6 +62,8 @@ export class Shape {
 
   /** @param {string | symbol} key */
   read(key) {
+    if (Shape.isOfElement(key)) this.uses.add("element");
+    if (key === "$$typeof") this.uses.add("string"); // React is about to render it.
     if (key === Symbol.iterator || key === Symbol.asyncIterator) this.uses.add("array");
     if (typeof key === "symbol" || key in Object.prototype || key === "toJSON" || key === "$$typeof") return;
     if (key === "then" || key === "catch" || key === "finally") this.awaited = true;
@@ -67,6 +74,7 @@ export class Shape {
 
   /** @param {Value} value */
   comparedWith(value) {
+    if (isElement(value)) this.uses.add("element");
     if (!["string", "number", "boolean"].includes(typeof value) || this.values.length > 20 || this.values.includes(value)) return;
     this.uses.add(typeof value);
     this.values.push(value);

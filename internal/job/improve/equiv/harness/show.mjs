@@ -10,6 +10,9 @@ export const unprobed = new WeakMap();
 /** @type {WeakSet<object>} The TypeErrors that code made on purpose. */
 export const deliberate = new WeakSet();
 
+/** @type {{visible: (value: object) => Value}} What can be seen of a part of the page, or undefined for any other object. */
+export const foreign = { visible: () => undefined };
+
 /** Whether the runtime threw a TypeError, and not the code. @param {unknown} error */
 export function isCrash(error) {
   return error instanceof TypeError && !deliberate.has(error);
@@ -52,6 +55,9 @@ export function show(root, { labels, found }, rootPath = "") {
   function object(value, path, fresh) {
     /** @param {Value[]} items */
     const list = (items) => items.slice(0, 5000).map((item, i) => any(item, `${path}[${i}]`)).join(", ");
+    const seen = foreign.visible(value);
+    if (seen !== undefined) return typeof seen === "string" ? seen : any(seen, path);
+    if (value.$$typeof && Object.hasOwn(value, "props")) return `<${any(value.type, `${path}.type`)} key=${value.key} ${any(value.props, `${path}.props`)}>`;
     const lazy = typeof value === "function" || types.isPromise(value) || types.isGeneratorObject(value) || /Iterator\]$/.test(Object.prototype.toString.call(value));
     if (lazy && fresh) found?.(value, path);
     if (typeof value === "function") return `function${fields(value, path, "")}`;
@@ -76,7 +82,7 @@ export function show(root, { labels, found }, rootPath = "") {
   /** @param {Value} value @param {string} path @param {string} empty */
   function fields(value, path, empty) {
     const parts = [];
-    for (const key of Reflect.ownKeys(value)) {
+    for (const key of [...Object.keys(value), ...Object.getOwnPropertySymbols(value)]) {
       const field = Object.getOwnPropertyDescriptor(value, key);
       if (!field?.enumerable || key === "stack" || (Array.isArray(value) && /^\d+$/.test(String(key)))) continue;
       parts.push(`${String(key)}: ${"value" in field ? any(field.value, `${path}.${String(key)}`) : "accessor"}`);

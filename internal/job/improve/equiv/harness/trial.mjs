@@ -39,6 +39,8 @@ export class Trial {
     this.probes = new Map();
     /** @type {Map<string, Value>} Values that stay the same throughout. */
     this.constants = new Map();
+    /** @type {Map<string, Value>} What each call has answered. */
+    this.answered = new Map();
     /** @type {Map<string, number>} */
     this.counts = new Map();
     /** @type {{at: number, run: () => void}[]} */
@@ -47,7 +49,14 @@ export class Trial {
     this.compared = [];
     /** @type {Set<number>} The comparisons that saw equal operands. */
     this.equal = new Set();
+    /** @type {Set<string>} The calls made while rendering. */
+    this.rendered = new Set();
+    /** @type {object[]} React's contexts, in the order they were first read. */
+    this.contexts = [];
+    /** @type {Map<string, Set<string>>} The states of the page in which each question was put to it. */
+    this.lookups = new Map();
     this.now = 0;
+    this.turns = 0;
     this.steps = 0;
     this.calls = 0;
     this.followed = 0;
@@ -57,6 +66,12 @@ export class Trial {
     /** The first mistake that the runtime threw for, and the collaborator that was made to fail. */
     this.mistake = "";
     this.failed = "";
+    /** It was given a response that is not ok. */
+    this.refused = false;
+    /** @type {() => string[]} What has changed in the page since this was last called. */
+    this.news = () => [];
+    /** Called whenever the code has nothing to do until time passes. */
+    this.onIdle = () => {};
     /** @type {(value: Value, path: string) => void} What to do with a function that the code hands out. */
     this.onFunction = () => {};
     /** @type {(path: string, args: Value[]) => void} What to do with the arguments of an imported hook, which may be handlers. */
@@ -67,7 +82,7 @@ export class Trial {
 
   /** @param {string} event */
   log(event) {
-    if (!this.exhausted) this.events.push(event);
+    if (!this.exhausted) this.events.push(...this.news(), event);
   }
 
   /** Counts work, and stops code that would go on for ever. @param {number} steps */
@@ -125,8 +140,8 @@ export class Trial {
 
   /** @param {string} event */
   end(event) {
-    this.endings.push(this.events.length);
     this.log(event);
+    this.endings.push(this.events.length - 1);
   }
 
   /** @param {string} what @param {string} how @param {Value} error */
@@ -142,6 +157,9 @@ export class Trial {
   async settle() {
     for (let turns = 0; turns < 100 && !this.exhausted; turns++) {
       await nextTurn();
+      this.onIdle();
+      this.events.push(...this.news());
+      this.turns++;
       const timer = this.timers.shift();
       if (!timer) return;
       this.now = timer.at;

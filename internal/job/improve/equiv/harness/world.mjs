@@ -1,15 +1,17 @@
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
+import { openPage } from "./browser.mjs";
 import { spy, standIn } from "./collaborators.mjs";
-import { BROWSER } from "./globals.mjs";
+import { offPage } from "./page.mjs";
+import { lent, real as react } from "./react.mjs";
 import { isObject, names, show } from "./show.mjs";
 import { Trial, trial } from "./trial.mjs";
 
 /** @import { Generator } from "./generate.mjs" */
-/** @import { Value } from "./job.mjs" */
+/** @import { Script as ClassicScript, Value, Version } from "./job.mjs" */
 
 /** How the Go side marks an import that is not in the bundle. */
-const PURE = "mechanic:pure:", OUTSIDE = "mechanic:outside:", SUBJECT = "mechanic:subject";
+const PURE = "mechanic:pure:", OUTSIDE = "mechanic:outside:", SUBJECT = "mechanic:subject", REACT = "mechanic:react:";
 /** A table this large is taken to be constant, since it would be read after every call. */
 const LARGEST_STATE = 3000;
 
@@ -18,18 +20,27 @@ const OS = { homedir: () => "/home/sample", tmpdir: () => "/tmp", EOL: "\n" };
 
 const builtIn = createRequire("/");
 
-/** @param {string} code @param {string} filename @param {string[]} [extra] More names for it to be given. */
-export function compile(code, filename, extra = []) {
-  const source = `(function (${["require", "module", "exports", "__filename", "__dirname", "mechanic$expose", ...extra].join()}) {{\n${code}\n}})`;
+/** @param {string} code @param {string} filename */
+export function compile(code, filename) {
+  const source = `(function (require, module, exports, __filename, __dirname, mechanic$expose) {{\n${code}\n}})`;
   return { source, start: new Script(source, { filename }).runInThisContext() };
 }
 
 /** @typedef {ReturnType<typeof compile>} Module */
 
+/** @type {Map<string, Module>} */
+const compiled = new Map();
+
+/** Compiles a file that is run again and again. @param {string} code */
+function compileOnce(code) {
+  return compiled.get(code) ?? /** @type {Module} */ (compiled.set(code, compile(code, "other")).get(code));
+}
+
 /** One version of the file, loaded, with imports of its own. */
 export class World {
-  /** @param {Module} subject @param {Module} imports @param {Generator} generator */
-  constructor(subject, imports, generator) {
+  /** @param {Version} version @param {Module} subject Its code. @param {Module} imports @param {Generator} generator */
+  constructor(version, subject, imports, generator) {
+    this.version = version;
     this.subject = subject;
     this.imports = imports;
     this.generator = generator;
@@ -44,6 +55,10 @@ export class World {
     this.variables = new Map();
     /** @type {Map<string, object>} */
     this.shared = new Map();
+    /** @type {Map<string, Value>} The edit's other files, and the page's other scripts, that have been run. */
+    this.others = new Map();
+    /** @type {string[] | undefined} The names of its variables, once they are known. */
+    this.watched = undefined;
     this.initial = "";
   }
 
@@ -51,12 +66,7 @@ export class World {
   async load() {
     const input = { seed: 0, earlier: [], args: [], answers: new Map(), fault: -1, follow: 0 };
     const loading = new Trial(input, this.generator, { steps: 1e8, probing: false });
-    loading.loading = true;
-    this.module = { exports: {} };
-    this.exposed = undefined;
-    /** @param {Value} value @param {(code: string) => Value} peek */
-    const expose = (value, peek) => (this.exposed === undefined && Object.assign(this, { exposed: value, peek }), value);
-    start(this.subject, this.module, (name) => this.require(name), expose, ...BROWSER.map((name) => standIn(name)));
+    this.start();
     await loading.settle();
     if (this.exposed === undefined) throw new Error("loading its file does not create it");
     this.watchVariables();
@@ -64,26 +74,56 @@ export class World {
     return loading;
   }
 
+  /** Runs the top level in the running trial. */
+  start() {
+    trial.loading = true;
+    this.module = { exports: {} };
+    this.exposed = undefined;
+    this.others.clear();
+    if (this.generator.job.page) openPage(this);
+    /** @param {Value} value @param {(code: string) => Value} peek */
+    const expose = (value, peek) => (this.exposed === undefined && Object.assign(this, { exposed: value, peek }), value);
+    start(this.subject, this.module, (name) => this.require(name), expose);
+  }
+
+  /** Runs another classic script, and returns what reads its names. @param {ClassicScript} script @returns {(name: string) => Value} */
+  runScript({ code, declares }) {
+    if (!this.others.has(code)) {
+      const module = { exports: {} };
+      const getters = declares.map((name) => `get ${name}() { return ${name} }`).join();
+      this.others.set(code, module);
+      offPage(() => attempt(() => start(compileOnce(`module.exports = {${getters}};\n${code}`), module, standIn)));
+    }
+    return (name) => attempt(() => this.others.get(code).exports[name]);
+  }
+
   /** @param {string} name */
   require(name) {
+    if (Object.hasOwn(this.version.modules, name)) return this.requireOwn(this.version.modules[name] ?? "");
+    if (Object.hasOwn(lent, name)) return lent[name];
     this.loaders ??= start(this.imports, { exports: {} }, (inner) => this.external(inner));
-    const events = trial.events.length;
     const label = name.replace(/^(node:|[./]+)|\.[cm]?[jt]sx?$/g, "") || name;
-    try {
-      const real = this.loaders?.[name]?.();
-      if (real === undefined) return standIn(label, label === "os" ? OS : {});
-      const language = /^react($|\/)/.test(name) || pure.has(real);
-      return language ? real : spy(real, label, (state, path) => this.shared.set(path, state));
-    } catch {
-      return standIn(label); // It needs something that only the real application has.
-    } finally {
-      trial.events.length = events; // What an import does as it loads is not the file's doing.
+    // What an import does as it loads is not the file's doing. If it throws, it needs something that only the real application has.
+    const real = offPage(() => attempt(() => this.loaders?.[name]?.()));
+    if (real === undefined) return standIn(label, label === "os" ? OS : {});
+    const language = /^react($|\/)/.test(name) || pure.has(real);
+    return language ? real : spy(real, label, (state, path) => this.shared.set(path, state));
+  }
+
+  /** A file that the same edit changes is part of the code under test. @param {string} code */
+  requireOwn(code) {
+    if (!this.others.has(code)) {
+      const module = { exports: {} };
+      this.others.set(code, module);
+      offPage(() => start(compileOnce(code), module, (name) => this.require(name)));
     }
+    return this.others.get(code).exports;
   }
 
   /** @param {string} name */
   external(name) {
     if (name === SUBJECT) return this.module.exports;
+    if (name.startsWith(REACT)) return react[name.slice(REACT.length)];
     if (!name.startsWith(PURE)) return standIn(name.replace(OUTSIDE, ""));
     const real = builtIn(name.slice(PURE.length));
     pure.add(real);
@@ -93,7 +133,7 @@ export class World {
   watchVariables() {
     const { variables, receiver } = this.generator.job;
     this.variables.clear();
-    for (const name of variables.filter((name) => !(name in globalThis))) {
+    for (const name of this.watched ?? variables.filter((name) => !(name in globalThis) || this.version.declares.includes(name))) {
       try {
         const read = this.peek(`() => ${name}`);
         const value = read();
@@ -102,6 +142,7 @@ export class World {
         // It is some function's own variable.
       }
     }
+    this.watched = [...this.variables.keys()];
     if (receiver === "exposed") this.variables.set("this", () => Object.defineProperties({}, Object.getOwnPropertyDescriptors(this.exposed)));
   }
 
@@ -115,9 +156,9 @@ export class World {
     return [...this.shared].filter(([path]) => other.shared.has(path)).map(([path, value]) => `leaves ${path} as ${text(value)}`).sort();
   }
 
-  /** Starts the file again if a call has changed its variables, and says whether it had. */
+  /** Starts the file again if a call has changed its variables, and says whether it had. In a page, every trial starts it. */
   async reset() {
-    const changed = this.state().join() !== this.initial;
+    const changed = !this.generator.job.page && (this.others.size > 0 || this.state().join() !== this.initial);
     if (changed) await this.load();
     return changed;
   }
@@ -125,6 +166,15 @@ export class World {
 
 /** @type {WeakSet<object>} Node's modules that only compute, and count as part of the language. */
 const pure = new WeakSet();
+
+/** @param {() => Value} work @returns {Value} Undefined if it throws. */
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
 
 /** @param {Value} value */
 function text(value) {

@@ -68,7 +68,7 @@ function declared(job, name) {
 /** @param {string} name */
 function answerGlobal(name) {
   const real = /** @type {Value} */ (globalThis)[name];
-  Object.defineProperty(globalThis, name, { get: () => (page ? globalNamed(name) : real), set: (value) => setGlobal(name, value), configurable: true });
+  Object.defineProperty(globalThis, name, { get: () => (page ? globalNamed(name) : real), set: setGlobal.bind(null, name), configurable: true });
   answering.add(name);
 }
 

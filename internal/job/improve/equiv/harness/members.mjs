@@ -145,11 +145,10 @@ function answerUnknown(name) {
       return origin && !quiet && !origin.built ? page.value(`‹${origin.label}›.${name}`, page.shape(name), type) : undefined;
     },
     set(value) {
-      const set = () => void Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
-      if (quiet || !page || page.origins.get(this)?.built) return set();
       const store = (/** @type {Value} */ next) => assign(this, name, (value = next), () => {});
-      Object.defineProperty(this, name, { get: () => value, set: store, configurable: true });
-      store(value);
+      const own = quiet || !page || page.origins.get(this)?.built;
+      Object.defineProperty(this, name, own ? { value, writable: true, enumerable: true, configurable: true } : { get: () => value, set: store, configurable: true });
+      if (!own) store(value);
     },
   });
 }

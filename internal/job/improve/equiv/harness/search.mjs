@@ -168,7 +168,7 @@ export class Search {
     }
 
     this.mistake ||= before.mistake;
-    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && plausible(input));
+    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && input.earlier.length === 0 && plausible(input));
     if (!before.threw) this.completed++;
     if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
     // V8 counts a block on entry, so ignore the coverage of a crash, and of a throw that every input hits.

@@ -362,3 +362,20 @@ func TestMergeTellsMarkedConflictsFromTheRest(t *testing.T) {
 		t.Errorf("merging again conflicts in %q", clean.Conflicts)
 	}
 }
+
+func TestACopyWithAnOriginHoldsNoUnpushedCommit(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	p := testenv.Repository(t, map[string]string{"a": "a\n"})
+	testenv.Git(t, p.Dir, "commit", "--allow-empty", "--message=Private")
+	private, tree := testenv.Git(t, p.Dir, "rev-parse", "HEAD"), open(t, p.Dir)
+	lacksIt := func(when string) {
+		must(tree.Fetch(ctx))
+		if _, err := tree.run(ctx, "cat-file", "-e", private); err == nil {
+			t.Errorf("the copy has the commit %s", when)
+		}
+	}
+	lacksIt("at first")
+	must(tree.fetch(ctx, p.Dir, "HEAD", checkoutRef))
+	lacksIt("from before the project had an origin")
+}

@@ -51,6 +51,9 @@ func (t *Tree) Fetch(ctx context.Context) (Base, error) {
 		}
 		return base, nil
 	}
+	if err := t.forgetCheckout(ctx); err != nil {
+		return Base{}, err
+	}
 	t.seed(ctx)
 	if base.Branch != "" {
 		if base.Commit, err = t.RemoteBranch(ctx, base.Branch); err == nil && base.Commit == "" {
@@ -73,15 +76,31 @@ func (t *Tree) Fetch(ctx context.Context) (Base, error) {
 
 const checkoutRef = "refs/checkout/HEAD"
 
-// seed starts a new copy off with the user's history, to spare a download. The
+// forgetCheckout deletes whatever the copy has of the user's own commits. A model's test can read
+// every object, and what it prints may be posted, so with an origin the copy holds only what that has.
+func (t *Tree) forgetCheckout(ctx context.Context) error {
+	held, err := t.run(ctx, "for-each-ref", checkoutRef)
+	if held == "" || err != nil {
+		return err
+	}
+	if _, err = t.run(ctx, "update-ref", "-d", checkoutRef); err == nil {
+		_, err = t.run(ctx, "gc", "--quiet", "--prune=now")
+	}
+	return err
+}
+
+// seed starts a new copy off with what the user has of origin's history, to spare a download. The
 // objects are copied, because borrowed ones would vanish with the user's next gc.
 func (t *Tree) seed(ctx context.Context) {
 	if refs, _ := t.run(ctx, "for-each-ref", "--count=1"); refs != "" {
 		return
 	}
 	// From a shallow clone the copy would learn a history with its start cut off.
-	if shallow, _ := git.Open(t.cfg.Root).Run(ctx, "rev-parse", "--is-shallow-repository"); shallow == "false" {
-		_, _ = t.fetch(ctx, t.Checkout(), "HEAD", checkoutRef) // whatever is missing comes from origin
+	user := git.Open(t.cfg.Root)
+	shallow, _ := user.Run(ctx, "rev-parse", "--is-shallow-repository")
+	newest, _ := user.Run(ctx, "for-each-ref", "--count=1", "--sort=-committerdate", "--format=%(refname)", "refs/remotes/origin")
+	if shallow == "false" && newest != "" {
+		_, _ = t.fetch(ctx, t.Checkout(), newest, "refs/seed") // whatever is missing comes from origin
 	}
 }
 

@@ -2,6 +2,7 @@ package improve
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/job/improve/equiv"
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/module"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 )
@@ -69,7 +71,7 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 	if !lang.Of(t.File).IsScript() {
 		return task.Check{Status: task.Skip, Summary: "its language cannot be run"}
 	}
-	c := equiv.Case{Root: j.Gates.Tree.Root(), Path: t.File, Function: t.Name, Apart: t.Apart, Tests: tests, Others: map[string]equiv.File{}}
+	c := equiv.Case{Root: j.Gates.Tree.Root(), Path: t.File, Function: t.Name, Apart: t.Apart, Tests: tests, Others: j.adoptedBy(t)}
 	for _, f := range files {
 		if f.Path == t.File {
 			c.Before, c.After = edit.WithoutMemo(f.Path, f.Before), edit.WithoutMemo(f.Path, f.After)
@@ -88,6 +90,21 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 		*text = j.Masker.Mask(*text)
 	}
 	return result.Check()
+}
+
+// adoptedBy returns the project's files whose helpers a function now uses in place of its own code. They are run
+// as part of it, as a file of the edit is. Left as imports, each call to one would be a difference.
+func (j *Job) adoptedBy(t edit.Touched) map[string]equiv.File {
+	adopted, l := map[string]equiv.File{}, lang.Of(t.File)
+	project := module.Project{Root: j.Gates.Tree.Root(), Exists: j.dir().Exists}
+	for _, name := range t.Adopts {
+		for _, path := range l.Imported(project, l.File(t.File, fmt.Appendf(nil, "import %q", name))) {
+			if content, err := j.dir().Read(path); err == nil && content != nil && lang.Of(path).IsScript() {
+				adopted[path] = equiv.File{Before: content, After: content}
+			}
+		}
+	}
+	return adopted
 }
 
 // passesOf lists what a suggestion may be for. A small model only writes the code back, and does not say.

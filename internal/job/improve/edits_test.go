@@ -1,12 +1,15 @@
 package improve
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"mechanic/internal/config"
 	"mechanic/internal/dev/e2e"
+	"mechanic/internal/dev/llmtest"
 	"mechanic/internal/dev/testenv"
+	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 )
 
@@ -14,15 +17,15 @@ func TestTwoSuggestionsChangeOneImportLine(t *testing.T) {
 	const imports = "import { one } from './n.js';"
 	also := func(name string) string { return e2e.Block("", imports, "import { one, "+name+" } from './n.js';") }
 	p := openSmall(t, approving(t), texts{
-		"a": idea("dry", "one + n * 2", "one + n * two") + also("two"), "b": idea("dry", "one + n * 3", "one + n * three") + also("three"),
+		"a": idea("dry", "one + n * 2", "one + twice(n)") + also("twice"), "b": idea("dry", "one + n * 3", "one + thrice(n)") + also("thrice"),
 	}, texts{
 		"math.js": imports + "\nexport const a = (n) => one + n * 2;\nexport const b = (n) => one + n * 3;\n",
-		"n.js":    "export const one = 1;\nexport const two = 2;\nexport const three = 3;\n",
+		"n.js":    "export const one = 1;\nexport const twice = (n) => n * 2;\nexport const thrice = (n) => n * 3;\n",
 	})
 	e2e.Ended(t, p.Tasks(0, "improve", "--yes"), task.Applied, task.Applied, task.Applied)
-	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, three, two } from")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, thrice, twice } from")
 	p.Run(0, "undo", "2")
-	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, three } from", "one + n * 2", "n * three")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()+":math.js"), "import { one, thrice } from", "one + n * 2", "thrice(n)")
 }
 
 func TestEveryFunctionThatAnEditTouchesIsRun(t *testing.T) {
@@ -52,6 +55,25 @@ func TestANewGlobalMayNotClashWithAnotherScripts(t *testing.T) {
 	candidates, err := g.makeEdits(t.Context(), batch)
 	must(t, err)
 	e2e.Contains(t, candidates[0].Checks[formGate].Summary, "b.js has a global of that name")
+}
+
+func TestDuplicatesAreAskedAboutTogether(t *testing.T) {
+	const body = `const priced = items.filter((item) => item.price > 0);
+  return priced.reduce((sum, item) => sum + item.price * item.count, 0).toFixed(2);`
+	function := func(name, body string) string { return fmt.Sprintf("export function %s(items) {\n  %s\n}", name, body) }
+	shared := func(name string) string {
+		return e2e.Block(name+".js", function(name, body), "import { total } from './total.js';\n"+function(name, "return total(items);"))
+	}
+	p := openSmall(t, approving(t), nil, texts{"cart.js": function("cart", body), "order.js": function("order", body)})
+	p.UseModel(llmtest.Options{Answer: func(r llmtest.Request) llmtest.Reply {
+		if !strings.Contains(r.Prompt, "- order in order.js") {
+			return llmtest.Reply{Text: reply.NoChanges}
+		}
+		return llmtest.Reply{Text: "dry: one sum\n" + e2e.Block("total.js", "", function("total", body)) + shared("cart") + shared("order")}
+	}})
+	p.Run(0, "improve", "--yes").Says("1 group of duplicates")
+	p.pushed("Improve cart in cart.js and 1 function like it")
+	e2e.Contains(t, testenv.Git(t, p.repo.Origin, "show", today()), "+++ b/total.js", "(cart)", "(order)")
 }
 
 func TestANewLintWarningFailsTheGate(t *testing.T) {

@@ -28,6 +28,8 @@ type Touched struct {
 	Before, After string
 	// Apart lists the file's other changed, new and removed functions, less the helpers that this one uses.
 	Apart []string
+	// Adopts lists the modules, as imported, from which it uses a name that it did not use before.
+	Adopts []string
 	// Caution says what the edit does to it that running it cannot show, if anything.
 	Caution string
 }
@@ -101,6 +103,7 @@ func (c change) touched(edit []change) (all []Touched, err error) {
 		// A new function may take the place of one that has its name, in this file or in a base class.
 		overridden := slices.ContainsFunc(added, func(f outline.Function) bool { return c.before.mentions(was.Span, f.Key) })
 		if t.Before != t.After || t.Caution != "" || overridden || c.after.uses(now.Span, c.rebound...) {
+			t.Adopts = c.adopted(was.Span, now.Span)
 			all = append(all, t)
 		}
 	}
@@ -108,6 +111,18 @@ func (c change) touched(edit []change) (all []Touched, err error) {
 		all[i].Apart = c.apartFrom(all[i].Name, all)
 	}
 	return all, err
+}
+
+func (c change) adopted(was, now outline.Span) (modules []string) {
+	for _, s := range c.after.imports {
+		isNew := func(b binding) bool {
+			return c.after.uses(now, b.local) && (!c.before.uses(was, b.local) || slices.Contains(c.rebound, b.local))
+		}
+		if slices.ContainsFunc(s.bindings, isNew) {
+			modules = append(modules, s.module)
+		}
+	}
+	return modules
 }
 
 // mayRemove allows a module to lose a function that only its own functions called. In a plain script, any other file may call it.

@@ -96,11 +96,15 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 // as part of it, as a file of the edit is. Left as imports, each call to one would be a difference.
 func (j *Job) adoptedBy(t edit.Touched) map[string]equiv.File {
 	adopted, l := map[string]equiv.File{}, lang.Of(t.File)
-	project := module.Project{Root: j.Gates.Tree.Root(), Exists: j.dir().Exists}
+	read := func(path string) []byte {
+		content, _ := j.dir().Read(path) // a folder is no module, and one that cannot be read stays an import
+		return content
+	}
+	project := module.Project{Root: j.Gates.Tree.Root(), Exists: func(path string) bool { return read(path) != nil }}
 	for _, name := range t.Adopts {
 		for _, path := range l.Imported(project, l.File(t.File, fmt.Appendf(nil, "import %q", name))) {
-			if content, err := j.dir().Read(path); err == nil && content != nil && lang.Of(path).IsScript() {
-				adopted[path] = equiv.File{Before: content, After: content}
+			if lang.Of(path).IsScript() {
+				adopted[path] = equiv.File{Before: read(path), After: read(path)}
 			}
 		}
 	}

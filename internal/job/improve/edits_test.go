@@ -33,8 +33,9 @@ func TestEveryFunctionThatAnEditTouchesIsRun(t *testing.T) {
 	g, one := gatingOf(t, jobIn(t, testenv.Repository(t, texts{"math.js": small, "page.js": "function taken() {}"}).Dir, func(*config.Config) {}), oneIdea)
 	helper := idea("dry", "exports.double = function (n) {\n  return n * 2 * 1;", "const times = (n, k) => n * k;\nexports.double = function (n) {\n  return times(n, 2);")
 	for also, want := range (texts{
-		e2e.Block("", "n * 3 * 1", "times(n, 3)"):     "passed",
-		e2e.Block("", "n * 3 * 1", "times(n, 4)"):     "equivalence",
+		e2e.Block("", "n * 3 * 1", "times(n, 3)"): "passed",
+		e2e.Block("", "n * 3 * 1", "times(n, 4)"): "equivalence",
+		e2e.Block("", "n * 3 * 1", "times(n, 3)") + e2e.Block("", "=> n * k;", "=> {\n  if (k === 7) return 0;\n  return n * k;\n};"): "unclear",
 		e2e.Block("../out.js", "", "const x = 1;"):    "form",
 		e2e.Block("math.test.js", "", "const x = 1;"): "form",
 	}) {

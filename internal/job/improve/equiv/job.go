@@ -83,6 +83,11 @@ func newJob(c Case) (*job, error) {
 	}
 	j.readFunction(before, true)
 	j.readFunction(after, false)
+	for name := range after.siblings() { // a method that the change adds is no field to fill in
+		if _, had := j.Methods[name]; !had && before.count(name) == 0 {
+			delete(j.Fields, name)
+		}
+	}
 	j.chooseCall(before)
 	imports := set{}
 	j.readFile(before.compiled, imports)

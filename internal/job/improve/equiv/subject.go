@@ -66,11 +66,29 @@ func compile(path, source string) (*outline.Tokens, error) {
 
 // baseline is what the function's lines are compared with, to find those that inputs must reach. As a rule that is
 // the other version. If the edit changes other functions too, their lines are left to their own runs.
+// A new helper that it uses has no run of its own, so it is emptied here, and all of it counts as changed.
 func (s *subject) baseline(c Case, other *subject) *subject {
 	if len(c.Apart) == 0 {
 		return other
 	}
-	mixed, err := newSubject(c, slices.Concat(s.source.Src[:s.Start], []byte(other.In(other.source.Src)), s.source.Src[s.End:]))
+	var src []byte
+	done := 0
+	replace := func(start, end int, text string) {
+		src, done = append(append(src, s.source.Src[done:start]...), text...), end
+	}
+	for _, f := range s.all {
+		isHelper := !slices.Contains(c.Apart, f.Name) && !slices.ContainsFunc(other.all, func(o outline.Function) bool { return o.Name == f.Name })
+		switch last := s.source.Index(f.End) - 1; {
+		case f.Start < done || f.Depth > s.Depth:
+		case f.Name == s.Name:
+			replace(f.Start, f.End, other.In(other.source.Src))
+		case isHelper && s.source.Is(last, "}"):
+			replace(s.source.At(s.source.Partner(last)).Start, f.End, "{}")
+		case isHelper:
+			replace(f.Start, f.End, "0")
+		}
+	}
+	mixed, err := newSubject(c, append(src, s.source.Src[done:]...))
 	if err != nil {
 		return other
 	}

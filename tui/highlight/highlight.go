@@ -4,10 +4,11 @@ package highlight
 
 import (
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"mechanic/themes"
 	"mechanic/tui/styled"
@@ -37,11 +38,11 @@ func tokenLines(file, source string) [][]chroma.Token {
 	if lexer == nil {
 		return nil
 	}
-	tokens, err := chroma.Tokenise(chroma.Coalesce(lexer), nil, source)
+	tokens, err := chroma.Coalesce(lexer).Tokenise(source)
 	if err != nil {
 		return nil
 	}
-	return chroma.SplitTokensIntoLines(tokens)
+	return slices.Collect(chroma.SplitTokensIntoLines(tokens))
 }
 
 // Role says what a kind of token means.

@@ -2,14 +2,15 @@ package markdown
 
 import (
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 	"sync"
 
 	glamour "charm.land/glamour/v2/ansi"
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/formatters"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/formatters"
+	"github.com/alecthomas/chroma/v3/lexers"
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/themes"
@@ -48,16 +49,16 @@ func style() glamour.StyleConfig {
 // A block that names no language gets no colours: chroma would guess one, even for a stack trace.
 var formatter = sync.OnceValue(func() string {
 	const name = "mechanic"
-	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+	for _, lexer := range lexers.All() {
 		lexer.SetAnalyser(func(string) float32 { return 0 })
 	}
 	formatters.Register(name, chroma.FormatterFunc(writeRoles))
 	return name
 })
 
-func writeRoles(w io.Writer, _ *chroma.Style, tokens chroma.Iterator) error {
+func writeRoles(w io.Writer, _ *chroma.Style, tokens iter.Seq[chroma.Token]) error {
 	var out strings.Builder
-	for _, token := range tokens.Tokens() {
+	for token := range tokens {
 		pen := ansi.Style{}.ForegroundColor(ansi.IndexedColor(firstRole + highlight.Role(token.Type)))
 		out.WriteString(pen.Styled(token.Value))
 	}

@@ -3,7 +3,6 @@
 package themes
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
 	"encoding/json"
@@ -17,6 +16,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/tailscale/hujson"
+
+	"mechanic/internal/text/bom"
 )
 
 // Role is what a colour means.
@@ -121,7 +122,7 @@ func adaptive() (Theme, error) {
 
 // parse reads a theme file. Roles that it leaves out come from its "base".
 func parse(data []byte) (Theme, error) {
-	data, err := hujson.Standardize(bytes.TrimPrefix(data, []byte("\ufeff")))
+	data, err := hujson.Standardize(bom.Trim(data))
 	if err != nil {
 		return Theme{}, err
 	}

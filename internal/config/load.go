@@ -14,6 +14,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/text/secret"
 )
@@ -213,7 +214,7 @@ func readLayer(path, name string) (*layer, error) {
 }
 
 func parseLayer(path, name string, text []byte) (l *layer, err error) {
-	l = &layer{path: path, name: name, text: bytes.TrimPrefix(text, []byte("\uFEFF"))}
+	l = &layer{path: path, name: name, text: bom.Trim(text)}
 	place := Place{Source: name}
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		return nil, &Error{Place: place, Text: "the file is UTF-16", Hint: "save it as UTF-8"}

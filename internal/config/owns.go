@@ -11,6 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/pathname"
 )
 
@@ -22,7 +23,7 @@ func (c *Config) WithOwns(id string, paths []string) (file string, before, after
 	if before, err = os.ReadFile(file); err != nil {
 		return file, nil, nil, err
 	}
-	text := bytes.TrimPrefix(before, []byte("\uFEFF"))
+	text := bom.Trim(before)
 	root, err := hujson.Parse(slices.Concat(text, []byte("\n")))
 	node := fmt.Sprintf("/nodes/%d/", i)
 	name, owns := root.Find(node+"id"), root.Find(node+"owns")

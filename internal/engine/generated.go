@@ -72,7 +72,7 @@ func (x editing) produced(atWrite []diff.File) (generated []diff.File, err error
 		}
 		// What was there already when the producer wrote the same came from verify, not from a person.
 		if !f.Changed() {
-			f.Before = atWrite[slices.IndexFunc(atWrite, func(was diff.File) bool { return was.Path == f.Path })].Before
+			f.Before = atWrite[diff.Index(atWrite, f.Path)].Before
 		}
 	}
 	regenerated, err := x.Load(x.enter(x.Name).Regenerated)

@@ -25,7 +25,7 @@ func (x editing) locate(ctx context.Context, failed task.Check, edit []diff.File
 	for i := range found {
 		at := &found[i]
 		at.Brought = len(edit) > 0
-		if edited := slices.IndexFunc(edit, func(f diff.File) bool { return f.Path == at.File }); edited >= 0 {
+		if edited := diff.Index(edit, at.File); edited >= 0 {
 			at.Line, at.Column = edit[edited].Origin(at.Line, at.Column)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/module"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/lazy"
 )
 
@@ -103,7 +104,7 @@ var (
 
 // Detect is Of, but goes by the first line of a file that has no extension.
 func Detect(name string, src []byte) *Language {
-	command, isScript := bytes.CutPrefix(bytes.TrimPrefix(src, parse.BOM), []byte("#!"))
+	command, isScript := bytes.CutPrefix(bom.Trim(src), []byte("#!"))
 	if path.Ext(name) != "" || !isScript {
 		return Of(name)
 	}
@@ -140,7 +141,7 @@ func (l *Language) IsScript() bool { return l.Loader != api.LoaderNone }
 
 // File prepares source code for the language's functions.
 func (l *Language) File(name string, src []byte) parse.File {
-	return parse.File{Path: name, Src: bytes.TrimPrefix(src, parse.BOM), Dialect: l.Dialect, Loader: l.Loader, Allowed: l.Allowed}
+	return parse.File{Path: name, Src: bom.Trim(src), Dialect: l.Dialect, Loader: l.Loader, Allowed: l.Allowed}
 }
 
 // Part is the bytes of a file that are in one language.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
-	"mechanic/internal/lang/parse"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree"
 )
@@ -143,7 +143,7 @@ func (x *Index) readAliases() aliases {
 		case name == "package.json":
 			var manifest struct{ Name string }
 			content, _ := tree.ReadFile(filepath.Join(x.root, file))
-			if json.Unmarshal(bytes.TrimPrefix(content, parse.BOM), &manifest) == nil && manifest.Name != "" {
+			if json.Unmarshal(bom.Trim(content), &manifest) == nil && manifest.Name != "" {
 				a.packages[path.Dir(file)] = stemOf(manifest.Name)
 			}
 		case strings.HasPrefix(name, "tsconfig") || name == "jsconfig.json":

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/text/bom"
 )
 
 type ruffSpan struct {
@@ -73,7 +73,7 @@ func runRuff(r *request, stdin []byte, args ...string) (found []finding, err err
 
 func (f ruffFinding) finding(name string, lines sourceLines) finding {
 	place := func(at charPlace) (line, column int) {
-		if at.Row == 1 && strings.HasPrefix(lines[0], "\ufeff") {
+		if at.Row == 1 && bom.Len(lines[0]) > 0 {
 			at.Column++ // ruff does not count a byte order mark
 		}
 		return lines.bytePlace(at)

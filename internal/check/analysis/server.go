@@ -18,6 +18,7 @@ import (
 	"mechanic/internal/check/analysis/lsp"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/pathname"
 )
@@ -87,7 +88,7 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 		// Servers differ on whether a byte order mark on disk counts as a character. None is sent one.
 		toOpen := maps.Clone(contents)
 		maps.DeleteFunc(toOpen, func(_ string, content []byte) bool {
-			return s.kind.checksClosedFiles && len(lsp.WithoutBOM(content)) == len(content)
+			return s.kind.checksClosedFiles && bom.Len(content) == 0
 		})
 		if batch, err = s.prepare(ctx, slices.Sorted(maps.Keys(contents)), toOpen, unsaved); err != nil {
 			return nil, err

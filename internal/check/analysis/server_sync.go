@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mechanic/internal/check/analysis/lsp"
+	"mechanic/internal/text/bom"
 )
 
 // serverUpdate is how the disk and the open documents differ from what the server was last told.
@@ -50,12 +51,12 @@ func (s *server) sync(ctx context.Context, files, unsaved Buffers) error {
 	for name, content := range want {
 		switch old, isOpen := s.open[name]; {
 		case !isOpen:
-			u.opened[s.abs(name)] = string(lsp.WithoutBOM(content))
+			u.opened[s.abs(name)] = string(bom.Trim(content))
 			if unsaved[name] != nil && !s.onDisk(name) {
 				u.unwritten = append(u.unwritten, s.event(name, lsp.Created))
 			}
 		case !bytes.Equal(old, content):
-			u.edited[s.abs(name)] = string(lsp.WithoutBOM(content))
+			u.edited[s.abs(name)] = string(bom.Trim(content))
 		}
 		want[name] = bytes.Clone(content) // the caller may reuse its buffer
 	}

@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 // isScript takes in components too, which hold scripts.
@@ -83,7 +84,7 @@ func (x *run) isNodeTest(name string) bool {
 	return slices.ContainsFunc(x.Paths, func(word string) bool {
 		pattern := path.Clean(toolchain.Unquoted(word))
 		// What a variable or a command comes to is not known, so it may be any test.
-		within := pattern == "." || strings.HasPrefix(name, pattern+"/") || strings.ContainsAny(word, "$`(")
+		within := pathname.IsUnder(name, pattern) || strings.ContainsAny(word, "$`(")
 		return matches(pattern) || within && slices.ContainsFunc(nodeTests, matches)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -28,7 +29,7 @@ func isProse(name string) bool { return prose().MatchString(name) && !forTests()
 func (x *run) everything() bool { return len(x.Select.Changed)+len(x.Select.Tests) == 0 }
 
 func (x *run) covers(name string) bool {
-	return x.Suite.Dir == "." || strings.HasPrefix(name, x.Suite.Dir+"/")
+	return pathname.IsUnder(name, x.Suite.Dir)
 }
 
 // read is for names and line numbers, and none of the text is shown. So it spares the cost of checking each path for links.

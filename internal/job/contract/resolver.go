@@ -54,7 +54,7 @@ func (r *resolver) resolve(path string, line, column int) carry.Referent {
 // referent judges a name by its declaration.
 func (r *resolver) referent(declared analysis.Place) carry.Referent {
 	path, content := declared.File, r.read(declared.File)
-	i := slices.IndexFunc(r.evidence.regenerated, func(f diff.File) bool { return f.Path == path })
+	i := diff.Index(r.evidence.regenerated, path)
 	switch {
 	case i >= 0 && rewrites(r.evidence.regenerated[i], declared.Line):
 		return carry.Member

@@ -121,13 +121,9 @@ func (p plan) asOneDiff() engine.Suggestion {
 	whole := engine.Suggestion{Groups: map[string]string{}}
 	var nodes []string
 	for _, s := range p.passed() {
-		nodes = append(nodes, s.Node)
+		nodes, whole.Files = append(nodes, s.Node), diff.Then(whole.Files, s.Files)
 		for _, f := range s.Files {
-			if i := slices.IndexFunc(whole.Files, func(other diff.File) bool { return other.Path == f.Path }); i >= 0 {
-				whole.Files[i].After = f.After
-			} else {
-				whole.Files, whole.Groups[f.Path] = append(whole.Files, f), s.Node
-			}
+			whole.Groups[f.Path] = cmp.Or(whole.Groups[f.Path], s.Node)
 		}
 	}
 	whole.Summary = strings.Join(nodes, ", ")

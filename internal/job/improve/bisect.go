@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"mechanic/internal/task"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/text/pathname"
 )
 
 const unlimited = math.MaxInt
@@ -79,7 +79,7 @@ func combine(candidates []*candidate) (files []diff.File, group, clashing []*can
 func together(files, more []diff.File) (all []diff.File, ok bool) {
 	all = slices.Clone(files)
 	for _, f := range more {
-		i := slices.IndexFunc(all, func(other diff.File) bool { return other.Path == f.Path })
+		i := diff.Index(all, f.Path)
 		if i < 0 {
 			all = append(all, f)
 		} else if all[i].After, ok = edit.Merge(f, all[i].After); !ok {
@@ -230,6 +230,6 @@ func callsFunction(output string, s suggestion) bool {
 
 // testsFile reports whether a test that failed is named for a suggestion's file.
 func testsFile(output string, s suggestion) bool {
-	stem := strings.TrimSuffix(path.Base(s.File), path.Ext(s.File))
+	stem := pathname.Stem(s.File)
 	return regexp.MustCompile(`FAIL.*\b` + regexp.QuoteMeta(stem) + `\.(test|spec)\.`).MatchString(output)
 }

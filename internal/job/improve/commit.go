@@ -139,7 +139,7 @@ func (c child) stillIn(ctx context.Context, commit string, files []diff.File) er
 		if err != nil {
 			return err
 		}
-		gated := files[slices.IndexFunc(files, func(f diff.File) bool { return f.Path == t.File })]
+		gated := files[diff.Index(files, t.File)]
 		was, _ := c.find(t.File, gated.Before, t.Name)
 		if was.isPassage() && bytes.Contains(content, []byte(was.In(was.content))) { // its name changes when it moves
 			continue

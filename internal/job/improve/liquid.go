@@ -12,6 +12,7 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/ops/tools"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 // A Shopify theme's Liquid is asked about in passages, which stand where functions do. Nothing
@@ -42,7 +43,7 @@ func themePartsIn(paths []string) themeParts {
 func (t themeParts) has(name string) bool {
 	folder := path.Dir(name)
 	return edit.IsTemplate(name) && slices.Contains([]string{"sections", "snippets", "blocks"}, path.Base(folder)) &&
-		slices.ContainsFunc(t.themes, func(theme string) bool { return toolchain.Tool{Dir: theme}.Covers(name) })
+		slices.ContainsFunc(t.themes, func(theme string) bool { return pathname.IsUnder(name, theme) })
 }
 
 // liquidAims says what each pass looks for in a template.

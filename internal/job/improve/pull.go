@@ -1,6 +1,7 @@
 package improve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,21 +73,13 @@ func (j *Job) propose(ctx context.Context, branch string) (none github.Pull, err
 
 // connect returns the repository that takes pull requests, and the owner of the one that has the branches.
 func (j *Job) connect(ctx context.Context) (upstream github.Repo, owner string, err error) {
-	upstreamName, originName, err := github.Locate(ctx, j.Config)
-	if err != nil {
-		return upstream, "", err
-	}
-	token := github.Token(ctx, j.Config)
-	if token == "" {
-		return upstream, "", errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
+	upstream, origin, token, err := github.Connect(ctx, j.Config)
+	if err != nil || token == "" {
+		return upstream, "", cmp.Or(err, github.ErrNoToken)
 	}
 	j.Masker.Learn(token)
-	client, err := github.New(github.API(j.Config), token)
-	if err != nil {
-		return upstream, "", err
-	}
-	owner, err = client.Repo(originName).Owner(ctx)
-	return client.Repo(upstreamName), owner, err
+	owner, err = origin.Owner(ctx)
+	return upstream, owner, err
 }
 
 // proposableBranch returns a branch on which a commit will be in an open pull request: its run's own while that has one,

@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/engine"
 	"mechanic/internal/job/improve/edit"
+	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
@@ -84,9 +85,8 @@ func (at site) parts() []prompt.Excerpt {
 	if at.isPassage() {
 		return parts
 	}
-	lineOf := func(offset int) int { return 1 + bytes.Count(at.content[:offset], []byte("\n")) }
 	for _, span := range edit.Imports(at.path, at.content) {
-		parts = append(parts, prompt.Excerpt{Path: at.path, From: lineOf(span.Start), To: lineOf(span.End)})
+		parts = append(parts, prompt.Excerpt{Path: at.path, From: loose.LineAt(at.content, span.Start), To: loose.LineAt(at.content, span.End)})
 	}
 	for i, line := range diff.Shown(at.content) {
 		if strings.HasPrefix(line, "export ") && slices.Contains(prompt.Names(line), at.Key) {

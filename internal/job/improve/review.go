@@ -66,7 +66,7 @@ func (j *Job) question(s suggestion, files []diff.File, offered task.Option) str
 	touched, _ := edit.Reach(files) // it has passed the first gate
 	for _, t := range touched {
 		const around = 10
-		i := slices.IndexFunc(files, func(f diff.File) bool { return f.Path == t.File })
+		i := diff.Index(files, t.File)
 		if at, ok := j.find(t.File, files[i].Before, t.Name); ok {
 			at.content = hidden[i].Before // it has the same lines
 			text.WriteString("\n\nThe original, in " + hidden[i].Path + ":\n" + fence.Code("", at.lines(around).In(at.content)))

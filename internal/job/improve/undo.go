@@ -71,7 +71,7 @@ func (c child) revert(ctx context.Context) error {
 		return err
 	}
 	for i, f := range files {
-		files[i].Before, files[i].After = f.After, f.Before
+		files[i] = f.Reversed()
 	}
 	subject, _, _ := strings.Cut(log[own].Message, "\n")
 	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.\n\n"+undoTrailer, subject, log[own].Commit, c.task.ID, c.ID)

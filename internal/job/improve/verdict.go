@@ -92,7 +92,7 @@ func (e *candidate) outcome() outcome {
 		return ungated
 	case unclearIn(e.Checks) != nil:
 		return unclear
-	case intendedIn(e.Checks) != nil:
+	case slices.ContainsFunc(e.Checks, equiv.IsIntended):
 		return recovers
 	}
 	return passed
@@ -101,14 +101,6 @@ func (e *candidate) outcome() outcome {
 // unclearIn returns the first gate that could not judge a change, or nil.
 func unclearIn(checks []task.Check) *task.Check {
 	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.IsIntended), task.Unclear)
-}
-
-// intendedIn returns the result that shows an intended difference, or nil.
-func intendedIn(checks []task.Check) *task.Check {
-	if i := slices.IndexFunc(checks, equiv.IsIntended); i >= 0 {
-		return &checks[i]
-	}
-	return nil
 }
 
 func (r gateResult) String() string {

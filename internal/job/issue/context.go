@@ -20,7 +20,7 @@ func (w *work) readIssue(ctx context.Context, _ *engine.Run) (result engine.Resu
 	case hub.String() != w.Repo:
 		return result, engine.End{State: task.Stale, Reason: "the project's repository is now " + hub.String()}
 	case hub.anonymous && !w.dry():
-		return result, errNoToken
+		return result, github.ErrNoToken
 	}
 	f := facts{Dry: w.dry()}
 	if f.Issue, err = hub.Issue(ctx, w.Number); github.IsGone(err) {

@@ -48,7 +48,7 @@ func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
 	if err != nil {
 		return nil, err
 	} else if hub.anonymous { // polling would use up the sixty anonymous requests an hour
-		return nil, errNoToken
+		return nil, github.ErrNoToken
 	}
 	var watched map[int]watchedPull
 	p, err := j.poll(ctx, hub)

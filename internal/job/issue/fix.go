@@ -129,7 +129,7 @@ func (w *work) editable() []string {
 // requireTest makes the fix pass the new test, and shows the model how that fails.
 func (w *work) requireTest(step *engine.Edit, test []diff.File) {
 	const longest = 2000
-	failed := checkNamed(w.test(), checkFails)
+	failed := checkNamed(w.keptChange(stepTest), checkFails)
 	step.Brief.Task += "\nThis test has been added. It must pass, and you may not change it:\n" + fence.Code("diff", clip.Chars(diff.Unified(test), longest)) +
 		"It fails like this now:\n" + fence.Code("text", diagnostic.Excerpt(failed.Output, longest/2))
 	// The test is run by name, since the project's own command might miss it. It runs just

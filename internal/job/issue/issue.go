@@ -83,7 +83,7 @@ func (j *Job) Request(ctx context.Context, name string) (task.Finding, error) {
 	}
 	issue, err := hub.Issue(ctx, number)
 	if github.IsGone(err) && hub.anonymous {
-		return task.Finding{}, fmt.Errorf("issue %d of %s is not public, and %w", number, hub, errNoToken)
+		return task.Finding{}, fmt.Errorf("issue %d of %s is not public, and %w", number, hub, github.ErrNoToken)
 	} else if err != nil {
 		j.forgetRejectedToken(err)
 		return task.Finding{}, err
@@ -100,8 +100,6 @@ type hub struct {
 	anonymous bool
 }
 
-var errNoToken = errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
-
 // connect finds the repository and the token, and keeps them once it has both.
 func (j *Job) connect(ctx context.Context) (*hub, error) {
 	j.connecting.Lock()
@@ -109,17 +107,12 @@ func (j *Job) connect(ctx context.Context) (*hub, error) {
 	if j.hub != nil && !j.hub.anonymous {
 		return j.hub, nil
 	}
-	issues, pushes, err := github.Locate(ctx, j.Config)
+	issues, pushes, token, err := github.Connect(ctx, j.Config)
 	if err != nil {
 		return nil, err
 	}
-	token := github.Token(ctx, j.Config)
 	j.Masker.Learn(token)
-	client, err := github.New(github.API(j.Config), token)
-	if err != nil {
-		return nil, j.Config.Wrong("issues.api", err.Error(), "")
-	}
-	j.hub = &hub{client.Repo(issues), client.Repo(pushes), token == ""}
+	j.hub = &hub{issues, pushes, token == ""}
 	return j.hub, nil
 }
 

@@ -100,7 +100,7 @@ func (w *work) resolvesAll(files []diff.File) error {
 		return len(slices.DeleteFunc(diff.Shown(content), func(line string) bool { return !gitcopy.IsConflictMarker(line) }))
 	}
 	for _, name := range w.Round.Merge.Conflicts {
-		i := slices.IndexFunc(files, func(f diff.File) bool { return f.Path == name })
+		i := diff.Index(files, name)
 		if i < 0 || markers(files[i].After) > markers(files[i].Before)-markersEach*len(gitcopy.ConflictsIn(files[i].Before)) {
 			return fmt.Errorf("%s still has conflict markers", name)
 		}

@@ -160,7 +160,7 @@ func (j *Job) RetryAt(t task.Task, err error) time.Time {
 	if failure, ok := errors.AsType[*github.Error](err); ok && !failure.Retry.IsZero() {
 		return failure.Retry
 	}
-	if unasked(t) && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, errNoToken) || isBadToken(err)) {
+	if unasked(t) && (errors.Is(err, llm.ErrUnavailable) || errors.Is(err, github.ErrNoToken) || isBadToken(err)) {
 		return time.Now().Add(retryDelay)
 	}
 	return time.Time{}

@@ -67,7 +67,7 @@ func (w *work) pullBody() (string, error) {
 func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 	const longest = 3000
 	out.WriteString("\n## Evidence\n\n")
-	test := w.test()
+	test := w.keptChange(stepTest)
 	if !w.Plan.Bug {
 		out.WriteString("No failing test was looked for, since the issue is not a bug. Only the gates speak for this change.\n")
 		return

@@ -163,6 +163,6 @@ func (w *work) rate(fix *task.Attempt) (rating, error) {
 	if err != nil {
 		return rating{}, err
 	}
-	v := rating{sizeOf(files), confidenceIn(w.Plan.Complexity, fix.Checks, fix.Narrowed, w.Plan.Bug && w.test() == nil)}
+	v := rating{sizeOf(files), confidenceIn(w.Plan.Complexity, fix.Checks, fix.Narrowed, w.Plan.Bug && w.keptChange(stepTest) == nil)}
 	return v, w.requireConfidence(v.confidence)
 }

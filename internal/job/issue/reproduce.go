@@ -122,9 +122,9 @@ func runnableIn(files []diff.File) (tests []string) {
 	return tests
 }
 
-// test returns the attempt whose test was kept, or nil.
-func (w *work) test() *task.Attempt {
-	if a := w.kept(stepTest); a != nil && len(a.Changes) > 0 {
+// keptChange returns a step's attempt that was kept, or nil if there is none or it changes nothing.
+func (w *work) keptChange(step string) *task.Attempt {
+	if a := w.kept(step); a != nil && len(a.Changes) > 0 {
 		return a
 	}
 	return nil
@@ -132,7 +132,7 @@ func (w *work) test() *task.Attempt {
 
 // testFiles returns the changes that the test step kept, or nil.
 func (w *work) testFiles() ([]diff.File, error) {
-	if a := w.test(); a != nil {
+	if a := w.keptChange(stepTest); a != nil {
 		return live.Load(w.Store, a.Changes)
 	}
 	return nil, nil

@@ -77,7 +77,7 @@ func (w *work) commitRevision(ctx context.Context, r *engine.Run) (string, error
 			return "", err
 		}
 	}
-	change := w.revision()
+	change := w.keptChange(stepRevision)
 	if change == nil {
 		return commit, nil
 	}
@@ -88,12 +88,4 @@ func (w *work) commitRevision(ctx context.Context, r *engine.Run) (string, error
 	why := slices.DeleteFunc(slices.Clone(w.Round.Events), func(name string) bool { return strings.HasPrefix(name, conflictEvent) })
 	message := fmt.Sprintf("Revise the change for #%d after %s", w.Number, describeEvents(why))
 	return tree.Commit(ctx, commit, signed(message, w.Round.subject()), files)
-}
-
-// revision returns the attempt whose change was kept, or nil.
-func (w *work) revision() *task.Attempt {
-	if a := w.kept(stepRevision); a != nil && len(a.Changes) > 0 {
-		return a
-	}
-	return nil
 }

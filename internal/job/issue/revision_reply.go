@@ -38,7 +38,7 @@ func (w *work) addressed(text string) string {
 func (w *work) replyBody() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "mechanic has pushed %s, after %s.\n\n", shortHash(w.Gated), describeEvents(w.Round.Events))
-	merge, change := w.kept(stepMerge), w.revision()
+	merge, change := w.kept(stepMerge), w.keptChange(stepRevision)
 	switch {
 	case merge != nil:
 		fmt.Fprintf(&out, "- It merged %s in, and resolved the conflicts in %s.\n", w.prose(w.Base.Branch), w.filesOf(merge))

@@ -85,7 +85,7 @@ func (w *work) runOldTests(ctx context.Context, in check.Target, files []diff.Fi
 	var back, forth []diff.File
 	for _, f := range files {
 		if guard.TestEdits([]diff.File{f}) != nil {
-			back, forth = append(back, diff.File{Path: f.Path, Before: f.After, After: f.Before}), append(forth, f)
+			back, forth = append(back, f.Reversed()), append(forth, f)
 		}
 	}
 	if err := in.Dir.SwapAll(back); err != nil {

@@ -26,10 +26,7 @@ type brokenUse struct {
 
 // ordersAt returns spans with an exact order for a line, if it calls a function whose signature has changed.
 func ordersAt(path string, src []byte, line int, changes []diff.File) []reply.Span {
-	u := brokenUse{File: loose.Parse(path, src), path: path, line: line}
-	for range line {
-		u.start, u.end = u.end, loose.LineEnd(src, u.end)
-	}
+	u := brokenUse{File: loose.Parse(path, src), path: path, line: line, start: loose.StartOfLine(src, line), end: loose.StartOfLine(src, line+1)}
 	for _, call := range callee().FindAllSubmatchIndex(src[u.start:u.end], -1) {
 		name := string(src[u.start+call[2] : u.start+call[3]])
 		if was, now, changed := changedSignature(name, changes); changed {

@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 // causesOf returns the changed files that no longer have a name which an error mentions, or that were called that and are gone.
@@ -18,7 +19,7 @@ func causesOf(d diagnostic.Diagnostic, changes []diff.File) (paths []string) {
 	for _, f := range changes {
 		lost := func(name string) bool {
 			if f.After == nil { // Its content may have moved, but its name has gone.
-				stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
+				stem := pathname.Stem(f.Path)
 				return name == stem || name == path.Base(path.Dir(f.Path)) && strings.Contains(d.Message, "import")
 			}
 			word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
@@ -41,7 +42,7 @@ var nameInMessage = lazy.Regexp("'[^'\n]*'|\"[^\"\n]*\"|`[^`\n]*`|\\S*\\w[./]\\w
 
 // nearAnEdit reports whether an error is on a line that has changed, or mentions a word on a line that its file has lost.
 func nearAnEdit(d diagnostic.Diagnostic, changes []diff.File) bool {
-	i := slices.IndexFunc(changes, func(f diff.File) bool { return f.Path == d.File })
+	i := diff.Index(changes, d.File)
 	if i < 0 {
 		return false
 	}

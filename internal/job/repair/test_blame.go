@@ -25,7 +25,7 @@ func (j *Tests) blame(ctx context.Context, failures []diagnostic.Diagnostic, cha
 		if len(left) == 0 || time.Since(started) > patience || ctx.Err() != nil {
 			break
 		}
-		result, _ := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: []diff.File{reversed(hunk)}, Select: filesOf(left), Timeout: limitFor(took)})
+		result, _ := j.monitor.Try(ctx, suite.Trial{In: j.sandbox, Edit: []diff.File{hunk.Reversed()}, Select: filesOf(left), Timeout: limitFor(took)})
 		left = slices.DeleteFunc(left, func(d diagnostic.Diagnostic) bool {
 			if result.Passes(d.ID) {
 				culprits[d.ID] = &hunk
@@ -38,10 +38,6 @@ func (j *Tests) blame(ctx context.Context, failures []diagnostic.Diagnostic, cha
 
 // limitFor is how long a trial may take, of tests that usually take some time. A wrong edit may loop for ever.
 func limitFor(took time.Duration) time.Duration { return 5*took + 10*time.Second }
-
-func reversed(f diff.File) diff.File {
-	return diff.File{Path: f.Path, Before: f.After, After: f.Before}
-}
 
 // hunksOf yields each hunk as the only change to its file, those in the likeliest places first and tests last. Whole files
 // follow, since hunks may depend on each other. A formatter leaves thousands, so each is made only when its turn comes.

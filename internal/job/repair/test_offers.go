@@ -35,7 +35,7 @@ func (j *Tests) suggest(ctx context.Context, t task.Task, files map[string][]byt
 	if p.data.Culprit != "" && !guard.IsTest(p.data.Culprit) {
 		all.Doubt = "your change may have been meant"
 		all.Options = append(all.Options, engine.Suggestion{
-			Summary: fmt.Sprintf("take back the change at %s:%d", p.data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{reversed(*p.culprit)},
+			Summary: fmt.Sprintf("take back the change at %s:%d", p.data.Culprit, p.culprit.Hunks()[0].Line()), Files: []diff.File{p.culprit.Reversed()},
 		})
 		if update := j.updatedTests(ctx, p, files); update != nil {
 			at := len(all.Options)
@@ -133,7 +133,7 @@ func (j *Tests) updatedTests(ctx context.Context, p *testProblem, files map[stri
 	failures := p.failures
 	for range mostRounds {
 		for _, d := range failures {
-			i := slices.IndexFunc(edit, func(f diff.File) bool { return f.Path == d.File })
+			i := diff.Index(edit, d.File)
 			if i < 0 {
 				i, edit = len(edit), append(edit, diff.File{Path: d.File, Before: files[d.File], After: files[d.File]})
 			}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"mechanic/internal/text/bom"
 )
 
 func TestTokens(t *testing.T) {
@@ -40,7 +42,7 @@ func TestTokens(t *testing.T) {
 // checkCover fails unless the tokens are in order, and only blanks lie between them.
 func checkCover(t rapid.TB, src []byte, dialect Dialect) {
 	isBlank := func(gap []byte) bool { return !slices.ContainsFunc(gap, func(c byte) bool { return c > ' ' }) }
-	end := len(src) - len(bytes.TrimPrefix(src, []byte("\ufeff")))
+	end := bom.Len(src)
 	for token := range All(src, dialect) {
 		if token.Start < end || token.End <= token.Start || token.End > len(src) || !isBlank(src[end:token.Start]) {
 			t.Fatalf("%+v follows offset %d", token, end)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"strings"
+
+	"mechanic/internal/text/bom"
 )
 
 // A mode says how the bytes ahead are read. Modes nest: an expression inside a
@@ -35,7 +37,7 @@ type scanner struct {
 func All(src []byte, d Dialect) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		s := scanner{src: src, dialect: d, modes: []mode{inCode}, newline: true}
-		s.skip("\ufeff")
+		s.skip(bom.Mark)
 		for s.skipSpace(); s.pos < len(src); s.skipSpace() {
 			t := Token{Start: s.pos, First: s.newline}
 			t.Kind, t.Unclosed = s.next()

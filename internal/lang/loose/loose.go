@@ -142,6 +142,17 @@ func LineEnd(src []byte, at int) int {
 	return len(src)
 }
 
+// LineAt returns the number of the line that holds an offset, counted from 1.
+func LineAt(src []byte, at int) int { return bytes.Count(src[:at], []byte("\n")) + 1 }
+
+// StartOfLine returns where a line, counted from 1, starts.
+func StartOfLine(src []byte, line int) (at int) {
+	for range line - 1 {
+		at = LineEnd(src, at)
+	}
+	return at
+}
+
 // Indent returns the space that starts the line which holds an offset.
 func Indent(src []byte, at int) string {
 	line := src[LineStart(src, at):]

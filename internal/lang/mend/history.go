@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"mechanic/internal/text/bom"
 )
 
 const (
@@ -29,7 +31,7 @@ func newHistory(s *source, lastGood []byte) history {
 		return h
 	}
 	// Git may hold LF where the disk has CRLF.
-	h.good = strings.Split(strings.ReplaceAll(strings.TrimPrefix(string(lastGood), "\ufeff"), "\r\n", "\n"), "\n")
+	h.good = strings.Split(strings.ReplaceAll(bom.Trim(string(lastGood)), "\r\n", "\n"), "\n")
 	now := make([]string, len(s.lines))
 	for n := range now {
 		now[n] = string(s.text(n))

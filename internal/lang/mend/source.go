@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/bom"
 )
 
 // A source is a file split into lines and tokens. Lines count from 0 in this package.
@@ -28,7 +29,7 @@ type line struct {
 
 func newSource(src []byte, dialect lex.Dialect) *source {
 	s := &source{src: src, dialect: dialect, tokens: lex.Code(src, dialect)}
-	at := len(src) - len(bytes.TrimPrefix(src, []byte("\ufeff")))
+	at := bom.Len(src)
 	rest := s.tokens
 	for text := range bytes.SplitSeq(src[at:], []byte("\n")) {
 		l := line{start: at, end: at + len(bytes.TrimSuffix(text, []byte("\r")))}

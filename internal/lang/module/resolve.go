@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/pathname"
 )
 
@@ -99,7 +100,7 @@ func NodeHas(p Project, file, name string) bool {
 	for dir := range pathname.FoldersAbove(file) {
 		manifest := p.read(dir, "package.json")
 		var own struct{ Name string }
-		_ = json.Unmarshal(manifest, &own) // Without it, the package cannot import itself.
+		_ = json.Unmarshal(bom.Trim(manifest), &own) // Without it, the package cannot import itself.
 		if inAny(append(dependencies(manifest), own.Name), name) || p.isAlias(dir, name) {
 			return true
 		}
@@ -118,7 +119,7 @@ func ReadCompilerOptions(dir string, read func(path string) []byte) (all []Compi
 	for _, settings := range []string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"} {
 		var config struct{ CompilerOptions CompilerOptions }
 		// hujson writes over its input, and refuses a last comment that no line break ends.
-		plain, _ := hujson.Standardize(slices.Concat(bytes.TrimPrefix(read(path.Join(dir, settings)), parse.BOM), []byte("\n")))
+		plain, _ := hujson.Standardize(slices.Concat(bom.Trim(read(path.Join(dir, settings))), []byte("\n")))
 		_ = json.Unmarshal(plain, &config) // One that is missing or broken has no aliases.
 		all = append(all, config.CompilerOptions)
 	}
@@ -157,7 +158,7 @@ func Manifest(f parse.File) (s Summary) {
 // dependencies lists the packages that a package.json names; none if it is not valid.
 func dependencies(manifest []byte) (names []string) {
 	var p struct{ Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]string }
-	_ = json.Unmarshal(bytes.TrimPrefix(manifest, parse.BOM), &p)
+	_ = json.Unmarshal(bom.Trim(manifest), &p)
 	for _, group := range []map[string]string{p.Dependencies, p.DevDependencies, p.PeerDependencies, p.OptionalDependencies} {
 		names = slices.AppendSeq(names, maps.Keys(group))
 	}

@@ -4,7 +4,6 @@
 package npm
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"path"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"mechanic/internal/text/bom"
 )
 
 // Project is a tree of files, on disk or in a commit. Paths are relative to it.
@@ -36,7 +37,7 @@ func In(root string) Project {
 	}}
 }
 
-func (p Project) text(name string) []byte { return bytes.TrimPrefix(p.Read(name), []byte("\ufeff")) }
+func (p Project) text(name string) []byte { return bom.Trim(p.Read(name)) }
 
 // Manifest is a package.json.
 type Manifest struct {

@@ -33,7 +33,7 @@ var newerThanNode = lazy.Regexp(`^(Unexpected|Invalid or unexpected|Invalid shor
 	`|Duplicate capture group name$|\(\?[ims-]+:.*Invalid group$|Invalid property name( in character class)?$`)
 
 // NeedsNode looks, in a few microseconds, for signs of the errors that only Node finds.
-// The first check of a large tree hasTernary Node about these files alone.
+// The first check of a large tree asks Node about these files alone.
 func NeedsNode(src []byte) bool {
 	at, patternEnd := 0, 0
 	for line := range bytes.Lines(src) {

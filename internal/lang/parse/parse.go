@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/bom"
 )
 
 // File is source code, with what its language's entry says about reading it.
@@ -44,7 +45,7 @@ func (p Problem) String() string { return fmt.Sprintf("%d:%d: %s", p.Line, p.Col
 
 // Offset is the problem's place in src, in bytes. It counts lines by their line feeds: see syntax.WithLF.
 func (p Problem) Offset(src []byte) int {
-	at := len(src) - len(bytes.TrimPrefix(src, BOM))
+	at := bom.Len(src)
 	for line := 1; line < p.Line; line++ {
 		i := bytes.IndexByte(src[at:], '\n')
 		if i < 0 {
@@ -65,9 +66,6 @@ func ProblemAt(src []byte, offset int, message string) *Problem {
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
 	return &Problem{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, message}
 }
-
-// BOM is the byte order mark, which no parser is given.
-var BOM = []byte("\ufeff")
 
 // LineOf returns the problem's line and its place there in bytes.
 func LineOf(src []byte, p Problem) (line []byte, column int) {

@@ -3,13 +3,14 @@ package parse
 import (
 	"bytes"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"mechanic/internal/text/pathname"
 )
 
 // esbuild has no call that only parses. But an error in the tsconfig lets it parse in
@@ -91,7 +92,7 @@ func scriptLineStart(src []byte, line int) (at int) {
 
 // IsBundle recognises a build's output, which nobody should edit by hand.
 func IsBundle(f File) bool {
-	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
+	stem := pathname.Stem(f.Path)
 	for _, suffix := range []string{".min", "-min", ".bundle", ".chunk"} {
 		if strings.HasSuffix(stem, suffix) {
 			return true

@@ -14,6 +14,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 )
@@ -45,7 +46,7 @@ func Verdict(ctx context.Context, path string, src []byte) (*Problem, error) {
 // refuseDeep turns a NestingError into a problem. A check only skips such a file, but a fix may not write one.
 func refuseDeep(src []byte, problem *Problem, err error) (*Problem, error) {
 	if deep, ok := errors.AsType[*parse.NestingError](err); ok {
-		return parse.ProblemAt(WithLF(bytes.TrimPrefix(src, parse.BOM)), deep.Offset, deep.Error()), nil
+		return parse.ProblemAt(WithLF(bom.Trim(src)), deep.Offset, deep.Error()), nil
 	}
 	return problem, err
 }
@@ -60,7 +61,7 @@ func parseFile(ctx context.Context, interpreters *parse.Interpreters, path strin
 // eachPart returns the first problem in a file's parts, at its place in the whole file.
 // Without a problem, the file has a verdict only if every part has one.
 func eachPart(path string, src []byte, verdict func(l *lang.Language, code []byte) (*Problem, error)) (_ *Problem, noVerdict error) {
-	src = bytes.TrimPrefix(src, parse.BOM)
+	src = bom.Trim(src)
 	l := lang.Detect(path, src)
 	if l.Scripts == nil {
 		return verdict(l, src)
@@ -134,7 +135,7 @@ func parseAs(ctx context.Context, interpreters *parse.Interpreters, l *lang.Lang
 // Mendable is Parse for code in a language that is repaired by rule. It is nil for a file past the
 // nesting limit, which must not reach Strict.
 func Mendable(l *lang.Language, path string, src []byte) *Problem {
-	problem, _ := parseAs(context.Background(), nil, l, path, bytes.TrimPrefix(src, parse.BOM))
+	problem, _ := parseAs(context.Background(), nil, l, path, bom.Trim(src))
 	return problem
 }
 
@@ -156,7 +157,7 @@ func Program(path string, src []byte) string {
 
 // HasConflict reports whether src holds the markers of an unresolved merge.
 func HasConflict(src []byte) bool {
-	return conflictMarker(WithLF(bytes.TrimPrefix(src, parse.BOM))) >= 0
+	return conflictMarker(WithLF(bom.Trim(src))) >= 0
 }
 
 func conflictMarker(src []byte) int {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"mechanic/internal/text/pathname"
 )
 
 // Formatter is a tool that lays code out.
@@ -49,7 +51,7 @@ var (
 
 // Formatters returns the commands that could lay a file out, the likeliest first. Some may not be installed.
 func (p Project) Formatters(file string) (commands []Command) {
-	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+	for dir := range pathname.FoldersAbove(file) {
 		quoted, err := syntax.Quote("./"+strings.TrimPrefix(file, dir+"/"), syntax.LangPOSIX)
 		for _, t := range Table {
 			for _, f := range t.Formatters {
@@ -58,10 +60,8 @@ func (p Project) Formatters(file string) (commands []Command) {
 				}
 			}
 		}
-		if dir == "." {
-			return commands
-		}
 	}
+	return commands
 }
 
 func (f Formatter) usedIn(p Project, dir string) bool {

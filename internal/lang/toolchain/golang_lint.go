@@ -2,13 +2,8 @@ package toolchain
 
 import "mechanic/internal/shell"
 
-// goWithoutServer checks the types of the module in dir with the go command alone.
-func goWithoutServer(_ Project, dir string) Tool {
-	return goTool(Tool{Name: "go build", Check: Types, Dir: dir, Scope: Whole})
-}
-
 func goLinters(p Project) (tools []Tool) {
-	for _, dir := range p.foldersWith(func(name string) bool { return named(name, "go.mod") }) {
+	for _, dir := range p.foldersHolding("go.mod") {
 		tools = append(tools, goTool(Tool{Name: "go vet", Check: Lint, Dir: dir, Scope: Importers}))
 	}
 	return tools

@@ -9,7 +9,7 @@ import (
 func planGo(p Project) Plan {
 	p.Files = slices.DeleteFunc(slices.Clone(p.Files), GoIgnores)
 	suites := goSuites(p)
-	modules := p.core().foldersWith(func(name string) bool { return named(name, "go.mod") })
+	modules := p.core().foldersHolding("go.mod")
 	var plans []Plan
 	for _, dir := range modules {
 		tested := slices.ContainsFunc(suites, func(s Suite) bool { return s.Dir == dir })

@@ -23,14 +23,14 @@ import (
 
 // goTypeCheckers has one gopls for all the modules, or else the go command for each.
 func goTypeCheckers(p Project) (tools []Tool) {
-	modules := p.foldersWith(func(name string) bool { return named(name, "go.mod") })
+	modules := p.foldersHolding("go.mod")
 	if len(modules) == 0 {
 		return nil
 	}
 	gopls := findGopls()
 	if gopls == "" || !goplsCanCheck(p, gopls, modules) {
 		for _, dir := range modules {
-			tools = append(tools, goWithoutServer(p, dir))
+			tools = append(tools, goTool(Tool{Name: "go build", Check: Types, Dir: dir, Scope: Whole}))
 		}
 		return tools
 	}

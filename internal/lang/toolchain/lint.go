@@ -1,11 +1,15 @@
 package toolchain
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/pathname"
 )
 
 // foldersWith lists the folders of the files that pass a test. Fixtures are not the project's own settings.
@@ -22,10 +26,15 @@ func (p Project) foldersWith(is func(name string) bool) (dirs []string) {
 	return slices.Compact(dirs)
 }
 
+// foldersHolding lists the folders with a file whose name matches one of some patterns.
+func (p Project) foldersHolding(patterns ...string) []string {
+	return p.foldersWith(func(name string) bool { return named(name, patterns...) })
+}
+
 // outermost leaves out each folder that is inside another.
 func outermost(dirs []string) []string {
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(dirs))), func(dir string) bool {
-		return slices.ContainsFunc(dirs, func(outer string) bool { return outer != dir && Tool{Dir: outer}.Covers(dir) })
+		return slices.ContainsFunc(dirs, func(outer string) bool { return outer != dir && pathname.IsUnder(dir, outer) })
 	})
 }
 
@@ -41,6 +50,16 @@ func (p Project) nearest(dir string, names ...string) string {
 			return ""
 		}
 	}
+}
+
+// program returns the path of the project's own copy of a program, which is in one of some bin folders. Failing that it is the one on PATH, or "".
+func (p Project) program(dir, name string, bins ...string) string {
+	var own []string
+	for _, bin := range bins {
+		own = append(own, path.Join(bin, name))
+	}
+	onPath, _ := exec.LookPath(name) // "" if it is not
+	return cmp.Or(p.nearest(dir, own...), onPath)
 }
 
 // named reports whether a file's own name matches one of some patterns.

@@ -1,8 +1,6 @@
 package toolchain
 
 import (
-	"cmp"
-	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -32,7 +30,7 @@ func dependents(p Project, dependency string) []string {
 
 func eslintTools(p Project) (tools []Tool) {
 	s := nodeProjectOf(p)
-	flat := p.foldersWith(func(name string) bool { return named(name, "eslint.config.*") })
+	flat := p.foldersHolding("eslint.config.*")
 	// The older kind of config cascades, so one process serves all that are below it.
 	dirs := outermost(slices.Concat(flat, p.foldersWith(func(name string) bool {
 		return named(name, ".eslintrc", ".eslintrc.*") || path.Base(name) == "package.json" && s.Manifest(path.Dir(name)).ESLintConfig != nil
@@ -64,8 +62,7 @@ func eslintTools(p Project) (tools []Tool) {
 func nativeLinters(p Project, name, dependency string, extensions []string, configs ...string) (tools []Tool) {
 	isConfig := func(file string) bool { return named(file, configs...) }
 	for _, dir := range outermost(slices.Concat(p.foldersWith(isConfig), dependents(p, dependency))) {
-		onPath, _ := exec.LookPath(name) // "" if it is not
-		program := cmp.Or(p.nearest(dir, "node_modules/.bin/"+name), onPath)
+		program := p.program(dir, name, "node_modules/.bin")
 		t := Tool{
 			Name: name, Check: Lint, Dir: dir, Extensions: extensions, Scope: Importers, Protocol: name, Args: []string{program},
 			Settings: slices.Concat(configs, []string{".gitignore", ".eslintignore", "package.json", "tsconfig*.json"}),

@@ -13,7 +13,7 @@ import (
 
 // typeScriptTools has a server for each installed TypeScript, which serves all the projects below it.
 func typeScriptTools(p Project) (tools []Tool) {
-	for _, dir := range p.foldersWith(func(name string) bool { return named(name, "tsconfig.json", "jsconfig.json") }) {
+	for _, dir := range p.foldersHolding("tsconfig.json", "jsconfig.json") {
 		tool := Tool{
 			Name: "tsc", Check: Types, Dir: dir, Scope: Importers,
 			Extensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"},

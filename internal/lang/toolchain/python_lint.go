@@ -1,8 +1,6 @@
 package toolchain
 
 import (
-	"cmp"
-	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -76,10 +74,14 @@ func pythonFoldersUsing(p Project, tool string, configs ...string) []string {
 }
 
 func pythonCommand(p Project, t Tool) Tool {
-	onPath, _ := exec.LookPath(t.Name) // "" if it is not
-	program := cmp.Or(p.nearest(t.Dir, ".venv/bin/"+t.Name, "venv/bin/"+t.Name), onPath)
-	t.Protocol, t.Args, t.Extensions = t.Name, []string{program}, pythonSources
-	if program == "" {
+	t.Protocol, t.Extensions = t.Name, pythonSources
+	return p.withPythonProgram(t, []string{t.Name})
+}
+
+// withPythonProgram gives a tool its command, or says that it is missing. more are other folders that may have the program.
+func (p Project) withPythonProgram(t Tool, command []string, more ...string) Tool {
+	program := p.program(t.Dir, command[0], append([]string{".venv/bin", "venv/bin"}, more...)...)
+	if t.Args = append([]string{program}, command[1:]...); program == "" {
 		t.Missing = t.Name + " is not installed: install it in the project's .venv, or on PATH"
 	}
 	return t

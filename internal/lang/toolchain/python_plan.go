@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/text/pathname"
 )
 
 func planPython(p Project) Plan {
@@ -25,11 +26,11 @@ func planPython(p Project) Plan {
 // plans has the project's own plan or, if all its code is in projects below it, theirs.
 func (py pythonProject) plans() (plans []Plan) {
 	inner := outermost(py.foldersWith(func(name string) bool {
-		return named(name, "pyproject.toml", "setup.py") && path.Dir(name) != py.dir && Tool{Dir: py.dir}.Covers(name)
+		return named(name, "pyproject.toml", "setup.py") && path.Dir(name) != py.dir && pathname.IsUnder(name, py.dir)
 	}))
 	isOwnCode := func(name string) bool {
 		return Tool{Dir: py.dir, Extensions: pythonSources}.Covers(name) && !named(name, "setup.py", "noxfile.py", "tasks.py") &&
-			!slices.ContainsFunc(inner, func(dir string) bool { return Tool{Dir: dir}.Covers(name) })
+			!slices.ContainsFunc(inner, func(dir string) bool { return pathname.IsUnder(name, dir) })
 	}
 	if slices.ContainsFunc(py.Files, isOwnCode) {
 		return []Plan{py.plan()}

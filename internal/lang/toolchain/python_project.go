@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"mechanic/internal/text/bom"
 )
 
 // pythonProject is one folder of Python code, with what its files say that it needs.
@@ -55,7 +57,7 @@ func readPythonProject(p Project, dir string) pythonProject {
 func (py pythonProject) has(name string) bool { return py.Has(path.Join(py.dir, name)) }
 
 func (py pythonProject) text(name string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(string(py.Read(path.Join(py.dir, name))), "\ufeff"), "\r", "")
+	return strings.ReplaceAll(bom.Trim(string(py.Read(path.Join(py.dir, name)))), "\r", "")
 }
 
 // iniSection yields a section's keys in order, each with the lines of its value.

@@ -1,9 +1,7 @@
 package toolchain
 
 import (
-	"cmp"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -66,9 +64,7 @@ func pythonTypeCheckers(p Project) (tools []Tool) {
 
 // pythonRoots lists the folders of the Python projects. Scripts in another language's project are not one.
 func pythonRoots(p Project) []string {
-	dirs := p.foldersWith(func(name string) bool {
-		return named(name, "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
-	})
+	dirs := p.foldersHolding("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
 	isPython := func(name string) bool { return path.Ext(name) == ".py" }
 	if len(dirs) == 0 && !p.Has("package.json") && !p.Has("go.mod") && slices.ContainsFunc(p.Files, isPython) {
 		return []string{"."}
@@ -83,11 +79,7 @@ func (s pythonServer) tool(p Project, dir string) Tool {
 		// Without this, pyright's launcher asks PyPI for a newer version.
 		Env: []string{"PYRIGHT_PYTHON_IGNORE_WARNINGS=1"},
 	}
-	onPath, _ := exec.LookPath(s.args[0]) // "" if it is not
-	program := cmp.Or(p.nearest(dir, ".venv/bin/"+s.args[0], "venv/bin/"+s.args[0], "node_modules/.bin/"+s.args[0]), onPath)
-	if tool.Args = append([]string{program}, s.args[1:]...); program == "" {
-		tool.Missing = s.name + " is not installed: install it in the project's .venv, or on PATH"
-	}
+	tool = p.withPythonProgram(tool, s.args, "node_modules/.bin")
 	// Each finds the project's packages as it would in a shell where the environment was activated.
 	if settings := p.nearest(dir, ".venv/pyvenv.cfg", "venv/pyvenv.cfg"); settings != "" {
 		venv := filepath.Dir(settings)

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/text/pathname"
 )
 
 // Suite is the tests of one part of a project, and how their runner is called. Nothing in it names the project's own folder.
@@ -80,7 +81,7 @@ func (r TestRunner) suite(dir string, program ...string) Suite {
 // testsIn lists the test files in a folder and below it that are in some languages.
 func (p Project) testsIn(dir string, is func(*lang.Language) bool) []string {
 	return slices.DeleteFunc(slices.Clone(p.Files), func(name string) bool {
-		return dir != "." && !strings.HasPrefix(name, dir+"/") || !is(lang.Of(name)) || !MayBeTest(name) || IsFixture(name)
+		return !pathname.IsUnder(name, dir) || !is(lang.Of(name)) || !MayBeTest(name) || IsFixture(name)
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/pathname"
 )
 
 // Tool is a type checker or a linter, as one part of a project uses it.
@@ -40,7 +42,7 @@ const (
 
 // Covers reports whether a file is in the tool's folder and of a kind that it checks.
 func (t Tool) Covers(name string) bool {
-	return (t.Dir == "." || strings.HasPrefix(name, t.Dir+"/")) && (len(t.Extensions) == 0 || slices.Contains(t.Extensions, path.Ext(name)))
+	return pathname.IsUnder(name, t.Dir) && (len(t.Extensions) == 0 || slices.Contains(t.Extensions, path.Ext(name)))
 }
 
 // ReadsSettings reports whether a change to a file calls for a restart.

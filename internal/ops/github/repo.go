@@ -3,6 +3,7 @@ package github
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -24,6 +25,23 @@ func (c *Client) Repo(fullName string) Repo {
 }
 
 func (r Repo) String() string { return r.owner + "/" + r.name }
+
+// ErrNoToken is for work that cannot be done anonymously.
+var ErrNoToken = errors.New("there is no GitHub token: set GITHUB_TOKEN, or run `gh auth login`")
+
+// Connect returns the repositories that Locate names, and the token that they use, which may be empty. It makes no request.
+func Connect(ctx context.Context, cfg *config.Config) (issues, pushes Repo, token string, err error) {
+	issuesName, pushesName, err := Locate(ctx, cfg)
+	if err != nil {
+		return issues, pushes, "", err
+	}
+	token = Token(ctx, cfg)
+	client, err := New(API(cfg), token)
+	if err != nil {
+		return issues, pushes, "", cfg.Wrong("issues.api", err.Error(), "")
+	}
+	return client.Repo(issuesName), client.Repo(pushesName), token, nil
+}
 
 // Locate returns the repository that has the project's issues, and the one that
 // its branches are pushed to. They differ for a fork. It makes no request.

@@ -20,6 +20,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"mechanic/internal/shell"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/pathname"
 )
 
@@ -152,7 +153,7 @@ func folderItems(path string) (items []uint32, err error) {
 
 func fileItems(path string) (items []uint32, err error) {
 	text, err := os.ReadFile(path)
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	text = bytes.TrimSpace(bom.Trim(text))
 	if err != nil || len(text) == 0 {
 		return nil, err
 	}

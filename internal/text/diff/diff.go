@@ -21,10 +21,18 @@ type File struct {
 // Changed reports whether there is anything to write.
 func (f File) Changed() bool { return !Same(f.Before, f.After) }
 
+// Reversed is the change that takes this one back.
+func (f File) Reversed() File { return File{f.Path, f.After, f.Before} }
+
+// Index returns which of some changes is to a path, or -1.
+func Index(files []File, path string) int {
+	return slices.IndexFunc(files, func(f File) bool { return f.Path == path })
+}
+
 // Then returns the net effect of some changes and then others: one for each file.
 func Then(first, second []File) (net []File) {
 	for _, f := range slices.Concat(first, second) {
-		if i := slices.IndexFunc(net, func(earlier File) bool { return earlier.Path == f.Path }); i >= 0 {
+		if i := Index(net, f.Path); i >= 0 {
 			net[i].After = f.After
 		} else {
 			net = append(net, f)
@@ -86,7 +94,7 @@ func (f File) Moved(line int) int {
 
 // Origin returns where a place in After was in Before. Both count from 1, and the column is 0 if the line has changed.
 func (f File) Origin(line, column int) (int, int) {
-	was := max(File{Before: f.After, After: f.Before}.Moved(line-1)+1, 1)
+	was := max(f.Reversed().Moved(line-1)+1, 1)
 	before, after := Shown(f.Before), Shown(f.After)
 	if was > len(before) || line < 1 || line > len(after) || before[was-1] != after[line-1] {
 		column = 0

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"mechanic/internal/text/bom"
 )
 
 // Document is a file as lines, each with its own ending.
@@ -15,8 +17,7 @@ type Document struct {
 
 // Parse splits a file into lines.
 func Parse(content []byte) Document {
-	text := strings.TrimPrefix(string(content), "\uFEFF")
-	return Document{bom: string(content[:len(content)-len(text)]), lines: splitLines(text)}
+	return Document{bom: string(content[:bom.Len(content)]), lines: splitLines(string(bom.Trim(content)))}
 }
 
 func splitLines(text string) []string { return slices.Collect(strings.Lines(text)) }

@@ -51,11 +51,17 @@ func Within(root, name string) bool {
 	return err == nil && !filepath.IsAbs(Rel(root, Real(name)))
 }
 
+// IsUnder reports whether a relative path lies below a folder, which may be ".". It goes by the names alone.
+func IsUnder(name, dir string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") }
+
+// Stem is a file's own name without its extension.
+func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
 // CommonFolder is the deepest folder that is or holds each of some relative folders.
 func CommonFolder(dirs ...string) string {
 	common := dirs[0]
 	for _, dir := range dirs {
-		for common != "." && !strings.HasPrefix(dir+"/", common+"/") {
+		for !IsUnder(dir+"/", common) {
 			common = path.Dir(common)
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"sync"
 
-	"mechanic/internal/text/lazy"
-
 	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // A shape is a pattern whose first group is a secret. For speed, it runs only on lines that hold a cue.
@@ -64,7 +65,7 @@ var shapes = []shape{
 
 // findShapes returns the places in text that look like credentials.
 func findShapes(text string) []span {
-	lower := lowerASCII(text)
+	lower := words.LowerASCII(text)
 	found := slices.Concat(findAssigned(text, lower), findTokens(text, lower), findPrivateKeys(text))
 	for _, s := range shapes {
 		for _, cue := range s.cues {
@@ -89,17 +90,6 @@ func (s shape) find(text, lower, cue string) (found []span) {
 		}
 		end = start + len(line)
 	}
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
 
 var keyMaterial = lazy.Regexp(`[A-Za-z0-9+/=]{16,}`)

@@ -34,6 +34,13 @@ func NewQuery() *Query { return &Query{byHash: map[uint64]int32{}, pairs: map[[2
 // Rarity is how telling a term is that some of all the documents hold, as BM25 has it.
 func Rarity(holders, all float64) float64 { return math.Log(1 + (all-holders+0.5)/(holders+0.5)) }
 
+// Prominence is how much a term that a document has count times stands out in it, as BM25 has it.
+// length is the document's, as a share of the mean.
+func Prominence(count, length float64) float64 {
+	const saturation, lengthWeight = 1.2, 0.4
+	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*length))
+}
+
 // Add makes terms of a text. A term that is added twice keeps the greater weight.
 func (q *Query) Add(text string, weight float64) {
 	previous, previousWeight, start := int32(-1), 0.0, 0

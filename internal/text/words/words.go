@@ -80,6 +80,17 @@ func Split(text string) (all []string) {
 	return all
 }
 
+// LowerASCII changes only ASCII letters, so that offsets stay the same. strings.ToLower may change the length.
+func LowerASCII(text string) string {
+	out := []byte(text)
+	for i, c := range out {
+		if class(c) == upper {
+			out[i] = c | 0x20
+		}
+	}
+	return string(out)
+}
+
 var endings = []string{"ations", "ation", "ing", "ies", "ied", "ers", "ed", "er", "es", "ly", "s", "e", "y"}
 
 // stem cuts a word to what "parse", "parser" and "parsing" share.

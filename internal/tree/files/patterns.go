@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/text/pathname"
-
 	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/text/bom"
+	"mechanic/internal/text/pathname"
 )
 
 // Patterns is a list of gitignore-style patterns. The zero value matches nothing.
@@ -82,7 +83,7 @@ type rule struct {
 // parseIgnoreFile follows git, for which braces are plain text and a malformed line matches nothing.
 func parseIgnoreFile(text string) rules {
 	var rs rules
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+	for line := range strings.Lines(bom.Trim(text)) {
 		if !strings.HasPrefix(strings.TrimPrefix(line, "!"), "./") {
 			rs = rs.with(escape(strings.TrimRight(line, "\r\n"), "{}"))
 		}

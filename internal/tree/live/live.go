@@ -187,7 +187,7 @@ func (l *Tree) takeBack(journal *store.Journal) (aside string, err error) {
 func (l *Tree) Reverse(id int64, changes []diff.File) ([]diff.File, error) {
 	var reversed []diff.File
 	for _, c := range slices.Backward(changes) {
-		i := slices.IndexFunc(reversed, func(f diff.File) bool { return f.Path == c.Path })
+		i := diff.Index(reversed, c.Path)
 		if i < 0 {
 			now, err := l.Read(c.Path)
 			if err != nil {

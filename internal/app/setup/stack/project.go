@@ -13,7 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"mechanic/internal/lang/npm"
-	"mechanic/internal/lang/parse"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/pathname"
 )
 
@@ -59,7 +59,7 @@ func Head(path string, size int64) []byte {
 	}
 	defer file.Close()
 	text, _ := io.ReadAll(io.LimitReader(file, size))
-	return bytes.TrimPrefix(text, parse.BOM)
+	return bom.Trim(text)
 }
 
 func (p *Project) read(name string) []byte {

@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-)
 
-// WithoutBOM is a file's content as a server counts it.
-func WithoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
+	"mechanic/internal/text/bom"
+)
 
 // Text converts between a server's positions and a file's bytes.
 type Text struct {
@@ -21,7 +20,7 @@ type Text struct {
 
 // NewText takes the characters that end a line for the server. "\r\n" is always one ending.
 func NewText(content []byte, lineEnds string) Text {
-	t := Text{content, []int{len(content) - len(WithoutBOM(content))}}
+	t := Text{content, []int{bom.Len(content)}}
 	for i, r := range string(content) {
 		if strings.ContainsRune(lineEnds, r) && !bytes.HasPrefix(content[i:], []byte("\r\n")) {
 			t.starts = append(t.starts, i+utf8.RuneLen(r))

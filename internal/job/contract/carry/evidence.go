@@ -39,7 +39,7 @@ func (e Evidence) Names(path string) bool {
 
 // position returns where a mention was before any rule edited its file. The column is 0 if its line has been edited.
 func (s *source) position(m mention) (line, column int) {
-	line, column = bytes.Count(s.Src[:m.start], []byte("\n"))+1, m.start-loose.LineStart(s.Src, m.start)+1
+	line, column = loose.LineAt(s.Src, m.start), m.start-loose.LineStart(s.Src, m.start)+1
 	if f := (diff.File{Before: s.original, After: s.Src}); f.Changed() {
 		return f.Origin(line, column)
 	}

@@ -59,7 +59,7 @@ func (m mention) whole() bool { return m.prefix == "" && m.suffix == "" }
 func (s *source) text(m mention) string { return string(s.Src[m.start:m.end]) }
 
 func (s *source) where(at int) string {
-	return fmt.Sprintf("%s:%d", s.path, bytes.Count(s.Src[:at], []byte("\n"))+1)
+	return fmt.Sprintf("%s:%d", s.path, loose.LineAt(s.Src, at))
 }
 
 // read takes a file with the edits so far. It returns nil for one that has nothing to do with the change.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/words"
 )
 
 func isLower(c byte) bool  { return c >= 'a' && c <= 'z' }
@@ -35,16 +36,7 @@ func wordsOf(name string) (words []string) {
 	return words
 }
 
-// lower changes only ASCII letters, so that offsets stay the same. strings.ToLower may change the length.
-func lower(text string) string {
-	out := []byte(text)
-	for i, c := range out {
-		if isUpper(c) {
-			out[i] = c | 0x20
-		}
-	}
-	return string(out)
-}
+var lower = words.LowerASCII
 
 // casing is the case of one word.
 type casing uint8

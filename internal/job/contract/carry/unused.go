@@ -43,9 +43,6 @@ func (s *source) importAt(at int) *loose.Node {
 }
 
 // offsetOf returns where a line and column, counted from 1, are in the source.
-func (s *source) offsetOf(line, column int) (at int) {
-	for ; line > 1; line-- {
-		at = loose.LineEnd(s.Src, at)
-	}
-	return max(min(at+column, len(s.Src))-1, 0)
+func (s *source) offsetOf(line, column int) int {
+	return max(min(loose.StartOfLine(s.Src, line)+column, len(s.Src))-1, 0)
 }

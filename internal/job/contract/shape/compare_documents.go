@@ -2,9 +2,10 @@ package shape
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/pathname"
 )
 
 // documents compares the JSON and YAML.
@@ -24,7 +25,7 @@ func (c *comparison) documents(keys []string) {
 		holder, known := scope[:len(scope)-1], len(classified.changes)
 		classified.record = ""
 		if !c.after.consumes(scope[0]) {
-			classified.record = stem(scope[0])
+			classified.record = pathname.Stem(scope[0])
 		}
 		if len(holder) > 0 {
 			classified.nameRecord(names[len(names)-2], after.at(holder...))
@@ -47,7 +48,7 @@ func (c *comparison) documents(keys []string) {
 		if change.path = slices.Clone(change.path); c.isOnlyFile(change.path[0]) {
 			change.path = change.path[1:]
 		} else {
-			change.path[0] = stem(change.path[0])
+			change.path[0] = pathname.Stem(change.path[0])
 		}
 		for _, each := range change.items() {
 			mark, name := each.label()
@@ -56,8 +57,6 @@ func (c *comparison) documents(keys []string) {
 		c.near = append(c.near, change.siblings[max(0, len(change.siblings)-4):]...)
 	}
 }
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 // isOnlyFile reports whether a file is all that a node names, so that its name goes without saying.
 func (c *comparison) isOnlyFile(name string) bool {

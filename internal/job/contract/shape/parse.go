@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/job/contract/shape/schema"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/bom"
 )
 
 // File is one version of one of a contract's files. With neither a document nor a schema, it is compared as text.
@@ -34,14 +35,12 @@ func documentParser(name string) func([]byte) (*value, error) {
 // Knows reports whether a file's name is that of a format which is compared by structure.
 func Knows(name string) bool { return documentParser(name) != nil || schema.Knows(name) }
 
-func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\uFEFF")) }
-
 // IsEmpty reports whether a file holds only white space.
-func IsEmpty(content []byte) bool { return len(bytes.TrimSpace(withoutBOM(content))) == 0 }
+func IsEmpty(content []byte) bool { return len(bytes.TrimSpace(bom.Trim(content))) == 0 }
 
 // ParseFile reads one file.
 func ParseFile(name string, content []byte) *File {
-	f := &File{Path: name, text: syntax.WithLF(withoutBOM(content))}
+	f := &File{Path: name, text: syntax.WithLF(bom.Trim(content))}
 	if IsEmpty(content) {
 		f.Problem = &syntax.Problem{Line: 1, Column: 1, Message: "the file is empty"}
 	} else {

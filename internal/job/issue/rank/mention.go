@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/text/pathname"
 )
 
 // mention is a file that the issue names: in a stack trace, a link or a sentence.
@@ -57,15 +58,14 @@ func (m mention) sharedSuffix(name string) (shared int, built bool) {
 
 // promoteNamed lifts the files that the issue names, a trace's top frame the most, and returns them.
 func (q *query) promoteNamed(sorted []*doc) (named []*doc) {
-	bare := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	byName := map[string][]*doc{}
 	for _, d := range sorted {
-		byName[bare(d.Path)] = append(byName[bare(d.Path)], d)
+		byName[pathname.Stem(d.Path)] = append(byName[pathname.Stem(d.Path)], d)
 	}
 	const fading, withoutLine = 0.6, 0.5
 	lift := max(sorted[0].Score, 1) * 3
 	for _, m := range q.mentions {
-		matches, built := m.resolve(byName[bare(m.path)])
+		matches, built := m.resolve(byName[pathname.Stem(m.path)])
 		for _, d := range matches {
 			if m.line > 0 && !built && !slices.Contains(d.Lines, m.line) {
 				d.Lines = append(d.Lines, m.line)

@@ -9,13 +9,13 @@ import (
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/words"
 )
 
-// Content is scored by BM25, with these constants, and the other signs are weighed against it.
+// Content is scored by BM25, and the other signs are weighed against it.
 const (
-	saturation, lengthWeight = 1.2, 0.4
 	nameWeight, folderWeight = 1.0, 0.5
 	clusterWeight            = 0.5
 	definitionWeight         = 0.7
@@ -44,10 +44,8 @@ func (q *query) weigh(docs []*doc) {
 }
 
 func (q *query) contentScore(d *doc) (score float64) {
-	length := 1 - lengthWeight + lengthWeight*float64(d.words)/q.meanLength
 	for _, h := range d.hits {
-		count := float64(h.count)
-		score += q.inContent[h.term] * count * (saturation + 1) / (count + saturation*length)
+		score += q.inContent[h.term] * words.Prominence(float64(h.count), float64(d.words)/q.meanLength)
 	}
 	return score
 }
@@ -88,7 +86,7 @@ func (q *query) rescore(d *doc, dir string) {
 	})
 	if score, at := q.cluster(all); score > 0 {
 		d.Score += d.prior * clusterWeight * score
-		if line := bytes.Count(text[:at], []byte("\n")) + 1; !slices.Contains(d.Lines, line) {
+		if line := loose.LineAt(text, at); !slices.Contains(d.Lines, line) {
 			d.Lines = append(d.Lines, line)
 		}
 	}

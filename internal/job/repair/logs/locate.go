@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/modfile"
+
 	"mechanic/internal/text/pathname"
 )
 
@@ -99,8 +101,6 @@ func outermostDependency(frames []Frame) string {
 	return ""
 }
 
-var moduleLine = pattern(`(?m)^module\s+(\S+)`)
-
 // findTrimmed finds a file of a program built with -trimpath, which names it by its module.
 func (p *project) findTrimmed(name string) string {
 	if filepath.IsAbs(name) {
@@ -108,8 +108,8 @@ func (p *project) findTrimmed(name string) string {
 	}
 	for _, base := range p.bases {
 		text, _ := os.ReadFile(filepath.Join(base, "go.mod"))
-		if m := moduleLine().FindSubmatch(text); m != nil && strings.HasPrefix(name, string(m[1])+"/") {
-			return p.find(base + name[len(m[1]):])
+		if module := modfile.ModulePath(text); module != "" && strings.HasPrefix(name, module+"/") {
+			return p.find(base + name[len(module):])
 		}
 	}
 	return ""

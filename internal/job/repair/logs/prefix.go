@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"mechanic/internal/text/bom"
 )
 
 // labels are what runners put before each line of a program's output. A pattern
@@ -29,7 +31,7 @@ var senderPrefix = pattern(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |
 // stripPrefixes returns a line without its colours, timestamps and labels, and the outermost of the last two.
 func stripPrefixes(raw string) (text, stamp, label string) {
 	const mostPrefixes, longestPrefix = 6, 100
-	text = strings.TrimPrefix(strings.TrimRight(raw, "\r\n"), "\uFEFF")
+	text = bom.Trim(strings.TrimRight(raw, "\r\n"))
 	if strings.Contains(text, "\x1b") {
 		text = ansi.Strip(text)
 	}

@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/bom"
 )
 
 // edit puts text in place of some bytes of a file.
@@ -29,10 +30,7 @@ func (s *source) insertLine(at int, text string) edit {
 	if at == len(s.Src) && at > 0 && s.Src[at-1] != '\n' {
 		return s.insert(at, s.newline()+text)
 	}
-	if at == 0 && bytes.HasPrefix(s.Src, []byte("\ufeff")) {
-		at = len("\ufeff")
-	}
-	return s.insert(at, text+s.newline())
+	return s.insert(max(at, bom.Len(s.Src)), text+s.newline())
 }
 
 func (s *source) newline() string {

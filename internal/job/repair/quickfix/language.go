@@ -6,6 +6,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/pathname"
 )
 
 // language is all that the rules need to know of one.
@@ -86,7 +87,7 @@ func respell(t *tree, s *source, st statement, target func(string) string) []edi
 // relative is the path from a folder to a file: "../a/b", or "a/b" for one below it.
 func relative(dir, file string) string {
 	up := ""
-	for dir != "." && !strings.HasPrefix(file, dir+"/") {
+	for !pathname.IsUnder(file, dir) {
 		dir, up = path.Dir(dir), up+"../"
 	}
 	return up + strings.TrimPrefix(file, dir+"/")
@@ -94,5 +95,3 @@ func relative(dir, file string) string {
 
 // steps counts the folders to go through from one file to another.
 func steps(from, to string) int { return strings.Count(relative(path.Dir(from), to), "/") }
-
-func isUnder(file, dir string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }

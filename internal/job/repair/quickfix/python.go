@@ -168,7 +168,7 @@ func resolvePython(t *tree, from, module string) string {
 				return file
 			}
 		}
-		if i, _ := slices.BinarySearch(t.files, base+"/"); i < len(t.files) && isUnder(t.files[i], base) {
+		if i, _ := slices.BinarySearch(t.files, base+"/"); i < len(t.files) && pathname.IsUnder(t.files[i], base) {
 			return path.Join(base, "__init__.py") // a package needs no such file
 		}
 	}
@@ -181,12 +181,12 @@ func spellPython(t *tree, from, unit, like string) string {
 	}
 	target, root := pythonPath(unit), "."
 	for _, dir := range slices.Backward(pythonRoots(t, from)) {
-		if isUnder(target, dir) {
+		if pathname.IsUnder(target, dir) {
 			root = dir
 		}
 	}
 	absolute := relative(root, target)
-	if top, _, _ := strings.Cut(absolute, "/"); !isRelative(like) || !isUnder(from, path.Join(root, top)) {
+	if top, _, _ := strings.Cut(absolute, "/"); !isRelative(like) || !pathname.IsUnder(from, path.Join(root, top)) {
 		return strings.ReplaceAll(absolute, "/", ".")
 	}
 	down := strings.TrimSuffix(strings.ReplaceAll(relative(path.Dir(from), target+"/"), "../", "."), "/")

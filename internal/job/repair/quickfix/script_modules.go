@@ -103,7 +103,7 @@ func spellScript(t *tree, from, unit, like string) string {
 		module = "./" + module
 	}
 	for _, a := range t.aliasesFor(from) {
-		if like != "" && !isRelative(like) && strings.HasPrefix(like, a.prefix) && isUnder(target, a.dir) {
+		if like != "" && !isRelative(like) && strings.HasPrefix(like, a.prefix) && pathname.IsUnder(target, a.dir) {
 			module = a.prefix + relative(a.dir, target)
 			break
 		}

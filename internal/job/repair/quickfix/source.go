@@ -135,14 +135,11 @@ func (s *source) isMember(i int) bool { return s.Is(i-1, ".", "?.", "#") }
 func (s *source) indent(i int) string { return loose.Indent(s.Src, s.At(i).Start) }
 
 // line counts from 1.
-func (s *source) line(i int) int { return 1 + bytes.Count(s.Src[:s.At(i).Start], []byte("\n")) }
+func (s *source) line(i int) int { return loose.LineAt(s.Src, s.At(i).Start) }
 
 // offset is the byte at a line and column, which count from 1.
-func (s *source) offset(line, column int) (at int) {
-	for range line - 1 {
-		at = loose.LineEnd(s.Src, at)
-	}
-	return min(at+max(column-1, 0), len(s.Src))
+func (s *source) offset(line, column int) int {
+	return min(loose.StartOfLine(s.Src, line)+max(column-1, 0), len(s.Src))
 }
 
 // body returns the tokens after one, up to the next line that is indented no deeper than its own.

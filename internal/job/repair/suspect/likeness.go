@@ -41,7 +41,7 @@ func (l lexicon) worth(text []byte) (sum float64) {
 
 // measureLikeness scores each unit by the words that it shares with the query: BM25 on its text, and more for those in its name.
 func (p *program) measureLikeness(q *words.Query) lexicon {
-	const saturation, lengthWeight, nameWeight, notImported = 1.2, 0.4, 1.2, 0.3
+	const nameWeight, notImported = 1.2, 0.3
 	type document struct {
 		*unit
 		counts map[int32]float64
@@ -66,9 +66,9 @@ func (p *program) measureLikeness(q *words.Query) lexicon {
 	}
 	l, best := lexicon{q, weights}, 0.0
 	for _, d := range docs {
-		length := 1 - lengthWeight + lengthWeight*d.length*float64(len(docs))/(allWords+1)
+		length := d.length * float64(len(docs)) / (allWords + 1)
 		for _, id := range slices.Sorted(maps.Keys(d.counts)) {
-			d.likeness += weights[id] * d.counts[id] * (saturation + 1) / (d.counts[id] + saturation*length)
+			d.likeness += weights[id] * words.Prominence(d.counts[id], length)
 		}
 		named := 0.0
 		for _, name := range d.names {

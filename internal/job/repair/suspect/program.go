@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
+	"mechanic/internal/text/pathname"
 )
 
 // mostBytes is how much of a large project is read. The files nearest to the test come first.
@@ -86,7 +87,7 @@ func closeness(name, test string) (shared int) {
 
 // subject is what a file is about, by its name: "cart" for cart.js, cart/index.ts, test_cart.py and cart.test.js.
 func subject(name string) string {
-	base := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	base := pathname.Stem(name)
 	for _, mark := range []string{".test", ".spec", "_test", "-test"} {
 		base = strings.TrimSuffix(base, mark)
 	}

@@ -79,6 +79,9 @@ func (c child) commit(ctx context.Context, e *engine.Run) (engine.Result, error)
 			return engine.Result{}, err
 		}
 	}
+	if err := c.globalsStillFree(ctx, head, files); err != nil {
+		return engine.Result{}, err
+	}
 	commit, err := c.commitOn(ctx, head, c.message()+"\n"+c.mark(), files)
 	if errors.Is(err, gitcopy.ErrConflict) {
 		return engine.Result{}, engine.End{State: task.Stale, Reason: err.Error()}
@@ -146,6 +149,21 @@ func (c child) stillIn(ctx context.Context, commit string, files []diff.File) er
 		}
 		if now, ok := c.find(t.File, content, t.Name); !ok || now.id != was.id {
 			return engine.End{State: task.Stale, Reason: fmt.Sprintf("the original is gone: %s has changed since it was scanned", t.Function)}
+		}
+	}
+	return err
+}
+
+// globalsStillFree ends the task if a commit made since it was gated, such as another suggestion's, has taken the name of a global that it adds.
+func (c child) globalsStillFree(ctx context.Context, head string, files []diff.File) error {
+	added := newGlobals(files)
+	if len(added) == 0 {
+		return nil
+	}
+	since, err := c.Gates.Tree.Diff(ctx, c.Base, head)
+	for _, f := range since {
+		if clash := added.clashWith(f.Path, f.After); clash != nil && c.isSource(f.Path) {
+			return engine.End{State: task.Stale, Reason: clash.Error()}
 		}
 	}
 	return err

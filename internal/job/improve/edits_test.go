@@ -58,6 +58,17 @@ func TestANewGlobalMayNotClashWithAnotherScripts(t *testing.T) {
 	e2e.Contains(t, candidates[0].Checks[formGate].Summary, "b.js has a global of that name")
 }
 
+func TestTwoSuggestionsMayNotDeclareOneGlobal(t *testing.T) {
+	scaled := func(by string) string {
+		return idea("dry", "return n * "+by+" }", "return scale(n) }\nfunction scale(n) { return n * "+by+" }")
+	}
+	p := openSmall(t, approving(t), texts{"a": scaled("2"), "b": scaled("3")},
+		texts{"a.js": "function a(n) { return n * 2 }\n", "b.js": "function b(n) { return n * 3 }\n"})
+	tasks := p.Tasks(0, "improve", "--yes")
+	e2e.Ended(t, tasks, task.Applied, task.Applied, task.Stale)
+	e2e.Contains(t, tasks[2].Reason, "a.js has a global of that name")
+}
+
 func TestDuplicatesAreAskedAboutTogether(t *testing.T) {
 	const body = `const priced = items.filter((item) => item.price > 0);
   return priced.reduce((sum, item) => sum + item.price * item.count, 0).toFixed(2);`

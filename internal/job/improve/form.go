@@ -111,30 +111,46 @@ func (g gating) form(ctx context.Context, e *candidate) (err error) {
 	return g.checkGlobals(ctx, e.files)
 }
 
-// checkGlobals refuses a new global that another script declares too. On a page with both, one would lose its own.
+// checkGlobals refuses a new global that a script of the base declares too. The caller holds the copy.
 func (g gating) checkGlobals(ctx context.Context, files []diff.File) error {
-	declaredIn := map[string]string{}
-	for _, f := range files {
-		had := edit.Globals(f.Path, f.Before)
-		for _, name := range edit.Globals(f.Path, f.After) {
-			if !slices.Contains(had, name) {
-				declaredIn[name] = f.Path
-			}
-		}
-	}
-	if len(declaredIn) == 0 {
+	added := newGlobals(files)
+	if len(added) == 0 {
 		return nil
 	}
 	paths, err := g.Gates.Tree.List(ctx, g.base)
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return !lang.Of(path).IsScript() || !g.isSource(path) }) {
 		content, _ := g.dir().Read(path) // one that cannot be read declares nothing
-		for _, name := range edit.Globals(path, content) {
-			if declaredIn[name] != "" && !lang.IsBundle(path, content) {
-				return fmt.Errorf("it declares %s in %s, and %s has a global of that name", name, declaredIn[name], path)
-			}
+		if err := added.clashWith(path, content); err != nil {
+			return err
 		}
 	}
 	return err
+}
+
+// globals has the script that declares each of some names.
+type globals map[string]string
+
+func newGlobals(files []diff.File) globals {
+	added := globals{}
+	for _, f := range files {
+		had := edit.Globals(f.Path, f.Before)
+		for _, name := range edit.Globals(f.Path, f.After) {
+			if !slices.Contains(had, name) {
+				added[name] = f.Path
+			}
+		}
+	}
+	return added
+}
+
+// clashWith says so if a script declares one of them too. On a page with both, one would lose its own.
+func (g globals) clashWith(path string, content []byte) error {
+	for _, name := range edit.Globals(path, content) {
+		if g[name] != "" && !lang.IsBundle(path, content) {
+			return fmt.Errorf("it declares %s in %s, and %s has a global of that name", name, g[name], path)
+		}
+	}
+	return nil
 }
 
 // repeats refuses an edit that this run has had already, or that was turned down for the same code.

@@ -94,6 +94,15 @@ func TestMerge(t *testing.T) {
 			"\ufeffimport R, {\r\n  z,\r\n} from 'x';\r\nf(R, z);\r\ng();", "\ufeffimport R, {\r\n  z,\r\n  y,\r\n} from 'x';\r\nf(R, z, y);\r\ng();",
 			"\ufeffimport R, {\r\n  z,\r\n  a as b,\r\n} from 'x';\r\nf(R, z);\r\ng(b);", "\ufeffimport R, {\r\n  z,\r\n  y,\r\n  a as b,\r\n} from 'x';\r\nf(R, z, y);\r\ng(b);",
 		},
+		"a helper goes that the other now uses": {
+			"function h() {}\nf(h);\n\ng();\n", "f();\n\ng();\n", "function h() {}\nf(h);\n\ng(h);\n", "",
+		},
+		"a helper is used that the other has removed": {
+			"function h() {}\nf(h);\n\ng();\n", "function h() {}\nf(h);\n\ng(h);\n", "f();\n\ng();\n", "",
+		},
+		"a helper goes whose name a parameter has": {
+			"function h() {}\nf(h);\n\ng((h) => h);\n", "f();\n\ng((h) => h);\n", "function h() {}\nf(h);\n\ng((h) => +h);\n", "f();\n\ng((h) => +h);\n",
+		},
 		"one name from two modules": {"f();\n\ng();\n", "import { a } from 'x';\nf(a);\n\ng();\n", "import { a } from 'y';\nf();\n\ng(a);\n", ""},
 		"two helpers of one name":   {"f();\n\ng();\n", "function h() {}\nf();\n\ng();\n", "f();\n\nfunction h(n) {}\ng();\n", ""},
 	} {

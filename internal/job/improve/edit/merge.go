@@ -10,7 +10,7 @@ import (
 )
 
 // Merge makes a change in a file that now holds other content. It is diff.Merge, but for a script's imports,
-// which are merged name by name. It reports false for a conflict, such as two new helpers of one name.
+// which are merged name by name. It reports false for a conflict, such as two new helpers of one name, or a new use of one that has gone.
 func Merge(f diff.File, now []byte) ([]byte, bool) {
 	if !lang.Of(f.Path).IsScript() || f.Before == nil || f.After == nil || now == nil || diff.Same(now, f.Before) || diff.Same(now, f.After) {
 		return diff.Merge(f.Before, now, f.After)
@@ -26,6 +26,9 @@ func Merge(f diff.File, now []byte) ([]byte, bool) {
 		return nil, false
 	}
 	used := &source{Tokens: split(f.Path, body)}
+	if ours.strands(base, used) || theirs.strands(base, used) {
+		return nil, false
+	}
 	isUsed := func(b binding) bool { return used.uses(used.whole(), b.local) }
 	newline := "\n"
 	if bytes.Contains(now, []byte("\r\n")) {
@@ -42,6 +45,7 @@ func Merge(f diff.File, now []byte) ([]byte, bool) {
 // parts is a script split into its first run of imports, and the rest.
 type parts struct {
 	src, body []byte
+	code      *source
 	imports   []statement
 	run       outline.Span
 	names     map[string]string
@@ -49,7 +53,7 @@ type parts struct {
 
 func partsOf(path string, src []byte) parts {
 	t := split(path, src)
-	p := parts{src: src, body: src, names: namesIn(t)}
+	p := parts{src: src, body: src, code: &source{Tokens: t}, names: namesIn(t)}
 	for i, s := range importsIn(t) {
 		if i > 0 && t.Index(s.Start) != t.Index(p.imports[i-1].End) {
 			break
@@ -59,6 +63,16 @@ func partsOf(path string, src []byte) parts {
 	}
 	p.body = slices.Concat(src[:p.run.Start], src[p.run.End:])
 	return p
+}
+
+// strands reports whether this version has removed a declaration, and all its uses, that the merged code still needs.
+func (p parts) strands(base parts, merged *source) bool {
+	for name, origin := range base.names {
+		if origin == declared && p.names[name] == "" && merged.uses(merged.whole(), name) && !p.code.uses(p.code.whole(), name) {
+			return true
+		}
+	}
+	return false
 }
 
 // afterLine returns the start of the next line, unless code follows on this one.

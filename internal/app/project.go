@@ -49,7 +49,7 @@ type Project struct {
 func load(cfg *config.Config, roots []string) (*Project, error) {
 	p := &Project{
 		Config: cfg, masker: cfg.Masker(), model: llm.New(cfg.Model), pm2: &pm2.Cache{},
-		checker: syntax.NewChecker(cfg.Root, filepath.Join(cfg.StateDir, "syntax")),
+		checker: syntax.NewChecker(cfg.Root, filepath.Join(cfg.StateDir, "syntax"), config.StateRoot()),
 		sources: files.Set{Root: cfg.Root, Roots: roots},
 	}
 	if cfg.Withholds(config.Tools) != nil {

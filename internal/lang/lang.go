@@ -46,6 +46,8 @@ type Language struct {
 	Scripts func(src []byte) []component.Script
 
 	Parse parse.Func
+	// Consults is the interpreter, if any, that has a say in whether a file parses.
+	Consults string
 	// Allowed matches the errors of Parse that do not count.
 	Allowed func() *regexp.Regexp
 	// Signs exempt a file that fails to parse because it is a template, or in another dialect.

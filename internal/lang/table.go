@@ -45,23 +45,23 @@ var Table = []*Language{
 	},
 	{
 		Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python3*", "pypy3*", "uv"}, Tags: []string{"python"}, Dialect: lex.Python,
-		Parse: parse.Python, Signs: parse.PythonSigns,
+		Parse: parse.Python, Consults: "python3", Signs: parse.PythonSigns,
 		Summarize: module.Python, CanImport: module.PythonHas, Imported: module.PythonImported,
 		Tests: "*[-_]test.py test_*.py {test,tests,conftest}.py", TestName: "test_*.py",
 	},
 	{
 		Interpreters: []string{"python"}, Dialect: lex.Python, // It may be Python 2.
-		Parse: parse.Python, Signs: parse.AnyPythonSigns,
+		Parse: parse.Python, Consults: "python3", Signs: parse.AnyPythonSigns,
 		Summarize: module.Python, CanImport: module.PythonHas,
 	},
 	{
 		Kind: Glue, Extensions: []string{".sh", ".bash"}, Interpreters: []string{"sh", "bash", "dash"}, LFOnly: true,
-		Parse: parse.Shell, Signs: parse.ShellSigns,
+		Parse: parse.Shell, Consults: "bash", Signs: parse.ShellSigns,
 	},
 	{Kind: Glue, Extensions: []string{".liquid"}, IsTemplate: true, Parse: liquid.Parse},
-	{Extensions: []string{".vue"}, Family: JavaScript, Scripts: component.Vue, CanImport: module.NodeHas},
-	{Extensions: []string{".svelte"}, Family: JavaScript, Scripts: component.Svelte, CanImport: module.NodeHas},
-	{Extensions: []string{".astro"}, Family: JavaScript, Scripts: component.Astro, CanImport: module.NodeHas},
+	{Extensions: []string{".vue"}, Family: JavaScript, Scripts: component.Vue, Consults: "node", CanImport: module.NodeHas},
+	{Extensions: []string{".svelte"}, Family: JavaScript, Scripts: component.Svelte, Consults: "node", CanImport: module.NodeHas},
+	{Extensions: []string{".astro"}, Family: JavaScript, Scripts: component.Astro, Consults: "node", CanImport: module.NodeHas},
 
 	// These have no parser, so a check lists their files as skipped.
 	{Extensions: []string{".coffee"}, Family: JavaScript},
@@ -86,7 +86,7 @@ var Table = []*Language{
 var JavaScript = &Language{
 	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, Tags: []string{"javascript"},
 	Dialect: lex.JSX, Loader: api.LoaderJSX, // React projects keep JSX in .js files.
-	Parse: parse.Script, Signs: parse.JSSigns, Normalize: parse.NormalJS, IsBundle: parse.IsBundle,
+	Parse: parse.Script, Consults: "node", Signs: parse.JSSigns, Normalize: parse.NormalJS, IsBundle: parse.IsBundle,
 	Summarize: module.Script, CanImport: module.NodeHas, Imported: module.NodeImported,
 	Tests: "*.{test,spec,test-d}.{js,jsx,cjs,mjs} {test,test-*,*-test,*_test}.{js,cjs,mjs}",
 }

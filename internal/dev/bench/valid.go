@@ -92,7 +92,7 @@ func (b *bench) findings(kind, name, dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	checker := syntax.NewChecker(dir, b.stateDir())
+	checker := syntax.NewChecker(dir, filepath.Join(b.stateDir(), "syntax"), b.stateDir())
 	defer checker.Close()
 	var checked, skipped, broken int
 	for batch := range slices.Chunk(names, 100) {

@@ -35,7 +35,7 @@ func projectAt(t *testing.T, root string) Project {
 func syntaxJob(t *testing.T, root string, roots ...string) *Syntax {
 	p := projectAt(t, root)
 	p.Config.Repair.Roots, p.Config.Repair.Verify = roots, "true"
-	checker := syntax.NewChecker(p.Config.Root, t.TempDir())
+	checker := syntax.NewChecker(p.Config.Root, t.TempDir(), t.TempDir())
 	t.Cleanup(checker.Close)
 	return NewSyntax(p, checker, files.Set{Root: p.Config.Root, Roots: roots})
 }

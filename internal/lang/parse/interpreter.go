@@ -32,6 +32,21 @@ func NewInterpreters() *Interpreters {
 // StartIn sets the folder that they start in. Call it before they are used.
 func (i *Interpreters) StartIn(dir string) { i.node.dir, i.python.dir = dir, dir }
 
+// Version is how a program describes itself, or "" if it cannot run. Only the program can say:
+// a version manager's shim is the same file for every version.
+func (i *Interpreters) Version(ctx context.Context, program string) string {
+	path, err := shell.LookPath(program)
+	if err != nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "--version")
+	cmd.Dir = i.node.dir
+	out, _ := cmd.Output()
+	return string(out)
+}
+
 // Close ends those that have started.
 func (i *Interpreters) Close() {
 	i.node.close()

@@ -48,12 +48,12 @@ const (
 	maxLogSize = 32 << 20 // Deleted files leave records behind, so past this it starts again.
 )
 
-func loadCache(dir string) *cache {
+func loadCache(dir string, maxSize int) *cache {
 	program, _ := os.Executable()
 	build, _ := statAt(unix.AT_FDCWD, program)
 	c := &cache{path: filepath.Join(dir, "verdicts"), seed: build.stamp}
 	log, err := os.ReadFile(c.path)
-	c.appendable = err == nil && len(log)%recordSize == 0 && len(log) <= maxLogSize
+	c.appendable = err == nil && len(log)%recordSize == 0 && len(log) <= maxSize
 	if !c.appendable {
 		log = nil
 	}

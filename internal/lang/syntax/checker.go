@@ -22,16 +22,17 @@ import (
 // Checker checks the files of one project, and parses only those that have changed.
 // It is safe for concurrent use.
 type Checker struct {
-	root, cacheDir string
-	cache          func() *cache
-	interpreters   *parse.Interpreters
+	root, cacheDir, sharedDir string
+	cache                     func() *cache
+	interpreters              *parse.Interpreters
 }
 
-// NewChecker reads and starts nothing yet. It creates cacheDir when it first needs it.
-func NewChecker(root, cacheDir string) *Checker {
+// NewChecker reads and starts nothing yet. cacheDir is the project's own, and sharedDir is for
+// every project of the user's. It creates each when it first needs it.
+func NewChecker(root, cacheDir, sharedDir string) *Checker {
 	return &Checker{
-		root: root, cacheDir: cacheDir, interpreters: parse.NewInterpreters(),
-		cache: sync.OnceValue(func() *cache { return loadCache(cacheDir) }),
+		root: root, cacheDir: cacheDir, sharedDir: sharedDir, interpreters: parse.NewInterpreters(),
+		cache: sync.OnceValue(func() *cache { return loadCache(cacheDir, maxLogSize) }),
 	}
 }
 
@@ -117,7 +118,8 @@ type check struct {
 	dir     int
 	started time.Time
 	few     bool
-	stored  atomic.Int64 // last good versions
+	shared  *sharedVerdicts // nil if few
+	stored  atomic.Int64    // last good versions
 }
 
 func (c *check) lookUp(f *file, path string) {
@@ -147,12 +149,15 @@ func (c *check) parseAll(ctx context.Context, stale []*file) {
 	var ballast []byte
 	c.few = len(stale) <= fewFiles
 	if !c.few {
-		ballast = make([]byte, ballastSize)
+		ballast, c.shared = make([]byte, ballastSize), c.loadShared(ctx)
 		// A console then sits idle, and should not hold that memory. A command has exited by then.
 		defer time.AfterFunc(time.Second, debug.FreeOSMemory)
 	}
 	inParallel(ctx, len(stale), func(i int) { c.parseIfChanged(ctx, stale[i]) })
 	runtime.KeepAlive(ballast)
+	if !c.few && ctx.Err() == nil { // A parser that was cut short may have given a wrong verdict.
+		c.shared.flush()
+	}
 	if len(stale) > 0 {
 		c.cache().flush()
 		c.pruneGood()
@@ -170,7 +175,11 @@ func (c *check) parseIfChanged(ctx context.Context, f *file) {
 		now.stamp = f.info.stamp
 	}
 	if now.content != f.before.content || now.state == recheck {
-		now.state = c.verdict(ctx, f, src)
+		edited := c.few || f.before.state != unseen
+		now.state = c.shared.verdict(f.path, src, now.content, edited, func() state { return c.verdict(ctx, f, src, edited) })
+		if now.state == parses && edited {
+			c.keepGood(f.path, src, c.stored.Add(1) <= fewFiles)
+		}
 	}
 	f.state = now.state
 	if ctx.Err() == nil {
@@ -178,12 +187,11 @@ func (c *check) parseIfChanged(ctx context.Context, f *file) {
 	}
 }
 
-func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
+func (c *check) verdict(ctx context.Context, f *file, src []byte, thorough bool) state {
 	if lang.IsBundle(f.path, src) {
 		return exemptAs(parse.Generated)
 	}
-	edited := c.few || f.before.state != unseen
-	problem, err := c.parseWithNode(ctx, f.path, src, edited)
+	problem, err := c.parseWithNode(ctx, f.path, src, thorough)
 	switch why, isExempt := errors.AsType[parse.Exemption](err); {
 	case isExempt:
 		return exemptAs(why)
@@ -193,8 +201,6 @@ func (c *check) verdict(ctx context.Context, f *file, src []byte) state {
 	case problem != nil:
 		f.broken = &Broken{f.path, *problem, fmt.Sprintf("%x", sha256.Sum256(src)), f.info.modified}
 		return recheck
-	case edited:
-		c.keepGood(f.path, src, c.stored.Add(1) <= fewFiles)
 	}
 	return parses
 }

@@ -18,12 +18,12 @@ import (
 
 type project struct {
 	*testing.T
-	root, cache string
-	paths       []string
+	root, cache, shared string
+	paths               []string
 }
 
 func newProject(t *testing.T, files map[string]string) *project {
-	p := &project{T: t, root: t.TempDir(), cache: filepath.Join(t.TempDir(), "syntax")}
+	p := &project{T: t, root: t.TempDir(), cache: filepath.Join(t.TempDir(), "syntax"), shared: t.TempDir()}
 	p.write(files)
 	return p
 }
@@ -34,7 +34,7 @@ func (p *project) write(files map[string]string) {
 }
 
 func (p *project) checker() *Checker {
-	c := NewChecker(p.root, p.cache)
+	c := NewChecker(p.root, p.cache, p.shared)
 	p.Cleanup(c.Close)
 	return c
 }
@@ -146,6 +146,36 @@ func TestCheckersShareACacheOrDoWithout(t *testing.T) {
 	all.Wait()
 	p.cache = filepath.Join(p.root, "a.ts", "cannot be made")
 	p.want("b.ts:1:1")
+}
+
+func TestClonesShareVerdictsOnTheSamePathContentAndInterpreter(t *testing.T) {
+	files := map[string]string{"a.py": "a = 1", "b.py": "b = 1", "tsconfig.json": "[1,]", "broken.ts": ")"}
+	for i := range fewFiles {
+		files[fmt.Sprintf("ok/%d.ts", i)] = ""
+	}
+	bin := t.TempDir()
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	python := func(version, answer string) { // as a version manager's shim
+		script := fmt.Sprintf("#!/bin/sh\n[ $1 = --version ] && exec echo %s\nwhile read n; do head -c $n >/dev/null; echo '%s'; done\n", version, answer)
+		if err := os.WriteFile(filepath.Join(bin, "python3"), []byte(script), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	shared := t.TempDir()
+	clone := func() *project {
+		p := newProject(t, files)
+		p.shared = shared
+		return p
+	}
+	python("3.20", `{}`)
+	clone().want("broken.ts:1:1")
+
+	python("3.20", `{"Minor": 20, "Message": "asked again"}`)
+	files["b.py"], files["other.json"] = "b = 2", files["tsconfig.json"]
+	clone().want("b.py:1:1", "broken.ts:1:1", "other.json:1:4")
+
+	python("3.21", `{"Minor": 21, "Message": "asked again"}`)
+	clone().want("a.py:1:1", "b.py:1:1", "broken.ts:1:1", "other.json:1:4")
 }
 
 func TestNodeFindsWhatEsbuildMissesAndRunsNothing(t *testing.T) {

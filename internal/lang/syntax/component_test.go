@@ -10,7 +10,7 @@ import (
 
 // Each file is valid with "f()" at its §. With "f(;" there, the problem must be at that semicolon.
 func TestAScriptIsCheckedWhereverItIs(t *testing.T) {
-	c := NewChecker(t.TempDir(), t.TempDir())
+	c := NewChecker(t.TempDir(), t.TempDir(), t.TempDir())
 	defer c.Close()
 	for _, file := range [][2]string{
 		{"a.vue", "<template>é</template><script>§</script>"},
@@ -67,7 +67,7 @@ func TestAScriptIsCheckedWhereverItIs(t *testing.T) {
 }
 
 func TestProblemsOfComponents(t *testing.T) {
-	c := NewChecker(t.TempDir(), t.TempDir())
+	c := NewChecker(t.TempDir(), t.TempDir(), t.TempDir())
 	defer c.Close()
 	for _, file := range [][3]string{
 		{"a.vue", "<template></template>\n<script>\na()\n", "2:9: this <script> has no closing tag"},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/outline"
 	"mechanic/internal/model/reply"
@@ -34,7 +35,8 @@ func (j *Job) apply(u unit, said string, read reader) (files []diff.File, err er
 			}
 		}
 	}
-	if err == nil && len(files) == 0 || errors.Is(err, reply.ErrUnchanged) {
+	// A small model, which names no pass, often answers with the same code in its own style.
+	if err == nil && (len(files) == 0 || a.Pass == "" && edit.OnlyRestyles(files)) || errors.Is(err, reply.ErrUnchanged) {
 		return nil, errNothing
 	}
 	return files, err

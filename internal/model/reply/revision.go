@@ -31,6 +31,7 @@ type token struct {
 
 func (t token) startsLine() bool      { return strings.Contains(t.gap, "\n") }
 func (t token) startsParagraph() bool { return strings.Count(t.gap, "\n") > 1 }
+func (t token) isSeparator() bool     { return t.text == "," || t.text == ";" }
 func (t token) indent() string        { return t.gap[strings.LastIndexByte(t.gap, '\n')+1:] }
 
 func tokenize(code string, d lex.Dialect) (tokens []token, tail string) {
@@ -222,10 +223,13 @@ func (v *revision) isExample(h diff.Span) bool {
 	return h.Start == len(v.old) && v.new[h.ReplStart].startsParagraph()
 }
 
-// incidental reports whether a hunk is a habit of the model's: a comment added or
-// dropped, or a semicolon at a line's end.
+// incidental reports whether a hunk is a habit of the model's: a comment added or dropped,
+// a semicolon at a line's end, or "function" before a method, whose class it was not shown.
 func (v *revision) incidental(h diff.Span) bool {
 	removed, added := v.old[h.Start:h.End], v.new[h.ReplStart:h.ReplEnd]
+	if len(removed) == 0 && len(added) == 1 && added[0].text == "function" && h.Start <= 1 {
+		return true
+	}
 	endsLine := h.End == len(v.old) || v.old[h.End].startsLine() || v.old[h.End].kind == lex.Comment
 	reworded := len(removed) == len(added) && removed[0].kind == added[0].kind
 	return !reworded && !slices.ContainsFunc(slices.Concat(removed, added), func(t token) bool {

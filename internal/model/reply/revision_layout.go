@@ -41,7 +41,7 @@ func (v *revision) added(h diff.Span) []token {
 	for i := range added {
 		t := &added[i]
 		t.gap = v.realGap(h, h.ReplStart+i)
-		if was := v.old[min(h.Start, len(v.old)-1)]; i == 0 && h.End > h.Start && was.startsLine() == t.startsLine() && (!t.startsLine() || was.level == t.level) && (was.kind == lex.Punct) == (t.kind == lex.Punct) {
+		if was := v.old[min(h.Start, len(v.old)-1)]; i == 0 && h.End > h.Start && !t.isSeparator() && was.startsLine() == t.startsLine() && (!t.startsLine() || was.level == t.level) && (was.kind == lex.Punct) == (t.kind == lex.Punct) {
 			t.gap = was.gap
 		}
 		if t.kind == lex.String && v.dialect != lex.JSON && v.dialect != lex.Go {
@@ -60,6 +60,8 @@ func (v *revision) requoted(text string) string {
 	return text
 }
 
+var spacedKeywords = strings.Fields("if for while switch catch return await")
+
 // gapAfter chooses the space before the first token that follows a hunk, given the space that it had.
 func (v *revision) gapAfter(h diff.Span, had string) string {
 	next := v.old[h.End]
@@ -74,7 +76,12 @@ func (v *revision) gapAfter(h diff.Span, had string) string {
 	if h.ReplEnd == len(v.new) { // what follows is a comment that the model left out
 		return had
 	}
-	if gap := v.realGap(h, h.ReplEnd); strings.Contains(gap, "\n") != next.startsLine() && (h.Start == h.End || !next.startsLine()) || had == "" && gap != "" && next.kind == lex.Word {
+	gap := v.realGap(h, h.ReplEnd)
+	breaksDiffer := strings.Contains(gap, "\n") != next.startsLine() && (h.Start == h.End || !next.startsLine())
+	// A space that the model left out may be a slip, but not before these.
+	hugs := gap == "" && !next.startsLine() && (next.isSeparator() || next.text == "(" && v.new[h.ReplEnd-1].kind == lex.Word)
+	parts := had == "" && gap != "" && (next.kind == lex.Word || slices.Contains(spacedKeywords, v.new[h.ReplEnd-1].text))
+	if breaksDiffer || hugs || parts {
 		return gap
 	}
 	return had
@@ -98,8 +105,21 @@ func (v *revision) rewrapped(h diff.Span) bool {
 	if h.Start == 0 || h.End < len(v.old) && v.old[h.End].line != line {
 		return false
 	}
+	if slices.ContainsFunc(v.hunks, func(other diff.Span) bool { return v.old[max(other.Start-1, 0)].line == line && v.opensBlock(other) }) {
+		return false // it made statements of the line, and those need lines of their own
+	}
 	for i, j := range v.partner {
 		if v.old[i].line == line && i != h.End && v.new[j].startsLine() && !v.old[i].startsLine() {
+			return true
+		}
+	}
+	return false
+}
+
+// opensBlock reports whether a hunk adds the brace that starts a body, as opposed to an object.
+func (v *revision) opensBlock(h diff.Span) bool {
+	for j := max(h.ReplStart, 1); j < h.ReplEnd; j++ {
+		if v.new[j].text == "{" && slices.Contains([]string{")", "=>", "else", "try"}, v.new[j-1].text) {
 			return true
 		}
 	}

@@ -112,3 +112,17 @@ func TestMerge(t *testing.T) {
 		}
 	}
 }
+
+func TestARestylingIsToldFromAChange(t *testing.T) {
+	const before = "function f(o) {\n  if (o.on) {\n    o.all().forEach(show);\n  }\n}\n"
+	for after, want := range map[string]bool{
+		"function f(o) {\n  if (o.on) o.all().forEach(show);\n}\n":             true,
+		"function f(o) {\n  if (!o.on) return;\n  o.all().forEach(show);\n}\n": true,
+		"function f(o) {\n  if (o?.on) o.all().forEach(show);\n}\n":            false,
+		"function f(o) {\n": false,
+	} {
+		if got := OnlyRestyles([]diff.File{{Path: "a.js", Before: []byte(before), After: []byte(after)}}); got != want {
+			t.Errorf("got %v for:\n%s", got, after)
+		}
+	}
+}

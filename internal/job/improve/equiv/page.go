@@ -28,8 +28,9 @@ type script struct {
 	Code     string `json:"code"`
 	Declares set    `json:"declares"`
 	// Edited is set if the change touches it. Calls to it are then the file's own, and not a collaborator's.
-	Edited bool `json:"edited"`
-	uses   set
+	Edited   bool `json:"edited"`
+	uses     set
+	compiled *outline.Tokens
 }
 
 var (
@@ -64,6 +65,7 @@ func (j *job) choosePage(c Case, before, after *subject) (plain bool, err error)
 	}
 	for _, s := range slices.Concat(j.Before.Scripts, j.After.Scripts) {
 		maps.Copy(old, s.uses)
+		j.readFile(s.compiled, set{})
 	}
 	maps.DeleteFunc(changed, func(name string, _ bool) bool { return old[name] })
 	j.Page = &page{Tools: dir, File: c.Path, Globals: old, Added: changed}
@@ -83,6 +85,9 @@ func globalsOf(t *outline.Tokens) set {
 	for i := range marked.Len() {
 		if marked.Is(i, holder) {
 			globals[marked.Text(i+2)] = true
+		}
+		if marked.Is(i, holder) && marked.Is(i+2, "window") && marked.Is(i+3, ".", "?.") && marked.IsWord(i+4) {
+			globals[marked.Text(i+4)] = true
 		}
 	}
 	return globals
@@ -122,7 +127,7 @@ func scriptsFor(c Case, globals set, side func(File) []byte) []script {
 			}
 			t := sources[name]
 			_, edited := c.Others[name]
-			s := script{Code: outline.Insert(t.Src, countIterations(t)), Declares: declares, Edited: edited, uses: globalsOf(t)}
+			s := script{Code: outline.Insert(t.Src, countIterations(t)), Declares: declares, Edited: edited, uses: globalsOf(t), compiled: t}
 			maps.Copy(wanted, s.uses)
 			delete(sources, name)
 			found, more = append(found, s), true

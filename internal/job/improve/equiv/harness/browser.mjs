@@ -1,6 +1,6 @@
 import { record } from "./build.mjs";
 import { spy, standIn } from "./collaborators.mjs";
-import { dom, inner, innerKeys, loadDom, quietly } from "./dom.mjs";
+import { dom, inner, innerKeys, loadDom, parentOf, quietly } from "./dom.mjs";
 import { dispatch, listen, stopListening, watchListeners } from "./listeners.mjs";
 import { visible } from "./markup.mjs";
 import { answerMembers } from "./members.mjs";
@@ -35,7 +35,7 @@ export async function startBrowser(job, { tools, globals: used, added }) {
   Shape.isOfElement = (key) => (typeof key === "symbol" ? innerKeys.has(key) : TELLING.test(key));
   dom.CustomElementRegistry.prototype.define = recordDefinition(dom.CustomElementRegistry.prototype.define);
 
-  const known = new Set([...used, ...[...code.matchAll(/\b(?:window|self)\??\.(\w+)/g)].map(([, name]) => name)]);
+  const known = new Set([...used, ...added.filter((name) => code.includes(`window.${name}`) || code.includes(`window?.${name}`))]);
   /** @param {string | symbol} name */
   const has = (name) => typeof name === "string" && name !== "event" && (known.has(name) || name in dom);
   const window = new Proxy({}, {
@@ -163,7 +163,7 @@ export function construct(type, args, label) {
   if (!page || !(type.prototype instanceof dom.HTMLElement)) return Reflect.construct(type, args);
   const element = page.element(label, dom.document, "div");
   giveParent(element);
-  giveParent(element[inner.parentNode]);
+  giveParent(parentOf(element));
   Object.assign(page.origins.get(element) ?? {}, { built: true });
   element[inner.tagName] = dom.customElements.getName(type)?.toUpperCase() ?? "DIV";
   Object.setPrototypeOf(element, type.prototype);

@@ -27,6 +27,16 @@ export function isElement(value) {
   return dom !== undefined && value instanceof dom.Element;
 }
 
+/** A form or a select is a proxy to the code, and often its target to happy-dom. @param {Value} node @returns {Value} */
+export function outer(node) {
+  return node?.[inner.proxy] ?? node;
+}
+
+/** A node's parent, whatever the code would be told. @param {Value} node */
+export function parentOf(node) {
+  return outer(node[inner.parentNode]);
+}
+
 /** Set while the harness or happy-dom is at work, whose use of the page is not the code's. */
 export let quiet = false;
 
@@ -54,7 +64,7 @@ export function intercept(prototype, name, replacement, part) {
   if (typeof real !== "function") return;
   /** @this {Value} @param {Value[]} args */
   function intercepted(...args) {
-    return quiet ? real.apply(this, args) : replacement(this, () => real.apply(this, args), ...args);
+    return quiet ? real.apply(this, args) : replacement(outer(this), () => real.apply(this, args), ...args);
   }
   Object.defineProperty(prototype, name, { ...field, [key]: intercepted });
 }

@@ -1,4 +1,5 @@
 import { KEYS, Literals, evaluate } from "./literals.mjs";
+import { gapsFor } from "./random.mjs";
 import { primitive, recipeOf } from "./recipe.mjs";
 import { Shape } from "./shape.mjs";
 
@@ -27,13 +28,17 @@ export class Generator {
     this.learning = true;
     /** Its class is a custom element, of which there is none that the constructor has not made. */
     this.custom = false;
+    /** While this is set, no value is missing or of a kind that its use rules out. */
+    this.whole = false;
   }
 
   /** @param {Random} random @returns {Input} */
   input(random) {
     const calls = random.chance(this.methods.size > 0 && !this.custom ? 0.5 : this.custom ? 0.25 : 0.1) ? 1 + random.below(3) : 0;
+    const seed = random.below(2 ** 31);
+    this.suit(seed);
     return {
-      seed: random.below(2 ** 31),
+      seed,
       receiver: this.receiver(random),
       earlier: Array.from({ length: calls }, () => this.call(random)),
       args: this.args(random),
@@ -42,6 +47,11 @@ export class Generator {
       follow: random.pick([0, 0.5, 1, 1]),
       steady: this.job.pass === "efficiency" && random.chance(0.7),
     };
+  }
+
+  /** Makes values as whole as the page of the input with this seed. @param {number} seed */
+  suit(seed) {
+    this.whole = Boolean(this.job.page) && gapsFor(seed) === 0;
   }
 
   /** @param {Random} random @param {Value[]} values A test's arguments. @returns {Input} */
@@ -105,7 +115,7 @@ export class Generator {
       type = random.pick(kind === "union" ? of : [...of, ...of, ABSENT]);
     }
     if (type?.kind === "any") type = undefined;
-    if (random.chance(type ? 0.03 : 0.07)) return { ...primitive(random.pick([null, undefined]), shape), type };
+    if (!this.whole && random.chance(type ? 0.03 : 0.07)) return { ...primitive(random.pick([null, undefined]), shape), type };
     if (type) return this.make(random, type.kind, shape, type, depth);
     if (shape.values.length > 0 && random.chance(0.4)) return primitive(random.pick(shape.values), shape);
     return this.make(random, this.kind(random, shape, depth), shape, undefined, depth);
@@ -115,8 +125,8 @@ export class Generator {
   kind(random, shape, depth) {
     const kinds = shape.kinds();
     if (depth > 4) return random.pick(SIMPLE);
-    if (this.learning && shape.probes < 6 && random.chance(kinds.length > 0 ? 0.3 : 0.8)) return "object";
-    if (kinds.length > 0 && random.chance(this.job.polymorphic ? 0.7 : 0.95)) return random.pick(kinds);
+    if (this.learning && shape.probes < 6 && random.chance(kinds.length > 0 ? 0.3 : 0.8) && !kinds.includes("element") && !shape.callable) return "object";
+    if (kinds.length > 0 && random.chance(this.job.polymorphic ? 0.7 : this.whole ? 1 : 0.95)) return random.pick(kinds);
     if (depth < 2 && this.job.classes.length > 0 && random.chance(0.2)) return "instance";
     return random.pick(depth > 1 && random.chance(0.7) ? SIMPLE : ANY);
   }
@@ -154,7 +164,7 @@ export class Generator {
   props(random, shape, kind, type, depth) {
     if (depth > 6) return [];
     const declared = type?.props ?? {};
-    const share = random.pick([0.5, 0.9, 1, 1]);
+    const share = random.pick(this.whole ? [0.8, 1, 1, 1] : [0.5, 0.9, 1, 1]);
     const learnt = kind === "map" ? [] : [...shape.keys].filter((key) => !(key in declared) && (shape.child(key).callable || random.chance(share)));
     /** @type {[string, Recipe][]} */
     const props = [...Object.keys(declared), ...learnt].map((key) => [key, this.value(random, shape.child(key), declared[key], depth)]);

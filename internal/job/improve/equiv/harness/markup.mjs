@@ -1,4 +1,4 @@
-import { dom, inner, innerKeys, quietly } from "./dom.mjs";
+import { dom, inner, innerKeys, outer, parentOf, quietly } from "./dom.mjs";
 import { page } from "./page.mjs";
 import { names } from "./show.mjs";
 import { trial } from "./trial.mjs";
@@ -12,7 +12,7 @@ export function stateOf(node, origin) {
   parts.push(...properties(node));
   const content = contentOf(node);
   if (content !== (origin.text ? "…" : "")) parts.push(`content ${JSON.stringify(content)}`);
-  return (node[inner.parentNode] || !origin.home ? "" : "removed ") + (parts.length > 0 ? `with ${parts.join(", ")}` : "");
+  return (parentOf(node) || !origin.home ? "" : "removed ") + (parts.length > 0 ? `with ${parts.join(", ")}` : "");
 }
 
 /** @param {Value} element @param {Origin} origin */
@@ -51,7 +51,7 @@ export function contentOf(node, describe) {
   const children = (node[inner.localName] === "template" && !page.origins.has(node) ? node.content : node)[inner.nodeArray];
   const shadow = node[inner.shadowRoot] ? `<#shadow>${contentOf(node[inner.shadowRoot], describe)}</#shadow>` : "";
   return shadow + children.map((/** @type {Value} */ child) => {
-    const origin = page.origins.get(child);
+    const origin = page.origins.get(outer(child));
     if (origin) return origin.home === node && !origin.placed ? "" : `‹${origin.label}›`;
     return child === page.origins.get(node)?.text && child.data === "" ? "…" : markup(child, describe);
   }).join("");

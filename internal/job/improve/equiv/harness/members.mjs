@@ -1,5 +1,5 @@
 import { record } from "./build.mjs";
-import { dom, inner, intercept, interceptAll, nodePrototypes, quiet, quietly } from "./dom.mjs";
+import { dom, inner, intercept, interceptAll, nodePrototypes, outer, quiet, quietly } from "./dom.mjs";
 import { contentOf, nameOf } from "./markup.mjs";
 import { page } from "./page.mjs";
 import { TEXT } from "./queries.mjs";
@@ -25,7 +25,7 @@ export function answerMembers(words) {
   }
   interceptAll("dataset", (node, real) => new Proxy(real(), Object.fromEntries(["get", "set", "has", "deleteProperty"].map((trap) => [trap, datasetTrap(node, trap)]))));
   for (const method of ["contains", "add", "remove", "replace"]) {
-    intercept(dom.DOMTokenList.prototype, method, (list, real, ...tokens) => (tokens.forEach((token) => decideClass(list[inner.ownerElement], String(token))), real()));
+    intercept(dom.DOMTokenList.prototype, method, (list, real, ...tokens) => (tokens.forEach((token) => decideClass(outer(list[inner.ownerElement]), String(token))), real()));
   }
   interceptAll("className", (node, real) => (decideClass(node, "own"), real()));
   interceptAll("className", (node, real) => (decideClass(node, "own"), real()), "set");
@@ -49,7 +49,7 @@ function watchMutations() {
   const { prototype } = dom.Node;
   const report = prototype[inner.reportMutation];
   prototype[inner.reportMutation] = function (/** @type {Value} */ mutation) {
-    if (!quiet) for (const node of [mutation.target, ...mutation.removedNodes]) page.touch(node);
+    if (!quiet) for (const node of [mutation.target, ...mutation.removedNodes]) page.touch(outer(node));
     report.call(this, mutation);
   };
 }
@@ -141,11 +141,11 @@ function answerUnknown(name) {
   answered.add(name);
   Object.defineProperty(dom.HTMLElement.prototype, name, {
     get() {
-      const origin = page?.origins.get(this);
+      const origin = page?.origins.get(outer(this));
       return origin && !quiet && !origin.built ? page.value(`‹${origin.label}›.${name}`, page.shape(name), type) : undefined;
     },
     set(value) {
-      const store = (/** @type {Value} */ next) => assign(this, name, (value = next), () => {});
+      const store = (/** @type {Value} */ next) => assign(outer(this), name, (value = next), () => {});
       const own = quiet || !page || page.origins.get(this)?.built;
       Object.defineProperty(this, name, own ? { value, writable: true, enumerable: true, configurable: true } : { get: () => value, set: store, configurable: true });
       if (!own) store(value);

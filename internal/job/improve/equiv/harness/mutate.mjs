@@ -91,7 +91,7 @@ export function* simpler(input) {
     if (!method) yield { ...input, args, earlier: input.earlier.slice(0, i) };
   }
   for (const [key, { kind, shape }] of input.answers) {
-    if (kind !== "undefined" && kind !== "promise") yield { ...input, answers: new Map(input.answers).set(key, primitive(undefined, shape)) };
+    if (kind !== "undefined" && (kind !== "promise" || !shape.awaited)) yield { ...input, answers: new Map(input.answers).set(key, primitive(undefined, shape)) };
   }
   if (input.fault >= 0) yield { ...input, fault: -1 };
   if (input.follow > 0) yield { ...input, follow: 0 };

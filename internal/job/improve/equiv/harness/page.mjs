@@ -1,12 +1,13 @@
 import { given } from "./build.mjs";
-import { dom, inner, quiet, quietly } from "./dom.mjs";
+import { dom, inner, parentOf, quiet, quietly } from "./dom.mjs";
 import { stateOf } from "./markup.mjs";
-import { Random } from "./random.mjs";
+import { gapsFor } from "./random.mjs";
 import { primitive } from "./recipe.mjs";
 import { names } from "./show.mjs";
 import { trial } from "./trial.mjs";
 
 /** @import { Type, Value } from "./job.mjs" */
+/** @import { Random } from "./random.mjs" */
 /** @import { Shape } from "./shape.mjs" */
 
 /**
@@ -35,7 +36,7 @@ export class Page {
   constructor() {
     page = this;
     /** The share of the things that are asked for and missing. */
-    this.gaps = trial.input.seed === 0 ? 0 : new Random(trial.input.seed, "gaps").pick([0, 0, 0, 0.05, 0.15, 0.4]);
+    this.gaps = gapsFor(trial.input.seed);
     /** @type {Map<Value, Origin>} */
     this.origins = new Map();
     /** @type {Map<string, Value>} */
@@ -78,7 +79,7 @@ export class Page {
   /** Takes a node to have come with the page. @param {Value} node @param {string} label */
   adopt(node, label) {
     const text = node.nodeType === 1 ? quietly(() => node.appendChild(node.ownerDocument.createTextNode(""))) : undefined;
-    const home = node[inner.parentNode];
+    const home = parentOf(node);
     this.origins.set(node, { label, home, text, attributes: new Map(), classes: new Map(), level: 0, rewrites: 0, placed: false, touched: false, reported: "" });
     this.nodes.set(label, node);
     names.set(node, label);
@@ -104,11 +105,7 @@ export class Page {
   /** A part of the page that the input decides. @param {string} key @param {Shape} shape @param {Type} [type] */
   value(key, shape, type) {
     if (this.values.has(key)) return this.values.get(key);
-    const value = given(key, (random) => {
-      const recipe = trial.generator.value(random, shape, type);
-      const absent = ["null", "undefined"].includes(recipe.kind);
-      return absent && this.gaps === 0 ? trial.generator.value(random, shape, type) : recipe;
-    });
+    const value = given(key, (random) => trial.generator.value(random, shape, type));
     this.values.set(key, value);
     if (typeof value === "object") this.initial.set(key, trial.show(value));
     return value;
@@ -138,7 +135,7 @@ export class Page {
   /** Marks the nearest node that came with the page as changed. @param {Value} node */
   touch(node) {
     this.changes++;
-    while (node && node !== this.screen && !this.origins.has(node)) node = node[inner.parentNode] ?? node[inner.host];
+    while (node && node !== this.screen && !this.origins.has(node)) node = parentOf(node) ?? node[inner.host];
     const origin = this.origins.get(node);
     if (!origin || this.blank) return;
     origin.touched = true;

@@ -1,4 +1,4 @@
-import { dom, inner, intercept, interceptAll, quietly } from "./dom.mjs";
+import { dom, inner, intercept, interceptAll, parentOf, quietly } from "./dom.mjs";
 import { nameOf } from "./markup.mjs";
 import { page } from "./page.mjs";
 
@@ -151,7 +151,7 @@ function related(node, relation, selector) {
 /** @param {Value} node */
 function inPlace(node) {
   const origin = page.origins.get(node);
-  return origin?.text && origin.home === node[inner.parentNode] && !["html", "head", "body"].includes(node.localName);
+  return origin?.text && origin.home === parentOf(node) && !["html", "head", "body"].includes(node.localName);
 }
 
 /** Puts an element in a parent of its own, so that what the code does around it can be told from the rest. @param {Value} node */

@@ -29,3 +29,8 @@ export class Random {
     return /** @type {T} */ (list[this.below(list.length)]);
   }
 }
+
+/** The share of what the code asks of a page that is missing. Half of all pages are whole, or long functions would never reach their ends. @param {number} seed */
+export function gapsFor(seed) {
+  return seed === 0 ? 0 : new Random(seed, "gaps").pick([0, 0, 0, 0.05, 0.15, 0.4]);
+}

@@ -17,10 +17,13 @@ import { World, compile } from "./world.mjs";
 /** @import { Input } from "./recipe.mjs" */
 /** @import { Limits, Trial } from "./trial.mjs" */
 
-/** Counts of inputs: to learn the shapes, for a pass, that should run the change, at most, and the fewest that mean anything when time is short. */
-const PLAIN = { lessons: 60, enough: 1000, onTarget: 300, most: 5000, fewest: 300 };
+/**
+ * Counts of inputs: to learn the shapes, for a pass, that should run the change, that coverage must
+ * see doing so, at most, and the fewest that mean anything when time is short.
+ */
+const PLAIN = { lessons: 60, enough: 1000, onTarget: 300, counted: 300, most: 5000, fewest: 300 };
 /** A trial in a page costs ten times as much, and makes many more choices. */
-const IN_PAGE = { lessons: 40, enough: 300, onTarget: 150, most: 2500, fewest: 150 };
+const IN_PAGE = { lessons: 40, enough: 300, onTarget: 150, counted: 50, most: 2500, fewest: 150 };
 /** @type {Limits} */
 const QUICK = { steps: 20_000, probing: false };
 
@@ -46,7 +49,10 @@ export class Search {
     this.inputs = 0;
     this.completed = 0;
     this.intent = new Intent(job.pass);
-    this.mistake = "";
+    /** @type {Map<string, number>} What the runtime threw at the old code, and how often. */
+    this.mistakes = new Map();
+    /** The share of inputs that run the change, once coverage has shown it and is no longer taken. */
+    this.hitRate = 0;
   }
 
   /** @returns {Promise<Result>} */
@@ -68,7 +74,8 @@ export class Search {
       if (found) return { ...found, inputs: this.inputs };
     }
     const tally = { inputs: this.inputs, handled: this.intent.handled, ...(await this.showIntended()) };
-    if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${this.mistake || "it throws or does not finish"}`, ...tally };
+    const [[mistake] = ["it throws or does not finish"]] = [...this.mistakes].sort((a, b) => b[1] - a[1]);
+    if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${mistake}`, ...tally };
     if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
     const reason = this.missing() || this.job.doubt || (this.job.pass === "efficiency" ? "" : this.intent.kept);
     if (reason) return { verdict: "unreached", ...tally, reason };
@@ -97,7 +104,13 @@ export class Search {
   /** V8 counts blocks only in what it compiles from now on, and reading the counts is most of a trial's cost. */
   async startCounting() {
     const { take, stop } = startCoverage();
-    this.take = () => (this.needed() > this.budget.enough || this.completed === 0 ? take() : (stop(), new Map()));
+    this.take = () => {
+      if (this.missing() || this.corpus.onTarget < this.budget.counted) return take();
+      this.hitRate = this.corpus.onTarget / this.inputs;
+      this.take = () => new Map();
+      stop();
+      return new Map();
+    };
     this.old = compile(this.job.before.code, this.reach.before.filename);
     this.new = compile(this.job.after.code, this.reach.after.filename);
     await this.load();
@@ -108,7 +121,7 @@ export class Search {
   needed() {
     const { enough, onTarget, most } = this.budget;
     if (this.completed === 0) return enough;
-    return this.missing() || this.corpus.onTarget < onTarget ? most : enough;
+    return this.missing() || Math.max(this.corpus.onTarget, this.hitRate * this.inputs) < onTarget ? most : enough;
   }
 
   missing() {
@@ -167,7 +180,7 @@ export class Search {
       return found;
     }
 
-    this.mistake ||= before.mistake;
+    if (before.mistake) this.mistakes.set(before.mistake, (this.mistakes.get(before.mistake) ?? 0) + 1);
     this.intent.note(input, before, after, excuse, !difference?.stillCrashes && input.earlier.length === 0 && plausible(input));
     if (!before.threw) this.completed++;
     if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");

@@ -28,6 +28,7 @@ export class Trial {
     this.input = input;
     this.generator = generator;
     this.limits = limits;
+    generator.suit(input.seed);
     this.random = new Random(input.seed, "Math.random");
     /** @type {string[]} */
     this.events = [];

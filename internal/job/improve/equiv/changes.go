@@ -88,19 +88,6 @@ type ordering struct {
 	sides   string // its text without the "=" of its operator
 }
 
-// changedBoundary describes a "<" that has become "<=" or the like, or returns "". That is
-// either a change of behaviour or no improvement, so finding no difference is not enough.
-func changedBoundary(before, after *subject) string {
-	old, changed := before.orderingsOn(before.changedFrom(after)), after.orderingsOn(after.changedFrom(before))
-	for _, was := range old {
-		kept := slices.ContainsFunc(changed, func(l ordering) bool { return l.Text == was.Text })
-		if i := slices.IndexFunc(changed, func(l ordering) bool { return l.sides == was.sides }); i >= 0 && !kept {
-			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
-		}
-	}
-	return ""
-}
-
 func (s *subject) orderingsOn(changed []changedLine) (orderings []ordering) {
 	t := s.compiled
 	line, counted := 0, 0

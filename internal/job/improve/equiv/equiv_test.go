@@ -3,6 +3,8 @@ package equiv
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -209,8 +211,28 @@ func TestPages(t *testing.T) {
 			source: `function f() { const a = document.getElementById("a"); document.body.querySelector("p").innerHTML = "x"; «document.getElementById("a")¦a»?.focus() }`},
 		example{name: "another script's globals", function: "Box.go", want: Different, says: `publish("b"`, others: shared,
 			source: `class Box extends Base { go() { this.open(); publish(EVENTS.«a¦b», Shopify.locale + routes.cart_url) } }`},
+		example{name: "a global that the markup defines", want: Different, says: "where window.Shopify is {",
+			source: `function f() { if («Shopify.designMode¦!Shopify.designMode») document.body.remove() }`},
+		example{name: "the same global through window", want: Same, source: `function f(id) { return «Shopify¦window.Shopify».routes.root + id }`},
+		example{name: "a form", want: Different, says: "‹form› with", source: `function f() { document.querySelector("form").setAttribute("action", "«/a¦/b»") }`},
 		example{name: "storage", want: Different, says: "localStorage.setItem", source: `export function f(n) { localStorage.setItem("n", n«¦ + 1») }`},
 	)
+}
+
+func TestAPageMakesNoRequest(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("got a request for %s", r.URL) }))
+	defer server.Close()
+	e := example{file: "a.js", function: "f", source: `function f() {
+		for (const [tag, more] of [["link", { rel: "preload", as: "fetch" }], ["link", { rel: "stylesheet" }], ["script"], ["img"], ["iframe"]]) {
+			const element = document.createElement(tag), url = "` + server.URL + `/" + tag;
+			for (const [name, value] of Object.entries({ ...more, href: url, src: url })) element.setAttribute(name, value);
+			document.head.append(element);
+		}
+		return «1 + 1¦2» }`}
+	if got := e.compare(t, time.Minute); got.Verdict != Same {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestWithoutTheTools(t *testing.T) {
@@ -265,6 +287,10 @@ func TestDoubt(t *testing.T) {
 		example{name: "unless a test does", want: Different, says: `f("xyz")`, source: strings.Replace(hashed, "96354", "119193", 1),
 			others: map[string]string{"a.test.ts": `const word: string = "zyx".split("").reverse().join(""); test("f", () => expect(f(word)).toBe(1))`}},
 		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},
+		example{name: "calls that change places unseen", want: Unreached, says: "`seen.add(a)` now comes before `all.push(a)`",
+			source: `export function f(a) { const all = [], seen = new Set(); «all.push(a); seen.add(a)¦seen.add(a); all.push(a)»; return [all, seen] }`},
+		example{name: "but not with their branches", want: Same,
+			source: `export function f(a) { const all = []; «if (a) { all.push(1) } else { all.push(2) }¦if (!a) { all.push(2) } else { all.push(1) }»; return all }`},
 		example{name: "a test that is never met", want: Unreached, says: "on every input it returns false",
 			source: `export const f = (s) => s.length «>¦<» 2 && Buffer.from(s).toString("hex").slice(3).startsWith("1e7c9d")`},
 		example{name: "a file that throws as it loads", want: CannotRun, says: "no config", source: `export const f = () => «1¦2»; throw new Error("no config")`},

@@ -75,7 +75,7 @@ func newJob(c Case) (*job, error) {
 		Name: c.Function, Parameters: before.parameters(before.Function), Pass: c.Pass, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
 		Before: before.instrument(before.baseline(c, after)), After: after.instrument(after.baseline(c, before)),
 		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
-		Doubt: changedBoundary(before, before.baseline(c, after)),
+		Doubt: doubt(before, before.baseline(c, after)),
 	}
 	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
 		// New parameters matter too: a caller such as map passes extra arguments.

@@ -14,7 +14,9 @@ export const innerKeys = new Set();
 export async function loadDom(tools) {
   const { GlobalWindow, PropertySymbol } = await import(pathToFileURL(createRequire(`${tools}/`).resolve("happy-dom")).href);
   const navigation = { disableMainFrameNavigation: true, disableChildFrameNavigation: true, disableChildPageNavigation: true };
-  const settings = { navigation, disableJavaScriptFileLoading: true, disableCSSFileLoading: true, disableIframePageLoading: true, handleDisabledFileLoadingAsSuccess: true };
+  // A link that preloads would make a real request.
+  const fetch = { interceptor: { beforeAsyncRequest: async () => new dom.Response("") } };
+  const settings = { navigation, fetch, disableJavaScriptFileLoading: true, disableCSSFileLoading: true, disableIframePageLoading: true, handleDisabledFileLoadingAsSuccess: true };
   dom = new GlobalWindow({ url: "https://example.com/", settings });
   dom.DOMTokenList = Object.getPrototypeOf(dom.document.body.classList).constructor;
   inner = PropertySymbol;

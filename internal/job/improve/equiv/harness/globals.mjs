@@ -17,7 +17,8 @@ const STATUSES = [200, 200, 200, 200, 200, 201, 404, 422, 500];
 
 /** Makes time, random numbers and the outside world the same for both versions. */
 export function replaceGlobals() {
-  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch, crypto: standIn("crypto") };
+  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch };
+  for (const name of ["crypto", "WebSocket", "EventSource"]) Object.assign(replacements, { [name]: standIn(name) });
   for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
   Math.random = () => trial.random.next();
   overhearEvents();

@@ -1,8 +1,10 @@
-// Command bench measures the equivalence gate on functions from real npm packages:
+// Command equiv measures the equivalence gate on functions from real npm packages:
 // how many changes of behaviour it lets through, and how many harmless rewrites it stops.
 //
 //	go run ./internal/dev/bench/equiv [-set report|tune] [-dir folder] [-each n] [-v]
 //	go run ./internal/dev/bench/equiv -project folder [-files glob] [-copies]
+//
+// The changes are tried in a shuffled order, so a run that is interrupted reports on a fair sample.
 package main
 
 import (
@@ -10,7 +12,9 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
+	"os/signal"
 	"regexp"
 	"runtime"
 	"slices"
@@ -26,7 +30,6 @@ import (
 
 type options struct {
 	set, dir, project, files, only string
-	every                          int
 	each                           int
 	limit                          time.Duration
 	copies, verbose                bool
@@ -39,13 +42,15 @@ func main() {
 	flag.StringVar(&o.project, "project", "", "a folder to take the functions from, in place of the packages")
 	flag.StringVar(&o.files, "files", "**/*.{js,jsx,ts,tsx}", "the files of the project")
 	flag.BoolVar(&o.copies, "copies", false, "compare every function with a copy of itself, to see how many can be run")
-	flag.IntVar(&o.every, "every", 1, "take only every nth function")
 	flag.IntVar(&o.each, "each", 30, "changes of each kind of mutation; each kind of rewrite gets a fifth as many")
 	flag.DurationVar(&o.limit, "limit", equiv.DefaultLimit, "the time for one comparison")
 	flag.StringVar(&o.only, "only", "", "run only the changes whose kind or place matches this regular expression")
-	flag.BoolVar(&o.verbose, "v", false, "show each change that did not get the verdict it should")
+	flag.BoolVar(&o.verbose, "v", false, "list every change, and show each that did not get the verdict it should")
 	flag.Parse()
-	if err := run(context.Background(), o); err != nil {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, o)
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -61,8 +66,6 @@ func (o options) changes(ctx context.Context) (all []*change, err error) {
 	} else {
 		functions, err = install(ctx, o.dir, sets[o.set])
 	}
-	n := 0
-	functions = slices.DeleteFunc(functions, func(function) bool { n++; return n%max(o.every, 1) != 0 })
 	if o.copies {
 		all = copies(functions)
 	} else {
@@ -70,6 +73,7 @@ func (o options) changes(ctx context.Context) (all []*change, err error) {
 			all = append(all, k.sample(functions, o.each)...)
 		}
 	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	return slices.DeleteFunc(all, func(c *change) bool { return !only.MatchString(c.String()) }), err
 }
 
@@ -86,21 +90,32 @@ func run(ctx context.Context, o options) (err error) {
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
-	for _, c := range all {
+	tried := 0
+	for ; tried < len(all) && ctx.Err() == nil; tried++ {
+		c := all[tried]
 		group.Go(func() error {
-			started := time.Now()
-			c.Limit = o.limit
-			c.result = equiv.Compare(ctx, c.Case, shell.Run)
-			c.took = time.Since(started)
-			if (c.result.Verdict == equiv.Same) != c.kind.keeps && (o.verbose || !c.kind.keeps && harmless[c.String()] == "") {
-				c.show()
-			}
+			// Those that have started are finished, or the slow ones would be missing from the sample.
+			c.try(context.WithoutCancel(ctx), o)
 			return nil
 		})
 	}
 	_ = group.Wait() // none fails
-	report(all)
+	fmt.Printf("\nTried %d of %d changes.\n\n", tried, len(all))
+	report(all[:tried])
 	return nil
+}
+
+func (c *change) try(ctx context.Context, o options) {
+	started := time.Now()
+	c.Limit = o.limit
+	c.result = equiv.Compare(ctx, c.Case, shell.Run)
+	c.took = time.Since(started)
+	switch wrong := (c.result.Verdict == equiv.Same) != c.kind.keeps; {
+	case wrong && (o.verbose || !c.kind.keeps && harmless[c.String()] == ""):
+		c.show()
+	case o.verbose:
+		fmt.Printf("ok  %s: %s\n", c, c.result.Verdict)
+	}
 }
 
 func (c *change) show() {
@@ -129,7 +144,7 @@ func report(all []*change) {
 		fmt.Printf("| %s | %d | %d (%.1f%%) | %d | %d | %d |\n", name, n, verdicts[equiv.Same], 100*float64(verdicts[equiv.Same])/float64(n),
 			verdicts[equiv.Different], verdicts[equiv.Unreached], verdicts[equiv.CannotRun])
 	}
-	fmt.Println("| Change | Made | Passed | Told apart | Not reached | Could not run |\n|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| Change | Made | Passed | Told apart | Quarantined | Could not run |\n|---|--:|--:|--:|--:|--:|")
 	for _, k := range kinds {
 		row(k.name, func(c *change) bool { return c.kind.name == k.name && harmless[c.String()] == "" })
 	}

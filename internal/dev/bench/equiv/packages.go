@@ -36,8 +36,6 @@ var sets = map[string][]source{
 		{"@tanstack/query-core", "5.62.0", "src/*.ts"},
 		{"del", "7.1.0", "index.js"},
 		{"bin-links", "4.0.4", "lib/*.js"},
-	},
-	"report": {
 		{"axios", "1.7.9", "lib/{core,helpers}/*.js"},
 		{"date-fns", "3.6.0", "{add,differenceIn,each,get,is}*.mjs"},
 		{"rxjs", "7.8.1", "src/internal/{*,util/*}.ts"},
@@ -47,6 +45,14 @@ var sets = map[string][]source{
 		{"npm-package-arg", "11.0.3", "lib/npa.js"},
 		{"ssri", "10.0.6", "lib/index.js"},
 		{"p-queue", "8.0.1", "dist/*.js"},
+	},
+	"report": {
+		{"bootstrap", "5.3.3", "js/src/**/*.js"},
+		{"react-hot-toast", "2.4.1", "src/**/*.{ts,tsx}"},
+		{"luxon", "3.5.0", "src/**/*.js"},
+		{"immer", "10.1.1", "src/**/*.ts"},
+		{"execa", "9.5.2", "lib/**/*.js"},
+		{"@npmcli/config", "8.3.4", "lib/*.js"},
 	},
 }
 

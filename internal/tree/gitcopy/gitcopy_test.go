@@ -367,15 +367,19 @@ func TestACopyWithAnOriginHoldsNoUnpushedCommit(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
 	p := testenv.Repository(t, map[string]string{"a": "a\n"})
-	testenv.Git(t, p.Dir, "commit", "--allow-empty", "--message=Private")
-	private, tree := testenv.Git(t, p.Dir, "rev-parse", "HEAD"), open(t, p.Dir)
+	testenv.Write(t, p.Dir, map[string]string{"a": "private\n"})
+	testenv.Git(t, p.Dir, "commit", "--all", "--message=Private")
+	testenv.Git(t, p.Dir, "tag", "private")
+	tree := open(t, p.Dir)
 	lacksIt := func(when string) {
-		must(tree.Fetch(ctx))
-		if _, err := tree.run(ctx, "cat-file", "-e", private); err == nil {
-			t.Errorf("the copy has the commit %s", when)
+		must(tree.At(must(tree.Fetch(ctx)).Commit).Hold(ctx))()
+		for _, object := range []string{"HEAD", "HEAD:a"} {
+			if _, err := tree.run(ctx, "cat-file", "-e", testenv.Git(t, p.Dir, "rev-parse", object)); err == nil {
+				t.Errorf("the copy has %s %s", object, when)
+			}
 		}
 	}
 	lacksIt("at first")
-	must(tree.fetch(ctx, p.Dir, "HEAD", checkoutRef))
+	must(tree.At(must(tree.fetch(ctx, p.Dir, "HEAD", checkoutRef))).Hold(ctx))()
 	lacksIt("from before the project had an origin")
 }

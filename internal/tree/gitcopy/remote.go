@@ -83,8 +83,19 @@ func (t *Tree) forgetCheckout(ctx context.Context) error {
 	if held == "" || err != nil {
 		return err
 	}
-	if _, err = t.run(ctx, "update-ref", "-d", checkoutRef); err == nil {
-		_, err = t.run(ctx, "gc", "--quiet", "--prune=now")
+	// The ref goes last, so that a run which is cut short is repeated. Until then it holds nothing.
+	nothing, errNothing := t.run(ctx, "mktree")
+	tags, errTags := t.run(ctx, "for-each-ref", "--format=delete %(refname)", "refs/tags")
+	if err := cmp.Or(errNothing, errTags); err != nil {
+		return err
+	}
+	updates := strings.TrimSpace("update "+checkoutRef+" "+nothing+"\n"+tags) + "\n"
+	repo := t.repo("GIT_INDEX_FILE=" + t.path("no-index")) // gc spares the files that an index lists
+	if _, err := repo.Output(ctx, strings.NewReader(updates), "update-ref", "--stdin"); err != nil {
+		return err
+	}
+	if _, err = repo.Run(ctx, "gc", "--quiet", "--prune=now"); err == nil {
+		_, err = repo.Run(ctx, "update-ref", "-d", checkoutRef)
 	}
 	return err
 }

@@ -34,18 +34,21 @@ func Confined(c Check, in Sandbox, checkout tree.Dir) Check {
 			return run(ctx, target)
 		}
 		target.Sandbox = in.Run
-		if needed := Needs(c.Command, checkout, copy); needed != "" {
-			return task.Check{Status: task.Broken, Summary: "it needs " + needed}
+		if why := Needs(c.Command, checkout, copy); why != "" {
+			return task.Check{Status: task.Broken, Summary: why}
 		}
-		result := run(ctx, target)
-		if result.Status == task.Fail || result.Status == task.Broken {
-			if lacked := Lacks(result, checkout, copy); lacked != "" {
-				result.Status, result.Summary = task.Broken, "it seems to need "+lacked
-			}
+		result := AsInCheckout(run(ctx, target), checkout, copy)
+		if why := Lacks(result, checkout, copy); why != "" {
+			result.Status, result.Summary = task.Broken, why
 		}
-		return result.Masked(strings.NewReplacer(string(copy), string(checkout)).Replace)
+		return result
 	}
 	return c
+}
+
+// AsInCheckout returns a result from a copy, with the checkout's files named in place of the copy's.
+func AsInCheckout(result task.Check, checkout, copy tree.Dir) task.Check {
+	return result.Masked(strings.NewReplacer(string(copy), string(checkout)).Replace)
 }
 
 // Alike reports whether two runs of a command on the same code ended in the same way.
@@ -75,28 +78,37 @@ var (
 	variableName = lazy.Regexp(`^[A-Z][A-Z\d]*(_[A-Z\d]+)+$`)
 )
 
-// Needs names what a command line asks for that a sandboxed copy does not have, or returns "".
+// Needs says what a command line asks for that a sandboxed copy does not have, or returns "".
 func Needs(line string, checkout, copy tree.Dir) string {
 	for _, word := range commandWord().FindAllString(line, -1) {
 		name, isVariable := strings.CutPrefix(strings.Replace(word, "${", "$", 1), "$")
 		switch {
 		case isVariable && name != "PWD" && name != "PATH" && os.Getenv(name) != "":
-			return "the variable " + name
+			return "it needs the variable " + name
 		case strings.HasPrefix(word, "~/"), filepath.IsAbs(word) && isElsewhere(word):
-			return word + ", which is outside the copy"
+			return "it needs " + word + ", which is outside the copy"
 		case looksLikePath(word) && isLeftOut(word, checkout, copy):
-			return word + ", which the copy leaves out"
+			return "it needs " + word + ", which the copy leaves out"
 		}
 	}
 	return ""
 }
 
-// Lacks names what a command that failed in a copy seems to have missed there, or returns "". Alike alone cannot
-// tell: a command that stops at the fault in both trees may need a database once the fault is gone.
-func Lacks(failed task.Check, checkout, copy tree.Dir) string {
+// Lacks says what a command in a copy seems to have missed there, given its result AsInCheckout, or returns "". Alike
+// alone cannot tell: a command that stops at the fault in both trees may need a database once the fault is gone.
+func Lacks(result task.Check, checkout, copy tree.Dir) string {
+	if what := missed(result, checkout, copy); what != "" {
+		return "it seems to need " + what
+	}
+	return ""
+}
+
+func missed(failed task.Check, checkout, copy tree.Dir) string {
 	switch {
 	case failed.Status == task.Broken:
 		return "a program that the sandbox does not show"
+	case failed.Status != task.Fail:
+		return ""
 	case outage.Unreachable(failed.Output):
 		return "a service, and the sandbox has no network"
 	case refusal().MatchString(failed.Output):

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"mechanic/internal/check"
 	"mechanic/internal/task"
@@ -51,9 +50,9 @@ func (x editing) inCopy(ctx context.Context, c check.Check, files []diff.File, e
 		}
 	}
 	for i, c := range all {
-		if needed := check.Needs(c.Command, x.e.Live.Dir, root); needed != "" {
-			x.enter(x.Name).Unrehearsed = "it needs " + needed
-			return skip("it needs " + needed)
+		if why := check.Needs(c.Command, x.e.Live.Dir, root); why != "" {
+			x.enter(x.Name).Unrehearsed = why
+			return skip(why)
 		}
 		if i > 0 && !c.Prepares && earlier == nil {
 			if err := x.regeneratedInCopy(root); err != nil {
@@ -66,7 +65,7 @@ func (x editing) inCopy(ctx context.Context, c check.Check, files []diff.File, e
 			break
 		}
 	}
-	return result.Masked(strings.NewReplacer(string(root), string(x.e.Live.Dir)).Replace)
+	return check.AsInCheckout(result, x.e.Live.Dir, root)
 }
 
 // inSandboxUnlessLacking is inSandbox for a command that may not work there. Once that shows, the step skips it.
@@ -76,10 +75,8 @@ func (x editing) inSandboxUnlessLacking(ctx context.Context, c check.Check, file
 	if step.Unrehearsed == "" {
 		result = x.inSandbox(ctx, c, files)
 	}
-	if failed := result.Status == task.Fail || result.Status == task.Broken; failed && ctx.Err() == nil {
-		if lacked := check.Lacks(result, x.e.Live.Dir, tree.Dir(x.e.Sandbox.Root())); lacked != "" {
-			step.Unrehearsed = "it seems to need " + lacked
-		}
+	if step.Unrehearsed == "" && ctx.Err() == nil {
+		step.Unrehearsed = check.Lacks(result, x.e.Live.Dir, tree.Dir(x.e.Sandbox.Root()))
 	}
 	if step.Unrehearsed != "" {
 		return task.Check{Status: task.Skip, Summary: step.Unrehearsed}

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -38,13 +38,21 @@ type hookAnswer struct {
 
 func (e *env) hookCommand() *cobra.Command {
 	var kinds []string
-	cmd := plainCommand("hook", "Tell a coding agent what its edits have broken; for its PostToolUse and Stop hooks", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		// An agent takes the status of a bad config, 2, for an order to keep working. So no error keeps its code.
-		if err := e.hook(ctx, kinds); err != nil {
+	// An agent takes the status of bad usage or a bad config, 2, for an order to keep working. So every error gives 1.
+	failed := func(_ *cobra.Command, err error) error {
+		e.parsed = true
+		if err != nil {
 			return errors.New(err.Error())
 		}
 		return nil
-	})
+	}
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Tell a coding agent what its edits have broken; for its PostToolUse and Stop hooks",
+		Args:  func(cmd *cobra.Command, args []string) error { return failed(cmd, cobra.NoArgs(cmd, args)) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return failed(cmd, e.hook(cmd.Context(), kinds)) },
+	}
+	cmd.SetFlagErrorFunc(failed)
 	cmd.Flags().StringSliceVar(&kinds, "kind", nil, kindsHelp+" (default: syntax, type and lint after an edit, and test too at a stop)")
 	return cmd
 }
@@ -56,7 +64,11 @@ func (e *env) hook(ctx context.Context, kinds []string) error {
 	} else if event.Name != "PostToolUse" && !event.stops() {
 		return fmt.Errorf("hook answers PostToolUse, Stop and SubagentStop, not %.40q", event.Name)
 	}
-	e.dir = cmp.Or(e.dir, event.Dir)
+	if e.dir == "" && event.Dir != "" { // the agent may be in any folder of the project
+		if err := os.Chdir(event.Dir); err != nil {
+			return err
+		}
+	}
 	cfg, err := e.config()
 	if err != nil {
 		return err

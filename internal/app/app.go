@@ -150,13 +150,6 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 			return reply, errors.New("no probes are running")
 		}
 		err = a.probes.RunNow(cmd.Name)
-	case api.Request:
-		if cmd.Kind == task.Contract { // the cascade is whatever is behind now
-			err = a.engine.Look(ctx, task.Contract)
-		}
-		if err == nil {
-			reply, err = a.engine.Do(ctx, cmd)
-		}
 	case api.News:
 		reply, err = a.news(ctx, cmd, a.engine.Live.Hold)
 	case api.Look:

@@ -25,18 +25,17 @@ const saves, candidates = "tests", "rehearsal"
 
 // addMonitored makes the jobs for types, lint and tests.
 func (p *Project) addMonitored(repairs repair.Project, sources files.Set) {
-	deps := func(kind task.Kind, check toolchain.Check, key, command string) repair.MonitoredDeps {
+	deps := func(kind task.Kind, check toolchain.Check) repair.MonitoredDeps {
 		return repair.MonitoredDeps{
-			TaskKind: kind, Check: check, Command: command, Types: p.types, Syntax: p.syntax, Masker: p.masker, Files: sources,
-			Untrusted: p.Config.Withholds(config.Tools, key),
+			TaskKind: kind, Check: check, Command: p.Config.Gates.Command(check), Types: p.types, Syntax: p.syntax, Masker: p.masker, Files: sources,
+			Untrusted: p.Config.Withholds(config.Tools, config.GateKey(check)),
 			Steady:    func(context.Context) error { return nil }, OnChange: func() {},
 		}
 	}
-	gates := p.Config.Gates
-	p.types = repair.NewDiagnostics(repairs, deps(task.Type, toolchain.Types, "gates.types", gates.Types))
-	lint := repair.NewDiagnostics(repairs, deps(task.Lint, toolchain.Lint, "gates.lint", gates.Lint))
+	p.types = repair.NewDiagnostics(repairs, deps(task.Type, toolchain.Types))
+	lint := repair.NewDiagnostics(repairs, deps(task.Lint, toolchain.Lint))
 	sources.Roots = []string{"."} // a test outside repair.roots still judges the code inside
-	p.tests = repair.NewTests(repairs, deps(task.Test, toolchain.Tests, "gates.test", gates.Test), p.gates.Snapshot(saves), p.gates.Snapshot(candidates))
+	p.tests = repair.NewTests(repairs, deps(task.Test, toolchain.Tests), p.gates.Snapshot(saves), p.gates.Snapshot(candidates))
 	p.monitored = []repair.Monitored{p.types, lint, p.tests}
 	p.logs.HasTypeError = p.types.HasErrorAt
 }
@@ -216,7 +215,7 @@ func (p *Project) checkMonitored(ctx context.Context, options CheckOptions, repo
 		}
 		report.NoVerdict = append(report.NoVerdict, p.checkNotices(job.Deps().Check, status)...)
 		if len(status.Tools) == 0 {
-			report.Notices = append(report.Notices, job.Deps().Check+": the project has no tool for it; set gates."+strings.Replace(job.Deps().Check, "tests", "test", 1)+" to add one")
+			report.Notices = append(report.Notices, job.Deps().Check+": the project has no tool for it; set "+config.GateKey(job.Deps().Check)+" to add one")
 		}
 	}
 	return nil

@@ -20,12 +20,11 @@ import (
 // workCommand makes a command that runs tasks, with the flags that say how.
 func (e *env) workCommand(use, short string, args cobra.PositionalArgs, run func(ctx context.Context, root string, args []string, mode task.Mode) error) (*cobra.Command, *task.Mode) {
 	mode := &task.Mode{}
-	var cmd *cobra.Command
-	cmd = e.jsonCommand(use, short, args, e.withConfig(func(ctx context.Context, cfg *config.Config, args []string) error {
+	cmd := e.jsonCommand(use, short, args, e.withConfig(func(ctx context.Context, cfg *config.Config, args []string) error {
 		if !mode.Yes && !mode.DryRun && !isTerminal(e.in) {
 			return usage("there is no terminal to ask on: add --yes to approve each step, or --dry-run to only see them")
 		}
-		e.yes, e.dryRun, e.needsTools = mode.Yes, mode.DryRun, cmd.Name() != "fix" && cmd.Name() != "cascade"
+		e.yes, e.dryRun = mode.Yes, mode.DryRun
 		if _, err := e.configAfterAsking(ctx); err != nil {
 			return err
 		}
@@ -84,33 +83,37 @@ func (r *runner) fixOne(ctx context.Context, t task.Task, start api.Command) (en
 	return ended, r.quit, err
 }
 
+// requestCommand makes a command that asks for one kind of work. Its argument, if it takes one, is an issue's number.
+func (e *env) requestCommand(use, short string, args cobra.PositionalArgs, kind task.Kind) (*cobra.Command, *task.Mode) {
+	cmd, mode := e.workCommand(use, short, args, func(ctx context.Context, _ string, args []string, mode task.Mode) error {
+		request := api.Command{Op: api.Request, Kind: kind, Mode: mode}
+		if len(args) > 0 {
+			number, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
+			if err != nil || number < 1 {
+				return usage("%q is not an issue's number", args[0])
+			}
+			request.Name = strconv.Itoa(number)
+		}
+		return e.request(ctx, request)
+	})
+	cmd.PreRun = func(*cobra.Command, []string) { e.needsTools = kind.Traits().OnBranch }
+	return cmd, mode
+}
+
 func (e *env) cascadeCommand() *cobra.Command {
-	cmd, mode := e.workCommand("cascade", "Rehearse the whole cascade in a copy, and apply it as one diff", cobra.NoArgs,
-		func(ctx context.Context, _ string, _ []string, mode task.Mode) error {
-			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Contract, Mode: mode})
-		})
+	cmd, mode := e.requestCommand("cascade", "Rehearse the whole cascade in a copy, and apply it as one diff", cobra.NoArgs, task.Contract)
 	cmd.Flags().BoolVar(&mode.NoModel, "no-model", false, "follow the change by rule only")
 	return cmd
 }
 
 func (e *env) issueCommand() *cobra.Command {
-	cmd, mode := e.workCommand("issue NUMBER", "Turn a GitHub issue into a tested pull request", cobra.ExactArgs(1),
-		func(ctx context.Context, _ string, args []string, mode task.Mode) error {
-			number, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
-			if err != nil || number < 1 {
-				return usage("%q is not an issue's number", args[0])
-			}
-			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Issue, Name: strconv.Itoa(number), Mode: mode})
-		})
+	cmd, mode := e.requestCommand("issue NUMBER", "Turn a GitHub issue into a tested pull request", cobra.ExactArgs(1), task.Issue)
 	cmd.Flags().BoolVar(&mode.Force, "force", false, "lift the label rule, the daily limit and the limit on rounds")
 	return cmd
 }
 
 func (e *env) improveCommand() *cobra.Command {
-	cmd, _ := e.workCommand("improve", "Make gated, reviewed improvements on a dated branch", cobra.NoArgs,
-		func(ctx context.Context, _ string, _ []string, mode task.Mode) error {
-			return e.request(ctx, api.Command{Op: api.Request, Kind: task.Improve, Mode: mode})
-		})
+	cmd, _ := e.requestCommand("improve", "Make gated, reviewed improvements on a dated branch", cobra.NoArgs, task.Improve)
 	return cmd
 }
 

@@ -3,7 +3,12 @@
 // was ignored would run without them.
 package config
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"mechanic/internal/lang/toolchain"
+)
 
 // FileName is the project's own config.
 const FileName = "contracts.config.json"
@@ -133,6 +138,16 @@ type Gates struct {
 	Sandbox string   `json:"sandbox" help:"Whether model-written code is kept from the network and your files."`
 	Env     []string `json:"env" help:"The names of variables that the gates may see."`
 	Copy    []string `json:"copy" help:"Ignored files, folders or globs to copy from your checkout."`
+}
+
+// Command returns the command that is set for one of toolchain.Checks, or "".
+func (g Gates) Command(check toolchain.Check) string {
+	return map[toolchain.Check]string{toolchain.Types: g.Types, toolchain.Lint: g.Lint, toolchain.Tests: g.Test}[check]
+}
+
+// GateKey is the key of that command.
+func GateKey(check toolchain.Check) string {
+	return "gates." + strings.Replace(check, toolchain.Tests, "test", 1)
 }
 
 // Issues is the settings for turning issues into pull requests.

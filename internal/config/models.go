@@ -77,7 +77,7 @@ func (m *Model) identity() string {
 	if server == "" && m.API == "anthropic" {
 		server = "api.anthropic.com"
 	}
-	if u, err := url.Parse(withScheme(server)); err == nil {
+	if u, err := url.Parse(WithScheme(server)); err == nil {
 		path := strings.TrimRight(u.Path, "/")
 		for _, route := range []string{"/chat/completions", "/api/chat", "/messages", "/v1"} {
 			path = strings.TrimSuffix(path, route)
@@ -87,7 +87,8 @@ func (m *Model) identity() string {
 	return server + " " + cmp.Or(strings.TrimSuffix(m.Name, ":latest"), "default")
 }
 
-func withScheme(endpoint string) string {
+// WithScheme makes a URL of an address that may be only a host and port.
+func WithScheme(endpoint string) string {
 	if endpoint == "" || strings.Contains(endpoint, "://") {
 		return endpoint
 	}
@@ -97,7 +98,7 @@ func withScheme(endpoint string) string {
 // Private reports whether an endpoint is on this machine or its private network.
 // It goes by the name alone, since looking one up would itself leave the machine.
 func Private(endpoint string) bool {
-	u, err := url.Parse(withScheme(endpoint))
+	u, err := url.Parse(WithScheme(endpoint))
 	if err != nil {
 		return false
 	}
@@ -110,4 +111,9 @@ func Private(endpoint string) bool {
 	bare := host != "" && !strings.Contains(host, ".") && host[0] > '9'
 	return bare || slices.ContainsFunc([]string{".local", ".localhost", ".lan", ".internal", ".home.arpa"},
 		func(suffix string) bool { return strings.HasSuffix(host, suffix) })
+}
+
+// InCloud reports whether Ollama would send the calls for a model of that name to its own servers.
+func InCloud(name string) bool {
+	return strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud")
 }

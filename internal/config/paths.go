@@ -31,14 +31,12 @@ func FindRoot(dir string) (string, error) {
 }
 
 func upward(dir, name string) string {
-	for ; ; dir = filepath.Dir(dir) {
+	for dir := range pathname.FoldersAbove(filepath.Join(dir, name)) {
 		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 			return dir
 		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
 	}
+	return ""
 }
 
 // UserDir holds the user's own settings and themes.

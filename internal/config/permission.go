@@ -153,7 +153,7 @@ func (r *collector) model(key string, m *Model) {
 		endpoint, namedAt = Literal("https://api.anthropic.com"), source(".api")
 	}
 	r.address(namedAt, endpoint, use, off)
-	if r.byProject(source(".name")) && (strings.HasSuffix(m.Name, "-cloud") || strings.HasSuffix(m.Name, ":cloud")) {
+	if r.byProject(source(".name")) && InCloud(m.Name) {
 		r.add(Permission{Verb: "contact", What: "Ollama's cloud " + use, remote: true, withhold: off})
 	}
 	to := "your model server"
@@ -275,7 +275,7 @@ func hostsIn(address string) string {
 
 // onThisMachine is also true of no address, which leads to a local server or nowhere.
 func onThisMachine(e Expanded) bool {
-	u, err := url.Parse(withScheme(e.Value))
+	u, err := url.Parse(WithScheme(e.Value))
 	if err != nil {
 		return false
 	}

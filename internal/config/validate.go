@@ -104,7 +104,7 @@ func (v *validator) model(m Model, key string) {
 		v.oneOf(m.API, key+".api")
 	}
 	v.oneOf(m.Edits, key+".edits")
-	m.Endpoint.Value = withScheme(m.Endpoint.Value)
+	m.Endpoint.Value = WithScheme(m.Endpoint.Value)
 	v.address(m.Endpoint, key+".endpoint", "http", "https")
 	v.need(m.Temperature >= 0 && m.Temperature <= 2, key+".temperature", "must be from 0 to 2", "")
 	v.need(m.Command == nil || len(m.Command) > 0 && m.Command[0] != "", key+".command", "must name a program", "")

@@ -15,8 +15,8 @@ import (
 	"mechanic/internal/tree/live"
 )
 
-// applyToCheckout writes an approved attempt and checks it in place. It stays only if it passes.
-func (x editing) applyToCheckout(ctx context.Context, a *task.Attempt) error {
+// inTree holds the step's tree while apply has an attempt's diff, unless the guard no longer allows that.
+func (x editing) inTree(ctx context.Context, a *task.Attempt, apply func(context.Context, *task.Attempt, []diff.File) error) error {
 	files, err := x.Load(a.Changes)
 	if err != nil {
 		return err
@@ -30,6 +30,11 @@ func (x editing) applyToCheckout(ctx context.Context, a *task.Attempt) error {
 	if err := x.stillAllowed(files); err != nil {
 		return End{task.Stale, err.Error()}.take(ctx, x.Run)
 	}
+	return apply(ctx, a, files)
+}
+
+// applyToCheckout writes an approved attempt and checks it in place. It stays only if it passes.
+func (x editing) applyToCheckout(ctx context.Context, a *task.Attempt, files []diff.File) error {
 	resultsSeen := a.Checked // by whoever approved it
 	generated, err := x.write(files)
 	if err == nil {

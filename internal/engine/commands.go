@@ -141,6 +141,11 @@ func (e *Engine) Named(ctx context.Context, kind task.Kind, name string) (task.F
 	if !ok {
 		return task.Finding{}, fmt.Errorf("%s work is found, not asked for", kind)
 	}
+	if !kind.Traits().OnBranch { // work in the checkout is made of what is to be found there now
+		if err := e.Look(ctx, kind); err != nil {
+			return task.Finding{}, err
+		}
+	}
 	return requester.Request(ctx, name)
 }
 

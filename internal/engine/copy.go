@@ -13,7 +13,7 @@ import (
 // applyToBranch keeps an approved attempt once it has passed. The job commits what its task has kept.
 func (x editing) applyToBranch(ctx context.Context, a *task.Attempt) error {
 	if !a.Checked {
-		return x.tryOnBranch(ctx, a)
+		return x.inTree(ctx, a, x.tryOnBranch)
 	}
 	files, err := x.Load(a.Changes)
 	if err != nil {
@@ -23,20 +23,7 @@ func (x editing) applyToBranch(ctx context.Context, a *task.Attempt) error {
 }
 
 // tryOnBranch checks an attempt in the branch's copy, and records the results. It keeps nothing.
-func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt) error {
-	files, err := x.Load(a.Changes)
-	if err != nil {
-		return err
-	}
-	x.Say("waiting for the tree")
-	release, err := x.hold(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
-	if err := x.stillAllowed(files); err != nil {
-		return End{task.Stale, err.Error()}.take(ctx, x.Run)
-	}
+func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt, files []diff.File) error {
 	dir := x.dir()
 	if err = dir.SwapAll(files); err == nil {
 		err = x.checkAttempt(ctx, dir, a, files)

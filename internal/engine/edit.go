@@ -55,11 +55,11 @@ func (s Edit) take(ctx context.Context, r *Run) error {
 	case a.Outcome == task.Undecided && a.Rehearsed(task.NotRun) && (r.task.Mode.Yes || r.awaited) && !r.task.Mode.DryRun:
 		return x.rehearseFirst(ctx, a)
 	case a.Outcome == task.Undecided && s.CheckFirst && !a.Checked:
-		return x.tryOnBranch(ctx, a)
+		return x.inTree(ctx, a, x.tryOnBranch)
 	case a.Outcome == task.Approved && s.Branch != nil:
 		return x.applyToBranch(ctx, a)
 	case a.Outcome == task.Approved:
-		return x.applyToCheckout(ctx, a)
+		return x.inTree(ctx, a, x.applyToCheckout)
 	}
 	return x.decide(ctx, a)
 }

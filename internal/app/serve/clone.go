@@ -23,9 +23,9 @@ import (
 // sourceOf says where another machine can get a project. That machine uses its own credentials.
 func sourceOf(ctx context.Context, root string) (queue.Source, error) {
 	repo := git.Open(root)
-	origin, errOrigin := repo.Run(ctx, "config", "--get", "remote.origin.url")
-	folder, errFolder := repo.Run(ctx, "rev-parse", "--show-prefix")
-	if errors.Join(errOrigin, errFolder) != nil {
+	origin := repo.Origin(ctx)
+	folder, err := repo.Run(ctx, "rev-parse", "--show-prefix")
+	if origin == "" || err != nil {
 		return queue.Source{}, errors.New("work cannot be shared without a git remote called origin")
 	}
 	if strings.HasPrefix(origin, "http://") || strings.HasPrefix(origin, "https://") {

@@ -101,7 +101,7 @@ func locate(repos []registered, name string) (index int, root string, err error)
 
 // addActivity fills in a repository's last run and its waiting decisions.
 func addActivity(repo *api.Repo) {
-	if _, err := os.Stat(config.StateDir(repo.Root)); err != nil {
+	if !store.Exists(config.StateDir(repo.Root)) {
 		return
 	}
 	s, err := store.Open(config.StateDir(repo.Root))

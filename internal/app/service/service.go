@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 )
 
@@ -122,7 +123,7 @@ func script(commands [][]string) string {
 		var words []string
 		for _, word := range args {
 			if strings.ContainsAny(word, " \t\"'\\$`&|;<>()*?[]{}#~!") {
-				word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+				word = toolchain.Quoted(word)
 			}
 			words = append(words, word)
 		}

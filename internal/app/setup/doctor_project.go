@@ -161,8 +161,8 @@ func examineRemote(ctx context.Context, cfg *config.Config, issues bool) Item {
 	if _, err := repo.Resolve(ctx, "HEAD"); err != nil {
 		return item(needed(usesIssues(cfg) || cfg.Improve.Enabled), name, "%s has no git commit to branch from", cfg.Root).fix("run git init, and commit")
 	}
-	switch _, err := repo.Run(ctx, "config", "--get", "remote.origin.url"); {
-	case err == nil:
+	switch {
+	case repo.Origin(ctx) != "":
 		return item(OK, name, "branches are pushed to origin")
 	case issues || cfg.Improve.Push:
 		return item(needed(issues), name, "there is no origin to push branches to").fix("run: git remote add origin URL")
@@ -174,12 +174,12 @@ func examineRemote(ctx context.Context, cfg *config.Config, issues bool) Item {
 func examineCheckers(ctx context.Context, cfg *config.Config) (items []Item) {
 	project := toolchain.In(cfg.Root)
 	project.Files, _ = files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots}.List(ctx) // another exam reports bad roots
-	for _, check := range [][2]string{{toolchain.Types, cfg.Gates.Types}, {toolchain.Lint, cfg.Gates.Lint}} {
-		for _, tool := range project.ToolsFor(check[0], check[1]) {
+	for _, check := range []toolchain.Check{toolchain.Types, toolchain.Lint} {
+		for _, tool := range project.ToolsFor(check, cfg.Gates.Command(check)) {
 			if tool.Missing != "" {
-				items = append(items, item(Warning, check[0], "%s", tool.Missing))
+				items = append(items, item(Warning, check, "%s", tool.Missing))
 			} else {
-				items = append(items, item(OK, check[0], "%s", tool))
+				items = append(items, item(OK, check, "%s", tool))
 			}
 		}
 	}

@@ -222,9 +222,9 @@ func (s *detected) draftProbes(p *draftWriter) {
 
 func (s *detected) draftRest(p *draftWriter) {
 	var gates []string
-	for _, gate := range [][2]string{{"types", toolchain.Types}, {"lint", toolchain.Lint}, {"test", toolchain.Tests}} {
-		if command := s.scripts[gate[1]]; command != "" {
-			gates = append(gates, quote(gate[0])+": "+quote(command))
+	for _, gate := range toolchain.Checks {
+		if command := s.scripts[gate]; command != "" {
+			gates = append(gates, quote(strings.TrimPrefix(config.GateKey(gate), "gates."))+": "+quote(command))
 		}
 	}
 	if gates != nil {

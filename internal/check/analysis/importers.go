@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/bom"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -172,13 +173,12 @@ func (a aliases) of(file string) (words []string) {
 	if toolchain.MayBeTest(file) { // which is no part of what its package exports
 		return words
 	}
-	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+	for dir := range pathname.FoldersAbove(file) {
 		if name, ok := a.packages[dir]; ok {
 			return append(words, name, modulePath(dir))
-		} else if dir == "." {
-			return words
 		}
 	}
+	return words
 }
 
 func wordsOf(name string) []string {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"mechanic/internal/config"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 )
@@ -20,15 +21,11 @@ import (
 type mypyShadows struct{ largest map[string]int }
 
 func (m *mypyShadows) check(r *request) (found []finding, err error) {
-	caches, err := os.UserCacheDir()
-	if err != nil {
-		return nil, err
-	}
 	args, err := m.shadows(r)
 	if err != nil {
 		return nil, err
 	}
-	cache := filepath.Join(caches, "mechanic", "mypy", fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.dir()))))
+	cache := filepath.Join(config.CacheDir(), "mypy", fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.dir()))))
 	// Its JSON is missing from the versions before 1.11, and from some errors after.
 	out, err := r.run(nil, append(args, "--cache-dir="+cache, "--junit-xml=", "--no-install-types",
 		"--no-pretty", "--no-color-output", "--show-error-codes", "--show-column-numbers", "--show-error-end")...)

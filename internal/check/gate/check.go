@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/check"
+	"mechanic/internal/config"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/task"
@@ -70,8 +71,8 @@ func describe(parts []toolchain.Command) string {
 // combine gives a gate the worst result of its parts.
 func combine(name string, parts []toolchain.Command, checks []task.Check) task.Check {
 	if len(checks) == 0 {
-		lacks := map[string]string{Types: "type checker; set gates.types", Lint: "linter; set gates.lint", Tests: "tests; set gates.test"}
-		return task.Check{Name: name, Status: task.Skip, Summary: "the project has no " + lacks[name] + " to add one"}
+		lacks := map[string]string{Types: "type checker", Lint: "linter", Tests: "tests"}
+		return task.Check{Name: name, Status: task.Skip, Summary: "the project has no " + lacks[name] + "; set " + config.GateKey(name) + " to add one"}
 	}
 	order := []task.CheckStatus{task.Pass, task.Unclear, task.Fail, task.Broken}
 	if name != Tests { // A workspace may have no tests, but a linter with no verdict must not hide behind another's pass.

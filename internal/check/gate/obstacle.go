@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/check"
+	"mechanic/internal/config"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/outage"
@@ -74,12 +75,11 @@ func obstacleIn(gate string, o check.Outcome, known []symptom) *Obstacle {
 	lines := strings.Split(ansi.Strip(o.Check.Output+"\n"+diagnostic.Details(o.Report.Failures)), "\n")
 	// A comparison needs every failure listed and, of tests, one that passes.
 	blocks := !o.Report.Complete || o.Report.OfTests && o.Report.Passed == 0
-	key := strings.NewReplacer("KEY", "gates."+strings.Replace(gate, Tests, "test", 1))
 	for _, s := range known {
 		for _, line := range lines {
 			if line = strings.TrimSpace(line); s.shows(line) {
-				cause := fmt.Sprintf("%s (%s)", s.cause, clip.Words(line, 200))
-				return &Obstacle{Gate: gate, Cause: cause, Remedy: key.Replace(s.remedy), Blocks: blocks, Reinstall: s.reinstall && blocks}
+				cause, remedy := fmt.Sprintf("%s (%s)", s.cause, clip.Words(line, 200)), strings.ReplaceAll(s.remedy, "KEY", config.GateKey(gate))
+				return &Obstacle{Gate: gate, Cause: cause, Remedy: remedy, Blocks: blocks, Reinstall: s.reinstall && blocks}
 			}
 		}
 	}

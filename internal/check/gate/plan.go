@@ -46,8 +46,8 @@ func planFor(set config.Gates, blobs map[string]string, read func(name string) [
 	if set.Setup != "" {
 		p.Setup = toolchain.Command{Dir: ".", Line: set.Setup}
 	}
-	for name, line := range map[string]string{Types: set.Types, Lint: set.Lint, Tests: set.Test} {
-		if line != "" {
+	for _, name := range toolchain.Checks {
+		if line := set.Command(name); line != "" {
 			p.Gates[name] = []toolchain.Command{project.Configured(line)}
 		}
 		p.Gates[name] = append(p.Gates[name], project.Builtin(name)...)

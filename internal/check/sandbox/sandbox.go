@@ -5,6 +5,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,14 +40,7 @@ func (p Policy) Allow(access Access, paths ...string) {
 }
 
 // sorted puts a folder before what is in it, since in both sandboxes the later rule wins.
-func (p Policy) sorted() []string {
-	paths := make([]string, 0, len(p))
-	for path := range p {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
-	return paths
-}
+func (p Policy) sorted() []string { return slices.Sorted(maps.Keys(p)) }
 
 // around is the access that a path would have with no rule of its own.
 func (p Policy) around(path string) Access {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"mechanic/internal/config"
+
 	"github.com/sashabaranov/go-openai"
 )
 
@@ -33,10 +35,7 @@ type request struct {
 }
 
 func rootOf(endpoint string) string {
-	if !strings.Contains(endpoint, "://") {
-		endpoint = "http://" + endpoint
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(endpoint, "/"), "/chat/completions"), "/v1")
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(config.WithScheme(endpoint), "/"), "/chat/completions"), "/v1")
 }
 
 func (m *model) post(ctx context.Context, route, body string) (*http.Response, error) {

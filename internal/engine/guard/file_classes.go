@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
 )
 
@@ -76,13 +76,9 @@ func ChangesAJudge(files []diff.File) string {
 // protectedElsewhere asks the other projects that hold a file: those inside this one, and
 // those around it in the same repository. What is protected must not depend on where mechanic was started.
 func (g *Guard) protectedElsewhere(name string) (why string) {
-	has := func(dir, entry string) bool {
-		_, err := os.Lstat(filepath.Join(dir, entry))
-		return err == nil
-	}
 	file := filepath.Join(g.checkout, name)
 	for dir := range pathname.FoldersAbove(file) {
-		if dir != g.checkout && has(dir, config.FileName) {
+		if dir != g.checkout && tree.Dir(dir).Exists(config.FileName) {
 			other := pathname.Rel(g.checkout, filepath.Join(dir, config.FileName))
 			if protected, err := protectedIn(dir); err != nil {
 				return fmt.Sprintf("may be protected by %s, which cannot be read (%v)", other, err)
@@ -90,7 +86,7 @@ func (g *Guard) protectedElsewhere(name string) (why string) {
 				return "is protected by " + other
 			}
 		}
-		if len(dir) <= len(g.checkout) && has(dir, ".git") {
+		if len(dir) <= len(g.checkout) && tree.Dir(dir).Exists(".git") {
 			break
 		}
 	}

@@ -109,7 +109,7 @@ func preferredModel(names []string) string {
 
 // localChatModel judges by name alone whether a model can chat, and does so on this machine.
 func localChatModel(name string) bool {
-	return !strings.Contains(strings.ToLower(name), "embed") && !strings.HasSuffix(name, "-cloud") && !strings.HasSuffix(name, ":cloud")
+	return !strings.Contains(strings.ToLower(name), "embed") && !config.InCloud(name)
 }
 
 // smallerContext is the lesser of two context sizes, where 0 stands for unknown.

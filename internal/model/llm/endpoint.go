@@ -30,10 +30,7 @@ type endpoint struct {
 // parseEndpoint accepts a bare host, a base URL, or the URL of a chat route.
 func parseEndpoint(text string, key config.Expanded) (*endpoint, error) {
 	bare := !strings.Contains(text, "://")
-	if bare {
-		text = "http://" + text
-	}
-	u, err := url.Parse(text)
+	u, err := url.Parse(config.WithScheme(text))
 	if err != nil || u.Host == "" {
 		return nil, errors.New("not an address")
 	}

@@ -22,10 +22,7 @@ import (
 	"mechanic/internal/shell"
 )
 
-const (
-	publicHost = "github.com"
-	publicAPI  = "https://api.github.com/"
-)
+const publicAPI = "https://api.github.com/"
 
 // API is the address of the project's GitHub.
 func API(cfg *config.Config) string { return cmp.Or(cfg.Issues.API.Value, publicAPI) }

@@ -52,8 +52,7 @@ func Locate(ctx context.Context, cfg *config.Config) (issues, pushes string, err
 	if name := cfg.Issues.API.Unset; name != "" {
 		return "", "", cfg.Wrong("issues.api", "needs ${"+name+"}, which is not set", "")
 	}
-	remote, _ := git.Open(cfg.Root).Run(ctx, "config", "--get", "remote.origin.url") // none is no error
-	host, origin := parseRemote(remote)
+	host, origin := parseRemote(git.Open(cfg.Root).Origin(ctx))
 	api, _ := url.Parse("//" + hostOf(API(cfg)))
 	// A server that the config names may have its git under another name, or behind an ssh alias.
 	vouched := cfg.Issues.API.Value != "" && cfg.Issues.Repo == "" && host != ""

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"time"
 
 	"mechanic/internal/text/pathname"
@@ -17,9 +16,7 @@ func checkFreshness(_ context.Context, c *checkRun) result {
 	if pattern == "" {
 		return c.unconfigured(c.Path, `"path"`)
 	}
-	if info, err := os.Stat(pathname.Abs(c.config.Root, pattern)); err == nil && info.IsDir() {
-		pattern = filepath.Join(pattern, "**")
-	}
+	pattern = files.PatternOf(c.config.Root, pattern)
 	matches, err := files.Glob(c.config.Root, []string{pattern})
 	if err != nil {
 		return down("bad path", "%v", err)

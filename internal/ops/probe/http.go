@@ -9,18 +9,17 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mechanic/internal/config"
 )
 
 const largestBody = 8 << 20
 
 // checkHTTP names only the host in what it says, since a path or a query may hold a token.
 func checkHTTP(ctx context.Context, c *checkRun) result {
-	link := c.URL.Value
+	link := config.WithScheme(c.URL.Value)
 	if link == "" {
 		return c.unconfigured(c.URL, `"url"`)
-	}
-	if !strings.Contains(link, "://") {
-		link = "http://" + link
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
 	address := addressOf(link)

@@ -88,6 +88,12 @@ func (r Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }
 
+// Origin returns the address of the remote of that name, which may hold a credential, or "" if there is none.
+func (r Repo) Origin(ctx context.Context) string {
+	address, _ := r.Run(ctx, "config", "--get", "remote.origin.url")
+	return address
+}
+
 // GitDir returns the repository's own folder.
 func (r Repo) GitDir(ctx context.Context) (string, error) {
 	return r.Run(ctx, "rev-parse", "--absolute-git-dir")

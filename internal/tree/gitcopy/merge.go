@@ -49,7 +49,7 @@ func (t *Tree) Merge(ctx context.Context, ours, theirs string) (m Merge, err err
 		return m, err
 	}
 	for _, name := range fields[1:] {
-		name = t.fromRoot(name)
+		name = t.InProject(name)
 		content, err := t.Read(ctx, m.Draft, name)
 		if err != nil {
 			return m, err

@@ -47,19 +47,17 @@ func (t *Tree) list(ctx context.Context, commit string) (listing, error) {
 	return entries, nil
 }
 
-// fromTop turns a project's path into its repository's, and fromRoot turns it back.
+// fromTop turns a project's path into its repository's.
 func (t *Tree) fromTop(name string) string { return path.Join(t.paths().prefix, name) }
 
-func (t *Tree) fromRoot(name string) string {
+// InProject turns a path from the top of the repository, as git and GitHub give it, into the project's.
+func (t *Tree) InProject(name string) string {
 	if inside, ok := strings.CutPrefix(name, t.paths().prefix); ok {
 		return inside
 	}
 	outside, _ := filepath.Rel(t.paths().prefix, name) // both are relative
 	return outside
 }
-
-// InProject turns a path from the top of the repository, as GitHub gives it, into the project's.
-func (t *Tree) InProject(name string) string { return t.fromRoot(name) }
 
 // List returns the project's regular files at a commit, sorted.
 func (t *Tree) List(ctx context.Context, commit string) ([]string, error) {
@@ -81,7 +79,7 @@ func (t *Tree) Blobs(ctx context.Context, commit string) (map[string]string, err
 	blobs := make(map[string]string, len(entries))
 	for name, e := range entries {
 		if e.regular() {
-			blobs[t.fromRoot(name)] = e.id
+			blobs[t.InProject(name)] = e.id
 		}
 	}
 	return blobs, err
@@ -121,7 +119,7 @@ func (t *Tree) Diff(ctx context.Context, from, to string) ([]diff.File, error) {
 	}
 	var changes []diff.File
 	for _, name := range names {
-		f := diff.File{Path: t.fromRoot(name)}
+		f := diff.File{Path: t.InProject(name)}
 		for content, e := range map[*[]byte]treeEntry{&f.Before: before[name], &f.After: after[name]} {
 			if e != (treeEntry{}) && !e.regular() {
 				return nil, fmt.Errorf("%s changed between %.7s and %.7s, and is a link or a submodule", f.Path, from, to)

@@ -25,7 +25,8 @@ func (x editing) applyToBranch(ctx context.Context, a *task.Attempt) error {
 // tryOnBranch checks an attempt in the branch's copy, and records the results. It keeps nothing.
 func (x editing) tryOnBranch(ctx context.Context, a *task.Attempt, files []diff.File) error {
 	dir := x.dir()
-	if err = dir.SwapAll(files); err == nil {
+	err := dir.SwapAll(files)
+	if err == nil {
 		err = x.checkAttempt(ctx, dir, a, files)
 	}
 	if err == nil {

@@ -107,6 +107,8 @@ type Question struct {
 	Model  *llm.Client // nil is the main model
 	System string
 	Brief  prompt.Brief
+	// Closing ends the prompt. A small model heeds the form of reply that it reads last, and not one in System.
+	Closing string
 	// Files holds the content of each file in Brief. They are masked, and narrowed to fit.
 	Files     map[string][]byte
 	MaxTokens int
@@ -122,7 +124,11 @@ type Question struct {
 func (r *Run) Ask(ctx context.Context, q Question) error {
 	var feedback prompt.Feedback
 	call := consultation{model: cmp.Or(q.Model, r.e.Model), system: q.System, maxTokens: q.MaxTokens, quiet: q.Quiet}
-	call.build = func(window int) (prompt.Prompt, error) { return r.build(q.Brief, q.Files, feedback, window) }
+	call.build = func(window int) (prompt.Prompt, error) {
+		asked, err := r.build(q.Brief, q.Files, feedback, window)
+		asked.Text += q.Closing
+		return asked, err
+	}
 	info, err := r.findModel(ctx, call.model)
 	if err != nil {
 		return err

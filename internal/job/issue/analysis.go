@@ -39,7 +39,10 @@ const moderate, tooComplex = "moderate", "complex"
 
 var complexities = []string{"trivial", "simple", moderate, tooComplex}
 
-const analysisPrompt = `You triage issues for a code repository. Reply with one JSON object and nothing else:
+const analysisRole = "You triage issues for a code repository, and reply in JSON."
+
+const analysisForm = `
+Triage the issue; do not fix it yet. Reply with one JSON object and nothing else:
 {"cause": "one or two sentences on what is wrong or missing in the code", "kind": "bug" | "feature" | "docs", "complexity": "trivial" | "simple" | "moderate" | "complex", "files": ["each file to change, the most important first"]}
 trivial: a line or two. simple: one function or file. moderate: a few files, and the way is clear.
 complex: it needs a design decision or more information, or it is not a change to this repository.`
@@ -73,7 +76,7 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	}
 	var a analysis
 	err = r.Ask(ctx, engine.Question{
-		Model: w.model, System: analysisPrompt, Files: contents, MaxTokens: tokens, Tries: 2,
+		Model: w.model, System: analysisRole, Closing: analysisForm, Files: contents, MaxTokens: tokens, Tries: 2,
 		Brief: prompt.Brief{
 			Task:  w.issueForPrompt() + "\nThe likeliest files:\n" + fence.Code("", strings.Join(pathsOf(w.Ranked[:min(len(w.Ranked), listed)]), "\n")),
 			Files: excerpts, Room: room,

@@ -135,6 +135,7 @@ func (w *work) planRound(ctx context.Context, hub *hub, now reading, asked reque
 	r.Request, f.Remarks = w.requestForPrompt(asked, failures), w.remarksIn(asked.background)
 	if r.Request != "" {
 		f.Plan.Files = code.filesFor(asked, failures)
+		r.Partial = code.leavesOut(asked, r.Request, f.Plan.Files)
 	} else if r.Merge == nil {
 		r.Refusal = cmp.Or(r.Obstacle, "nothing says what to change; put that after `"+command+"`")
 	}

@@ -15,7 +15,6 @@ import (
 // maintainersComments returns the comments on some issues and pull requests
 // whose authors have write permission, oldest first.
 func (h *hub) maintainersComments(ctx context.Context, numbers ...int) ([]github.Comment, error) {
-	const mostRead = 100 // each author costs a request
 	if h.anonymous {
 		return nil, nil
 	}
@@ -31,7 +30,19 @@ func (h *hub) maintainersComments(ctx context.Context, numbers ...int) ([]github
 		all = append(all, comments...)
 	}
 	slices.SortFunc(all, func(a, b github.Comment) int { return cmp.Compare(a.ID, b.ID) })
-	return byMaintainers(ctx, h, all[max(0, len(all)-mostRead):], func(c github.Comment) github.User { return c.Author })
+	return byMaintainers(ctx, h, byLatestAuthors(all), func(c github.Comment) github.User { return c.Author })
+}
+
+// byLatestAuthors keeps the comments of the hundred people who wrote last, since each author costs a request.
+func byLatestAuthors(comments []github.Comment) []github.Comment {
+	const most = 100
+	authors := map[github.User]bool{}
+	for _, c := range slices.Backward(comments) {
+		if len(authors) < most {
+			authors[c.Author] = true
+		}
+	}
+	return slices.DeleteFunc(comments, func(c github.Comment) bool { return !authors[c.Author] })
 }
 
 // byMaintainers keeps the items whose authors have write permission.

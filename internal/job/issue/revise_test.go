@@ -88,6 +88,7 @@ func TestServerRevisesForMaintainersUntilTheLimit(t *testing.T) {
 	s.Model.Say(Block("README.md", "It averages.", "It averages, or gives null."))
 	s.repo.Comment(1, githubtest.Maintainer, fixIt+" say so in README.md")
 	Contains(t, s.awaitReplies(2, 2)[1], "changed README.md")
+	lacks(t, strings.Join(s.repo.Replies(2), ""), "too long")
 	Contains(t, s.lastPrompt(), "say so in README.md", nullLine)
 
 	s.Model.Say(Block("src/cart.js", nullLine, fixedLine))
@@ -98,6 +99,19 @@ func TestServerRevisesForMaintainersUntilTheLimit(t *testing.T) {
 	s.review("And another.")
 	s.settle()
 	s.revised(5, 4)
+}
+
+func TestALongRequestInABusyThread(t *testing.T) {
+	s := newShop(t, nil, nil).withPull()
+	s.repo.Comment(1, githubtest.Maintainer, "Zero is a price.")
+	for range 120 {
+		s.repo.Comment(1, githubtest.Reader, "+1")
+	}
+	s.review("Return null. " + strings.Repeat("And mind this too. ", 400))
+	s.Model.Say(nullFix)
+	s.issue(task.Applied, "pushed", "--yes")
+	Contains(t, s.lastPrompt(), "Zero is a price.", "Return null.")
+	Contains(t, s.revised(2, 1), "too long to show the model all of it")
 }
 
 func TestRevisionFromTheCommandLine(t *testing.T) {

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
+	"mechanic/internal/ops/github"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 )
@@ -86,6 +88,21 @@ func (c code) filesFor(asked request, failures []failure) (files []prompt.File) 
 		add(m.Path, cmp.Or(m.Line, m.From))
 	}
 	return files[:min(len(files), most)]
+}
+
+// leavesOut reports whether a prompt's text and files lack some of what was asked for.
+func (c code) leavesOut(asked request, text string, files []prompt.File) bool {
+	said := slices.Clone(asked.commands)
+	for _, review := range asked.reviews {
+		said = append(said, review.Comment)
+		for _, comment := range review.Lines {
+			if name := c.w.Gates.Tree.InProject(comment.Path); c.project.Content(name) != nil && indexOf(files, name) < 0 {
+				return true
+			}
+			said = append(said, comment.Comment)
+		}
+	}
+	return slices.ContainsFunc(said, func(comment github.Comment) bool { return !strings.Contains(text, c.w.wordsOf(comment)) })
 }
 
 // mayRevise is forbids for a revision, which may be asked to change a test. The caller must hold the copy.

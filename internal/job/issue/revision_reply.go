@@ -55,6 +55,9 @@ func (w *work) replyBody() string {
 	case w.Round.Request != "":
 		out.WriteString("- The rest is not done: no change for it passed its checks.\n")
 	}
+	if w.Round.Partial {
+		out.WriteString("- The request was too long to show the model all of it. Ask again for what is left.\n")
+	}
 	if last := cmp.Or(change, merge); last != nil {
 		pushed := *w
 		pushed.Tip = w.Gated

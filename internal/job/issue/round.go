@@ -21,6 +21,8 @@ type round struct {
 	// By are the maintainers who asked, and Request is their words and the checks', for the model.
 	By      []string `json:"by,omitempty"`
 	Request string   `json:"request,omitempty"`
+	// Partial means that some of their words, or a file that they commented on, did not fit in the prompt.
+	Partial bool `json:"partial,omitempty"`
 	// Merge, if set, brings in the base's commit Incoming. Obstacle says why a conflict is left to a person.
 	Merge    *gitcopy.Merge `json:"merge,omitempty"`
 	Incoming string         `json:"incoming,omitempty"`

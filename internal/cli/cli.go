@@ -49,7 +49,12 @@ func Main() int {
 	// A reader that closes the pipe, as `head` does, must not kill mechanic in the middle of a step.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	e := &env{in: os.Stdin, out: os.Stdout, log: os.Stderr}
-	return e.exitStatus(ctx, e.command().ExecuteContext(ctx))
+	cmd, err := e.command().ExecuteContextC(ctx)
+	status := e.exitStatus(ctx, err)
+	if cmd.Name() == "hook" {
+		return min(status, 1) // a coding agent takes status 2 for an order to keep working
+	}
+	return status
 }
 
 // exitStatus prints a command's error, and returns the status for its code.

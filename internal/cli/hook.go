@@ -38,21 +38,9 @@ type hookAnswer struct {
 
 func (e *env) hookCommand() *cobra.Command {
 	var kinds []string
-	// An agent takes the status of bad usage or a bad config, 2, for an order to keep working. So every error gives 1.
-	failed := func(_ *cobra.Command, err error) error {
-		e.parsed = true
-		if err != nil {
-			return errors.New(err.Error())
-		}
-		return nil
-	}
-	cmd := &cobra.Command{
-		Use:   "hook",
-		Short: "Tell a coding agent what its edits have broken; for its PostToolUse and Stop hooks",
-		Args:  func(cmd *cobra.Command, args []string) error { return failed(cmd, cobra.NoArgs(cmd, args)) },
-		RunE:  func(cmd *cobra.Command, _ []string) error { return failed(cmd, e.hook(cmd.Context(), kinds)) },
-	}
-	cmd.SetFlagErrorFunc(failed)
+	cmd := plainCommand("hook", "Tell a coding agent what its edits have broken; for its PostToolUse and Stop hooks", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		return e.hook(ctx, kinds)
+	})
 	cmd.Flags().StringSliceVar(&kinds, "kind", nil, kindsHelp+" (default: syntax, type and lint after an edit, and test too at a stop)")
 	return cmd
 }

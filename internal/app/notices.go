@@ -2,6 +2,8 @@ package app
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -23,8 +25,9 @@ type notices struct {
 }
 
 // noticeError shows an error until the same source reports nil.
+// Work that was cancelled, as it is at every stop, has not failed.
 func (a *App) noticeError(source string, err error) {
-	if err == nil {
+	if err == nil || errors.Is(err, context.Canceled) {
 		a.notice(source)
 	} else {
 		a.notice(source, a.masker.Mask(source+": "+err.Error()))

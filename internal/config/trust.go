@@ -77,7 +77,7 @@ func (c *Config) TrustNotice() []string {
 	if len(keys) > most+1 {
 		keys = append(keys[:most], fmt.Sprintf("and %d more", len(keys)-most))
 	}
-	return []string{"not trusted yet; `mechanic trust`, or T in the console, allows " + strings.Join(keys, ", ")}
+	return []string{"not trusted yet: " + strings.Join(keys, ", ") + "; run `mechanic trust`, or press T in the console"}
 }
 
 func under(key, parent string) bool {

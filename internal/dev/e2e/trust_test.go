@@ -104,7 +104,7 @@ func TestInitTrustsWhatItWroteAndNotDotenv(t *testing.T) {
 	p.Save(".env", "LLM_ENDPOINT="+p.Model.URL+"\n")
 	p.Env = append(p.Env, "LLM_ENDPOINT=")
 	p.Run(0, "init")
-	p.Run(1, "fix", "--dry-run").Says("the model that the project names is not trusted", "allows model, issues.model, improve.model\n")
+	p.Run(1, "fix", "--dry-run").Says("the model that the project names is not trusted", "not trusted yet: model, issues.model, improve.model;")
 }
 
 func TestTheQuestionIsAskedOnceAndOnlyADeliberateKeyAnswers(t *testing.T) {

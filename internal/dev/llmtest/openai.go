@@ -26,6 +26,8 @@ func (s *Server) routeOpenAI(mux *http.ServeMux) {
 			for _, name := range s.opts.Models {
 				cached = append(cached, object{"id": name})
 			}
+			w.Header().Set("Access-Control-Allow-Methods", "*")
+			w.Header().Set("Access-Control-Allow-Headers", "*")
 			answer(w, object{"data": cached})
 		})
 	}

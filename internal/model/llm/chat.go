@@ -49,7 +49,7 @@ func (c *Client) chat(ctx context.Context, req Request, r *collector) error {
 	if err != nil {
 		return err
 	}
-	r.usage.Model = s.Name
+	r.usage.Model = cmp.Or(s.Name, "the loaded model")
 	size := sizeOf(req.Messages)
 	if tokens := size / 4; tokens >= s.Context {
 		return overflow("about %d tokens, in a context of %d", tokens, s.Context)

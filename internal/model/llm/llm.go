@@ -50,9 +50,9 @@ type Reply struct {
 type Info struct {
 	API        string // "ollama", "openai", "anthropic" or "command"
 	Endpoint   string // safe to show
-	Name       string
-	Context    int   // in tokens; more than 0 even beside an error
-	Parameters int64 // the model's size, or 0 if the server does not tell it
+	Name       string // empty if the server does not say which model it has loaded
+	Context    int    // in tokens; more than 0 even beside an error
+	Parameters int64  // the model's size, or 0 if the server does not tell it
 	Models     []string
 	Present    bool // the chosen model is there
 	Loading    bool

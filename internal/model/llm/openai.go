@@ -73,8 +73,7 @@ func findOpenAI(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 			models = detailed
 		}
 	}
-	software := header.Get("Server")
-	mlx := owner == "" && strings.HasPrefix(software, "BaseHTTP")
+	software, mlx := header.Get("Server"), isMLX(header, owner)
 	if s.Name == "" {
 		s.Name = defaultName(models, mlx)
 	}
@@ -95,7 +94,17 @@ func findOpenAI(ctx context.Context, e *endpoint, m config.Model) (*server, erro
 		s.absent = unavailable("set model.name or LLM_MODEL", "%s offers %d models, and none is named", e, len(models))
 	}
 	s.backend = &openAI{endpoint: e, name: s.Name}
+	if s.Name == loadedModel { // which selects a model, and is not the name of one
+		s.Name = ""
+	}
 	return s, nil
+}
+
+// isMLX knows MLX-LM by its list of models. Any server built on Python's http.server has
+// the same Server header, but MLX-LM also names no owner, and allows every method and header.
+func isMLX(header http.Header, owner string) bool {
+	return owner == "" && strings.HasPrefix(header.Get("Server"), "BaseHTTP") &&
+		header.Get("Access-Control-Allow-Methods") == "*" && header.Get("Access-Control-Allow-Headers") == "*"
 }
 
 // defaultName returns the name that selects the loaded model. It is never simply the first of a list,

@@ -37,6 +37,29 @@ func TestDefaultNeverUnloadsMLX(t *testing.T) {
 	}
 }
 
+func TestMLXIsNotNamedAfterItsCacheOrItsPlaceholder(t *testing.T) {
+	s := llmtest.New(t, llmtest.Options{Dialect: llmtest.MLX, Models: []string{"cached/coder"}})
+	m := s.Config()
+	m.Name = ""
+	if info, err := New(m).Info(t.Context()); err != nil || info.Name != "" || !info.Present {
+		t.Errorf("got %+v, %v", info, err)
+	}
+}
+
+func TestAnotherPythonServerIsNotTakenForMLX(t *testing.T) {
+	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Server", "BaseHTTP/0.6 Python/3.12.0")
+		if r.URL.Path != "/v1/models" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprint(w, `{"data":[{"id":"coder-7b"}]}`)
+	}))
+	defer s.Close()
+	if info, err := New(config.Model{Endpoint: config.Literal(s.URL)}).Info(t.Context()); err != nil || info.Name != "coder-7b" {
+		t.Errorf("got %+v, %v", info, err)
+	}
+}
+
 func TestLlamaServerIsWaitedForWhileItLoads(t *testing.T) {
 	s := llmtest.New(t, llmtest.Options{Dialect: llmtest.Llama, Loading: 4, Context: 2048})
 	client := New(s.Config())

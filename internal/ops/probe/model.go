@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/dustin/go-humanize/english"
@@ -31,5 +32,5 @@ func checkModel(ctx context.Context, c *checkRun) result {
 	case len(info.Models) == 0: // a command, or a server that lists none
 		return ok("ready", "ready to ask").at(address)
 	}
-	return ok(models, "%s has %s; using %s", info.Endpoint, models, info.Name).at(address)
+	return ok(models, "%s has %s; using %s", info.Endpoint, models, cmp.Or(info.Name, "the loaded one")).at(address)
 }

@@ -72,6 +72,8 @@ func notOffered(m *model, t *task.Task, op api.Op) string {
 		return cmp.Or(t.Blocked, "there is nothing to approve")
 	case op == api.Approve && m.tasks.choicesOf(t).AllSkipped():
 		return "every hunk is skipped: take one back with space, or reject with n"
+	case op == api.Own && t.Pending() != nil && len(m.tasks.choicesOf(t).Chosen(t.Pending()).Unowned) == 0:
+		return `this diff changes no file outside "owns"`
 	case op == api.Retry && t.State == task.Queued:
 		return "the task has not started: s starts it"
 	case changesFix && t.PendingAction() != nil:

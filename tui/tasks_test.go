@@ -231,3 +231,17 @@ func TestAttemptsGoOnCountingAfterAskingAgain(t *testing.T) {
 	u.Tasks[3].Last().Try = 1
 	withConsole(t, u, func(c *console) { c.sees("attempt 2 of 3") })
 }
+
+func TestOwnsIsOfferedForTheDiffThatChangesAnUnownedFile(t *testing.T) {
+	routes := waiting(1, "api", personsDiff)
+	routes.Last().Flag = `it changes the test outside "owns".js`
+	routes.Last().Others = []task.Option{{Diff: twoHunks, Unowned: []string{"api/store.js"}}}
+	withConsole(t, boardOf(routes), func(c *console) {
+		c.resize(160, 30)
+		c.lacks("add to owns")
+		c.press("o", "a")
+		c.sees("add to owns")
+		c.press("o")
+		c.sent(api.Command{Op: api.Own, Task: 1, Attempt: 1, Option: 1})
+	})
+}

@@ -3,7 +3,7 @@ package api
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"mechanic/internal/task"
 )
@@ -108,12 +108,17 @@ func RouteOf(t *task.Task, op Op) (Route, error) {
 		return no, fmt.Errorf("task %d changed nothing in this checkout, so there is nothing to undo", t.ID)
 	case op == Approve && t.Pending() == nil && t.PendingAction() == nil:
 		return no, fmt.Errorf("task %d is %s, and has no diff waiting", t.ID, t.State)
-	case op == Own && (t.Kind != task.Contract || t.Key == task.WholeCascade || t.State != task.Waiting || t.Pending() == nil || !strings.Contains(t.Pending().Flag, task.Unowned)):
-		return no, fmt.Errorf("task %d has no diff waiting that changes a file %s", t.ID, task.Unowned)
+	case op == Own && !offersUnowned(t):
+		return no, fmt.Errorf(`task %d has no diff waiting that changes a file outside "owns"`, t.ID)
 	case column == columns[Keep] && t.LastFailed() == nil:
 		return no, fmt.Errorf("task %d has no attempt that failed its checks", t.ID)
 	case op == Keep && t.OnBranch():
 		return no, errors.New("that attempt cannot be kept: work on a branch must pass its gates")
 	}
 	return route, nil
+}
+
+func offersUnowned(t *task.Task) bool {
+	a := t.Pending()
+	return t.State == task.Waiting && a != nil && slices.ContainsFunc(a.Options(), func(o task.Option) bool { return len(o.Unowned) > 0 })
 }

@@ -66,7 +66,7 @@ func (r *runner) ask(ctx context.Context, t task.Task) (api.Command, error) {
 	keys := "y approve, n reject, e edit, r ask again, "
 	options := []task.Option{{}}
 	if a := t.Pending(); a != nil {
-		cmd.Attempt, options = a.Number, append([]task.Option{a.Option}, a.Others...)
+		cmd.Attempt, options = a.Number, a.Options()
 	} else if t.PendingAction() != nil {
 		keys = "y approve, n reject, "
 	}

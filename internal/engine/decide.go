@@ -82,7 +82,7 @@ func (r *Run) reflag(ctx context.Context, _ api.Command) (store.Change, error) {
 		if err != nil {
 			return store.Change{}, err
 		}
-		option.Flag = x.NeedsPerson(files)
+		x.flag(option, files)
 	}
 	r.task.Reason = a.Flag
 	r.event("its files were added to owns")

@@ -193,13 +193,21 @@ func (r *Run) Vet(ctx context.Context, step Edit, files []diff.File, trusted boo
 	return errors.Join(err, ctx.Err())
 }
 
+// flag records what a person must know of a diff before approving it.
+func (x editing) flag(option *task.Option, files []diff.File) {
+	if x.NeedsPerson != nil {
+		option.Flag = x.NeedsPerson(files)
+	}
+	if x.Unowned != nil {
+		option.Unowned = x.Unowned(files)
+	}
+}
+
 // add appends an attempt with its diffs, and returns the change that stores their bytes.
 func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change) {
 	for i, s := range options {
 		option := task.Option{Summary: x.e.Masker.Mask(s.Summary), Diff: x.e.Masker.Mask(diff.Grouped(s.Files, s.Groups))}
-		if x.NeedsPerson != nil {
-			option.Flag = x.NeedsPerson(s.Files)
-		}
+		x.flag(&option, s.Files)
 		for _, c := range s.Checks {
 			option.Checks, option.Checked = append(option.Checks, c.Masked(x.e.Masker.Mask)), true
 		}

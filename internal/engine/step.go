@@ -100,6 +100,8 @@ type Edit struct {
 	Format func(ctx context.Context, files []diff.File) []diff.File
 	// NeedsPerson says why a diff is never kept unattended, or returns "". It may be nil.
 	NeedsPerson func(files []diff.File) string
+	// Unowned lists those of a diff's files that api.Own would add to the config. It may be nil.
+	Unowned func(files []diff.File) []string
 
 	// Checks run in order, so any generators are first.
 	Checks []check.Check

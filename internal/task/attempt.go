@@ -51,6 +51,9 @@ type Attempt struct {
 	At time.Time `json:"at"`
 }
 
+// Options lists the diff on offer, and then its alternatives.
+func (a *Attempt) Options() []Option { return append([]Option{a.Option}, a.Others...) }
+
 // Option is one way to change the files, with the results of checking it.
 type Option struct {
 	Summary string   `json:"summary,omitempty"`
@@ -60,13 +63,12 @@ type Option struct {
 	Checks  []Check  `json:"checks,omitempty"`
 	// Flag says why only a person may approve it.
 	Flag string `json:"flag,omitempty"`
+	// Unowned lists the files that it changes and that its node could be given to own.
+	Unowned []string `json:"unowned,omitempty"`
 	// Rehearsal is how it fared in a copy of the working tree: NotRun while it is
 	// being tried, and Skip, with the reason, if no copy can tell.
 	Rehearsal *Check `json:"rehearsal,omitempty"`
 }
-
-// Unowned is in the Flag of a diff that changes a file which its node does not own.
-const Unowned = `outside "owns"`
 
 // Rehearsal is the name of a diff's result in the copy.
 const Rehearsal = "rehearsal"

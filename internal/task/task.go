@@ -200,7 +200,7 @@ func (t *Task) Offered(attempt, option int) (Option, error) {
 	case option < 0 || option > len(a.Others):
 		return Option{}, fmt.Errorf("attempt %d has no option %d", a.Number, option)
 	}
-	return append([]Option{a.Option}, a.Others...)[option], nil
+	return a.Options()[option], nil
 }
 
 // PendingAction returns the action that waits for approval, or nil.
@@ -249,7 +249,7 @@ func (t *Task) Kept() []Change {
 // EditedBy lists the files that an author's diffs change, alternatives included.
 func (t *Task) EditedBy(author Author) (paths []string) {
 	for _, a := range t.Attempts {
-		for _, option := range append([]Option{a.Option}, a.Others...) {
+		for _, option := range a.Options() {
 			for _, c := range option.Changes {
 				if a.By == author && !slices.Contains(paths, c.Path) {
 					paths = append(paths, c.Path)

@@ -51,7 +51,8 @@ func (c *Choices) Shown() Decision {
 // AllSkipped reports whether no hunk is left to approve.
 func (c *Choices) AllSkipped() bool { return c.Hunks > 0 && len(c.Skipped) == c.Hunks }
 
-func (c *Choices) chosen(a *task.Attempt) task.Option {
+// Chosen is the diff on screen: the attempt's own, or one of its alternatives.
+func (c *Choices) Chosen(a *task.Attempt) task.Option {
 	if c.Option == 0 || c.Option > len(a.Others) {
 		return a.Option
 	}
@@ -60,7 +61,7 @@ func (c *Choices) chosen(a *task.Attempt) task.Option {
 
 // proposal shows the attempt that waits for a decision, with the user's choices so far.
 func (d *Detail) proposal(a *task.Attempt) {
-	option, c := d.Choices.chosen(a), d.Choices
+	option, c := d.Choices.Chosen(a), d.Choices
 	d.BlankLine()
 	d.promptAndReply(a)
 	d.BlankLine()
@@ -89,8 +90,8 @@ func (d *Detail) proposal(a *task.Attempt) {
 
 // proposalNotes gives the author, summary and doubts of an attempt. The model is not named as the author.
 func proposalNotes(a *task.Attempt, c *Choices) []styled.Line {
-	notes := []styled.Line{authorOf(a), styled.Text(layout.OneLine(c.chosen(a).Summary))}
-	if warning := cmp.Or(c.chosen(a).Flag, a.Doubt); warning != "" {
+	notes := []styled.Line{authorOf(a), styled.Text(layout.OneLine(c.Chosen(a).Summary))}
+	if warning := cmp.Or(c.Chosen(a).Flag, a.Doubt); warning != "" {
 		notes = append(notes, styled.As(themes.Warn, layout.OneLine(warning)))
 	} else if a.By == task.Rule && !a.Sure && !a.Provable {
 		notes = append(notes, styled.As(themes.Warn, "unsure"))

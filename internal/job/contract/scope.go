@@ -8,7 +8,6 @@ import (
 	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/model/prompt"
-	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 )
@@ -50,6 +49,15 @@ func (o owned) isOutside(path string) bool {
 	return !slices.Contains(o.Editable, path) && !o.Create(path) && !guard.IsTest(path)
 }
 
+func (o owned) unowned(files []diff.File) (paths []string) {
+	for _, f := range files {
+		if o.isOutside(f.Path) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
 // files are those that the rules go through, and that the model is shown.
 func (s scope) files() []string { return slices.Concat(s.Editable, s.more) }
 
@@ -67,17 +75,14 @@ func (s scope) rules() guard.Rules {
 
 // needsPerson says why a diff is never kept unattended, or returns "".
 func (s scope) needsPerson(files []diff.File) string {
-	var unowned []string
+	if unowned := s.unowned(files); unowned != nil {
+		return "it changes " + strings.Join(unowned, ", ") + `, outside "owns", so a person decides`
+	}
 	var migration string
 	for _, f := range files {
-		if s.isOutside(f.Path) {
-			unowned = append(unowned, f.Path)
-		} else if isMigration(f.Path) && f.Before != nil {
+		if isMigration(f.Path) && f.Before != nil {
 			migration = "it changes the migration " + f.Path + ", which may have been run, so a person decides"
 		}
-	}
-	if unowned != nil {
-		return "it changes " + strings.Join(unowned, ", ") + ", " + task.Unowned + ", so a person decides"
 	}
 	return cmp.Or(migration, guard.ChangesAJudge(slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool { return slices.Contains(s.About, f.Path) })))
 }

@@ -50,7 +50,7 @@ func (j *Job) edit(ctx context.Context, t *task.Task, d *drift) (engine.Step, er
 
 	verifies := g.nodes[0].Verify != ""
 	step := engine.Edit{
-		Name: reconcile, Note: e.note(), Rules: s.rules(), NeedsPerson: s.needsPerson, Last: true,
+		Name: reconcile, Note: e.note(), Rules: s.rules(), NeedsPerson: s.needsPerson, Unowned: s.unowned, Last: true,
 		Baseline: verifies, Locates: true, MayNeedNoEdit: e.Typed && (!e.Everywhere || s.files() == nil),
 		Suggest: func(ctx context.Context, files map[string][]byte) (engine.Suggestions, error) {
 			return j.suggest(ctx, d, e, s, files), nil

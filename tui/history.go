@@ -60,7 +60,8 @@ func (p *historyPane) selected() *task.Task {
 func (p *historyPane) draw(m *model, width, height int) []styled.Line {
 	return p.Arrange(layout.Content{
 		Name:      "History",
-		ListWidth: min(max(34, width*2/5), 64),
+		ListWidth: min(width*2/5, 64),
+		ListRows:  height / 3,
 		Empty:     func(pg *layout.Page) { pg.Paragraph(styled.Muted(p.query.whyEmpty("No task has run yet."))) },
 		Detail: func(pg *layout.Page) {
 			t := p.selected()

@@ -95,7 +95,7 @@ func keyTable() []keyGroup {
 			{k("W"), nil, "rehearse the whole cascade, as one diff", nil, acts, (*model).requestCascade, nil},
 			{k("i"), nil, "fix a GitHub issue, by its number", nil, acts, (*model).requestIssue, nil},
 			{k("I"), nil, "start an improvement run", nil, acts, (*model).requestRun, nil},
-			{k("!"), nil, "show every notice", nil, reads, toggle(noticesOverlay), nil},
+			{k("!"), nil, "show each check, and every notice", nil, reads, toggle(noticesOverlay), nil},
 			{k("ctrl+z"), nil, "suspend the console", nil, acts, suspend, nil},
 			{k("?"), fixedLabel("help"), "show the keys", nil, reads, toggle(helpOverlay), nil},
 			{k("q", "ctrl+c"), quitLabel, "quit; a waiting decision is kept", nil, acts, (*model).quit, nil},

@@ -113,6 +113,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.paste(msg)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.tasks.rebuild(m) // The tree is denser above the detail than beside it.
 	case tea.ResumeMsg:
 		m.guard.reset()
 	case tea.ColorProfileMsg:

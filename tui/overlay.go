@@ -20,7 +20,7 @@ type overlay struct {
 
 const (
 	helpOverlay    = "Keys"
-	noticesOverlay = "Notices"
+	noticesOverlay = "Checks and notices"
 )
 
 func toggle(name string) func(*model) tea.Cmd {
@@ -49,6 +49,7 @@ func (o *overlay) draw(m *model, width, height int) []styled.Line {
 		pg.BlankLine()
 		pg.Add(m.frame.Markdown(aboutApproval, min(pg.Width, 2*helpColumn))...)
 	} else {
+		writeChecks(pg, &m.board)
 		writeNotices(pg, m.notices())
 	}
 	return o.pager.Panel(pg, in)
@@ -122,7 +123,7 @@ func (m *model) noticeRow() []styled.Line {
 
 func writeNotices(pg *layout.Page, notices []string) {
 	if len(notices) == 0 {
-		pg.Paragraph(styled.Muted("There are none."))
+		pg.Paragraph(styled.Muted("There are no notices."))
 	}
 	for _, notice := range notices {
 		pg.Item(layout.NewBadge("⚑", "", themes.Warn), styled.Text(layout.OneLine(notice)))

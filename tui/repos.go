@@ -74,6 +74,7 @@ func (p *reposPane) draw(m *model, width, height int) []styled.Line {
 	return p.Arrange(layout.Content{
 		Name:      "Repos",
 		ListWidth: min(width*11/20, 64),
+		ListRows:  height / 2,
 		Empty: func(pg *layout.Page) {
 			pg.Paragraph(styled.Muted(p.query.whyEmpty("No repository is registered. Press a to add one, for mechanic serve to look after.")))
 		},

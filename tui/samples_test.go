@@ -28,6 +28,14 @@ const twoHunks = personsDiff + `--- a/api/store.js
 +columns.push("age");
 `
 
+// filesDiff changes one line in each of some files.
+func filesDiff(files int) (diff string) {
+	for i := range files {
+		diff += strings.ReplaceAll(personsDiff, "persons.js", fmt.Sprintf("route%d.js", i))
+	}
+	return diff
+}
+
 func longDiff(lines int) string {
 	var diff strings.Builder
 	fmt.Fprintf(&diff, "--- a/big.js\n+++ b/big.js\n@@ -1,%d +1,%d @@\n", lines/2, lines/2)
@@ -57,7 +65,15 @@ func ended(t task.Task, state task.State) task.Task {
 }
 
 func boardOf(tasks ...task.Task) api.Update {
-	return api.Update{Tasks: tasks, Status: &api.Status{Project: "people-stack", Root: "/srv/people"}}
+	return api.Update{Tasks: tasks, Status: &api.Status{Project: "people-stack", Root: "/srv/people", CheckedFiles: 412}}
+}
+
+func sampleChecks() []task.Probe {
+	return []task.Probe{
+		{Name: "types", State: task.OK, Detail: "tsc"},
+		{Name: "lint", State: task.Off, Short: "off", Detail: "repair.watch leaves it out"},
+		{Name: "tests", State: task.OK, Short: "212 pass", Detail: "vitest"},
+	}
 }
 
 func sampleProbes() []task.Probe {
@@ -94,6 +110,7 @@ func cascade() api.Update {
 	}
 	u := boardOf(protected, slip, ended(waiting(3, "sample-data", personsDiff), task.Applied), routes)
 	u.Status.Model, u.Status.Probes = "sample-coder:35b", sampleProbes()
+	u.Status.Checks = sampleChecks()
 	return u
 }
 

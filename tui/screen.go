@@ -20,7 +20,7 @@ func (m *model) draw() tea.Cmd {
 	}
 	m.frame.Begin()
 	m.shown, m.inSight = taskview.Decision{}, false
-	rows := slices.Concat([]styled.Line{m.header()}, probeStrip(m.board.Status.Checks, m.board.Status.Probes, m.width, stripRows(m.height)), m.noticeRow())
+	rows := slices.Concat([]styled.Line{m.header()}, m.healthRows(), m.noticeRow())
 	height := max(0, m.height-len(rows)-1)
 	if m.overlay != nil {
 		rows = append(rows, m.overlay.draw(m, m.width, height)...)

@@ -51,12 +51,14 @@ type scene struct {
 func scenes() []scene {
 	empty := boardOf()
 	empty.Status.Watching, empty.Status.Notices = []string{"2 contracts", "412 source files"}, []string{"dump.json is over 5 MB, and is not checked"}
+	empty.Status.Checks, empty.Status.SkippedFiles = sampleChecks(), 1
 	return []scene{
-		{"cascade", 110, 24, cascade(), nil},
+		{"five-files", 80, 24, boardOf(waiting(1, "api", filesDiff(5))), nil},
+		{"cascade", 120, 28, cascade(), nil},
 		{"cascade-80", 80, 24, cascade(), nil},
 		{"cascade-small", 50, 15, cascade(), nil},
 		{"side-by-side", 150, 16, boardOf(waiting(1, "api", twoHunks)), []string{"l", "]", "space"}},
-		{"empty", 80, 16, empty, nil},
+		{"empty", 80, 20, empty, nil},
 		{"probes", 100, 18, cascade(), []string{"2", "j", "j", "j"}},
 		{"history", 100, 20, cascade(), []string{"3", "j"}},
 		{"repos", 80, 12, boardOf(waiting(1, "api", personsDiff)), []string{"4", "a"}},
@@ -113,6 +115,45 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheDiffKeepsEightyColumns(t *testing.T) {
+	line := "+" + strings.Repeat("word ", 14) + "end"
+	withConsole(t, boardOf(waiting(1, "api", "--- a/a.js\n+++ b/a.js\n@@ -0,0 +1 @@\n"+line+"\n")), func(c *console) {
+		for width := 80; width <= 200; width += 4 {
+			c.resize(width, 24)
+			c.sees(line[1:], "needs you")
+		}
+	})
+}
+
+func TestALongDiffOpensWithItsFiles(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {160, 45}} {
+		u := cascade()
+		u.Tasks[3].Last().Diff = filesDiff(5)
+		withConsole(t, u, func(c *console) {
+			c.resize(size[0], size[1])
+			c.sees("5 files +5 −5", "route0.js +1 −1", "route4.js +1 −1", "email } = body")
+			c.press("[")
+			c.sees("▸ hunk 5 of 5")
+			c.press("]")
+			c.sees("▸ hunk 1 of 5", "email, age }")
+			c.press("y")
+			c.sent(approval(4, 2))
+		})
+	}
+}
+
+func TestAListOfFilesIsNotTheDiff(t *testing.T) {
+	withConsole(t, boardOf(waiting(1, "api", filesDiff(60))), func(c *console) {
+		c.resize(80, 24)
+		c.sees("60 files")
+		c.press("y")
+		c.sees("out of sight")
+		c.sent()
+		c.press("pgdown", "pgdown", "y")
+		c.sent(approval(1, 1))
+	})
 }
 
 func TestResizingWhileStreamingKeepsTheEndInSight(t *testing.T) {

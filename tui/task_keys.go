@@ -195,15 +195,20 @@ func skipHunk(m *model, t *task.Task) tea.Cmd {
 	} else {
 		c.Skipped[c.Hunk] = true
 	}
-	m.tasks.Pager.Follow()
+	m.tasks.followHunk(t)
 	return nil
+}
+
+func (p *tasksPane) followHunk(t *task.Task) {
+	p.choicesOf(t).Picking = true
+	p.Pager.Follow()
 }
 
 func markHunk(step int) func(*model) tea.Cmd {
 	return onTask(func(m *model, t *task.Task) tea.Cmd {
 		c := m.tasks.choicesOf(t)
 		c.Hunk = (c.Hunk + step + c.Hunks) % c.Hunks
-		m.tasks.Pager.Follow()
+		m.tasks.followHunk(t)
 		return nil
 	})
 }

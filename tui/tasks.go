@@ -25,15 +25,19 @@ type tasksPane struct {
 	layout.Browser
 	record    record
 	choices   map[int64]*taskview.Choices
-	decided   int64 // the task to move on from, once it ends
-	expectant int64 // the task to move on from, once its children appear
-	requested int64 // the task to select, once it is on the board
-	moves     int   // how often the user has moved the selection
+	drawn     *task.Task // the one that was last selected; if it goes, the selection follows its finding
+	decided   int64      // the task to move on from, once it ends
+	expectant int64      // the task to move on from, once its children appear
+	requested int64      // the task to select, once it is on the board
+	moves     int        // how often the user has moved the selection
 }
 
 func (p *tasksPane) rebuild(m *model) {
-	wasEmpty := p.List.Selected() == nil
-	p.List.Set(taskview.Tree(&m.board, p.Matches))
+	was := p.List.Selected()
+	p.List.Set(taskview.Tree(&m.board, p.Matches, layout.Stacks(m.width)))
+	if gone := p.drawn; gone != nil && was == gone.ID && m.board.Tasks[gone.ID] == nil {
+		p.List.Select(m.board.Successor(gone))
+	}
 	if p.requested != 0 {
 		p.List.Select(p.requested)
 	}
@@ -41,7 +45,7 @@ func (p *tasksPane) rebuild(m *model) {
 	case t == nil:
 	case t.ID == p.requested:
 		p.requested = 0
-	case wasEmpty && !taskview.AwaitsDecision(t):
+	case was == nil && !taskview.AwaitsDecision(t):
 		p.List.Select(p.next(&m.board, taskview.AwaitsDecision))
 	}
 	maps.DeleteFunc(p.choices, func(id int64, _ *taskview.Choices) bool { return m.board.Tasks[id] == nil })
@@ -124,10 +128,12 @@ func (p *tasksPane) draw(m *model, width, height int) []styled.Line {
 	var detail *taskview.Detail
 	rows := p.Arrange(layout.Content{
 		Name:      "Tasks",
-		ListWidth: min(max(31, width*8/25), 48),
+		ListWidth: min(width*3/10, 48),
+		ListRows:  height / 4,
 		Empty:     func(pg *layout.Page) { welcome(pg, &m.board) },
 		Detail: func(pg *layout.Page) {
 			t := m.selected()
+			p.drawn = t
 			detail = &taskview.Detail{Page: pg, Frame: &m.frame, Board: &m.board, Task: t, Choices: p.choicesOf(t), Record: p.record.of(t)}
 			m.shown = detail.Choices.Shown()
 			p.Pager.TurnTo(m.shown)
@@ -144,14 +150,15 @@ func welcome(pg *layout.Page, b *taskview.Board) {
 		pg.Paragraph(styled.Muted("Starting…"))
 		return
 	}
-	pg.Item(layout.Good(""), styled.Bold(themes.Text, "No fix is waiting."))
+	pg.Paragraph(styled.Bold(themes.Text, "No fix is waiting."))
 	taskview.WriteBadProbes(pg, taskview.BadProbes(b.Status.Probes))
 	pg.BlankLine()
 	if len(b.Status.Watching) > 0 {
 		pg.Paragraph(styled.Cat(styled.Muted("Watching "), styled.Text(strings.Join(b.Status.Watching, ", ")), styled.Muted(" in "+b.Status.Root)))
 		pg.BlankLine()
 	}
-	pg.Paragraph(styled.Text("Change a contract, or save a file with a bracket missing: the fix appears here for you to approve."))
+	writeChecks(pg, b)
+	pg.Paragraph(styled.Text("When a save breaks something, its fix appears here for you to approve."))
 	pg.BlankLine()
 	for _, group := range keyTable() {
 		for _, b := range group.bindings {

@@ -17,20 +17,54 @@ func TestATaskRowSaysWhatCameOfIt(t *testing.T) {
 		return t
 	}
 	standing := ended(waiting(1, "api", personsDiff), task.Reverted)
-	gone := standing
-	gone.Standing = false
 	for want, sample := range map[string]task.Task{
 		`▸ extra ")" needs you`: slip,
 		"✓ api by hand":         applied(task.ByHand),
 		"✓ api unverified":      applied(task.ByHand, task.Unverified),
 		"✕ api reverted":        standing,
-		"– api reverted":        gone,
 	} {
 		var board taskview.Board
 		board.Apply(boardOf(sample))
-		row := taskview.Tree(&board, func(...string) bool { return true })[1].Draw(60)
+		row := taskview.Tree(&board, func(...string) bool { return true }, false)[1].Draw(60)
 		if got := strings.Join(strings.Fields(row.String())[1:], " "); got != want {
 			t.Errorf("the row is %q, want %q", got, want)
 		}
 	}
+}
+
+func TestATaskLeavesTheListOnceItsFindingHasGone(t *testing.T) {
+	for _, state := range []task.State{task.Reverted, task.Failed, task.Rejected, task.Stale, task.Undone} {
+		old := ended(waiting(1, "api", personsDiff), state)
+		withConsole(t, boardOf(old), func(c *console) {
+			c.sees(string(state))
+			old.Standing = false
+			c.change(old)
+			c.sees("No fix is waiting", "✓ passing")
+		})
+	}
+}
+
+func TestAFailureThatWasAskedForStaysToBeRead(t *testing.T) {
+	whole := node(1, "the whole cascade", task.Failed)
+	whole.Asked, whole.Reason = true, "there is no sandbox"
+	withConsole(t, boardOf(whole), func(c *console) { c.sees("there is no sandbox") })
+}
+
+func TestANodeHasOneRow(t *testing.T) {
+	routes, page := ended(waiting(1, "api", personsDiff), task.Reverted), node(2, "table", task.Queued)
+	routes.Key, routes.Then = "node:api", []task.Follower{{Node: "table"}, {Node: "sdk"}}
+	page.Group, page.Blocked = "api/swagger.json  +age", "it waits for api"
+	withConsole(t, boardOf(routes, page), func(c *console) {
+		c.resize(160, 30)
+		c.sees("⊘ table", "· sdk")
+		c.lacks("· table")
+
+		c.press("j")
+		c.isOn(1)
+		again := node(3, "api", task.Queued)
+		again.Key, again.Group, again.Blocked, routes.Standing = routes.Key, "db/schema.json  +born", "it owns nothing", false
+		c.change(routes, again)
+		c.lacks("reverted")
+		c.isOn(3)
+	})
 }

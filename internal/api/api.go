@@ -49,8 +49,13 @@ type Status struct {
 	// Notices are standing troubles, such as a failed notification or a skipped file.
 	Notices []string     `json:"notices,omitempty"`
 	Probes  []task.Probe `json:"probes,omitempty"`
-	// Checks are the states of types, lint and tests, in the form of probes.
+	// Checks are the states of types, lint and tests, in the form of probes. Detail names the tools, or says why there are none.
 	Checks []task.Probe `json:"checks,omitempty"`
+	// OldFailures counts those that the checks find on the base too. They leave a check OK.
+	OldFailures int `json:"oldFailures,omitempty"`
+	// CheckedFiles and SkippedFiles count the source files that have a verdict on their syntax, and those that have none.
+	CheckedFiles int `json:"checkedFiles,omitempty"`
+	SkippedFiles int `json:"skippedFiles,omitempty"`
 }
 
 // Op names a command.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -78,11 +79,14 @@ func (a *App) showChecks() {
 	defer a.showing.Unlock()
 	var checks []task.Probe
 	var notices []string
+	old := 0
 	for _, job := range a.monitored {
-		state := task.Probe{Name: job.Deps().Check, State: task.Off, Short: "off"}
+		state := task.Probe{Name: job.Deps().Check, State: task.Off, Short: "off", Detail: "repair.watch leaves it out"}
 		if job.Watched() {
 			status := job.Status()
 			state.State, state.Short = summarize(status)
+			state.Detail = cmp.Or(strings.Join(status.Tools, ", "), noTool(state.Name))
+			old += len(status.Old)
 			if job.Deps().Untrusted == nil {
 				notices = append(notices, a.checkNotices(job.Deps().Check, status)...)
 			} else if len(status.Tools) > 0 { // which has a notice already
@@ -94,9 +98,13 @@ func (a *App) showChecks() {
 	if a.options.Role != Command { // which is told with each search
 		a.notice("checks", notices...)
 	}
-	if !reflect.DeepEqual(checks, a.Status().Checks) {
-		a.board.SetStatus(func(s *api.Status) { s.Checks = checks })
+	if shown := a.Status(); !reflect.DeepEqual(checks, shown.Checks) || old != shown.OldFailures {
+		a.board.SetStatus(func(s *api.Status) { s.Checks, s.OldFailures = checks, old })
 	}
+}
+
+func noTool(check string) string {
+	return "the project has no tool for it; set " + config.GateKey(check) + " to add one"
 }
 
 // summarize is green only if every tool has a verdict on every file, and no error is new.
@@ -215,7 +223,7 @@ func (p *Project) checkMonitored(ctx context.Context, options CheckOptions, repo
 		}
 		report.NoVerdict = append(report.NoVerdict, p.checkNotices(job.Deps().Check, status)...)
 		if len(status.Tools) == 0 {
-			report.Notices = append(report.Notices, job.Deps().Check+": the project has no tool for it; set "+config.GateKey(job.Deps().Check)+" to add one")
+			report.Notices = append(report.Notices, job.Deps().Check+": "+noTool(job.Deps().Check))
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func (a *App) afterSearch(kind task.Kind, err error) {
 	}
 	watching := slices.Concat(count(len(a.contracts.Contracts()), "contract"), checked, count(logs, "log"))
 	if !slices.Equal(watching, a.Status().Watching) {
-		a.board.SetStatus(func(s *api.Status) { s.Watching = watching })
+		a.board.SetStatus(func(s *api.Status) { s.Watching, s.CheckedFiles, s.SkippedFiles = watching, sources, len(skipped) })
 	}
 }
 

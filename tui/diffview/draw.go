@@ -36,9 +36,7 @@ func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
 }
 
 func (v *View) fileRow(f file) styled.Line {
-	counts := styled.Join(" ", styled.Muted(f.note),
-		styled.As(themes.Good, fmt.Sprint("+", f.added)), styled.As(themes.Bad, fmt.Sprint("−", f.removed)))
-	name := styled.Bold(themes.Text, f.path)
+	name, counts := styled.Bold(themes.Text, f.path), f.counts()
 	if f.group != "" {
 		name = styled.Cat(styled.Bold(themes.Accent, f.group), styled.Muted(" › "), name)
 	}

@@ -10,7 +10,7 @@ const (
 	// splitFrom is the width at which old and new fit side by side.
 	splitFrom = 140
 	// roomyFrom is the width that can spare two line numbers, and a second row for an unchanged line.
-	roomyFrom = 64
+	roomyFrom = 96
 )
 
 // View is a diff laid out for one width.

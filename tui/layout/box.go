@@ -11,8 +11,11 @@ import (
 	"mechanic/tui/styled"
 )
 
-// sideBySideFrom is the narrowest terminal that holds a list beside its detail.
-const sideBySideFrom = 80
+// sideBySideFrom is the narrowest terminal that holds a list beside 80 columns of detail.
+const sideBySideFrom = 120
+
+// Stacks reports whether a terminal is so narrow that a list goes above its detail.
+func Stacks(width int) bool { return width < sideBySideFrom }
 
 // Box is the room for one panel. A bare box has only a top border, to save rows in a small terminal.
 type Box struct {
@@ -22,7 +25,7 @@ type Box struct {
 
 // WholeBox fills the body of the screen.
 func WholeBox(width, height int) Box {
-	return Box{width, height, width < sideBySideFrom || height < 8}
+	return Box{width, height, Stacks(width) || height < 8}
 }
 
 func (b Box) innerWidth() int {
@@ -41,8 +44,8 @@ func (b Box) innerHeight() int {
 
 // Page starts a page that fits the box, between margins.
 func (b Box) Page(title styled.Line) *Page {
-	const trim, scrollNote = 8, 14 // columns; a bare box has its scroll note in the top border
-	pg := &Page{Width: max(1, b.innerWidth()-2), Title: title, TitleRoom: b.innerWidth() - trim}
+	const trim, scrollNote = 8, 18 // columns; a bare box has its scroll note in the top border
+	pg := &Page{Width: max(1, b.innerWidth()-2), Height: b.innerHeight(), Title: title, TitleRoom: b.innerWidth() - trim}
 	if b.bare {
 		pg.TitleRoom -= scrollNote
 	}

@@ -123,12 +123,13 @@ func (b *Browser) Matches(texts ...string) bool {
 // Content is what a pane puts in its browser.
 type Content struct {
 	Name      string
-	ListWidth int
+	ListWidth int // beside the detail
+	ListRows  int // at most, above the detail
 	Detail    func(*Page)
 	Empty     func(*Page) // in place of both, when there are no rows
 }
 
-// Arrange draws the list beside the detail, or above it in a small terminal.
+// Arrange draws the list beside the detail, or above it in a narrow terminal.
 func (b *Browser) Arrange(c Content, width, height int) []styled.Line {
 	whole, title := WholeBox(width, height), styled.Bold(themes.Text, c.Name)
 	if b.Filter != "" {
@@ -152,7 +153,7 @@ func (b *Browser) Arrange(c Content, width, height int) []styled.Line {
 	case b.Zoomed:
 		return paged(whole, c.Detail)
 	case whole.bare:
-		top := min(len(b.List.rows)+1, height/3)
+		top := min(min(len(b.List.rows), c.ListRows)+1, height/2)
 		return append(listed(Box{width, top, true}), paged(Box{width, height - top, true}, c.Detail)...)
 	}
 	left, right := listed(Box{c.ListWidth, height, false}), paged(Box{width - c.ListWidth, height, false}, c.Detail)

@@ -7,11 +7,11 @@ import (
 
 // Page is a long text whose rows are made only when they are on screen.
 type Page struct {
-	Width       int
-	Title, Note styled.Line // for the top border
-	TitleRoom   int         // how many columns those two can share
-	blocks      []Block
-	Rows        int
+	Width, Height int         // of its box
+	Title, Note   styled.Line // for the top border
+	TitleRoom     int         // how many columns those two can share
+	blocks        []Block
+	Rows          int
 	// Focus is the row to show at the top, until the user scrolls.
 	Focus int
 	// KeyRows is the rows that matter most. The page scrolls past Focus to show as many of them as fit.
@@ -142,7 +142,11 @@ func (p *Pager) draw(pg *Page, height int) []styled.Line {
 	// Scrolling to the end of a growing page resumes following it.
 	p.scrolled = p.scrolled && (pg.Focus != Far || p.top < p.total-p.Height)
 	if !p.scrolled {
-		p.top = max(pg.Focus, min(pg.KeyRows.From, pg.KeyRows.To+1-p.Height))
+		p.top = pg.Focus
+		if p.top <= p.Height/3 { // So little comes before it that both fit.
+			p.top = 0
+		}
+		p.top = max(p.top, min(pg.KeyRows.From, pg.KeyRows.To+1-p.Height))
 	}
 	p.top = max(0, min(p.top, p.total-p.Height))
 	return Margin(append(pg.window(p.top, p.Height), foot...))
@@ -152,7 +156,7 @@ func (p *Pager) draw(pg *Page, height int) []styled.Line {
 func (p *Pager) Panel(pg *Page, b Box) []styled.Line {
 	rows := p.draw(pg, b.innerHeight())
 	more := overflow(p.top, p.Height, p.total)
-	if p.top+p.Height < p.total && !b.bare { // The arrows move the list, so name the key that scrolls the page.
+	if p.top+p.Height < p.total && b.width >= 60 { // The arrows move the list, so name the key that scrolls the page.
 		more = styled.Cat(more, styled.Muted(" · pgdn"))
 	}
 	if file := pg.headingAt(p.top); file != "" {

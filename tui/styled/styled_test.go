@@ -29,3 +29,21 @@ func TestLinesKeepToTheirWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordIsSplitOnlyIfNoRowCanHoldIt(t *testing.T) {
+	for text, want := range map[string]string{
+		"a = withoutTrailingSlash;":    "a = |withoutTrailingSlash|;",
+		"this.props.currentUserName":   "this.props.|currentUserName",
+		"        configurationValue":   "        |configurationValue",
+		"x=größenänderung_größe":       "x=|größenänderung_größe",
+		"a " + strings.Repeat("b", 21): "a " + strings.Repeat("b", 18) + "|bbb",
+	} {
+		var rows []string
+		for _, row := range Text(text).Wrap(20) {
+			rows = append(rows, row.String())
+		}
+		if got := strings.Join(rows, "|"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package styled
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -41,8 +42,8 @@ func (s Style) Paragraphs(text string, width int) []Line {
 	return rows
 }
 
-// Break returns how many bytes of text go on a row of width columns: up to a
-// space or punctuation if one is near the end, and always at least one character.
+// Break returns how many bytes of text go on a row of width columns: up to a space or
+// punctuation if one is near the end, else up to the last whole word, and always at least one character.
 func Break(text string, width int) int {
 	n := fitting(text, width)
 	switch {
@@ -59,7 +60,24 @@ func Break(text string, width int) int {
 			return stop + 1
 		}
 	}
-	return n
+	return wordStart(text, n, width)
+}
+
+// wordStart moves a break at n to the start of the word that it would split, unless no row could hold that word.
+func wordStart(text string, n, width int) int {
+	before := strings.TrimRightFunc(text[:n], inWord)
+	word := text[len(before):]
+	end := fitting(word, width)
+	next, _ := utf8.DecodeRuneInString(word[end:])
+	tooLong := inWord(next) && strings.TrimLeftFunc(word[:end], inWord) == ""
+	if split, _ := utf8.DecodeRuneInString(text[n:]); !inWord(split) || tooLong || before == "" {
+		return n
+	}
+	return len(before)
+}
+
+func inWord(r rune) bool {
+	return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }
 
 // fitting returns how many bytes of text fit in width columns. It reads no further than that.

@@ -33,28 +33,18 @@ func (d *Detail) attempt(a *task.Attempt) {
 	mayRecheck := a == d.Task.LastFailed() && d.Task.Standing && d.Task.State != task.Undone
 	if whole || mayRecheck {
 		d.BlankLine()
-		top := d.Next()
-		if view := d.diff(a.Diff, diffview.Marks{}); latest && a.Outcome == task.Kept && view.Hunks() > 0 {
-			d.KeyRows = changedRows(view, 0, top)
+		if diff := d.diff(a.Diff, diffview.Marks{}); latest && a.Outcome == task.Kept && diff.Hunks() > 0 {
+			d.KeyRows = diff.opening()
 		}
 		d.BlankLine()
-		d.Add(d.checks(a.Results())...)
+		pending := notRun
+		if a.Outcome == task.Approved {
+			pending = toRun
+		}
+		d.Add(d.checks(a.Results(), pending)...)
 		d.reviews(a)
 		d.BlankLine()
 	}
-}
-
-func (d *Detail) diff(unified string, marks diffview.Marks) *diffview.View {
-	view := d.Frame.Diff(unified, d.Width)
-	row := func(i int) styled.Line { return view.Row(i, marks, &d.Frame.Colours) }
-	d.AddBlock(layout.Block{Rows: view.Len(), Row: row, HeadingAt: view.FileAt})
-	return view
-}
-
-// changedRows finds a hunk's changed rows on a page where its diff begins at top.
-func changedRows(view *diffview.View, hunk, top int) layout.Span {
-	from, to := view.ChangeRows(hunk)
-	return layout.Span{From: top + from, To: top + to}
 }
 
 // nameOf calls a diff a candidate if it is one of several in its attempt.
@@ -198,28 +188,33 @@ func (d *Detail) problems(checks []task.Check, whole bool) {
 	}
 }
 
+// The labels of the checks that have no result, before an attempt ends and after.
+const toRun, notRun = "to run:", "not run:"
+
 // checks omits the reasons for skipped checks if they would crowd the diff. The full record always has them.
-func (d *Detail) checks(checks []task.Check) []styled.Line {
-	if rows := checkRows(checks, d.Width, true); len(rows) <= 3 || d.Record != nil {
+func (d *Detail) checks(checks []task.Check, pending string) []styled.Line {
+	if rows := checkRows(checks, pending, d.Width, true); len(rows) <= max(1, d.Height/12) || d.Record != nil {
 		return rows
 	}
-	return checkRows(checks, d.Width, false)
+	return checkRows(checks, pending, d.Width, false)
 }
 
-// checkRows lists checks across the page. One that has yet to run shows what it will run.
-func checkRows(checks []task.Check, width int, reasons bool) []styled.Line {
-	var items []styled.Line
+// checkRows lists results across the page, and then, under a label, the commands that have none.
+func checkRows(checks []task.Check, pending string, width int, reasons bool) []styled.Line {
+	var results, commands []styled.Line
 	for _, c := range checks {
 		m, name := checkBadge(c.Status), styled.Muted(layout.OneLine(c.Name))
 		switch {
 		case c.Name == task.Rehearsal && c.Status == task.NotRun:
 			m, name = layout.Busy(""), styled.Muted("rehearsing…")
 		case c.Status == task.NotRun:
-			name = styled.Muted(layout.OneLine(cmp.Or(c.Command, c.Name))).Cut(width - 2) // The diff needs the rows more.
+			commands = append(commands, styled.Muted(pending+" "+layout.OneLine(cmp.Or(c.Command, c.Name))).Cut(width)) // The diff needs the rows more.
+			pending = m.Symbol
+			continue
 		case c.Status == task.Skip && reasons:
 			m.Word = strings.TrimSuffix("skipped: "+layout.OneLine(c.Summary), ": ")
 		}
-		items = append(items, styled.Join(" ", m.Glyph(), name, m.Label()))
+		results = append(results, styled.Join(" ", m.Glyph(), name, m.Label()))
 	}
-	return styled.Flow(items, "  ", width)
+	return styled.Flow(append(results, commands...), "  ", width)
 }

@@ -91,8 +91,3 @@ func TitleOf(t *task.Task) string {
 	}
 	return layout.OneLine(cmp.Or(t.Title, t.Node, t.Message))
 }
-
-// obsolete reports whether a task in the checkout failed, and its finding has since gone or passed to another task.
-func obsolete(t *task.Task) bool {
-	return (t.State == task.Reverted || t.State == task.Failed) && !t.InView() && !t.OnBranch()
-}

@@ -20,6 +20,8 @@ type Board struct {
 	Live     []task.Live
 	// Marked holds the decisions that the user has marked, to make together.
 	Marked map[int64]Decision
+
+	currentNodes map[string]bool // those that a task stands for
 }
 
 // Apply takes in one update.
@@ -35,17 +37,23 @@ func (b *Board) Apply(u api.Update) {
 	}
 	for _, t := range u.Tasks {
 		b.Tasks[t.ID] = &t
+		if obsolete(&t) {
+			delete(b.Tasks, t.ID)
+		}
 	}
 	for _, id := range u.Gone {
 		delete(b.Tasks, id)
 	}
-	b.Children, b.Waiting = map[int64][]*task.Task{}, 0
+	b.Children, b.currentNodes, b.Waiting = map[int64][]*task.Task{}, map[string]bool{}, 0
 	for _, id := range slices.Sorted(maps.Keys(b.Tasks)) {
 		t, parent := b.Tasks[id], int64(0)
 		if b.parent(t) != nil {
 			parent = t.Parent
 		}
 		b.Children[parent] = append(b.Children[parent], t)
+		if t.Current() {
+			b.currentNodes[t.Node] = true
+		}
 		if AwaitsDecision(t) {
 			b.Waiting++
 		}
@@ -57,6 +65,22 @@ func (b *Board) Apply(u api.Update) {
 	}
 	// A mark is for the diff that was on screen.
 	maps.DeleteFunc(b.Marked, func(id int64, d Decision) bool { return b.Tasks[id] == nil || DecisionOf(b.Tasks[id]) != d })
+}
+
+// obsolete reports whether a task changed nothing, and its finding has since gone or passed to another
+// task. Only the history shows it. One that was asked for had no finding to lose, and stays to be read.
+func obsolete(t *task.Task) bool {
+	return !t.InView() && !t.State.Succeeded() && !t.OnBranch() && !t.Asked
+}
+
+// Successor returns the row key of the task that now stands for another's finding, or nil.
+func (b *Board) Successor(of *task.Task) any {
+	for _, t := range b.Tasks {
+		if t.Current() && t.Kind == of.Kind && t.Key == of.Key {
+			return t.ID
+		}
+	}
+	return nil
 }
 
 // ByKey returns the task that a row of the tree shows, or nil.

@@ -40,8 +40,8 @@ func (d *Detail) Write() {
 
 func (d *Detail) heading() {
 	t := d.Task
-	d.Title, d.Note = styled.Bold(themes.Text, TitleOf(t)), styled.Muted(fmt.Sprint("#", t.ID))
-	if a := t.Last(); a != nil && a.Tries > 1 && t.State == task.Waiting {
+	d.Title, d.Note = styled.Bold(themes.Text, TitleOf(t)), styled.Muted(fmt.Sprint("task ", t.ID))
+	if a := t.Last(); a != nil && a.Tries > 1 && t.State == task.Waiting && isRetry(t, a) {
 		// A retry allows more attempts, and their numbers continue.
 		d.Note = styled.Muted(fmt.Sprintf("attempt %d of %d", a.Number, a.Number+a.Tries-a.Try))
 		if a.Candidate > 1 {
@@ -61,10 +61,16 @@ func (d *Detail) heading() {
 	}
 }
 
+// isRetry reports whether an earlier attempt was made at the same step.
+func isRetry(t *task.Task, a *task.Attempt) bool {
+	before := t.Attempt(a.Number - 1)
+	return before != nil && before.Step == a.Step
+}
+
 // steps shows each stage with its attempts. A task of one step needs no heading for it.
 func (d *Detail) steps() {
 	t := d.Task
-	staged := t.OnBranch() || len(t.Steps) > 1 || t.PendingAction() != nil
+	staged := len(t.Steps) > 1 || t.PendingAction() != nil || t.OnBranch() && PendingAttempt(t) == nil
 	attemptsOf := func(wanted func(step string) bool) {
 		for i := range t.Attempts {
 			if wanted(t.Attempts[i].Step) {
@@ -92,7 +98,11 @@ func (d *Detail) step(step *task.Step) {
 	case (step.Status == task.StepRunning || step.Status == task.StepWaiting) && !d.Task.State.Open():
 		badge = layout.Skipped("")
 	}
-	d.Item(badge, styled.Join("  ", styled.Bold(themes.Text, step.Name), styled.Text(layout.OneLine(step.Note))))
+	note := styled.Text(layout.OneLine(step.Note))
+	if PendingAttempt(d.Task) != nil && step.Note == d.Task.Reason { // The page's footer has it.
+		note = nil
+	}
+	d.Item(badge, styled.Join("  ", styled.Bold(themes.Text, step.Name), note))
 	d.Indent(2, d.Frame.Markdown(step.Detail, d.Width-2))
 	if step == d.Task.PendingAction() {
 		d.Focus, d.DecisionRows = from, layout.Span{From: from, To: d.Rows}
@@ -137,9 +147,6 @@ func (d *Detail) nextSteps() {
 	t := d.Task
 	if a := t.Last(); d.Choices != nil && t.InView() && a != nil && a.By == task.Person && a.Outcome == task.Refused {
 		d.Footer = append(d.Footer, styled.Cat(styled.Space(2), layout.Hint("e", "carries on from your draft")))
-	}
-	if d.Choices != nil && obsolete(t) {
-		d.Footer = append(d.Footer, styled.Muted("  Nothing is left to decide here."))
 	}
 	if t.Backup != "" && !strings.Contains(t.Reason, t.Backup) {
 		d.Footer = append(d.Footer, styled.Hang(styled.Space(2), styled.Text("The originals are in "+t.Backup), d.Width)...)
@@ -190,7 +197,8 @@ func (d *Detail) finding() {
 	if t.Kind == task.Log && d.Record == nil {
 		detail = shortTrace(detail, d.Board.Status.Root)
 	}
-	if t.File != "" && t.Line > 0 && !strings.Contains(detail, "\n"+place+"\n") { // Node's trace opens with it.
+	quoted := strings.Contains(detail, "\n"+place+"\n") || strings.Contains(detail, "\n"+place+":") // by a trace or a compiler
+	if t.File != "" && t.Line > 0 && !quoted {
 		if t.Column > 0 {
 			place += fmt.Sprint(":", t.Column)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mechanic/internal/task"
 	"mechanic/themes"
@@ -35,9 +36,10 @@ func DecisionOf(t *task.Task) Decision {
 // Choices is what the user has picked in a diff that waits for approval.
 type Choices struct {
 	Decision Decision
-	Option   int // 0 is the attempt's own diff, and the rest are its alternatives
-	Hunks    int // as last drawn
-	Hunk     int // the marked one
+	Option   int  // 0 is the attempt's own diff, and the rest are its alternatives
+	Hunks    int  // as last drawn
+	Hunk     int  // the marked one
+	Picking  bool // the user has marked or skipped a hunk, so the page follows the mark
 	Skipped  map[int]bool
 }
 
@@ -69,7 +71,7 @@ func (d *Detail) proposal(a *task.Attempt) {
 	d.reviews(a)
 	option.Checks = a.Checks // the plan is the same for each
 	d.problems(option.Results(), true)
-	d.Add(styled.Flow(proposalNotes(a, c), " · ", d.Width)...)
+	d.Add(styled.Flow(proposalNotes(d.Task, a, c), " · ", d.Width)...)
 	d.Paragraph(styled.Muted(layout.OneLine(a.Reason)))
 	d.DecisionRows.From, d.KeyRows = d.Next(), layout.Span{From: d.Next(), To: d.Next() + 1}
 	switch {
@@ -78,43 +80,46 @@ func (d *Detail) proposal(a *task.Attempt) {
 	case option.Diff == "":
 		d.Paragraph(styled.Cat(styled.Bold(themes.Text, "No edit is needed."), styled.Muted(" Approve to check the files as they are.")))
 	default:
-		view := d.diff(option.Diff, diffview.Marks{Choosing: true, Current: c.Hunk, Skipped: c.Skipped})
-		d.focusHunk(view)
+		d.focusHunk(d.diff(option.Diff, diffview.Marks{Choosing: true, Current: c.Hunk, Skipped: c.Skipped}))
 	}
 	d.DecisionRows.To = d.Rows
-	d.Footer = d.checks(option.Results())
+	d.Footer = d.checks(option.Results(), toRun)
 	if n := len(c.Skipped); n > 0 {
 		d.Footer = append(d.Footer, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, c.Hunks)))
 	}
 }
 
 // proposalNotes gives the author, summary and doubts of an attempt. The model is not named as the author.
-func proposalNotes(a *task.Attempt, c *Choices) []styled.Line {
-	notes := []styled.Line{authorOf(a), styled.Text(layout.OneLine(c.Chosen(a).Summary))}
-	if warning := cmp.Or(c.Chosen(a).Flag, a.Doubt); warning != "" {
+// It leaves out what the task's message or reason says already, since the diff needs the rows.
+func proposalNotes(t *task.Task, a *task.Attempt, c *Choices) []styled.Line {
+	notes, option := []styled.Line{authorOf(a)}, c.Chosen(a)
+	if !strings.HasSuffix(t.Message, option.Summary) {
+		notes = append(notes, styled.Text(layout.OneLine(option.Summary)))
+	}
+	if warning := cmp.Or(option.Flag, a.Doubt); !strings.Contains(t.Reason, warning) {
 		notes = append(notes, styled.As(themes.Warn, layout.OneLine(warning)))
-	} else if a.By == task.Rule && !a.Sure && !a.Provable {
+	} else if warning == "" && a.By == task.Rule && !a.Sure && !a.Provable {
 		notes = append(notes, styled.As(themes.Warn, "unsure"))
 	}
 	if len(a.Others) > 0 {
 		notes = append(notes, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", c.Option+1, len(a.Others)+1)))
 	}
 	notes = slices.DeleteFunc(notes, func(part styled.Line) bool { return len(part) == 0 })
-	if a.Number > 1 && len(notes) > 0 {
+	if isRetry(t, a) && len(notes) > 0 {
 		notes[0] = styled.Cat(layout.Waiting("").Glyph(), styled.Text(" "+nameOf(a)+"  "), notes[0])
 	}
 	return notes
 }
 
 // focusHunk scrolls to the marked hunk's changed rows. Seeing only context rows does not count as seeing the diff.
-func (d *Detail) focusHunk(view *diffview.View) {
-	c, top := d.Choices, d.DecisionRows.From
-	c.Hunks = view.Hunks()
+func (d *Detail) focusHunk(diff placedDiff) {
+	c := d.Choices
+	c.Hunks = diff.Hunks()
 	if c.Hunks == 0 {
 		return
 	}
-	if c.Hunk > 0 {
-		d.Focus = top + view.HunkRow(c.Hunk)
+	d.DecisionRows.From, d.KeyRows = diff.changedRows(0).From, diff.opening()
+	if c.Picking {
+		d.Focus, d.KeyRows = diff.top+diff.HunkRow(c.Hunk), diff.changedRows(c.Hunk)
 	}
-	d.DecisionRows.From, d.KeyRows = changedRows(view, 0, top).From, changedRows(view, c.Hunk, top)
 }

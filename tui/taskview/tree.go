@@ -20,7 +20,8 @@ type treeNode struct {
 }
 
 // Tree lists the board's tasks under their headings, the newest heading first.
-func Tree(b *Board, matches func(...string) bool) []layout.Row {
+// A dense tree has no blank rows, and a heading with one task shares that task's row.
+func Tree(b *Board, matches func(...string) bool, dense bool) []layout.Row {
 	var order []string
 	groups := map[string][]treeNode{}
 	for _, t := range slices.Backward(b.Children[0]) {
@@ -34,7 +35,13 @@ func Tree(b *Board, matches func(...string) bool) []layout.Row {
 	}
 	var rows []layout.Row
 	for i, name := range order {
-		if i > 0 {
+		if only := groups[name][0]; dense && len(groups[name]) == 1 && len(only.children) == 0 {
+			rows = append(rows, layout.Row{Key: only.key, Draw: func(width int) styled.Line {
+				return only.draw(nil, heading(name, width*2/5), width)
+			}})
+			continue
+		}
+		if i > 0 && !dense {
 			rows = append(rows, layout.Row{Draw: func(int) styled.Line { return nil }})
 		}
 		rows = append(rows, layout.Row{Draw: func(width int) styled.Line { return heading(name, width) }})
@@ -49,8 +56,6 @@ func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, boo
 	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking}
 	if _, marked := b.Marked[t.ID]; marked {
 		node.Badge = layout.NewBadge("■", "marked", themes.Accent)
-	} else if obsolete(t) {
-		node.Badge = layout.Skipped(node.Badge.Word)
 	}
 	for _, child := range b.Children[t.ID] {
 		if below, ok := NodeOf(b, child, matches); ok {
@@ -61,19 +66,20 @@ func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, boo
 		return node, len(node.children) > 0
 	}
 	// After a success, each next step is already a task or is not needed.
-	if !t.State.Succeeded() {
-		node.children = append(node.children, followerNodes(t.Then, b.Children[t.ID], !t.State.Open())...)
+	if t.Current() {
+		node.children = append(node.children, followerNodes(b, t.Then, !t.State.Open())...)
 	}
 	return node, true
 }
 
-func followerNodes(then []task.Follower, begun []*task.Task, stopped bool) []treeNode {
+// followerNodes leaves out a node that has a task, and so a row, of its own.
+func followerNodes(b *Board, then []task.Follower, stopped bool) []treeNode {
 	var nodes []treeNode
 	for _, f := range then {
-		if slices.ContainsFunc(begun, func(t *task.Task) bool { return t.Node == f.Node }) {
+		if b.currentNodes[f.Node] {
 			continue
 		}
-		node := treeNode{Title: f.Node, Badge: layout.Pending("next"), children: followerNodes(f.Then, nil, stopped)}
+		node := treeNode{Title: f.Node, Badge: layout.Pending("next"), children: followerNodes(b, f.Then, stopped)}
 		if stopped {
 			node.Badge = layout.Pending("stopped")
 		}
@@ -88,22 +94,23 @@ func appendNodes(rows []layout.Row, nodes []treeNode, indent string) []layout.Ro
 		if i == len(nodes)-1 {
 			connector, childIndent = "└─ ", "   "
 		}
-		rows = append(rows, layout.Row{Key: node.key, Draw: func(width int) styled.Line { return node.draw(indent+connector, width) }})
+		rows = append(rows, layout.Row{Key: node.key, Draw: func(width int) styled.Line {
+			// A long cascade would otherwise indent its titles out of sight.
+			return node.draw(styled.As(themes.Border, indent+connector).CutLeft(max(6, width/3)), nil, width)
+		}})
 		rows = appendNodes(rows, node.children, indent+childIndent)
 	}
 	return rows
 }
 
-func (node treeNode) draw(indent string, width int) styled.Line {
+func (node treeNode) draw(indent, group styled.Line, width int) styled.Line {
 	title := styled.Text(node.Title)
 	if node.key == nil {
 		title = styled.Muted(node.Title)
 	} else if node.breaking {
 		title = styled.Join("  ", title, styled.As(themes.Warn, "breaking"))
 	}
-	// A long cascade would otherwise indent its titles out of sight.
-	lines := styled.As(themes.Border, indent).CutLeft(max(6, width/3))
-	return styled.Spread(styled.Cat(lines, node.Badge.Glyph(), styled.Space(1), title), node.Badge.Label(), width)
+	return styled.Spread(styled.Cat(indent, node.Badge.Glyph(), styled.Space(1), styled.Join("  ", group, title)), node.Badge.Label(), width)
 }
 
 // heading shortens a group's path from the left, since the file's name says the most.

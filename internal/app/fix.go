@@ -38,6 +38,8 @@ type FixOptions struct {
 	Warn func(notices []string)
 	// OnSlow is called if the first search takes a while, as a type checker's first pass may.
 	OnSlow func()
+	// OnCap is told how many more tasks were skipped, without being started, for the same reason as the last.
+	OnCap func(more int)
 	// Run sends start, the command that starts t, and sees t to its end. With quit, Fix starts no more.
 	Run func(ctx context.Context, t task.Task, start api.Command) (ended task.Task, quit bool, err error)
 }
@@ -85,6 +87,13 @@ func fixKinds(ctx context.Context, client api.Client, options FixOptions) (done 
 			done = append(done, t)
 			ranKey[string(t.Kind)+t.Key], ranID[t.ID] = true, true
 		}
+		if t.Capped {
+			held := heldWith(t, found.Tasks)
+			for _, t := range held {
+				done, ranKey[string(t.Kind)+t.Key] = append(done, t), true
+			}
+			options.OnCap(len(held))
+		}
 		if t.State != task.Skipped && t.State != task.Proposed {
 			found, err = client.Do(ctx, search)
 		}
@@ -99,6 +108,17 @@ func fixKinds(ctx context.Context, client api.Client, options FixOptions) (done 
 		err = ErrUnchecked
 	}
 	return done, quit, err
+}
+
+// heldWith returns, as skipped, the other tasks that a capped one's limit holds back.
+func heldWith(capped task.Task, tasks []task.Task) (held []task.Task) {
+	for _, t := range tasks {
+		if t.Kind == capped.Kind && t.ID != capped.ID && t.State == task.Queued && t.Blocked == "" && !t.Tried() {
+			t.State, t.Reason = task.Skipped, capped.Reason
+			held = append(held, t)
+		}
+	}
+	return held
 }
 
 // byUrgency goes by kind, and puts last what is blocked, since an earlier task may unblock it.

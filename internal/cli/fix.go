@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"mechanic/internal/api"
@@ -61,7 +62,7 @@ func (e *env) fixCommand() *cobra.Command {
 
 func (e *env) fix(ctx context.Context, options app.FixOptions) error {
 	return e.connected(ctx, func(r *runner) error {
-		options.Run = r.fixOne
+		options.Run, options.OnCap = r.fixOne, r.reportCapped
 		tasks, err := app.Fix(ctx, r.client, options)
 		if len(tasks) == 0 && err == nil {
 			e.say("nothing to fix")
@@ -81,6 +82,12 @@ func (r *runner) fixOne(ctx context.Context, t task.Task, start api.Command) (en
 	}
 	ended, err = r.drive(ctx, start)
 	return ended, r.quit, err
+}
+
+func (r *runner) reportCapped(more int) {
+	if more > 0 && !r.json {
+		r.print("skipped %s more for the same reason; `mechanic check` lists them", humanize.Comma(int64(more)))
+	}
 }
 
 // requestCommand makes a command that asks for one kind of work. Its argument, if it takes one, is an issue's number.

@@ -144,3 +144,8 @@ func (s Later) take(_ context.Context, r *Run) error {
 	}
 	return r.save(store.Change{})
 }
+
+func (s Capped) take(ctx context.Context, r *Run) error {
+	r.task.Capped = true
+	return s.Later.take(ctx, r)
+}

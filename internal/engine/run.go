@@ -127,7 +127,7 @@ func (r *Run) release() {
 // start sets the task running, and gives up the claim when it stops.
 func (r *Run) start(change store.Change) error {
 	t := &r.task
-	t.State, t.Reason, t.Standing, t.RetryAt = task.Running, "", false, time.Time{}
+	t.State, t.Reason, t.Standing, t.Capped, t.RetryAt = task.Running, "", false, false, time.Time{}
 	if err := r.save(change); err != nil {
 		r.release()
 		return err

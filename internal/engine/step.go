@@ -203,6 +203,9 @@ type Later struct {
 	Until  time.Time
 }
 
+// Capped is a Later that holds for every untried task of the kind, so that a command need not start each.
+type Capped struct{ Later }
+
 // End ends the task.
 type End struct {
 	State  task.State

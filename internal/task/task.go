@@ -79,6 +79,8 @@ type Task struct {
 	// and keeps the finding from becoming a new task, until RetryAt if that is set.
 	Standing bool      `json:"standing,omitempty"`
 	RetryAt  time.Time `json:"retryAt,omitzero"`
+	// Capped marks a task that was put off by a limit on its whole run.
+	Capped bool `json:"capped,omitempty"`
 	// Backup is the folder holding the originals of a change that could not be
 	// taken back. The task stays in view until a person dismisses it.
 	Backup string `json:"backup,omitempty"`

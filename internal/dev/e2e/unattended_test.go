@@ -37,6 +37,15 @@ func TestCapAndCooldownHoldAcrossRunsUntilForced(t *testing.T) {
 	Ended(t, p.Tasks(0, "fix", "--yes", "--force"), task.Applied)
 }
 
+func TestFilesPastTheCapAreSummedUp(t *testing.T) {
+	t.Parallel()
+	p := New(t, files{"a.js": slip, "b.js": slip, "c.js": slip, "d.js": slip, "e.js": slip, configFile: `{"repair": {"maxFixesPerRun": 1}}`})
+	p.Run(1, "fix", "--yes").Says("applied a.js", "skipped b.js: this run has reached", "skipped 3 more for the same reason")
+	Ended(t, p.Tasks(1, "fix", "--yes"), task.Applied, task.Skipped, task.Skipped, task.Skipped)
+	p.Tasks(0, "fix", "--yes", "--force")
+	p.Run(0, "check")
+}
+
 func TestVerifyIsShownAsSkippedWhileAnotherFileIsBroken(t *testing.T) {
 	t.Parallel()
 	p := New(t, files{"a.js": slip, "b.js": slip, configFile: `{"repair": {"verify": "node a.js && node b.js"}}`})

@@ -81,8 +81,10 @@ func (l limits) later(t task.Task) engine.Step {
 	case l.inCooldown(t.File):
 		reason := fmt.Sprintf("cooldown: %s rests until %s after its last attempt; --force lifts this", t.File, until.Local().Format("Mon 15:04"))
 		return engine.Later{Reason: reason, Until: until}
-	case l.full != nil:
+	case l.full != nil && t.Kind == task.Log: // Its other tasks may be restarts, which have no cap.
 		return *l.full
+	case l.full != nil:
+		return engine.Capped{Later: *l.full}
 	}
 	return nil
 }

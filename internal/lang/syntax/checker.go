@@ -24,6 +24,7 @@ import (
 type Checker struct {
 	root, cacheDir, sharedDir string
 	cache                     func() *cache
+	problems                  sync.Map // a knownProblem, by path
 	interpreters              *parse.Interpreters
 }
 
@@ -58,7 +59,7 @@ func (c *Checker) Verdict(ctx context.Context, path string, src []byte) (*Proble
 // parseWithNode also has Node compile JavaScript: all of it if thorough, else what shows signs of needing it.
 func (c *Checker) parseWithNode(ctx context.Context, path string, src []byte, thorough bool) (*Problem, error) {
 	return eachPart(path, src, func(l *lang.Language, code []byte) (*Problem, error) {
-		problem, err := parseAs(ctx, c.interpreters, l, path, code)
+		problem, err := c.parseOnce(ctx, l, path, code)
 		if err != nil || l.Loader != lang.JavaScript.Loader {
 			return problem, err
 		}
@@ -72,6 +73,26 @@ func (c *Checker) parseWithNode(ctx context.Context, path string, src []byte, th
 		}
 		return problem, nil
 	})
+}
+
+type knownProblem struct {
+	language *lang.Language
+	code     uint64
+	Problem
+}
+
+// parseOnce is parseAs, but remembers a file's problem if it depends on the code alone. Every
+// search goes through the broken files again, and a fix or a console makes many searches.
+func (c *Checker) parseOnce(ctx context.Context, l *lang.Language, path string, code []byte) (*Problem, error) {
+	last, _ := c.problems.Load(path)
+	if known, ok := last.(knownProblem); ok && known.language == l && known.code == xxhash.Sum64(code) {
+		return &known.Problem, nil
+	}
+	problem, err := parseAs(ctx, c.interpreters, l, path, code)
+	if problem != nil && (l.Consults == "" || l.IsScript()) { // Node is asked only about a script that has passed.
+		c.problems.Store(path, knownProblem{l, xxhash.Sum64(code), *problem})
+	}
+	return problem, err
 }
 
 // With up to fewFiles changed, each gets Node's verdict and is kept as a last good version.

@@ -3,134 +3,94 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"syscall"
-	"time"
+	"strings"
 )
+
+func (b *bench) start() {
+	dir := b.commit(b.project(files{"a.js": "run(1);\n"}))
+	b.race(31, side{name: "git status", try: b.process(dir, 0, "git", "status")},
+		side{name: "--version", try: b.mechanic(dir, 0, "mechanic", "--version")},
+		side{name: "check, one file", try: b.mechanic(dir, 0, "no findings", "check")})
+}
 
 const (
-	rounds     = 15
-	nodeSample = 60 // files given to node --check, whose time is then scaled to the corpus
-	biomeRules = `{"linter": {"rules": {"recommended": false}}, "files": {"includes": ["**", "!contracts.config.json"]}}`
+	jsFile = "0/webpack@5.97.1/lib/Compiler.js"
+	tsFile = "0/rxjs@7.8.1/src/internal/Observable.ts"
 )
 
-// A contender is one whole process to time.
-type contender struct {
-	name    string
-	command []string
-	before  func(round int) error
-	times   []time.Duration
-	cpu     []time.Duration
-	peak    int64 // bytes
-}
-
-func (c *contender) median() time.Duration { return percentile(c.times, 50) }
-
-func (b *bench) check() error {
-	dir, err := b.project("check")
-	if err != nil {
-		return err
-	}
-	peers, err := b.once("peers", func(dir string) error {
-		_, err := output(dir, "npm", "install", "--prefix", ".", "--silent", "oxlint@1.100.0", "@biomejs/biome@2.6.9")
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if err := writeFile(filepath.Join(dir, "biome.json"), []byte(biomeRules)); err != nil {
-		return err
-	}
-	settle()
-
-	bin, check := filepath.Join(peers, "node_modules", ".bin"), []string{b.binary, "-C", dir, "check"}
-	first := &contender{name: "mechanic check, first", command: check, before: func(int) error { return os.RemoveAll(b.stateDir()) }}
-	afterJS := &contender{name: "mechanic check, after one JS edit", command: check, before: editor(dir, webpack, "Compiler.js")}
-	afterTS := &contender{name: "mechanic check, after one TS edit", command: check, before: editor(dir, rxjs, "internal/Observable.ts")}
-	oxlint := &contender{name: "oxlint -A all", command: []string{filepath.Join(bin, "oxlint"), "-A", "all", "."}}
-	biome := &contender{name: "biome lint, rules off", command: []string{filepath.Join(bin, "biome"), "lint", "."}}
-	all := []*contender{first, afterJS, afterTS, oxlint, biome}
-	for round := range rounds { // In turns, so that a busy moment slows them all alike.
-		for _, c := range all {
-			if err := b.time(c, dir, round); err != nil {
-				return err
-			}
+func (b *bench) check() {
+	for _, s := range sizes {
+		dir := b.copyCorpus(s.copies)
+		check := b.mechanic(dir, 0, "no findings", "check")
+		first := side{"check " + s.name + " files, first", check.after(b.forget), "1"}
+		b.race(s.rounds, side{name: "oxlint -A all", try: b.process(dir, 0, b.peer("oxlint"), "-A", "all", ".")},
+			first,
+			side{"  in a second clone", check.after(b.forgetProjects), "0.5"},
+			side{"  after a JS edit", check.after(editor(dir, jsFile)), "0.25"},
+			side{"  after a TS edit", check.after(editor(dir, tsFile)), "0.25"})
+		if s.copies == 1 {
+			save(dir, files{"biome.json": `{"linter": {"rules": {"recommended": false}}}`})
+			first.name = "  first"
+			b.race(5, side{name: "biome lint, no rules", try: b.process(dir, 0, b.peer("biome"), "lint", ".")}, first)
 		}
 	}
-	node, err := b.nodePerFile(dir)
-	if err != nil {
-		return err
-	}
-
-	var rows [][]string
-	for _, c := range append(all, node) {
-		rows = append(rows, []string{c.name, millis(c.median()), millis(percentile(c.times, 1)), millis(percentile(c.cpu, 50)), fmt.Sprintf("%d MB", c.peak/1e6)})
-	}
-	printTable([]string{"whole process", "median", "best", "CPU", "peak memory"}, rows)
-	faster := func(ours, peer *contender, target string) []string {
-		return []string{ours.name, peer.name, fmt.Sprintf("%.2fx", peer.median().Seconds()/ours.median().Seconds()), target}
-	}
-	printTable([]string{"speed of", "against", "ratio", "target"}, [][]string{
-		faster(afterJS, oxlint, "2x"), faster(afterTS, oxlint, "2x"),
-		faster(first, node, "400x"), faster(first, biome, "1x"), faster(first, oxlint, "near 1x"),
-	})
-	return nil
 }
 
-// editor returns a function that adds a line to a file of the corpus.
-func editor(dir string, t tree, name string) func(round int) error {
-	path := filepath.Join(dir, t.from, t.folder, name)
-	return func(round int) error {
-		src, err := os.ReadFile(path)
-		if err != nil {
-			return err
+// forgetProjects deletes each project's own state and keeps what they share, which is what a new clone finds.
+func (b *bench) forgetProjects(int) {
+	for _, db := range need(filepath.Glob(filepath.Join(b.stateDir(), "*", "state.db"))) {
+		must(os.RemoveAll(filepath.Dir(db)))
+	}
+}
+
+// editor returns a function that changes a file's last line.
+func editor(dir, name string) func(n int) {
+	content := read(dir, name)
+	return func(n int) { save(dir, files{name: fmt.Sprintf("%sconst edit%d = 1;\n", content, n)}) }
+}
+
+// A liquidCard is repeated to make a section of a theme.
+const liquidCard = `{%%- for product in collection.products limit: %d -%%}
+  <li class="card{%% if product.available %%} card--in-stock{%% endif %%}">
+    {%% liquid
+      assign price = product.price | money
+      if product.compare_at_price > product.price
+        render 'badge', text: 'Sale'
+      endif
+    %%}
+    <a href="{{ product.url }}">{{ product.title | escape }}</a> {{ price }}
+  </li>
+{%%- endfor -%%}
+`
+
+func (b *bench) liquid() {
+	const parse = `const {toLiquidAST} = require(process.argv[1]), fs = require("fs");
+		for (const name of fs.readdirSync("sections")) toLiquidAST(fs.readFileSync("sections/" + name, "utf8"));`
+	for _, count := range []int{100, 1000} {
+		theme := files{}
+		for i := range count {
+			theme[fmt.Sprintf("sections/s%d.liquid", i)] = strings.Repeat(fmt.Sprintf(liquidCard, i), 10) + "{% schema %}\n{\"name\": \"Cards\"}\n{% endschema %}\n"
 		}
-		return writeFile(path, fmt.Appendf(src, "const edit%d = 1;\n", round))
+		dir := b.commit(b.project(theme))
+		b.race(3, side{name: "liquid-html-parser", try: b.process(dir, 0, "node", "-e", parse, filepath.Join(b.peers(), "@shopify/liquid-html-parser"))},
+			side{name: "check " + comma(count) + " Liquid files, first", try: b.mechanic(dir, 0, "no findings", "check").after(b.forget)})
 	}
 }
 
-func (b *bench) time(c *contender, dir string, round int) error {
-	if c.before != nil {
-		if err := c.before(round); err != nil {
-			return err
+// fix repairs three files, which is all that one unattended run may.
+func (b *bench) fix() {
+	for _, count := range []int{3, 2000} {
+		broken := files{}
+		for i := range count {
+			broken[fmt.Sprintf("src/%d/f%d.js", i/50, i)] = fmt.Sprintf("exports.total = (items) => {\n  return sum(items, %d;\n};\n", i)
 		}
-	}
-	cmd := b.command(dir, c.command[0], c.command[1:]...)
-	start := time.Now()
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%s: %w\n%s", c.name, err, out)
-	}
-	c.times, c.peak = append(c.times, time.Since(start)), max(c.peak, peakMemory(cmd))
-	c.cpu = append(c.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-	return nil
-}
-
-func peakMemory(cmd *exec.Cmd) int64 {
-	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "darwin" {
-		return peak
-	}
-	return peak << 10
-}
-
-func (b *bench) nodePerFile(dir string) (*contender, error) {
-	names, err := filesIn(dir, ".js", ".ts")
-	if err != nil {
-		return nil, err
-	}
-	node := &contender{name: "node --check per file"}
-	for i := 0; i < len(names); i += len(names) / nodeSample {
-		node.command = []string{"node", "--check", names[i]}
-		if filepath.Ext(names[i]) == ".js" {
-			if err := b.time(node, dir, 0); err != nil {
-				return nil, err
-			}
+		dir := b.commit(b.project(broken))
+		reset := func(n int) {
+			b.forget(n)
+			b.process(dir, 0, "git", "checkout", "-q", ".")(n)
 		}
+		b.race(3, side{name: "mechanic check", try: b.mechanic(dir, 1, "syntax", "check").after(reset)},
+			side{name: "fix 3 of " + comma(count) + " broken files", try: b.mechanic(dir, min(count-3, 1), "applied", "fix", "--yes").after(reset)})
 	}
-	node.times = []time.Duration{node.median() * time.Duration(len(names))}
-	node.cpu = []time.Duration{percentile(node.cpu, 50) * time.Duration(len(names))}
-	return node, nil
 }

@@ -56,7 +56,7 @@ func (b *bench) top(from string) (string, error) {
 
 // once returns a folder in the cache, which fill has filled now or in an earlier run.
 func (b *bench) once(name string, fill func(dir string) error) (string, error) {
-	dir := filepath.Join(b.cache, strings.ReplaceAll(name, "/", "-"))
+	dir := filepath.Join(b.cache, strings.NewReplacer("/", "-", " ", "_").Replace(name))
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}

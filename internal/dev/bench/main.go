@@ -1,18 +1,19 @@
-// Command bench measures syntax checking, repair by rule and masking, each figure beside its
-// peer or target and all from one run, since timings from different runs do not compare.
-// It downloads its corpus and peers into the user's cache folder. docs/performance.md
-// has the method.
+// Command bench times each feature beside its peer or its floor, all in one run, since timings
+// from different runs do not compare. The sections that count mistakes run only when named.
+// It downloads its corpus and peers into the user's cache folder. docs/performance.md has the method.
 //
-//	go run ./internal/dev/bench [flags] [check] [console] [types] [tests] [repair] [valid] [secrets]
+//	go run ./internal/dev/bench [flags] [SECTION...]
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 type bench struct {
@@ -24,21 +25,36 @@ type bench struct {
 	slips   int
 	tuning  bool
 	misses  bool
+
+	model  string // a stand-in's address, while a section has one
+	tries  int
+	headed bool // the table of times has its heading
 }
 
-type section struct {
+var sections = []struct {
 	name string
-	run  func(*bench) error
-}
-
-var sections = []section{
-	{"check", (*bench).check},
-	{"console", (*bench).console},
-	{"types", (*bench).types},
-	{"tests", (*bench).tests},
-	{"repair", (*bench).repair},
-	{"valid", (*bench).valid},
-	{"secrets", (*bench).secrets},
+	// A section has one of these: time adds rows to the table of times, and count prints tables of its own.
+	time  func(*bench)
+	count func(*bench) error
+}{
+	{name: "start", time: (*bench).start},
+	{name: "check", time: (*bench).check},
+	{name: "liquid", time: (*bench).liquid},
+	{name: "fix", time: (*bench).fix},
+	{name: "contracts", time: (*bench).contracts},
+	{name: "hook", time: (*bench).hook},
+	{name: "console", time: (*bench).console},
+	{name: "types", time: (*bench).types},
+	{name: "tests", time: (*bench).tests},
+	{name: "logs", time: (*bench).logs},
+	{name: "probes", time: (*bench).probes},
+	{name: "serve", time: (*bench).serve},
+	{name: "issues", time: (*bench).issues},
+	{name: "improve", time: (*bench).improve},
+	{name: "masking", time: (*bench).masking},
+	{name: "repair", count: (*bench).repair},
+	{name: "valid", count: (*bench).valid},
+	{name: "secrets", count: (*bench).secrets},
 }
 
 func main() {
@@ -57,9 +73,13 @@ func main() {
 }
 
 func (b *bench) run(names []string) (err error) {
+	var known []string
+	for _, s := range sections {
+		known = append(known, s.name)
+	}
 	for _, name := range names {
-		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
-			return fmt.Errorf("no section %q: choose from check, console, types, tests, repair, valid and secrets", name)
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("no section %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
 	if b.binary, err = filepath.Abs(b.binary); err != nil {
@@ -69,18 +89,51 @@ func (b *bench) run(names []string) (err error) {
 		return err
 	}
 	b.cache = filepath.Join(b.cache, "mechanic-bench")
+
+	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	for _, s := range sections {
+		if slices.Contains(names, s.name) || len(names) == 0 && s.time != nil {
+			if failed := b.runSection(s.time, s.count); failed != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failed))
+			}
+		}
+	}
+	return err
+}
+
+// runSection gives a section its own scratch folder, and so its own state.
+func (b *bench) runSection(time func(*bench), count func(*bench) error) (err error) {
 	if b.scratch, err = os.MkdirTemp("", "bench"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-
-	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-	for _, s := range sections {
-		if len(names) == 0 || slices.Contains(names, s.name) {
-			if err := s.run(b); err != nil {
-				return fmt.Errorf("%s: %w", s.name, err)
-			}
-		}
+	if count != nil {
+		return count(b)
 	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case failure:
+			err = r.error
+		default:
+			panic(r)
+		}
+	}()
+	time(b)
 	return nil
+}
+
+type failure struct{ error }
+
+// must ends a timed section on an error, as a test's Fatal does. The other sections still run.
+func must(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+// need is must for a call that returns a value too.
+func need[T any](value T, err error) T {
+	must(err)
+	return value
 }

@@ -12,6 +12,21 @@ import (
 	"mechanic/internal/text/secret"
 )
 
+// masking times the masker on the corpus, beside a search for the words that most often mark a secret.
+func (b *bench) masking() {
+	dir, masker := need(b.corpus()), secret.New(filepath.Join(b.scratch, "empty"), nil)
+	var texts []string
+	for _, name := range need(filesIn(dir)) {
+		texts = append(texts, read(dir, name))
+	}
+	b.race(5, side{name: "grep -Ei, four words", try: b.process(dir, 0, "grep", "-rEic", "password|secret|token|key", ".")},
+		side{name: "mask secrets in 11.6 MB", try: call(func() {
+			for _, text := range texts {
+				masker.Mask(text)
+			}
+		})})
+}
+
 // secrets counts the lines of published code that masking changes. Each is taken for a false mask.
 func (b *bench) secrets() error {
 	corpus, err := b.corpus()

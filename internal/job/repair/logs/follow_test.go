@@ -271,3 +271,18 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkBusyLog(b *testing.B) {
+	var text []byte
+	for i := range 2500 {
+		text = fmt.Appendf(text, `2026-03-04T10:11:12.%03[1]dZ INFO GET /api/items/%[1]d 200 in 12 ms
+api-1  | [2026-03-04 10:11:12] debug: cache miss for user:%[1]d, loading from db
+10.0.0.7 - - [04/Mar/2026:10:11:12 +0000] "GET /assets/app-%[1]d.js HTTP/1.1" 200 5120 "-" "Mozilla/5.0"
+{"level":30,"time":1772619072%03[1]d,"pid":41,"hostname":"web","req":{"method":"GET","url":"/cart"},"msg":"request completed"}
+`, i%1000)
+	}
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		findTraces(splitLines(string(text), 0))
+	}
+}

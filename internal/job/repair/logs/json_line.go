@@ -2,10 +2,11 @@ package logs
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // record is the text inside a structured line.
@@ -17,58 +18,98 @@ type record struct {
 // fields are what PM2, Docker, journald, pino, bunyan, winston and Python's JSON loggers
 // call the same few things. An error inside a record has the same shape.
 type fields struct {
-	Message         lenientString `json:"message"`
-	Msg             lenientString `json:"msg"`
-	Stack           lenientString `json:"stack"`
-	ExcInfo         lenientString `json:"exc_info"`
-	Code            lenientString `json:"code"`
-	Time            lenientString `json:"time"`
-	Timestamp       lenientString `json:"timestamp"`
-	AtTimestamp     lenientString `json:"@timestamp"`
-	AppName         lenientString `json:"app_name"`
-	Log             lenientString `json:"log"`
-	Stream          lenientString `json:"stream"`
-	JournalTime     lenientString `json:"__REALTIME_TIMESTAMP"`
-	JournalPID      lenientString `json:"_PID"`
-	Err             *fields
-	Error           *fields
-	Cause           *fields
-	Errors          []*fields
-	AggregateErrors []*fields
+	Message, Msg, Stack, ExcInfo, Code string
+	Time, Timestamp, AtTimestamp       string
+	AppName, Log, Stream               string
+	JournalTime, JournalPID            string
+	Err, Error, Cause                  *fields
+	Errors                             []*fields
 }
 
-// lenientString is a JSON string or number, and empty for anything else.
-type lenientString string
+// read takes the fields of an object, whatever their case, and those of the errors in it down to a depth.
+func (f *fields) read(object gjson.Result, depth int) *fields {
+	if !object.IsObject() || depth == 0 {
+		return nil
+	}
+	for key, value := range object.ForEach {
+		switch name := strings.ToLower(key.Str); name {
+		case "err":
+			f.Err = new(fields).read(value, depth-1)
+		case "error":
+			f.Error = new(fields).read(value, depth-1)
+		case "cause":
+			f.Cause = new(fields).read(value, depth-1)
+		case "errors", "aggregateerrors":
+			for _, each := range value.Array() {
+				f.Errors = append(f.Errors, new(fields).read(each, depth-1))
+			}
+		default:
+			if field := f.named(name); field != nil && value.Type == gjson.String {
+				*field = value.Str
+			} else if field != nil && value.Type == gjson.Number && value.Num >= 0 {
+				*field = value.Raw
+			}
+		}
+	}
+	return f
+}
 
-func (l *lenientString) UnmarshalJSON(data []byte) error {
-	if data[0] >= '0' && data[0] <= '9' {
-		*l = lenientString(data)
-	} else if data[0] == '"' {
-		return json.Unmarshal(data, (*string)(l))
+func (f *fields) named(name string) *string {
+	switch name {
+	case "message":
+		return &f.Message
+	case "msg":
+		return &f.Msg
+	case "stack":
+		return &f.Stack
+	case "exc_info":
+		return &f.ExcInfo
+	case "code":
+		return &f.Code
+	case "time":
+		return &f.Time
+	case "timestamp":
+		return &f.Timestamp
+	case "@timestamp":
+		return &f.AtTimestamp
+	case "app_name":
+		return &f.AppName
+	case "log":
+		return &f.Log
+	case "stream":
+		return &f.Stream
+	case "__realtime_timestamp":
+		return &f.JournalTime
+	case "_pid":
+		return &f.JournalPID
 	}
 	return nil
 }
 
 func parseRecord(text string) (record, bool) {
-	if !strings.HasPrefix(text, "{") || !json.Valid([]byte(text)) {
+	const deepestCause = 32
+	if !strings.HasPrefix(text, "{") || !gjson.Valid(text) {
 		before, trace, ok := quotedTrace(text)
-		return record{text: before + "\n" + trace}, ok
+		if !ok {
+			return record{}, false
+		}
+		return record{text: before + "\n" + trace}, true
 	}
 	var f fields
-	_ = json.Unmarshal([]byte(text), &f) // A field of another type is passed over, and the rest are filled.
-	rec := record{text: f.trace(), stamp: string(cmp.Or(f.Time, f.Timestamp, f.AtTimestamp, f.JournalTime))}
+	f.read(gjson.Parse(text), deepestCause)
+	rec := record{text: f.trace(), stamp: cmp.Or(f.Time, f.Timestamp, f.AtTimestamp, f.JournalTime)}
 	switch {
 	case strings.HasPrefix(rec.text, "goroutine "): // Go's stack lacks the message, which some other field has.
-		rec.text = cmp.Or(goRuntimeError().FindString(text), string(cmp.Or(f.Message, f.Msg))) + "\n" + rec.text
+		rec.text = cmp.Or(goRuntimeError().FindString(text), cmp.Or(f.Message, f.Msg)) + "\n" + rec.text
 	case rec.text != "":
 	case f.AppName != "":
-		rec.text, rec.chunk = string(f.Message), true
+		rec.text, rec.chunk = f.Message, true
 	case f.Stream != "" && f.Log != "":
-		rec.text, rec.label, rec.chunk = string(f.Log), string(f.Stream), true
+		rec.text, rec.label, rec.chunk = f.Log, f.Stream, true
 	case f.JournalTime != "":
-		rec.text, rec.label = string(f.Message)+"\n", string(f.JournalPID)
+		rec.text, rec.label = f.Message+"\n", f.JournalPID
 	default:
-		rec.text = strings.TrimSpace(f.Err.summary() + " " + f.Error.summary() + " " + string(cmp.Or(f.Message, f.Msg)))
+		rec.text = strings.TrimSpace(f.Err.summary() + " " + f.Error.summary() + " " + cmp.Or(f.Message, f.Msg))
 		if _, trace, ok := quotedTrace(text); ok && !strings.Contains(rec.text, strings.TrimSpace(trace)) {
 			rec.text = cmp.Or(goRuntimeError().FindString(text), rec.text) + "\n" + trace
 		}
@@ -82,16 +123,16 @@ func (f *fields) trace() string {
 		return ""
 	}
 	if f.Stack == "" {
-		return cmp.Or(f.Err.trace(), f.Error.trace(), string(f.ExcInfo))
+		return cmp.Or(f.Err.trace(), f.Error.trace(), f.ExcInfo)
 	}
 	var text strings.Builder
-	text.WriteString(strings.TrimRight(string(f.Stack), "\n") + "\n")
-	for _, cause := range slices.Concat([]*fields{f.Cause}, f.Errors, f.AggregateErrors) {
+	text.WriteString(strings.TrimRight(f.Stack, "\n") + "\n")
+	for _, cause := range slices.Concat([]*fields{f.Cause}, f.Errors) {
 		if cause != nil {
 			text.WriteString("caused by: " + cmp.Or(cause.trace(), cause.summary()+"\n"))
 		}
 	}
-	if f.Code != "" && !strings.Contains(text.String(), string(f.Code)) {
+	if f.Code != "" && !strings.Contains(text.String(), f.Code) {
 		fmt.Fprintf(&text, "caused by: code %s\n", f.Code)
 	}
 	return text.String()
@@ -101,5 +142,5 @@ func (f *fields) summary() string {
 	if f == nil {
 		return ""
 	}
-	return strings.TrimSpace(string(f.Code + " " + f.Message))
+	return strings.TrimSpace(f.Code + " " + f.Message)
 }

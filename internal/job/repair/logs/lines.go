@@ -27,13 +27,15 @@ func pattern(expr string) func() *regexp.Regexp {
 
 // splitLines takes text that begins at offset in its log.
 func splitLines(text string, offset int64) []line {
-	var lines []line
+	lines, stamps := make([]line, 0, strings.Count(text, "\n")+1), &stampReader{known: map[string]stampSpan{}}
 	continues := false
 	for raw := range strings.Lines(text) {
 		whole := line{start: offset, end: offset + int64(len(raw)), partial: !strings.HasSuffix(raw, "\n")}
 		offset = whole.end
-		// A writer that keeps its offset across a truncation leaves a run of zeros.
-		whole.text, whole.stamp, whole.label = stripPrefixes(raw[strings.LastIndexByte(raw, 0)+1:])
+		if strings.IndexByte(raw, 0) >= 0 { // A writer that keeps its offset across a truncation leaves a run of zeros.
+			raw = raw[strings.LastIndexByte(raw, 0)+1:]
+		}
+		whole.text, whole.stamp, whole.label = stripPrefixes(raw, stamps)
 		rec, isRecord := parseRecord(whole.text)
 		if !isRecord {
 			lines, continues = appendLine(lines, whole), false
@@ -44,7 +46,7 @@ func splitLines(text string, offset int64) []line {
 			last := lines[len(lines)-1]
 			rec.text, whole.start, lines = last.text+rec.text, last.start, lines[:len(lines)-1]
 		}
-		lines = appendRecord(lines, whole, rec.text)
+		lines = appendRecord(lines, whole, rec.text, stamps)
 		continues = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n")
 		if continues {
 			last := &lines[len(lines)-1]
@@ -58,11 +60,11 @@ func splitLines(text string, offset int64) []line {
 }
 
 // appendRecord adds the lines inside a JSON line, which under PM2 or Docker may be JSON lines again.
-func appendRecord(lines []line, whole line, text string) []line {
+func appendRecord(lines []line, whole line, text string, stamps *stampReader) []line {
 	for raw := range strings.Lines(text) {
-		whole.text, _, _ = stripPrefixes(raw)
+		whole.text, _, _ = stripPrefixes(raw, stamps)
 		if inner, ok := parseRecord(whole.text); ok && inner.text != "" {
-			lines = appendRecord(lines, whole, inner.text)
+			lines = appendRecord(lines, whole, inner.text, stamps)
 		} else {
 			lines = appendLine(lines, whole)
 		}
@@ -77,12 +79,19 @@ func appendLine(lines []line, l line) []line {
 
 // clean drops control characters, and makes the rest valid UTF-8.
 func clean(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\t' && unicode.IsControl(r) {
-			return -1
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return strings.Map(dropControl, s)
 		}
-		return r
-	}, s)
+	}
+	return s
+}
+
+func dropControl(r rune) rune {
+	if r != '\t' && unicode.IsControl(r) {
+		return -1
+	}
+	return r
 }
 
 func indentOf(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }

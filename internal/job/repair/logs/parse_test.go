@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -334,5 +335,23 @@ func TestErrorWithAnUnusualNameIsNotJoinedToAnEarlierOne(t *testing.T) {
 	got := failuresIn(t, newLog(t, sampleFiles), "Error: connect ECONNREFUSED 127.0.0.1:5432\nretrying\nNoSuchKey: gone\n    at f (a.js:3:7)\n")
 	if len(got) != 2 || got[1].Message != "NoSuchKey: gone" || got[1].Outage != "" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRememberedStampsAreThoseOfThePattern(t *testing.T) {
+	words := strings.Fields(`2026-03-04 10:11:12 10:11:12.345Z 1772619072 [04/03/2026 10:11] 10:11: +01:00 -0800 4th January Feb March Apr May June Aug Sep Oct
+		Nov Dec Mon, Tuesday Wed Fri Sat Sunday am AM pm PM Z UTC GMT+1 GET app[12]: error: - [api]`)
+	words = append(words, "") // for two spaces
+	random, stamps := rand.New(rand.NewPCG(1, 2)), &stampReader{known: map[string]stampSpan{}}
+	for range 20_000 {
+		var parts []string
+		for range 1 + random.IntN(5) {
+			parts = append(parts, words[random.IntN(len(words))])
+		}
+		head := strings.Join(parts, " ")
+		want := findStamp([]byte(head))
+		if stamp, size := stamps.leading(head); stamp != head[want.start:want.end] || size != want.size {
+			t.Fatalf("%q: got %q and %d, want %v", head, stamp, size, want)
+		}
 	}
 }

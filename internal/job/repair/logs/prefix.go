@@ -11,25 +11,25 @@ import (
 )
 
 // labels are what runners put before each line of a program's output. A pattern
-// is tried only on a line that holds its marker, which keeps a large log quick to read.
+// is tried only on a line with a word that ends as the label does, which keeps a large log quick to read.
 var labels = []struct {
-	marker  string
+	ending  endings
 	pattern func() *regexp.Regexp
 }{
-	{"|", pattern(`^\d+\|[^|]{1,40}\|(?: |$)`)},                     // PM2: "0|api  | "
-	{" |", pattern(`^[A-Za-z][\w.-]* +\|(?: |$)`)},                  // Compose, foreman: "api-1  | "
-	{"]", pattern(`^\[[\w@./:#-]+ *\]:?(?: |$)`)},                   // concurrently, kubectl, a level: "[api] "
-	{"]:", pattern(`^[a-z]+\[[\w.-]+\]:(?: |$)`)},                   // Heroku: "app[web.1]: "
-	{":", pattern(`^[a-z@][\w./-]*(?::[a-z][a-z\d_-]*)+:(?: |$)`)},  // turbo: "@shop/api:dev: "
-	{":", pattern(`^(?:\.|[\w.-]+/[\w./-]+) [a-z][\w:-]*:(?: |$)`)}, // pnpm: "apps/api dev: "
-	{"std", pattern(`^std(?:out|err) [FP](?: |$)`)},                 // containerd, podman: "stderr F "
+	{endsBar, pattern(`^\d+\|[^|]{1,40}\|(?: |$)`)},                       // PM2: "0|api  | "
+	{endsBar, pattern(`^[A-Za-z][\w.-]* +\|(?: |$)`)},                     // Compose, foreman: "api-1  | "
+	{endsBracket | endsColon, pattern(`^\[[\w@./:#-]+ *\]:?(?: |$)`)},     // concurrently, kubectl, a level: "[api] "
+	{endsColon, pattern(`^[a-z]+\[[\w.-]+\]:(?: |$)`)},                    // Heroku: "app[web.1]: "
+	{endsColon, pattern(`^[a-z@][\w./-]*(?::[a-z][a-z\d_-]*)+:(?: |$)`)},  // turbo: "@shop/api:dev: "
+	{endsColon, pattern(`^(?:\.|[\w.-]+/[\w./-]+) [a-z][\w:-]*:(?: |$)`)}, // pnpm: "apps/api dev: "
+	{endsTag, pattern(`^std(?:out|err) [FP](?: |$)`)},                     // containerd, podman: "stderr F "
 }
 
 // Syslog's and journald's "host app[12]: ", which follows the time.
 var senderPrefix = pattern(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |$)`)
 
 // stripPrefixes returns a line without its colours, timestamps and labels, and the outermost of the last two.
-func stripPrefixes(raw string) (text, stamp, label string) {
+func stripPrefixes(raw string, stamps *stampReader) (text, stamp, label string) {
 	const mostPrefixes, longestPrefix = 6, 100
 	text = bom.Trim(strings.TrimRight(raw, "\r\n"))
 	if strings.Contains(text, "\x1b") {
@@ -41,10 +41,10 @@ func stripPrefixes(raw string) (text, stamp, label string) {
 			break
 		}
 		var prefix string
-		found, size := leadingStamp(head)
+		found, size := stamps.leading(head)
 		if size == 0 {
 			prefix = leadingLabel(head)
-		} else if !strings.HasSuffix(head[:size], ": ") && strings.Contains(head[size:], ":") { // After PM2's colon comes the program's own text.
+		} else if !strings.HasSuffix(head[:size], ": ") && wordEndings(head[size:])&endsColon != 0 { // After PM2's colon comes the program's own text.
 			prefix = senderPrefix().FindString(head[size:])
 		}
 		if size+len(prefix) == 0 {
@@ -56,8 +56,9 @@ func stripPrefixes(raw string) (text, stamp, label string) {
 }
 
 func leadingLabel(head string) string {
+	found := wordEndings(head)
 	for _, l := range labels {
-		if !strings.Contains(head, l.marker) {
+		if found&l.ending == 0 {
 			continue
 		}
 		if label := l.pattern().FindString(head); label != "" {
@@ -65,4 +66,25 @@ func leadingLabel(head string) string {
 		}
 	}
 	return ""
+}
+
+// endings is a set of the characters that a label can end in.
+type endings uint8
+
+const (
+	endsBar endings = 1 << iota
+	endsBracket
+	endsColon
+	endsTag
+)
+
+var endingOf = [256]endings{'|': endsBar, ']': endsBracket, ':': endsColon, 'F': endsTag, 'P': endsTag}
+
+func wordEndings(head string) (found endings) {
+	for i := range len(head) {
+		if e := endingOf[head[i]]; e != 0 && (i+1 == len(head) || head[i+1] == ' ') {
+			found |= e
+		}
+	}
+	return found
 }

@@ -10,6 +10,8 @@ const (
 	calendarWord = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|` +
 		`Nov(?:ember)?|Dec(?:ember)?|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?)`
 	stampWord = `(?:[-+]?\d(?:[\d/:.,TZ+-]*[\dZ])?(?:st|nd|rd|th)?|` + calendarWord + `|[AaPp][Mm]|Z|UTC|GMT(?:[-+]\d+)?),?`
+	// stampInitials are what a stampWord may start with, besides a digit; and a second space.
+	stampInitials = "-+JFMASONDTWPapZUG "
 )
 
 var (
@@ -18,12 +20,41 @@ var (
 	stampCore   = pattern(`\d:\d\d|\d\d[-/.]\d\d[-/.]\d\d|\d{10}`)
 )
 
-// leadingStamp returns the timestamp that starts a line, and how much of the line it takes up.
-func leadingStamp(head string) (stamp string, size int) {
-	if m := stampPrefix().FindStringSubmatch(head); m != nil && stampCore().MatchString(m[1]) {
-		return m[1], len(m[0])
+// stampReader finds the timestamps that start lines. The patterns are slow and treat all digits
+// alike, and a log has few formats, so it remembers the answer for each with its digits as zeros.
+type stampReader struct {
+	known map[string]stampSpan
+	shape []byte
+}
+
+// A stampSpan is where the timestamp is, and how much of the line it takes up.
+type stampSpan struct{ start, end, size int }
+
+// leading returns the timestamp that starts a line, and how much of the line it takes up.
+func (r *stampReader) leading(head string) (stamp string, size int) {
+	r.shape = r.shape[:0]
+	for i := range len(head) {
+		c := head[i]
+		if c >= '0' && c <= '9' {
+			c = '0'
+		} else if (i == 0 && c != '[' || i > 0 && head[i-1] == ' ') && strings.IndexByte(stampInitials, c) < 0 {
+			break
+		}
+		r.shape = append(r.shape, c)
 	}
-	return "", 0
+	at, known := r.known[string(r.shape)]
+	if !known {
+		at = findStamp(r.shape)
+		r.known[string(r.shape)] = at
+	}
+	return head[at.start:at.end], at.size
+}
+
+func findStamp(head []byte) stampSpan {
+	if m := stampPrefix().FindSubmatchIndex(head); m != nil && stampCore().Match(head[m[2]:m[3]]) {
+		return stampSpan{m[2], m[3], m[1]}
+	}
+	return stampSpan{}
 }
 
 // latest returns the latest moment that a stamp can mean, in a log last written at

@@ -90,18 +90,25 @@ func timeProcess(cmd *exec.Cmd, status int, says string) cost {
 	if ended.ExitCode() != status || !bytes.Contains(out, []byte(says)) {
 		must(fmt.Errorf("%s: want status %d and %q, got %v:\n%.2000s", cmd, status, says, cmp.Or[any](err, ended), out))
 	}
-	peak := uint64(ended.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" {
-		peak <<= 10
+	c := cost{wall: wall, cpu: ended.UserTime() + ended.SystemTime()}
+	// Linux starts a child's peak at its parent's, so a lower one cannot be known.
+	if peak := ended.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS == "darwin" {
+		c.memory = uint64(peak)
+	} else if peak > ownUsage().Maxrss {
+		c.memory = uint64(peak) << 10
 	}
-	return cost{wall, ended.UserTime() + ended.SystemTime(), peak}
+	return c
+}
+
+func ownUsage() (usage syscall.Rusage) {
+	must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return usage
 }
 
 // call returns a try that times a function of this process.
 func call(do func()) try {
 	used := func() time.Duration {
-		var usage syscall.Rusage
-		must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		usage := ownUsage()
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return func(int) cost {

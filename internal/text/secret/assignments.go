@@ -95,6 +95,8 @@ var (
 	stringStart = lazy.Regexp(`^` + wrapper + `(\\*(?:"""|'''|["'\x60“”‘’]))`)
 	// A name that ends a string is followed by that string's own closing quote: "password: " + p.
 	afterString = lazy.Regexp(`^(?:[\s,;)\]}]|[+.%]\s|\+[\w.]+(?:[+),;]|$)|\.\w+\(|$)`)
+	// A test runner's line for a test that passed: Go's, then Jest's or Automake's.
+	passedTest = lazy.Regexp(`^\s*(?:--- PASS: (?:Test|Example|Fuzz|Benchmark)\S* \([\d.]+s\)$|PASS:? +\S*(?:\.(?:test|spec)\.|\btests?[/_]|__tests__/))`)
 )
 
 // assignedValue reads the value that follows a name.
@@ -102,6 +104,9 @@ func assignedValue(text string, name span, c claim) (span, bool) {
 	const behind, longestSeparator = 40, 200
 	before := text[max(0, name.start-behind):name.start]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
+	if text[name.start:name.end] == "PASS" && passedTest().MatchString(before+restOfLine(text, name.start)) {
+		return span{}, false
+	}
 	for _, a := range assignments {
 		separator := a.separator().FindString(text[name.end:min(len(text), name.end+longestSeparator)])
 		if separator == "" || a.lead != nil && !a.lead().MatchString(before) {

@@ -29,6 +29,7 @@ func TestSecretsAreMasked(t *testing.T) {
 	keyLine := strings.Repeat("Ab1+", 16)
 	for secret, text := range map[string]string{
 		"tail.End9": "password=Rb4nX8wq&tail.End9", "back-half": "smtp://app:front@back-half@mail",
+		"Tr0ub4dor": "PASS: Tr0ub4dor", "Test1ng99": "--- PASS: Test1ng99",
 		"K9mW2xLp4v": "tried Zq7$K9mW2xLp4v",
 		"hunter two": "login with hunter two", "a8Hk2mQ9xL0pZr7Tv4Bn1c": "a8Hk2mQ9xL0pZr7Tv4Bn1c", "p@ssword": "bad password p@ssword",
 		"from-the-environment": `{"t":"from-the-environment"}`, "abc123": "redis://:abc123@cache", "x9y8z7w6v5": "GET /?api_key=x9y8z7w6v5&page=2",
@@ -88,6 +89,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"password: string;", "connect(password=password, secret=app_secret)", `log("password: " + p)`, "password = input('Password: ')", "token = 'Identifier'",
 		"const PASSWORD = 'password'", "password: ${DB_PASSWORD}", "password: 'Must have eight letters'", "// callers pass `options` on", "key: 'react-item-row-12'",
 		"postgres://${user}:${password}@host", "http://localhost:3000/@me", "a basic implementation of task-runner-configuration-loader",
+		"=== RUN   TestTotal\n--- PASS: TestTotal (0.00s)\n    --- PASS: TestTotal/no_prices#01 (1.25s)\n", "PASS src/x9/Cart2Total.test.js", "PASS: tests/total.sh",
 	} {
 		if got := m.Mask(text); got != text {
 			t.Errorf("%q became %q", text, got)

@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	// noise is what test runners print around a failure: passes, timings, and frames outside the project.
-	noise = lazy.Regexp(`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): |✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
+	// noise is what test runners print around a failure: passes, timings, frames outside the project, and npm's preamble.
+	noise = lazy.Regexp(`^npm (error|ERR!)( (code|errno|syscall) \S+| An unknown git error.*| command git .*| A complete log .*)?$|` +
+		`node:internal|node:async_hooks|node_modules/|^\s*(ok \d|=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): |✔|✓|ℹ|TAP version|1\.\.\d|---$|\.\.\.$|` +
 		`# (Subtest|tests|suites|pass|cancelled|skipped|todo|duration_ms)|(duration_ms|failureType|type|stack):|Node\.js v|$)`)
 	// comparison starts what a test expected and got. In pytest and AVA that is far from the first word of the failure.
 	comparison = lazy.Regexp(`^E {3}|^\s*(Difference \(|[-+]? ?[Ee]xpected\b|\S+_test\.go:\d+: )`)

@@ -21,6 +21,14 @@ func TestHeadlineAndExcerptFindTheCauseInARealRunnersOutput(t *testing.T) {
 	if got := Headline("10%\r20%\rFAIL keeps age\r\n"); got != "FAIL keeps age" {
 		t.Errorf("after a progress bar: %q", got)
 	}
+	for want, preamble := range map[string]string{
+		"npm error notarget No matching version found for cart@1.1.9.": "npm error code ETARGET\n",
+		"npm error ssh: Could not resolve hostname example.com":        "npm error code 128\nnpm error An unknown git error occurred\nnpm error command git ls-remote example.com:cart\n",
+	} {
+		if got := Headline(preamble + want + "\nnpm error\n"); got != want {
+			t.Errorf("after npm's preamble: %q", got)
+		}
+	}
 	if Headline("") != "" || Excerpt("", 100) != "" {
 		t.Error("no output has a cause")
 	}

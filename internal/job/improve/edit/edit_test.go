@@ -69,6 +69,28 @@ func TestReach(t *testing.T) {
 	}
 }
 
+func TestAReadAtAnotherMomentNeedsAPerson(t *testing.T) {
+	for code, want := range map[string]string{
+		"function f() { «¦const a = document.activeElement; »setTimeout(() => use(«document.activeElement¦a»)) }":               ".activeElement",
+		"function f(e) { «const t = e.currentTarget; ¦»setTimeout(() => use(«t¦e.currentTarget»)) }":                            ".currentTarget",
+		"function f(el) { const top = el.offsetTop; use(top); const on = () => use(«el.offsetTop¦top»); listen('scroll', on) }": ".offsetTop",
+		"function f(el) { listen('input', () => { «¦const v = el.value; »setTimeout(() => use(«el.value¦v»)) }) }":              ".value",
+		"async function f(el) { «¦const v = el.value; »await save(); use(«el.value¦v») }":                                       ".value",
+		"function F({ r }) { «¦const el = r.current; »return <b onClick={() => use(«r.current¦el»)} /> }":                       ".current",
+		"function F({ p }) { «¦const n = p.price; »return <b onClick={() => use(«p.price¦n»)} /> }":                             "",
+		"function f(all, o) { «¦const n = o.size; »all.forEach((a) => use(a, «o.size¦n»)) }":                                    "",
+		"function f(el) { setTimeout(() => { «¦const v = el.value; »use(«el.value, el.value¦v, v») }); use(el.value) }":         "",
+		"function f(el) { «¦const read = () => el.value; »use(«el.value¦read()»); setTimeout(() => use(«el.value¦read()»)) }":   "",
+		"«¦const read = (el) => el.value;\n»function f(el) { use(el.value); setTimeout(() => use(«el.value¦read(el)»)) }":       "",
+		"async function f(el) { «¦const v = el.value; »await save(«el.value, el.value¦v, v») }":                                 "",
+	} {
+		touched, err := Reach([]diff.File{edited("a.jsx", code)})
+		if err != nil || len(touched) != 1 || !strings.Contains(touched[0].Caution, want) || want == "" && touched[0].Caution != "" {
+			t.Errorf("%s: got %+v, %v", code, touched, err)
+		}
+	}
+}
+
 func TestMerge(t *testing.T) {
 	for name, c := range map[string]struct{ base, ours, theirs, want string }{
 		"one line": {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -85,11 +86,24 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 			break
 		}
 	}
+	onlyOnCrash := false
+	if result.Verdict == equiv.Different && !slices.Contains(j.passesOf(s), "resilience") {
+		// Dropping or moving a lookup changes how far the code gets before a missing value stops it. That may be harmless, or hide a fault.
+		c.Pass = "resilience"
+		again := equiv.Compare(ctx, c, j.Gates.Run)
+		if onlyOnCrash = again.Verdict == equiv.Intended && strings.Contains(again.Before, "TypeError"); onlyOnCrash {
+			result = again
+		}
+	}
 	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
 	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {
 		*text = j.Masker.Mask(*text)
 	}
-	return result.Check()
+	check := result.Check()
+	if onlyOnCrash {
+		check.Summary = fmt.Sprintf("it differs only where the old code already went wrong, on %d of %d inputs", result.Handled, result.Inputs)
+	}
+	return check
 }
 
 // adoptedBy returns the project's files whose helpers a function now uses in place of its own code. They are run

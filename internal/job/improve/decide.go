@@ -31,12 +31,16 @@ func (c child) review(ctx context.Context, e *engine.Run, a task.Attempt) (decis
 
 // needsPerson says why reviewers alone cannot approve an edit that passed its gates, or returns "".
 func needsPerson(edit task.Option) string {
+	var reasons []string
 	for _, c := range edit.Checks {
 		if c.Name == task.Equivalence && c.Status != task.Pass {
-			return c.Summary
+			reasons = append(reasons, c.Summary)
 		}
 	}
-	return edit.Flag
+	if edit.Flag != "" {
+		reasons = append(reasons, edit.Flag)
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // score ranks what a person has to decide: by whether every gate could judge it,

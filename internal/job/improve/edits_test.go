@@ -49,6 +49,31 @@ func TestEveryFunctionThatAnEditTouchesIsRun(t *testing.T) {
 	}
 }
 
+func TestADifferenceOnlyOnACrashGoesToAPerson(t *testing.T) {
+	t.Parallel()
+	const unused = "  const unused = user.account.name;\n"
+	repo := testenv.Repository(t, texts{"user.js": "exports.f = function (user, save) {\n" + unused + "  return save(user.id);\n};\n"})
+	g, one := gatingOf(t, jobIn(t, repo.Dir, func(*config.Config) {}), texts{"f": "any"})
+	for improved, want := range (texts{
+		"  return save(user.id);":  "unclear",
+		"  return save(user.key);": "equivalence",
+		unused + "  try { return save(user.id); } catch { return null; }": "equivalence",
+	}) {
+		s := one[0]
+		s.Pass, s.Reply = "efficiency", idea("efficiency", unused+"  return save(user.id);", improved)
+		verdicts, err := g.gateAll(t.Context(), []suggestion{s})
+		must(t, err)
+		if check := verdicts[0].Checks[equivalenceGate]; verdicts[0].fate() != want || check.Output == "" {
+			t.Errorf("%s\ngot %s, want %s: %+v", improved, verdicts[0].fate(), want, check)
+		}
+	}
+}
+
+func TestAPersonIsToldEveryReason(t *testing.T) {
+	offered := task.Option{Flag: "it needs another script", Checks: []task.Check{{Name: task.Equivalence, Status: task.Unclear, Summary: "it makes fewer calls"}}}
+	e2e.Contains(t, needsPerson(offered), "it makes fewer calls", "it needs another script")
+}
+
 func TestANewGlobalMayNotClashWithAnotherScripts(t *testing.T) {
 	t.Parallel()
 	repo := testenv.Repository(t, texts{"a.js": "function f(n) { return n * 2 }\n", "b.js": "function twice() {}\n"})

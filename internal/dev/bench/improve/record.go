@@ -76,7 +76,7 @@ var places = []place{onBranch, waiting, quarantined, rejected, neverAsked, elsew
 // fate says where a suggestion ended and why, with the evidence on further lines.
 func (rec record) fate(s suggestion) (place, string) {
 	if !s.answers(rec.questions) {
-		return neverAsked, ""
+		return neverAsked, "a run asks about only the first of several functions with one text, and only about the groups that it finds"
 	}
 	i := slices.IndexFunc(rec.verdicts, func(v verdict) bool {
 		asked := append([]edit.Function{{File: v.File, Name: v.Function}}, v.With...)

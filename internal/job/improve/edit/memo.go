@@ -96,3 +96,27 @@ func memoChange(before, after map[string]string, name string) string {
 	}
 	return "with memo, " + name + " no longer renders for a prop that is changed in place, or a value that it reads from outside"
 }
+
+var mutators = strings.Fields("add delete clear set push pop shift unshift splice sort reverse fill")
+
+// keptAndChanged says so if an edit has useMemo keep a value that the function changes in place. Each render used to start afresh.
+func (c change) keptAndChanged(was, now outline.Function) string {
+	s := c.after
+	for i, end := s.Index(now.Start), s.Index(now.End); i < end; i++ {
+		isKept := s.IsWord(i) && (s.Are(i+1, "=", "useMemo") || s.Are(i+1, "=", "React", ".", "useMemo"))
+		if !isKept || strings.Contains(c.before.code(was.Span), " "+s.code(outline.Span{Start: s.At(i).Start, End: s.At(i + 2).End})+" ") {
+			continue
+		}
+		for use := s.ExpressionEnd(i+2) + 1; use < end; use++ {
+			if !isVariable(s.Tokens, use) || !s.Is(use, s.Text(i)) {
+				continue
+			}
+			calls := s.Is(use+1, ".", "?.") && s.Is(use+2, mutators...) && s.Is(use+3, "(")
+			assigns := s.Is(use+1, ".") && s.Is(use+3, "=") || s.Is(use+1, "[") && s.Is(s.Next(use+1), "=")
+			if calls || assigns {
+				return was.Name + " changes " + s.Text(i) + " in place, and with useMemo the change outlasts a render"
+			}
+		}
+	}
+	return ""
+}

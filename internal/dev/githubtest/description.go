@@ -79,11 +79,12 @@ var anywhere = []int{401, 403, 404, 429, 500, 502, 503}
 // encode completes an answer's body, and checks it.
 func (op operation) encode(a answer) ([]byte, error) {
 	response := op.spec.Operation.Responses.Status(a.status)
-	if response == nil && !slices.Contains(anywhere, a.status) {
+	switch {
+	case response == nil && !slices.Contains(anywhere, a.status):
 		return nil, fmt.Errorf("GitHub never answers %d", a.status)
-	} else if response == nil {
+	case response == nil:
 		return json.Marshal(a.body)
-	} else if a.body == nil && len(response.Value.Content) == 0 {
+	case a.body == nil && len(response.Value.Content) == 0:
 		return nil, nil
 	}
 	schema := response.Value.Content.Get("application/json").Schema.Value

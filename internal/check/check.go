@@ -23,6 +23,8 @@ import (
 type Check struct {
 	Name    string
 	Command string // to show before it runs
+	// Skip says why it will not run, if that is known beforehand.
+	Skip string
 	// Produces marks a producer, which runs even for an edit that is kept unverified.
 	Produces bool
 	// Prepares marks a generator: a producer that runs before the other checks, wherever they run.
@@ -73,7 +75,7 @@ func Generator(c Check) Check {
 
 // Skipped is a check that cannot be run, so that it shows as such and never as passed.
 func Skipped(name, why string) Check {
-	return Check{Name: name, Run: func(context.Context, Target) task.Check { return task.Check{Status: task.Skip, Summary: why} }}
+	return Check{Name: name, Skip: why, Run: func(context.Context, Target) task.Check { return task.Check{Status: task.Skip, Summary: why} }}
 }
 
 // Runner runs commands and reads what they print.

@@ -240,7 +240,11 @@ func (x editing) add(a task.Attempt, options ...Suggestion) (change store.Change
 func (x editing) plan(files []diff.File) []task.Check {
 	checks := x.guard().Parses(files)
 	for _, c := range x.Checks {
-		checks = append(checks, task.Check{Name: c.Name, Command: x.e.Masker.Mask(c.Command), Status: task.NotRun})
+		planned := task.Check{Name: c.Name, Command: c.Command, Status: task.NotRun}
+		if c.Skip != "" {
+			planned.Status, planned.Summary = task.Skip, c.Skip
+		}
+		checks = append(checks, planned.Masked(x.e.Masker.Mask))
 	}
 	return checks
 }

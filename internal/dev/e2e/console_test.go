@@ -152,3 +152,8 @@ func TestFixAsksOnATerminal(t *testing.T) {
 	Contains(t, p.Model.Requests()[1].Prompt, "call it age")
 	p.Holds("ui.js", codeBefore)
 }
+
+func TestACheckThatWillNotRunShowsAsSkippedBeforeTheDecision(t *testing.T) {
+	t.Parallel()
+	New(t, files{"a.js": "f(1;\n"}).Terminal().Await("y approve", "verify skipped: repair.verify is not set")
+}

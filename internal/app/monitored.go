@@ -114,6 +114,8 @@ func summarize(s repair.Status) (task.Health, string) {
 		old = fmt.Sprintf("%d old", len(s.Old))
 	}
 	switch {
+	case len(s.New) > 0 && s.Busy: // They may have been fixed since.
+		return task.Down, fmt.Sprintf("%d new, checking", len(s.New))
 	case len(s.New) > 0:
 		return task.Down, strings.TrimSuffix(fmt.Sprintf("%d new, %s", len(s.New), old), ", ")
 	case len(s.NoVerdict) > 0:

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,11 +12,18 @@ import (
 	"mechanic/tui/consent"
 )
 
+const tablesBegin, tablesEnd = "<!-- Generated from the key table: go test ./tui -update -->\n", "\n<!-- End of the generated part -->\n"
+
 func TestKeysPageIsCurrent(t *testing.T) {
+	const path = "../docs/keys.md"
+	old, err := os.ReadFile(path)
+	opening, rest, _ := strings.Cut(string(old), tablesBegin)
+	_, closing, found := strings.Cut(rest, tablesEnd)
+	if err != nil || !found {
+		t.Fatalf("%s has no place for the tables: %v", path, err)
+	}
 	var page strings.Builder
-	page.WriteString("<!-- Generated from the key table: go test ./tui -update -->\n# Keys\n\n" +
-		"The footer offers the keys that can act on what is selected, and `?` lists them all. A key that cannot act says why.\n\n" +
-		aboutApproval + "\n")
+	page.WriteString(opening + tablesBegin + "\n" + aboutApproval + "\n")
 	for _, group := range keyTable() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Key | Does | Tab |\n|---|---|---|\n", group.name)
 		for _, b := range group.bindings {
@@ -26,16 +34,8 @@ func TestKeysPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.Join(b.keyNames(), "` `"), b.help, where)
 		}
 	}
-	golden(t, "../docs/keys.md", page.String()+"\n"+aboutThemes)
+	golden(t, path, page.String()+tablesEnd+closing)
 }
-
-const aboutThemes = "## Themes\n\n" +
-	"`mechanic --theme` takes `dark`, `light`, `high-contrast` or the path of a file. With none chosen, the console is dark unless the terminal reports a light background. " +
-	"`NO_COLOR` turns colour off: every state has a glyph and a word, and changed words are in reverse video. `high-contrast` brings its own black background.\n\n" +
-	"A theme of your own is a JSON file with a `base` and the roles that differ from it. [themes/dark.json](../themes/dark.json) lists every role. " +
-	"A colour is `\"#rrggbb\"`, a palette number from `\"0\"` to `\"255\"`, or `\"\"` for the terminal's own. " +
-	"With both, as in `\"#14301f 235\"`, the number is used where the terminal has only 256 colours.\n\n" +
-	"```json\n{\"base\": \"light\", \"accent\": \"#d75f00\", \"selected\": \"254\"}\n```\n"
 
 func TestNoKeyHasTwoMeaningsOnATab(t *testing.T) {
 	for on := tasksTab; on <= reposTab; on++ {

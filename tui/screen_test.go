@@ -144,6 +144,35 @@ func TestALongDiffOpensWithItsFiles(t *testing.T) {
 	}
 }
 
+func TestManyCommandsGoUnderALongDiff(t *testing.T) {
+	whole := waiting(1, "api", filesDiff(5))
+	whole.Last().Checks = []task.Check{{Name: "lint", Status: task.Skip}}
+	for i := range 6 {
+		whole.Last().Checks = append(whole.Last().Checks, task.Check{Name: "verify", Command: fmt.Sprint("node --test part", i), Status: task.NotRun})
+	}
+	withConsole(t, boardOf(whole), func(c *console) {
+		c.resize(80, 24)
+		c.sees("– lint skipped  to run: 6 commands, listed under the diff")
+		c.press("l", "G")
+		c.sees("node --test part0", "node --test part5")
+	})
+}
+
+func TestAnIssuesFixNamesTheTestThatGoesWithIt(t *testing.T) {
+	fix := waiting(1, "#7 Age is dropped", personsDiff)
+	fix.Kind, fix.Steps = task.Issue, []task.Step{{Name: "test", Status: task.StepDone, Kept: []task.Change{{Path: "test/age.test.js"}}}}
+	withConsole(t, boardOf(fix), func(c *console) { c.sees("goes with the change to test/age.test.js") })
+}
+
+func TestASmallScreenSaysWhyASuggestionIsQuarantined(t *testing.T) {
+	u := improvement()
+	u.Tasks[1].Reason, u.Tasks[1].Last().Diff = "second: `age` is never used.", longDiff(20)
+	withConsole(t, u, func(c *console) {
+		c.resize(80, 24)
+		c.sees("quarantined  second is unsure", "value0")
+	})
+}
+
 func TestAListOfFilesIsNotTheDiff(t *testing.T) {
 	withConsole(t, boardOf(waiting(1, "api", filesDiff(60))), func(c *console) {
 		c.resize(80, 24)

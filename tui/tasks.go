@@ -126,10 +126,14 @@ func (m *model) noneWaiting() string {
 
 func (p *tasksPane) draw(m *model, width, height int) []styled.Line {
 	var detail *taskview.Detail
+	listRows := height / 5
+	if t := m.selected(); t != nil && taskview.Eligible(t) { // There is no diff yet, and a list to choose from.
+		listRows = height / 2
+	}
 	rows := p.Arrange(layout.Content{
 		Name:      "Tasks",
 		ListWidth: min(width*3/10, 48),
-		ListRows:  height / 4,
+		ListRows:  listRows,
 		Empty:     func(pg *layout.Page) { welcome(pg, &m.board) },
 		Detail: func(pg *layout.Page) {
 			t := m.selected()

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -66,5 +67,23 @@ func TestANodeHasOneRow(t *testing.T) {
 		c.change(routes, again)
 		c.lacks("reverted")
 		c.isOn(3)
+	})
+}
+
+func TestIssuesOnOfferComeAfterTheWorkInHand(t *testing.T) {
+	u := boardOf(waiting(1, "api", personsDiff))
+	for id := int64(2); id < 40; id++ {
+		u.Tasks = append(u.Tasks, task.Task{ID: id, State: task.Queued, Finding: task.Finding{
+			Kind: task.Issue, Group: "sample/people", Title: fmt.Sprint("#", id), Start: task.OnRequest}})
+	}
+	withConsole(t, u, func(c *console) {
+		c.resize(80, 24)
+		c.press("g")
+		c.isOn(1)
+		started := u.Tasks[30]
+		started.State = task.Running
+		c.change(started)
+		c.press("g")
+		c.isOn(started.ID)
 	})
 }

@@ -3,6 +3,7 @@ package diffview
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"mechanic/themes"
@@ -23,9 +24,13 @@ func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
 	case blankRow:
 		return nil
 	case fileRow:
-		return v.fileRow(v.files[r.index])
+		var label styled.Line
+		if hunk, found := slices.BinarySearch(v.hunkRows, i); found && len(v.hunks) > 1 {
+			label = v.hunkLabel(hunk, marks)
+		}
+		return v.fileRow(v.files[r.index], label)
 	case hunkRow:
-		return v.hunkRow(int(r.index), marks).Cut(v.width)
+		return v.hunkLabel(int(r.index), marks).Cut(v.width)
 	}
 	hunk, skipped := v.hunks[r.index], marks.Skipped[int(r.index)]
 	left := v.cell(r.left, hunk, false, skipped, colours)
@@ -35,16 +40,19 @@ func (v *View) Row(i int, marks Marks, colours *Colours) styled.Line {
 	return styled.Cat(left, styled.As(themes.Border, "│"), v.cell(r.right, hunk, true, skipped, colours))
 }
 
-func (v *View) fileRow(f file) styled.Line {
+func (v *View) fileRow(f file, hunk styled.Line) styled.Line {
 	name, counts := styled.Bold(themes.Text, f.path), f.counts()
 	if f.group != "" {
 		name = styled.Cat(styled.Bold(themes.Accent, f.group), styled.Muted(" › "), name)
 	}
-	name = name.CutLeft(v.width - counts.Width() - 1)
-	return styled.Spread(name, counts, v.width)
+	room := v.width - counts.Width() - 1
+	if len(hunk) > 0 {
+		room = max(room-hunk.Width()-2, room/2)
+	}
+	return styled.Spread(styled.Join("  ", name.CutLeft(room), hunk), counts, v.width)
 }
 
-func (v *View) hunkRow(index int, marks Marks) styled.Line {
+func (v *View) hunkLabel(index int, marks Marks) styled.Line {
 	label := fmt.Sprintf("hunk %d of %d", index+1, len(v.hunks))
 	row := styled.Muted("┄ " + label)
 	if marks.Choosing && marks.Current == index {

@@ -20,7 +20,7 @@ type View struct {
 	digits   int // of a line number
 	split    bool
 	rows     []row
-	hunkRows []int // each hunk's first row
+	hunkRows []int // each hunk's first row; a file's first hunk shares the file's heading
 }
 
 type rowKind uint8
@@ -76,8 +76,8 @@ func (v *View) ChangeRows(hunk int) (from, to int) {
 	changed := func(p piece) bool { return p != noPiece && v.lines[p.line].sign != ' ' }
 	from, to = v.hunkRows[hunk], v.hunkRows[hunk]
 	found := false
-	for i := from; i < len(v.rows) && v.rows[i].kind != blankRow && int(v.rows[i].index) == hunk; i++ {
-		if r := v.rows[i]; r.kind == codeRow && (changed(r.left) || changed(r.right)) {
+	for i := from + 1; i < len(v.rows) && v.rows[i].kind == codeRow; i++ {
+		if r := v.rows[i]; changed(r.left) || changed(r.right) {
 			to = i + 1
 			if !found {
 				from, found = i, true
@@ -106,10 +106,10 @@ func (v *View) replaces() bool {
 }
 
 func (v *View) addHunk(index int) {
-	v.hunkRows = append(v.hunkRows, len(v.rows))
-	if len(v.hunks) > 1 {
+	if index > 0 && v.hunks[index-1].file == v.hunks[index].file {
 		v.rows = append(v.rows, row{kind: hunkRow, index: int32(index)})
 	}
+	v.hunkRows = append(v.hunkRows, len(v.rows)-1)
 	for i := v.hunks[index].first; i < v.hunks[index].end; i++ {
 		switch l := v.lines[i]; {
 		case !v.split:

@@ -131,7 +131,7 @@ func (p *Pager) Shows(rows Span) bool {
 // draw returns the rows in sight, with a margin on the left.
 func (p *Pager) draw(pg *Page, height int) []styled.Line {
 	foot := pg.Footer
-	if len(foot) > 0 && pg.Rows > 0 && (height > 10 || pg.Rows+len(foot) < height) {
+	if len(foot) > 0 && pg.Rows > 0 && (height > 20 || pg.Rows+len(foot) < height) {
 		foot = append([]styled.Line{nil}, foot...)
 	}
 	if len(foot) > max(height/2, height-pg.Rows) { // It would crowd out the text, so it scrolls too.
@@ -156,8 +156,12 @@ func (p *Pager) draw(pg *Page, height int) []styled.Line {
 func (p *Pager) Panel(pg *Page, b Box) []styled.Line {
 	rows := p.draw(pg, b.innerHeight())
 	more := overflow(p.top, p.Height, p.total)
-	if p.top+p.Height < p.total && b.width >= 60 { // The arrows move the list, so name the key that scrolls the page.
-		more = styled.Cat(more, styled.Muted(" · pgdn"))
+	if len(more) > 0 && b.width >= 60 { // The arrows move the list, so name the key that scrolls the page.
+		key := " · pgup"
+		if p.top+p.Height < p.total {
+			key = " · pgdn"
+		}
+		more = styled.Cat(more, styled.Muted(key))
 	}
 	if file := pg.headingAt(p.top); file != "" {
 		pg.Title = styled.Bold(themes.Text, file).CutLeft(pg.TitleRoom)

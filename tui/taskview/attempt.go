@@ -193,11 +193,13 @@ const toRun, notRun = "to run:", "not run:"
 
 // checks omits the reasons for skipped checks if they would crowd the diff. The full record always has them.
 func (d *Detail) checks(checks []task.Check, pending string) []styled.Line {
-	if rows := checkRows(checks, pending, d.Width, true); len(rows) <= max(1, d.Height/12) || d.Record != nil {
+	if rows := checkRows(checks, pending, d.Width, true); len(rows) <= d.checksRoom() || d.Record != nil {
 		return rows
 	}
 	return checkRows(checks, pending, d.Width, false)
 }
+
+func (d *Detail) checksRoom() int { return max(1, d.Height/12) }
 
 // checkRows lists results across the page, and then, under a label, the commands that have none.
 func checkRows(checks []task.Check, pending string, width int, reasons bool) []styled.Line {

@@ -17,7 +17,7 @@ func TaskBadge(t *task.Task) layout.Badge {
 		return layout.Failed("conflict")
 	case t.State == task.Queued && t.Blocked != "":
 		return layout.NewBadge("⊘", "blocked", themes.Muted)
-	case t.State == task.Queued && t.Start == task.OnRequest:
+	case Eligible(t):
 		return layout.NewBadge("○", "eligible", themes.Muted)
 	case t.State.Succeeded():
 		return successBadge(t)

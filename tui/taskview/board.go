@@ -110,6 +110,9 @@ func (b *Board) liveOf(t *task.Task) *task.Live {
 	return &b.Live[i]
 }
 
+// Eligible reports whether the task is only on offer, as an issue is, until someone starts it.
+func Eligible(t *task.Task) bool { return t.State == task.Queued && t.Start == task.OnRequest }
+
 // AwaitsDecision reports whether the task has an action or an attempt to approve.
 func AwaitsDecision(t *task.Task) bool {
 	return t.PendingAction() != nil || PendingAttempt(t) != nil

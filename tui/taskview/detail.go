@@ -48,15 +48,18 @@ func (d *Detail) heading() {
 			d.Note = styled.Muted(nameOf(a))
 		}
 	}
-	// The message goes in the border if it fits there, and otherwise opens the text.
+	// The message goes in the border. If it is cut there, it also opens the text.
 	message := layout.OneLine(t.Message)
 	whole := styled.Join(" · ", d.Title, styled.Text(message))
 	if strings.HasPrefix(message, TitleOf(t)) {
 		whole = styled.Bold(themes.Text, message)
 	}
-	if whole.Width()+d.Note.Width() <= d.TitleRoom {
-		d.Title = whole
-	} else if t.Kind != task.Log || !strings.Contains(t.Detail, message) { // A trace opens with it.
+	room := d.TitleRoom - d.Note.Width()
+	d.Title = whole.Cut(room)
+	if whole.Width() <= room {
+		return
+	}
+	if t.Kind != task.Log || !strings.Contains(t.Detail, message) { // A trace opens with it.
 		d.Paragraph(styled.Text(message))
 	}
 }
@@ -132,6 +135,8 @@ func (d *Detail) status() {
 	case t.State == task.Waiting:
 	case t.State == task.Queued:
 		d.footnote(badge, cmp.Or(t.Blocked, t.Reason, d.whyQueued()))
+	case t.State == task.Quarantined:
+		d.footnote(badge, cmp.Or(unrepeatedReason(t), doubters(t.Last())))
 	case t.State == task.Undone: // Omit the labels: they describe the change, not the undo.
 		d.footnote(badge, unrepeatedReason(t))
 	default:
@@ -166,6 +171,20 @@ func unrepeatedReason(t *task.Task) string {
 		return ""
 	}
 	return t.Reason
+}
+
+// doubters names the reviewers that did not approve. Their reasons are above the diff, and may be out of sight.
+func doubters(a *task.Attempt) string {
+	if a == nil {
+		return ""
+	}
+	var names []string
+	for _, r := range a.Reviews {
+		if r.Verdict != task.Approve {
+			names = append(names, r.Reviewer+" "+verdictBadge(r.Verdict).Word)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func revertNote(t *task.Task) string {

@@ -83,9 +83,28 @@ func (d *Detail) proposal(a *task.Attempt) {
 		d.focusHunk(d.diff(option.Diff, diffview.Marks{Choosing: true, Current: c.Hunk, Skipped: c.Skipped}))
 	}
 	d.DecisionRows.To = d.Rows
-	d.Footer = d.checks(option.Results(), toRun)
+	d.plan(option.Results())
 	if n := len(c.Skipped); n > 0 {
 		d.Footer = append(d.Footer, styled.As(themes.Warn, fmt.Sprintf("⊘ %d of %d hunks skipped", n, c.Hunks)))
+	}
+}
+
+// plan keeps the checks in sight. Commands that would take rows from a long diff go under it.
+func (d *Detail) plan(checks []task.Check) {
+	d.Footer = d.checks(checks, toRun)
+	var results, commands []task.Check
+	for _, c := range checks {
+		if c.Status == task.NotRun && c.Name != task.Rehearsal {
+			commands = append(commands, c)
+		} else {
+			results = append(results, c)
+		}
+	}
+	if len(commands) > 1 && len(d.Footer) > d.checksRoom() && d.Rows+len(d.Footer) > d.Height {
+		d.BlankLine()
+		d.Add(d.checks(commands, toRun)...)
+		count := task.Check{Name: fmt.Sprint(len(commands), " commands, listed under the diff"), Status: task.NotRun}
+		d.Footer = d.checks(append(results, count), toRun)
 	}
 }
 
@@ -100,6 +119,15 @@ func proposalNotes(t *task.Task, a *task.Attempt, c *Choices) []styled.Line {
 		notes = append(notes, styled.As(themes.Warn, layout.OneLine(warning)))
 	} else if warning == "" && a.By == task.Rule && !a.Sure && !a.Provable {
 		notes = append(notes, styled.As(themes.Warn, "unsure"))
+	}
+	var earlier []string // such as an issue's test, which the same approval pushes
+	for _, change := range t.Kept() {
+		if t.OnBranch() && !slices.Contains(earlier, change.Path) {
+			earlier = append(earlier, change.Path)
+		}
+	}
+	if earlier != nil {
+		notes = append(notes, styled.As(themes.Accent, "↑ goes with the change to "+strings.Join(earlier, ", ")))
 	}
 	if len(a.Others) > 0 {
 		notes = append(notes, styled.As(themes.Accent, fmt.Sprintf("alternative %d of %d", c.Option+1, len(a.Others)+1)))

@@ -1,6 +1,7 @@
 package taskview
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,15 +25,18 @@ type treeNode struct {
 func Tree(b *Board, matches func(...string) bool, dense bool) []layout.Row {
 	var order []string
 	groups := map[string][]treeNode{}
-	for _, t := range slices.Backward(b.Children[0]) {
-		if root, ok := NodeOf(b, t, matches); ok {
-			name := b.Group(t)
-			if groups[name] == nil {
-				order = append(order, name)
-			}
-			groups[name] = append(groups[name], root)
+	for _, t := range eligibleLast(slices.Backward(b.Children[0])) {
+		name := b.Group(t)
+		if _, seen := groups[name]; !seen {
+			order, groups[name] = append(order, name), nil
 		}
 	}
+	for _, t := range eligibleLast(slices.All(b.Children[0])) {
+		if root, ok := NodeOf(b, t, matches); ok {
+			groups[b.Group(t)] = append(groups[b.Group(t)], root)
+		}
+	}
+	order = slices.DeleteFunc(order, func(name string) bool { return groups[name] == nil })
 	var rows []layout.Row
 	for i, name := range order {
 		if only := groups[name][0]; dense && len(groups[name]) == 1 && len(only.children) == 0 {
@@ -45,10 +49,22 @@ func Tree(b *Board, matches func(...string) bool, dense bool) []layout.Row {
 			rows = append(rows, layout.Row{Draw: func(int) styled.Line { return nil }})
 		}
 		rows = append(rows, layout.Row{Draw: func(width int) styled.Line { return heading(name, width) }})
-		slices.Reverse(groups[name])
 		rows = appendNodes(rows, groups[name], "")
 	}
 	return rows
+}
+
+// eligibleLast keeps a hundred open issues from burying the work in hand.
+func eligibleLast(tasks iter.Seq2[int, *task.Task]) []*task.Task {
+	var started, eligible []*task.Task
+	for _, t := range tasks {
+		if Eligible(t) {
+			eligible = append(eligible, t)
+		} else {
+			started = append(started, t)
+		}
+	}
+	return append(started, eligible...)
 }
 
 // NodeOf reports false if neither the task nor any below it matches the filter.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
@@ -12,7 +13,7 @@ import (
 // doubt describes a part of the change that either changes behaviour or is no improvement,
 // so that finding no difference is not enough. It returns "" if there is none.
 func doubt(before, after *subject) string {
-	return cmp.Or(changedBoundary(before, after), changedOrder(before, after))
+	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), droppedAwait(before, after))
 }
 
 // changedBoundary looks for a "<" that has become "<=" or the like.
@@ -40,6 +41,20 @@ func changedOrder(before, after *subject) string {
 	for _, pair := range old {
 		if gained[pair] < 0 && gained[callPair{pair.second, pair.first}] > 0 {
 			return fmt.Sprintf("`%s` now comes before `%s`, and no input showed what that changes", asWritten(pair.second), asWritten(pair.first))
+		}
+	}
+	return ""
+}
+
+// droppedAwait looks for a line that has lost an await and nothing else. One after "return" is often needless,
+// and where it is not, a failing collaborator shows it.
+func droppedAwait(before, after *subject) string {
+	changed := after.changedFrom(before)
+	for _, was := range before.changedFrom(after) {
+		bare := strings.ReplaceAll(was.Text, "await ", "")
+		same := func(l changedLine) bool { return l.Text == bare }
+		if bare != was.Text && !strings.Contains(was.Text, "return await ") && slices.ContainsFunc(changed, same) {
+			return fmt.Sprintf("`%s` no longer waits, and no input showed what that changes", bare)
 		}
 	}
 	return ""

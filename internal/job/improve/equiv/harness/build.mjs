@@ -35,7 +35,7 @@ function make(recipe, path) {
     case "object": return probed(response(Object.fromEntries(props()), recipe.shape, path), recipe.shape);
     case "instance": return construct(trial.classNamed(recipe.value), items(), path);
     case "element": return page.element(path);
-    case "promise": return later(path, () => items()[0]);
+    case "promise": return later(path, () => (recipe.rejects ? failPromise(path) : items()[0]));
     case "function": return scripted(path, recipe.shape.child("()"), recipe.type?.of?.[0]);
     default: return recipe.value;
   }
@@ -105,6 +105,12 @@ export function record(path, args) {
   if (trial.calls++ !== trial.input.fault) return undefined;
   trial.failed = path;
   return failure(`${path} failed`);
+}
+
+/** @param {string} path A promise in the input. */
+function failPromise(path) {
+  trial.failed = path;
+  throw failure(`${path} failed`);
 }
 
 /** An error of a kind that the function may be looking for. @param {string} message */

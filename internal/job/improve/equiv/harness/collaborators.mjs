@@ -92,8 +92,8 @@ export function spy(real, path, watch) {
   }
   /** @type {Value} */
   const proxy = new Proxy(real, {
-    get(_, key) {
-      const value = /** @type {Value} */ (real)[key];
+    get(_, key, receiver) {
+      const value = Reflect.get(real, key, unwrap(receiver)); // A static getter may be read through a subclass.
       const field = Object.getOwnPropertyDescriptor(real, key);
       const fixed = field?.writable === false && !field.configurable;
       if (key === Symbol.iterator || key === Symbol.asyncIterator) return value?.bind(real);
@@ -101,7 +101,7 @@ export function spy(real, path, watch) {
       if (!members.has(value)) members.set(value, spy(value, key === "default" ? path : `${path}.${key}`, watch));
       return members.get(value);
     },
-    set: (_, key, value) => (trial.log(`sets ${path}.${String(key)} to ${trial.show(value)}`), Reflect.set(real, key, value)),
+    set: (_, key, value, receiver) => (trial.log(`sets ${path}.${String(key)} to ${trial.show(value)}`), Reflect.set(real, key, value, unwrap(receiver))),
     apply(_, receiver, args) {
       if (isHook(path)) return scriptedCall(path, args); // It would need its provider.
       enter(path, args);

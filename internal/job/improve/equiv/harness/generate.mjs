@@ -72,7 +72,7 @@ export class Generator {
       const shape = holder.child(name);
       if (rest) return Array.from({ length: random.below(4) }, () => this.value(random, shape, type?.of?.[0], depth));
       if (initial && random.chance(0.25)) return [primitive(undefined, shape)];
-      return [this.value(random, shape, type ?? (random.chance(0.8) ? initial : undefined), depth)];
+      return [this.held(random, shape, type ?? (random.chance(0.8) ? initial : undefined), depth)];
     });
     return random.chance(0.1) ? args.slice(0, random.below(args.length + 1)) : args;
   }
@@ -93,12 +93,22 @@ export class Generator {
     const share = built ? random.pick([0, 0.3, 0.9]) : 0.95;
     const set = this.fields.filter(() => random.chance(share));
     const base = built ? this.instance(random, shape, "", 0) : { ...primitive(undefined, shape), kind: "object" };
-    return { ...base, type: { kind: "receiver" }, props: set.map((key) => [key, this.value(random, shape.child(key), fields[key] ?? undefined)]) };
+    return { ...base, type: { kind: "receiver" }, props: set.map((key) => [key, this.held(random, shape.child(key), fields[key] ?? undefined)]) };
   }
 
   /** @param {Random} random @param {Shape} shape @param {string} name @param {number} depth @returns {Recipe} */
   instance(random, shape, name, depth) {
     return { ...primitive(name, shape), kind: "instance", items: this.argsOf(random, name || "constructor", random.below(4), depth + 1) };
+  }
+
+  /**
+   * An argument or a field. One that the code waits for is often a promise, and some of those reject.
+   * @param {Random} random @param {Shape} shape @param {Type | undefined} type @returns {Recipe}
+   */
+  held(random, shape, type, depth = 0) {
+    let recipe = this.value(random, shape, type, depth);
+    if (!type && shape.awaited && random.chance(shape.keys.size === 0 ? 0.7 : 0.2)) recipe = { ...primitive(undefined, shape), kind: "promise", items: [recipe] };
+    return recipe.kind === "promise" ? { ...recipe, rejects: random.chance(0.2) } : recipe;
   }
 
   /** What a collaborator returns. @param {Random} random @param {Shape} shape @param {Type} [type] @returns {Recipe} */
@@ -167,7 +177,7 @@ export class Generator {
     const share = random.pick(this.whole ? [0.8, 1, 1, 1] : [0.5, 0.9, 1, 1]);
     const learnt = kind === "map" ? [] : [...shape.keys].filter((key) => !(key in declared) && (shape.child(key).callable || random.chance(share)));
     /** @type {[string, Recipe][]} */
-    const props = [...Object.keys(declared), ...learnt].map((key) => [key, this.value(random, shape.child(key), declared[key], depth)]);
+    const props = [...Object.keys(declared), ...learnt].map((key) => [key, this.held(random, shape.child(key), declared[key], depth)]);
     if (kind === "map" || type?.of || (!type?.props && (shape.enumerated || shape.keys.size === 0))) {
       const items = this.items(random, shape.child("[]"), type?.of?.at(-1), depth);
       for (const item of items) props.push([random.chance(0.7) ? random.pick(KEYS) : this.literals.fragment(random), item]);

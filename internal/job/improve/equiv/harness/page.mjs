@@ -62,7 +62,9 @@ export class Page {
     /** While this is set, nothing is found and nothing is recorded. */
     this.blank = false;
     const { document } = dom;
+    for (const key of addedToDocument()) delete document[key];
     quietly(() => {
+      for (const cookie of document.cookie.split("; ").filter(Boolean)) document.cookie = `${cookie}; expires=${new Date(1).toUTCString()}`;
       const html = document.createElement("html");
       html.append(document.createElement("head"), document.createElement("body"));
       document.replaceChildren(html);
@@ -164,7 +166,18 @@ export class Page {
       const now = trial.show(this.values.get(key));
       if (now !== was) trial.log(`leaves ${key} as ${now}`);
     }
+    for (const key of addedToDocument().sort()) trial.log(`leaves document.${key} as ${trial.show(dom.document[key])}`);
   }
+}
+
+/** @type {Set<string> | undefined} */
+let documentKeys;
+
+/** The properties that code has put on the document. All pages share that one object, so each must clear them. */
+function addedToDocument() {
+  const keys = Object.keys(dom.document);
+  const own = (documentKeys ??= new Set(keys));
+  return keys.filter((key) => !own.has(key));
 }
 
 /** Runs code that is not under test, such as an import's top level, without letting it see the page. @template T @param {() => T} work */

@@ -7,6 +7,7 @@
  * @property {Shape} shape
  * @property {Type} [type] What it was made from, if that was declared.
  * @property {boolean} [fromTest] It comes from a test.
+ * @property {boolean} [rejects] It is a promise that fails.
  * @property {Value} [value] A primitive, a date's time, or a class's name.
  * @property {Recipe[]} items
  * @property {[string, Recipe][]} props
@@ -86,7 +87,7 @@ export function printPrimitive(value) {
 }
 
 /** @param {Recipe} recipe @returns {string} */
-function print({ kind, value, items, props }) {
+function print({ kind, value, items, props, rejects }) {
   const list = items.map(print).join(", ");
   const fields = `{${props.map(([key, item]) => `${key}: ${print(item)}`).join(", ")}}`;
   switch (kind) {
@@ -95,7 +96,7 @@ function print({ kind, value, items, props }) {
     case "map": return `Map ${fields}`;
     case "object": return fields;
     case "instance": return `new ${value || "this"}(${list})${props.length > 0 ? ` with ${fields}` : ""}`;
-    case "promise": return `Promise.resolve(${list})`;
+    case "promise": return rejects ? "Promise.reject(error)" : `Promise.resolve(${list})`;
     case "date": return `new Date(${value})`;
     case "regexp": return `/${value}/`;
     case "error": return `Error ${fields}`;

@@ -13,7 +13,7 @@ import (
 // doubt describes a part of the change that either changes behaviour or is no improvement,
 // so that finding no difference is not enough. It returns "" if there is none.
 func doubt(before, after *subject) string {
-	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), droppedAwait(before, after))
+	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after))
 }
 
 // changedBoundary looks for a "<" that has become "<=" or the like.
@@ -46,19 +46,33 @@ func changedOrder(before, after *subject) string {
 	return ""
 }
 
-// droppedAwait looks for a line that has lost an await and nothing else. One after "return" is often needless,
-// and where it is not, a failing collaborator shows it.
-func droppedAwait(before, after *subject) string {
-	changed := after.changedFrom(before)
+// slips are the words that cannot take each other's place in a line, with all else the same, and improve it.
+var slips = [][2]string{{"await ", ""}, {" && ", " || "}, {" || ", " && "}, {" + ", " - "}, {" - ", " + "}, {" * ", " / "}, {" / ", " * "}}
+
+// changedWord looks for a line whose only change is one of the slips. An await after "return" is
+// often needless, and where it is not, a failing collaborator shows it.
+func changedWord(before, after *subject) string {
+	changed := map[string]bool{}
+	for _, line := range after.changedFrom(before) {
+		changed[withoutBrackets.Replace(line.Text)] = true
+	}
 	for _, was := range before.changedFrom(after) {
-		bare := strings.ReplaceAll(was.Text, "await ", "")
-		same := func(l changedLine) bool { return l.Text == bare }
-		if bare != was.Text && !strings.Contains(was.Text, "return await ") && slices.ContainsFunc(changed, same) {
-			return fmt.Sprintf("`%s` no longer waits, and no input showed what that changes", bare)
+		text := withoutBrackets.Replace(was.Text)
+		for _, slip := range slips {
+			parts := strings.Split(text, slip[0])
+			for i := 1; i < len(parts); i++ {
+				head, tail := strings.Join(parts[:i], slip[0]), strings.Join(parts[i:], slip[0])
+				if changed[head+slip[1]+tail] && !changed[text] && !strings.HasSuffix(head, "return ") {
+					return fmt.Sprintf("`%s` lost its `%s`, and no input showed what that changes", was.Text, strings.TrimSpace(slip[0]))
+				}
+			}
 		}
 	}
 	return ""
 }
+
+// withoutBrackets is for comparing lines, since esbuild adds and drops brackets as operators need them.
+var withoutBrackets = strings.NewReplacer("(", "", ")", "")
 
 // callPair is two statements of one block, each a call whose result is not used.
 type callPair struct{ first, second string }

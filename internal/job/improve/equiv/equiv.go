@@ -44,6 +44,8 @@ type Case struct {
 	Seed  int
 	// Limit is the time for trying inputs. 0 is DefaultLimit.
 	Limit time.Duration
+	// needsPage is set once the file has turned out to need a browser.
+	needsPage bool
 }
 
 // File is both versions of a file. Before is nil for one that the edit creates.
@@ -116,6 +118,9 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 		return Result{}, errors.New("node stopped without a verdict")
 	case result.Verdict == CannotRun && j.lacks != nil:
 		return Result{}, j.lacks
+	case result.Verdict == CannotRun && !c.needsPage && missesBrowser(result.Reason):
+		c.needsPage = true // One of its imports does, although the file itself gives no sign of it.
+		return compare(ctx, c, run)
 	}
 	return result, nil
 }

@@ -226,6 +226,8 @@ func TestPages(t *testing.T) {
 		example{name: "a property of the document", want: Different, says: "document.visits", source: `function f() { document.visits = «1¦2» }`},
 		example{name: "a guard for a part of the browser", function: "Box.copy", pass: "resilience", want: Intended, says: "navigator",
 			source: box + `copy() { «¦if (!navigator.clipboard) return;» navigator.clipboard.writeText("a").then(() => this.focus()) } }`},
+		example{name: "only an import needs the page", want: Different, says: "it returns 2", others: map[string]string{"l.js": `export const lang = () => document.documentElement.getAttribute("lang")`},
+			source: `import { lang } from "./l.js"; export const f = () => lang() + «1¦2»`},
 		example{name: "storage", want: Different, says: "localStorage.setItem", source: `export function f(n) { localStorage.setItem("n", n«¦ + 1») }`},
 	)
 }
@@ -300,7 +302,9 @@ func TestDoubt(t *testing.T) {
 		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},
 		example{name: "calls that change places unseen", want: Unreached, says: "`seen.add(a)` now comes before `all.push(a)`",
 			source: `export function f(a) { const all = [], seen = new Set(); «all.push(a); seen.add(a)¦seen.add(a); all.push(a)»; return [all, seen] }`},
-		example{name: "an await that goes unseen", want: Unreached, says: "no longer waits", source: `export async function f(n) { const a = «await¦» [n]; return a }`},
+		example{name: "an await that goes unseen", want: Unreached, says: "lost its `await`", source: `export async function f(n) { const a = «await¦» [n]; return a }`},
+		example{name: "an operator that changes unseen", want: Unreached, says: "lost its `||`",
+			source: `export function f(a) { return Object.isFrozen(a) «||¦&&» !Object.isExtensible(a) ? [a] : a }`},
 		example{name: "but not with their branches", want: Same,
 			source: `export function f(a) { const all = []; «if (a) { all.push(1) } else { all.push(2) }¦if (!a) { all.push(2) } else { all.push(1) }»; return all }`},
 		example{name: "a test that is never met", want: Unreached, says: "on every input it returns false",

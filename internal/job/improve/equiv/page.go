@@ -56,7 +56,7 @@ func (j *job) choosePage(c Case, before, after *subject) (plain bool, err error)
 	}
 	mentioned := func(name string) bool { return before.count(name)+after.count(name) > 0 }
 	global := func(name string) bool { return all[name] }
-	if j.React == "" && len(j.After.Scripts)+len(j.Before.Scripts) == 0 && !slices.ContainsFunc(browserGlobals, global) && !slices.ContainsFunc(elementMembers, mentioned) {
+	if !c.needsPage && j.React == "" && len(j.After.Scripts)+len(j.Before.Scripts) == 0 && !slices.ContainsFunc(browserGlobals, global) && !slices.ContainsFunc(elementMembers, mentioned) {
 		return true, nil
 	}
 	dir, err := tools.Dir()
@@ -70,6 +70,11 @@ func (j *job) choosePage(c Case, before, after *subject) (plain bool, err error)
 	maps.DeleteFunc(changed, func(name string, _ bool) bool { return old[name] })
 	j.Page = &page{Tools: dir, File: c.Path, Globals: old, Added: changed}
 	return false, nil
+}
+
+// missesBrowser reports whether an error is for a global that a browser has.
+func missesBrowser(reason string) bool {
+	return slices.ContainsFunc(browserGlobals, func(name string) bool { return strings.HasSuffix(" "+reason, " "+name+" is not defined") })
 }
 
 // globalsOf returns the names that compiled code uses and does not declare. Only those does esbuild replace when asked to.

@@ -39,7 +39,7 @@ type comparison struct{ first, operator, last int }
 func (s *subject) instrument(other *subject) version {
 	t := s.compiled
 	v := version{Changed: s.changedFrom(other), Boundaries: []boundary{}}
-	insertions := countIterations(t)
+	insertions := append(countIterations(t), splitBlocks(t, v.Changed)...)
 	for id, c := range comparisons(t) {
 		insertions = append(insertions,
 			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
@@ -123,6 +123,30 @@ func countIterations(t *outline.Tokens) (insertions []outline.Insertion) {
 			insertions = append(insertions, outline.Insertion{At: t.At(closer + 1).End, Text: turn + ";"})
 		default:
 			insertions = append(insertions, outline.Insertion{At: t.At(closer).End, Text: " if (" + turn + "); else"})
+		}
+	}
+	return insertions
+}
+
+// splitBlocks has V8 count each changed statement by itself. It counts a block on entry,
+// so a line would otherwise seem to have run when the one before it threw.
+func splitBlocks(t *outline.Tokens, changed []changedLine) (insertions []outline.Insertion) {
+	line, counted := 0, 0
+	inClass := map[int]bool{} // the tokens that start a class's members
+	for i := range t.Len() {
+		line, counted = line+bytes.Count(t.Src[counted:t.At(i).Start], []byte("\n")), t.At(i).Start
+		if t.Is(i, "class") && !t.Is(i-1, ".", "?.") {
+			body := i
+			for body < t.Len() && !t.Is(body, "{") {
+				body = t.Next(body)
+			}
+			for k := body + 1; body < t.Len() && k < t.Partner(body); k = t.Next(k) {
+				inClass[k] = true
+			}
+		}
+		starts := t.At(i).First && t.Is(i-1, ";") && !inClass[i] && !t.Is(i, "}", "else", "while", "case", "default", "function", "async")
+		if starts && slices.ContainsFunc(changed, func(l changedLine) bool { return l.Line == line }) {
+			insertions = append(insertions, outline.Insertion{At: t.At(i - 1).End, Text: "if (0);"})
 		}
 	}
 	return insertions

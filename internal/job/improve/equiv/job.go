@@ -2,6 +2,7 @@ package equiv
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -30,6 +31,7 @@ type job struct {
 	Parameters    []parameter            `json:"parameters"`
 	Fields        map[string]*valueType  `json:"fields"`
 	Methods       map[string][]parameter `json:"methods"`
+	NewFields     set                    `json:"newFields"`
 	Called        set                    `json:"called"`
 	Awaited       set                    `json:"awaited"`
 	Classes       set                    `json:"classes"`
@@ -83,11 +85,7 @@ func newJob(c Case) (*job, error) {
 	}
 	j.readFunction(before, true)
 	j.readFunction(after, false)
-	for name := range after.siblings() { // a method that the change adds is no field to fill in
-		if _, had := j.Methods[name]; !had && before.count(name) == 0 {
-			delete(j.Fields, name)
-		}
-	}
+	j.readNewMembers(before, after)
 	j.chooseCall(before)
 	imports := set{}
 	j.readFile(before.compiled, imports)
@@ -126,6 +124,27 @@ func (j *job) readFunction(s *subject, old bool) {
 			j.OwnLiterals.add(text)
 		case old && t.IsWord(i):
 			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(text, "_"), "is")
+		}
+	}
+}
+
+// readNewMembers keeps inputs from filling in a method, getter or field that the change adds.
+// A new field is left out of what is compared, so only a person can say that it stays true.
+func (j *job) readNewMembers(before, after *subject) {
+	had := set{}
+	for i := range before.source.Len() {
+		had[before.source.Text(i)] = true
+	}
+	for _, f := range after.all {
+		if _, was := j.Methods[f.Key]; f.Form == outline.Method && f.Holder == after.Holder && !was && before.count(f.Key) == 0 {
+			delete(j.Fields, f.Key)
+		}
+	}
+	j.NewFields = set{}
+	for i, t := 0, after.source; i < t.Len(); i++ {
+		if name := t.Text(i); t.Are(i-2, "this", ".") && t.Is(i+1, "=", "??=", "||=") && !had[name] {
+			delete(j.Fields, name)
+			j.NewFields[name], j.Doubt = true, cmp.Or(j.Doubt, "it keeps a value in this."+name+", and what that came from may change")
 		}
 	}
 }

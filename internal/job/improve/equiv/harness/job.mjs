@@ -49,6 +49,7 @@
  * @property {Parameter[]} parameters
  * @property {Record<string, Type | null>} fields What it reads from `this`.
  * @property {Record<string, Parameter[]>} methods The others of its class, the constructor among them.
+ * @property {string[]} newFields Those that only the new version sets.
  * @property {string[]} called Names that the file calls.
  * @property {string[]} awaited Those whose result it waits for.
  * @property {string[]} classes Names that follow instanceof.

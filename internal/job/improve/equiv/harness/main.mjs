@@ -4,6 +4,7 @@ import { startBrowser } from "./browser.mjs";
 import { replaceGlobals } from "./globals.mjs";
 import { loadReact } from "./react.mjs";
 import { Search } from "./search.mjs";
+import { unseen } from "./show.mjs";
 
 /** @import { Job, Result } from "./job.mjs" */
 
@@ -15,6 +16,7 @@ export async function main(job) {
     if (job.page) await startBrowser(job, job.page);
     if (job.page && (job.react || job.imports.includes("mechanic:react:"))) loadReact(job.page.file, job.page.tools);
     replaceGlobals();
+    for (const name of job.newFields) unseen.add(name);
     result = await new Search(job).run();
   } catch (error) {
     result = { verdict: "cannot run", reason: error instanceof Error ? error.message : String(error) };

@@ -182,13 +182,13 @@ function addedToDocument() {
 
 /** Runs code that is not under test, such as an import's top level, without letting it see the page. @template T @param {() => T} work */
 export function offPage(work) {
-  const [{ loading, events, timers }, blank] = [trial, page?.blank];
-  Object.assign(trial, { loading: true, events: [], timers: [] });
+  const [{ loading, events, timers, news }, blank] = [trial, page?.blank];
+  Object.assign(trial, { loading: true, events: [], timers: [], news: () => [] });
   if (page) page.blank = true;
   try {
     return work();
   } finally {
-    Object.assign(trial, { loading, events, timers });
+    Object.assign(trial, { loading, events, timers, news });
     if (page) page.blank = blank;
   }
 }

@@ -10,6 +10,9 @@ export const unprobed = new WeakMap();
 /** @type {WeakSet<object>} The TypeErrors that code made on purpose. */
 export const deliberate = new WeakSet();
 
+/** @type {Set<string | symbol>} The names of fields that are not compared. */
+export const unseen = new Set();
+
 /** @type {{visible: (value: object) => Value}} What can be seen of a part of the page, or undefined for any other object. */
 export const foreign = { visible: () => undefined };
 
@@ -84,7 +87,7 @@ export function show(root, { labels, found }, rootPath = "") {
     const parts = [];
     for (const key of [...Object.keys(value), ...Object.getOwnPropertySymbols(value)]) {
       const field = Object.getOwnPropertyDescriptor(value, key);
-      if (!field?.enumerable || key === "stack" || (Array.isArray(value) && /^\d+$/.test(String(key)))) continue;
+      if (!field?.enumerable || key === "stack" || unseen.has(key) || (Array.isArray(value) && /^\d+$/.test(String(key)))) continue;
       parts.push(`${String(key)}: ${"value" in field ? any(field.value, `${path}.${String(key)}`) : "accessor"}`);
     }
     return parts.length > 0 ? `{${parts.join(", ")}}` : empty;

@@ -104,6 +104,7 @@ func TestValues(t *testing.T) {
 		example{name: "a generator", want: Different, source: `export function* f(n) { for (let i = «0¦1»; ; i++) yield i }`},
 		example{name: "a result that is no longer frozen", want: Different, says: "frozen", source: `export const f = (a) => «Object.freeze¦Object»({ a })`},
 		example{name: "the bytes of a buffer", want: Different, says: "ArrayBuffer [", source: `export const f = (n) => Uint8Array.of(n «+¦-» 1).buffer`},
+		example{name: "another way of rounding", file: "a.ts", want: Different, source: `export const f = (p: number) => «p¦(Math.round(p * 100) / 100)».toFixed(2)`},
 		example{name: "time and chance", want: Same, source: `export const f = () => «Date.now() + Math.random()¦Math.random() + new Date().getTime()»`},
 		example{name: "a loop that never ends", want: Different, says: "does not finish", source: `export function f(n) { let i = 0; while (i < 3) «i++¦n++»; return i }`},
 	)
@@ -165,6 +166,8 @@ func TestResilience(t *testing.T) {
 			source: `export function f(n) { if (n == null) «throw new TypeError("n")¦return 0»; return n }`},
 		example{name: "a response that is not ok", pass: "resilience", want: Intended, says: "when a call fails",
 			source: `export async function f(url) { const r = await fetch(url); «¦if (!r.ok) throw new Error("HTTP " + r.status);» return r.json() }`},
+		example{name: "a failure that is beside the point", pass: "resilience", want: Intended, says: "on a crash",
+			source: `import { log } from "log"; export function f(user) { try { log() } catch {} return user«.¦?.»name }`},
 		example{name: "a guard that also stops good input", pass: "resilience", want: Different,
 			source: `export function f(user) { «¦if (!user?.age) return "";» return user.name + user.age }`},
 	)
@@ -177,6 +180,10 @@ func TestEfficiency(t *testing.T) {
 			source: head + `export async function f(id) { «const u = await user(id), c = await cart(id)¦const [u, c] = await Promise.all([user(id), cart(id)])»; return { u, c } }`},
 		example{name: "a call leaves a loop", pass: "efficiency", want: Intended, says: "fewer calls",
 			source: head + `export function f(xs) { «¦const u = user();» return xs.map((x) => [x, «user()¦u»]) }`},
+		example{name: "a call leaves a loop that logs", pass: "efficiency", want: Intended, says: "fewer calls",
+			source: head + `export function f(xs) { «¦const u = user();» return xs.map((x) => [console.log(x), «user()¦u»]) }`},
+		example{name: "a call that only comes earlier", pass: "efficiency", want: Different,
+			source: head + `export function f(x) { «console.log(x); user()¦user(); console.log(x)» }`},
 		example{name: "fewer calls and another result", pass: "efficiency", want: Different,
 			source: head + `export function f(xs) { «¦const u = user(xs[0]);» return xs.map((x) => [x, «user(x)¦u»]) }`},
 		example{name: "a dropped await saves nothing", pass: "efficiency", want: Different, source: head + `export async function f(x) { «await¦» user(x); return 1 }`},
@@ -228,6 +235,8 @@ func TestPages(t *testing.T) {
 			source: box + `copy() { «¦if (!navigator.clipboard) return;» navigator.clipboard.writeText("a").then(() => this.focus()) } }`},
 		example{name: "only an import needs the page", want: Different, says: "it returns 2", others: map[string]string{"l.js": `export const lang = () => document.documentElement.getAttribute("lang")`},
 			source: `import { lang } from "./l.js"; export const f = () => lang() + «1¦2»`},
+		example{name: "the focus moves before a timer", want: Different, says: "the focus has moved",
+			source: `function f() { «¦const was = document.activeElement;» setTimeout(() => «document.activeElement¦was».remove()) }`},
 		example{name: "storage", want: Different, says: "localStorage.setItem", source: `export function f(n) { localStorage.setItem("n", n«¦ + 1») }`},
 	)
 }
@@ -288,6 +297,8 @@ func TestComponents(t *testing.T) {
 			source: `«¦import { memo } from "react";» const Tag = ({ label, n }) => <b>{label}{n}</b>; export default «Tag¦memo(Tag, (a, b) => a.label === b.label)»`},
 		example{name: "a memo that saves calls", file: "a.jsx", function: "Tag", pass: "efficiency", want: Same,
 			source: head + `import { format } from "money"; export const Tag = ({ n, label }) => <b title={label}>{«format(n)¦useMemo(() => format(n), [n])»}</b>`},
+		example{name: "a memo that a handler changes", file: "a.jsx", function: "Pick", want: Different,
+			source: head + `export function Pick() { const all = «new Set()¦useMemo(() => new Set(), [])»; return <a onClick={() => { all.add(1) }}>{all.size}</a> }`},
 		example{name: "a handler", file: "a.jsx", function: "Step", want: Different, says: "<button onClick=function>2",
 			source: head + `export function Step() { const [n, set] = useState(0); return <button onClick={() => set(n + «1¦2»)}>{n}</button> }`},
 	)

@@ -62,7 +62,11 @@ export function later(path, settle) {
     trial.after(1 + new Random(trial.input.seed, path).below(3), () => {
       trial.log(`${path} settles`);
       try {
-        resolve(settle());
+        const value = settle();
+        // Resolving looks for "then", which says nothing of how the code uses the value.
+        const shape = trial.probes.get(value), { awaited } = shape ?? {};
+        resolve(value);
+        Object.assign(shape ?? {}, { awaited });
       } catch (error) {
         reject(error);
       }

@@ -88,15 +88,18 @@ function saving(before, after) {
   const [saved, extra] = [without(old.calls, now.calls), without(now.calls, old.calls)];
   if (saved.length > 0 || extra.length > 0) return { reason: FEWER, saved: saved.map(callee), extra: extra.map(callee) };
   if (now.overlap > old.overlap) return { reason: "it makes calls together", saved: [], extra: [] };
-  // A call that leaves a loop comes earlier, even where the loop runs once.
-  const moved = now.calls.filter((call, i) => call !== old.calls[i]);
-  return moved.length > 0 ? { reason: FEWER, saved: [], extra: moved.slice(0, 1).map(callee) } : undefined;
+  // A call that leaves a loop comes earlier, even where the loop runs once, or twice in one call of the function and never in another.
+  const moved = now.calls.find((call, i) => call !== old.calls[i]) ?? after.events.find((event, i) => event !== before.events[i]) ?? "";
+  return isCall(moved) ? { reason: FEWER, saved: [], extra: [callee(moved)] } : undefined;
+}
+
+/** @param {string} event */
+function isCall(event) {
+  return event.startsWith("calls ") && !event.startsWith("calls console.");
 }
 
 /** @param {Trial} trial */
 function summarise({ events, endings }) {
-  /** @param {string} event */
-  const isCall = (event) => event.startsWith("calls ") && !event.startsWith("calls console.");
   /** @param {string} event */
   const settles = (event) => event.endsWith(" settles");
   let [started, overlap] = [0, 0];

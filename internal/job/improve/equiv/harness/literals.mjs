@@ -4,7 +4,8 @@ import { sample } from "./pattern.mjs";
 /** @import { Job, Value } from "./job.mjs" */
 
 const SMALL = [0, 0, 1, 1, 2, 2, 3, 4, 5, -1, -2, 7, 10];
-const ODD = [0.5, 1.5, -0.5, 2.25, 0.1, 12, 31, 60, 100, 255, 1000, 1999, 12345.678, -100, NaN, Infinity, -Infinity];
+/** Among these are ties, on which ways of rounding disagree. */
+const ODD = [0.5, 1.5, -0.5, 2.25, 0.1, 1.45, 0.615, -0.125, 12, 31, 60, 100, 255, 1000, 1999, 12345.678, -100, NaN, Infinity, -Infinity];
 export const KEYS = ["a", "b", "c", "id"];
 const TEXTS = ["", "", " ", "abc", "Abc Def", " a b ", "0", "1", "42", "-1.5", "a,b,c", "a.b", "a/b/c.js", "a-b_c", "x=1&y=2", "é😀", "a\nb",
   '{"a":1}', "[1,2]", "1.2.3", "2020-02-29", "one@example.com", "https://example.com/a?b=1#c"];

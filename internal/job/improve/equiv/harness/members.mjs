@@ -35,7 +35,7 @@ export function answerMembers(words) {
     const [x = 0, y = 0, width = 0, height = 0] = ["x", "y", "width", "height"].map((name) => measure(node, name));
     return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
   });
-  interceptAll("activeElement", (_, real) => (words.has("activeElement") && !page.blank ? (page.focused ?? page.element("the focused element")) : real()));
+  interceptAll("activeElement", (_, real) => (words.has("activeElement") && !page.blank ? focused() : real()));
   for (const name of ACTIONS) interceptAll(name, (node, _, ...args) => act(node, name, args));
   for (const name of words) {
     if (LAYOUT.test(name)) interceptAll(name, (node) => page.assigned.get(node)?.get(name) ?? measure(node, name));
@@ -118,10 +118,16 @@ function tagOf(node, real) {
   return tags[choice] ?? real;
 }
 
+/** The user may move the focus whenever time passes. */
+function focused() {
+  const moved = trial.now > page.focusedAt && page.choice(`the focus has moved after ${trial.now} ms`, (random) => random.chance(0.3));
+  return moved ? page.element("the element focused later") : (page.focused ?? page.element("the focused element"));
+}
+
 /** @param {Value} node @param {string} name @param {Value[]} args */
 function act(node, name, args) {
   record(`‹${nameOf(node)}›.${name}`, args.map((arg) => trial.show(arg)).join(", "));
-  if (name === "focus" || (name === "blur" && node === page.focused)) page.focused = name === "focus" ? node : dom.document.body;
+  if (name === "focus" || (name === "blur" && node === page.focused)) [page.focused, page.focusedAt] = [name === "focus" ? node : dom.document.body, trial.now];
   return name === "play" ? Promise.resolve() : name === "reportValidity" ? true : undefined;
 }
 

@@ -55,6 +55,7 @@ export class Page {
     this.listeners = [];
     /** @type {Value} */
     this.focused = undefined;
+    this.focusedAt = 0;
     /** @type {Value} Where React renders. That is recorded by itself. */
     this.screen = undefined;
     this.changes = 0;

@@ -142,5 +142,6 @@ function changes(args, recipes, random) {
     ? recipes.map((recipe, i) => (old) => old.with(i, next(`argument ${i + 1}`, recipe)))
     : (recipes[0]?.kind === "object" ? recipes[0].props : []).map(([key, recipe]) => (old) => old.with(0, { ...old[0], [key]: next(key, recipe) }));
   for (const key of [...constants.keys()].sort()) all.push((old) => (constants.set(key, next(key, { shape: generator.root.child(key) })), renew(), old));
+  all.push((old) => old); // A parent may render again with nothing changed.
   return Array.from({ length: Math.min(all.length, random.pick([1, 1, 2, 3])) }, () => all.splice(random.below(all.length), 1)).flat();
 }

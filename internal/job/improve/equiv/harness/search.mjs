@@ -69,7 +69,8 @@ export class Search {
       const found = await this.try(fromTests.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
-    for (const input of this.intent.unexplained()) {
+    const unexplained = this.intent.unexplained();
+    for (const input of unexplained) {
       const found = await this.confirm(input, true);
       if (found) return { ...found, inputs: this.inputs };
     }
@@ -77,7 +78,8 @@ export class Search {
     const [[mistake] = ["it throws or does not finish"]] = [...this.mistakes].sort((a, b) => b[1] - a[1]);
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${mistake}`, ...tally };
     if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
-    const reason = this.missing() || this.job.doubt || (this.job.pass === "efficiency" ? "" : this.intent.kept);
+    const fleeting = unexplained.length > 0 ? "the two differed on an input, but not when it was run again" : "";
+    const reason = this.missing() || this.job.doubt || fleeting || (this.job.pass === "efficiency" ? "" : this.intent.kept);
     if (reason) return { verdict: "unreached", ...tally, reason };
     return { verdict: this.intent.example ? "intended" : "same", ...tally };
   }
@@ -93,10 +95,10 @@ export class Search {
     };
     const first = example && (await shows(example.input));
     if (!example || !first) return example && { reason: example.reason };
-    // Shrinking must not turn a crash that is gone into one that has only moved.
-    const [input, found] = await shrink(example.input, first, async (candidate) => {
+    // Shrinking must not turn a crash that is gone into one that has only moved. The reason may change only when a failure turns out to be beside the point.
+    const [input, found] = await shrink(example.input, first, async (candidate, last) => {
       const next = await shows(candidate);
-      return next?.stillCrashes === first.stillCrashes && next?.reason === first.reason ? next : undefined;
+      return next && next.stillCrashes === last.stillCrashes && (next.reason === last.reason || (last.trial.failed && !next.trial.failed)) ? next : undefined;
     });
     return { reason: found.reason, input: this.describe(input, found.trial), before: found.before, after: found.after };
   }
@@ -230,14 +232,14 @@ export class Search {
 /**
  * Makes an input as simple as it can while it still shows something.
  * @template T
- * @param {Input} input @param {T} found @param {(candidate: Input) => Promise<T | undefined>} shows
+ * @param {Input} input @param {T} found @param {(candidate: Input, last: T) => Promise<T | undefined>} shows
  * @returns {Promise<[Input, T]>}
  */
 async function shrink(input, found, shows) {
   for (let tries = 0, shrunk = true; shrunk; ) {
     shrunk = false;
     for (const candidate of simpler(input)) {
-      const next = tries++ < 100 && (await shows(candidate));
+      const next = tries++ < 100 && (await shows(candidate, found));
       if (next) [input, found, shrunk] = [candidate, next, true];
       if (next || tries >= 100) break;
     }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mechanic/internal/lang/lex"
@@ -14,6 +15,11 @@ var kinds = []kind{
 	{"order of calls", false, swapCalls},
 	{"dropped await", false, dropAwait},
 	{"swallowed error", false, swallow},
+	// The gate quarantines most of those above by their text alone. These only running can find.
+	{"constant changed", false, changeConstant},
+	{"statement dropped", false, dropStatement},
+	{"arguments exchanged", false, swapArguments},
+	{"half a condition dropped", false, dropOperand},
 
 	{"branches exchanged", true, invertIf},
 	{"conditional exchanged", true, invertConditional},
@@ -99,6 +105,55 @@ func swallow(f function, i int) splice {
 		return splice{i, last, "try { " + f.Between(i, last) + " } catch {}"}
 	}
 	return splice{}
+}
+
+func changeConstant(f function, i int) splice {
+	if n, err := strconv.Atoi(f.Text(i)); err == nil {
+		return splice{i, i, strconv.Itoa(n + 1)}
+	}
+	if f.Is(i, "true", "false") {
+		return splice{i, i, strconv.FormatBool(f.Is(i, "false"))}
+	}
+	return splice{}
+}
+
+// dropStatement drops a call, or an assignment to a property.
+func dropStatement(f function, i int) splice {
+	_, isCall := f.call(i)
+	target := i
+	for f.IsWord(target) && f.Is(target+1, ".") {
+		target += 2
+	}
+	if last, ok := f.statement(i); isCall || ok && target > i && f.Is(target+1, "=", "+=", "-=") {
+		return splice{i, last, ";"}
+	}
+	return splice{}
+}
+
+// swapArguments exchanges the first two of a call.
+func swapArguments(f function, i int) splice {
+	if !f.Is(i, "(") || !f.IsWord(i-1) || f.At(i-1).End < f.At(i).Start || f.At(i).Start < f.Parameters.End || f.Is(f.Next(i), "{", "=>", ":") || f.Is(i-1, "min", "max") {
+		return splice{}
+	}
+	comma := f.ExpressionEnd(i+1) + 1
+	last := f.ExpressionEnd(comma + 1)
+	if !f.Is(comma, ",") || last <= comma || last >= f.Partner(i) || f.Between(i+1, comma-1) == f.Between(comma+1, last) {
+		return splice{}
+	}
+	return splice{i + 1, last, f.Between(comma+1, last) + ", " + f.Between(i+1, comma-1)}
+}
+
+// dropOperand drops the last "&& b" or "|| b" of an if.
+func dropOperand(f function, i int) (s splice) {
+	if !f.Is(i, "if") || !f.Is(i+1, "(") {
+		return s
+	}
+	for k, closer := i+2, f.Partner(i+1); k < closer; k = f.Next(k) {
+		if f.Is(k, "&&", "||") {
+			s = splice{k, closer - 1, " "}
+		}
+	}
+	return s
 }
 
 func invertIf(f function, i int) splice {

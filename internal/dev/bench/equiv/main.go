@@ -114,7 +114,7 @@ func (c *change) try(ctx context.Context, o options) {
 	case wrong && (o.verbose || !c.kind.keeps && harmless[c.String()] == ""):
 		c.show()
 	case o.verbose:
-		fmt.Printf("ok  %s: %s\n", c, c.result.Verdict)
+		fmt.Printf("ok  %s: %s, after %d inputs and %s. %.120s\n", c, c.result.Verdict, c.result.Inputs, c.took.Round(time.Second), c.result.Reason)
 	}
 }
 
@@ -151,6 +151,7 @@ func report(all []*change) {
 	row("**all mutations**", func(c *change) bool { return !c.kind.keeps && harmless[c.String()] == "" })
 	row("**all rewrites**", func(c *change) bool { return c.kind.keeps })
 	row("mutations that change nothing", func(c *change) bool { return harmless[c.String()] != "" })
+	row("cut short by the time limit", func(c *change) bool { return c.took >= c.Limit && c.result.Verdict != equiv.Different })
 	slices.SortFunc(all, func(a, b *change) int { return int(a.took - b.took) })
 	if n := len(all); n > 0 {
 		fmt.Printf("\nTime for one change: median %s, longest %s\n", all[n/2].took.Round(time.Millisecond), all[n-1].took.Round(time.Millisecond))

@@ -45,14 +45,21 @@ var sets = map[string][]source{
 		{"npm-package-arg", "11.0.3", "lib/npa.js"},
 		{"ssri", "10.0.6", "lib/index.js"},
 		{"p-queue", "8.0.1", "dist/*.js"},
-	},
-	"report": {
 		{"bootstrap", "5.3.3", "js/src/**/*.js"},
 		{"react-hot-toast", "2.4.1", "src/**/*.{ts,tsx}"},
 		{"luxon", "3.5.0", "src/**/*.js"},
 		{"immer", "10.1.1", "src/**/*.ts"},
 		{"execa", "9.5.2", "lib/**/*.js"},
 		{"@npmcli/config", "8.3.4", "lib/*.js"},
+	},
+	"report": {
+		{"photoswipe", "5.4.4", "src/js/**/*.js"},
+		{"react-colorful", "5.6.1", "src/**/*.{ts,tsx}"},
+		{"react-day-picker", "9.4.4", "src/**/*.{ts,tsx}"},
+		{"markdown-it", "14.1.0", "lib/**/*.mjs"},
+		{"workbox-precaching", "7.3.0", "src/**/*.ts"},
+		{"ky", "1.7.2", "distribution/**/*.js"},
+		{"npm-profile", "10.0.0", "lib/*.js"},
 	},
 }
 

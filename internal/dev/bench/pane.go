@@ -20,7 +20,7 @@ type pane struct {
 // open starts a command and waits until ready is on its screen. The caller closes the pane.
 func (b *bench) open(dir, ready string, command ...string) (p pane) {
 	p = pane{b, dir, need(os.MkdirTemp(b.scratch, "")) + "/tmux"}
-	p.tmux(slices.Concat([]string{"new-session", "-d", "-x", "200", "-y", "120", "env"}, command)...)
+	p.tmux(slices.Concat([]string{"set", "-g", "remain-on-exit", "on", ";", "new-session", "-d", "-x", "200", "-y", "120", "env"}, command)...)
 	shown := false
 	defer func() {
 		if !shown {
@@ -41,9 +41,9 @@ func (p pane) tmux(args ...string) string {
 }
 
 func (p pane) close() {
-	program := p.program()
+	program, err := p.program()
 	p.tmux("kill-server")
-	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Second); err == nil && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if status, err := program.Status(); err != nil || slices.Contains(status, process.Zombie) {
 			return
 		}
@@ -56,7 +56,7 @@ func (p pane) waitFor(text string) {
 		if strings.Contains(screen, text) {
 			return
 		}
-		if time.Since(start) > 5*time.Minute {
+		if time.Since(start) > 5*time.Minute || strings.Contains(screen, "Pane is dead") {
 			must(fmt.Errorf("%s never showed in:\n%s", text, strings.TrimSpace(screen)))
 		}
 	}
@@ -77,14 +77,18 @@ func (p pane) timeSave(n int, name, broken, failed, mended, clean string) cost {
 	return cost{wall: took, memory: memory}
 }
 
-func (p pane) program() *process.Process {
+func (p pane) program() (*process.Process, error) {
 	pid := need(strconv.ParseInt(strings.TrimSpace(p.tmux("display-message", "-p", "#{pane_pid}")), 10, 32))
-	return need(process.NewProcess(int32(pid)))
+	program, err := process.NewProcess(int32(pid))
+	if err != nil {
+		return nil, fmt.Errorf("the program has ended:\n%s", strings.TrimSpace(p.tmux("capture-pane", "-p", "-J", "-S", "-")))
+	}
+	return program, nil
 }
 
 // used returns the processor time and the memory of the program and its children.
 func (p pane) used() (cpu time.Duration, memory uint64) {
-	all := []*process.Process{p.program()}
+	all := []*process.Process{need(p.program())}
 	for i := 0; i < len(all); i++ {
 		children, _ := all[i].Children() // none is an error
 		all = append(all, children...)

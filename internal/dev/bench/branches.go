@@ -20,7 +20,7 @@ import (
 func (b *bench) issues() {
 	issue := rank.Text{Title: "debounceTime drops the last value", Body: "When the source completes, `debounceTime` should emit what is pending before the scheduler fires."}
 	for _, s := range sizes {
-		dir := b.copyCorpus(s.copies)
+		dir := b.repository(s.copies)
 		source := rank.Source{Dir: dir, Paths: need(filesIn(dir))}
 		b.race(s.rounds, side{name: "git grep -i, one word", try: b.process(dir, 0, "git", "grep", "-ic", "debounceTime")},
 			side{name: "rank " + s.name + " files for an issue", try: call(func() { rank.Files(context.Background(), issue, source) })})
@@ -59,7 +59,7 @@ func (b *bench) improve() {
 	defer func() { b.model = "" }()
 	small := b.project(nil)
 	must(os.CopyFS(filepath.Join(small, "src"), os.DirFS(need(b.fetch(rxjs)))))
-	for i, dir := range []string{b.commit(small), b.copyCorpus(1)} {
+	for i, dir := range []string{b.commit(small), b.repository(1)} {
 		scan := b.mechanic(dir, 0, "", "improve", "--yes")
 		oxlint, asked := b.process(dir, 0, b.peer("oxlint"), "-A", "all", "."), len(model.Requests())
 		first := scan(0)

@@ -21,7 +21,7 @@ const (
 
 func (b *bench) check() {
 	for _, s := range sizes {
-		dir := b.copyCorpus(s.copies)
+		dir := b.repository(s.copies)
 		check := b.mechanic(dir, 0, "no findings", "check")
 		first := side{"check " + s.name + " files, first", check.after(b.forget), "1"}
 		b.race(s.rounds, side{name: "oxlint -A all", try: b.process(dir, 0, b.peer("oxlint"), "-A", "all", ".")},

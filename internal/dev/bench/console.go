@@ -37,7 +37,7 @@ func (b *bench) console() {
 		return echo.timeSave(n, "echoed", text, shown, text, "")
 	}}
 	for _, s := range sizes {
-		dir := b.copyCorpus(s.copies)
+		dir := b.repository(s.copies)
 		b.timeFindings(dir, floor, side{name: "save to finding, " + s.name + " files, p95", target: "100 ms"}, s.copies == 1, b.binary)
 		if s.copies > 1 {
 			b.timeFindings(dir, floor, side{name: "  polled, p95", target: "2 s"}, false, append(fewWatches(), b.binary)...)

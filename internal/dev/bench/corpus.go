@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -52,13 +53,19 @@ type size struct {
 
 var sizes = []size{{"2,919", 1, 11}, {"29,190", 10, 3}}
 
-// copyCorpus makes a repository of some copies of the corpus.
-func (b *bench) copyCorpus(copies int) string {
-	dir := b.project(nil)
-	for i := range copies {
-		must(os.CopyFS(filepath.Join(dir, strconv.Itoa(i)), os.DirFS(need(b.corpus()))))
-	}
-	return b.commit(dir)
+// repository returns one that holds some copies of the corpus. It is slow to make, so it is kept, and cleaned of the last section's edits.
+func (b *bench) repository(copies int) string {
+	dir := need(b.once(fmt.Sprint("repository-", copies), func(dir string) error {
+		save(dir, baseFiles)
+		for i := range copies {
+			must(os.CopyFS(filepath.Join(dir, strconv.Itoa(i)), os.DirFS(need(b.corpus()))))
+		}
+		b.commit(dir)
+		return nil
+	}))
+	b.process(dir, 0, "sh", "-c", "git reset -q --hard && git clean -qfd")(0)
+	settle()
+	return dir
 }
 
 // files are contents by slash path.
@@ -66,10 +73,12 @@ type files map[string]string
 
 const configFile = "contracts.config.json"
 
+var baseFiles = files{configFile: `{"probes": []}`, ".gitignore": "node_modules\n"}
+
 // project makes a folder in scratch. Unless its files say otherwise, it has no probes.
 func (b *bench) project(content files) string {
 	dir := need(os.MkdirTemp(b.scratch, "project"))
-	save(dir, files{configFile: `{"probes": []}`, ".gitignore": "node_modules\n"})
+	save(dir, baseFiles)
 	save(dir, content)
 	return dir
 }

@@ -12,7 +12,7 @@ import (
 
 func (b *bench) serve() {
 	for _, s := range sizes {
-		b.serving(b.copyCorpus(s.copies), func(server pane) { server.idle("serve " + s.name + " files, idle, each second") })
+		b.serving(b.repository(s.copies), func(server pane) { server.idle("serve " + s.name + " files, idle, each second") })
 	}
 }
 
@@ -24,9 +24,9 @@ func (b *bench) serving(dir string, work func(server pane)) {
 	work(server)
 }
 
-func (b *bench) askHook(dir, says string) try {
+func (b *bench) askHook(dir, says string, flags ...string) try {
 	return func(int) cost {
-		cmd := b.command(dir, b.binary, "hook")
+		cmd := b.command(dir, b.binary, append([]string{"hook"}, flags...)...)
 		cmd.Stdin = strings.NewReader(`{"hook_event_name": "PostToolUse"}`)
 		return timeProcess(cmd, 0, says)
 	}
@@ -35,35 +35,30 @@ func (b *bench) askHook(dir, says string) try {
 // hook times an agent's hook beside a running mechanic. With no edit the checks have
 // nothing to do, so all of that time is what the hook adds. Its floor is git's look at each file.
 func (b *bench) hook() {
-	timeHook := func(dir, says string) try {
-		return func(n int) (c cost) {
-			time.Sleep(300 * time.Millisecond) // for the server to end what the last try began
-			return cost{wall: b.askHook(dir, says)(n).wall}
-		}
-	}
-	unedited := func(dir, name string) {
-		b.race(11, side{name: "git status", try: b.process(dir, 0, "git", "status")}, side{"hook, no edit, " + name, timeHook(dir, "{}"), "50 ms"})
+	wall := func(t try) try { return func(n int) cost { return cost{wall: t(n).wall} } } // Its processor time is mostly the server's.
+	pause := func(int) { time.Sleep(300 * time.Millisecond) }
+	unedited := func(dir, name string, flags ...string) {
+		b.race(11, side{name: "git status", try: b.process(dir, 0, "git", "status")},
+			side{"hook, no edit, " + name, wall(b.askHook(dir, "{}", flags...)).after(pause), "50 ms"})
 	}
 	for _, s := range sizes {
 		b.serving(b.typeScriptProject("7.1.2", s.copies), func(server pane) {
 			const name = "src/0/internal/util/pipe.ts"
 			dir, content := server.dir, read(server.dir, name)
-			unedited(dir, comma(251*s.copies)+" files, types")
-			edited := func(t try) try {
-				return t.after(func(n int) {
-					save(dir, files{name: content})
-					timeHook(dir, "{}")(n)
-					time.Sleep(300 * time.Millisecond)
-				})
+			unedited(dir, comma(251*s.copies)+" files")
+			mend := func(n int) {
+				save(dir, files{name: content})
+				b.askHook(dir, "{}")(n)
+				pause(n)
 			}
-			b.race(s.rounds, side{name: "tsc 7.1", try: edited(b.process(dir, 0, "node_modules/.bin/tsc"))},
-				side{name: "  after a type error", try: edited(func(n int) cost {
-					save(dir, files{name: fmt.Sprintf("%sconst wrong: 'w%d' = 1;\n", content, n)})
-					return cost{wall: b.askHook(dir, fmt.Sprint("w", n))(n).wall}
-				})})
+			typeError := func(n int) cost {
+				save(dir, files{name: fmt.Sprintf("%sconst wrong: 'w%d' = 1;\n", content, n)})
+				return b.askHook(dir, fmt.Sprint("w", n))(n)
+			}
+			b.race(s.rounds, side{name: "tsc 7.1", try: b.process(dir, 0, "node_modules/.bin/tsc").after(mend)}, side{name: "  after a type error", try: wall(typeError)})
 		})
 	}
-	b.serving(b.copyCorpus(10), func(server pane) { unedited(server.dir, "29,190 files") })
+	b.serving(b.repository(10), func(server pane) { unedited(server.dir, "29,190 files, syntax", "--kind", "syntax") })
 }
 
 // logLines are what services write: plain, labelled, an access log's and JSON.
@@ -121,5 +116,10 @@ func (b *bench) probes() {
 		dir := b.project(files{configFile: `{"probes": [` + strings.Join(list, ",") + `]}`})
 		ours = append(ours, side{fmt.Sprintf("probes, %d of 100 ms", count), b.mechanic(dir, 0, "ok", "probes"), "1.2"})
 	}
-	b.race(5, side{name: "one request", try: call(func() { need(http.Get(service.URL)).Body.Close() })}, ours...)
+	request := func() {
+		response, err := http.Get(service.URL)
+		must(err)
+		response.Body.Close()
+	}
+	b.race(5, side{name: "one request", try: call(request)}, ours...)
 }

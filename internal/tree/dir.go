@@ -31,9 +31,10 @@ func (d Dir) Resolve(path string) (string, error) {
 		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
 	}
 	real, err := filepath.EvalSymlinks(existing)
-	if _, gone := os.Lstat(existing); err != nil && gone != nil && existing != string(d) {
-		return d.Resolve(path) // it was removed just now
-	} else if err != nil {
+	if err != nil {
+		if _, gone := os.Lstat(existing); gone != nil && existing != string(d) {
+			return d.Resolve(path) // it was removed just now
+		}
 		return "", fmt.Errorf("%s is a link that leads nowhere", path)
 	}
 	rel, err := filepath.Rel(string(d), filepath.Join(real, rest))

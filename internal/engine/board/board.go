@@ -188,5 +188,9 @@ func (b *Board) running() []task.Live {
 }
 
 func sorted(tasks map[int64]task.Task) []task.Task {
-	return slices.SortedFunc(maps.Values(tasks), func(x, y task.Task) int { return cmp.Compare(x.ID, y.ID) })
+	list := slices.Grow([]task.Task(nil), len(tasks))
+	for _, id := range slices.Sorted(maps.Keys(tasks)) { // A task is too large to move about in a sort.
+		list = append(list, tasks[id])
+	}
+	return list
 }

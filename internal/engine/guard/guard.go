@@ -90,11 +90,12 @@ func (g *Guard) In(root string) *Guard {
 
 // Forbids says why mechanic may not write a file, whatever the step lists as editable.
 func (g *Guard) Forbids(path string, about []string) error {
-	if _, err := tree.Dir(g.root).Resolve(path); err != nil {
+	real, err := tree.Dir(g.root).Resolve(path)
+	if err != nil {
 		return err
 	}
 	// A link must not be a way round the rules for its target.
-	for _, name := range g.names(path) {
+	for _, name := range slices.Compact([]string{path, real}) {
 		if why := g.whyNot(name, slices.Contains(about, path)); why != "" {
 			return fmt.Errorf("%s %s", path, why)
 		}

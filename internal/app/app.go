@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mechanic/internal/api"
@@ -16,6 +17,7 @@ import (
 	"mechanic/internal/ops/probe"
 	"mechanic/internal/task"
 	"mechanic/internal/tree/live"
+	"mechanic/internal/tree/watch"
 )
 
 // Role is how much a mechanic does unasked.
@@ -64,6 +66,7 @@ type App struct {
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
 	watching sync.Once
+	watcher  atomic.Pointer[watch.Watcher]
 	// showing is held while the checks' states are worked out and shown, so that the latest is shown last.
 	showing sync.Mutex
 }
@@ -151,7 +154,7 @@ func (a *App) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err err
 		}
 		err = a.probes.RunNow(cmd.Name)
 	case api.News:
-		reply, err = a.news(ctx, cmd, a.engine.Live.Hold)
+		reply, err = a.news(ctx, cmd, a.engine.Live.Hold, a.catchUp)
 	case api.Look:
 		reply, err = a.look(ctx, cmd)
 	default:

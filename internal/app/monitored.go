@@ -206,7 +206,11 @@ func (p *Project) checkMonitored(ctx context.Context, options CheckOptions, repo
 	}
 	var running errgroup.Group
 	for _, job := range jobs {
-		running.Go(func() error { return job.Prepare(ctx) })
+		prepare := job.Prepare
+		if diagnostics, ok := job.(*repair.Diagnostics); ok && options.caughtUp {
+			prepare = diagnostics.PrepareTouched
+		}
+		running.Go(func() error { return prepare(ctx) })
 	}
 	if err := running.Wait(); err != nil {
 		return err

@@ -19,12 +19,12 @@ func News(ctx context.Context, cfg *config.Config, cmd api.Command) (api.Reply, 
 		return api.Reply{}, err
 	}
 	defer p.Close()
-	return p.news(ctx, cmd, func(context.Context) (func(), error) { return func() {}, nil })
+	return p.news(ctx, cmd, func(context.Context) (func(), error) { return func() {}, nil }, func(context.Context) bool { return false })
 }
 
 // news reads every file's state afresh, since the watcher may not have heard of the latest save yet.
-// hold keeps mechanic's own unverified writes out of the search.
-func (p *Project) news(ctx context.Context, cmd api.Command, hold func(context.Context) (func(), error)) (api.Reply, error) {
+// hold keeps mechanic's own unverified writes out of the search. catchUp, if it can, reads each state once for all the jobs.
+func (p *Project) news(ctx context.Context, cmd api.Command, hold func(context.Context) (func(), error), catchUp func(context.Context) bool) (api.Reply, error) {
 	options := CheckOptions{Scope: Scope{Kinds: cmd.Kinds}, OnlyNew: true}
 	counts := cmd.Afresh && options.wants(task.Test)
 	if counts {
@@ -33,17 +33,19 @@ func (p *Project) news(ctx context.Context, cmd api.Command, hold func(context.C
 		}
 		p.tests.Complete()
 	}
+	release, err := hold(ctx)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	if options.caughtUp = catchUp(ctx); !options.caughtUp {
+		p.syntax.Touch()
+	}
 	var quick []task.Finding
 	var slow Report
 	var both errgroup.Group
 	both.Go(func() error { return p.checkMonitored(ctx, options, &slow) })
-	both.Go(func() error {
-		release, err := hold(ctx)
-		if err != nil {
-			return err
-		}
+	both.Go(func() (err error) {
 		defer release()
-		p.syntax.Touch()
 		quick, err = p.findQuick(ctx, options.Scope)
 		return err
 	})

@@ -22,6 +22,8 @@ type CheckOptions struct {
 	OnlyNew bool
 	// InCheckout runs the tests outside the sandbox.
 	InCheckout bool
+
+	caughtUp bool // the jobs have just been told of every change
 }
 
 // Report is the result of a Check.

@@ -69,8 +69,12 @@ func (a *App) watchFiles() {
 	}
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: configs, AlsoNow: a.contracts.Watched})
 	a.noticeError("watch", err)
+	a.syntax.Touch()
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
-	a.workers.Go(a.followMonitored)
+	a.workers.Go(func() {
+		a.followMonitored()
+		a.watcher.Store(watcher) // From here on, the checks have seen whatever changed before the watch.
+	})
 	if err != nil {
 		return
 	}
@@ -78,10 +82,13 @@ func (a *App) watchFiles() {
 		a.notice("watch", english.Plural(polled, "folder is", "folders are")+" past the system's limit on watches, so a save there may take 2 s to show")
 	}
 	for batch := range watcher.Changes() {
-		if batch.All {
+		switch {
+		case batch.All:
 			a.syntax.Touch()
-		} else {
+		case len(batch.Paths) > 0:
 			a.syntax.Touch(batch.Paths...)
+		default:
+			continue
 		}
 		a.engine.Poke(task.Syntax, task.Log)
 		a.touchMonitored(batch)
@@ -93,6 +100,12 @@ func (a *App) watchFiles() {
 			a.configChanged()
 		}
 	}
+}
+
+// catchUp has every job told of every change so far. It reports false if no watcher can do that.
+func (a *App) catchUp(ctx context.Context) bool {
+	watcher := a.watcher.Load()
+	return watcher != nil && watcher.CatchUp(ctx)
 }
 
 const configChangedNotice = "the config has changed since the running mechanic read it; `mechanic config reload` takes it up"

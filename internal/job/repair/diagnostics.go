@@ -69,6 +69,16 @@ func (j *Diagnostics) Prepare(ctx context.Context) error {
 	return j.Wait(ctx)
 }
 
+// PrepareTouched is Prepare for when Touch has been told of every change, which spares a look at each file.
+func (j *Diagnostics) PrepareTouched(ctx context.Context) error {
+	if !j.Watched() || !j.monitor.Started() || len(j.Status().NoVerdict) > 0 { // Prepare starts a tool, or starts it again.
+		return j.Prepare(ctx)
+	}
+	j.monitor.NoticeInstalls()
+	j.monitor.Follow(true)
+	return j.Wait(ctx)
+}
+
 // Restart has the next Follow start the tools afresh.
 func (j *Diagnostics) Restart() { j.monitor.Restart() }
 

@@ -28,7 +28,7 @@ type Options struct {
 	Budget int
 }
 
-// Batch is the files made, changed or removed since the last one.
+// Batch is the files made, changed or removed since the last one. It is empty only during CatchUp.
 type Batch struct {
 	Paths []string // Sorted, and in the form that pathname.Rel gives.
 	All   bool     // Events were lost or the ignore rules changed: look at everything.
@@ -41,8 +41,10 @@ type Status struct {
 
 // Watcher follows a project until the context it was started with ends.
 type Watcher struct {
-	changes chan Batch
-	status  atomic.Pointer[Status]
+	changes  chan Batch
+	catchUps chan chan struct{}
+	stopped  chan struct{}
+	status   atomic.Pointer[Status]
 
 	// The rest belongs to run.
 	tree      *tree
@@ -74,6 +76,7 @@ func prepare(opts Options) (*Watcher, error) {
 		return nil, err
 	}
 	w := &Watcher{changes: make(chan Batch), hints: hints{}, tree: newTree(opts.Set), extras: extras, notifier: newNotifier(opts.Budget), pollEvery: pollEvery}
+	w.catchUps, w.stopped = make(chan chan struct{}), make(chan struct{})
 	w.publishStatus(w.notifier.choose(w.candidates()))
 	return w, nil
 }
@@ -84,7 +87,46 @@ func (w *Watcher) Changes() <-chan Batch { return w.changes }
 // Status may be called from any goroutine.
 func (w *Watcher) Status() Status { return *w.status.Load() }
 
+// CatchUp checks the stamp of every file, whatever events have said, and waits for no save to settle. It returns
+// true once the one reader of Changes has dealt with every change so far, and false if ctx or the watcher ends first.
+func (w *Watcher) CatchUp(ctx context.Context) bool {
+	done := make(chan struct{})
+	for ask := w.catchUps; ; ask = nil {
+		select {
+		case ask <- done:
+		case <-done:
+			return true
+		case <-w.stopped:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+func (w *Watcher) catchUp(ctx context.Context, ready Batch, done chan struct{}) {
+	for dir := range w.tree.folders {
+		w.tree.scanDir(dir, nil)
+	}
+	if w.tree.rulesChanged {
+		w.rescan()
+	}
+	for _, f := range w.tree.folders {
+		w.all = w.all || f.scanFailed
+	}
+	// When the reader takes the empty batch, it has finished with the one before.
+	for _, batch := range []Batch{w.fillBatch(ready), {}} {
+		select {
+		case w.changes <- batch:
+		case <-ctx.Done():
+			return
+		}
+	}
+	close(done)
+}
+
 func (w *Watcher) run(ctx context.Context) {
+	defer close(w.stopped)
 	defer close(w.changes)
 	defer w.notifier.close()
 	poll, audit, settle := time.NewTicker(w.pollEvery), time.NewTicker(auditEvery), time.NewTimer(0)
@@ -105,6 +147,9 @@ func (w *Watcher) run(ctx context.Context) {
 				settle.Reset(w.debouncer.noteEvent(time.Now()))
 			}
 			continue
+		case done := <-w.catchUps:
+			w.catchUp(ctx, ready, done)
+			ready = Batch{}
 		case overflowed := <-w.notifier.errs:
 			w.recoverFrom(overflowed)
 		case <-poll.C:

@@ -326,3 +326,22 @@ func TestOnKqueueAFolderWithADanglingLinkIsPolledToo(t *testing.T) {
 		t.Errorf("polling found %q", got)
 	}
 }
+
+func TestCatchUpNeedsNoEventAndWaitsForTheReader(t *testing.T) {
+	f := project(t, map[string]string{"a.js": "1", "lib/b.js": "1", "lib/same.js": "1"}).start(Options{Budget: pollEverything}, neverPoll)
+	testenv.Write(t, f.root, map[string]string{"a.js": "2", "new/deep/c.js": "1"})
+	f.must(os.Remove(f.path("lib/b.js")))
+	caughtUp := make(chan bool)
+	go func() { caughtUp <- f.CatchUp(t.Context()) }()
+	if got, want := (<-f.Changes()).Paths, []string{"a.js", "lib/b.js", "new/deep/c.js"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	select {
+	case <-caughtUp:
+		t.Fatal("it returned while the reader was still at work")
+	case <-f.Changes():
+	}
+	if !<-caughtUp {
+		t.Error("it did not catch up")
+	}
+}

@@ -63,15 +63,53 @@ func decideMarked(op api.Op) func(*model) tea.Cmd {
 			all.Each = append(all.Each, one)
 		}
 		verb := map[api.Op]string{api.Approve: "Approve", api.Reject: "Reject"}[op]
-		m.confirm(fmt.Sprintf("%s %s?", verb, english.Plural(len(all.Each), "marked suggestion", "")), func() tea.Cmd {
-			return m.do(all, func(reply api.Reply) {
-				if len(reply.Notices) > 0 {
-					m.flash.fail(errors.New(strings.Join(reply.Notices, "; ")))
-				}
-			})
-		})
+		m.confirm(fmt.Sprintf("%s %s?", verb, english.Plural(len(all.Each), "marked suggestion", "")), func() tea.Cmd { return m.decideEach(all) })
 		return nil
 	}
+}
+
+// batch holds the tasks that are being decided together. Each stops before the push that they share,
+// and would seem to need a person there. A value is a task as it really is, while it shows as running.
+type batch map[int64]*task.Task
+
+func (b batch) showRunning(tasks []task.Task) []task.Task {
+	if len(b) == 0 {
+		return tasks
+	}
+	shown := slices.Clone(tasks)
+	for i, t := range tasks {
+		if _, member := b[t.ID]; member && t.PendingAction() != nil {
+			b[t.ID], shown[i].State = &t, task.Running
+		} else if member {
+			b[t.ID] = nil
+		}
+	}
+	return shown
+}
+
+func (m *model) decideEach(all api.Command) tea.Cmd {
+	if m.batch == nil {
+		m.batch = batch{}
+	}
+	for _, one := range all.Each {
+		m.batch[one.Task] = nil
+	}
+	return m.call(all, func(reply api.Reply, err error) tea.Cmd {
+		if err != nil {
+			m.flash.fail(err)
+		} else if len(reply.Notices) > 0 {
+			m.flash.fail(errors.New(strings.Join(reply.Notices, "; ")))
+		}
+		m.batch.showRunning(reply.Tasks) // The reply may be ahead of the updates.
+		stopped := api.Update{Live: m.board.Live}
+		for _, one := range all.Each {
+			if t := m.batch[one.Task]; t != nil {
+				stopped.Tasks = append(stopped.Tasks, *t)
+			}
+			delete(m.batch, one.Task)
+		}
+		return m.receive(stopped)
+	})
 }
 
 func markLabel(m *model) string {

@@ -40,6 +40,7 @@ type model struct {
 type project struct {
 	conn    connection
 	board   taskview.Board
+	batch   batch
 	bell    bell
 	tasks   tasksPane
 	probes  probesPane
@@ -130,6 +131,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 
 // receive passes an update to the parts that it concerns.
 func (m *model) receive(u api.Update) tea.Cmd {
+	u.Tasks = m.batch.showRunning(u.Tasks)
 	m.board.Apply(u)
 	tasksChanged := u.Snapshot || len(u.Tasks)+len(u.Gone) > 0
 	if u.Status != nil {

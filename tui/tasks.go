@@ -70,7 +70,9 @@ func (p *tasksPane) advance(b *taskview.Board) {
 	related := func(wanted func(*task.Task) bool) func(*task.Task) bool {
 		return func(other *task.Task) bool { return b.Group(other) == b.Group(t) && wanted(other) }
 	}
-	unfinished := func(t *task.Task) bool { return t.State.Open() || t.Standing && t.State == task.Failed }
+	unfinished := func(t *task.Task) bool {
+		return t.State.Open() && !taskview.Eligible(t) || t.Standing && t.State == task.Failed
+	}
 	next := cmp.Or(p.next(b, related(taskview.AwaitsDecision)), p.next(b, related(unfinished)))
 	if next == nil && justEnded {
 		next = p.next(b, taskview.AwaitsDecision)

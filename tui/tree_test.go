@@ -87,3 +87,14 @@ func TestIssuesOnOfferComeAfterTheWorkInHand(t *testing.T) {
 		c.isOn(started.ID)
 	})
 }
+
+func TestAFixedIssueStaysSelectedToShowItsPullRequest(t *testing.T) {
+	u := issue()
+	other := task.Task{ID: 2, State: task.Queued, Finding: task.Finding{Kind: task.Issue, Group: u.Tasks[0].Group, Start: task.OnRequest}}
+	u.Tasks = append(u.Tasks, other)
+	withConsole(t, u, func(c *console) {
+		c.press("y")
+		c.change(ended(u.Tasks[0], task.Applied))
+		c.isOn(1)
+	})
+}

@@ -2,6 +2,8 @@ package diffview
 
 import (
 	"fmt"
+	"path"
+	"strings"
 
 	"mechanic/themes"
 	"mechanic/tui/styled"
@@ -11,7 +13,7 @@ import (
 func (v *View) Files() int { return len(v.files) }
 
 // FileList names every file with its counts, after the totals. Each file has a
-// row if that takes no more than maxRows, and otherwise they share rows.
+// row if that takes no more than maxRows, and otherwise they share rows, and their common folder is named once.
 func (v *View) FileList(maxRows int) []styled.Line {
 	var total file
 	names := 0
@@ -19,11 +21,16 @@ func (v *View) FileList(maxRows int) []styled.Line {
 		total.added, total.removed = total.added+f.added, total.removed+f.removed
 		names = max(names, styled.Text(f.path).Width())
 	}
-	items := []styled.Line{styled.Join(" ", styled.Bold(themes.Text, fmt.Sprint(len(v.files), " files")), total.counts()).Cut(v.width)}
-	table := len(v.files) < maxRows
+	table, folder := len(v.files) < maxRows, ""
+	totals := styled.Join(" ", styled.Bold(themes.Text, fmt.Sprint(len(v.files), " files")), total.counts())
+	if common := v.commonFolder(); !table && common != "" {
+		folder = common
+		totals = styled.Join(" ", totals, styled.Muted("in"), styled.Text(folder).CutLeft(v.width-totals.Width()-4))
+	}
+	items := []styled.Line{totals.Cut(v.width)}
 	for _, f := range v.files {
 		room := v.width - f.counts().Width() - 3
-		name := styled.Text(f.path).CutLeft(room)
+		name := styled.Text(strings.TrimPrefix(f.path, folder)).CutLeft(room)
 		if table {
 			name = styled.Cat(styled.Space(2), name.Fit(min(names, room)))
 		}
@@ -33,6 +40,17 @@ func (v *View) FileList(maxRows int) []styled.Line {
 		return items
 	}
 	return styled.Flow(items, " · ", v.width)
+}
+
+// commonFolder returns the deepest folder that holds every file, with its slash, or "".
+func (v *View) commonFolder() string {
+	folder, _ := path.Split(v.files[0].path)
+	for _, f := range v.files {
+		for !strings.HasPrefix(f.path, folder) {
+			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+		}
+	}
+	return folder
 }
 
 func (f file) counts() styled.Line {

@@ -177,11 +177,12 @@ func (d *Detail) problems(checks []task.Check, whole bool) {
 		if didNotPass(c) {
 			d.Indent(2, d.Frame.Output(c.Summary, d.Width-2))
 		}
-		if d.Record != nil {
+		switch {
+		case d.Record != nil:
 			d.quote(cmp.Or(c.Command, c.Name), d.Frame.Output(output, d.Width-4))
-		} else if c.IsEvidence() && whole {
+		case c.IsEvidence() && whole:
 			d.quote("", d.Frame.Output(output, d.Width-4))
-		} else if didNotPass(c) && (whole || c.Summary == "") && output != c.Summary {
+		case didNotPass(c) && (whole || c.Summary == "") && output != c.Summary:
 			rows := d.Frame.Output(output, d.Width-4)
 			d.quote("", rows[max(0, len(rows)-outputRows):])
 		}

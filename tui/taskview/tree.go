@@ -69,7 +69,7 @@ func eligibleLast(tasks iter.Seq2[int, *task.Task]) []*task.Task {
 
 // NodeOf reports false if neither the task nor any below it matches the filter.
 func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
-	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking}
+	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking && t.Current()}
 	if _, marked := b.Marked[t.ID]; marked {
 		node.Badge = layout.NewBadge("■", "marked", themes.Accent)
 	}
@@ -123,10 +123,12 @@ func (node treeNode) draw(indent, group styled.Line, width int) styled.Line {
 	title := styled.Text(node.Title)
 	if node.key == nil {
 		title = styled.Muted(node.Title)
-	} else if node.breaking {
-		title = styled.Join("  ", title, styled.As(themes.Warn, "breaking"))
 	}
-	return styled.Spread(styled.Cat(indent, node.Badge.Glyph(), styled.Space(1), styled.Join("  ", group, title)), node.Badge.Label(), width)
+	left, label := styled.Cat(indent, node.Badge.Glyph(), styled.Space(1), styled.Join("  ", group, title)), node.Badge.Label()
+	if flagged := styled.Join("  ", left, styled.As(themes.Warn, "breaking")); node.breaking && flagged.Width()+label.Width() < width {
+		left = flagged
+	}
+	return styled.Spread(left, label, width)
 }
 
 // heading shortens a group's path from the left, since the file's name says the most.

@@ -174,13 +174,13 @@ func TestASmallScreenSaysWhyASuggestionIsQuarantined(t *testing.T) {
 }
 
 func TestAListOfFilesIsNotTheDiff(t *testing.T) {
-	withConsole(t, boardOf(waiting(1, "api", filesDiff(60))), func(c *console) {
+	withConsole(t, boardOf(waiting(1, "api", filesDiff(200))), func(c *console) {
 		c.resize(80, 24)
-		c.sees("60 files")
+		c.sees("200 files")
 		c.press("y")
 		c.sees("out of sight")
 		c.sent()
-		c.press("pgdown", "pgdown", "y")
+		c.press("pgdown", "pgdown", "pgdown", "pgdown", "y")
 		c.sent(approval(1, 1))
 	})
 }

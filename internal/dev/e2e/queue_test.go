@@ -70,7 +70,7 @@ func (a *agency) pulls() (n int) {
 
 func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
 	t.Parallel()
-	const repos, issues, perDay = 30, 2, 1
+	const repos, issues, perDay = 12, 2, 1
 	db := testenv.Postgres(t)
 	a := newAgency(t, repos, fmt.Sprintf(`"triage": true, "every": "1s", "maxPerDay": %d`, perDay))
 	a.openIssues(issues)

@@ -146,7 +146,7 @@ func ToKeep(results []task.Check, masker *secret.Masker) (kept []task.Check) {
 // TestFiles runs only some test files, in the copy as it stands, while Copy(base, …)
 // is held. The result is the tests gate's, so Fail means a failure that the base does
 // not have, and Unclear that no test ran or that old and new cannot be told apart.
-// If the test command cannot be narrowed, all of it runs.
+// If the test command cannot be narrowed, or there are no paths, all of it runs.
 func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live io.Writer) task.Check {
 	b, known := g.recall(base)
 	if !known {
@@ -156,13 +156,13 @@ func (g *Gates) TestFiles(ctx context.Context, base string, paths []string, live
 	var checks []task.Check
 	for i, own := range toolchain.Share(b.Plan.Gates[Tests], paths) {
 		p := b.Plan.Gates[Tests][i]
-		if len(own) == 0 {
+		if len(own) == 0 && len(paths) > 0 {
 			continue
 		}
 		was := b.Outcomes[Tests][i]
 		was.NoVerdict = "" // there is a test to run now
 		only, narrowed := p.Narrow(own)
-		if !narrowed || b.Plan.OpaqueScripts && p.Script != "" {
+		if len(paths) == 0 || !narrowed || b.Plan.OpaqueScripts && p.Script != "" {
 			now := g.runTool(ctx, Tests, p, live)
 			parts, checks = append(parts, p), append(checks, check.WithFailures(check.Compare(p, was, now), was, now))
 			continue

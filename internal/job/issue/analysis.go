@@ -28,7 +28,7 @@ type plan struct {
 	Cause      string `json:"cause,omitempty"`
 	// Files are shown to the model, and may be edited.
 	Files []prompt.File `json:"files"`
-	// Test is the file that a new test should go in, and Homes the existing ones that it could.
+	// Test is the file that a new test should go in, and Homes the existing ones that it could, fixtures last.
 	Test  string   `json:"test,omitempty"`
 	Homes []string `json:"homes,omitempty"`
 	// Examples are the tests in Test that are most like the one to write.
@@ -150,8 +150,10 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	if len(p.Files) == 0 {
 		return decline("there is no file that mechanic may change: %v", cmp.Or(refusal, errors.New("none is about the issue")))
 	}
-	p.Homes = slices.DeleteFunc(homesFor(p.Files[0].Path, tree, pathsOf(w.RankedTests)), func(name string) bool { return !w.mayEditTest(name) })
+	closed := func(name string) bool { return !w.mayEditTest(name) }
+	p.Homes = slices.DeleteFunc(homesFor(p.Files[0].Path, tree, pathsOf(w.RankedTests)), closed)
 	p.Test = newTestName(p.Files[0].Path, p.Homes, tree)
+	p.Homes = append(p.Homes, slices.DeleteFunc(fixturesIn(tree), closed)...)
 	const examplesRoom = 4000
 	p.Examples = rank.Blocks(w.text(), w.Gates.Tree.Root(), []rank.Ranked{{Path: p.Test, Score: 1}}, examplesRoom)
 	return nil

@@ -93,14 +93,18 @@ func forNewTest(c check.Check) check.Check {
 	return c
 }
 
-// reproduces passes if the new test runs, and fails.
+// reproduces passes if the new test runs, and fails. Any test may read a fixture, so for a new row in one they all run.
 func (w *work) reproduces(ctx context.Context, in check.Target) task.Check {
+	var changed []string
+	for _, f := range in.Files {
+		changed = append(changed, f.Path)
+	}
 	tests := runnableIn(in.Files)
-	if tests == nil {
+	if tests == nil && !slices.ContainsFunc(changed, isFixture) {
 		return task.Check{Status: task.Fail, Summary: "the change adds no test that the project would run"}
 	}
 	result := w.Gates.TestFiles(ctx, w.Base.Commit, tests, in.Live)
-	switch setupError := setupErrorIn(result.Output, tests, w.Issue.Title+"\n"+w.Issue.Body); {
+	switch setupError := setupErrorIn(result.Output, changed, w.Issue.Title+"\n"+w.Issue.Body); {
 	case result.Status == task.Pass:
 		result.Status, result.Summary = task.Fail, "the test passes without a fix, so it does not show the bug"
 	case result.Status != task.Fail:

@@ -3,7 +3,6 @@ package issue
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"mechanic/internal/engine"
 	"mechanic/internal/model/prompt"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/gitcopy"
 )
 
@@ -89,12 +89,13 @@ func (w *work) tip(ctx context.Context, base gitcopy.Base) (string, error) {
 	return tip, nil
 }
 
+var autoloaded = lazy.Regexp(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
+
 // mayCreate reports whether a reply may add a file. It reads the commit, since another task may hold
 // the copy by then. It refuses files that a test runner loads automatically.
 func (w *work) mayCreate(ctx context.Context, name string) bool {
-	autoloaded := regexp.MustCompile(`(?i)(^|/)(__mocks__/|__snapshots__/|(conftest\.py|setupTests\.\w+|mocha\.opts)$)`)
 	content, err := w.Gates.Tree.Read(ctx, w.parent(), name)
-	return content == nil && err == nil && visible(name) && !autoloaded.MatchString(name)
+	return content == nil && err == nil && visible(name) && !autoloaded().MatchString(name)
 }
 
 // forbids says why a file may not be edited. The caller must hold the copy.

@@ -15,9 +15,25 @@ import (
 // scaffolding matches the helpers and fixtures among tests, and tests of types, which are no home for a new one.
 var scaffolding = lazy.Regexp(`(?i)fixtures?/|__mocks__/|e2e/|helpers?[./]|setup\.|conftest|__init__|test-d\.`)
 
+// mostTests is how many existing tests, and how many fixtures, an edit may reach. Each is read before it.
+const mostTests = 200
+
+var fixture = lazy.Regexp(`(?i)(^|/)_*fixtures?_*/`)
+
+// isFixture reports whether a file may hold the rows of a table that some test reads.
+func isFixture(name string) bool {
+	return guard.IsTest(name) && fixture().MatchString(name) && lang.MayBeImported(name) && !autoloaded().MatchString(name)
+}
+
+// fixturesIn lists the fixtures that a new test could be a row in. Tables lie near the top, and sample projects below.
+func fixturesIn(tree []string) []string {
+	fixtures := slices.DeleteFunc(slices.Clone(tree), func(name string) bool { return !isFixture(name) })
+	slices.SortStableFunc(fixtures, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
+	return fixtures[:min(len(fixtures), mostTests)]
+}
+
 // homesFor lists the test files that a new test of source could join, the best first. ranked are those with the issue's words.
 func homesFor(source string, tree, ranked []string) []string {
-	const most = 12
 	scores := map[string]float64{}
 	homes := slices.DeleteFunc(slices.Clone(tree), func(name string) bool { return !isRunnableTest(name) || !canTest(name, source) })
 	for _, name := range homes {
@@ -27,7 +43,7 @@ func homesFor(source string, tree, ranked []string) []string {
 		}
 	}
 	slices.SortStableFunc(homes, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
-	return homes[:min(len(homes), most)]
+	return homes[:min(len(homes), mostTests)]
 }
 
 func canTest(test, source string) bool {

@@ -48,3 +48,34 @@ func TestAFixThatMustChangeAnOldTestWaitsAndSaysWhy(t *testing.T) {
 	s.Run(0, "approve", waiting.ID.String())
 	Contains(t, s.oneOfEach(1).Body, "Existing tests that change", "-   assert.ok(Number.isNaN", "+   assert.ok(!Number.isNaN", "as they were, they fail with it", "no prices")
 }
+
+func TestTheNewTestMayBeARowInAFixture(t *testing.T) {
+	const rows = "test/fixtures/averages.json"
+	s := newShop(t, nil, files{
+		rows:     "[\n  [[2, 4], 3]\n]\n",
+		cartTest: testOf("for (const [prices, want] of require('./fixtures/averages.json')) assert.equal(average(prices), want);"),
+	})
+	s.configure(nil, realTests)
+	s.open("bug")
+	s.Model.Say(aBug, Block(rows, "  [[2, 4], 3]", "  [[1], 1],\n  [[2, 4], 3]"), Block(rows, "  [[2, 4], 3]", "  [[], 0],\n  [[2, 4], 3]"), goodFix)
+	s.issue(task.Applied, "", "--yes")
+
+	Contains(t, s.Model.Requests()[2].Prompt, "passes without a fix")
+	if changed := s.inOrigin("diff", "--name-only", "main", branch); changed != "src/cart.js\n"+rows {
+		t.Errorf("the branch changes %q", changed)
+	}
+}
+
+func TestTheNewTestMayJoinAFileThatIsFarFromTheLikeliest(t *testing.T) {
+	const far = "test/z.test.js"
+	others := files{far: "require('node:test')('z', () => {\n  // more\n});\n"}
+	for _, name := range strings.Split("abcdefghijklmn", "") {
+		others["test/"+name+".test.js"] = ""
+	}
+	s := newShop(t, nil, others)
+	s.configure(nil, settings{"test": "node --test " + far})
+	s.open("bug")
+	s.Model.Say(aBug, Block(far, "  // more", "  require('node:assert').equal(require('../src/cart.js').average([]), 0);"), goodFix)
+	s.issue(task.Applied, "", "--yes")
+	Contains(t, s.inOrigin("diff", "--name-only", "main", branch), far)
+}

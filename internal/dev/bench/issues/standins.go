@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,6 +36,10 @@ func (c change) answer(req llmtest.Request) llmtest.Reply {
 		return llmtest.Reply{Text: c.analysis(req.Prompt)}
 	case askTest:
 		return llmtest.Reply{Text: diff.Unified(c.tests)}
+	}
+	// A changed test that passes on the base is no proof, but the fix may still need it.
+	if strings.Contains(req.Prompt, "change that expectation too") && !strings.Contains(req.Prompt, "This test has been added") {
+		return llmtest.Reply{Text: diff.Unified(slices.Concat(c.source, c.tests))}
 	}
 	return llmtest.Reply{Text: diff.Unified(c.source)}
 }

@@ -94,6 +94,23 @@ func TestAReadAtAnotherMomentNeedsAPerson(t *testing.T) {
 	}
 }
 
+func TestAChangeToCodeThatReadsTheClockNeedsAPerson(t *testing.T) {
+	for code, want := range map[string]bool{
+		"function f(fn, ms) { let last = 0; return () => { const now = Date.now(), gap = now - last; «¦last = now; »if (gap < ms) return; «last = now; ¦»fn() } }": true,
+		"function f() { return new Date().«getHours¦getUTCHours»() }":                                                                                              true,
+		"function f(at) { return +new Date «- at > 9¦> at + 9» }":                                                                                                  true,
+		"const time = () => performance.now();\nfunction f(at) { return time() - at > «5¦9» }":                                                                     true,
+		"«¦const start = Date.now();\n»function f() { return «Date.now()¦start» }":                                                                                 true,
+		"function f(text) { return «new Date(text).getTime()¦+new Date(text)» }":                                                                                   false,
+		"const time = () => Date.now();\nfunction f(o) { return «o.now * 1¦+o.now» }":                                                                              false,
+	} {
+		touched, err := Reach([]diff.File{edited("a.js", code)})
+		if err != nil || len(touched) != 1 || strings.Contains(touched[0].Caution, "reads the clock") != want {
+			t.Errorf("%s: got %+v, %v", code, touched, err)
+		}
+	}
+}
+
 func TestMerge(t *testing.T) {
 	for name, c := range map[string]struct{ base, ours, theirs, want string }{
 		"one line": {

@@ -75,7 +75,7 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 	c := equiv.Case{Root: j.Gates.Tree.Root(), Path: t.File, Function: t.Name, Apart: t.Apart, Tests: tests, Others: j.adoptedBy(t)}
 	for _, f := range files {
 		if f.Path == t.File {
-			c.Before, c.After = edit.WithoutMemo(f.Path, f.Before), edit.WithoutMemo(f.Path, f.After)
+			c.Before, c.After = edit.WithoutMemo(f)
 		} else {
 			c.Others[f.Path] = equiv.File{Before: f.Before, After: f.After}
 		}

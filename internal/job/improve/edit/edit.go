@@ -77,9 +77,11 @@ func changeOf(f diff.File) (c change, err error) {
 	if c.before, err = read(f.Path, f.Before); err != nil {
 		return c, err
 	}
-	if c.after, err = read(f.Path, f.After); err != nil {
+	after, memos := undoRenames(f)
+	if c.after, err = read(f.Path, after); err != nil {
 		return c, err
 	}
+	maps.Copy(c.after.memos, memos)
 	for _, side := range []*source{c.before, c.after} {
 		for _, name := range slices.Sorted(maps.Keys(side.names)) {
 			if c.before.names[name] != c.after.names[name] {

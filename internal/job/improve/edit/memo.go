@@ -7,6 +7,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/diff"
 )
 
 // wrapped is a component that had React's memo around it.
@@ -18,9 +19,75 @@ type wrapped struct {
 }
 
 // WithoutMemo takes React's memo off a file's components, so that the same function is run on both sides of an edit.
-func WithoutMemo(path string, src []byte) []byte {
-	src, _ = unwrap(path, src)
-	return src
+func WithoutMemo(f diff.File) (before, after []byte) {
+	after, _ = undoRenames(f)
+	before, _ = unwrap(f.Path, f.Before)
+	after, _ = unwrap(f.Path, after)
+	return before, after
+}
+
+// undoRenames gives a component its name back where the edit moved that to a memo: "const Row = memo(PlainRow)".
+// It returns the new version without those lines, and each such memo's comparison by the component's name.
+func undoRenames(f diff.File) (after []byte, memos map[string]string) {
+	after, memos = f.After, map[string]string{}
+	if !lang.Of(f.Path).IsScript() || !bytes.Contains(after, []byte("memo")) {
+		return after, memos
+	}
+	t, had := split(f.Path, after), namesIn(split(f.Path, f.Before))
+	for i, names := 0, namesIn(t); i < t.Len(); i = t.Next(i) {
+		open := memoCallAt(t, names, i)
+		name, inner := t.Text(i-2), t.Text(open+1)
+		if open < 0 || !t.Is(i-3, "const") || !t.Is(open+2, ",", ")") || had[name] != declared || had[inner] != "" {
+			continue
+		}
+		own, first, last := soleOtherUse(t, open+1), i-3, t.Partner(open)
+		if own > i || !t.Is(own-1, "const", "function") || t.Around(own) >= 0 || t.Is(own-2, "export", "default", "async", "=") {
+			continue
+		}
+		if t.Is(first-1, "export") {
+			first--
+		}
+		if t.Is(last+1, ";") {
+			last++
+		}
+		head := string(after[t.At(first).Start:t.At(i-3).Start]) + t.Text(own-1) + " " + name
+		f.After = slices.Concat(after[:t.At(own-1).Start], []byte(head), after[t.At(own).End:t.At(first).Start], after[t.At(last).End:])
+		after, memos = undoRenames(f)
+		memos[name] = comparisonOf(t, open)
+		break
+	}
+	return after, memos
+}
+
+// soleOtherUse returns the one other token that names the same variable, or -1 if there are more or none.
+func soleOtherUse(t *outline.Tokens, use int) int {
+	found := -1
+	for i := range t.Len() {
+		if i != use && isVariable(t, i) && t.Is(i, t.Text(use)) {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+// firstArgumentEnd returns the "," or ")" after a call's first argument.
+func firstArgumentEnd(t *outline.Tokens, open int) int {
+	end := open + 1
+	for end < t.Partner(open) && !t.Is(end, ",") {
+		end = t.Next(end)
+	}
+	return end
+}
+
+// comparisonOf returns memo's second argument, or "".
+func comparisonOf(t *outline.Tokens, open int) string {
+	if end := firstArgumentEnd(t, open); end+1 < t.Partner(open) {
+		return strings.Join(strings.Fields(t.Between(end+1, t.Partner(open)-1)), " ")
+	}
+	return ""
 }
 
 func unwrap(path string, src []byte) ([]byte, []wrapped) {
@@ -36,17 +103,9 @@ func unwrap(path string, src []byte) ([]byte, []wrapped) {
 		if open < 0 {
 			continue
 		}
-		end := open + 1
-		for end < t.Partner(open) && !t.Is(end, ",") {
-			end = t.Next(end)
-		}
 		out = append(out, src[done:t.At(i).Start]...)
-		w := wrapped{at: len(out)}
-		if end+1 < t.Partner(open) {
-			w.comparison = strings.Join(strings.Fields(t.Between(end+1, t.Partner(open)-1)), " ")
-		}
-		out, done = append(out, t.Between(open+1, end-1)...), t.At(t.Partner(open)).End
-		all = append(all, w)
+		all = append(all, wrapped{at: len(out), comparison: comparisonOf(t, open)})
+		out, done = append(out, t.Between(open+1, firstArgumentEnd(t, open)-1)...), t.At(t.Partner(open)).End
 	}
 	return append(out, src[done:]...), all
 }

@@ -37,9 +37,13 @@ func (s *source) outside(functions, removed []outline.Function) (lines []line) {
 		}
 	}
 	var current line
+	valueEnd := -1 // A declaration's value may run over several lines, none of which is a statement.
 	for i := 0; i < s.Len(); {
 		if s.At(i).First {
-			current.acts = s.Around(i) < 0 && s.IsWord(i) && !s.Is(i, declarations...)
+			current.acts = i > valueEnd && s.Around(i) < 0 && s.IsWord(i) && !s.Is(i, declarations...)
+		}
+		if s.Is(i, "=") && s.Around(i) < 0 {
+			valueEnd = s.ExpressionEnd(i + 1)
 		}
 		p, whole := pieces[i]
 		if !whole {

@@ -103,7 +103,7 @@ func (c change) touched(edit []change) (all []Touched, err error) {
 		t := Touched{Function: Function{c.path, was.Name}, Before: c.before.code(was.Span), After: c.after.code(now.Span)}
 		t.Caution = cmp.Or(memoChange(c.before.memos, c.after.memos, was.Name), c.needsScript(now.Span, edit))
 		if t.Caution == "" && t.Before != t.After {
-			t.Caution = cmp.Or(c.keptAndChanged(was, now), c.movedRead(was, now), c.dependsOnTime(was, now))
+			t.Caution = cmp.Or(c.keptAndChanged(was, now), c.keptFromOutside(was, now), c.movedRead(was, now), c.dependsOnTime(was, now))
 		}
 		// A new function may take the place of one that has its name, in this file or in a base class.
 		overridden := slices.ContainsFunc(added, func(f outline.Function) bool { return c.before.mentions(was.Span, f.Key) })

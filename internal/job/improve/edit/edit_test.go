@@ -100,6 +100,24 @@ func TestAReadAtAnotherMomentNeedsAPerson(t *testing.T) {
 	}
 }
 
+func TestKeepingAValueFromOutsideNeedsAPerson(t *testing.T) {
+	for body, want := range map[string]string{
+		"const «v¦[v]» = «load()¦useState(load)»":                        "load",
+		"const v = «¦useMemo<T>(() => »store.get(KEY, true)«¦, [])»":     "store",
+		"const v = «¦useRef(»window.innerWidth«¦).current»":              "window",
+		"const v = «¦useMemo(() => »load(id)«¦, [id])»":                  "",
+		"const v = «¦useMemo(() => »new Store()«¦, [])»":                 "",
+		"const [v] = useState(«load()¦load»)":                            "",
+		"const [v] = useState(«¦() => »localStorage.getItem('v') ?? id)": "",
+	} {
+		code := "import { KEY, Store, load, store } from './b';\nfunction F({ id }) { " + body + "; return <b>{v}</b> }"
+		touched, err := Reach([]diff.File{edited("a.tsx", code)})
+		if err != nil || len(touched) != 1 || !strings.Contains(touched[0].Caution, want) || want == "" && touched[0].Caution != "" {
+			t.Errorf("%s: got %+v, %v", body, touched, err)
+		}
+	}
+}
+
 func TestAChangeToCodeThatReadsTheClockNeedsAPerson(t *testing.T) {
 	for code, want := range map[string]bool{
 		"function f(fn, ms) { let last = 0; return () => { const now = Date.now(), gap = now - last; «¦last = now; »if (gap < ms) return; «last = now; ¦»fn() } }": true,

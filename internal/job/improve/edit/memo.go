@@ -179,3 +179,51 @@ func (c change) keptAndChanged(was, now outline.Function) string {
 	}
 	return ""
 }
+
+var outsideState = strings.Fields("window document location navigator localStorage sessionStorage")
+
+// keptFromOutside says so if an edit has a hook keep what each render used to read from outside React.
+// Nothing changes that between the renders of a run, so the two versions look the same there.
+func (c change) keptFromOutside(was, now outline.Function) string {
+	had := c.before.keptReads(was)
+	for _, name := range c.after.keptReads(now) {
+		if i := slices.Index(had, name); i >= 0 {
+			had = slices.Delete(had, i, i+1)
+		} else {
+			return was.Name + " now keeps what it got from " + name + ", and a later render will not see it change"
+		}
+	}
+	return ""
+}
+
+// keptReads lists what a function's hooks keep that no prop or state decides: the browser's state, or a call that is given no variable.
+func (s *source) keptReads(f outline.Function) (names []string) {
+	for hook, end := s.Index(f.Start), s.Index(f.End); hook < end; hook++ {
+		open := s.AfterAngles(hook + 1)
+		if !s.Is(hook, "useMemo", "useState", "useRef") || !s.Is(open, "(") {
+			continue
+		}
+		for i := open + 1; i < s.Partner(open); i++ {
+			initializer := i == open+1 && s.Is(i+1, ",", ")") && !s.Is(hook, "useRef")
+			ownOrImported := s.names[s.Text(i)] != "" && !s.Is(i-1, "new")
+			if isVariable(s.Tokens, i) && (s.Is(i, outsideState...) || ownOrImported && (initializer || s.isCalledWithConstants(i))) {
+				names = append(names, s.Text(i))
+			}
+		}
+	}
+	return names
+}
+
+// isCalledWithConstants reports whether a name starts a call such as "load()" or "store.get('theme')".
+func (s *source) isCalledWithConstants(name int) bool {
+	open := name + 1
+	for s.Is(open, ".", "?.") && s.IsWord(open+1) {
+		open += 2
+	}
+	for i := open + 1; s.Is(open, "(") && i < s.Partner(open); i++ {
+		if isVariable(s.Tokens, i) && s.names[s.Text(i)] == "" && !s.Is(i, "true", "false", "null", "undefined") {
+			return false
+		}
+	}
+	return s.Is(open, "(")
+}

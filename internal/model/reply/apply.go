@@ -166,12 +166,14 @@ func (d *draft) add(b block, text string) (err error) {
 	}
 	// The longest SEARCH that matches is the one that was meant.
 	for _, divider := range slices.Backward(b.dividers) {
-		err = d.replace(b.split(divider))
-		if search, replace, numbered := withoutNumbers(b.split(divider)); err != nil && numbered {
-			err = d.replace(search, replace)
+		search, replace := b.split(divider)
+		// A hunk's own line says more than which of the matching places was shown.
+		if d.replaceAt(b.line, search, replace) {
+			return nil
 		}
-		if search, replace := b.split(divider); errors.Is(err, errAmbiguous) && d.replaceAt(b.line, search, replace) {
-			err = nil
+		err = d.replace(search, replace)
+		if search, replace, numbered := withoutNumbers(search, replace); err != nil && numbered {
+			err = d.replace(search, replace)
 		}
 		if err == nil {
 			break
@@ -203,11 +205,14 @@ func (d *draft) replace(search, replace []string) error {
 	return err
 }
 
-// replaceAt makes a change at a line of the old file, if SEARCH starts exactly there.
+// replaceAt makes a change at a line of the old file, if SEARCH matches several places and one starts exactly there.
 func (d *draft) replaceAt(line int, search, replace []string) bool {
+	if line < 1 {
+		return false
+	}
 	doc, at := diff.Parse(d.After), d.Moved(line-1)
 	seen := doc.Shown()
-	if line < 1 || at+len(search) > len(seen) || !slices.Equal(seen[at:at+len(search)], search) {
+	if _, err := findRun(seen, search); err == nil || !slices.ContainsFunc(search, isCode) || at+len(search) > len(seen) || !slices.Equal(seen[at:at+len(search)], search) {
 		return false
 	}
 	d.After = doc.Splice(at, at+len(search), replace)

@@ -184,4 +184,9 @@ func TestAHunksLineSettlesATieOnlyIfItIsExact(t *testing.T) {
 	if _, err := Apply(first+"@@ -3 +4 @@\n-end();\n+stop();\n", target); err == nil || !strings.Contains(err.Error(), "ambiguous") {
 		t.Errorf("with the wrong line: %v", err)
 	}
+	target.Shown = map[string][]string{"a.js": {"one();\nend();\n"}}
+	files, err = Apply("--- a/a.js\n+++ b/a.js\n@@ -4 +4 @@\n-end();\n+stop();\n", target)
+	if err != nil || string(files[0].After) != "one();\nend();\ntwo();\nstop();\n" {
+		t.Errorf("with only the other place shown: got %q, %v", files, err)
+	}
 }

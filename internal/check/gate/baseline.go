@@ -110,7 +110,7 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 
 func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
 	b.Outcomes, b.Checks, b.Obstacles, b.Unsettled = map[string][]check.Outcome{}, nil, nil, false
-	known := symptoms(g.sandboxed(ctx), b.Plan.HasTests)
+	known := symptoms(g.sandboxed(ctx), b.Plan)
 	for _, name := range toolchain.Checks {
 		var parts []toolchain.Command
 		var checks []task.Check

@@ -65,14 +65,18 @@ func TestAnObstacleIsToldFromARedBase(t *testing.T) {
 	t.Parallel()
 	const oneOfTwo = "const test = require('node:test'); test('a', () => {}); test('b', () => require('left-pad'));"
 	p := testenv.Repository(t, map[string]string{"a.test.js": oneOfTwo, "shop/__init__.py": ""})
+	testenv.Git(t, p.Dir, "clone", "--quiet", p.Origin, "spec/samples") // committed as a submodule
+	p.Push(nil)
 	f := open(t, p.Dir, config.Gates{})
 	connect := "node -e 'fetch(`http://" + testenv.FreeAddress(t) + "`)'"
 	for line, cause := range map[string]string{
-		"no-such-runner":              "a tool is not installed",
-		"python3 -c 'import gone'":    "a module is not installed",
-		"node -e 'require(`./dist`)'": "something has not been built",
-		"touch .git/new":              "the sandbox refused a write",
-		connect:                       "the sandbox has no network",
+		"no-such-runner":                             "a tool is not installed",
+		"python3 -c 'import gone'":                   "a module is not installed",
+		"node -e 'require(`./dist`)'":                "something has not been built",
+		"cat spec/samples/a.test.js":                 "a submodule is empty",
+		"cat spec/more-samples/a.js":                 "",
+		"touch .git/new":                             "the sandbox refused a write",
+		connect:                                      "the sandbox has no network",
 		"echo '== no tests ran in 0.01s =='; exit 5": "no test was collected",
 		"python3 -c 'import shop.gone'":              "",
 		"node -e 'require(`./gone.js`)'":             "",

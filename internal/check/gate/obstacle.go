@@ -2,7 +2,9 @@ package gate
 
 import (
 	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -40,9 +42,17 @@ type symptom struct {
 const remedyInstall = "add it to the project's development dependencies, or install it with gates.setup"
 
 // symptoms lists those that can apply, the most telling first.
-func symptoms(sandboxed, hasTests bool) []symptom {
+func symptoms(sandboxed bool, p plan) []symptom {
 	matching := func(pattern string) func(string) bool { return regexp.MustCompile(pattern).MatchString }
+	missing := matching(`(?i)no such file|ENOENT|not found|cannot find|could not find|does not exist`)
 	all := []symptom{
+		{"a submodule is empty in the copy", "set KEY to a command that does without it", func(line string) bool {
+			// A path may be relative to any folder, so only the submodule's last name is sure to be in it.
+			inside := func(folder string) bool {
+				return matching(`(^|[\s/'"])` + regexp.QuoteMeta(path.Base(folder)) + `/`)(line)
+			}
+			return len(p.Submodules) > 0 && missing(line) && slices.ContainsFunc(p.Submodules, inside)
+		}, false},
 		{"a tool is not installed", "install it, or set KEY to a command that does without it", matching(
 			`: (command )?not found$|executable file not found|C compiler .* not found|spawn \S+ ENOENT|go\.mod requires go >=|Executable doesn't exist`), true},
 		// A module of the project's own that is missing is the code's fault: its name is relative, or in Python has a dot.
@@ -60,7 +70,7 @@ func symptoms(sandboxed, hasTests bool) []symptom {
 				return outage.Unreachable(line) || strings.Contains(line, "ENOTCACHED")
 			}, false})
 	}
-	if hasTests {
+	if p.HasTests {
 		all = append(all, symptom{"no test was collected", "set KEY to the command that runs the project's tests", matching(
 			`\bno tests ran in |^NO TESTS RAN|^No tests? (files )?found, exiting|^Error: No test files found|Couldn.t find any files to test`), false})
 	}

@@ -21,6 +21,7 @@ type plan struct {
 	Gates         map[string][]toolchain.Command `json:"gates"`
 	OpaqueScripts bool                           `json:"berry,omitempty"`
 	HasTests      bool                           `json:"hasTests,omitempty"`
+	Submodules    []string                       `json:"submodules,omitempty"`
 }
 
 // detect reads a commit, so that it needs no tree and no edit can sway it.
@@ -34,7 +35,9 @@ func (g *Gates) detect(ctx context.Context, base string) (plan, error) {
 		}
 		return contents[name]
 	})
-	return p, err
+	var listErr error
+	p.Submodules, listErr = g.Tree.Submodules(ctx, base)
+	return p, cmp.Or(err, listErr)
 }
 
 // planFor takes the commands in the config, and detects the rest. blobs has the hash of each file.

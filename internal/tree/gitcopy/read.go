@@ -85,6 +85,17 @@ func (t *Tree) Blobs(ctx context.Context, commit string) (map[string]string, err
 	return blobs, err
 }
 
+// Submodules returns the folders of a commit's submodules, which the copy leaves empty, from the top of the repository.
+func (t *Tree) Submodules(ctx context.Context, commit string) (folders []string, err error) {
+	entries, err := t.list(ctx, commit)
+	for name, e := range entries {
+		if e.mode == "160000" {
+			folders = append(folders, name)
+		}
+	}
+	return folders, err
+}
+
 // Read returns a regular file at a commit, or nil if there is none.
 func (t *Tree) Read(ctx context.Context, commit, name string) ([]byte, error) {
 	entries, err := t.list(ctx, commit)

@@ -128,8 +128,11 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	var refusal error
 	named = named[:min(len(named), mostNamed)]
 	for i, name := range append(named, w.likeliest(spares)...) {
-		if i == len(named) && len(p.Files) == 0 && refusal != nil {
-			break
+		if i == len(named) {
+			if len(p.Files) == 0 && refusal != nil {
+				break
+			}
+			w.lookCloser(p.Files, p.Cause)
 		}
 		name = reply.FileNamed(name, tree)
 		if err := w.forbids(name); err != nil || indexOf(p.Files, name) >= 0 {

@@ -291,3 +291,13 @@ func TestSmallModelWritesBackTheFunctionThatTheIssueIsAbout(t *testing.T) {
 		t.Errorf("with no new test, the labels are %v", done.Labels)
 	}
 }
+
+func TestAFunctionThatOnlyTheCauseNamesIsShown(t *testing.T) {
+	const helper = "function clampTail(x) {\n  return x - 1;\n}\n"
+	filler := strings.Repeat("function other(y) {\n  return y + 1000000;\n}\n", 1500)
+	s := newShop(t, nil, files{"src/cart.js": cart + filler + helper + filler})
+	s.open("enhancement")
+	s.Model.Say(`{"cause": "clampTail is off by one.", "kind": "feature", "complexity": "simple", "files": ["src/cart.js"]}`, goodFix)
+	s.issue(task.Applied, "", "--yes")
+	Contains(t, s.Model.Requests()[1].Prompt, helper)
+}

@@ -70,6 +70,24 @@ func (w *work) excerptOf(name string) prompt.File {
 	return f
 }
 
+// lookCloser adds the best of their other functions to the files that the model named. In the first ranking they competed
+// with every file's, which can crowd out a helper that has none of the words. The caller must hold the copy.
+func (w *work) lookCloser(named []prompt.File, cause string) {
+	const room = 12000
+	var files []rank.Ranked
+	for _, f := range named {
+		files = append(files, rank.Ranked{Path: f.Path, Score: 1, Lines: f.Lines})
+	}
+	text := w.text()
+	text.Body += "\n" + cause
+	for _, e := range rank.Blocks(text, w.Gates.Tree.Root(), files, room) {
+		f := &named[indexOf(named, e.Path)]
+		if !slices.ContainsFunc(f.Parts, func(known prompt.Excerpt) bool { return known.From == e.From }) {
+			f.Parts = append(f.Parts, e)
+		}
+	}
+}
+
 // likeliest lists up to so many files: those that hold the suspects, and with none the best ranked.
 func (w *work) likeliest(most int) (names []string) {
 	for _, e := range w.Suspects {

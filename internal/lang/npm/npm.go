@@ -53,6 +53,7 @@ type Manifest struct {
 // Manifest returns what can be read of a folder's package.json.
 func (p Project) Manifest(dir string) (m Manifest) {
 	_ = json.Unmarshal(p.text(path.Join(dir, "package.json")), &m) // the package manager will say what is wrong with it
+	spellOutPatterns(m.Scripts)
 	return m
 }
 

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -13,7 +14,8 @@ import (
 
 // typeScriptTools has a server for each installed TypeScript, which serves all the projects below it.
 func typeScriptTools(p Project) (tools []Tool) {
-	for _, dir := range p.foldersHolding("tsconfig.json", "jsconfig.json") {
+	dirs := p.foldersHolding("tsconfig.json", "jsconfig.json")
+	for _, dir := range dirs {
 		tool := Tool{
 			Name: "tsc", Check: Types, Dir: dir, Scope: Importers,
 			Extensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"},
@@ -35,7 +37,29 @@ func typeScriptTools(p Project) (tools []Tool) {
 			tools = append(tools, tool)
 		}
 	}
-	return sharedByWorkspaces(tools)
+	tools = sharedByWorkspaces(tools)
+	for _, dir := range uninstalled(p, dirs) {
+		for i, tool := range tools {
+			if dir != tool.Dir && pathname.IsUnder(dir, tool.Dir) {
+				tools[i].Uninstalled = append(tools[i].Uninstalled, dir)
+			}
+		}
+	}
+	return tools
+}
+
+// uninstalled returns those of some folders that are packages outside any workspace, and lack their dependencies.
+// Another folder's TypeScript would fail on their imports, or on their settings, and take every verdict with it.
+func uninstalled(p Project, dirs []string) []string {
+	project := nodeProjectOf(p)
+	members := project.members()
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		m := project.Manifest(dir)
+		needs := slices.AppendSeq(slices.Collect(maps.Keys(m.Dependencies)), maps.Keys(m.DevDependencies))
+		lacks := func(name string) bool { return p.nearest(dir, "node_modules/"+name) == "" }
+		hasOwn := p.nearest(dir, "node_modules") == filepath.Join(p.Root, dir, "node_modules")
+		return hasOwn || slices.Contains(members, dir) || !slices.ContainsFunc(needs, lacks)
+	})
 }
 
 // typeScriptServer returns how to run the server of the TypeScript in a folder.

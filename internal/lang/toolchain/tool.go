@@ -14,6 +14,8 @@ type Tool struct {
 	Check Check  // Types or Lint
 	// Dir is the folder that it covers, relative to the project. Of two tools with one Name, the deeper one gets a file.
 	Dir string
+	// Uninstalled are the packages in Dir that stand alone and have not been installed, such as examples. It leaves them out.
+	Uninstalled []string
 	// Extensions are those of the files that it checks, with their dots. With none, it checks every file.
 	Extensions []string
 	// Settings are patterns for the names of the files whose change calls for a restart, such as "tsconfig*.json".
@@ -42,7 +44,8 @@ const (
 
 // Covers reports whether a file is in the tool's folder and of a kind that it checks.
 func (t Tool) Covers(name string) bool {
-	return pathname.IsUnder(name, t.Dir) && (len(t.Extensions) == 0 || slices.Contains(t.Extensions, path.Ext(name)))
+	inside := func(dir string) bool { return pathname.IsUnder(name, dir) }
+	return inside(t.Dir) && !slices.ContainsFunc(t.Uninstalled, inside) && (len(t.Extensions) == 0 || slices.Contains(t.Extensions, path.Ext(name)))
 }
 
 // ReadsSettings reports whether a change to a file calls for a restart.

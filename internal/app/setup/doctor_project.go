@@ -170,16 +170,30 @@ func examineRemote(ctx context.Context, cfg *config.Config, issues bool) Item {
 	return item(OK, name, "none, and improve.push is off")
 }
 
-// examineCheckers names the type checkers and linters that follow each save, and those that cannot.
+// examineCheckers names the type checkers, linters and test runners that follow each save, and those that cannot.
 func examineCheckers(ctx context.Context, cfg *config.Config) (items []Item) {
 	project := toolchain.In(cfg.Root)
 	project.Files, _ = files.Set{Root: cfg.Root, Roots: cfg.Repair.Roots}.List(ctx) // another exam reports bad roots
+	add := func(check toolchain.Check, what fmt.Stringer, missing string) {
+		if problem, remedy, _ := strings.Cut(missing, ": "); missing != "" {
+			items = append(items, item(Warning, check, "%s", problem).fix("%s", remedy))
+		} else {
+			items = append(items, item(OK, check, "%s", what))
+		}
+	}
 	for _, check := range []toolchain.Check{toolchain.Types, toolchain.Lint} {
 		for _, tool := range project.ToolsFor(check, cfg.Gates.Command(check)) {
-			if tool.Missing != "" {
-				items = append(items, item(Warning, check, "%s", tool.Missing))
-			} else {
-				items = append(items, item(OK, check, "%s", tool))
+			add(check, tool, tool.Missing)
+			if len(tool.Uninstalled) > 0 {
+				add(check, tool, "not checked in "+strings.Join(tool.Uninstalled, ", ")+": install the packages there")
+			}
+		}
+	}
+	for _, suite := range project.Suites(cfg.Gates.Test) {
+		add(toolchain.Tests, suite, suite.Missing)
+		if suite.Protocol == "" {
+			for _, lack := range examineCommand(filepath.Join(cfg.Root, suite.Dir), toolchain.Tests, "the test command", suite.Runner) {
+				items[len(items)-1] = item(Warning, toolchain.Tests, "%s", lack.Detail).fix("install it, or set gates.test")
 			}
 		}
 	}

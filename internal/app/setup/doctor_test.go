@@ -74,6 +74,20 @@ func TestDoctorOnABrokenProject(t *testing.T) {
 		"warning logs", "warning DATABASE_URL: not set, which switches off probe neon", "warning SLACK_WEBHOOK", "warning notifications")
 }
 
+func TestDoctorSaysWhetherTheTestsCanStart(t *testing.T) {
+	for script, want := range map[string]string{
+		"node --test":    "ok: node:test",
+		"mocha":          "warning: mocha is not installed",
+		"make all check": "warning: the test command runs yarn, which is not on PATH",
+	} {
+		root := project(t, map[string]string{"yarn.lock": "", "node_modules/.bin/node": "", "package.json": `{"scripts": {"test": "` + script + `"}}`})
+		t.Setenv("PATH", t.TempDir())
+		if got := examineCheckers(t.Context(), load(t, root)); len(got) != 1 || fmt.Sprint(got[0].State, ": ", got[0].Detail) != want {
+			t.Errorf("%s gave %+v, want %s", script, got, want)
+		}
+	}
+}
+
 func TestDoctorNamesTheCommandForItsOwnTools(t *testing.T) {
 	cfg := load(t, project(t, map[string]string{config.FileName: `{"improve": {"enabled": true}}`}))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())

@@ -15,7 +15,6 @@ var kinds = []kind{
 	{"order of calls", false, swapCalls},
 	{"dropped await", false, dropAwait},
 	{"swallowed error", false, swallow},
-	// The gate quarantines most of those above by their text alone. These only running can find.
 	{"constant changed", false, changeConstant},
 	{"statement dropped", false, dropStatement},
 	{"arguments exchanged", false, swapArguments},

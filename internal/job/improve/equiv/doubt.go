@@ -13,7 +13,7 @@ import (
 // doubt describes a part of the change that either changes behaviour or is no improvement,
 // so that finding no difference is not enough. It returns "" if there is none.
 func doubt(before, after *subject) string {
-	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after))
+	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after), droppedOperand(before, after))
 }
 
 // changedBoundary looks for a "<" that has become "<=" or the like.
@@ -65,6 +65,26 @@ func changedWord(before, after *subject) string {
 				if changed[head+slip[1]+tail] && !changed[text] && !strings.HasSuffix(head, "return ") {
 					return fmt.Sprintf("`%s` lost its `%s`, and no input showed what that changes", was.Text, strings.TrimSpace(slip[0]))
 				}
+			}
+		}
+	}
+	return ""
+}
+
+// droppedOperand looks for a line that has only lost one side of an "&&" or an "||". That side
+// may test for something that no input varies, such as what the platform supports.
+func droppedOperand(before, after *subject) string {
+	changed := after.changedFrom(before)
+	for _, was := range before.changedFrom(after) {
+		old := withoutBrackets.Replace(was.Text)
+		for _, line := range changed {
+			text, same := withoutBrackets.Replace(line.Text), 0
+			for same < min(len(text), len(old)) && text[same] == old[same] {
+				same++
+			}
+			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
+			if onlyLost && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
+				return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, line.Text)
 			}
 		}
 	}

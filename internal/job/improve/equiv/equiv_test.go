@@ -105,6 +105,8 @@ func TestValues(t *testing.T) {
 		example{name: "a result that is no longer frozen", want: Different, says: "frozen", source: `export const f = (a) => «Object.freeze¦Object»({ a })`},
 		example{name: "the bytes of a buffer", want: Different, says: "ArrayBuffer [", source: `export const f = (n) => Uint8Array.of(n «+¦-» 1).buffer`},
 		example{name: "another way of rounding", file: "a.ts", want: Different, source: `export const f = (p: number) => «p¦(Math.round(p * 100) / 100)».toFixed(2)`},
+		example{name: "what headers hold", want: Different, says: `Headers [["a", "2"]]`, source: `export const f = () => new Headers({ a: "«1¦2»" })`},
+		example{name: "a response's status", want: Different, says: "Response(404", source: `export const f = () => new Response("", { status: «400¦404» })`},
 		example{name: "time and chance", want: Same, source: `export const f = () => «Date.now() + Math.random()¦Math.random() + new Date().getTime()»`},
 		example{name: "a loop that never ends", want: Different, says: "does not finish", source: `export function f(n) { let i = 0; while (i < 3) «i++¦n++»; return i }`},
 	)
@@ -237,6 +239,7 @@ func TestPages(t *testing.T) {
 			source: `import { lang } from "./l.js"; export const f = () => lang() + «1¦2»`},
 		example{name: "the focus moves before a timer", want: Different, says: "the focus has moved",
 			source: `function f() { «¦const was = document.activeElement;» setTimeout(() => «document.activeElement¦was».remove()) }`},
+		example{name: "a worker's global", want: Different, says: "caches", source: `export function f() { self.caches.open("«a¦b»") }`},
 		example{name: "storage", want: Different, says: "localStorage.setItem", source: `export function f(n) { localStorage.setItem("n", n«¦ + 1») }`},
 	)
 }
@@ -316,6 +319,8 @@ func TestDoubt(t *testing.T) {
 		example{name: "an await that goes unseen", want: Unreached, says: "lost its `await`", source: `export async function f(n) { const a = «await¦» [n]; return a }`},
 		example{name: "an operator that changes unseen", want: Unreached, says: "lost its `||`",
 			source: `export function f(a) { return Object.isFrozen(a) «||¦&&» !Object.isExtensible(a) ? [a] : a }`},
+		example{name: "half a condition that goes unseen", want: Unreached, says: "became `if (n) ",
+			source: `const able = typeof Map === "function"; export function f(n) { if (n« && able¦») return 1; return 0 }`},
 		example{name: "a line after one that always throws", want: Unreached, says: "return 2",
 			source: `function stop() { throw new Error("no") } export function f(a) { if (!a) return 0; stop(); return «1¦2» }`},
 		example{name: "a changed field is no statement", function: "A.f", want: Same, source: `class A { a = 1; b = «1 + 1¦2»; f() { return this.b } }`},

@@ -34,7 +34,7 @@ type script struct {
 }
 
 var (
-	browserGlobals = strings.Fields(`window document customElements HTMLElement Element Node DOMParser localStorage sessionStorage navigator
+	browserGlobals = strings.Fields(`window self document customElements HTMLElement Element Node DOMParser localStorage sessionStorage navigator
 		location history alert confirm getComputedStyle matchMedia requestAnimationFrame IntersectionObserver ResizeObserver MutationObserver`)
 	// reserved are the words that no page defines: the language's, and a module loader's.
 	reserved = strings.Fields(`break case catch class const continue debugger default delete do else enum export extends false finally for function if
@@ -91,7 +91,7 @@ func globalsOf(t *outline.Tokens) set {
 		if marked.Is(i, holder) {
 			globals[marked.Text(i+2)] = true
 		}
-		if marked.Is(i, holder) && marked.Is(i+2, "window") && marked.Is(i+3, ".", "?.") && marked.IsWord(i+4) {
+		if marked.Is(i, holder) && marked.Is(i+2, "window", "self") && marked.Is(i+3, ".", "?.") && marked.IsWord(i+4) {
 			globals[marked.Text(i+4)] = true
 		}
 	}

@@ -10,6 +10,9 @@ export const unprobed = new WeakMap();
 /** @type {WeakSet<object>} The TypeErrors that code made on purpose. */
 export const deliberate = new WeakSet();
 
+/** @type {Record<string, string>} The platform's objects that have no fields to show. A body can only be read later, and is left out. */
+const GETTERS = { Request: "method url headers credentials mode redirect cache", Response: "status statusText headers", Blob: "type size", File: "name type size" };
+
 /** @type {Set<string | symbol>} The names of fields that are not compared. */
 export const unseen = new Set();
 
@@ -61,11 +64,13 @@ export function show(root, { labels, found }, rootPath = "") {
     const seen = foreign.visible(value);
     if (seen !== undefined) return typeof seen === "string" ? seen : any(seen, path);
     if (value.$$typeof && Object.hasOwn(value, "props")) return `<${any(value.type, `${path}.type`)} key=${value.key} ${any(value.props, `${path}.props`)}>`;
-    const lazy = typeof value === "function" || types.isPromise(value) || types.isGeneratorObject(value) || /Iterator\]$/.test(Object.prototype.toString.call(value));
+    const tag = Object.prototype.toString.call(value).slice("[object ".length, -1);
+    const lazy = typeof value === "function" || types.isPromise(value) || types.isGeneratorObject(value) || tag.endsWith("Iterator");
     if (lazy && fresh) found?.(value, path);
     if (typeof value === "function") return `function${fields(value, path, "")}`;
     if (Array.isArray(value)) return `[${list(value)}]${value.length > 5000 ? value.length : fields(value, path, "")}`;
-    if (types.isMap(value) || types.isSet(value)) return `${value.constructor.name} [${list([...value])}]`;
+    if (types.isMap(value) || types.isSet(value) || tag === "Headers" || tag === "FormData") return `${value.constructor.name} [${list([...value])}]`;
+    if (Object.hasOwn(GETTERS, tag)) return `${tag}(${list(GETTERS[tag]?.split(" ").map((key) => value[key]) ?? [])})`;
     if (types.isDate(value)) return `Date(${value.getTime()})`;
     if (types.isRegExp(value)) return `${value}${value.lastIndex || ""}`;
     if (types.isTypedArray(value)) return `${value.constructor.name} [${value.slice(0, 5000).join()}]`;

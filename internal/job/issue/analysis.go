@@ -62,7 +62,8 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 		return result, err
 	}
 	shown, listed, room := 5, mostRanked, 12000
-	if w.model.WantsSpans(info, 0) { // a small model reads slowly, and loses the question in a long prompt
+	small := w.model.WantsSpans(info, 0)
+	if small { // a small model reads slowly, and loses the question in a long prompt
 		shown, listed, room = 1, 5, 400
 	}
 	var excerpts []prompt.File
@@ -95,6 +96,9 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	}
 	if err := w.requireConfidence(confidenceAtBest(p.Complexity, w.Baseline)); err != nil {
 		return result, err
+	}
+	if small { // It has read one file, so any other that it names is a guess, and a worse one than the ranking's.
+		a.Files = append(w.likeliest(1), a.Files...)
 	}
 	if err := w.chooseFiles(ctx, &p, a.Files); err != nil {
 		return result, err

@@ -292,6 +292,21 @@ func TestSmallModelWritesBackTheFunctionThatTheIssueIsAbout(t *testing.T) {
 	}
 }
 
+func TestSmallModelAddsARowToTheTableOfTheFileThatItRead(t *testing.T) {
+	const rows = "  [[2, 4], 3],\n  [[1], 1],\n  [[0, 0], 0],\n"
+	table := "const assert = require('node:assert');\nconst { average } = require('../src/cart.js');\nrequire('node:test')('average', () => [\n" +
+		rows + "].forEach(([prices, want]) => assert.equal(average(prices), want)));\n"
+	s := newShop(t, nil, files{cartTest: table, "src/tax.js": "exports.tax = 1;\n"})
+	s.configure(nil, realTests)
+	s.UseModel(llmtest.Options{Models: []string{"sample:3b"}})
+	s.open("bug")
+	s.Model.Say(analysis("simple", "bug", "src/tax.js"), "```js\n"+rows+"  [[], 0],\n```\n", "```js\n"+strings.Replace(cart, buggyLine, fixedLine, 1)+"```\n")
+	if done := s.issue(task.Applied, "pull request #2", "--yes"); slices.Contains(done.Labels, task.Unproven) {
+		t.Error("the row was not taken as proof")
+	}
+	Contains(t, s.Model.Requests()[1].Prompt, "[[0, 0], 0],\n```\nAdd one more row")
+}
+
 func TestAFunctionThatOnlyTheCauseNamesIsShown(t *testing.T) {
 	const helper = "function clampTail(x) {\n  return x - 1;\n}\n"
 	filler := strings.Repeat("function other(y) {\n  return y + 1000000;\n}\n", 1500)

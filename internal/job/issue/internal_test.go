@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -13,6 +14,7 @@ import (
 	"mechanic/internal/check/gate"
 	"mechanic/internal/config"
 	"mechanic/internal/engine"
+	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
@@ -201,6 +203,16 @@ func TestOnlyAResolutionThatKeepsBothTestsNeedsNoPerson(t *testing.T) {
 	for after, want := range map[string]bool{"ok(2);\n\n  ok(1);\n": true, "ok(1);\n": false, "return;\nok(1);\nok(2);\n": false} {
 		if got := keepsBothSides(diff.File{Before: []byte(conflicted), After: []byte(after)}); got != want {
 			t.Errorf("%q: got %v", after, got)
+		}
+	}
+}
+
+func TestASpanInALongDocstringIsItsFunctionsCode(t *testing.T) {
+	const heading, body = "def size(n):\n", "    return n / 1000"
+	for lines, want := range map[int]string{60: heading + body, 600: ""} {
+		src := []byte(heading + `    """Sizes.` + strings.Repeat("\n    More.", lines) + "\n    \"\"\"\n" + body + "\n")
+		if span, found := codeAround(prompt.Excerpt{Path: "a.py", Line: 2}, src, ""); found != (want != "") || found && span.Text(src) != want {
+			t.Errorf("with %d lines of docstring: %v, %q", lines, found, span.Text(src))
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (w *work) likeliest(most int) (names []string) {
 
 // places returns the likeliest functions, as alternative spans in which to ask for the fix.
 func (w *work) places(files map[string][]byte) []prompt.Place {
-	const mostSpans, mostLines = 3, 40
+	const mostSpans = 3
 	guesses := slices.Clone(w.Suspects)
 	for _, f := range w.Plan.Files {
 		for _, line := range f.Lines {
@@ -112,15 +112,27 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 	}
 	var spans []reply.Span
 	for _, e := range guesses {
-		around := prompt.Around(e.Path, files[e.Path], e.Line)
-		if around == nil || len(spans) == mostSpans {
+		span, found := codeAround(e, files[e.Path], w.issueForPrompt()+w.likelyCause())
+		if !found || len(spans) == mostSpans {
 			continue
 		}
-		span := prompt.Widest(around, mostLines)
-		span.Lead, span.Task = w.issueForPrompt()+w.likelyCause(), "Change the code above as little as it takes to resolve the issue."
+		span.Task = "Change the code above as little as it takes to resolve the issue."
 		if !slices.ContainsFunc(spans, func(other reply.Span) bool { return other.Path == span.Path && other.From == span.From }) {
 			spans = append(spans, span)
 		}
 	}
 	return []prompt.Place{{Spans: spans, Guessed: true}}
+}
+
+// codeAround returns the widest short statement around an excerpt's line. An issue's words are often in a function's
+// documentation, so that does not count towards its length, and is never the whole span.
+func codeAround(e prompt.Excerpt, src []byte, lead string) (reply.Span, bool) {
+	const mostLines = 40
+	for i, span := range slices.Backward(prompt.Around(e.Path, src, e.Line)) {
+		span.Lead = lead
+		if span = prompt.DocFirst(span, src); i == 0 || span.To-span.From-(span.DocTo-span.DocFrom) <= mostLines {
+			return span, !strings.HasPrefix(strings.TrimSpace(span.Text(src)), `"""`)
+		}
+	}
+	return reply.Span{}, false
 }

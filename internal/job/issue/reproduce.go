@@ -14,7 +14,6 @@ import (
 	"mechanic/internal/model/reply"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/text/lazy"
 	"mechanic/internal/tree/live"
 )
 
@@ -55,26 +54,6 @@ in their style; where they are rows of a table, add a row. Do not fix the bug. I
 		step.Note, step.Approval = "left out: the model knows no test for it", engine.Nobody
 	}
 	return step
-}
-
-var testHeading = lazy.Regexp(`^\s*((\w+\.)?(test|it)\(|(async )?def test|func Test)`)
-
-// testPlaces returns short tests that a small model could add a case to.
-func (w *work) testPlaces(files map[string][]byte) []prompt.Place {
-	const most = 2
-	var spans []reply.Span
-	for _, e := range w.Plan.Examples {
-		around := prompt.Around(e.Path, files[e.Path], e.Line)
-		i := slices.IndexFunc(around, func(s reply.Span) bool { return testHeading().MatchString(s.Text(files[e.Path])) })
-		if i < 0 || len(spans) == most {
-			continue
-		}
-		span := around[i]
-		span.Lead, span.Task = w.issueForPrompt(), "Add one more case to the end of the test above: the call from the issue, with the result that its author expected. Do not fix the bug."
-		span.Wanted = func(removed, _ string) bool { return removed == "" }
-		spans = append(spans, span)
-	}
-	return []prompt.Place{{Spans: spans, Guessed: true}}
 }
 
 // forNewTest runs a check only if a test was written. It skips an unclear result, since the fix's own gates will report that.

@@ -147,7 +147,9 @@ func subject(t task.Task) string {
 // outcome is a task in one line: "reverted worker.js after 2 attempts: verify failed: …".
 func outcome(t task.Task) string {
 	line := fmt.Sprintf("%s %s", t.State, subject(t))
-	if n := attempts(t); n > 1 {
+	lastStep := t // An issue's test and its fix are two steps, and not two tries.
+	lastStep.Attempts = slices.DeleteFunc(slices.Clone(t.Attempts), func(a task.Attempt) bool { return t.OnBranch() && a.Step != t.Last().Step })
+	if n := attempts(lastStep); n > 1 {
 		line += fmt.Sprintf(" after %d attempts", n)
 	}
 	if len(t.Labels) > 0 {

@@ -55,6 +55,10 @@ type slip struct {
 	mutate.Mutant
 }
 
+func (s slip) edit(files map[string][]byte) []diff.File {
+	return []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}
+}
+
 // slips tries the likeliest mutants in the sandbox for a while, and returns those that pass, and why the first may not be the fix.
 func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]byte) (passed []engine.Suggestion, doubt string) {
 	const mostOffered, leastTrials = 3, 5
@@ -66,14 +70,19 @@ func (j *Tests) slips(ctx context.Context, p *testProblem, files map[string][]by
 	if p.data.Took*leastTrials > patience || slices.ContainsFunc(p.failures, diagnostic.Diagnostic.FailedToLoad) {
 		return nil, ""
 	}
+	slips := slipsOf(p, files)
+	// If the change was itself one token, any other slip would only make up for it, as `> 49` does for `>= 50`.
+	if p.culprit != nil && slices.ContainsFunc(slips, func(s slip) bool { return p.data.takesBack(s.edit(files)) != "" }) {
+		return nil, ""
+	}
 	var first slip
 	started := time.Now()
-	for _, s := range slipsOf(p, files) {
+	for _, s := range slips {
 		if time.Since(started) > patience || ctx.Err() != nil || len(passed) == mostOffered || s.Weight < first.Weight*leastRival {
 			break
 		}
-		edit := []diff.File{{Path: s.path, Before: files[s.path], After: s.Apply(files[s.path])}}
-		if p.data.takesBack(edit) != "" || !j.mends(ctx, edit, p.data) {
+		edit := s.edit(files)
+		if !j.mends(ctx, edit, p.data) {
 			continue
 		}
 		summary := s.Describe(files[s.path])

@@ -26,6 +26,7 @@ type plan struct {
 	Complexity string `json:"complexity"`
 	Bug        bool   `json:"bug,omitempty"`
 	Cause      string `json:"cause,omitempty"`
+	SmallModel bool   `json:"smallModel,omitempty"`
 	// Files are shown to the model, and may be edited.
 	Files []prompt.File `json:"files"`
 	// Test is the file that a new test should go in, and Homes the existing ones that it could, fixtures last.
@@ -90,7 +91,7 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 	if err != nil {
 		return result, err
 	}
-	p := plan{Complexity: a.Complexity, Bug: a.Kind == "bug" || hasFold(w.Issue.Labels, "bug"), Cause: clip.Chars(w.Masker.Mask(a.Cause), 1000)}
+	p := plan{Complexity: a.Complexity, SmallModel: small, Bug: a.Kind == "bug" || hasFold(w.Issue.Labels, "bug"), Cause: clip.Chars(w.Masker.Mask(a.Cause), 1000)}
 	if p.Complexity == tooComplex {
 		return result, decline("the model judges it complex, which needs a person: %s", cmp.Or(p.Cause, "it gave no reason"))
 	}

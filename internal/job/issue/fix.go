@@ -66,6 +66,9 @@ func (w *work) likelyCause() string {
 	return "\nA first reading found this cause:\n" + fence.Code("text", w.Plan.Cause)
 }
 
+// A small model often rewrites a line to no effect, which every gate passes.
+const nothingVouches = "a small model wrote it and no test shows that it works, so a person decides"
+
 // writeFix is the step that makes the fix. A person decides on it after the gates have run.
 func (w *work) writeFix(ctx context.Context) engine.Step {
 	step := w.edit(ctx, stepFix, engine.Usual)
@@ -89,6 +92,9 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 		step.Labels = []string{task.Unproven} // the gates also pass without the fix
 	}
 	w.allowTestEdits(ctx, &step, test)
+	if changesTests := step.NeedsPerson; test == nil && w.Plan.SmallModel {
+		step.NeedsPerson = func(files []diff.File) string { return cmp.Or(changesTests(files), nothingVouches) }
+	}
 
 	a := w.t.Last()
 	if a == nil || a.Step != stepFix || a.Outcome != task.Undecided && a.Outcome != task.Approved {

@@ -284,7 +284,9 @@ func TestSmallModelWritesBackTheFunctionThatTheIssueIsAbout(t *testing.T) {
 	s.UseModel(llmtest.Options{Models: []string{"sample:3b"}})
 	s.open("enhancement")
 	s.Model.Say(aFeature, "```js\n"+strings.ReplaceAll(strings.Replace(cart, buggyLine, fixedLine, 1), "  ", "    ")+"```\n")
-	done := s.issue(task.Applied, "pull request #2", "--yes")
+	s.issue(task.Waiting, "no test shows that it works", "--yes")
+	done := s.Tasks(0, "approve", "1")[0]
+	Contains(t, done.Reason, "pull request #2")
 	Contains(t, s.Model.Requests()[1].Prompt, cart+"```\nChange the code above")
 	Contains(t, done.Diff, "@@\n exports", "\n-"+buggyLine+"\n+"+fixedLine+"\n")
 	if !slices.Contains(done.Labels, task.Unproven) {

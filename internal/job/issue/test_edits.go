@@ -34,7 +34,7 @@ func (w *work) allowTestEdits(ctx context.Context, step *engine.Edit, test []dif
 	vet := step.Vet
 	step.Vet = func(files []diff.File) error { return cmp.Or(vetTestEdits(test, files), vet(files)) }
 	step.NeedsPerson = func(files []diff.File) string { return whyAPersonDecides(diff.Then(test, files)) }
-	if a := w.t.Last(); a != nil && a.Flag != "" {
+	if a := w.t.Last(); a != nil && a.Flag != "" && a.Flag != nothingVouches {
 		step.Checks = append(step.Checks, check.Check{Name: checkOld, Run: func(ctx context.Context, in check.Target) task.Check {
 			return w.runOldTests(ctx, in, diff.Then(test, in.Files))
 		}})

@@ -137,7 +137,6 @@ var closedPort = sync.OnceValue(func() string {
 // command runs a program with none of the user's own settings for mechanic or git.
 func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
 	settings := filepath.Join(b.scratch, "config")
-	save(settings, files{"mechanic/config.json": `{"notify": {"desktop": false}}`})
 	cmd := exec.Command(program, args...)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(os.Environ(), testenv.GitEnv, []string{

@@ -119,6 +119,7 @@ func (b *bench) runSection(time func(*bench), count func(*bench) error) (err err
 			panic(r)
 		}
 	}()
+	save(b.scratch, files{"config/mechanic/config.json": `{"notify": {"desktop": false}}`})
 	time(b)
 	return nil
 }

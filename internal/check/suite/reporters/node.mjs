@@ -43,6 +43,7 @@ class File {
     // A file of bare assertions is one test.
     if (!error) return emit({ kind: this.hasTests || !/\bassert\b/.test(readFileSync(file, "utf8")) ? "skip" : "pass", file });
     if (error.failureType === "subtestsFailed") return;
+    if (error.signal === "SIGTERM") return; // The run is being stopped, and this process heard of it before the runner.
     const message = /^\w*Error\b.*/m.exec(this.printed)?.[0] ?? (error.exitCode ? `its process ended with status ${error.exitCode}` : error.message);
     emit({ kind: "fail", file, message, stack: this.printed });
   }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"mechanic/internal/text/pathname"
 	"mechanic/themes"
 	"mechanic/tui/styled"
 )
@@ -44,13 +45,11 @@ func (v *View) FileList(maxRows int) []styled.Line {
 
 // commonFolder returns the deepest folder that holds every file, with its slash, or "".
 func (v *View) commonFolder() string {
-	folder, _ := path.Split(v.files[0].path)
+	var dirs []string
 	for _, f := range v.files {
-		for !strings.HasPrefix(f.path, folder) {
-			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
-		}
+		dirs = append(dirs, path.Dir("./"+f.path)) // relative, whatever the diff says
 	}
-	return folder
+	return strings.TrimPrefix(pathname.CommonFolder(dirs...)+"/", "./")
 }
 
 func (f file) counts() styled.Line {

@@ -111,9 +111,13 @@ func (w *work) places(files map[string][]byte) []prompt.Place {
 		}
 	}
 	var spans []reply.Span
+	lead := w.issueForPrompt() + w.likelyCause()
 	for _, e := range guesses {
-		span, found := codeAround(e, files[e.Path], w.issueForPrompt()+w.likelyCause())
-		if !found || len(spans) == mostSpans {
+		if len(spans) == mostSpans {
+			break
+		}
+		span, found := codeAround(e, files[e.Path], lead)
+		if !found {
 			continue
 		}
 		span.Task = "Change the code above as little as it takes to resolve the issue."

@@ -24,9 +24,11 @@ func spellOutPatterns(scripts map[string]string) {
 	}
 }
 
+var withoutQuotes = strings.NewReplacer(`"`, "", "'", "")
+
 // scriptsMatching returns the scripts that a step runs by pattern, or none if it does anything else.
 func scriptsMatching(step string, names []string) (called []string) {
-	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(step))
+	words := strings.Fields(withoutQuotes.Replace(step))
 	where := func(matches func(string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !matches(name) })
 	}

@@ -16,13 +16,15 @@ func TestPM2(t *testing.T) {
 	p := newProject(t)
 	daemon := testenv.PM2(t)
 	daemon.Setenv()
-	p.write("app.sh", `echo >> "$name.runs"; [ -e "$name.broken" ] && exit 1; exec sleep 600`)
+	p.write("app.sh", `echo >> "$name.runs"; [ -e "$name.broken" ] && exit 1; echo > "$name.up"; exec sleep 600`)
 	p.write("apps.json", `{"apps": [
 		{"name": "api", "script": "app.sh", "env": {"API_KEY": "sample-key-of-the-app"}},
 		{"name": "worker", "script": "app.sh", "max_restarts": 1000000, "restart_delay": 50},
 		{"name": "nightly", "script": "/usr/bin/true", "interpreter": "none", "cron_restart": "0 0 1 1 *", "autorestart": false}]}`)
 	daemon.Run(p.root, "start", "apps.json")
 	p.probe("pm2", "")
+	started := func() bool { _, err := os.Stat(filepath.Join(p.root, "worker.up")); return err == nil }
+	testenv.Eventually(t, "the first run", started)
 	p.want(task.OK, "3/3")
 
 	p.write("worker.broken", "")
@@ -31,10 +33,14 @@ func TestPM2(t *testing.T) {
 	p.want(task.Degraded, "2/3 | worker is restarting in a loop")
 	p.stored.Clear()
 	p.want(task.Degraded, "2/3 | worker is") // with no earlier count to go by, it may be caught between runs
+
+	// PM2 can lose a stop that meets a crash, so the loop ends first.
+	p.remove("worker.up")
+	p.remove("worker.broken")
+	testenv.Eventually(t, "a run that lasts", started)
 	daemon.Run(p.root, "stop", "worker")
 	p.probe("pm2", `"apps": ["worker", "absent"]`)
 	p.want(task.Down, "0/2 | worker is stopped; absent is not in PM2")
-	p.remove("worker.broken")
 	daemon.Run(p.root, "restart", "worker")
 	p.probe("pm2", "")
 	s := p.set()

@@ -70,5 +70,5 @@ if [ ! -x "$runner/run-pytest" ]; then
 fi
 ln -sf "$runner/run-pytest" node_modules/.bin/pytest
 
-# mechanic's own tools, which the tests share: see testenv.LinkTools.
+# mechanic's own tools, which the tests share: see testenv.ToolsCache.
 go run -trimpath ../../cmd/mechanic tools install >/dev/null

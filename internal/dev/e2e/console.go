@@ -19,17 +19,12 @@ type Terminal struct {
 // Terminal starts mechanic, the console if there are no arguments, in a window of 140 by 45.
 func (p *Project) Terminal(args ...string) *Terminal {
 	p.T.Helper()
-	dir, err := os.MkdirTemp("/tmp", "tmux-") // a socket's path must be short
-	if err != nil {
-		p.T.Fatal(err)
-	}
-	term := &Terminal{p, filepath.Join(dir, "socket")}
+	term := &Terminal{p, filepath.Join(testenv.ShortDir(p.T, "tmux-"), "socket")}
 	p.T.Cleanup(func() {
 		if screen, err := term.command("capture-pane", "-p").Output(); p.T.Failed() && err == nil {
 			p.T.Logf("the screen at the end:\n%s", screen)
 		}
 		term.Close()
-		os.RemoveAll(dir)
 	})
 	script := `"$0" "$@"; echo "exit status $?"; exec cat`
 	term.Tmux(append([]string{"-f", os.DevNull, "new-session", "-d", "-x", "140", "-y", "45", "-c", p.Dir, "sh", "-c", script, Binary(p.T)}, args...)...)
@@ -80,7 +75,7 @@ func (term *Terminal) Press(keys ...string) { term.Tmux(append([]string{"send-ke
 // Await waits until the screen shows all the texts at once, and returns it.
 func (term *Terminal) Await(texts ...string) string {
 	term.p.T.Helper()
-	for deadline := time.Now().Add(40 * time.Second); ; time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(testenv.Patience); ; time.Sleep(25 * time.Millisecond) {
 		screen, shown := term.Screen(), true
 		for _, text := range texts {
 			shown = shown && strings.Contains(screen, text)

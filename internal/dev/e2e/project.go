@@ -4,6 +4,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -69,9 +70,18 @@ type Project struct {
 // New makes a project of some files.
 func New(t testing.TB, files map[string]string) *Project {
 	t.Helper()
-	p := In(t, t.TempDir())
+	p := In(t, tempDir(t))
 	p.Write(files)
 	return p
+}
+
+// tempDir is removed with patience: the children of a mechanic that was killed take a moment to end, and may still write.
+func tempDir(t testing.TB) string {
+	dir := t.TempDir()
+	t.Cleanup(func() {
+		testenv.Eventually(t, dir+" to be removed", func() bool { return os.RemoveAll(dir) == nil })
+	})
+	return dir
 }
 
 // In makes a project of a folder that exists.
@@ -82,7 +92,7 @@ func In(t testing.TB, dir string) *Project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &Project{T: t, Dir: dir, Home: t.TempDir(), State: t.TempDir()}
+	p := &Project{T: t, Dir: dir, Home: tempDir(t), State: tempDir(t)}
 	p.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + p.Home, "XDG_CONFIG_HOME=" + p.Home, "MECHANIC_STATE_DIR=" + p.State,
 		"PM2_HOME=" + filepath.Join(p.Home, "pm2"), "MECHANIC_TRUST=1", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
@@ -97,8 +107,16 @@ func (p *Project) UseModel(options llmtest.Options) {
 	p.Env = append(p.Env, "LLM_ENDPOINT="+p.Model.URL)
 }
 
-// Write saves files in the project.
-func (p *Project) Write(files map[string]string) { p.T.Helper(); testenv.Write(p.T, p.Dir, files) }
+// Write saves files in the project, each in one step, so that a running mechanic never sees one empty.
+func (p *Project) Write(files map[string]string) {
+	p.T.Helper()
+	for name, content := range files {
+		draft, path := filepath.Join(p.Home, "draft"), filepath.Join(p.Dir, name)
+		if err := cmp.Or(os.WriteFile(draft, []byte(content), 0o644), os.MkdirAll(filepath.Dir(path), 0o755), os.Rename(draft, path)); err != nil {
+			p.T.Fatal(err)
+		}
+	}
+}
 
 // Save saves one file.
 func (p *Project) Save(name, content string) { p.T.Helper(); p.Write(map[string]string{name: content}) }

@@ -21,7 +21,7 @@ type Daemon struct {
 // PM2 starts a daemon, and ends it and its apps with the test.
 func PM2(t testing.TB) *Daemon {
 	t.Helper()
-	d := &Daemon{Home: shortDir(t, "pm2"), t: t, program: Tool(t, "pm2")}
+	d := &Daemon{Home: ShortDir(t, "pm2"), t: t, program: Tool(t, "pm2")}
 	d.Env = []string{
 		"PM2_HOME=" + d.Home, "PATH=" + os.Getenv("PATH") + string(os.PathListSeparator) + filepath.Dir(d.program),
 		"PM2_DISABLE_VERSION_CHECK=true", "PM2_NO_INTERACTION=true",
@@ -54,13 +54,15 @@ func (d *Daemon) Start() { d.Run(d.Home, "ping") }
 
 // Stop ends the daemon and its apps, if it is running.
 func (d *Daemon) Stop() {
-	if _, err := os.Stat(filepath.Join(d.Home, "pm2.pid")); err == nil {
+	gone := func() bool { _, err := os.Stat(filepath.Join(d.Home, "pm2.pid")); return err != nil }
+	if !gone() {
 		d.Run(d.Home, "kill")
+		Eventually(d.t, "PM2's daemon to end", gone) // It lets the command go before it removes the file.
 	}
 }
 
-// shortDir is a temporary folder with room left in a socket's path, which holds about 100 bytes.
-func shortDir(t testing.TB, prefix string) string {
+// ShortDir is a temporary folder with room left in a socket's path, which holds about 100 bytes.
+func ShortDir(t testing.TB, prefix string) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("/tmp", prefix)
 	if err != nil {

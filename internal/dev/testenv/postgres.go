@@ -30,7 +30,7 @@ type Database struct {
 // Postgres starts an empty server, and ends it with the test.
 func Postgres(t testing.TB) *Database {
 	t.Helper()
-	d := &Database{Address: FreeAddress(t), t: t, bin: postgresBin(t), dir: shortDir(t, "pg")}
+	d := &Database{Address: FreeAddress(t), t: t, bin: postgresBin(t), dir: ShortDir(t, "pg")}
 	d.URL = fmt.Sprintf("postgres://sample:%s@%s/postgres?sslmode=disable", DatabasePassword, d.Address)
 	d.Env = []string{"DATABASE_URL=" + d.URL}
 	d.leaveRoot()
@@ -104,7 +104,8 @@ func postgresBin(t testing.TB) string {
 	return ""
 }
 
-// FreeAddress is a loopback host:port on which nothing listens.
+// FreeAddress is a loopback host:port on which nothing listens until the test does.
+// A connection to it stays open, which keeps the system from giving the port to another test's server.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -112,5 +113,15 @@ func FreeAddress(t testing.TB) string {
 		t.Fatal(err)
 	}
 	defer listener.Close()
+	near, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { near.Close() })
+	far, err := listener.Accept()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { far.Close() })
 	return listener.Addr().String()
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 )
@@ -84,17 +83,16 @@ func Git(t testing.TB, dir string, args ...string) string {
 	cmd := exec.Command("git", args...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), GitEnv...)
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-	return strings.TrimSpace(string(out))
+	return output(t, cmd)
 }
+
+// Patience is how long a test waits for a state. Only a test that fails waits it out.
+const Patience = 2 * time.Minute
 
 // Eventually waits for something that announces itself in no other way.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	Within(t, time.Minute, what, holds)
+	Within(t, Patience, what, holds)
 }
 
 // Within is Eventually with a limit of its own.

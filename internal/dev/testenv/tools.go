@@ -10,26 +10,18 @@ import (
 // sharedTools is where `make tools` has mechanic install its own tools. It is read before any test can change the environment.
 var sharedTools = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "mechanic", "tools")
 
-// LinkTools makes a folder into an XDG_CACHE_HOME in which mechanic's tools are installed. All tests share them, so none may change them.
-func LinkTools(cacheHome string) error {
-	own := filepath.Join(cacheHome, "mechanic")
-	if err := os.MkdirAll(own, 0o700); err != nil {
-		return err
-	}
-	return os.Symlink(sharedTools, filepath.Join(own, "tools"))
-}
-
-// ToolsCache returns a new XDG_CACHE_HOME with the tools in it, for a process that the test starts.
+// ToolsCache returns a new XDG_CACHE_HOME in which mechanic's tools are installed. All tests share them, so none may change them.
 func ToolsCache(t testing.TB) string {
 	t.Helper()
 	cacheHome := t.TempDir()
-	if err := LinkTools(cacheHome); err != nil {
+	own := filepath.Join(cacheHome, "mechanic")
+	if err := cmp.Or(os.Mkdir(own, 0o700), os.Symlink(sharedTools, filepath.Join(own, "tools"))); err != nil {
 		t.Fatal(err)
 	}
 	return cacheHome
 }
 
-// UseTools gives the test's own process such a cache. A package of parallel tests calls LinkTools from TestMain instead.
+// UseTools gives the test's own process such a cache.
 func UseTools(t testing.TB) {
 	t.Helper()
 	t.Setenv("XDG_CACHE_HOME", ToolsCache(t))

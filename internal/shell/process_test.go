@@ -3,9 +3,10 @@ package shell
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"mechanic/internal/dev/testenv"
 )
 
 func TestAProcessIsTalkedToAndStoppedWithItsChildren(t *testing.T) {
@@ -21,12 +22,8 @@ func TestAProcessIsTalkedToAndStoppedWithItsChildren(t *testing.T) {
 		t.Fatalf("it said %q (%v)", word, err)
 	}
 	p.Stop()
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(10 * time.Millisecond) {
-		if status, err := child.Status(); err != nil || status[0] == process.Zombie {
-			return
-		}
-		if time.Now().After(deadline) {
-			t.Fatal("its child is still running")
-		}
-	}
+	testenv.Eventually(t, "its child to end", func() bool {
+		status, err := child.Status()
+		return err != nil || status[0] == process.Zombie
+	})
 }

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,11 @@ func TestFixInACallerRestartsItsAppAndSoDoesItsUndo(t *testing.T) {
 	p.Model.Say(callerFix)
 	p.Serve()
 	testenv.Eventually(t, "the app to work", func() bool { return strings.Contains(daemon.Run(p.Dir, "logs", "--nostream", "--out"), "ran 0") })
-	tasks := p.Tasks(0, "history")
+	var tasks []Task
+	testenv.Eventually(t, "the restart to end", func() bool {
+		tasks = p.Tasks(0, "history")
+		return !slices.ContainsFunc(tasks, func(each Task) bool { return each.State.Open() })
+	})
 	if len(tasks) != 2 || tasks[0].Parent != tasks[1].ID && tasks[1].Parent != tasks[0].ID {
 		t.Fatalf("want a fix and its restart, got %+v", tasks)
 	}

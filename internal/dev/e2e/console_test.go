@@ -98,7 +98,7 @@ func TestStepIsDoneByHandWithNoModelAndUndone(t *testing.T) {
 
 func TestFailedVerifyIsShownInlineAndCanBeKeptUnverified(t *testing.T) {
 	t.Parallel()
-	p := stack(t, checkAPI, nil)
+	p := unrehearsed(stack(t, checkAPI, nil)) // or the wrong diff could be withdrawn before the key is pressed
 	p.Model.Say(addWrong, addAge, "No.", "No.")
 	term := p.Terminal()
 	term.Await("y approve")

@@ -82,7 +82,7 @@ func TestLoopingFailureIsOneTaskAndThenARestart(t *testing.T) {
 	p.Run(0, "fix", "--yes").Says("nothing to fix")
 	Ended(t, p.Tasks(0, "history"), task.Applied, task.Applied)
 
-	Contains(t, posted(), "job.js needs a decision")
+	testenv.Eventually(t, "the notification", func() bool { return strings.Contains(posted(), "job.js needs a decision") })
 	seen := []string{screen, posted(), server.Stderr(), p.Model.Requests()[0].Body, p.Run(0, "show", fix.ID.String()).Stdout()}
 	state, _ := filepath.Glob(filepath.Join(p.State, "*", "state.db*"))
 	for _, file := range state {

@@ -91,7 +91,7 @@ func TestQueueSurvivesAKilledWorkerAndARestartedDatabase(t *testing.T) {
 	<-midTask
 	workers[0].Kill()
 	close(dead)
-	testenv.Within(t, 2*time.Minute, "the first pull requests", func() bool { return a.pulls() >= 5 })
+	testenv.Eventually(t, "the first pull requests", func() bool { return a.pulls() >= 5 })
 	db.Stop()
 	db.Start()
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	. "mechanic/internal/dev/e2e"
 	"mechanic/internal/dev/llmtest"
@@ -158,12 +159,13 @@ func TestPromptIsNarrowedToASmallContextThatNeverChanges(t *testing.T) {
 
 func TestSilenceWhileAModelLoadsIsShownAndIsNoTimeout(t *testing.T) {
 	t.Parallel()
-	p := New(t, files{"sum.js": brokenSum, configFile: `{"model": {"timeout": "400ms"}}`})
+	p := New(t, files{"sum.js": brokenSum, configFile: `{"model": {"timeout": "3s"}}`})
 	hold := llmtest.HoldAfter("")
 	p.Model.Queue(llmtest.Reply{Text: sumFix, Hold: hold})
 	run := p.Start("fix", "--yes")
 	<-hold.Reached
-	run.Await("the model…") // a phase is named only once it has outlasted that timeout
+	run.Await("the model…")
+	time.Sleep(3 * time.Second) // The silence must outlast the timeout, which is long enough for the reply on a busy machine.
 	hold.Release()
 	run.Wait(0)
 }

@@ -27,8 +27,8 @@ func TestServeOpensNoPortAndKeepsItsStateToItsOwner(t *testing.T) {
 	p.Env = append(p.Env, "MECHANIC_STATE_DIR="+p.State)
 	p.Model.Say(addAge)
 	server := p.StartProgram("sh", "-c", `umask 0; exec "$0" serve`, Binary(t))
+	server.Await(`"msg":"serving"`)
 	waiting := p.AwaitTask(task.Waiting)
-
 	connections, err := net.ConnectionsPid("inet", int32(server.Pid()))
 	must(t, err)
 	for _, c := range connections {
@@ -98,7 +98,7 @@ func TestChangedConfigIsTakenUpOnlyWhenAsked(t *testing.T) {
 	term := p.Terminal()
 	term.Await("first")
 	p.Save(configFile, fmt.Sprintf(probe, "second"))
-	if screen := term.Await("config"); strings.Contains(screen, "second") {
+	if screen := term.Await("R takes it up"); strings.Contains(screen, "second") {
 		t.Fatal("it was taken up unasked")
 	}
 	term.Press("R")

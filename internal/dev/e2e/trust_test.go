@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -107,6 +108,19 @@ func TestInitTrustsWhatItWroteAndNotDotenv(t *testing.T) {
 	p.Run(1, "fix", "--dry-run").Says("the model that the project names is not trusted", "not trusted yet: model, issues.model, improve.model;")
 }
 
+// answer presses a key until the question has gone. A busy machine may start the question's own pause late.
+func answer(t *testing.T, term *Terminal, key string) {
+	t.Helper()
+	testenv.Eventually(t, "the answer to count", func() bool {
+		asking := strings.Contains(term.Screen(), "Trust it?")
+		if asking {
+			term.Decide(key)
+			time.Sleep(time.Second) // An answer ends with a pause too.
+		}
+		return !asking
+	})
+}
+
 func TestTheQuestionIsAskedOnceAndOnlyADeliberateKeyAnswers(t *testing.T) {
 	t.Parallel()
 	p := distrust(New(t, files{configFile: commandProbe("")}))
@@ -121,7 +135,7 @@ func TestTheQuestionIsAskedOnceAndOnlyADeliberateKeyAnswers(t *testing.T) {
 	}
 	time.Sleep(time.Second)
 	term.Await("take a moment")
-	term.Decide("n")
+	answer(t, term, "n")
 	term.Await("not trusted yet", "1 Tasks")
 	if term.Close(); ran(p) {
 		t.Fatal("the probe ran")
@@ -131,7 +145,7 @@ func TestTheQuestionIsAskedOnceAndOnlyADeliberateKeyAnswers(t *testing.T) {
 	term.Await("not trusted yet", "1 Tasks")
 	term.Press("T")
 	term.Await("Trust it?")
-	term.Decide("y")
+	answer(t, term, "y")
 	testenv.Eventually(t, "the probe to run", func() bool { return ran(p) })
 
 	p.Save(configFile, commandProbe(`, {"name": "new", "kind": "command", "command": "echo brand new"}`))

@@ -50,12 +50,22 @@ func newProject(t testing.TB) *project {
 
 func (p *project) write(name, content string) {
 	testenv.Write(p.t, p.root, map[string]string{name: content})
+	p.touchFolderOf(name)
+}
+
+// touchFolderOf gives each change a time of its own. Two in one tick of the file system's clock
+// would share one, and the probes' clock may be too far ahead for them to doubt it.
+func (p *project) touchFolderOf(name string) {
+	if err := os.Chtimes(filepath.Dir(filepath.Join(p.root, name)), time.Time{}, time.Now()); err != nil {
+		p.t.Fatal(err)
+	}
 }
 
 func (p *project) remove(name string) {
 	if err := os.Remove(filepath.Join(p.root, name)); err != nil {
 		p.t.Fatal(err)
 	}
+	p.touchFolderOf(name)
 }
 
 // probe makes the project's only probe, called "it", from a kind and its keys.
@@ -218,8 +228,8 @@ func TestQueueRateAndRetries(t *testing.T) {
 	p.probe("queue", `"command": "cat depth; echo a warning >&2"`)
 	p.write("depth", "   1500\r\n")
 	p.want(task.OK, "1,500 queued")
-	p.pass(2 * time.Minute)
-	p.write("depth", "1490")
+	p.pass(4 * time.Hour) // beside which the test's own time is nothing
+	p.write("depth", "300")
 	p.want(task.OK, "draining 5 a minute")
 	p.write("depth", "many\n")
 	p.want(task.Down, "want a whole number")

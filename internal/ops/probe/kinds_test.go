@@ -21,6 +21,7 @@ import (
 	"mechanic/internal/dev/llmtest"
 	"mechanic/internal/dev/testenv"
 	"mechanic/internal/model/llm"
+	"mechanic/internal/ops/pm2"
 	"mechanic/internal/task"
 )
 
@@ -86,8 +87,12 @@ func (p *project) set() *Set {
 	if err != nil {
 		p.t.Fatal(err)
 	}
+	model := p.model
+	if model == nil {
+		model = llm.New(cfg.Model).Probe
+	}
 	s := New(cfg, Deps{
-		Masker: cfg.Masker(), Model: p.model,
+		Masker: cfg.Masker(), Model: model, PM2: new(pm2.Cache),
 		Load: p.load,
 		Save: func(key string, text []byte) { p.stored.Store(key, text); p.saves.Add(1) },
 	})

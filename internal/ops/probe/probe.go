@@ -20,11 +20,10 @@ import (
 // Deps is what probes share with the rest of mechanic.
 type Deps struct {
 	Masker *secret.Masker
-	// Model asks the configured model server about itself. It may be nil, and the Set then makes a client.
+	// Model asks the configured model server about itself.
 	Model func(context.Context) (llm.Info, error)
-	// PM2 may be nil, and the Set then makes a cache.
-	PM2 *pm2.Cache
-	// Load and Save keep a few kilobytes of JSON under a key between runs, and may be nil.
+	PM2   *pm2.Cache
+	// Load and Save keep a few kilobytes of JSON under a key between runs.
 	// They report their own errors: without saved state, probes only lose their history.
 	Load func(key string) []byte
 	Save func(key string, text []byte)
@@ -91,10 +90,6 @@ type probe struct {
 
 // New returns the probes that cfg lists, or the defaults, with their saved state.
 func New(cfg *config.Config, deps Deps) *Set {
-	deps.PM2 = cmp.Or(deps.PM2, new(pm2.Cache))
-	if deps.Model == nil {
-		deps.Model = llm.New(cfg.Model).Probe
-	}
 	s := &Set{config: cfg, deps: deps, wake: make(chan struct{}, 1)}
 	// Without its monotonic reading, time goes on while the machine sleeps.
 	s.now = func() time.Time { return time.Now().Round(0) }

@@ -56,16 +56,13 @@ func (s *Set) load() {
 }
 
 func (s *Set) loadKey(key string) (stored map[string]savedState) {
-	if s.deps.Load == nil || json.Unmarshal(s.deps.Load(key), &stored) != nil {
+	if json.Unmarshal(s.deps.Load(key), &stored) != nil {
 		return nil // the first run, or unreadable state, which is safe to drop
 	}
 	return stored
 }
 
 func (s *Set) save(key string) {
-	if s.deps.Save == nil {
-		return
-	}
 	stored := map[string]savedState{}
 	s.mu.Lock()
 	for _, p := range s.probes {

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -63,19 +64,15 @@ func (s *Set) Watch(ctx context.Context, onChange func([]task.Probe), onIncident
 	}
 }
 
-// RunNow has Watch run the named probe at once, or all of them if name is empty.
+// RunNow has Watch run the named probe at once.
 func (s *Set) RunNow(name string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := name == ""
-	for _, p := range s.probes {
-		if name == "" || p.settings.Name == name {
-			p.asked, found = true, true
-		}
-	}
-	if !found {
+	i := slices.IndexFunc(s.probes, func(p *probe) bool { return p.settings.Name == name })
+	if i < 0 {
 		return fmt.Errorf("no probe is called %q", name)
 	}
+	s.probes[i].asked = true
 	select {
 	case s.wake <- struct{}{}:
 	default:

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"mechanic/internal/api"
 	"mechanic/internal/task"
+	"mechanic/internal/text/pathname"
 )
 
 // Scope is the part of a project that a check or a fix is about. The zero value is all of it.
@@ -22,7 +22,7 @@ func (s Scope) wants(kind task.Kind) bool { return len(s.Kinds) == 0 || slices.C
 
 func (s Scope) covers(f task.Finding) bool {
 	return len(s.Paths) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
-		return slices.ContainsFunc(s.Paths, func(path string) bool { return path == "." || strings.HasPrefix(file+"/", path+"/") })
+		return slices.ContainsFunc(s.Paths, func(path string) bool { return pathname.IsUnder(file+"/", path) })
 	})
 }
 

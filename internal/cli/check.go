@@ -187,7 +187,8 @@ func lastLine(report app.Report, kinds []task.Kind) string {
 }
 
 const (
-	kindsHelp      = "a comma list of `kinds`: syntax, contract, log, type, lint, test, or all"
+	kindNames      = "syntax, contract, log, type, lint, test"
+	kindsHelp      = "a comma list of `kinds`: " + kindNames + ", or all"
 	inCheckoutHelp = "run the tests in the checkout, not in a sandboxed copy"
 )
 
@@ -198,7 +199,7 @@ func parseKinds(names []string) (kinds []task.Kind, err error) {
 	for _, name := range names {
 		kind := task.Kind(strings.TrimSpace(name))
 		if !slices.Contains(task.InCheckout, kind) {
-			return nil, usage("--kind: %q is not one of syntax, contract, log, type, lint, test, all", name)
+			return nil, usage("--kind: %q is not one of %s, all", name, kindNames)
 		}
 		kinds = append(kinds, kind)
 	}

@@ -35,16 +35,17 @@ func (c *Config) WithOwns(id string, paths []string) (file string, before, after
 		literal, _ := json.Marshal(path) // it is a string
 		quoted = append(quoted, literal)
 	}
-	at, added := name.EndOffset, fmt.Sprintf(`, "owns": [%s]`, bytes.Join(quoted, []byte(", ")))
+	items := string(bytes.Join(quoted, []byte(", ")))
+	at, added := name.EndOffset, `, "owns": [`+items+"]"
 	if owns != nil {
 		list, isList := owns.Value.(*hujson.Array)
 		switch {
 		case !isList:
 			return file, nil, nil, fmt.Errorf("the owns of %s is not a list", id)
 		case len(list.Elements) == 0:
-			at, added = owns.StartOffset+1, string(bytes.Join(quoted, []byte(", ")))
+			at, added = owns.StartOffset+1, items
 		default:
-			at, added = list.Elements[len(list.Elements)-1].EndOffset, ", "+string(bytes.Join(quoted, []byte(", ")))
+			at, added = list.Elements[len(list.Elements)-1].EndOffset, ", "+items
 		}
 	}
 	at += len(before) - len(text)

@@ -63,6 +63,14 @@ func home() string {
 	return cmp.Or(dir, "/")
 }
 
+// MakeStateDir makes a folder under StateRoot, for its owner alone.
+func MakeStateDir(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	}
+	return nil
+}
+
 // WritePrivate replaces a file of mechanic's own in one step, for its owner alone.
 func WritePrivate(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -83,8 +91,8 @@ func WritePrivate(path string, content []byte) error {
 
 // UpdatePrivate is WritePrivate for content that is made from the old. It holds a lock, so that no update is lost.
 func UpdatePrivate(path string, update func() ([]byte, error)) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	if err := MakeStateDir(filepath.Dir(path)); err != nil {
+		return err
 	}
 	lock := flock.New(path + ".lock")
 	if err := lock.Lock(); err != nil {

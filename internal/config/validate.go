@@ -62,6 +62,10 @@ func (v *validator) oneOf(value, key string) {
 		didYouMean(value, known))
 }
 
+func (v *validator) local(path, key string) {
+	v.need(filepath.IsLocal(path), key, fmt.Sprintf("%q is not inside the project", path), "")
+}
+
 func (v *validator) patterns(patterns []string, key string) {
 	for i, pattern := range patterns {
 		v.need(doublestar.ValidatePattern(pattern), fmt.Sprintf("%s[%d]", key, i), fmt.Sprintf("%q is not a valid pattern", pattern), "")
@@ -127,7 +131,7 @@ func (v *validator) repair() {
 	v.patterns(r.Ignore, "repair.ignore")
 	v.patterns(r.Logs, "repair.logs")
 	for i, root := range r.Roots {
-		v.need(filepath.IsLocal(root), fmt.Sprintf("repair.roots[%d]", i), fmt.Sprintf("%q is not inside the project", root), "")
+		v.local(root, fmt.Sprintf("repair.roots[%d]", i))
 	}
 	for key, kinds := range map[string][]string{"auto": r.Auto, "watch": r.Watch} {
 		for i, kind := range kinds {
@@ -197,7 +201,7 @@ func (v *validator) nodes() {
 // inProject checks a list of files that mechanic may write.
 func (v *validator) inProject(patterns []string, key string) {
 	for i, pattern := range patterns {
-		v.need(filepath.IsLocal(pattern), fmt.Sprintf("%s[%d]", key, i), fmt.Sprintf("%q is not inside the project", pattern), "")
+		v.local(pattern, fmt.Sprintf("%s[%d]", key, i))
 	}
 	v.patterns(patterns, key)
 }
@@ -208,7 +212,7 @@ func (v *validator) producer(i int, key string) {
 	v.need(cmp.Or(n.Producer.Module, n.Producer.Command) == "" || n.Produces != "", key+".producer",
 		`needs "produces"`, "name the file it writes, so that a failed step can restore it")
 	if n.Produces != "" {
-		v.need(filepath.IsLocal(n.Produces), key+".produces", fmt.Sprintf("%q is not inside the project", n.Produces), "")
+		v.local(n.Produces, key+".produces")
 		first := slices.IndexFunc(v.Nodes, func(other Node) bool { return other.Produces == n.Produces })
 		v.need(first == i, key+".produces", fmt.Sprintf("nodes[%d] produces %s already", first, n.Produces), "")
 	}

@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -72,8 +70,8 @@ func configFor(root string, options app.Options) (*config.Config, error) {
 
 // writerLock makes this process a project's writer, or returns errTaken.
 func writerLock(stateDir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(stateDir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the state folder: %w; set MECHANIC_STATE_DIR to a folder you can write", err)
+	if err := config.MakeStateDir(stateDir); err != nil {
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(stateDir, "writer.lock"))
 	if locked, err := lock.TryLock(); !locked {

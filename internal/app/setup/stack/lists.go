@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/text/pathname"
 )
 
 // among reports whether a word matches one of some patterns, which have spaces between.
@@ -21,7 +23,7 @@ func matchesAny(globs []string, word string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, word) })
 }
 
-func within(dir, name string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
+func within(dir, name string) bool { return pathname.IsUnder(name+"/", dir) }
 
 func filter[T any](all []T, keep func(T) bool) (kept []T) {
 	for _, item := range all {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/app/setup/stack"
+	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/lazy"
@@ -89,8 +90,4 @@ func (s *detected) contractKind(name string) string {
 }
 
 // isCode leaves out tests, which a node never edits unattended.
-func isCode(name string) bool {
-	isTest := slices.ContainsFunc(strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }),
-		func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
-	return !isTest && lang.Of(name).Tests != ""
-}
+func isCode(name string) bool { return !guard.IsTest(name) && lang.Of(name).Tests != "" }

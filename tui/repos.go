@@ -2,15 +2,14 @@ package tui
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize/english"
 
 	"mechanic/internal/api"
+	"mechanic/internal/text/pathname"
 	"mechanic/themes"
 	"mechanic/tui/layout"
 	"mechanic/tui/styled"
@@ -97,7 +96,7 @@ func (m *model) addRepo() tea.Cmd {
 		if folder == "" {
 			return nil
 		}
-		root, err := absolute(folder)
+		root, err := filepath.Abs(pathname.Abs(".", folder+"/")) // as the user's shell would, since a served mechanic runs somewhere else
 		if err != nil {
 			m.flash.fail(err)
 			return nil
@@ -105,15 +104,6 @@ func (m *model) addRepo() tea.Cmd {
 		return m.do(api.Command{Op: api.AddRepo, Name: root}, m.setRepos)
 	})
 	return nil
-}
-
-// absolute reads a folder as the user's shell would, since a served mechanic runs somewhere else.
-func absolute(folder string) (string, error) {
-	if folder == "~" || strings.HasPrefix(folder, "~/") {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, folder[1:]), err
-	}
-	return filepath.Abs(folder)
 }
 
 func (m *model) pauseRepo() tea.Cmd {

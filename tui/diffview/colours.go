@@ -3,7 +3,6 @@ package diffview
 import (
 	"maps"
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -123,7 +122,7 @@ func words(text string) []string {
 	var all []string
 	start, inWord := 0, false
 	for i, r := range text {
-		wordy := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+		wordy := styled.InWord(r)
 		if i > 0 && (!wordy || !inWord) {
 			all, start = append(all, text[start:i]), i
 		}

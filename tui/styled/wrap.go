@@ -65,18 +65,19 @@ func Break(text string, width int) int {
 
 // wordStart moves a break at n to the start of the word that it would split, unless no row could hold that word.
 func wordStart(text string, n, width int) int {
-	before := strings.TrimRightFunc(text[:n], inWord)
+	before := strings.TrimRightFunc(text[:n], InWord)
 	word := text[len(before):]
 	end := fitting(word, width)
 	next, _ := utf8.DecodeRuneInString(word[end:])
-	tooLong := inWord(next) && strings.TrimLeftFunc(word[:end], inWord) == ""
-	if split, _ := utf8.DecodeRuneInString(text[n:]); !inWord(split) || tooLong || before == "" {
+	tooLong := InWord(next) && strings.TrimLeftFunc(word[:end], InWord) == ""
+	if split, _ := utf8.DecodeRuneInString(text[n:]); !InWord(split) || tooLong || before == "" {
 		return n
 	}
 	return len(before)
 }
 
-func inWord(r rune) bool {
+// InWord reports whether a character can be part of a name or a number.
+func InWord(r rune) bool {
 	return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }
 

@@ -155,13 +155,13 @@ func cleanOutput(output string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode().ReplaceAllString(output, ""))
 }
 
-func didNotPass(c task.Check) bool {
-	return c.Status == task.Fail || c.Status == task.Broken || c.Status == task.Unclear
-}
+var notPassed = []task.CheckStatus{task.Fail, task.Broken, task.Unclear}
+
+func didNotPass(c task.Check) bool { return slices.Contains(notPassed, c.Status) }
 
 func failureText(a *task.Attempt) string {
 	text := "a check failed"
-	if c := task.FirstWith(a.Results(), task.Fail, task.Broken, task.Unclear); c != nil {
+	if c := task.FirstWith(a.Results(), notPassed...); c != nil {
 		text = c.Name + " " + checkBadge(c.Status).Word
 		if c.Took > 0 && c.Status != task.Broken {
 			text += " in " + layout.Duration(c.Took)

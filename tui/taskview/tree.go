@@ -32,7 +32,7 @@ func Tree(b *Board, matches func(...string) bool, dense bool) []layout.Row {
 		}
 	}
 	for _, t := range eligibleLast(slices.All(b.Children[0])) {
-		if root, ok := NodeOf(b, t, matches); ok {
+		if root, ok := nodeOf(b, t, matches); ok {
 			groups[b.Group(t)] = append(groups[b.Group(t)], root)
 		}
 	}
@@ -67,14 +67,14 @@ func eligibleLast(tasks iter.Seq2[int, *task.Task]) []*task.Task {
 	return append(started, eligible...)
 }
 
-// NodeOf reports false if neither the task nor any below it matches the filter.
-func NodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
+// nodeOf reports false if neither the task nor any below it matches the filter.
+func nodeOf(b *Board, t *task.Task, matches func(...string) bool) (treeNode, bool) {
 	node := treeNode{key: t.ID, Title: TitleOf(t), Badge: TaskBadge(t), breaking: t.Breaking != nil && *t.Breaking && t.Current()}
 	if _, marked := b.Marked[t.ID]; marked {
 		node.Badge = layout.NewBadge("■", "marked", themes.Accent)
 	}
 	for _, child := range b.Children[t.ID] {
-		if below, ok := NodeOf(b, child, matches); ok {
+		if below, ok := nodeOf(b, child, matches); ok {
 			node.children = append(node.children, below)
 		}
 	}

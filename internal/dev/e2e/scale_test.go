@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -127,63 +126,4 @@ func BenchmarkSoak(b *testing.B) {
 	}
 	soak(2)
 	soak(rounds)
-}
-
-// BenchmarkCascade is mechanic's own time for each of 50 chained nodes, whose model and commands take next to none.
-func BenchmarkCascade(b *testing.B) {
-	const nodes = 50
-	sources := files{"0.json": "[1]"}
-	var list []string
-	for i := range nodes {
-		sources[fmt.Sprint(i, ".js")], sources[fmt.Sprint(i+1, ".json")] = "exports.version = 1;\n", "[1]"
-		list = append(list, fmt.Sprintf(`{"id": "n%d", "consumes": "%[1]d.json", "owns": ["%[1]d.js"], "verify": ":", "producer": "echo [2] > %d.json", "produces": "%[2]d.json"}`, i, i+1))
-	}
-	sources[configFile] = `{"nodes": [` + strings.Join(list, ",") + `]}`
-	for b.Loop() {
-		b.StopTimer()
-		p := New(b, sources)
-		p.Commit()
-		p.UseModel(llmtest.Options{Answer: func(llmtest.Request) llmtest.Reply {
-			return llmtest.Reply{Text: Block("", "exports.version = 1;", "exports.version = 2;")}
-		}})
-		p.Run(0, "check")
-		p.Save("0.json", "[2]")
-		b.StartTimer()
-		p.Run(0, "fix", "--yes")
-	}
-	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*nodes), "ms/node")
-}
-
-// BenchmarkLargeContract finds one new field in GitHub's OpenAPI description.
-func BenchmarkLargeContract(b *testing.B) {
-	spec, err := os.ReadFile(filepath.Join(testenv.NodeModules(b), "@octokit/openapi/generated/api.github.com.json"))
-	must(b, err)
-	p := New(b, files{"spec.json": string(spec), "api.js": codeBefore, configFile: `{"nodes": [{"id": "api", "consumes": "spec.json", "owns": ["api.js"]}]}`})
-	p.Run(0, "check")
-	head, tail, _ := strings.Cut(string(spec), `"simple-user": {`)
-	p.Save("spec.json", head+`"simple-user": {`+strings.Replace(tail, `"properties": {`, `"properties": {"age": {"type": "number"},`, 1))
-	for b.Loop() {
-		p.Run(1, "check").Says("+age")
-	}
-	p.Model.Say(addAge)
-	p.Run(0, "fix", "--yes")
-	b.ReportMetric(float64(len(spec))/1e6, "MB-contract")
-	b.ReportMetric(float64(len(p.Model.Requests()[0].Prompt)), "B-prompt")
-}
-
-// BenchmarkFirstFrame is from asking tmux for a window to the console's frame in it.
-func BenchmarkFirstFrame(b *testing.B) {
-	p := New(b, files{"a.js": mended, configFile: `{"probes": []}`})
-	term := p.Terminal("--version")
-	term.Await("exit status 0")
-	for b.Loop() {
-		term.Tmux("new-window", "-c", p.Dir, Binary(b), "-C", p.Dir)
-		for !strings.Contains(term.Screen(), "Tasks") {
-			time.Sleep(time.Millisecond)
-		}
-		b.StopTimer()
-		term.Press("q")
-		term.Await("exit status 0")
-		b.StartTimer()
-	}
 }

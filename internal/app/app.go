@@ -61,6 +61,8 @@ type App struct {
 	issues  *issue.Job
 	notify  *notify.Queue
 	notices notices
+	// configured is when the config in use was last written.
+	configured time.Time
 
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -81,7 +83,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	if !options.DryRun {
 		p.contracts.Withheld, p.contracts.Mask, p.contracts.Definition = p.Withheld, p.masker.Mask, p.types.Definition
 	}
-	a := &App{Project: p, options: options, board: board.New()}
+	a := &App{Project: p, options: options, board: board.New(), configured: cfg.Modified()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
 	a.board.SetStatus(func(s *api.Status) {
 		s.Project, s.Root, s.Untrusted = filepath.Base(cfg.Root), cfg.Root, len(cfg.Withheld) > 0
@@ -92,7 +94,7 @@ func Open(cfg *config.Config, options Options) (*App, error) {
 	})
 	a.engine, err = engine.New(engine.Parts{
 		Store: p.Store, Live: live.New(cfg.Root, cfg.StateDir, p.Store), Guard: p.guard, Masker: p.masker,
-		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: cfg.Modified(), OnState: a.announce, OnLook: a.afterSearch,
+		Model: p.model, Board: a.board, Withheld: p.Withheld, Configured: a.configured, OnState: a.announce, OnLook: a.afterSearch,
 		Definitions: p.types.Definitions, Sandbox: p.gates.Snapshot(candidates), Candidates: cfg.Model.Candidates,
 		OnRecover: func(text string) { a.notice("recovery", text) },
 	})

@@ -69,6 +69,9 @@ func (a *App) watchFiles() {
 	}
 	watcher, err := watch.Start(a.ctx, watch.Options{Set: a.sources, Also: configs, AlsoNow: a.contracts.Watched})
 	a.noticeError("watch", err)
+	if !a.Config.Modified().Equal(a.configured) { // The watch may begin long after the config was read.
+		a.configChanged()
+	}
 	a.syntax.Touch()
 	a.engine.Poke() // only now, so that no save falls between the search and the watch
 	a.workers.Go(func() {

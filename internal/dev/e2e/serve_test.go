@@ -106,6 +106,16 @@ func TestChangedConfigIsTakenUpOnlyWhenAsked(t *testing.T) {
 	p.Run(0, "config", "get", "probes").Says("second", "("+configFile+")")
 }
 
+func TestAConfigThatChangedWhileNothingWatchedIsNoticed(t *testing.T) {
+	t.Parallel()
+	const dormant = `{"probes": []}`
+	p := New(t, files{"one/" + configFile: dormant, "two/" + configFile: dormant})
+	p.Run(0, "repo", "add", "one", "two")
+	p.Serve()
+	p.Save("one/"+configFile, `{"probes": [], "protected": ["a.js"]}`)
+	p.Terminal("-C", "one").Await("R takes it up")
+}
+
 func sizeOf(t testing.TB, dir string) (bytes int64) {
 	must(t, filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, _ error) error {
 		if info, err := entry.Info(); err == nil && !entry.IsDir() {

@@ -5,6 +5,9 @@ package analysis
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
@@ -23,13 +26,29 @@ type Analyzer interface {
 	// Diagnose returns the errors in some files, and no warnings or hints. A file that the tool's settings
 	// leave out has none. A tool whose Scope is Whole returns the errors of all its files.
 	// Each has File, Line, Column, Code and Message, and its end if that is known.
-	// An error means that there is no verdict. If ctx ends, it returns promptly and can still be used.
+	// An error means that there is no verdict, except an Unjudged, which comes with the other files' errors. If ctx ends, it returns promptly and can still be used.
 	Diagnose(ctx context.Context, files []string, unsaved Buffers) ([]diagnostic.Diagnostic, error)
 	Close()
 }
 
 // ErrNoBuffers is from an Analyzer that can only check what is on disk.
 var ErrNoBuffers = errors.New("it cannot check unsaved files")
+
+// Unjudged is the error for files that have no verdict because their own project's settings are
+// broken. It says why, by file. The tool goes on checking its other projects.
+type Unjudged map[string]string
+
+// Reasons lists each once.
+func (u Unjudged) Reasons() []string { return slices.Compact(slices.Sorted(maps.Values(u))) }
+
+func (u Unjudged) Error() string { return strings.Join(u.Reasons(), "; ") }
+
+func (u Unjudged) orNil() error {
+	if len(u) == 0 {
+		return nil
+	}
+	return u
+}
 
 // Fixer is an Analyzer whose tool offers fixes of its own.
 type Fixer interface {

@@ -42,6 +42,8 @@ type Result struct {
 	Complete, Busy bool
 	// Unchecked are the files that have been saved since their last verdict.
 	Unchecked []string
+	// Unjudged are the files whose own settings keep them from having a verdict.
+	Unjudged Unjudged
 	// Err says why there is no verdict. Diagnostics are then the last that were known.
 	Err error
 }

@@ -44,13 +44,16 @@ type serverWire interface {
 	update(u serverUpdate)
 	// leavesOut reports whether the tool's command would skip a file that its server would check.
 	leavesOut(file string, content []byte) bool
-	// project returns the settings file that includes a file, or "". It fails if those settings are broken.
+	// project returns the settings file that includes a file, or "". It fails with a settingsError if those are broken.
 	project(ctx context.Context, file string) (string, error)
 	diagnostics(ctx context.Context, file string) ([]lsp.Diagnostic, error)
 	fixes(ctx context.Context, file string, d lsp.Diagnostic) ([]serverFix, error)
 	definition(ctx context.Context, file string, at lsp.Position) ([]lsp.Location, error)
 	Close()
 }
+
+// settingsError is a fault in the settings of one of a server's projects.
+type settingsError struct{ error }
 
 type serverFix struct {
 	title, name string
@@ -79,6 +82,7 @@ func (s *server) Changed(paths []string) {
 
 func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) (all []diagnostic.Diagnostic, err error) {
 	const batchSize = 200 // files that may be open at once
+	unjudged := Unjudged{}
 	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(files))), batchSize) {
 		contents, err := s.contents(batch, unsaved)
 		if err != nil {
@@ -90,7 +94,7 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 		maps.DeleteFunc(toOpen, func(_ string, content []byte) bool {
 			return s.kind.checksClosedFiles && bom.Len(content) == 0
 		})
-		if batch, err = s.prepare(ctx, slices.Sorted(maps.Keys(contents)), toOpen, unsaved); err != nil {
+		if batch, err = s.prepare(ctx, slices.Sorted(maps.Keys(contents)), toOpen, unsaved, unjudged); err != nil {
 			return nil, err
 		}
 		found, err := askOfEach(ctx, s.kind, batch, s.errorsIn)
@@ -101,11 +105,12 @@ func (s *server) Diagnose(ctx context.Context, files []string, unsaved Buffers) 
 			all = append(all, s.convert(name, contents[name], found[i])...)
 		}
 	}
-	return all, nil
+	return all, unjudged.orNil()
 }
 
 // prepare makes the server ready for questions on some files, and returns those that it is to check.
-func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Buffers) (included []string, err error) {
+// It adds to unjudged those whose settings are broken.
+func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Buffers, unjudged Unjudged) (included []string, err error) {
 	for name, content := range unsaved {
 		if s.tool.ReadsSettings(name) || s.reads(name) && !s.canBuffer(name, content, names) {
 			return nil, ErrNoBuffers
@@ -114,7 +119,7 @@ func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Bu
 	if err := s.sync(ctx, toOpen, unsaved); err != nil || !s.kind.hasProjects {
 		return names, err
 	}
-	projects, err := askOfEach(ctx, s.kind, names, func(ctx context.Context, name string) (string, error) { return s.wire.project(ctx, s.abs(name)) })
+	projects, err := askOfEach(ctx, s.kind, names, s.projectOf)
 	if err != nil {
 		return nil, err
 	}
@@ -122,15 +127,18 @@ func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Bu
 	for i, name := range names {
 		_, buffered := unsaved[name]
 		switch {
-		case projects[i] == "" && s.kind.buffers < anyBuffer && !s.onDisk(name):
+		case projects[i].broken != "":
+			unjudged[name] = projects[i].broken
+			continue
+		case projects[i].settings == "" && s.kind.buffers < anyBuffer && !s.onDisk(name):
 			return nil, ErrNoBuffers // Its project may lack it only because nothing imports it.
-		case projects[i] == "":
+		case projects[i].settings == "":
 			continue
 		case !buffered:
 			for known := name; known != "."; known = path.Dir(known) {
 				s.known[known] = true
 			}
-			s.anchors[projects[i]] = cmp.Or(s.anchors[projects[i]], name)
+			s.anchors[projects[i].settings] = cmp.Or(s.anchors[projects[i].settings], name)
 		}
 		included = append(included, name)
 	}
@@ -138,6 +146,17 @@ func (s *server) prepare(ctx context.Context, names []string, toOpen, unsaved Bu
 		err = s.sync(ctx, toOpen, unsaved)
 	}
 	return included, err
+}
+
+// serverProject is the settings file that includes a file, or else what is wrong with the one that might.
+type serverProject struct{ settings, broken string }
+
+func (s *server) projectOf(ctx context.Context, name string) (serverProject, error) {
+	settings, err := s.wire.project(ctx, s.abs(name))
+	if errors.As(err, new(settingsError)) {
+		return serverProject{broken: err.Error()}, nil
+	}
+	return serverProject{settings: settings}, err
 }
 
 // canBuffer reports whether the answers on some files would take account of a buffer.
@@ -256,9 +275,10 @@ func (s *server) show(ctx context.Context, name string, unsaved Buffers) ([]byte
 	if err != nil || s.wire.leavesOut(s.abs(name), contents[name]) {
 		return nil, err
 	}
-	included, err := s.prepare(ctx, slices.Collect(maps.Keys(contents)), contents, unsaved)
+	unjudged := Unjudged{}
+	included, err := s.prepare(ctx, slices.Collect(maps.Keys(contents)), contents, unsaved, unjudged)
 	if len(included) == 0 {
-		return nil, err
+		return nil, errors.Join(err, unjudged.orNil())
 	}
 	return contents[name], err
 }

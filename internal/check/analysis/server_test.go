@@ -386,6 +386,23 @@ func TestBrokenTSConfigIsNoVerdict(t *testing.T) {
 	})
 }
 
+func TestBrokenTSConfigTakesOnlyItsOwnFilesVerdict(t *testing.T) {
+	eachServer(t, typeScriptServers, func(t *testing.T, r realServer) {
+		const wrong = "export const n: number = '';\n"
+		p := r.serve(t, map[string]string{
+			"a/tsconfig.json": `{"compilerOptions": {"lib": ["es5"], "types": [], "strictt": true}}`, "a/a.ts": wrong,
+			"b/tsconfig.json": `{"compilerOptions": {"lib": ["es5"], "types": []}}`, "b/b.ts": wrong,
+		})
+		for range 2 { // the second answer comes from what the first found out
+			found, err := p.Diagnose(t.Context(), []string{"a/a.ts", "b/b.ts"}, nil)
+			unjudged, _ := errors.AsType[Unjudged](err)
+			if len(found) != 1 || found[0].File != "b/b.ts" || len(unjudged) != 1 || !strings.HasPrefix(unjudged["a/a.ts"], "a/tsconfig.json: TS") {
+				t.Errorf("got %v, %v", found, err)
+			}
+		}
+	})
+}
+
 func TestGoplsChecksWhatGoWouldCompile(t *testing.T) {
 	const wrong = "var _ = nowhere\n"
 	files := map[string]string{

@@ -21,18 +21,18 @@ type tscWire struct {
 	*lspWire
 	root, program string
 
-	mu    sync.Mutex
-	sound map[string]bool // by settings file
+	mu     sync.Mutex
+	faults map[string]error // by settings file; nil for a sound one
 }
 
 func connectTSC(ctx context.Context, root string, tool toolchain.Tool, kind *serverKind) (serverWire, error) {
 	wire, err := connectLSP(ctx, root, tool, kind)
-	return &tscWire{lspWire: wire, root: root, program: tool.Args[0], sound: map[string]bool{}}, err
+	return &tscWire{lspWire: wire, root: root, program: tool.Args[0], faults: map[string]error{}}, err
 }
 
 func (w *tscWire) update(u serverUpdate) {
 	if slices.ContainsFunc(u.disk, func(e lsp.FileEvent) bool { return filepath.Ext(e.URI.Path()) == ".json" }) {
-		clear(w.sound)
+		clear(w.faults)
 	}
 	w.lspWire.update(u)
 }
@@ -48,8 +48,8 @@ func (w *tscWire) project(ctx context.Context, file string) (string, error) {
 func (w *tscWire) checkSettings(ctx context.Context, config string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if config == "" || w.sound[config] {
-		return nil
+	if fault, known := w.faults[config]; known || config == "" {
+		return fault
 	}
 	result, err := shell.Run(ctx, shell.Command{Dir: w.root, Args: []string{w.program, "--project", config, "--listFilesOnly", "--noEmit", "--pretty", "false"}})
 	if result.Status < 0 {
@@ -58,10 +58,11 @@ func (w *tscWire) checkSettings(ctx context.Context, config string) error {
 	// An error with no place is of the settings too.
 	for _, match := range regexp.MustCompile(`(?m)^(?:.*\.json\(\d+,\d+\): )?error TS(\d+): (.*)`).FindAllStringSubmatch(result.Output, -1) {
 		if err := tsconfigError(w.root, config, match[1], match[2]); err != nil {
+			w.faults[config] = err
 			return err
 		}
 	}
-	w.sound[config] = true
+	w.faults[config] = nil
 	return nil
 }
 
@@ -80,7 +81,7 @@ func tsconfigError(root, config, code, message string) error {
 	case "18002", "18003": // It has no files.
 	case "5055", "5056", "5096", "6059", "6305", "6310": // These are about output, which the command line may turn off.
 	default:
-		return fmt.Errorf("%s: TS%s: %s", pathname.Rel(root, config), code, message)
+		return settingsError{fmt.Errorf("%s: TS%s: %s", pathname.Rel(root, config), code, message)}
 	}
 	return nil
 }

@@ -172,7 +172,7 @@ func (w *tsserverWire) project(ctx context.Context, file string) (string, error)
 		project = ""
 	}
 	if info.LanguageServiceDisabled {
-		return "", fmt.Errorf("%s includes more JavaScript than tsserver will read", pathname.Rel(w.root, project))
+		return "", settingsError{fmt.Errorf("%s includes more JavaScript than tsserver will read", pathname.Rel(w.root, project))}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

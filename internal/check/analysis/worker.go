@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"path/filepath"
@@ -67,6 +68,7 @@ type worker struct {
 	fastest   time.Duration // of the full batches
 	idle      chan struct{} // closed while there is nothing to do
 	found     map[string][]diagnostic.Diagnostic
+	unjudged  Unjudged
 	started   bool // every file has been queued
 	complete  bool
 	failures  int
@@ -78,6 +80,7 @@ func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 	w := &worker{
 		monitor: m, tool: tool, wake: make(chan struct{}, 1), turn: semaphore.NewWeighted(1), interrupt: func() {}, batchSize: smallestBatch,
 		queue: map[string]urgency{}, unchecked: map[string]bool{}, found: map[string][]diagnostic.Diagnostic{}, idle: make(chan struct{}),
+		unjudged: Unjudged{},
 	}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	for _, file := range m.index.Files() {
@@ -179,7 +182,7 @@ func (w *worker) whenIdle() <-chan struct{} {
 func (w *worker) result() Result {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r := Result{Tool: w.tool, Complete: w.complete, Busy: w.busy(), Err: w.err, Unchecked: slices.Collect(maps.Keys(w.unchecked))}
+	r := Result{Tool: w.tool, Complete: w.complete, Busy: w.busy(), Err: w.err, Unchecked: slices.Collect(maps.Keys(w.unchecked)), Unjudged: maps.Clone(w.unjudged)}
 	for _, file := range slices.Sorted(maps.Keys(w.found)) {
 		r.Diagnostics = append(r.Diagnostics, w.found[file]...)
 	}
@@ -302,11 +305,12 @@ func (w *worker) check(ctx context.Context, batch []string, u urgency) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.checking = false
+	unjudged, partly := errors.AsType[Unjudged](err)
 	switch {
 	case ctx.Err() != nil:
 		w.enqueue(batch, u)
 		return
-	case err != nil:
+	case err != nil && !partly:
 		w.enqueue(batch, u)
 		w.err, w.failures = err, w.failures+1
 		if w.failures >= mostFailures { // so that one which hangs takes at most a tenth of the time
@@ -318,10 +322,12 @@ func (w *worker) check(ctx context.Context, batch []string, u urgency) {
 	}
 	for _, file := range batch {
 		delete(w.found, file)
+		delete(w.unjudged, file)
 		if _, again := w.queue[file]; !again {
 			delete(w.unchecked, file)
 		}
 	}
+	maps.Copy(w.unjudged, unjudged)
 	for _, d := range found {
 		w.found[d.File] = append(w.found[d.File], d)
 	}

@@ -57,7 +57,9 @@ func (w *worker) ask(ctx context.Context, q question) (err error) {
 	if err == nil || ctx.Err() != nil || errors.Is(err, ErrNoBuffers) {
 		return err
 	}
-	w.closeAnalyzer()
+	if !errors.As(err, new(Unjudged)) { // with which the tool itself is sound
+		w.closeAnalyzer()
+	}
 	return fmt.Errorf("%s gave no verdict: %w", w.tool, cmp.Or(context.Cause(limited), err))
 }
 

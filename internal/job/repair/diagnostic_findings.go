@@ -117,14 +117,16 @@ func (j *Diagnostics) meaningful(ctx context.Context, all []diagnostic.Diagnosti
 
 // unjudged returns the findings of the tasks whose tool has no verdict now, as after a restart.
 func (j *Diagnostics) unjudged(found map[string]quickfix.Problem) (findings []task.Finding, err error) {
-	pending := slices.DeleteFunc(j.monitor.Results(), func(r analysis.Result) bool { return r.Complete && r.Err == nil })
+	pending := slices.DeleteFunc(j.monitor.Results(), func(r analysis.Result) bool { return r.Complete && r.Err == nil && len(r.Unjudged) == 0 })
 	started := j.monitor.Started()
 	if started && len(pending) == 0 {
 		return nil, nil
 	}
 	return j.standingFindings(func(t task.Task) bool {
 		_, again := found[t.Key]
-		waits := !started || slices.ContainsFunc(pending, func(r analysis.Result) bool { return r.Tool.Covers(t.File) })
+		waits := !started || slices.ContainsFunc(pending, func(r analysis.Result) bool {
+			return r.Tool.Covers(t.File) && (!r.Complete || r.Err != nil || r.Unjudged[t.File] != "")
+		})
 		return !again && waits && j.fingerprint(t.Files, dataOf(t)) == t.Fingerprint
 	})
 }

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"mechanic/internal/check/analysis"
@@ -107,12 +108,16 @@ func (j *Diagnostics) Status() (s Status) {
 	for _, r := range j.monitor.Results() {
 		s.Tools = append(s.Tools, r.Tool.Name)
 		old, known := j.oldOf(r.Tool)
+		known = known && !j.hasFirstVerdicts(r)
 		switch {
 		case r.Err != nil:
 			s.NoVerdict = append(s.NoVerdict, r.Err.Error())
 			continue
 		case r.Busy || !r.Complete || !known:
 			s.Busy = true
+		}
+		for _, why := range r.Unjudged.Reasons() {
+			s.NoVerdict = append(s.NoVerdict, fmt.Sprintf("%s gave no verdict on the files of %s", r.Tool, why))
 		}
 		if known {
 			fresh := newErrors(r.Diagnostics, old)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"mechanic/internal/check/analysis"
@@ -21,6 +22,8 @@ type oldErrors struct {
 	Errors []diagnostic.Diagnostic `json:"errors"`
 	// Base is the commit that they were last compared with.
 	Base string `json:"base"`
+	// Unseen are the files that have never had a verdict, so that their errors have yet to be compared.
+	Unseen []string `json:"unseen,omitempty"`
 	// compared means that this process has looked at whether the base has moved.
 	compared bool
 }
@@ -43,20 +46,33 @@ func (j *Diagnostics) oldOf(tool toolchain.Tool) ([]diagnostic.Diagnostic, bool)
 	return j.old[key].Errors, true
 }
 
+// hasFirstVerdicts reports whether a result may cover files whose errors are still to be compared with the base.
+func (j *Diagnostics) hasFirstVerdicts(r analysis.Result) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	old := j.old[oldKey(r.Tool)]
+	return old != nil && slices.ContainsFunc(old.Unseen, func(file string) bool { return r.Unjudged[file] == "" })
+}
+
 // settleOld brings a tool's old errors up to date with a result for every file.
 func (j *Diagnostics) settleOld(ctx context.Context, r analysis.Result) {
 	key := oldKey(r.Tool)
 	_, known := j.oldOf(r.Tool)
 	j.mu.Lock()
-	was := *cmp.Or(j.old[key], &oldErrors{Errors: r.Diagnostics})
+	was := *cmp.Or(j.old[key], &oldErrors{Errors: r.Diagnostics, Unseen: slices.Sorted(maps.Keys(r.Unjudged))})
 	j.mu.Unlock()
-	now := was
+	now, repo := was, git.Open(j.Config.Root)
+	now.Unseen = slices.DeleteFunc(slices.Clone(was.Unseen), func(file string) bool { return r.Unjudged[file] == "" })
+	if first := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d diagnostic.Diagnostic) bool { return !slices.Contains(was.Unseen, d.File) }); len(first) > 0 {
+		now.Errors = slices.Concat(was.Errors, j.alsoAt(ctx, repo, repo.MergeBase(ctx), r.Tool, first, first))
+	}
+	// The stored errors do not name their files, so none is taken to be gone while some files have no verdict.
+	whole := len(r.Unjudged) == 0
 	// One error can hide others, as a lost import does. So an old one is taken to be gone only when none is new.
-	if len(newErrors(r.Diagnostics, was.Errors)) == 0 {
+	if whole && len(newErrors(r.Diagnostics, now.Errors)) == 0 {
 		now.Errors = r.Diagnostics
 	}
-	if !was.compared && len(now.Errors) > 0 {
-		repo := git.Open(j.Config.Root)
+	if !was.compared && (whole || !known) && len(now.Errors) > 0 {
 		now.Base = repo.MergeBase(ctx)
 		if !known || now.Base != was.Base {
 			now.Errors = j.alsoAt(ctx, repo, now.Base, r.Tool, now.Errors, r.Diagnostics)
@@ -65,7 +81,7 @@ func (j *Diagnostics) settleOld(ctx context.Context, r analysis.Result) {
 	if ctx.Err() != nil {
 		return
 	}
-	now.compared = true
+	now.compared = was.compared || whole || !known
 	j.mu.Lock()
 	j.old[key] = &now
 	j.mu.Unlock()

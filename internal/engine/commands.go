@@ -46,6 +46,10 @@ func (e *Engine) Do(ctx context.Context, cmd api.Command) (reply api.Reply, err 
 	if err := r.wait(ctx); err != nil {
 		return reply, err
 	}
+	// Work that was asked for by name, such as a whole cascade, has done that of the tasks which a search made.
+	if t := &r.task; t.Asked && !t.OnBranch() && t.State.Succeeded() {
+		_ = e.Look(ctx, t.Kind) // it has succeeded even so, and the next search withdraws them
+	}
 	return api.Reply{Task: new(r.task.Clone())}, nil
 }
 

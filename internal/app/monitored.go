@@ -207,8 +207,8 @@ func (p *Project) checkMonitored(ctx context.Context, options CheckOptions, repo
 	var running errgroup.Group
 	for _, job := range jobs {
 		prepare := job.Prepare
-		if diagnostics, ok := job.(*repair.Diagnostics); ok && options.caughtUp {
-			prepare = diagnostics.PrepareTouched
+		if options.caughtUp {
+			prepare = job.PrepareTouched
 		}
 		running.Go(func() error { return prepare(ctx) })
 	}

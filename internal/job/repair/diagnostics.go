@@ -70,7 +70,7 @@ func (j *Diagnostics) Prepare(ctx context.Context) error {
 	return j.Wait(ctx)
 }
 
-// PrepareTouched is Prepare for when Touch has been told of every change, which spares a look at each file.
+// PrepareTouched implements Monitored. It spares a look at each file.
 func (j *Diagnostics) PrepareTouched(ctx context.Context) error {
 	if !j.Watched() || !j.monitor.Started() || len(j.Status().NoVerdict) > 0 { // Prepare starts a tool, or starts it again.
 		return j.Prepare(ctx)

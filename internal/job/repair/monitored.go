@@ -20,6 +20,8 @@ import (
 type Monitored interface {
 	engine.Job
 	engine.Preparer
+	// PrepareTouched is Prepare for when Touch has been told of every change.
+	PrepareTouched(context.Context) error
 	Deps() *MonitoredDeps
 	// Follow starts the check, or has it take in any change that Touch was not told of.
 	Follow(context.Context) error

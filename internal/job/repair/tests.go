@@ -95,6 +95,9 @@ func (j *Tests) Prepare(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+// PrepareTouched implements Monitored. Beside a run of the tests, a look at each file costs nothing.
+func (j *Tests) PrepareTouched(ctx context.Context) error { return j.Prepare(ctx) }
+
 // Status sorts the failures into new and old. Those whose age is not known yet are neither.
 func (j *Tests) Status() Status {
 	state := j.monitor.State()

@@ -27,7 +27,7 @@ var (
 	nodeTest = TestRunner{
 		Name: "node:test", Command: ` (node|tsx) ([^&|;]* )?--test `, Totals: `^[#ℹ] pass \d`,
 		Protocol: "node",
-		Switches: harmless + " --watch --test-only --test-force-exit --test-update-snapshots --expose-gc --experimental-*-* --experimental-sqlite",
+		Switches: harmless + " --watch --test-only --test-force-exit --test-update-snapshots --expose-gc " + experimental,
 		Dropped:  "--test --watch* --experimental-test-coverage --test-coverage-* --test-reporter* --test-update-snapshots",
 	}
 	mocha = TestRunner{

@@ -150,16 +150,23 @@ func (r TestRunner) calledAs(words []string, dir string) (Suite, bool) {
 	return s, true
 }
 
-// readArguments takes the word after a flag that it does not know for that flag's value. If it is a path, more tests run than need to.
-func (r TestRunner) readArguments(s *Suite, words []string) {
-	for i := 0; i < len(words); i++ {
-		argument := words[i : i+1]
-		name, _, hasValue := strings.Cut(words[i], "=")
-		isFlag, isVerb := strings.HasPrefix(name, "-"), i == 0 && among(r.Verbs, name)
-		if isFlag && !hasValue && !among(r.Switches+" -- --no-*", name) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
-			argument = words[i : i+2]
-			i++
+// argumentsIn groups each flag with its value. It takes the word after any flag but the switches for that.
+func argumentsIn(words []string, switches string) (arguments [][]string) {
+	for len(words) > 0 {
+		length, flag := 1, words[0]
+		if strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && !among(switches+" -- --no-*", flag) && len(words) > 1 && !strings.HasPrefix(words[1], "-") {
+			length++
 		}
+		arguments, words = append(arguments, words[:length]), words[length:]
+	}
+	return arguments
+}
+
+// readArguments may take a path for the value of a flag that it does not know. More tests then run than need to.
+func (r TestRunner) readArguments(s *Suite, words []string) {
+	for i, argument := range argumentsIn(words, r.Switches) {
+		name, _, _ := strings.Cut(argument[0], "=")
+		isFlag, isVerb := strings.HasPrefix(name, "-"), i == 0 && among(r.Verbs, name)
 		switch {
 		case name == "--", (isFlag || isVerb) && among(r.Dropped, name):
 		case isVerb:

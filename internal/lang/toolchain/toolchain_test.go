@@ -77,6 +77,7 @@ func TestATestCommandIsNarrowedOnlyWhenThatIsSafe(t *testing.T) {
 		"vitest --coverage src":              "vitest run './a $b.js'",
 		"TZ=UTC jest -c j.json --ci":         "TZ=UTC jest --runTestsByPath -c j.json --ci './a $b.js'",
 		"node --import tsx --test test/*.ts": "node --import tsx --test './a $b.js'",
+		"jest -c 'my j.json' src":            "jest --runTestsByPath -c 'my j.json' './a $b.js'",
 		"jest --testPathPattern unit":        "npm test",
 		"tsc && vitest run":                  "npm test",
 		"node run-tests.js":                  "npm test",

@@ -91,7 +91,9 @@ func (w *work) writeFix(ctx context.Context) engine.Step {
 	} else {
 		step.Labels = []string{task.Unproven} // the gates also pass without the fix
 	}
-	w.allowTestEdits(ctx, &step, test)
+	if err := w.allowTestEdits(ctx, &step, test); err != nil {
+		return engine.End{State: task.Failed, Reason: err.Error()}
+	}
 	if changesTests := step.NeedsPerson; test == nil && w.Plan.SmallModel {
 		step.NeedsPerson = func(files []diff.File) string { return cmp.Or(changesTests(files), nothingVouches) }
 	}

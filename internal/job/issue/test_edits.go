@@ -24,7 +24,7 @@ const checkOld = "changed test"
 
 // allowTestEdits lets a fix change an existing test that pins the bug. Only a person can approve that.
 // test is what the test step kept, which the fix must leave as it is.
-func (w *work) allowTestEdits(ctx context.Context, step *engine.Edit, test []diff.File) {
+func (w *work) allowTestEdits(ctx context.Context, step *engine.Edit, test []diff.File) error {
 	failing := w.failingTests(ctx, step.Name)
 	tests := slices.Concat(w.Plan.Homes, runnableIn(test), failing)
 	step.Rules.Editable, step.Rules.About = append(step.Rules.Editable, tests...), tests
@@ -34,11 +34,17 @@ func (w *work) allowTestEdits(ctx context.Context, step *engine.Edit, test []dif
 	vet := step.Vet
 	step.Vet = func(files []diff.File) error { return cmp.Or(vetTestEdits(test, files), vet(files)) }
 	step.NeedsPerson = func(files []diff.File) string { return whyAPersonDecides(diff.Then(test, files)) }
-	if a := w.t.Last(); a != nil && a.Flag != "" && a.Flag != nothingVouches {
+	a := w.t.Last()
+	if a == nil || a.Step != step.Name {
+		return nil
+	}
+	fix, err := live.Load(w.Store, a.Changes)
+	if guard.TestEdits(diff.Then(test, fix)) != nil {
 		step.Checks = append(step.Checks, check.Check{Name: checkOld, Run: func(ctx context.Context, in check.Target) task.Check {
 			return w.runOldTests(ctx, in, diff.Then(test, in.Files))
 		}})
 	}
+	return err
 }
 
 // whyAPersonDecides names the first existing test that a diff changes, or returns "".

@@ -29,7 +29,7 @@ func (a *App) addBranchJobs() {
 			a.post(notify.Message{Title: title, Body: body, To: notify.Remote, Awaited: true})
 		},
 	}))
-	if a.options.Role != Command && a.issues.Enabled(a.ctx) {
+	if a.options.Role != Command && a.issues.Enabled() {
 		a.workers.Go(a.pollIssues)
 	}
 }

@@ -21,7 +21,7 @@ type Sandbox interface {
 	Copy
 	Run(context.Context, shell.Command) (shell.Result, error)
 	// Unusable says why nothing may be run there, or returns nil.
-	Unusable(context.Context) error
+	Unusable() error
 }
 
 // HoldWith waits for a copy, and lays some changes over it.

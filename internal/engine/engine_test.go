@@ -235,8 +235,8 @@ func TestAPersonsDraftIsParsedKeptWhenRefusedAndCheckedAgainOnRequest(t *testing
 // checkoutCopy is a Sandbox that confines nothing, and leaves out the files named *.ignored.
 type checkoutCopy struct{ checkout, root string }
 
-func (c checkoutCopy) Root() string                   { return c.root }
-func (c checkoutCopy) Unusable(context.Context) error { return nil }
+func (c checkoutCopy) Root() string    { return c.root }
+func (c checkoutCopy) Unusable() error { return nil }
 
 func (c checkoutCopy) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
 	return shell.Run(ctx, cmd)

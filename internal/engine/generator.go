@@ -52,7 +52,7 @@ func (x editing) lacksSurvey() bool {
 // survey finds that out, so that the first diff is made knowing it.
 func (x editing) survey(ctx context.Context) error {
 	step := x.enter(x.Name)
-	if err := x.e.Sandbox.Unusable(ctx); err != nil {
+	if err := x.e.Sandbox.Unusable(); err != nil {
 		step.Unrehearsed = err.Error()
 	} else if result := x.measureCopy(ctx, x.judge()); ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -39,7 +39,7 @@ func (x editing) propose(ctx context.Context) error {
 	// What a person did by hand is theirs to follow up.
 	byHand := len(round) > 0 && (round[len(round)-1].By == task.Person || round[len(round)-1].Repeats > 0)
 	switch {
-	case len(round) > 0 && x.hasNextCandidate(ctx, round[len(round)-1]):
+	case len(round) > 0 && x.hasNextCandidate(round[len(round)-1]):
 		return x.askModel(ctx, tries, round[len(round)-1].Candidate+1)
 	case x.Optional && len(round) > 0 && tries >= x.MaxAttempts:
 		step := x.enter(x.Name)
@@ -74,9 +74,9 @@ func (x editing) offerNoEdit() error {
 }
 
 // hasNextCandidate reports whether the model's attempt goes on after one of its replies has been turned down unwritten.
-func (x editing) hasNextCandidate(ctx context.Context, last task.Attempt) bool {
+func (x editing) hasNextCandidate(last task.Attempt) bool {
 	return last.Candidate > 0 && last.Candidate < x.e.Candidates && !x.task.Mode.NoModel &&
-		(last.Unwritten || last.Outcome == task.Refused && x.rehearsalsCount(ctx))
+		(last.Unwritten || last.Outcome == task.Refused && x.rehearsalsCount())
 }
 
 // round returns the step's attempts since a person last asked again.

@@ -21,11 +21,11 @@ func (x editing) rehearsable() []check.Check {
 }
 
 // rehearsalsCount reports whether the copy is known to tell the step's bad diffs from its good ones.
-func (x editing) rehearsalsCount(ctx context.Context) bool {
+func (x editing) rehearsalsCount() bool {
 	step := x.enter(x.Name)
 	return slices.ContainsFunc(x.rehearsable(), func(c check.Check) bool {
 		return c.Rehearsal == check.Always || step.InCopy != nil && step.Unrehearsed == ""
-	}) && x.e.Sandbox.Unusable(ctx) == nil
+	}) && x.e.Sandbox.Unusable() == nil
 }
 
 // rehearseFirst rehearses an attempt before its decision. A person at a prompt waits
@@ -63,7 +63,7 @@ func (x editing) rehearse(ctx context.Context, a *task.Attempt) {
 // rehearseDiff is the first failure of any check, or else a pass if each gave one.
 func (x editing) rehearseDiff(ctx context.Context, changes []task.Change) task.Check {
 	files, err := x.Load(changes)
-	if err = cmp.Or(err, x.e.Sandbox.Unusable(ctx)); err != nil {
+	if err = cmp.Or(err, x.e.Sandbox.Unusable()); err != nil {
 		return task.Check{Name: task.Rehearsal, Status: task.Skip, Summary: err.Error()}
 	}
 	verdict, started := task.Check{Status: task.Skip, Summary: "no check can be run in a copy"}, time.Now()

@@ -109,7 +109,7 @@ func (x editing) measureCopy(ctx context.Context, c check.Check) task.Check {
 // measureEarlier runs the step's judge in the copy, with the files as they were before the step's cause.
 func (x editing) measureEarlier(ctx context.Context, failed task.Check) error {
 	result := task.Check{Status: task.Skip}
-	if earlier, err := x.Earlier(ctx, failed); err == nil && x.e.Sandbox != nil && x.e.Sandbox.Unusable(ctx) == nil {
+	if earlier, err := x.Earlier(ctx, failed); err == nil && x.e.Sandbox != nil && x.e.Sandbox.Unusable() == nil {
 		result = x.inCopy(ctx, x.judge(), nil, earlier)
 	}
 	if ctx.Err() != nil {

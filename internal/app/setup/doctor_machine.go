@@ -159,7 +159,7 @@ func examineSandbox(ctx context.Context, cfg *config.Config) []Item {
 	if cfg.Gates.Sandbox == "off" {
 		return []Item{item(Warning, name, "off, so model-written code runs with your network and your files").fix(`set gates.sandbox to "on"`)}
 	}
-	if err := gate.Sandbox(ctx); err != nil {
+	if err := gate.Sandbox(); err != nil {
 		return []Item{item(Warning, name, "%v", err).fix("until that is put right, a diff for an issue or an improvement is run only once you approve it")}
 	}
 	return []Item{item(OK, name, "tried: tools and temporary files work in it, and another process's environment and port are out of reach")}

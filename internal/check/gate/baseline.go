@@ -34,7 +34,7 @@ const (
 	baselinesKey  = "gate/baselines"
 	baselinesKept = 8
 	// baselineFormat goes up whenever output is read differently, since old failures would then look new.
-	baselineFormat = 3
+	baselineFormat = 4
 )
 
 // Baseline sets the copy up for base and returns the gates' results on it, cheapest
@@ -110,7 +110,7 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 
 func (g *Gates) measure(ctx context.Context, b baseline, live io.Writer) baseline {
 	b.Outcomes, b.Checks, b.Obstacles, b.Unsettled = map[string][]check.Outcome{}, nil, nil, false
-	known := symptoms(g.sandboxed(ctx), b.Plan)
+	known := symptoms(g.Sandboxed(), b.Plan)
 	for _, name := range toolchain.Checks {
 		var parts []toolchain.Command
 		var checks []task.Check

@@ -15,7 +15,7 @@ import (
 // they are. A file that cannot be formatted is left for the lint gate to judge. It holds the copy, so the caller must not.
 func (c Copy) Format(ctx context.Context, files []diff.File) []diff.File {
 	files = slices.Clone(files)
-	if len(files) == 0 || !c.g.Confined(ctx) { // a formatter's settings may be code, and the change may have added some
+	if len(files) == 0 || !c.g.Confined() { // a formatter's settings may be code, and the change may have added some
 		return files
 	}
 	release, err := c.Hold(ctx)

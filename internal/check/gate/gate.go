@@ -55,12 +55,13 @@ func New(cfg *config.Config, s *store.Store) *Gates {
 // Confined reports whether code that nobody has approved may be run: a sandbox works,
 // or gates.sandbox is "off". Otherwise the gates run whatever they are given, so a
 // job must get its diff approved first, and Sandbox says why.
-func (g *Gates) Confined(ctx context.Context) bool {
-	return g.cfg.Gates.Sandbox == "off" || Sandbox(ctx) == nil
+func (g *Gates) Confined() bool {
+	return g.cfg.Gates.Sandbox == "off" || Sandbox() == nil
 }
 
-func (g *Gates) sandboxed(ctx context.Context) bool {
-	return g.cfg.Gates.Sandbox != "off" && Sandbox(ctx) == nil
+// Sandboxed reports whether the gates run in a sandbox.
+func (g *Gates) Sandboxed() bool {
+	return g.cfg.Gates.Sandbox != "off" && Sandbox() == nil
 }
 
 // Copy is the copy, ready for the gates. It is a check.Copy.

@@ -19,7 +19,7 @@ type plan struct {
 	// SetupKey changes when Setup does, or a file that pins what it installs.
 	SetupKey      string                         `json:"setupKey"`
 	Gates         map[string][]toolchain.Command `json:"gates"`
-	OpaqueScripts bool                           `json:"berry,omitempty"`
+	OpaqueScripts bool                           `json:"opaqueScripts,omitempty"`
 	HasTests      bool                           `json:"hasTests,omitempty"`
 	Submodules    []string                       `json:"submodules,omitempty"`
 }

@@ -42,7 +42,7 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 	top, setup := g.Tree.Top(), g.Tree.Setup()
 	at := site{
 		top: top, root: g.Tree.Root(), checkout: g.Tree.Checkout(), extensions: g.extensions(),
-		goCache: filepath.Join(filepath.Dir(top), goCacheName), policy: sandbox.Policy{}, confined: g.sandboxed(ctx),
+		goCache: filepath.Join(filepath.Dir(top), goCacheName), policy: sandbox.Policy{}, confined: g.Sandboxed(),
 	}
 	for _, dir := range setup.Linked {
 		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's

@@ -63,7 +63,7 @@ func listen(t *testing.T, network, address string) net.Listener {
 }
 
 func TestTheSandboxKeepsCodeInTheCopy(t *testing.T) {
-	if err := Sandbox(t.Context()); err != nil {
+	if err := Sandbox(); err != nil {
 		t.Fatal(err)
 	}
 	home, err := os.MkdirTemp("/tmp", "home") // short enough for a socket
@@ -97,7 +97,7 @@ func TestTheSandboxKeepsCodeInTheCopy(t *testing.T) {
 			var out strings.Builder
 			args := append(append([]string{"node", "-"}, places...), port, socket)
 			result, err := f.Run(t.Context(), shell.Command{Args: args, Stdin: strings.NewReader(reach), Stdout: &out})
-			if err := errors.Join(err, json.Unmarshal([]byte(out.String()), &worked)); err != nil || !f.Confined(t.Context()) {
+			if err := errors.Join(err, json.Unmarshal([]byte(out.String()), &worked)); err != nil || !f.Confined() {
 				t.Fatal(err, result.Output)
 			}
 		})

@@ -56,7 +56,7 @@ func (s *Snapshot) Hold(ctx context.Context) (release func(), err error) {
 // or relative to Root, Env is added, and no Timeout means gates.timeout. The command may write anywhere
 // under Root. What it leaves may be a link, so read it with tree.Dir.
 func (s *Snapshot) Run(ctx context.Context, cmd shell.Command) (shell.Result, error) {
-	if err := s.Unusable(ctx); err != nil {
+	if err := s.Unusable(); err != nil {
 		return shell.Result{Status: -1}, err
 	}
 	at := s.held.Load()
@@ -67,11 +67,11 @@ func (s *Snapshot) Run(ctx context.Context, cmd shell.Command) (shell.Result, er
 }
 
 // Unusable says why nothing may be run in a snapshot, and what to do about it, or returns nil.
-func (s *Snapshot) Unusable(ctx context.Context) error {
+func (s *Snapshot) Unusable() error {
 	if s.g.cfg.Gates.Sandbox == "off" {
 		return errors.New(`gates.sandbox is "off"; set it to "on" to have code run unasked`)
 	}
-	if err := Sandbox(ctx); err != nil {
+	if err := Sandbox(); err != nil {
 		return fmt.Errorf("there is no sandbox: %w", err)
 	}
 	return nil

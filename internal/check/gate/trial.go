@@ -15,7 +15,7 @@ import (
 var trialResult = sync.OnceValue(func() error { return trySandbox(context.Background()) })
 
 // Sandbox says why no sandbox works on this machine, or returns nil. It is tried once.
-func Sandbox(context.Context) error { return trialResult() }
+func Sandbox() error { return trialResult() }
 
 // trySandbox holds the trial in the copy of an empty project, so that it meets the rules that a gate does.
 func trySandbox(ctx context.Context) error {

@@ -86,7 +86,7 @@ func (m *Monitor) runAlone(ctx context.Context, s toolchain.Suite, files []strin
 		r.Select.Changed = w.changed
 	}
 	if !w.inCheckout && s.Missing == "" {
-		if err := m.Sandbox.Unusable(ctx); err != nil {
+		if err := m.Sandbox.Unusable(); err != nil {
 			return Result{Ran: true, NoVerdict: fmt.Sprintf("none was run, since %v; %s", err, WayOn)}
 		}
 		release, err := m.Sandbox.Hold(ctx)

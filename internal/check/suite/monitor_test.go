@@ -21,7 +21,7 @@ type unconfined struct {
 }
 
 func (s *unconfined) Root() string                         { return s.root }
-func (s *unconfined) Unusable(context.Context) error       { return nil }
+func (s *unconfined) Unusable() error                      { return nil }
 func (s *unconfined) Hold(context.Context) (func(), error) { return func() {}, nil }
 
 func (s *unconfined) Run(ctx context.Context, c shell.Command) (shell.Result, error) {

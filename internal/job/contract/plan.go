@@ -101,7 +101,7 @@ func stepOf(s *store.Store, t task.Task) (step plannedStep, err error) {
 
 // rehearse runs every step of the cascade in a copy, with the same engine and the same job as in the checkout.
 func (j *Job) rehearse(ctx context.Context, r *engine.Run, t task.Task) (p plan, err error) {
-	if err := j.Copy.Unusable(ctx); err != nil {
+	if err := j.Copy.Unusable(); err != nil {
 		return p, engine.End{State: task.Skipped, Reason: "a cascade cannot be rehearsed, so take it step by step: " + err.Error()}
 	}
 	twin, done, err := r.Twin(ctx, j.Copy, filepath.Join(j.cfg.StateDir, "cascade"))

@@ -68,7 +68,7 @@ func (g gating) gateAll(ctx context.Context, batch []suggestion) ([]verdict, err
 	if err != nil {
 		return nil, err
 	}
-	if g.Gates.Confined(ctx) && len(passing(candidates)) > 0 {
+	if g.Gates.Confined() && len(passing(candidates)) > 0 {
 		err = g.run(ctx, candidates)
 	}
 	for _, e := range candidates {

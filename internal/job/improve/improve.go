@@ -90,9 +90,9 @@ func (*Job) Request(_ context.Context, name string) (task.Finding, error) {
 }
 
 // Next chooses the next step of a run, or of one of its suggestions.
-func (j *Job) Next(ctx context.Context, t task.Task) (engine.Step, error) {
+func (j *Job) Next(_ context.Context, t task.Task) (engine.Step, error) {
 	if t.Key != runKey {
-		return j.nextForSuggestion(ctx, t)
+		return j.nextForSuggestion(t)
 	}
 	r, err := j.runOf(t)
 	if err != nil {

@@ -48,7 +48,7 @@ type child struct {
 	task task.Task
 }
 
-func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, error) {
+func (j *Job) nextForSuggestion(t task.Task) (engine.Step, error) {
 	data, err := task.Decode[survivor](t.Data)
 	switch c := (child{j, data, t}); {
 	case err != nil:
@@ -56,7 +56,7 @@ func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, 
 	case t.Step(task.UndoStep) != nil:
 		return engine.Action{Name: task.UndoStep, Note: "take it off the branch", Approval: engine.Nobody, Run: c.undo}, nil
 	case !t.Done(stepSuggest):
-		return c.edit(ctx), nil
+		return c.edit(), nil
 	case len(t.Kept()) == 0:
 		return engine.End{State: task.Unchanged, Reason: "no edit was needed"}, nil
 	default:
@@ -64,15 +64,15 @@ func (j *Job) nextForSuggestion(ctx context.Context, t task.Task) (engine.Step, 
 	}
 }
 
-func (c child) edit(ctx context.Context) engine.Edit {
+func (c child) edit() engine.Edit {
 	step := c.limitsOf(c.verdict, c.Base)
 	step.Checks = append(c.Gates.StrictChecks(c.Base), check.Check{Name: gateNames[equivalenceGate], Run: c.equivalence})
 	step.Suggest, step.Approval = c.offer, engine.Person
 	step.Labels = []string{task.Unproven} // the gates show only that it does no harm
-	if c.Gates.Confined(ctx) {
+	if c.Gates.Confined() {
 		step.CheckFirst, step.Review = true, c.review
 	} else {
-		step.Note = fmt.Sprintf("it is not run until you approve it: %v", gate.Sandbox(ctx))
+		step.Note = fmt.Sprintf("it is not run until you approve it: %v", gate.Sandbox())
 	}
 	if c.task.Round > 0 { // a person has asked for another
 		step.Model, step.MaxAttempts = c.model, 2

@@ -25,7 +25,7 @@ type adoption struct {
 }
 
 // adopt returns the next step for a branch that already has work: read it, then run the gates on it.
-func (w *work) adopt(ctx context.Context) engine.Step {
+func (w *work) adopt() engine.Step {
 	read, checkBranch := "adopt "+shortHash(w.Tip), "gates on "+shortHash(w.Tip)
 	switch {
 	case !w.t.Done(read):
@@ -34,7 +34,7 @@ func (w *work) adopt(ctx context.Context) engine.Step {
 		return w.branchKeepsMoving()
 	}
 	step := w.readStep(checkBranch, w.checkBranch)
-	if !w.Gates.Confined(ctx) {
+	if !w.Gates.Confined() {
 		step.Approval, step.Harmless, step.Note, step.Detail = engine.Person, false, "run this code with no sandbox", w.Adopted.Diff
 	}
 	return step

@@ -41,7 +41,7 @@ type listedIssue struct {
 
 // Find lists the issues that are eligible or commanded, and those whose pull request needs revising. It also notes what has become of pull requests.
 func (j *Job) Find(ctx context.Context) ([]task.Finding, error) {
-	if !j.Enabled(ctx) {
+	if !j.Enabled() {
 		return nil, nil
 	}
 	hub, err := j.connect(ctx)

@@ -43,7 +43,7 @@ func statuses(checks []task.Check) string {
 }
 
 // edit is the part that the test step and the fix step share. With no sandbox, a person must approve a diff before it is run.
-func (w *work) edit(ctx context.Context, name string, approval engine.Who) engine.Edit {
+func (w *work) edit(name string, approval engine.Who) engine.Edit {
 	const room = 48000 // more makes a local model slower, but no better
 	base := w.Gates.Copy(w.Base.Commit, w.parent())
 	step := engine.Edit{
@@ -52,9 +52,9 @@ func (w *work) edit(ctx context.Context, name string, approval engine.Who) engin
 	}
 	// What setup made, or gates.copy brought in, may be private.
 	step.Readable = func(ctx context.Context) ([]string, error) { return w.Gates.Tree.List(ctx, w.parent()) }
-	if !w.Gates.Confined(ctx) {
+	if !w.Gates.Confined() {
 		step.Approval, step.CheckFirst = engine.Person, false
-		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox(ctx))
+		step.Note = fmt.Sprintf("approving runs this code with no sandbox (%v)", gate.Sandbox())
 	}
 	return step
 }
@@ -71,7 +71,7 @@ const nothingVouches = "a small model wrote it and no test shows that it works, 
 
 // writeFix is the step that makes the fix. A person decides on it after the gates have run.
 func (w *work) writeFix(ctx context.Context) engine.Step {
-	step := w.edit(ctx, stepFix, engine.Usual)
+	step := w.edit(stepFix, engine.Usual)
 	if w.dry() && step.CheckFirst {
 		step.Approval = engine.Nobody
 	} else if !step.CheckFirst {

@@ -93,7 +93,7 @@ func TestClaimIsRenewedWhileTheTaskRuns(t *testing.T) {
 
 func TestNothingIsPolledUnlessTheConfigSays(t *testing.T) {
 	j := New(Deps{Config: config.Default()})
-	if findings, err := j.Find(t.Context()); j.Enabled(t.Context()) || findings != nil || err != nil {
+	if findings, err := j.Find(t.Context()); j.Enabled() || findings != nil || err != nil {
 		t.Errorf("found %v, %v", findings, err)
 	}
 	for _, name := range []string{"", "0", "-1", "seven", "1/comments"} {

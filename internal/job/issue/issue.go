@@ -66,7 +66,7 @@ func New(deps Deps) *Job {
 func (*Job) Kind() task.Kind { return task.Issue }
 
 // Enabled reports whether the config opts in to polling. An origin on GitHub does not.
-func (j *Job) Enabled(context.Context) bool {
+func (j *Job) Enabled() bool {
 	settings := j.Config.Issues
 	return settings.Repo != "" || settings.API.Raw != "" || settings.Triage
 }

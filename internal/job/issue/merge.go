@@ -59,7 +59,7 @@ func (w *work) resolveConflicts(ctx context.Context) engine.Edit {
 		}
 		files = append(files, f)
 	}
-	step := w.editBranch(ctx, stepMerge, files)
+	step := w.editBranch(stepMerge, files)
 	step.Brief.Lead = w.revisionLead() + "The base has been merged into it. " + conflictLegend
 	step.Brief.Task = step.Brief.Lead + "Replace each conflict, markers and all, with code that keeps what both sides meant. Change nothing else."
 	if w.Round.Request != "" {

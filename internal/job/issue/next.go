@@ -121,7 +121,7 @@ func (w *work) nextStep(ctx context.Context) engine.Step {
 	case !w.t.Done(stepScope):
 		return w.readStep(stepScope, w.scope)
 	case w.Tip != w.Gated:
-		return w.adopt(ctx)
+		return w.adopt()
 	case w.Tip != "":
 		return w.propose()
 	case !w.t.Done(stepPrepare):

@@ -1,14 +1,12 @@
 package issue
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"mechanic/internal/check/gate"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/ops/github"
 	"mechanic/internal/task"
@@ -90,7 +88,7 @@ func (w *work) writeEvidence(out *strings.Builder, fix *task.Attempt) {
 func (w *work) mayQuoteGates() bool {
 	settings := w.Config.Gates
 	madeHidden := slices.ContainsFunc(w.Gates.Tree.Setup().Made, func(name string) bool { return !visible(name) }) // such as .env or .npmrc
-	return len(settings.Env)+len(settings.Copy) == 0 && !madeHidden && settings.Sandbox != "off" && gate.Sandbox(context.Background()) == nil
+	return len(settings.Env)+len(settings.Copy) == 0 && !madeHidden && w.Gates.Sandboxed()
 }
 
 func checkNamed(a *task.Attempt, name string) task.Check {

@@ -25,7 +25,7 @@ func (w *work) wantsTest() bool {
 
 // writeTest is the step that reproduces a bug. The task goes on without it if need be.
 func (w *work) writeTest(ctx context.Context) engine.Edit {
-	step := w.edit(ctx, stepTest, engine.Nobody)
+	step := w.edit(stepTest, engine.Nobody)
 	step.Optional, step.Note = true, cmp.Or(step.Note, "a test that fails on the base")
 	tests := append([]string{w.Plan.Test}, w.Plan.Homes...)
 	step.Rules = guard.Rules{Editable: tests, About: tests, Create: func(name string) bool { return guard.IsTest(name) && w.mayCreate(ctx, name) }}

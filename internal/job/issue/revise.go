@@ -51,8 +51,8 @@ func (w *work) parent() string {
 }
 
 // editBranch is the part that a round's two edits share. A person decides on each after the gates have run.
-func (w *work) editBranch(ctx context.Context, name string, files []prompt.File) engine.Edit {
-	step := w.edit(ctx, name, engine.Usual)
+func (w *work) editBranch(name string, files []prompt.File) engine.Edit {
+	step := w.edit(name, engine.Usual)
 	step.Checks, step.Brief.Files = w.Gates.Checks(w.Base.Commit), files
 	editable := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f prompt.File) bool { return f.ReadOnly }))
 	step.Rules = guard.Rules{Editable: editable, About: testsAmong(editable)}
@@ -82,7 +82,7 @@ func (w *work) revisionLead() string {
 
 // writeRevision is the step that makes the change that maintainers or the checks ask for.
 func (w *work) writeRevision(ctx context.Context) engine.Edit {
-	step := w.editBranch(ctx, stepRevision, w.Plan.Files)
+	step := w.editBranch(stepRevision, w.Plan.Files)
 	lead := w.revisionLead() + w.Round.Request
 	step.Brief.Lead, step.Brief.Task = lead, lead+"Make the smallest change that settles this, and keep the issue fixed."
 	step.Brief.Places = func(files map[string][]byte) []prompt.Place { return w.revisionPlaces(files, lead) }

@@ -44,12 +44,7 @@ type Journal struct {
 }
 
 // Paths lists the files that the write may have changed.
-func (j *Journal) Paths() (paths []string) {
-	for _, c := range slices.Concat(j.Changes, j.Generated) {
-		paths = append(paths, c.Path)
-	}
-	return paths
-}
+func (j *Journal) Paths() []string { return task.Paths(slices.Concat(j.Changes, j.Generated)) }
 
 // Commit makes a change.
 func (s *Store) Commit(c Change) error {

@@ -142,6 +142,14 @@ type Change struct {
 	After  Hash   `json:"after,omitempty"`
 }
 
+// Paths lists the changes' paths.
+func Paths(changes []Change) (paths []string) {
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
 // Usage is what a model call cost.
 type Usage struct {
 	Model        string        `json:"model,omitempty"`

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"mechanic/internal/check/sandbox"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 )
 
@@ -15,7 +15,7 @@ var vitestPreload string
 
 // nodeNeeds are those of a command that runs in dir.
 func nodeNeeds(at site, dir, home string) (n needs) {
-	for ; sandbox.Within(dir, filepath.Dir(at.top)); dir = filepath.Dir(dir) {
+	for ; pathname.IsAtOrUnder(dir, filepath.Dir(at.top)); dir = filepath.Dir(dir) {
 		n.path = append(n.path, filepath.Join(dir, "node_modules", ".bin"))
 	}
 	if slices.ContainsFunc(at.modules, func(dir string) bool { return tree.Dir(dir).Exists("vitest") }) {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/check/sandbox"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
@@ -81,7 +80,7 @@ func homeDir() string { return pathname.Real(pathname.Abs("", "~/")) }
 
 // inCheckout makes an exception of a home folder that is itself a repository.
 func (g *Gates) inCheckout(path, home string) bool {
-	return sandbox.Within(path, g.cfg.Root) || sandbox.Within(path, g.Tree.Checkout()) && g.Tree.Checkout() != home
+	return pathname.IsAtOrUnder(path, g.cfg.Root) || pathname.IsAtOrUnder(path, g.Tree.Checkout()) && g.Tree.Checkout() != home
 }
 
 // ask returns what one of the user's programs prints, outside the sandbox, or "" if it fails.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mechanic/internal/check/sandbox"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
@@ -40,7 +39,7 @@ func (g *Gates) pythonNeeds(at site, dir, home string) needs {
 
 // venv finds the environment nearest to dir, or else the active one. It never looks at what a command could have left.
 func (at site) venv(dir string) string {
-	for ; sandbox.Within(dir, at.top); dir = filepath.Dir(dir) {
+	for ; pathname.IsAtOrUnder(dir, at.top); dir = filepath.Dir(dir) {
 		for _, name := range snapshot.VenvNames {
 			if own := filepath.Join(dir, name); slices.Contains(at.venvs, own) {
 				return own
@@ -161,13 +160,13 @@ func (at site) editables(sitePackages []string, home string) needs {
 
 // move returns the site's path for one in the checkout.
 func (at site) move(path string) (string, bool) {
-	if sandbox.Within(path, at.top) { // installed in the site itself, which may lie in a home folder that is the checkout
+	if pathname.IsAtOrUnder(path, at.top) { // installed in the site itself, which may lie in a home folder that is the checkout
 		return path, false
 	}
-	if !sandbox.Within(path, at.checkout) {
+	if !pathname.IsAtOrUnder(path, at.checkout) {
 		path = pathname.Real(path)
 	}
-	return at.top + strings.TrimPrefix(path, at.checkout), sandbox.Within(path, at.checkout)
+	return at.top + strings.TrimPrefix(path, at.checkout), pathname.IsAtOrUnder(path, at.checkout)
 }
 
 var quotedPath = regexp.MustCompile(`'/[^'\n]+'`)

@@ -45,7 +45,7 @@ func (g *Gates) Run(ctx context.Context, cmd shell.Command) (shell.Result, error
 		goCache: filepath.Join(filepath.Dir(top), goCacheName), policy: sandbox.Policy{}, confined: g.Sandboxed(),
 	}
 	for _, dir := range setup.Linked {
-		if !sandbox.Within(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
+		if !pathname.IsAtOrUnder(dir, g.cfg.Root) { // whose workspace links lead to the user's code, not the copy's
 			at.policy[dir] = sandbox.Read
 		}
 	}
@@ -193,7 +193,7 @@ func (g *Gates) policy(at site, tools needs, temp string) (sandbox.Policy, error
 		private = append(slices.Clip(private), at.checkout)
 	}
 	for _, path := range tools.readable {
-		if !slices.ContainsFunc(private, func(dir string) bool { return sandbox.Within(dir, path) }) && !sandbox.Within(path, at.top) {
+		if !slices.ContainsFunc(private, func(dir string) bool { return pathname.IsAtOrUnder(dir, path) }) && !pathname.IsAtOrUnder(path, at.top) {
 			policy[path] = sandbox.Read
 		}
 	}
@@ -207,7 +207,7 @@ func (g *Gates) policy(at site, tools needs, temp string) (sandbox.Policy, error
 	}
 	// A mount follows links, so one in the tree could bring anything into the sandbox.
 	for path, access := range policy {
-		if !sandbox.Within(path, at.top) {
+		if !pathname.IsAtOrUnder(path, at.top) {
 			continue
 		}
 		if access == sandbox.Scratch {

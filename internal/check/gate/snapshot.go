@@ -10,6 +10,7 @@ import (
 
 	"mechanic/internal/check/sandbox"
 	"mechanic/internal/shell"
+	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree/snapshot"
 )
 
@@ -41,7 +42,7 @@ func (s *Snapshot) Hold(ctx context.Context) (release func(), err error) {
 	}
 	at.policy.Allow(sandbox.Read, contents.Linked...)
 	for _, dir := range contents.Modules {
-		if !sandbox.Within(dir, at.top) { // hoisted above it
+		if !pathname.IsAtOrUnder(dir, at.top) { // hoisted above it
 			at.policy[dir] = sandbox.Write
 		}
 	}

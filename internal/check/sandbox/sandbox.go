@@ -72,9 +72,6 @@ func parents(path string) (dirs []string) {
 	return dirs
 }
 
-// Within reports whether path is dir or lies below it.
-func Within(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
-
 // Wrap returns the program and arguments that run argv in dir under the policy.
 func (p Policy) Wrap(ctx context.Context, dir string, argv []string) ([]string, error) {
 	if runtime.GOOS == "darwin" {

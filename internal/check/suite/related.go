@@ -89,7 +89,7 @@ func (x *run) present(files []string) []string {
 }
 
 func (x *run) isSetUp(name string) bool {
-	if !x.covers(name) && !strings.HasPrefix(x.Suite.Dir+"/", path.Dir(name)+"/") && path.Dir(name) != "." {
+	if !x.covers(name) && !pathname.IsAtOrUnder(x.Suite.Dir, path.Dir(name)) {
 		return false
 	}
 	stem := strings.TrimSuffix(x.fromSuite(name), path.Ext(name))

@@ -130,7 +130,7 @@ func (c child) made(commit gitcopy.Logged) bool {
 func taskOf(commit gitcopy.Logged) int64 { return idIn(commit, trailer) }
 
 func idIn(commit gitcopy.Logged, trailer string) (id int64) {
-	_, _ = fmt.Sscanf(commit.Message[strings.LastIndexByte(commit.Message, '\n')+1:], trailer, &id, new(string))
+	_, _ = fmt.Sscanf(commit.LastLine(), trailer, &id, new(string))
 	return id
 }
 

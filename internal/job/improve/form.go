@@ -12,6 +12,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/live"
 )
 
 // These keep an edit small enough to review, and to run.
@@ -90,9 +91,7 @@ func (g gating) form(ctx context.Context, e *candidate) (err error) {
 	if e.files, err = g.editOf(e.suggestion, g.dir().Read); err != nil {
 		return err
 	}
-	for _, f := range e.files {
-		e.Files = append(e.Files, f.Path)
-	}
+	e.Files = live.Paths(e.files)
 	switch {
 	case e.Pass != "" && !slices.Contains(g.Config.Improve.Passes, e.Pass):
 		return fmt.Errorf("%q is not among improve.passes", e.Pass)

@@ -13,6 +13,7 @@ import (
 	"mechanic/internal/text/clip"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
+	"mechanic/internal/tree/live"
 )
 
 // adoption is work that was found on the branch: an earlier run's, or a
@@ -67,9 +68,7 @@ func (w *work) readBranch(ctx context.Context, _ *engine.Run) (result engine.Res
 	a.Log = clip.Chars(w.Masker.Mask(strings.TrimSpace(a.Log)), longestLog)
 	a.Diff = fence.Code("diff", clip.Chars(w.Masker.Mask(diff.Unified(files)), longestDiff))
 	result = found(fmt.Sprintf("%s on %s: %s", english.Plural(len(commits), "commit", ""), w.branch(), sizeOf(files)), facts{Adopted: a})
-	for _, f := range files {
-		result.Files = append(result.Files, f.Path)
-	}
+	result.Files = live.Paths(files)
 	return result, nil
 }
 

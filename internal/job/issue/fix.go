@@ -164,9 +164,5 @@ func (w *work) requireTest(step *engine.Edit, test []diff.File) {
 // validate rates the fix that was kept, which a person may have edited.
 func (w *work) validate(context.Context, *engine.Run) (engine.Result, error) {
 	v, err := w.rate(w.kept(stepFix))
-	result := engine.Result{Note: v.String()}
-	for _, change := range w.t.Kept() {
-		result.Files = append(result.Files, change.Path)
-	}
-	return result, err
+	return engine.Result{Note: v.String(), Files: task.Paths(w.t.Kept())}, err
 }

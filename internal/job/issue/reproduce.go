@@ -74,11 +74,7 @@ func forNewTest(c check.Check) check.Check {
 
 // reproduces passes if the new test runs, and fails. Any test may read a fixture, so for a new row in one they all run.
 func (w *work) reproduces(ctx context.Context, in check.Target) task.Check {
-	var changed []string
-	for _, f := range in.Files {
-		changed = append(changed, f.Path)
-	}
-	tests := runnableIn(in.Files)
+	changed, tests := live.Paths(in.Files), runnableIn(in.Files)
 	if tests == nil && !slices.ContainsFunc(changed, isFixture) {
 		return task.Check{Status: task.Fail, Summary: "the change adds no test that the project would run"}
 	}

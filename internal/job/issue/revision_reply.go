@@ -68,11 +68,7 @@ func (w *work) replyBody() string {
 }
 
 func (w *work) filesOf(a *task.Attempt) string {
-	var paths []string
-	for _, change := range a.Changes {
-		paths = append(paths, change.Path)
-	}
-	return w.prose(strings.Join(paths, ", "))
+	return w.prose(strings.Join(task.Paths(a.Changes), ", "))
 }
 
 // endRevision settles a task that has read a pull request's feedback. The note is for its timeline.

@@ -52,7 +52,7 @@ func signed(message, subject string) string {
 
 // commitSubject is what a commit of mechanic's is about, and is empty for any other.
 func commitSubject(c gitcopy.Logged) string {
-	subject, ok := strings.CutPrefix(c.Message[strings.LastIndexByte(c.Message, '\n')+1:], trailer)
+	subject, ok := strings.CutPrefix(c.LastLine(), trailer)
 	if !ok {
 		return ""
 	}

@@ -54,6 +54,9 @@ func Within(root, name string) bool {
 // IsUnder reports whether a relative path lies below a folder, which may be ".". It goes by the names alone.
 func IsUnder(name, dir string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") }
 
+// IsAtOrUnder is IsUnder, and is true of the folder itself too. The two may both be absolute.
+func IsAtOrUnder(name, dir string) bool { return IsUnder(name+"/", dir) }
+
 // Stem is a file's own name without its extension.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
@@ -61,7 +64,7 @@ func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 func CommonFolder(dirs ...string) string {
 	common := dirs[0]
 	for _, dir := range dirs {
-		for !IsUnder(dir+"/", common) {
+		for !IsAtOrUnder(dir, common) {
 			common = path.Dir(common)
 		}
 	}

@@ -180,7 +180,7 @@ func (t *Tree) pruneRemoteRefs(ctx context.Context, spared string) {
 }
 
 // Discard deletes the copy and reports true, unless it has a branch that was not
-// markPushed. The caller is the project's only writer, and uses the Tree no more.
+// pushed. The caller is the project's only writer, and uses the Tree no more.
 func (t *Tree) Discard(ctx context.Context) (bool, error) {
 	if t.exists() {
 		if unpushed, err := t.run(ctx, "for-each-ref", "--count=1", heads); unpushed != "" || err != nil {

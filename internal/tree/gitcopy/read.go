@@ -152,6 +152,9 @@ func (t *Tree) MergeBase(ctx context.Context, a, b string) (string, error) {
 // Logged is a commit as the log shows it.
 type Logged struct{ Commit, Message string }
 
+// LastLine is where a message has its trailer.
+func (l Logged) LastLine() string { return l.Message[strings.LastIndexByte(l.Message, '\n')+1:] }
+
 // Log returns the commits that to has and from lacks, oldest first.
 func (t *Tree) Log(ctx context.Context, from, to string) ([]Logged, error) {
 	out, err := t.run(ctx, "log", "--reverse", "-z", "--format=%H%n%B", "--end-of-options", from+".."+to, "--")

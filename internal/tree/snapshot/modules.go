@@ -34,7 +34,7 @@ func (p *planner) addModules(into *folder, source string) {
 		return
 	}
 	mirrored := p.checkout
-	if real != source || !within(real, p.checkout) {
+	if real != source || !pathname.IsAtOrUnder(real, p.checkout) {
 		mirrored = real
 	}
 	modules := newFolder(real)
@@ -63,7 +63,7 @@ func (p *planner) linkPackages(into *folder, modules, mirrored string) (linked [
 			}
 			target = p.retarget(into.source, target, mirrored)
 			into.entries[name] = entry{link: target}
-			if store, _, ok := strings.Cut(target, "/"+modulesName+"/"); ok && filepath.IsAbs(target) && !within(target, p.top) {
+			if store, _, ok := strings.Cut(target, "/"+modulesName+"/"); ok && filepath.IsAbs(target) && !pathname.IsAtOrUnder(target, p.top) {
 				linked = append(linked, filepath.Join(store, modulesName))
 			}
 		case isTop && item.IsDir() && (name == ".bin" || name[0] == '@'):

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"mechanic/internal/config"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // folder is what one folder of the snapshot should hold.
@@ -150,20 +150,18 @@ func linkVenv(into *folder, name string) bool {
 func (p paths) retarget(dir, target, mirrored string) string {
 	abs := filepath.Clean(target)
 	if !filepath.IsAbs(target) {
-		if abs = filepath.Join(dir, target); within(abs, mirrored) {
+		if abs = filepath.Join(dir, target); pathname.IsAtOrUnder(abs, mirrored) {
 			return target
 		}
 	}
-	if real, err := filepath.EvalSymlinks(abs); err == nil && !within(abs, p.checkout) {
+	if real, err := filepath.EvalSymlinks(abs); err == nil && !pathname.IsAtOrUnder(abs, p.checkout) {
 		abs = real
 	}
-	if within(abs, p.checkout) {
+	if pathname.IsAtOrUnder(abs, p.checkout) {
 		return p.top + abs[len(p.checkout):]
 	}
 	return abs
 }
-
-func within(name, dir string) bool { return strings.HasPrefix(name+"/", dir+"/") }
 
 func newGroup(ctx context.Context) (*errgroup.Group, context.Context) {
 	group, ctx := errgroup.WithContext(ctx)

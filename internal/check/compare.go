@@ -41,7 +41,7 @@ func Compare(c toolchain.Command, was, now Outcome) task.Check {
 	case !was.Ended || !was.Report.Complete:
 		unclear(unreadable)
 	case len(fresh) > 0:
-		result.Summary, result.Output = diagnostic.Summary(fresh), "New with this change:\n"+diagnostic.Details(fresh)
+		return blame(result, fresh)
 	case !now.Ended:
 	case !now.Report.Complete:
 		unclear(unreadable)
@@ -59,11 +59,17 @@ func Compare(c toolchain.Command, was, now Outcome) task.Check {
 	return result
 }
 
+// blame returns a result as a failure for what a change has brought.
+func blame(result task.Check, fresh []diagnostic.Diagnostic) task.Check {
+	result.Status, result.Summary, result.Output = task.Fail, diagnostic.Summary(fresh), "New with this change:\n"+diagnostic.Details(fresh)
+	return result
+}
+
 // CompareStrictly is Compare, and also blames a change for a warning that was not there before it.
 func CompareStrictly(c toolchain.Command, was, now Outcome) task.Check {
 	result := Compare(c, was, now)
 	if fresh := diagnostic.Without(now.Report.Warnings, was.Report.Warnings); len(fresh) > 0 && was.Ended && result.Status == task.Pass {
-		result.Status, result.Summary, result.Output = task.Fail, diagnostic.Summary(fresh), "New with this change:\n"+diagnostic.Details(fresh)
+		return blame(result, fresh)
 	}
 	return result
 }
@@ -91,25 +97,25 @@ func WithFailures(result task.Check, was, now Outcome) task.Check {
 	return result
 }
 
+// outcomeOf returns the run that a result remembers. If it has none, that is incomplete and has no failures.
+func outcomeOf(c task.Check) Outcome {
+	o, _ := task.Decode[Outcome](c.Failures)
+	return o
+}
+
 // FailsOnlyOthers reports whether a run of some tests lists all its failures, and none of those of an earlier run.
 func FailsOnlyOthers(now, earlier task.Check) bool {
-	is, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete
-	was, _ := task.Decode[Outcome](earlier.Failures)
-	failed := was.Report.Failures
+	is, failed := outcomeOf(now), outcomeOf(earlier).Report.Failures
 	return is.Report.Complete && is.Report.Passed > 0 && failed != nil && len(diagnostic.Without(failed, is.Report.Failures)) == len(failed)
 }
 
 // MayBeOld reports whether a failed check lists all its failures, so that it is worth running without the edit.
 func MayBeOld(now task.Check) bool {
-	o, _ := task.Decode[Outcome](now.Failures) // none decodes as incomplete
-	return now.Status == task.Fail && o.Report.Complete
+	return now.Status == task.Fail && outcomeOf(now).Report.Complete
 }
 
 // OfTests reports whether a check's failures are tests.
-func OfTests(c task.Check) bool {
-	o, _ := task.Decode[Outcome](c.Failures) // with none, they are not
-	return o.Report.OfTests
-}
+func OfTests(c task.Check) bool { return outcomeOf(c).Report.OfTests }
 
 // Excusing returns a check that passes with the failures of an earlier result, which may be nil.
 func Excusing(c Check, earlier *task.Check) Check {
@@ -121,8 +127,7 @@ func Excusing(c Check, earlier *task.Check) Check {
 
 // OnlyOld returns a pass in the place of a failed check, if the run before the edit had all of its failures.
 func OnlyOld(before, now task.Check) task.Check {
-	was, _ := task.Decode[Outcome](before.Failures)
-	is, _ := task.Decode[Outcome](now.Failures)
+	was, is := outcomeOf(before), outcomeOf(now)
 	was.Report.Complete = true // It may have missed some, which then count as new.
 	is.Check = now
 	if result := Compare(toolchain.Command{}, was, is); MayBeOld(now) && result.Status == task.Pass {

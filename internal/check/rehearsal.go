@@ -58,8 +58,7 @@ func Alike(a, b task.Check) bool {
 
 // signature is what failed, less the times, ports and process ids that differ between runs.
 func signature(c task.Check) (parts []string) {
-	o, _ := task.Decode[Outcome](c.Failures) // with none, the summary is all there is
-	for _, d := range o.Report.Failures {
+	for _, d := range outcomeOf(c).Report.Failures {
 		parts = append(parts, d.ID)
 	}
 	if parts == nil {

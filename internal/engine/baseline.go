@@ -170,12 +170,14 @@ func (x editing) decideByRule(ctx context.Context, a *task.Attempt) error {
 	case doubt == "":
 		a.Outcome = task.Approved
 	case !x.hasModel(ctx):
-		return x.ask(cmp.Or(a.Flag, "the rule is not sure: "+doubt))
+		return x.ask(whyUnsure(a))
 	default:
-		x.dropAttempt(cmp.Or(a.Flag, "the rule is not sure: "+doubt))
+		x.dropAttempt(whyUnsure(a))
 	}
 	return x.save(store.Change{})
 }
+
+func whyUnsure(a *task.Attempt) string { return cmp.Or(a.Flag, "the rule is not sure: "+a.Doubt) }
 
 func (x editing) hasModel(ctx context.Context) bool {
 	if x.task.Mode.NoModel || x.Brief.Task == "" || x.tries() >= x.MaxAttempts {
@@ -198,7 +200,7 @@ func (x editing) setAside() *task.Attempt {
 func (x editing) offerAgain(a task.Attempt) error {
 	a.Outcome, a.Reason, a.Number, a.At = task.Undecided, "", len(x.task.Attempts)+1, time.Now()
 	x.task.Attempts = append(x.task.Attempts, a)
-	return x.ask("the model found no fix, and " + cmp.Or(a.Flag, "the rule is not sure: "+a.Doubt))
+	return x.ask("the model found no fix, and " + whyUnsure(&a))
 }
 
 // mended reports whether the check shows that a kept attempt did some good: it failed before, and has fewer failures now.

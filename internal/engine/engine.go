@@ -175,8 +175,7 @@ func (e *Engine) Note(id int64, text string) error {
 		return err
 	}
 	defer r.release()
-	r.event(text)
-	return r.save(store.Change{})
+	return r.Note(text)
 }
 
 func signal(c chan struct{}) {

@@ -82,7 +82,7 @@ func (x editing) failedBefore(files []diff.File) *task.Attempt {
 // earlierReplies counts the model's candidates in the step so far.
 func (x editing) earlierReplies() (n int) {
 	for _, a := range x.task.Attempts {
-		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 {
+		if x.isReply(a) {
 			n++
 		}
 	}

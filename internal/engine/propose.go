@@ -92,11 +92,16 @@ func (x editing) earlierTries() int { return x.triesIn(x.task.Attempts) }
 
 func (x editing) triesIn(attempts []task.Attempt) (n int) {
 	for _, a := range attempts {
-		if a.Step == x.Name && a.By == task.Model && a.Repeats == 0 && a.Candidate <= 1 {
+		if x.isReply(a) && a.Candidate <= 1 {
 			n++
 		}
 	}
 	return n
+}
+
+// isReply reports whether an attempt is one that the model gave in this step.
+func (x editing) isReply(a task.Attempt) bool {
+	return a.Step == x.Name && a.By == task.Model && a.Repeats == 0
 }
 
 func failedItsChecks(a task.Attempt) bool {

@@ -23,10 +23,7 @@ func (b *goBuilder) check(r *request) ([]finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	packages, err := goList(r, append(flags, "-test", "-deps", "./...")...)
-	if err == nil {
-		err = missingDependency(r, packages)
-	}
+	packages, err := goPackages(r, flags)
 	if err == nil {
 		err = b.compileDependencies(r, flags, packages)
 	}

@@ -87,6 +87,15 @@ func goList(r *request, args ...string) (packages []*goPackage, err error) {
 	return packages, nil
 }
 
+// goPackages lists the module's packages, their tests and all that those import.
+func goPackages(r *request, flags []string) ([]*goPackage, error) {
+	packages, err := goList(r, append(flags, "-test", "-deps", "./...")...)
+	if err == nil {
+		err = missingDependency(r, packages)
+	}
+	return packages, err
+}
+
 // missingDependency returns an error if a package of someone else's is not there. One of the project's own is a fault of the import.
 func missingDependency(r *request, packages []*goPackage) error {
 	if !slices.ContainsFunc(packages, (*goPackage).missing) {

@@ -60,10 +60,7 @@ func goVet(r *request) (found []finding, err error) {
 
 // vettable lists the packages that hold the files and whose imports resolve. One that did not would stop vet from starting.
 func vettable(r *request, flags []string) (paths []string, err error) {
-	packages, err := goList(r, append(flags, "-test", "-deps", "./...")...)
-	if err == nil {
-		err = missingDependency(r, packages)
-	}
+	packages, err := goPackages(r, flags)
 	asked, broken := map[string]bool{}, map[string]bool{}
 	for _, name := range r.files {
 		asked[filepath.Dir(r.abs(name))] = true

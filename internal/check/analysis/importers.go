@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"mechanic/internal/text/bom"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
-	"mechanic/internal/tree"
 )
 
 // importers returns the files that may import some of the changed ones, and those that may do so
@@ -74,7 +72,7 @@ func (x *Index) isGlobal(file string) bool {
 	case strings.HasSuffix(file, ".d.ts"):
 		return true
 	}
-	content, _ := tree.ReadFile(filepath.Join(x.root, file))
+	content := x.read(file)
 	return content != nil && (bytes.Contains(content, []byte("declare global")) || bytes.Contains(content, []byte("declare module")) ||
 		!bytes.Contains(content, []byte("export")) && !bytes.Contains(content, []byte("import")))
 }
@@ -88,8 +86,7 @@ func (x *Index) filesByImport() map[string][]string {
 	byWord := map[string][]string{}
 	for file, e := range entries {
 		if !e.read && lang.Of(file).Kind == lang.Program {
-			content, _ := tree.ReadFile(filepath.Join(x.root, file))
-			e.imports, e.read = importWords(file, content), true
+			e.imports, e.read = importWords(file, x.read(file)), true
 		}
 		for _, word := range e.imports {
 			byWord[word] = append(byWord[word], file)
@@ -143,13 +140,11 @@ func (x *Index) readAliases() aliases {
 		switch name := path.Base(file); {
 		case name == "package.json":
 			var manifest struct{ Name string }
-			content, _ := tree.ReadFile(filepath.Join(x.root, file))
-			if json.Unmarshal(bom.Trim(content), &manifest) == nil && manifest.Name != "" {
+			if json.Unmarshal(bom.Trim(x.read(file)), &manifest) == nil && manifest.Name != "" {
 				a.packages[path.Dir(file)] = stemOf(manifest.Name)
 			}
 		case strings.HasPrefix(name, "tsconfig") || name == "jsconfig.json":
-			content, _ := tree.ReadFile(filepath.Join(x.root, file))
-			for _, entry := range aliasEntry().FindAllSubmatch(content, -1) {
+			for _, entry := range aliasEntry().FindAllSubmatch(x.read(file), -1) {
 				if bytes.HasSuffix(entry[1], []byte("*")) { // the import then has the file's own name
 					continue
 				}

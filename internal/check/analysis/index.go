@@ -48,6 +48,11 @@ func (x *Index) Files() []string {
 	return slices.Sorted(maps.Keys(x.entries))
 }
 
+func (x *Index) read(file string) []byte {
+	content, _ := tree.ReadFile(filepath.Join(x.root, file)) // one that cannot be read counts as gone
+	return content
+}
+
 func (x *Index) stat(file string) *indexed {
 	info, err := os.Stat(filepath.Join(x.root, file))
 	if err != nil {
@@ -88,8 +93,7 @@ func (x *Index) Update(files []string) (changed, added []string) {
 	for _, file := range files {
 		now := x.stat(file)
 		if now != nil && now.size <= syntax.MaxSize {
-			content, _ := tree.ReadFile(filepath.Join(x.root, file))
-			now.hash = task.HashOf(content)
+			now.hash = task.HashOf(x.read(file))
 		}
 		x.mu.Lock()
 		was := x.entries[file]

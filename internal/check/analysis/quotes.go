@@ -2,12 +2,10 @@ package analysis
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/text/lazy"
-	"mechanic/internal/tree"
 )
 
 // quotedValue finds a string in a message, which may have been cut short.
@@ -32,7 +30,7 @@ func (m *Monitor) reportQuotes(message string) {
 			if !lang.MayBeImported(file) {
 				continue
 			}
-			if content, _ := tree.ReadFile(filepath.Join(m.Root, file)); bytes.Contains(content, []byte(value)) {
+			if content := m.index.read(file); bytes.Contains(content, []byte(value)) {
 				m.OnQuote(value, content)
 			}
 		}

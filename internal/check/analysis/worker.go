@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +16,6 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/tree"
 )
 
 const (
@@ -85,8 +83,7 @@ func (m *Monitor) newWorker(tool toolchain.Tool) *worker {
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	for _, file := range m.index.Files() {
 		if tool.IsConfig(file) {
-			content, _ := tree.ReadFile(filepath.Join(m.Root, file))
-			w.configs += string(content)
+			w.configs += string(m.index.read(file))
 		}
 	}
 	close(w.idle)

@@ -112,10 +112,15 @@ func (w *work) analyse(ctx context.Context, r *engine.Run) (result engine.Result
 // readable returns a file of the base, or nil if there is none that a model could read.
 func (w *work) readable(ctx context.Context, name string) ([]byte, error) {
 	content, err := w.Gates.Tree.Read(ctx, w.Base.Commit, name)
+	return ifReadable(content), err
+}
+
+// ifReadable returns nil for what is not text, or is too large for a model.
+func ifReadable(content []byte) []byte {
 	if len(content) > syntax.MaxSize || bytes.IndexByte(content, 0) >= 0 {
-		return nil, err
+		return nil
 	}
-	return content, err
+	return content
 }
 
 // chooseFiles takes the files that the model named, and then those of the likeliest functions.
@@ -158,7 +163,7 @@ func (w *work) chooseFiles(ctx context.Context, p *plan, named []string) error {
 	if len(p.Files) == 0 {
 		return decline("there is no file that mechanic may change: %v", cmp.Or(refusal, errors.New("none is about the issue")))
 	}
-	closed := func(name string) bool { return !w.mayEditTest(name) }
+	closed := func(name string) bool { return w.forbids(name, name) != nil }
 	p.Homes = slices.DeleteFunc(homesFor(p.Files[0].Path, tree, pathsOf(w.RankedTests)), closed)
 	p.Test = newTestName(p.Files[0].Path, p.Homes, tree)
 	p.Homes = append(p.Homes, slices.DeleteFunc(fixturesIn(tree), closed)...)

@@ -116,6 +116,15 @@ func (j *Job) connect(ctx context.Context) (*hub, error) {
 	return j.hub, nil
 }
 
+// sayOnce comments on an issue or a pull request, unless mechanic has spoken there on that subject.
+func (j *Job) sayOnce(ctx context.Context, number int, subject, body string) error {
+	hub, err := j.connect(ctx)
+	if err != nil {
+		return err
+	}
+	return hub.SayOnce(ctx, number, subject, body)
+}
+
 // forgetRejectedToken drops the client if err says that GitHub refused its token, so that a new login takes effect.
 func (j *Job) forgetRejectedToken(err error) {
 	if isBadToken(err) {

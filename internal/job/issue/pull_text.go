@@ -36,7 +36,7 @@ func (w *work) pullBody() (string, error) {
 	fmt.Fprintf(&out, "Fixes #%d.\n", w.Number)
 	if w.Adopted.Tip == w.Tip {
 		fmt.Fprintf(&out, "\nThese commits were on the branch already. mechanic ran the gates on them, and changed nothing.\n\n%s", w.block(w.Adopted.Log))
-		w.writeGates(&out, w.Regated)
+		w.writeGates(&out, w.Tip, w.Regated)
 		return out.String(), nil
 	}
 	fix := w.kept(stepFix)
@@ -51,7 +51,7 @@ func (w *work) pullBody() (string, error) {
 	if err := w.writeTestEdits(&out, fix); err != nil {
 		return "", err
 	}
-	w.writeGates(&out, gatesIn(fix.Checks))
+	w.writeGates(&out, w.Tip, gatesIn(fix.Checks))
 	score, risk := v.size.risk()
 	fmt.Fprintf(&out, "\n## Assessment\n\n- Complexity: %s\n- Risk: %s, %d of 100 (%s)\n- Confidence: %s\n", w.Plan.Complexity, risk, score, w.prose(v.size.String()), v.confidence)
 	author := "A model wrote this change; review it as you would a stranger's."
@@ -98,8 +98,8 @@ func checkNamed(a *task.Attempt, name string) task.Check {
 	return task.Check{}
 }
 
-func (w *work) writeGates(out *strings.Builder, checks []task.Check) {
-	fmt.Fprintf(out, "\n## Gates on %s\n\n| Gate | Result | Command |\n|---|---|---|\n", shortHash(w.Tip))
+func (w *work) writeGates(out *strings.Builder, commit string, checks []task.Check) {
+	fmt.Fprintf(out, "\n## Gates on %s\n\n| Gate | Result | Command |\n|---|---|---|\n", shortHash(commit))
 	for _, c := range checks {
 		result := string(c.Status)
 		if c.Summary != "" {

@@ -1,14 +1,12 @@
 package issue
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"mechanic/internal/engine/guard"
-	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/ops/github"
@@ -40,10 +38,7 @@ func (w *work) openCode(ctx context.Context, now reading) (c code, err error) {
 			return nil
 		}
 		content, _ := tree.Dir(root).Read(name) // one that cannot be read is not shown
-		if len(content) > syntax.MaxSize || bytes.IndexByte(content, 0) >= 0 {
-			return nil
-		}
-		return content
+		return ifReadable(content)
 	}}
 	for _, f := range c.changed {
 		c.project.Own = append(c.project.Own, f.Path)
@@ -107,7 +102,7 @@ func (c code) leavesOut(asked request, text string, files []prompt.File) bool {
 
 // mayRevise is forbids for a revision, which may be asked to change a test. The caller must hold the copy.
 func (w *work) mayRevise(name string) bool {
-	return visible(name) && w.Guard.In(w.Gates.Tree.Root()).Forbids(name, testsAmong([]string{name})) == nil
+	return w.forbids(name, testsAmong([]string{name})...) == nil
 }
 
 func testsAmong(paths []string) []string {

@@ -19,11 +19,7 @@ func (w *work) replyStep() engine.Step {
 	}
 	on := fmt.Sprintf("on pull request #%d", w.Pull.Number)
 	return w.writeStep(stepReply, "reply "+on, approval, "", func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
-		hub, err := w.connect(ctx)
-		if err == nil {
-			err = hub.SayOnce(ctx, w.Pull.Number, w.Round.subject(), w.replyBody())
-		}
-		return engine.Result{Note: on}, err
+		return engine.Result{Note: on}, w.sayOnce(ctx, w.Pull.Number, w.Round.subject(), w.replyBody())
 	})
 }
 
@@ -59,9 +55,7 @@ func (w *work) replyBody() string {
 		out.WriteString("- The request was too long to show the model all of it. Ask again for what is left.\n")
 	}
 	if last := cmp.Or(change, merge); last != nil {
-		pushed := *w
-		pushed.Tip = w.Gated
-		pushed.writeGates(&out, gatesIn(last.Checks))
+		w.writeGates(&out, w.Gated, gatesIn(last.Checks))
 	}
 	fmt.Fprintf(&out, "\nThis was round %d. A model wrote it; review it as you would a stranger's.\n", w.Round.Number)
 	return w.addressed(out.String())

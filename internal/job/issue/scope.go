@@ -98,9 +98,9 @@ func (w *work) mayCreate(ctx context.Context, name string) bool {
 	return content == nil && err == nil && visible(name) && !autoloaded().MatchString(name)
 }
 
-// forbids says why a file may not be edited. The caller must hold the copy.
-func (w *work) forbids(path string) error {
-	err := w.Guard.In(w.Gates.Tree.Root()).Forbids(path, nil)
+// forbids says why a file may not be edited, in work that is about some tests or none. The caller must hold the copy.
+func (w *work) forbids(path string, about ...string) error {
+	err := w.Guard.In(w.Gates.Tree.Root()).Forbids(path, about)
 	if err == nil && !visible(path) {
 		err = fmt.Errorf("%s is a hidden file, which no issue may change", path)
 	}

@@ -139,10 +139,7 @@ func (w *work) announce() engine.Step {
 	}
 	will := fmt.Sprintf("tell the issue of pull request #%d", pull.Number)
 	return w.writeStep(stepComment, will, approval, "", func(ctx context.Context, _ *engine.Run) (engine.Result, error) {
-		hub, err := w.connect(ctx)
-		if err == nil {
-			err = hub.SayOnce(ctx, w.Number, announcement(pull), fmt.Sprintf("mechanic has opened pull request #%d for this issue.", pull.Number))
-		}
+		err := w.sayOnce(ctx, w.Number, announcement(pull), fmt.Sprintf("mechanic has opened pull request #%d for this issue.", pull.Number))
 		return engine.Result{Note: fmt.Sprintf("on issue #%d", w.Number)}, err
 	})
 }

@@ -91,8 +91,3 @@ func newTestName(source string, homes, tree []string) string {
 		}
 	}
 }
-
-// mayEditTest reports whether an existing test may be added to. The caller must hold the copy.
-func (w *work) mayEditTest(name string) bool {
-	return visible(name) && w.Guard.In(w.Gates.Tree.Root()).Forbids(name, []string{name}) == nil
-}

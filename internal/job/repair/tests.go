@@ -88,7 +88,10 @@ func (j *Tests) Prepare(ctx context.Context) error {
 	if !j.Watched() {
 		defer j.monitor.Rest()
 	}
-	if err := cmp.Or(j.Follow(ctx), j.Wait(ctx)); err != nil {
+	if err := j.Follow(ctx); err != nil {
+		return err
+	}
+	if err := j.Wait(ctx); err != nil {
 		return err
 	}
 	j.examine(ctx, j.monitor.State()) // old failures may be wanted now

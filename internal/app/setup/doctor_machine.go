@@ -154,7 +154,7 @@ func examineConfig(_ context.Context, cfg *config.Config) []Item {
 	return items
 }
 
-func examineSandbox(ctx context.Context, cfg *config.Config) []Item {
+func examineSandbox(_ context.Context, cfg *config.Config) []Item {
 	const name = "sandbox"
 	if cfg.Gates.Sandbox == "off" {
 		return []Item{item(Warning, name, "off, so model-written code runs with your network and your files").fix(`set gates.sandbox to "on"`)}

@@ -14,13 +14,7 @@ import (
 type offer struct {
 	Title string
 	Safe  bool
-	Edits []byteEdit
-}
-
-// byteEdit puts Text in place of the bytes from Start up to End.
-type byteEdit struct {
-	Start, End int
-	Text       string
+	Edits []diff.Edit
 }
 
 // listedOffers is for tools that print their fixes with their findings.
@@ -58,13 +52,6 @@ func (a commandFixer) Fixes(ctx context.Context, d diagnostic.Diagnostic, unsave
 
 // apply returns false if the edits change nothing, overlap, or are not within the file.
 func (o offer) apply(before []byte) ([]byte, bool) {
-	after, done := []byte{}, 0
-	for _, e := range slices.SortedStableFunc(slices.Values(o.Edits), func(a, b byteEdit) int { return a.Start - b.Start }) {
-		if e.Start < done || e.End < e.Start || e.End > len(before) {
-			return nil, false
-		}
-		after, done = append(append(after, before[done:e.Start]...), e.Text...), e.End
-	}
-	after = append(after, before[done:]...)
-	return after, !diff.Same(before, after)
+	after, clean := diff.Apply(before, o.Edits)
+	return after, clean && !diff.Same(before, after)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/text/diff"
 )
 
 // vetFinding is an entry in the output of `go vet -json`.
@@ -85,7 +86,7 @@ func (v vetFinding) finding(r *request, analyzer string) finding {
 		o := offer{Title: fix.Message} // vet does not say which are safe
 		for _, e := range fix.Edits {
 			if r.name(e.Filename) == f.File {
-				o.Edits = append(o.Edits, byteEdit{e.Start, e.End, e.New})
+				o.Edits = append(o.Edits, diff.Edit{Start: e.Start, End: e.End, Text: e.New})
 			}
 		}
 		if len(o.Edits) == len(fix.Edits) {

@@ -78,12 +78,12 @@ func countRule(all []finding, rule string) int {
 }
 
 // editsFor takes a file in which everything has been fixed, and leaves out the changes on other findings' lines.
-func editsFor(f finding, all []finding, before, fixed []byte) (edits []byteEdit) {
+func editsFor(f finding, all []finding, before, fixed []byte) (edits []diff.Edit) {
 	old, now := sourceLines(strings.SplitAfter(string(before), "\n")), strings.SplitAfter(string(fixed), "\n")
 	keep := func(from, to int, lines []string) {
 		touches := func(f finding) bool { return f.Line <= max(to, from+1) && max(f.EndLine, f.Line) > from }
 		if touches(f) || !slices.ContainsFunc(all, touches) {
-			edits = append(edits, byteEdit{old.offset(from+1, 1), old.offset(to+1, 1), strings.Join(lines, "")})
+			edits = append(edits, diff.Edit{Start: old.offset(from+1, 1), End: old.offset(to+1, 1), Text: strings.Join(lines, "")})
 		}
 	}
 	for _, s := range diff.Lines(old, now) {

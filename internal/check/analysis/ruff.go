@@ -7,6 +7,7 @@ import (
 
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/diff"
 )
 
 type ruffSpan struct {
@@ -84,7 +85,7 @@ func (f ruffFinding) finding(name string, lines sourceLines) finding {
 	if f.Fix != nil {
 		o := offer{Title: f.Fix.Message, Safe: f.Fix.Applicability == "safe"}
 		for _, e := range f.Fix.Edits {
-			o.Edits = append(o.Edits, byteEdit{lines.offset(place(e.Start)), lines.offset(place(e.End)), e.Content})
+			o.Edits = append(o.Edits, diff.Edit{Start: lines.offset(place(e.Start)), End: lines.offset(place(e.End)), Text: e.Content})
 		}
 		found.offers = []offer{o}
 	}

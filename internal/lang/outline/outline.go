@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/syntax"
+	"mechanic/internal/text/diff"
 )
 
 // Form is how a function is written.
@@ -88,15 +88,12 @@ type Insertion struct {
 
 // Insert returns src with the insertions made. Those at one place keep their order.
 func Insert(src []byte, insertions []Insertion) string {
-	var out strings.Builder
-	done := 0
-	for _, in := range slices.SortedStableFunc(slices.Values(insertions), func(a, b Insertion) int { return a.At - b.At }) {
-		out.Write(src[done:in.At])
-		out.WriteString(in.Text)
-		done = in.At
+	edits := make([]diff.Edit, len(insertions))
+	for i, in := range insertions {
+		edits[i] = diff.Edit{Start: in.At, End: in.At, Text: in.Text}
 	}
-	out.Write(src[done:])
-	return out.String()
+	out, _ := diff.Apply(src, edits) // insertions cannot overlap
+	return string(out)
 }
 
 // describe fills in each function's depth, lines and unique name.

@@ -100,3 +100,21 @@ func TestAnEditOfSpacesThatMatterIsNotTakenForFormatting(t *testing.T) {
 		}
 	}
 }
+
+func TestApplyMakesEditsAndReportsThoseThatDoNotFit(t *testing.T) {
+	for _, c := range []struct {
+		edits []Edit
+		want  string
+		clean bool
+	}{
+		{[]Edit{{4, 6, "X"}, {1, 1, "1"}, {1, 1, "2"}}, "a12bcdX", true},
+		{[]Edit{{0, 6, ""}}, "", true},
+		{[]Edit{{0, 3, "X"}, {2, 4, "Y"}}, "Xdef", false},
+		{[]Edit{{0, 3, ""}, {2, 4, ""}}, "ef", false},
+		{[]Edit{{5, 7, "X"}, {3, 2, "Y"}, {-1, 1, ""}}, "abcdef", false},
+	} {
+		if got, clean := Apply([]byte("abcdef"), c.edits); got == nil || string(got) != c.want || clean != c.clean {
+			t.Errorf("%v: got %#v, clean: %t", c.edits, got, clean)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/diff"
 )
 
 // Text converts between a server's positions and a file's bytes.
@@ -77,17 +77,13 @@ func (t Text) Apply(edits []TextEdit) ([]byte, error) {
 		newline = "\r\n"
 	}
 	endings := strings.NewReplacer("\r\n", newline, "\n", newline)
-	edits = slices.SortedStableFunc(slices.Values(edits), func(a, b TextEdit) int {
-		return cmp.Compare(t.offset(a.Range.Start), t.offset(b.Range.Start))
-	})
-	after, copied := []byte{}, 0
-	for _, edit := range edits {
-		start, end := t.offset(edit.Range.Start), t.offset(edit.Range.End)
-		if start < copied || end < start {
-			return nil, errors.New("its edits overlap")
-		}
-		after = append(append(after, t.content[copied:start]...), endings.Replace(edit.NewText)...)
-		copied = end
+	var inBytes []diff.Edit
+	for _, e := range edits {
+		inBytes = append(inBytes, diff.Edit{Start: t.offset(e.Range.Start), End: t.offset(e.Range.End), Text: endings.Replace(e.NewText)})
 	}
-	return append(after, t.content[copied:]...), nil
+	after, clean := diff.Apply(t.content, inBytes)
+	if !clean {
+		return nil, errors.New("its edits overlap")
+	}
+	return after, nil
 }

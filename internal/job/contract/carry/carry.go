@@ -116,7 +116,7 @@ func (r *pass) apply(changes []shape.Change, files map[string][]byte) {
 		for _, path := range paths {
 			if s := read(diff.File{Path: path, Before: files[path], After: now[path]}, change, r.Evidence); s != nil && rule != nil && isPlain(change.New.Name) {
 				chosen := r.choose(s, rule(s))
-				now[path], made = replace(now[path], s.renumbered(chosen)), made || len(chosen) > 0
+				now[path], made = s.replaced(s.renumbered(chosen)), made || len(chosen) > 0
 			}
 		}
 		if !made && !r.Typed {
@@ -145,21 +145,6 @@ func (r *pass) choose(s *source, sites []site) (chosen []replacement) {
 		}
 	}
 	return chosen
-}
-
-// replace makes the replacements. One that starts inside another is left out, and removals that overlap are joined.
-func replace(src []byte, all []replacement) []byte {
-	slices.SortStableFunc(all, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
-	var out []byte
-	done := 0
-	for _, r := range all {
-		if r.start >= done {
-			out, done = append(append(out, src[done:r.start]...), r.text...), r.end
-		} else if r.text == "" {
-			done = max(done, r.end)
-		}
-	}
-	return append(out, src[done:]...)
 }
 
 // reformatted runs gofmt on an edited Go file, if the original was formatted.
@@ -228,11 +213,15 @@ func certainIf(sure bool) grade {
 	return never
 }
 
-// rewrite returns a range of the source with some replacements made.
+// rewrite returns a range of the source with some replacements made. One that starts inside another is left out, and removals that overlap are joined.
 func (s *source) rewrite(start, end int, all []replacement) string {
-	shifted := make([]replacement, len(all))
+	edits := make([]diff.Edit, len(all))
 	for i, r := range all {
-		shifted[i] = replacement{r.start - start, r.end - start, r.text}
+		edits[i] = diff.Edit{Start: r.start - start, End: r.end - start, Text: r.text}
 	}
-	return string(replace(s.Src[start:end], shifted))
+	out, _ := diff.Apply(s.Src[start:end], edits)
+	return string(out)
 }
+
+// replaced is the whole source with some replacements made.
+func (s *source) replaced(all []replacement) []byte { return []byte(s.rewrite(0, len(s.Src), all)) }

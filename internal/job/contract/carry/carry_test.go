@@ -129,3 +129,14 @@ func FuzzChanges(f *testing.F) {
 		}
 	})
 }
+
+func TestRemovingAFilesOnlyLineDoesNotDeleteTheFile(t *testing.T) {
+	changes := changesOf(t, `{"first_name": "string", "email": "string"}`, `{"email": "string"}`)
+	result := carry.Changes(changes, map[string][]byte{"defaults.py": []byte("User.first_name = 'Ada'\n")}, carry.Evidence{})
+	if len(result.Options) == 0 {
+		t.Fatal("no edit is offered")
+	}
+	if f := result.Options[0].Files[0]; f.After == nil || len(f.After) > 0 {
+		t.Errorf("the file becomes %#v, and should be empty", f.After)
+	}
+}

@@ -23,7 +23,7 @@ func withoutUnusedImports(f diff.File, errors []task.Located) diff.File {
 	for _, at := range errors {
 		s, line := &source{File: loose.Parse(f.Path, f.After), path: f.Path}, f.Moved(at.Line-1)
 		if item := s.importAt(s.offsetOf(line+1, max(at.Column, 1))); item != nil {
-			f.After = replace(f.After, s.cut([]*loose.Node{item}))
+			f.After = s.replaced(s.cut([]*loose.Node{item}))
 		}
 	}
 	return f

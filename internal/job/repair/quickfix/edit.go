@@ -10,6 +10,7 @@ import (
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/diff"
 )
 
 // edit puts text in place of some bytes of a file.
@@ -49,16 +50,13 @@ func (s *source) remove(first, last int) edit {
 	return e
 }
 
-// apply makes edits. Of two that overlap, the first stands.
-func apply(src []byte, edits []edit) []byte {
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, score(a.end > a.start)-score(b.end > b.start)) })
-	out, done := make([]byte, 0, len(src)), 0
-	for _, e := range slices.Compact(edits) {
-		if e.start >= done {
-			out, done = append(append(out, src[done:e.start]...), e.text...), e.end
-		}
-	}
-	return append(out, src[done:]...)
+// apply makes edits, each once. An insertion goes before a replacement at its place, and of two that overlap, the first stands.
+func apply(src []byte, edits []diff.Edit) []byte {
+	slices.SortStableFunc(edits, func(a, b diff.Edit) int {
+		return cmp.Or(a.Start-b.Start, score(a.End > a.Start)-score(b.End > b.Start))
+	})
+	out, _ := diff.Apply(src, slices.Compact(edits))
+	return out
 }
 
 // addToList puts a name among an import's bindings: in order if they are sorted, and on its own line if they are.

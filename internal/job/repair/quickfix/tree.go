@@ -59,9 +59,9 @@ func (t *tree) edited(edits []edit) *tree {
 	if len(edits) == 0 {
 		return t
 	}
-	byFile, buffers := map[string][]edit{}, analysis.Buffers{}
+	byFile, buffers := map[string][]diff.Edit{}, analysis.Buffers{}
 	for _, e := range edits {
-		byFile[e.file] = append(byFile[e.file], e)
+		byFile[e.file] = append(byFile[e.file], diff.Edit{Start: e.start, End: e.end, Text: e.text})
 	}
 	for file, edits := range byFile {
 		buffers[file] = apply(t.read(file), edits)

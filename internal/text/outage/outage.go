@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // NodeConnect is the function that raises an AggregateError when no address of a host answers.
@@ -56,7 +57,7 @@ func find(text string) (name string, unreachable bool) {
 	}
 	lower := strings.ToLower(text)
 	for _, o := range outages {
-		if containsAny(text, o.codes...) || containsAny(lower, o.phrases...) {
+		if words.ContainsAny(text, o.codes...) || words.ContainsAny(lower, o.phrases...) {
 			return o.name, o.unreachable
 		}
 	}
@@ -104,10 +105,6 @@ func mayTell(text string) bool {
 
 // IsCodeBug reports whether an error is of a kind that is the code's own, even one that quotes an outage's name.
 func IsCodeBug(message string) bool { return codeBug().MatchString(message) }
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
 
 var (
 	codeBug = lazy.Regexp(`^(?:Reference|Syntax|Name|Attribute)Error\b|^TypeError: Cannot `)

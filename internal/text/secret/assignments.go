@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // An assignment is one way in which code or a config joins a name to a value. Its pattern
@@ -196,7 +197,7 @@ func bareValue(before, separator, rest string, c claim) (value string, isSecret 
 
 // namesSecret reports whether a value reads like the name of a variable that holds a secret.
 func namesSecret(value string) bool {
-	return slices.ContainsFunc(wordsOf(value), func(word string) bool { return slices.Contains(variableWords, word) })
+	return slices.ContainsFunc(words.Split(value), func(word string) bool { return slices.Contains(variableWords, word) })
 }
 
 var variableWords = strings.Fields("password passwd passphrase pass pwd pw secret token key hash hashed credential credentials")

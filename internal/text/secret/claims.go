@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/words"
 )
 
 // A claim is how strongly a name suggests that its value is a secret.
@@ -39,46 +40,25 @@ var (
 )
 
 func claimOf(name string) claim {
-	switch words := snakeCase(name); {
-	case settingName().MatchString(words):
+	switch snake := snakeCase(name); {
+	case settingName().MatchString(snake):
 		return none
-	case firmName().MatchString(words), name == strings.ToUpper(name) && variableName().MatchString(words):
+	case firmName().MatchString(snake), name == strings.ToUpper(name) && variableName().MatchString(snake):
 		return firm
-	case possibleName().MatchString(words):
+	case possibleName().MatchString(snake):
 		return possible
-	case faintName().MatchString(words):
+	case faintName().MatchString(snake):
 		return faint
 	}
 	return none
 }
 
-func snakeCase(name string) string { return strings.Join(wordsOf(name), "_") }
-
-// wordsOf splits a name in any style: "DBPassword2" is db, password, 2.
-func wordsOf(name string) (words []string) {
-	runes, start := []rune(name), 0
-	for i := 0; i <= len(runes); i++ {
-		separator := i == len(runes) || !unicode.IsLetter(runes[i]) && !unicode.IsDigit(runes[i])
-		if i > start && (separator || startsWord(runes, i)) {
-			words, start = append(words, strings.ToLower(string(runes[start:i]))), i
-		}
-		if separator {
-			start = i + 1
-		}
-	}
-	return words
-}
-
-func startsWord(runes []rune, i int) bool {
-	last, c := runes[i-1], runes[i]
-	return unicode.IsDigit(last) != unicode.IsDigit(c) ||
-		unicode.IsUpper(c) && (unicode.IsLower(last) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
-}
+func snakeCase(name string) string { return strings.Join(words.Split(name), "_") }
 
 // sameWords reports whether a value only spells its name again, as a constant or a form's field does.
 func sameWords(name, value string) bool {
-	all, words := wordsOf(name), wordsOf(value)
-	return len(words) <= len(all) && slices.Equal(all[len(all)-len(words):], words)
+	all, said := words.Split(name), words.Split(value)
+	return len(said) <= len(all) && slices.Equal(all[len(all)-len(said):], said)
 }
 
 // stockPasswords are the defaults of development set-ups. They protect nothing,
@@ -135,8 +115,8 @@ func isDistinctive(value string) bool {
 // looksGenerated tells a program's output from a name, whose words are longer.
 func looksGenerated(value string) bool {
 	const fewestWords, longestMean = 5, 3.5
-	words := wordsOf(value)
-	return len(words) >= fewestWords && float64(len(strings.Join(words, ""))) <= longestMean*float64(len(words))
+	parts := words.Split(value)
+	return len(parts) >= fewestWords && float64(len(strings.Join(parts, ""))) <= longestMean*float64(len(parts))
 }
 
 // entropy is Shannon's, in bits for each byte.

@@ -3,6 +3,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -74,7 +75,7 @@ func eachWord(text []byte, visit func(word)) {
 	}
 }
 
-// Split returns a text's words in lower case, with each identifier in its parts.
+// Split returns a text's words in lower case, with each identifier in its parts: "DBPassword2" is db, password, 2.
 func Split(text string) (all []string) {
 	eachWord([]byte(text), func(w word) { all = append(all, strings.ToLower(text[w.start:w.end])) })
 	return all
@@ -130,4 +131,9 @@ const filler = ` a about actual actually add added after again all allow also al
 
 func isFiller(text string) bool {
 	return len(text) < 2 || class(text[0]) == digit && len(text) != 3 || strings.Contains(filler, " "+text+" ")
+}
+
+// ContainsAny reports whether a text holds any of some others.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

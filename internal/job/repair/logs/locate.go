@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/text/words"
 )
 
 // project turns the places in a trace into the project's own files.
@@ -55,7 +56,7 @@ func (p *project) locate(f Frame, t trace) (Frame, bool) {
 }
 
 func isDependency(path string) bool {
-	return containsAny("/"+path, "/node_modules/", "/site-packages/", "/dist-packages/", "/vendor/", "/.venv/", "/venv/", "/.git/")
+	return words.ContainsAny("/"+path, "/node_modules/", "/site-packages/", "/dist-packages/", "/vendor/", "/.venv/", "/venv/", "/.git/")
 }
 
 // find returns the real path of the file that a trace names, or nothing if there is none.

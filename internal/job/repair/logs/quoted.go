@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"mechanic/internal/text/words"
 )
 
 var quotedString = pattern(`"(?:[^"\\]|\\.)*"`)
@@ -12,7 +14,7 @@ var quotedString = pattern(`"(?:[^"\\]|\\.)*"`)
 // in logfmt, or after a message. It returns the text before the string, and the trace.
 func quotedTrace(text string) (before, trace string, ok bool) {
 	holdsTrace := func(s string) bool {
-		return strings.Contains(s, `\n`) && containsAny(s, `\n    at `, pythonHeading+`\n`, ` [running]:\n`)
+		return strings.Contains(s, `\n`) && words.ContainsAny(s, `\n    at `, pythonHeading+`\n`, ` [running]:\n`)
 	}
 	if !holdsTrace(text) {
 		return "", "", false

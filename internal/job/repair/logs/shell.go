@@ -2,11 +2,11 @@ package logs
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"mechanic/internal/text/outage"
+	"mechanic/internal/text/words"
 )
 
 // As bash, dash and zsh write it.
@@ -40,7 +40,7 @@ func parseShell(lines []line, _, i int) (trace, bool) {
 func shellMatch(text string) []string {
 	name, rest, _ := strings.Cut(text, ":")
 	script := strings.HasSuffix(name, "sh") || path.Ext(name) == ""
-	if strings.HasPrefix(rest, " line ") || script && (strings.HasPrefix(rest, " ") || containsAny(rest, zshErrors...)) {
+	if strings.HasPrefix(rest, " line ") || script && (strings.HasPrefix(rest, " ") || words.ContainsAny(rest, zshErrors...)) {
 		return shellError().FindStringSubmatch(text)
 	}
 	return nil
@@ -64,7 +64,7 @@ var (
 )
 
 func lacksNode(text string) bool {
-	return containsAny(text, "node", "npm", "npx") && missingNode().MatchString(text)
+	return words.ContainsAny(text, "node", "npm", "npx") && missingNode().MatchString(text)
 }
 
 func hintFor(t trace) string {
@@ -77,8 +77,4 @@ func hintFor(t trace) string {
 			"mapfile, ${var,,} or ${var^^}, negative indexes, globstar, |& or &>>."
 	}
 	return ""
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"mechanic/internal/text/words"
 )
 
 // renameOverrides renames a member where its type and that type's heirs declare it again.
@@ -57,7 +59,7 @@ func renameMembers(t *tree, sub substitution, owners map[string]bool) (edits []e
 func (r *repair) offerMemberRename(c candidate, rn rename) bool {
 	ancestors := r.now.related(rn.owner, func(d declaration, family map[string]bool) []string {
 		if family[d.name] {
-			return slices.DeleteFunc(slices.Clone(d.bases), func(base string) bool { return len(parts(base)) == 0 || !isUpper(base[:1]) })
+			return slices.DeleteFunc(slices.Clone(d.bases), func(base string) bool { return len(words.Split(base)) == 0 || !isUpper(base[:1]) })
 		}
 		return nil
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/loose"
+	"mechanic/internal/text/words"
 )
 
 // retargeted returns the tree with every import pointed at the unit that target gives for it, if it gives one.
@@ -127,7 +128,7 @@ func (t *tree) likeliestUnit(s *source, module string, names []string, imported 
 			provided, declared = provided+score(provider != ""), declared+score(provider != "" && t.lang.unit(provider) == unit)
 		}
 		same, near := t.lang.stem(unit) == stem, isNear(t.lang.stem(unit), stem)
-		alike := likeness(parts(stem), parts(t.lang.stem(unit)))
+		alike := likeness(words.Split(stem), words.Split(t.lang.stem(unit)))
 		if !same && !near && (provided == 0 || imported[unit]) && (len(names) > 0 || alike < 0.5 || imported[unit]) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/lang/diagnostic"
+	"mechanic/internal/text/words"
 )
 
 // origin is somewhere that a name can be imported from.
@@ -125,7 +126,7 @@ func (r *repair) judgeOrigin(c complaint, o origin) (settled bool, doubt string)
 		return false, c.name + " was declared until your change"
 	case c.kind != unknownName && !s.hasImport(c.name):
 		return false, "you may mean the global " + c.name
-	case unit == "" && o.weight < 1 && o.name != wholeModule && slices.Equal(parts(c.name), []string{c.name}):
+	case unit == "" && o.weight < 1 && o.name != wholeModule && slices.Equal(words.Split(c.name), []string{c.name}):
 		return false, c.name + " may be a variable that is not yet declared"
 	case c.kind == unknownName && s.variables(c.name) > 0:
 		return false, c.name + " is also a variable in this file"

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mechanic/internal/text/words"
 )
 
 // followRenames carries the developer's rename of a declaration through to its users.
@@ -39,7 +41,7 @@ func (r *repair) followRenames() {
 // isDeliberate reports whether a rename must not be undone.
 func (h *history) isDeliberate(rn rename) bool {
 	mixesCases := strings.Contains(strings.Trim(rn.name, "_"), "_") && !isUpper(rn.name) && rn.name != strings.ToLower(rn.name)
-	meant := slices.Equal(parts(rn.from), parts(rn.name)) && !mixesCases || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
+	meant := slices.Equal(words.Split(rn.from), words.Split(rn.name)) && !mixesCases || slices.Contains([]string{"s", "2", "_"}, strings.Replace(rn.name, rn.from, "", 1))
 	return !rn.mayBeSlip() || meant || h.now.vocabulary().looksMistyped(rn.from, rn.name) && !h.now.vocabulary().looksMistyped(rn.name, rn.from)
 }
 

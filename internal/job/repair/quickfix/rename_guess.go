@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"mechanic/internal/text/words"
 )
 
 // guessRename looks for the new name of a missing export or member, when there is no history to give it.
@@ -34,7 +36,7 @@ func (r *repair) guessRename() {
 				continue
 			}
 			named := mentions(r.lead, d.owner)
-			alike, remembered := likeness(parts(c.name), parts(d.name)), indexWord(s.Src, c.name, 0) >= 0
+			alike, remembered := likeness(words.Split(c.name), words.Split(d.name)), indexWord(s.Src, c.name, 0) >= 0
 			// What an import lost is unknown in one file, and is nothing like its declarations.
 			if c.kind == unknownName && isLocal && alike == 0 && !s.commentAbove(d.at, c.name) {
 				continue

@@ -56,8 +56,8 @@ func (r *repair) correctSpelling() {
 
 // reconcile returns the ways to make an unknown name and a known one the same, likeliest first.
 func (r *repair) reconcile(c complaint, known string) []candidate {
-	words := r.now.vocabulary()
-	isTypo := words.looksMistyped(c.name, known)
+	vocabulary := r.now.vocabulary()
+	isTypo := vocabulary.looksMistyped(c.name, known)
 	fix := candidate{summary: fmt.Sprintf("Change %s to %s", c.name, known), draft: r.substitute(r.now, substitution{from: c.name, to: known})}
 	if own, alone := r.onlyDeclaration("", c.name, known); alone && c.kind == unimplemented {
 		fix = own
@@ -74,7 +74,7 @@ func (r *repair) reconcile(c complaint, known string) []candidate {
 		home = c.File
 	}
 	declared, unused := r.onlyDeclaration(home, known, c.name)
-	if !unused || !isNear(c.name, known) || !words.looksMistyped(known, c.name) && words.names[c.name] <= words.names[known] {
+	if !unused || !isNear(c.name, known) || !vocabulary.looksMistyped(known, c.name) && vocabulary.names[c.name] <= vocabulary.names[known] {
 		return []candidate{fix}
 	}
 	declared.doubt = fmt.Sprintf("either %s or %s may be the typo", known, c.name)

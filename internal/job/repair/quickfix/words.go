@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/text/words"
 )
 
 // shortestName is the length below which one letter's difference says little.
@@ -45,25 +46,6 @@ func isNear(a, b string) bool {
 	return a != b && max(len(a)-len(b), len(b)-len(a)) <= allowed && distance(a, b) <= allowed
 }
 
-// parts splits a name into its words, in lower case: "parseHTTPHeader2" has four.
-func parts(name string) (words []string) {
-	letters, start := []rune(name), 0
-	for i := 1; i <= len(letters); i++ {
-		if i < len(letters) {
-			last, next := letters[i-1], letters[i]
-			endsAcronym := i+1 < len(letters) && unicode.IsLower(letters[i+1])
-			if unicode.IsLetter(last) == unicode.IsLetter(next) && (!unicode.IsUpper(next) || unicode.IsUpper(last) && !endsAcronym) {
-				continue
-			}
-		}
-		if word := strings.Trim(string(letters[start:i]), "_$"); word != "" {
-			words = append(words, strings.ToLower(word))
-		}
-		start = i
-	}
-	return words
-}
-
 // likeness is the share of two lists' items that they have in common. Two empty lists are alike.
 func likeness(a, b []string) float64 {
 	if len(a)+len(b) == 0 {
@@ -99,7 +81,7 @@ func (t *tree) vocabulary() *vocabulary {
 			}
 		}
 		for name := range t.words.names {
-			for _, part := range parts(name) {
+			for _, part := range words.Split(name) {
 				t.words.parts[part]++
 			}
 		}
@@ -113,8 +95,8 @@ func (v *vocabulary) looksMistyped(name, other string) bool {
 	if !isNear(name, other) || distance(name, other) > 1 || v.names[name] > 1 {
 		return false
 	}
-	theirs := parts(other)
-	return slices.ContainsFunc(parts(name), func(part string) bool {
+	theirs := words.Split(other)
+	return slices.ContainsFunc(words.Split(name), func(part string) bool {
 		isForm := func(word string) bool {
 			return part+"s" == word || slices.Contains([]string{word, word + "s", word + "d", word + "r"}, part)
 		}
@@ -136,7 +118,7 @@ const commonWords = `add and any async bad bar base batch bind bit block body bo
 
 // respellings puts a word of the project in place of each unknown word in a name.
 func (v *vocabulary) respellings(name string) (names []string) {
-	for _, part := range parts(name) {
+	for _, part := range words.Split(name) {
 		at := strings.Index(strings.ToLower(name), part)
 		if v.parts[part] > 1 || len(part) < shortestName-1 || at < 0 || at+len(part) > len(name) {
 			continue

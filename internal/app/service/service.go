@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/shell"
 )
 
@@ -120,14 +119,7 @@ func run(ctx context.Context, commands [][]string) error {
 func script(commands [][]string) string {
 	var lines []string
 	for _, args := range commands {
-		var words []string
-		for _, word := range args {
-			if strings.ContainsAny(word, " \t\"'\\$`&|;<>()*?[]{}#~!") {
-				word = toolchain.Quoted(word)
-			}
-			words = append(words, word)
-		}
-		lines = append(lines, strings.Join(words, " "))
+		lines = append(lines, strings.Join(shell.Words(args), " "))
 	}
 	return strings.Join(lines, " && ")
 }

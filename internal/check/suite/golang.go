@@ -13,6 +13,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -37,7 +38,7 @@ func goArguments(x *run) ([]string, bool) {
 		}
 		names = slices.Compact(slices.Sorted(slices.Values(names)))
 		if flags = append(flags, "-count=1"); !whole && len(names) <= mostSelected {
-			flags = append(flags, toolchain.Quoted("-run=^("+strings.Join(names, "|")+")$"))
+			flags = append(flags, shell.Quoted("-run=^("+strings.Join(names, "|")+")$"))
 		}
 	}
 	var packages []string
@@ -56,7 +57,7 @@ func (x *run) goPathsReach(folder string) bool {
 	}
 	name := x.fromSuite(folder)
 	return len(x.Paths) == 0 && name == "." || slices.ContainsFunc(x.Paths, func(word string) bool {
-		pattern, below := strings.CutSuffix(toolchain.Unquoted(word), "/...")
+		pattern, below := strings.CutSuffix(shell.Unquoted(word), "/...")
 		return !strings.HasPrefix(pattern, ".") || path.Clean(pattern) == name || below && strings.HasPrefix("./"+name, pattern+"/")
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"mechanic/internal/lang"
-	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 )
@@ -50,7 +50,7 @@ var jestRoots = lazy.Regexp(`\b(roots|rootDir)["']?:`)
 // passesFilters takes the script's paths as Vitest and Jest do, for parts of a test's name. One that is a pattern may match anything.
 func (x *run) passesFilters(name string) bool {
 	return slices.ContainsFunc(x.Paths, func(word string) bool {
-		return strings.ContainsAny(word, "$`*?+[({|\\^") || strings.Contains(strings.ToLower("./"+x.fromSuite(name)), strings.ToLower(toolchain.Unquoted(word)))
+		return strings.ContainsAny(word, "$`*?+[({|\\^") || strings.Contains(strings.ToLower("./"+x.fromSuite(name)), strings.ToLower(shell.Unquoted(word)))
 	})
 }
 
@@ -82,7 +82,7 @@ func (x *run) isNodeTest(name string) bool {
 		return slices.ContainsFunc(nodeTests, matches)
 	}
 	return slices.ContainsFunc(x.Paths, func(word string) bool {
-		pattern := path.Clean(toolchain.Unquoted(word))
+		pattern := path.Clean(shell.Unquoted(word))
 		// What a variable or a command comes to is not known, so it may be any test.
 		within := pathname.IsUnder(name, pattern) || strings.ContainsAny(word, "$`(")
 		return matches(pattern) || within && slices.ContainsFunc(nodeTests, matches)
@@ -103,7 +103,7 @@ func avaArguments(x *run) ([]string, bool) {
 		return append(flags, x.Paths...), all || len(files) > 0
 	}
 	for _, name := range files {
-		flags = append(flags, toolchain.Quoted("./"+specialInGlob().ReplaceAllString(x.fromSuite(name), "?")))
+		flags = append(flags, shell.Quoted("./"+specialInGlob().ReplaceAllString(x.fromSuite(name), "?")))
 	}
 	return flags, len(files) > 0
 }

@@ -8,6 +8,7 @@ import (
 	"mechanic/internal/check/analysis"
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/tree"
@@ -124,7 +125,7 @@ func (x *run) testsNaming(files []string, is func(*lang.Language) bool) (tests [
 // words quotes some of the project's files for the suite's command. None can pass for a flag.
 func (x *run) words(files []string) (words []string) {
 	for _, name := range files {
-		words = append(words, toolchain.Quoted("./"+x.fromSuite(name)))
+		words = append(words, shell.Quoted("./"+x.fromSuite(name)))
 	}
 	return words
 }

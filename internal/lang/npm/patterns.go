@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/shell"
 )
 
 // spellOutPatterns rewrites each step that runs several scripts at once, such as `run-s test:*`, as the
@@ -24,11 +26,9 @@ func spellOutPatterns(scripts map[string]string) {
 	}
 }
 
-var withoutQuotes = strings.NewReplacer(`"`, "", "'", "")
-
 // scriptsMatching returns the scripts that a step runs by pattern, or none if it does anything else.
 func scriptsMatching(step string, names []string) (called []string) {
-	words := strings.Fields(withoutQuotes.Replace(step))
+	words := strings.Fields(shell.Unquoted(step))
 	where := func(matches func(string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !matches(name) })
 	}

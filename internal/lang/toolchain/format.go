@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -52,10 +51,10 @@ var (
 // Formatters returns the commands that could lay a file out, the likeliest first. Some may not be installed.
 func (p Project) Formatters(file string) (commands []Command) {
 	for dir := range pathname.FoldersAbove(file) {
-		quoted, err := syntax.Quote("./"+strings.TrimPrefix(file, dir+"/"), syntax.LangPOSIX)
+		quoted := shell.Word("./" + strings.TrimPrefix(file, dir+"/"))
 		for _, t := range Table {
 			for _, f := range t.Formatters {
-				if err == nil && slices.Contains(f.Extensions, path.Ext(file)) && f.usedIn(p, dir) {
+				if slices.Contains(f.Extensions, path.Ext(file)) && f.usedIn(p, dir) {
 					commands = append(commands, Command{Dir: dir, Line: f.Line + " " + quoted})
 				}
 			}

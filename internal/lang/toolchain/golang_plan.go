@@ -3,6 +3,8 @@ package toolchain
 import (
 	"path"
 	"slices"
+
+	"mechanic/internal/shell"
 )
 
 // planGo covers the module at the top, and each module that has tests. One without is often a list of tools, or an example.
@@ -45,7 +47,7 @@ func narrowGo(c Command, paths []string) (Command, bool) {
 	return goTest.narrowed(c, func(s *Suite) bool {
 		s.Paths = nil
 		for _, name := range paths {
-			s.Paths = append(s.Paths, shellWord("./"+path.Dir(name)))
+			s.Paths = append(s.Paths, shell.Word("./"+path.Dir(name)))
 		}
 		s.Paths = slices.Compact(slices.Sorted(slices.Values(s.Paths)))
 		return true

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"mechanic/internal/shell"
 )
 
 // valued are the runners' flags whose value is the next word, and the rest those that
@@ -41,12 +41,5 @@ func narrowNode(c Command, paths []string) (Command, bool) {
 			return c, false
 		}
 	}
-	for _, name := range paths {
-		quoted, err := syntax.Quote(name, syntax.LangPOSIX)
-		if err != nil {
-			return c, false
-		}
-		kept = append(kept, quoted)
-	}
-	return Command{Dir: c.Dir, Line: strings.Join(kept, " ")}, true
+	return Command{Dir: c.Dir, Line: strings.Join(append(kept, shell.Words(paths)...), " ")}, true
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/shell"
 )
 
 var (
@@ -86,7 +87,7 @@ func (p Project) scriptedSuites(dir string) []Suite {
 // testsBuiltFiles reports whether a suite's tests are the output of an earlier step, as in "tsc && node --test dist".
 func (p Project) testsBuiltFiles(s Suite) bool {
 	return slices.ContainsFunc(s.Paths, func(word string) bool {
-		folder, _, _ := strings.Cut(path.Clean(Unquoted(word)), "/")
+		folder, _, _ := strings.Cut(path.Clean(shell.Unquoted(word)), "/")
 		return among("dist* build out lib .* tmp", folder) && folder != "." && folder != ".." &&
 			!slices.ContainsFunc(p.Files, func(name string) bool { return strings.HasPrefix(name, path.Join(s.Dir, folder)) })
 	})
@@ -110,7 +111,7 @@ func (p Project) unscriptedSuites(dir string) []Suite {
 }
 
 func nodeLacks(p Project, s Suite) string {
-	program := Unquoted(s.Program[0])
+	program := shell.Unquoted(s.Program[0])
 	if _, err := exec.LookPath(program); err == nil || p.nearest(s.Dir, "node_modules/.bin/"+program, program) != "" {
 		return ""
 	}

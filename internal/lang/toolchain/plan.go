@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"mechanic/internal/shell"
 )
 
 // sideFolders hold what goes with a project and is no part of it. ".*" matches ".." too.
@@ -79,7 +81,7 @@ func (c Command) fromTop() string {
 	if c.Dir == "." {
 		return c.Line
 	}
-	return "(cd " + Quoted("./"+c.Dir) + " && " + c.Line + ")"
+	return "(cd " + shell.Quoted("./"+c.Dir) + " && " + c.Line + ")"
 }
 
 // Withheld reports whether a variable is kept from every install.
@@ -138,19 +140,4 @@ func (r TestRunner) narrowed(c Command, edit func(*Suite) bool) (Command, bool) 
 	}
 	c.Line = suites[0].Command().Line
 	return c, true
-}
-
-// shellWord quotes a word only if the shell would change it.
-func shellWord(word string) string {
-	if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./=,-") != "" {
-		return Quoted(word)
-	}
-	return word
-}
-
-func shellWords(words []string) (quoted []string) {
-	for _, word := range words {
-		quoted = append(quoted, shellWord(word))
-	}
-	return quoted
 }

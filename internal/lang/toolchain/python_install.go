@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -101,7 +102,7 @@ func (py pythonProject) install(sets []requirementSet) string {
 	var steps []string
 	step := func(program string, args ...string) {
 		if len(args) > 0 {
-			steps = append(steps, program+" "+strings.Join(shellWords(args), " "))
+			steps = append(steps, program+" "+strings.Join(shell.Words(args), " "))
 		}
 	}
 	const pip = ".venv/bin/python -m pip install"

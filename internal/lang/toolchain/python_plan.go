@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -48,7 +49,7 @@ func (py pythonProject) plan() Plan {
 		return py.hookVersion(tool) != "" || slices.ContainsFunc(folders, func(dir string) bool { return dir == py.dir || dir == "." })
 	}
 	if uses("mypy", mypyFolders(py.Project)) {
-		line := strings.Join(append([]string{"mypy --no-pretty"}, shellWords(py.mypyTargets())...), " ")
+		line := strings.Join(append([]string{"mypy --no-pretty"}, shell.Words(py.mypyTargets())...), " ")
 		tools, plan.Checks[Types] = append(tools, "mypy"), []Command{{Dir: py.dir, Line: line, Guessed: true}}
 	}
 	if uses("ruff", ruffFolders(py.Project)) {
@@ -114,7 +115,7 @@ func (py pythonProject) pytestCommand(sets []requirementSet) Command {
 func (py pythonProject) unittestCommands(tests []string) (commands []Command) {
 	for _, s := range py.unittestSuites(py.dir, tests) {
 		c := s.Command()
-		c.Claims = path.Join(Unquoted(s.Flags[1]), "**", Unquoted(s.Flags[3]))
+		c.Claims = path.Join(shell.Unquoted(s.Flags[1]), "**", shell.Unquoted(s.Flags[3]))
 		if !slices.Contains(commands, c) {
 			commands = append(commands, c)
 		}
@@ -124,7 +125,7 @@ func (py pythonProject) unittestCommands(tests []string) (commands []Command) {
 
 func narrowPython(c Command, paths []string) (Command, bool) {
 	only, ok := pytest.narrowed(c, func(s *Suite) bool {
-		s.Paths = shellWords(paths)
+		s.Paths = shell.Words(paths)
 		return true
 	})
 	if ok {
@@ -132,7 +133,7 @@ func narrowPython(c Command, paths []string) (Command, bool) {
 	}
 	// Discovery stays, since it decides what the tests are called. The last pattern wins.
 	return unittest.narrowed(c, func(s *Suite) bool {
-		s.Flags = append(s.Flags, "-p", shellWord(path.Base(paths[0])))
+		s.Flags = append(s.Flags, "-p", shell.Word(path.Base(paths[0])))
 		return len(paths) == 1 && len(s.Paths) == 0 && slices.Contains(s.Program, "discover")
 	})
 }

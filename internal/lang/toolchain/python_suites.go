@@ -59,7 +59,7 @@ func (p Project) unittestSuites(dir string, tests []string) (suites []Suite) {
 		if named(name, pattern) && strings.Contains(string(p.Read(name)), "unittest") {
 			s := unittest.suite(dir, "python3", "-m", "unittest", "discover")
 			from, _ := filepath.Rel(dir, start) // both are relative
-			s.Flags = []string{"-s", Quoted("./" + from), "-p", Quoted(pattern)}
+			s.Flags = []string{"-s", shell.Quoted("./" + from), "-p", shell.Quoted(pattern)}
 			suites = append(suites, s)
 		}
 	}

@@ -178,9 +178,3 @@ func (r TestRunner) readArguments(s *Suite, words []string) {
 		}
 	}
 }
-
-// Unquoted is a word of a Suite without its quotes. A pattern stays one.
-func Unquoted(word string) string { return strings.NewReplacer(`"`, "", "'", "").Replace(word) }
-
-// Quoted makes a word for the shell of any name.
-func Quoted(name string) string { return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'" }

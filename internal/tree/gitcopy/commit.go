@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mechanic/internal/lang/toolchain"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/diff"
 )
 
@@ -156,7 +156,7 @@ func (t *Tree) DropBranch(ctx context.Context, name string) error {
 
 // FetchCommand is what a person runs in their checkout to get one of the copy's own branches.
 func (t *Tree) FetchCommand(branch string) string {
-	return fmt.Sprintf("git fetch %s %s:%[2]s", toolchain.Quoted(t.path("git")), branch)
+	return fmt.Sprintf("git fetch %s %s:%[2]s", shell.Quoted(t.path("git")), branch)
 }
 
 // markPushed records that origin has a branch, and deletes the copy's own branch of that name.

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/lang/toolchain"
-	"mechanic/internal/text/lazy"
+	"mechanic/internal/shell"
 )
 
 // call is one run of a program.
@@ -93,7 +92,7 @@ func (c call) operands(valued string) (words []string) {
 func (c call) line(program string) string {
 	words := slices.Concat(c.env, []string{program}, c.written[1:])
 	if c.stdout != "" {
-		words = append(words, ">", quote(c.stdout))
+		words = append(words, ">", shell.Word(c.stdout))
 	}
 	return in(c.dir, strings.Join(words, " "))
 }
@@ -106,21 +105,12 @@ func in(dir, line string) string {
 	return "(cd " + quotePath(dir) + " && " + line + ")"
 }
 
-var plainWord = lazy.Regexp(`^[\w@%+=:,./-]+$`)
-
-func quote(word string) string {
-	if plainWord().MatchString(word) {
-		return word
-	}
-	return toolchain.Quoted(word)
-}
-
 // quotePath also keeps a name from being taken for an option.
 func quotePath(name string) string {
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
-	return quote(name)
+	return shell.Word(name)
 }
 
 func relative(dir, name string) string {
@@ -131,7 +121,7 @@ func relative(dir, name string) string {
 func newCall(dir string, args ...string) call {
 	c := call{dir: dir, args: args}
 	for _, word := range args {
-		c.written = append(c.written, quote(word))
+		c.written = append(c.written, shell.Word(word))
 	}
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -53,9 +54,9 @@ func (p *Project) alone(s *stack, c call, at int) *generator {
 	switch {
 	case c.written == nil:
 	case p.dependsOn(c.dir, s.npm):
-		g.command = bare.line(p.npx("") + " " + quote(bare.program()))
+		g.command = bare.line(p.npx("") + " " + shell.Word(bare.program()))
 	case c.downloads(at) || among("npx bunx", c.program()):
-		g.command = bare.line(quote(bare.program()))
+		g.command = bare.line(shell.Word(bare.program()))
 	default:
 		g.command = c.line(c.written[0])
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/shell"
 	"mechanic/internal/text/lazy"
 )
 
@@ -31,9 +32,9 @@ func (p *Project) makeTargets() (tasks []*task) {
 			m.variables["@"], m.variables["<"] = target, strings.Join(needs[:min(1, len(needs))], "")
 			t := &task{kind: makeTarget, name: m.expand(target), dir: dir}
 			// Make passes over a target that is a file, unless it is phony or out of date.
-			t.line = "make " + quote(t.name)
+			t.line = "make " + shell.Word(t.name)
 			if file := path.Join(dir, t.name); (p.has(file) || len(p.under(file)) > 0) && !slices.Contains(strings.Fields(m.prerequisites[".PHONY"]), target) {
-				t.line = "make -B " + quote(t.name)
+				t.line = "make -B " + shell.Word(t.name)
 			}
 			for _, need := range strings.Fields(m.prerequisites[target]) {
 				if m.recipes[need] != nil || m.prerequisites[need] != "" {

@@ -9,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"mechanic/internal/shell"
 )
 
 const (
@@ -75,7 +77,7 @@ func (r *shellReader) add(command *syntax.CallExpr, redirects []*syntax.Redirect
 	for _, word := range command.Args {
 		value, written := r.expand(word), r.source(word)
 		if strings.ContainsAny(written, "$`") {
-			written = quote(strings.ReplaceAll(value, top, relative(r.dir, ".")))
+			written = shell.Word(strings.ReplaceAll(value, top, relative(r.dir, ".")))
 			splits = splits || strings.ContainsAny(value, "*? ")
 		}
 		c.args, c.written = append(c.args, value), append(c.written, written)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/npm"
+	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
 
@@ -37,7 +38,7 @@ func (p *Project) packageScripts() (tasks []*task) {
 		for _, name := range slices.Sorted(maps.Keys(scripts)) {
 			t := &task{kind: packageScript, name: name, dir: dir}
 			if !among("prepare {pre,post}{install,build,dev,start,test} -*", name) {
-				t.line = manager + " run " + quote(name)
+				t.line = manager + " run " + shell.Word(name)
 			}
 			for _, step := range []string{"pre" + name, name, "post" + name} {
 				t.own = append(t.own, p.parse(dir, "", scripts[step])...)
@@ -66,7 +67,7 @@ func (p *Project) shellScripts() (tasks []*task) {
 				break
 			}
 		}
-		line := "bash " + quote(relative(dir, name))
+		line := "bash " + shell.Word(relative(dir, name))
 		tasks = append(tasks, &task{kind: shellScript, name: name, dir: dir, line: line, own: p.parse(dir, name, string(p.read(name)))})
 	}
 	return tasks
@@ -79,10 +80,10 @@ func (p *Project) goDirectives() (tasks []*task) {
 		if !bytes.Contains(text, []byte(directive)) {
 			continue
 		}
-		t := &task{kind: goDirective, name: name, dir: path.Dir(name), line: "go generate " + quote("./"+path.Base(name))}
+		t := &task{kind: goDirective, name: name, dir: path.Dir(name), line: "go generate " + shell.Word("./"+path.Base(name))}
 		for line := range strings.Lines(string(text)) {
 			if command, ok := strings.CutPrefix(line, directive); ok {
-				t.own = append(t.own, p.parse(t.dir, "", strings.ReplaceAll(command, "$GOFILE", quote(path.Base(name))))...)
+				t.own = append(t.own, p.parse(t.dir, "", strings.ReplaceAll(command, "$GOFILE", shell.Word(path.Base(name))))...)
 			}
 		}
 		tasks = append(tasks, t)

@@ -3,12 +3,12 @@ package issue
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/text/lazy"
 )
 
@@ -60,19 +60,10 @@ func nearness(source, test string) (score float64) {
 	if lang.Of(source).PackagePerFolder && path.Dir(test) == path.Dir(source) {
 		score += 4
 	}
-	if subjectOf(test) == subjectOf(source) {
+	if toolchain.Subject(test) == toolchain.Subject(source) {
 		score += 3
 	}
 	return score
-}
-
-// subjectOf is a file's name without what marks it as a test. An index file goes by its folder.
-func subjectOf(name string) string {
-	subject := regexp.MustCompile(`^(test[-_]|_+)|([._-](test|spec))?\.\w+$`).ReplaceAllString(path.Base(name), "")
-	if subject == "index" || subject == "init__" {
-		return path.Base(path.Dir(name))
-	}
-	return subject
 }
 
 // newTestName returns the best home, or with none a new file beside the source.
@@ -85,7 +76,7 @@ func newTestName(source string, homes, tree []string) string {
 	if !guard.IsTest(strings.Replace(pattern, "*", "a", 1)) {
 		pattern = "*.test.js"
 	}
-	for subject := subjectOf(source); ; subject += "_more" {
+	for subject := toolchain.Subject(source); ; subject += "_more" {
 		if name := path.Join(path.Dir(source), strings.Replace(pattern, "*", subject, 1)); !slices.Contains(tree, name) {
 			return name
 		}

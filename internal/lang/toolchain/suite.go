@@ -92,6 +92,19 @@ func MayBeTest(name string) bool {
 		slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path.Base(name)) }))
 }
 
+// Subject is what a file is about, by its name: "cart" for cart.js, cart/index.ts, test_cart.py and cart.test.js.
+func Subject(name string) string {
+	subject := pathname.Stem(name)
+	for _, mark := range []string{".test", ".spec", "_test", "_spec", "-test", "-spec"} {
+		subject = strings.TrimSuffix(subject, mark)
+	}
+	subject = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(subject, "test_"), "test-"), "_")
+	if subject == "index" || subject == "init__" {
+		return path.Base(path.Dir(name))
+	}
+	return subject
+}
+
 // IsFixture reports whether a file lies where tests keep what they read.
 func IsFixture(name string) bool { return inFolder(name, "testdata *fixture* __snapshots__ __mocks__") }
 

@@ -79,3 +79,11 @@ func TestSuitesOfAProject(t *testing.T) {
 		}
 	}
 }
+
+func TestATestHasTheSubjectOfItsSource(t *testing.T) {
+	for _, name := range []string{"cart.js", "cart/index.ts", "cart/__init__.py", "_cart.py", "tests/test_cart.py", "test-cart.js", "cart.spec.tsx", "cart_test.go"} {
+		if got := Subject(name); got != "cart" {
+			t.Errorf("%s is about %q", name, got)
+		}
+	}
+}

@@ -8,9 +8,9 @@ import (
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
+	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
-	"mechanic/internal/text/pathname"
 )
 
 // mostBytes is how much of a large project is read. The files nearest to the test come first.
@@ -85,17 +85,8 @@ func closeness(name, test string) (shared int) {
 	return shared
 }
 
-// subject is what a file is about, by its name: "cart" for cart.js, cart/index.ts, test_cart.py and cart.test.js.
-func subject(name string) string {
-	base := pathname.Stem(name)
-	for _, mark := range []string{".test", ".spec", "_test", "-test"} {
-		base = strings.TrimSuffix(base, mark)
-	}
-	if base == "index" || base == "__init__" {
-		base = path.Base(path.Dir(name))
-	}
-	return strings.ToLower(strings.TrimLeft(strings.TrimPrefix(base, "test_"), "_"))
-}
+// subject is blind to case, since Cart.tsx may be tested by cart.test.tsx.
+func subject(name string) string { return strings.ToLower(toolchain.Subject(name)) }
 
 // add reads a file, and reports whether it is new to the program.
 func (p *program) add(name string, imported bool) bool {

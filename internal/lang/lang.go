@@ -192,10 +192,16 @@ func IsBundle(name string, src []byte) bool {
 	return l.IsBundle != nil && l.IsBundle(l.File(name, src))
 }
 
-// IsGenerated reports whether a file is a bundle, or has a header that says a tool wrote it.
+var (
+	generatedName   = lazy.Regexp(`(^|/)(_*generated_*|dist|vendor)/|[._](gen|generated|pb|pb2|pb2_grpc|min)\.\w+$`)
+	generatedHeader = lazy.Regexp(`(?i)auto-?generated|automatically generated`)
+)
+
+// IsGenerated reports whether a tool seems to have written a file, by its name or its header.
 func IsGenerated(name string, src []byte) bool {
 	header := bytes.ToLower(src[:min(len(src), 500)])
-	return bytes.Contains(header, []byte("@generated")) || bytes.Contains(header, []byte("do not edit")) || IsBundle(name, src)
+	return bytes.Contains(header, []byte("@generated")) || bytes.Contains(header, []byte("do not edit")) ||
+		generatedName().MatchString(name) || generatedHeader().Match(src[:min(len(src), 300)]) || IsBundle(name, src)
 }
 
 // Related reports whether two files may be part of one program.

@@ -31,3 +31,14 @@ const s = "export const no = 1", t = /import "no"/, u = Array.from("no");`,
 		}
 	}
 }
+
+func TestGeneratedFilesAreKnownByNameOrHeader(t *testing.T) {
+	for name, header := range map[string]string{"a.ts": "// @generated", "b.ts": "// This file is auto-generated.", "routes.gen.ts": "", "src/__generated__/c.ts": ""} {
+		if !IsGenerated(name, []byte(header+"\nexport const a = 1;\n")) {
+			t.Errorf("%s is taken to be written by hand", name)
+		}
+	}
+	if IsGenerated("generator.ts", []byte("export const a = 1;\n")) {
+		t.Error("generator.ts is taken to be generated")
+	}
+}

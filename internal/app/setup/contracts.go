@@ -11,7 +11,6 @@ import (
 	"mechanic/internal/app/setup/stack"
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/lang"
-	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/lazy"
 )
 
@@ -47,7 +46,7 @@ func (s *detected) findContracts() {
 		}
 		text := s.read(name)
 		for i, c := range s.contracts {
-			if len(c.users) < mostUsers && bytes.Contains(text, []byte(path.Base(c.path))) && !prompt.IsGenerated(name, text) {
+			if len(c.users) < mostUsers && bytes.Contains(text, []byte(path.Base(c.path))) && !lang.IsGenerated(name, text) {
 				s.contracts[i].users = append(s.contracts[i].users, name)
 			}
 		}

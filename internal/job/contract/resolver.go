@@ -10,7 +10,6 @@ import (
 	"mechanic/internal/job/contract/carry"
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang"
-	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 	"mechanic/internal/tree/files"
@@ -58,7 +57,7 @@ func (r *resolver) referent(declared analysis.Place) carry.Referent {
 	switch {
 	case i >= 0 && rewrites(r.evidence.regenerated[i], declared.Line):
 		return carry.Member
-	case prompt.IsGenerated(path, content) || r.scope.generates.Match(path):
+	case lang.IsGenerated(path, content) || r.scope.generates.Match(path):
 		if r.evidence.regenerated == nil {
 			return carry.Unknown
 		}

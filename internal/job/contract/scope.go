@@ -7,7 +7,7 @@ import (
 
 	"mechanic/internal/config"
 	"mechanic/internal/engine/guard"
-	"mechanic/internal/model/prompt"
+	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/tree"
 )
@@ -37,7 +37,7 @@ func (j *Job) mayJoin(path string) bool {
 		return false
 	}
 	content, _ := tree.Dir(j.cfg.Root).Read(path)
-	return content != nil && !prompt.IsGenerated(path, content)
+	return content != nil && !lang.IsGenerated(path, content)
 }
 
 func (s scope) mayEdit(path string) bool {

@@ -208,7 +208,7 @@ func (p *Project) search(name string, least declaration) (found []prompt.Excerpt
 			found = append(found, s.block(w.line, mostLines))
 		}
 	}
-	return narrowed(found, func(e prompt.Excerpt) bool { return !prompt.IsGenerated(e.Path, p.Content(e.Path)) })
+	return narrowed(found, func(e prompt.Excerpt) bool { return !lang.IsGenerated(e.Path, p.Content(e.Path)) })
 }
 
 // few drops the matches of a name that has too many.

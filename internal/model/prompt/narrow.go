@@ -9,7 +9,6 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/fence"
-	"mechanic/internal/text/lazy"
 )
 
 // view is a file and the lines of it that are shown.
@@ -84,7 +83,7 @@ type rankedLine struct {
 // ranked returns every line, the most relevant first. Generated files give way to source, but for the lines that they name.
 func ranked(views []*view) (lines []rankedLine) {
 	const generatedWeight, beside, first = 0.01, 2, 1000
-	source := slices.DeleteFunc(slices.Clone(views), func(v *view) bool { return IsGenerated(v.Path, v.content) })
+	source := slices.DeleteFunc(slices.Clone(views), func(v *view) bool { return lang.IsGenerated(v.Path, v.content) })
 	if len(source) == 0 {
 		source = views
 	}
@@ -107,16 +106,6 @@ func ranked(views []*view) (lines []rankedLine) {
 	}
 	slices.SortStableFunc(lines, func(a, b rankedLine) int { return cmp.Compare(b.score, a.score) })
 	return lines
-}
-
-var (
-	generatedName   = lazy.Regexp(`(^|/)(_*generated_*|dist|vendor)/|[._](gen|generated|pb|pb2|pb2_grpc|min)\.\w+$`)
-	generatedHeader = lazy.Regexp(`(?i)auto-?generated|automatically generated`)
-)
-
-// IsGenerated reports whether a tool seems to have written a file, by its name or its header.
-func IsGenerated(path string, content []byte) bool {
-	return generatedName().MatchString(path) || generatedHeader().Match(content[:min(len(content), 300)]) || lang.IsGenerated(path, content)
 }
 
 // headingCost estimates the bytes of the heading and fence around a piece of a file.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"mechanic/internal/lang"
-	"mechanic/internal/model/prompt"
 )
 
 // written settles a flow's outputs, so that they take in no hand-written file.
@@ -66,5 +65,5 @@ func longExtension(name string) string {
 }
 
 func isGenerated(name string, text []byte) bool {
-	return lang.Of(name).Kind == lang.Program && prompt.IsGenerated(name, text)
+	return lang.Of(name).Kind == lang.Program && lang.IsGenerated(name, text)
 }

@@ -10,7 +10,6 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/toolchain"
 	"mechanic/internal/model/lookup"
-	"mechanic/internal/model/prompt"
 )
 
 // mostBytes is how much of a large project is read. The files nearest to the test come first.
@@ -95,7 +94,7 @@ func (p *program) add(name string, imported bool) bool {
 	}
 	p.modules[name] = nil
 	content := p.project.Content(name)
-	if content == nil || prompt.IsGenerated(name, content) || strings.Contains("/"+name, "/node_modules/") {
+	if content == nil || lang.IsGenerated(name, content) || strings.Contains("/"+name, "/node_modules/") {
 		return false
 	}
 	p.read += len(content)

@@ -17,6 +17,7 @@ import (
 	"mechanic/internal/lang/module"
 	"mechanic/internal/lang/parse"
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/diff"
 	"mechanic/internal/text/lazy"
 )
 
@@ -57,6 +58,8 @@ type Language struct {
 	// Normalize returns text that is equal for two files which differ only in layout, comments,
 	// redundant parentheses and trailing commas. A language that has it is repaired by rule.
 	Normalize func(f parse.File) string
+	// Format lays code out in the language's one standard way, if it has one.
+	Format func(src []byte) ([]byte, error)
 	// IsBundle recognises a build's output, which is not checked.
 	IsBundle func(f parse.File) bool
 
@@ -212,3 +215,17 @@ func Related(a, b string) bool {
 
 // MayBeImported reports whether a file is code, or data that code can import.
 func MayBeImported(name string) bool { return Of(name).Kind == Program || path.Ext(name) == ".json" }
+
+// KeepFormat formats the result of a change, if the file was in its language's standard format before.
+func KeepFormat(f diff.File) diff.File {
+	format := Of(f.Path).Format
+	if format == nil {
+		return f
+	}
+	if before, err := format(f.Before); err == nil && bytes.Equal(before, f.Before) {
+		if after, err := format(f.After); err == nil {
+			f.After = after
+		}
+	}
+	return f
+}

@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"go/format"
+
 	"github.com/evanw/esbuild/pkg/api"
 
 	"mechanic/internal/lang/component"
@@ -39,7 +41,7 @@ var Table = []*Language{
 	},
 	{
 		Extensions: []string{".go"}, Tags: []string{"golang"}, Dialect: lex.Go, LFOnly: true, PackagePerFolder: true,
-		Parse: parse.Go, Normalize: parse.NormalGo,
+		Parse: parse.Go, Normalize: parse.NormalGo, Format: format.Source,
 		Summarize: module.Go, CanImport: module.GoHas, Imported: module.GoImported,
 		Tests: "*[-_]test.go", TestName: "*_test.go",
 	},

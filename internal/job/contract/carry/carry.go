@@ -7,14 +7,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"go/format"
 	"maps"
 	"slices"
 	"strings"
 
 	"mechanic/internal/job/contract/shape"
 	"mechanic/internal/lang"
-	"mechanic/internal/lang/lex"
 	"mechanic/internal/text/diff"
 )
 
@@ -125,7 +123,7 @@ func (r *pass) apply(changes []shape.Change, files map[string][]byte) {
 	}
 	for _, path := range paths {
 		if f := (diff.File{Path: path, Before: files[path], After: now[path]}); f.Changed() {
-			r.files = append(r.files, reformatted(withoutUnusedImports(f, r.Errors)))
+			r.files = append(r.files, lang.KeepFormat(withoutUnusedImports(f, r.Errors)))
 		}
 	}
 }
@@ -145,19 +143,6 @@ func (r *pass) choose(s *source, sites []site) (chosen []replacement) {
 		}
 	}
 	return chosen
-}
-
-// reformatted runs gofmt on an edited Go file, if the original was formatted.
-func reformatted(f diff.File) diff.File {
-	if lang.Of(f.Path).Dialect != lex.Go {
-		return f
-	}
-	if before, err := format.Source(f.Before); err == nil && bytes.Equal(before, f.Before) {
-		if after, err := format.Source(f.After); err == nil {
-			f.After = after
-		}
-	}
-	return f
 }
 
 // Distinct joins the changes that several records have in common, as do those for a request and its response.

@@ -3,7 +3,6 @@ package quickfix
 import (
 	"cmp"
 	"go/ast"
-	"go/format"
 	"go/parser"
 	"go/token"
 	"path"
@@ -177,11 +176,4 @@ func retargetGo(t *tree, s *source, st statement, target func(string) string) []
 
 func isGoKey(s *source, i int) bool {
 	return s.Is(i+1, ":") && s.Is(s.Around(i), "{") && !s.Is(i-1, "case")
-}
-
-func formatGo(src []byte) []byte {
-	if tidy, err := format.Source(src); err == nil {
-		return tidy
-	}
-	return src
 }

@@ -26,8 +26,7 @@ type language struct {
 	// retarget edits an import to follow a move. target gives a module's new unit, or "".
 	retarget func(t *tree, s *source, st statement, target func(module string) string) []edit
 	// isKey reports whether a word may be a field's or an argument's name, and so no variable's.
-	isKey  func(s *source, i int) bool
-	format func([]byte) []byte
+	isKey func(s *source, i int) bool
 	// standard lists the standard library: a module on each line, then any names that are often imported from it.
 	standard string
 	builtins string
@@ -47,7 +46,7 @@ func init() {
 	*golang = language{
 		name: "go", read: readGo,
 		unit: path.Dir, stem: path.Base, lastPart: path.Base, resolve: resolveGo, spell: spellGo,
-		addImport: addGoImport, retarget: retargetGo, isKey: isGoKey, format: formatGo,
+		addImport: addGoImport, retarget: retargetGo, isKey: isGoKey,
 		standard: goPackages, builtins: goBuiltins,
 	}
 	*python = language{

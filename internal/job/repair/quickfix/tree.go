@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mechanic/internal/check/analysis"
+	"mechanic/internal/lang"
 	"mechanic/internal/text/diff"
 )
 
@@ -127,10 +128,8 @@ func (t *tree) mentioning(word string) (files []string) {
 func (t *tree) formatted(base *tree) *tree {
 	buffers := analysis.Buffers{}
 	for file, content := range t.unsaved {
-		if format := languageOf(file).format; format != nil && bytes.Equal(format(base.read(file)), base.read(file)) {
-			if tidy := format(content); !bytes.Equal(tidy, content) {
-				buffers[file] = tidy
-			}
+		if tidy := lang.KeepFormat(diff.File{Path: file, Before: base.read(file), After: content}).After; !bytes.Equal(tidy, content) {
+			buffers[file] = tidy
 		}
 	}
 	if len(buffers) == 0 {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"mechanic/internal/lang"
 	"mechanic/internal/lang/mend"
 	"mechanic/internal/lang/syntax"
 )
@@ -136,8 +137,10 @@ func (b *bench) mend(t *tally, s sample, lastGood []byte) {
 }
 
 func rankOfOriginal(s sample, repairs mend.Repairs) int {
+	l := lang.Of(s.path)
+	program := func(src []byte) string { return l.Normalize(l.File(s.path, src)) }
 	for rank, option := range repairs.Options {
-		if bytes.Equal(option.Content, s.original) || syntax.Program(s.path, option.Content) == syntax.Program(s.path, s.original) {
+		if bytes.Equal(option.Content, s.original) || program(option.Content) == program(s.original) {
 			return rank
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"mechanic/internal/job/repair/logs"
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/loose"
-	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
 	"mechanic/internal/text/diff"
@@ -89,8 +88,6 @@ func (c *crash) swap(at int, wrong, right string) {
 		fmt.Sprintf("Replace `%s` with `%s` in the code above.", wrong, right), fmt.Sprintf("Rename `%s` to `%s` in the code above.", wrong, right))
 }
 
-func (c *crash) lineStart() int { return syntax.Problem{Line: c.Line, Column: 1}.Offset(c.Src) }
-
 // words returns where each identifier of the file is.
 func (c *crash) words() map[string][]int {
 	all := map[string][]int{}
@@ -148,7 +145,7 @@ func (c *crash) constant(string) {
 
 // declaration returns the last place, no later than the line that failed, where a pattern matches with a name in it.
 func (c *crash) declaration(name, pattern string) (at int, found bool) {
-	all := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(name))).FindAllIndex(c.Src[:loose.LineEnd(c.Src, c.lineStart())], -1)
+	all := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(name))).FindAllIndex(c.Src[:loose.StartOfLine(c.Src, c.Line+1)], -1)
 	if all == nil {
 		return 0, false
 	}

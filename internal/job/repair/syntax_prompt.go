@@ -78,7 +78,7 @@ func (f syntaxError) places(map[string][]byte) []prompt.Place {
 func (f syntaxError) lastChange() int {
 	for _, h := range slices.Backward((diff.File{Before: f.lastGood, After: f.src}).Hunks()) {
 		if f.lastGood != nil && h.Line() <= f.Line {
-			return syntax.Problem{Line: h.Line(), Column: 1}.Offset(f.src)
+			return loose.StartOfLine(f.src, h.Line())
 		}
 	}
 	return -1

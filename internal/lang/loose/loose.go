@@ -159,6 +159,9 @@ func Indent(src []byte, at int) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
+// StartsLine reports whether only the indentation comes before an offset on its line.
+func StartsLine(src []byte, at int) bool { return LineStart(src, at)+len(Indent(src, at)) == at }
+
 func (n *Node) adopt(children ...*Node) *Node {
 	for _, child := range children {
 		if child != nil {

@@ -108,7 +108,7 @@ func TestAmbiguousSlipOffersEachProgramOnce(t *testing.T) {
 	r := Repair("a.js", []byte("const v = first(a + second(b) * c;\nuse(v);\n"), nil)
 	programs := map[string]bool{}
 	for _, option := range r.Options {
-		programs[syntax.Program("a.js", option.Content)] = true
+		programs[lang.JavaScript.Normalize(lang.JavaScript.File("a.js", option.Content))] = true
 	}
 	if r.Sure || len(r.Options) < 2 || len(r.Options) > maxOptions || len(programs) != len(r.Options) {
 		t.Errorf("got %q, sure: %t", r.Options, r.Sure)

@@ -6,8 +6,8 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
-	"strings"
 
+	"mechanic/internal/lang/lex"
 	"mechanic/internal/text/lazy"
 )
 
@@ -80,7 +80,7 @@ func isModernFString(text, quote []byte) (modern bool) {
 		case !inField && (c == '\\' || bytes.HasPrefix(text[i:], []byte("{{"))):
 			i++
 		case c == '{', inField && (c == '(' || c == '['):
-			open = append(open, "})]"[strings.IndexByte("{([", c)])
+			open = append(open, lex.Closer(c))
 		case !inField:
 		case c == '}', c == ')', c == ']':
 			if c != open[len(open)-1] {

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +16,7 @@ import (
 
 	"mechanic/internal/lang"
 	"mechanic/internal/lang/parse"
+	"mechanic/internal/task"
 )
 
 // Checker checks the files of one project, and parses only those that have changed.
@@ -220,7 +220,7 @@ func (c *check) verdict(ctx context.Context, f *file, src []byte, thorough bool)
 		f.err = err
 		return recheck
 	case problem != nil:
-		f.broken = &Broken{f.path, *problem, fmt.Sprintf("%x", sha256.Sum256(src)), f.info.modified}
+		f.broken = &Broken{f.path, *problem, string(task.HashOf(src)), f.info.modified}
 		return recheck
 	}
 	return parses

@@ -149,12 +149,6 @@ func StrictAs(l *lang.Language, path string, src []byte) *Problem {
 	return problem
 }
 
-// Program returns text that is equal for two versions which differ only in layout. src must pass Strict.
-func Program(path string, src []byte) string {
-	l := lang.Of(path)
-	return l.Normalize(l.File(path, src))
-}
-
 // HasConflict reports whether src holds the markers of an unresolved merge.
 func HasConflict(src []byte) bool {
 	return conflictMarker(WithLF(bom.Trim(src))) >= 0

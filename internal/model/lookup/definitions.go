@@ -9,6 +9,7 @@ import (
 	"mechanic/internal/lang"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/text/lazy"
+	"mechanic/internal/text/pathname"
 )
 
 // definitionLines is how much of a definition is shown unasked.
@@ -94,7 +95,7 @@ func (p *Project) define(s *source, w word) []prompt.Excerpt {
 	if w.member {
 		found := p.declarations(append([]string{s.path}, p.importsOf(s)...), w.name, isMember)
 		return few(narrowed(found, func(e prompt.Excerpt) bool {
-			return stemOf(e.Path) == w.owner || path.Base(path.Dir(e.Path)) == w.owner
+			return pathname.Stem(e.Path) == w.owner || path.Base(path.Dir(e.Path)) == w.owner
 		}))
 	}
 	first := s.named(w.name, func(other word) bool { return !other.member })[0]

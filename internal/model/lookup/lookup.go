@@ -5,7 +5,6 @@ package lookup
 
 import (
 	"bytes"
-	"path"
 	"slices"
 
 	"mechanic/internal/lang"
@@ -86,9 +85,4 @@ func narrowed[T any](items []T, fits func(T) bool) []T {
 func Around(file string, line int) prompt.Excerpt {
 	const neighbours = 4
 	return prompt.Excerpt{Path: file, From: max(line-neighbours, 1), To: line + neighbours, Line: line}
-}
-
-func stemOf(file string) string {
-	base := path.Base(file)
-	return base[:len(base)-len(path.Ext(base))]
 }

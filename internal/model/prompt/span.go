@@ -52,10 +52,7 @@ func Lines(path string, src []byte, start, end int) (reply.Span, bool) {
 // Around returns the statements that hold a line, counted from 1, from the smallest
 // outwards. Each is balanced, and has more lines than the one before.
 func Around(path string, src []byte, line int) (spans []reply.Span) {
-	f, start := loose.Parse(path, src), 0
-	for ; line > 1 && start < len(src); line-- {
-		start = loose.LineEnd(src, start)
-	}
+	f, start := loose.Parse(path, src), loose.StartOfLine(src, line)
 	i := f.TokenAt(start)
 	for i < len(f.Tokens) && f.Tokens[i].Kind == lex.Comment {
 		i++
@@ -64,7 +61,7 @@ func Around(path string, src []byte, line int) (spans []reply.Span) {
 		return nil
 	}
 	for n := range f.At(max(f.Tokens[i].Start, start)).Outward() {
-		if n.Parent == nil || n.Parent.Kind != loose.Statements || !startsLine(src, n.Start) || slices.ContainsFunc(slices.Collect(n.Parent.Outward()), isQuoted) {
+		if n.Parent == nil || n.Parent.Kind != loose.Statements || !loose.StartsLine(src, n.Start) || slices.ContainsFunc(slices.Collect(n.Parent.Outward()), isQuoted) {
 			continue
 		}
 		span, fits := Lines(path, src, n.Start, n.End)
@@ -122,10 +119,6 @@ var commentMarks = lazy.Regexp(`(?m)^[ \t]*(/\*+|\*/|\*|//|#|""")?[ \t]*|(\*/|""
 func Widest(spans []reply.Span, lines int) reply.Span {
 	n := sort.Search(len(spans), func(i int) bool { return spans[i].To-spans[i].From > lines })
 	return spans[max(n-1, 0)]
-}
-
-func startsLine(src []byte, at int) bool {
-	return loose.LineStart(src, at)+len(loose.Indent(src, at)) == at
 }
 
 func isQuoted(n *loose.Node) bool { return n.Kind == loose.Quoted }

@@ -246,7 +246,7 @@ func (v *revision) shareLine(a, b diff.Span) bool {
 
 func balance(tokens []token) (opened int) {
 	for _, t := range tokens {
-		opened += map[lex.Kind]int{lex.Open: 1, lex.Close: -1}[t.kind]
+		opened += lex.Token{Kind: t.kind}.Nesting()
 	}
 	return opened
 }

@@ -50,7 +50,7 @@ func (s *source) ownsLines(first, last *loose.Node) bool {
 			return false
 		}
 	}
-	return loose.LineStart(s.Src, first.Start)+len(loose.Indent(s.Src, first.Start)) == first.Start
+	return loose.StartsLine(s.Src, first.Start)
 }
 
 // top returns where an item's lines start, with the comment right above them.

@@ -165,7 +165,7 @@ func (s *source) classify(m *mention) {
 		m.token, m.role = lex.Comment, inText
 	case t.Kind != lex.Word && t.Kind != lex.Number:
 		m.token, m.role = lex.String, inText
-		if inner := strings.Trim(t.In(s.Src), "'\"`"); len(inner) == to-from {
+		if inner := unquote(t.In(s.Src)); len(inner) == to-from {
 			m.role = quoted
 		}
 		switch {

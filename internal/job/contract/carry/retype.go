@@ -131,7 +131,7 @@ func (s *source) typeSwaps(item *loose.Node, from shape.Member, peers []memberIt
 }
 
 func (s *source) isSQL(word mention) bool {
-	return word.token != lex.Word && casingOf(s.text(word)) == allCaps || strings.HasSuffix(s.path, ".sql")
+	return word.token != lex.Word && casingOf(s.text(word)) == allCaps || s.isSQLFile()
 }
 
 // usual is how each language writes the types, for a file that shows no example.

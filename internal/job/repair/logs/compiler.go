@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"mechanic/internal/text/lazy"
 )
 
 // compilerErrors are the one-line errors of the compilers that watchers run. Each pattern's groups are the file, line, column and message.
@@ -11,8 +13,8 @@ var compilerErrors = []struct {
 	language, marker string
 	pattern          func() *regexp.Regexp
 }{
-	{"go", ".go:", pattern(`^(\S+\.go):(\d+):(\d+): (.+)`)},
-	{"node", "error TS", pattern(`^(\S.*?)[(:](\d+)[,:](\d+)(?:\):| -) error (TS\d+: .+)`)},
+	{"go", ".go:", lazy.Regexp(`^(\S+\.go):(\d+):(\d+): (.+)`)},
+	{"node", "error TS", lazy.Regexp(`^(\S.*?)[(:](\d+)[,:](\d+)(?:\):| -) error (TS\d+: .+)`)},
 }
 
 // parseCompilerErrors takes adjacent errors as one failure, at the first: the rest often follow from it.
@@ -50,7 +52,7 @@ func frameAt(file, line, column string) Frame {
 }
 
 // A bundler's frames are all its own, and its message names the source: as Vite, Rolldown and esbuild write it.
-var bundlerPlace = pattern(`^\s*(?:File: |╭─\[ ?)(.+?)(?::(\d+):(\d+))?(?: ?\])?$|^(\S.*):(\d+):(\d+): ERROR: `)
+var bundlerPlace = lazy.Regexp(`^\s*(?:File: |╭─\[ ?)(.+?)(?::(\d+):(\d+))?(?: ?\])?$|^(\S.*):(\d+):(\d+): ERROR: `)
 
 func bundlerSites(messages []string) (sites []Frame) {
 	for _, message := range messages {
@@ -61,7 +63,7 @@ func bundlerSites(messages []string) (sites []Frame) {
 	return sites
 }
 
-var nextPlace = pattern(`^ ?⨯ (\./.+?)(?::(\d+):(\d+))?$`)
+var nextPlace = lazy.Regexp(`^ ?⨯ (\./.+?)(?::(\d+):(\d+))?$`)
 
 // parseNextBuildError reads Next's build error: a place on one line, and the message on the next.
 func parseNextBuildError(lines []line, _, i int) (trace, bool) {

@@ -8,9 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"mechanic/internal/text/clip"
-
 	"github.com/cespare/xxhash/v2"
+
+	"mechanic/internal/text/clip"
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/outage"
 )
 
@@ -95,9 +96,9 @@ func plainName(function string) string {
 
 var (
 	// In these messages the quoted text is the code's own name for something, not data.
-	namesCode = pattern(`\((?:reading|setting) '|not defined|not a function|attribute|[Mm]odule|package|export|import name`)
-	data      = pattern(`"(?s:.*)"|'[^']*'|\S*[/@]\S*|\b` + calendarWord + `\b|[\w-]*\d[\w.:-]*`)
-	numbers   = pattern(`\b\d[\w.:-]*`)
+	namesCode = lazy.Regexp(`\((?:reading|setting) '|not defined|not a function|attribute|[Mm]odule|package|export|import name`)
+	data      = lazy.Regexp(`"(?s:.*)"|'[^']*'|\S*[/@]\S*|\b` + calendarWord + `\b|[\w-]*\d[\w.:-]*`)
+	numbers   = lazy.Regexp(`\b\d[\w.:-]*`)
 )
 
 // withoutValues is a message without the values that differ from one occurrence to the next.

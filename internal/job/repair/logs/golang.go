@@ -3,12 +3,14 @@ package logs
 import (
 	"cmp"
 	"strings"
+
+	"mechanic/internal/text/lazy"
 )
 
 var (
-	goPanic        = pattern(`(?:^panic|^fatal error|http2?: panic serving \S+): (.+)`)
-	goRuntimeError = pattern(`runtime error: [^"\\]+`)
-	goGoroutine    = pattern(`^goroutine \d+ .*\[.+\]:$`)
+	goPanic        = lazy.Regexp(`(?:^panic|^fatal error|http2?: panic serving \S+): (.+)`)
+	goRuntimeError = lazy.Regexp(`runtime error: [^"\\]+`)
+	goGoroutine    = lazy.Regexp(`^goroutine \d+ .*\[.+\]:$`)
 )
 
 // parseGo reads a panic, as far as the end of the goroutine that raised it.

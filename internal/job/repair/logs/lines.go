@@ -2,12 +2,10 @@ package logs
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"mechanic/internal/text/clip"
-	"mechanic/internal/text/lazy"
 )
 
 const longestLine = 2000
@@ -19,10 +17,6 @@ type line struct {
 	label      string // Names its writer, in a log that several share.
 	start, end int64  // The bytes of the log that hold it.
 	partial    bool   // Its newline has yet to be written.
-}
-
-func pattern(expr string) func() *regexp.Regexp {
-	return lazy.Regexp(expr)
 }
 
 // splitLines takes text that begins at offset in its log.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 	"mechanic/internal/text/words"
 )
@@ -78,7 +79,7 @@ func (p *project) find(name string) string {
 }
 
 // What bundlers and dev servers put before a source's path: "webpack-internal:///(rsc)/./", "turbopack:///[project]/", "http://localhost:5173/".
-var sourceURL = pattern(`^(?:(?:webpack|rspack)[\w-]*://.*?/\./|(?:turbopack:/+)?\[project\]/|https?://(?:localhost|127\.0\.0\.1)(?::\d+)?/(?:@fs)?)([^?]+)`)
+var sourceURL = lazy.Regexp(`^(?:(?:webpack|rspack)[\w-]*://.*?/\./|(?:turbopack:/+)?\[project\]/|https?://(?:localhost|127\.0\.0\.1)(?::\d+)?/(?:@fs)?)([^?]+)`)
 
 // plainPath turns a URL in a trace into a path.
 func plainPath(name string) string {
@@ -91,7 +92,7 @@ func plainPath(name string) string {
 	return name
 }
 
-var dependencyName = pattern(`.*/(?:node_modules|site-packages|dist-packages)/((?:@[^/]+/)?[^/]+)|/pkg/mod/([^@]+)@`)
+var dependencyName = lazy.Regexp(`.*/(?:node_modules|site-packages|dist-packages)/((?:@[^/]+/)?[^/]+)|/pkg/mod/([^@]+)@`)
 
 func outermostDependency(frames []Frame) string {
 	for _, f := range slices.Backward(frames) {

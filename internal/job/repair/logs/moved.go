@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/pathname"
 )
 
@@ -19,9 +20,9 @@ var (
 	manifests    = []string{"package.json", "go.mod", "pyproject.toml", "requirements.txt", "Dockerfile"}
 	buildFolders = []string{"dist", "build", "out", ".next", ".output"}
 	// A runtime's own files have names that any project may have too, such as server.go.
-	runtimeFile = pattern(`/lib(?:64)?/python\d|/pkg/mod/|/(?:local/go|lib/go[^/]*|libexec|go/[\d.]+/\w+)/src/|@v\d|^[\w-]+:|^<`)
+	runtimeFile = lazy.Regexp(`/lib(?:64)?/python\d|/pkg/mod/|/(?:local/go|lib/go[^/]*|libexec|go/[\d.]+/\w+)/src/|@v\d|^[\w-]+:|^<`)
 	// Names that a trace gives to a function which has none in the source.
-	unnamed = pattern(`^(?:|eval|default|exports|func\d+|\d+|.*\W.*)$`)
+	unnamed = lazy.Regexp(`^(?:|eval|default|exports|func\d+|\d+|.*\W.*)$`)
 )
 
 // guess is a frame whose file is not where it says, and the label of the program that logged it.
@@ -76,7 +77,7 @@ func labelNames(label, folder string) bool {
 	return strings.Contains(words(label), words(folder))
 }
 
-var nonWord = pattern(`[\W_]+`)
+var nonWord = lazy.Regexp(`[\W_]+`)
 
 // fits reports whether a file has the frame's line and mentions its function.
 func fits(path string, f Frame) bool {

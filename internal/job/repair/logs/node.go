@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/outage"
 )
 
 const longestMessage = 40 // lines
 
 var (
-	nodeError = pattern(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)|(?:Internal server|Pre-transform) error:`)
+	nodeError = lazy.Regexp(`[\w$]*(?:Error|Exception|Rejection)\b(?: \[\w+\])?(?::|$)|(?:Internal server|Pre-transform) error:`)
 	// An error may be called anything, as AWS's NoSuchKey is. Just above the frames, such a name is taken for one.
-	nodeOwnName = pattern(`^[A-Z][a-z]+[A-Z]\w*(?: \[\w+\])?: `)
-	nodeNotice  = pattern(`^Trace\b|Warning: `)
+	nodeOwnName = lazy.Regexp(`^[A-Z][a-z]+[A-Z]\w*(?: \[\w+\])?: `)
+	nodeNotice  = lazy.Regexp(`^Trace\b|Warning: `)
 	// An ES module that fails to load has no frame of its own.
-	nodeFailedModule = pattern(`(?:imported from (/.+)|^SyntaxError: (/.+\.json): .*)$`)
+	nodeFailedModule = lazy.Regexp(`(?:imported from (/.+)|^SyntaxError: (/.+\.json): .*)$`)
 )
 
 // parseNode starts from the first frame, since an error's message can be any text at all.

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/lazy"
 )
 
 // labels are what runners put before each line of a program's output. A pattern
@@ -16,17 +17,17 @@ var labels = []struct {
 	ending  endings
 	pattern func() *regexp.Regexp
 }{
-	{endsBar, pattern(`^\d+\|[^|]{1,40}\|(?: |$)`)},                       // PM2: "0|api  | "
-	{endsBar, pattern(`^[A-Za-z][\w.-]* +\|(?: |$)`)},                     // Compose, foreman: "api-1  | "
-	{endsBracket | endsColon, pattern(`^\[[\w@./:#-]+ *\]:?(?: |$)`)},     // concurrently, kubectl, a level: "[api] "
-	{endsColon, pattern(`^[a-z]+\[[\w.-]+\]:(?: |$)`)},                    // Heroku: "app[web.1]: "
-	{endsColon, pattern(`^[a-z@][\w./-]*(?::[a-z][a-z\d_-]*)+:(?: |$)`)},  // turbo: "@shop/api:dev: "
-	{endsColon, pattern(`^(?:\.|[\w.-]+/[\w./-]+) [a-z][\w:-]*:(?: |$)`)}, // pnpm: "apps/api dev: "
-	{endsTag, pattern(`^std(?:out|err) [FP](?: |$)`)},                     // containerd, podman: "stderr F "
+	{endsBar, lazy.Regexp(`^\d+\|[^|]{1,40}\|(?: |$)`)},                       // PM2: "0|api  | "
+	{endsBar, lazy.Regexp(`^[A-Za-z][\w.-]* +\|(?: |$)`)},                     // Compose, foreman: "api-1  | "
+	{endsBracket | endsColon, lazy.Regexp(`^\[[\w@./:#-]+ *\]:?(?: |$)`)},     // concurrently, kubectl, a level: "[api] "
+	{endsColon, lazy.Regexp(`^[a-z]+\[[\w.-]+\]:(?: |$)`)},                    // Heroku: "app[web.1]: "
+	{endsColon, lazy.Regexp(`^[a-z@][\w./-]*(?::[a-z][a-z\d_-]*)+:(?: |$)`)},  // turbo: "@shop/api:dev: "
+	{endsColon, lazy.Regexp(`^(?:\.|[\w.-]+/[\w./-]+) [a-z][\w:-]*:(?: |$)`)}, // pnpm: "apps/api dev: "
+	{endsTag, lazy.Regexp(`^std(?:out|err) [FP](?: |$)`)},                     // containerd, podman: "stderr F "
 }
 
 // Syslog's and journald's "host app[12]: ", which follows the time.
-var senderPrefix = pattern(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |$)`)
+var senderPrefix = lazy.Regexp(`^[\w.-]+ (?:[\w./-]+\[\d+\]|[a-z][a-z\d./_-]*):(?: |$)`)
 
 // stripPrefixes returns a line without its colours, timestamps and labels, and the outermost of the last two.
 func stripPrefixes(raw string, stamps *stampReader) (text, stamp, label string) {

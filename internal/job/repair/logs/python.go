@@ -4,16 +4,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mechanic/internal/text/lazy"
 )
 
 const pythonHeading = "Traceback (most recent call last):"
 
 var (
-	pythonFrame     = pattern(`^\s*File "(.+)", line (\d+)(?:, in (.+))?$`)
-	pythonException = pattern(`^[A-Za-z_][\w.<>]*(?::|$)`)
+	pythonFrame     = lazy.Regexp(`^\s*File "(.+)", line (\d+)(?:, in (.+))?$`)
+	pythonException = lazy.Regexp(`^[A-Za-z_][\w.<>]*(?::|$)`)
 	// PM2 stops an app with SIGINT, so every restart leaves one of these.
-	pythonStop = pattern(`^(?:KeyboardInterrupt|SystemExit|[\w.]*CancelledError)\b`)
-	pythonBug  = pattern(`^(?:Name|UnboundLocal|Attribute|Type|Key|Index)Error\b`)
+	pythonStop = lazy.Regexp(`^(?:KeyboardInterrupt|SystemExit|[\w.]*CancelledError)\b`)
+	pythonBug  = lazy.Regexp(`^(?:Name|UnboundLocal|Attribute|Type|Key|Index)Error\b`)
 )
 
 // parsePython reads a chain of tracebacks. The last is the failure; the others add frames and causes.

@@ -5,10 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/words"
 )
 
-var quotedString = pattern(`"(?:[^"\\]|\\.)*"`)
+var quotedString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 
 // quotedTrace finds a trace that a logger has escaped into one string, whatever it calls the field: in JSON,
 // in logfmt, or after a message. It returns the text before the string, and the trace.
@@ -31,7 +32,7 @@ func quotedTrace(text string) (before, trace string, ok bool) {
 	return "", "", false
 }
 
-var inspectedLine = pattern(`^(\s+)(?:(?:\w+: )?['"` + "`" + `](.*)\\n['"` + "`" + `] \+|'(\s+at .*)',?)$`)
+var inspectedLine = lazy.Regexp(`^(\s+)(?:(?:\w+: )?['"` + "`" + `](.*)\\n['"` + "`" + `] \+|'(\s+at .*)',?)$`)
 
 // unquoteInspected reads one line of a stack that Node's util.inspect has printed as a sum of strings.
 func unquoteInspected(text string) string {

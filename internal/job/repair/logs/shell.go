@@ -5,15 +5,16 @@ import (
 	"strconv"
 	"strings"
 
+	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/outage"
 	"mechanic/internal/text/words"
 )
 
 // As bash, dash and zsh write it.
-var shellError = pattern(`^([^:]+):(?:(?: eval:| command substitution:)? line | |)(\d+): (.+)`)
+var shellError = lazy.Regexp(`^([^:]+):(?:(?: eval:| command substitution:)? line | |)(\d+): (.+)`)
 
 // A script that is not in the project is known only by this.
-var shellScript = pattern(`^[^:]+sh: line \d`)
+var shellScript = lazy.Regexp(`^[^:]+sh: line \d`)
 
 var zshErrors = []string{"not found", "no such", "no matches", "parse error", "permission denied", ": bad ", "not set"}
 
@@ -56,9 +57,9 @@ func parseLoneLine(lines []line, _, i int) (trace, bool) {
 }
 
 var (
-	missingNode = pattern(`(?:^|[ '‘])(?:node|npm|npx)['’]?: (?:command not found|not found|No such file)|` +
+	missingNode = lazy.Regexp(`(?:^|[ '‘])(?:node|npm|npx)['’]?: (?:command not found|not found|No such file)|` +
 		`command not found: (?:node|npm|npx)$|spawn(?:Sync)? (?:node|npm|npx) ENOENT|No such file or directory: '(?:node|npm|npx)'`)
-	bash4 = pattern(`(?:declare|local|typeset): -[Aglnu]: invalid option|wait: -n: invalid option|(?:mapfile|readarray|coproc): command not found|` +
+	bash4 = lazy.Regexp(`(?:declare|local|typeset): -[Aglnu]: invalid option|wait: -n: invalid option|(?:mapfile|readarray|coproc): command not found|` +
 		`(?:globstar|lastpipe|inherit_errexit): invalid shell option|(?:,|\^|@[A-Za-z])\}.*: bad substitution|bad array subscript|` +
 		`conditional binary operator expected|(?s:unexpected token.*(?:&>>|\|&|;;?&))`)
 )

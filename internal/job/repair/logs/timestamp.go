@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mechanic/internal/text/lazy"
 )
 
 const (
@@ -16,8 +18,8 @@ const (
 
 var (
 	// PM2's format is the user's to choose, so any run of numbers and calendar words may be a stamp.
-	stampPrefix = pattern(`^\[?(` + stampWord + `(?: {1,2}` + stampWord + `)*)\]?:?(?: |$)`)
-	stampCore   = pattern(`\d:\d\d|\d\d[-/.]\d\d[-/.]\d\d|\d{10}`)
+	stampPrefix = lazy.Regexp(`^\[?(` + stampWord + `(?: {1,2}` + stampWord + `)*)\]?:?(?: |$)`)
+	stampCore   = lazy.Regexp(`\d:\d\d|\d\d[-/.]\d\d[-/.]\d\d|\d{10}`)
 )
 
 // stampReader finds the timestamps that start lines. The patterns are slow and treat all digits

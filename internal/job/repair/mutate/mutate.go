@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mechanic/internal/lang/lex"
+	"mechanic/internal/lang/loose"
 )
 
 // Mutant is one correction.
@@ -62,11 +63,7 @@ type code struct {
 // Of returns the mutants of some lines, counted from 1, the likeliest first.
 func Of(src []byte, dialect lex.Dialect, from, to int) []Mutant {
 	c := &code{Tokens: lex.Split(src, dialect), dialect: dialect}
-	starts := []int{0}
-	for line := range strings.Lines(string(src)) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
-	c.from, c.to = c.Index(starts[min(from, len(starts))-1]), c.Index(starts[min(to, len(starts)-1)])
+	c.from, c.to = c.Index(loose.StartOfLine(src, from)), c.Index(loose.StartOfLine(src, to+1))
 	for i := c.from; i < c.to; i++ {
 		c.confuse(i)
 		c.offByOne(i)
@@ -75,7 +72,7 @@ func Of(src []byte, dialect lex.Dialect, from, to int) []Mutant {
 	}
 	c.swapVariables()
 	for i, m := range c.mutants {
-		c.mutants[i].Line, _ = slices.BinarySearch(starts, m.Start+1)
+		c.mutants[i].Line = loose.LineAt(src, m.Start)
 	}
 	slices.SortStableFunc(c.mutants, func(a, b Mutant) int { return cmp.Compare(b.Weight, a.Weight) })
 	return c.mutants

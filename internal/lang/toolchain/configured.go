@@ -28,13 +28,14 @@ func (p Project) ToolsFor(check Check, configured string) []Tool {
 	if strings.TrimSpace(configured) == "" {
 		return found
 	}
+	script := cmp.Or(p.Configured(configured).Script, configured)
 	var called []Tool
-	for call := range strings.SplitSeq(cmp.Or(p.Configured(configured).Script, configured), "&&") {
+	for call := range strings.SplitSeq(script, "&&") {
 		tools := calledBy(strings.Join(strings.Fields(call), " "), found)
 		if tools == nil {
 			return []Tool{{
 				Name: configured, Check: check, Dir: ".", Scope: Whole, Protocol: "command", Args: []string{"/bin/sh", "-c", strings.ReplaceAll(configured, "ruff check", "ruff check --no-fix")},
-				Missing: whyUnfit(check, cmp.Or(p.Configured(configured).Script, configured)),
+				Missing: whyUnfit(check, script),
 			}}
 		}
 		called = append(called, tools...)

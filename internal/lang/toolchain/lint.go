@@ -14,11 +14,8 @@ import (
 
 // foldersWith lists the folders of the files that pass a test. Fixtures are not the project's own settings.
 func (p Project) foldersWith(is func(name string) bool) (dirs []string) {
-	isFixture := func(part string) bool {
-		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "node_modules", "vendor"}, part)
-	}
 	for _, name := range p.Files {
-		if is(name) && !slices.ContainsFunc(strings.Split(name, "/"), isFixture) {
+		if is(name) && !inFolder(name, "testdata fixtures __fixtures__ node_modules vendor") {
 			dirs = append(dirs, path.Dir(name))
 		}
 	}
@@ -63,4 +60,14 @@ func (p Project) program(dir, name string, bins ...string) string {
 }
 
 // named reports whether a file's own name matches one of some patterns.
-func named(name string, patterns ...string) bool { return Tool{Settings: patterns}.ReadsSettings(name) }
+func named(name string, patterns ...string) bool { return matchesAny(patterns, path.Base(name)) }
+
+// among reports whether a word matches one of some patterns, which have spaces between.
+func among(patterns, word string) bool { return matchesAny(strings.Fields(patterns), word) }
+
+func matchesAny(patterns []string, word string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, word) // the patterns are valid
+		return matches
+	})
+}

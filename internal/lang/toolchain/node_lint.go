@@ -60,8 +60,7 @@ func eslintTools(p Project) (tools []Tool) {
 
 // nativeLinters finds a linter that is one program, and reads the settings in subfolders by itself.
 func nativeLinters(p Project, name, dependency string, extensions []string, configs ...string) (tools []Tool) {
-	isConfig := func(file string) bool { return named(file, configs...) }
-	for _, dir := range outermost(slices.Concat(p.foldersWith(isConfig), dependents(p, dependency))) {
+	for _, dir := range outermost(slices.Concat(p.foldersHolding(configs...), dependents(p, dependency))) {
 		program := p.program(dir, name, "node_modules/.bin")
 		t := Tool{
 			Name: name, Check: Lint, Dir: dir, Extensions: extensions, Scope: Importers, Protocol: name, Args: []string{program},

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mechanic/internal/lang"
 	"mechanic/internal/shell"
 	"mechanic/internal/text/pathname"
 )
@@ -55,7 +54,7 @@ func (py pythonProject) plan() Plan {
 	if uses("ruff", ruffFolders(py.Project)) {
 		tools, plan.Checks[Lint] = append(tools, "ruff"), []Command{{Dir: py.dir, Line: "ruff check --no-fix .", Guessed: true}}
 	}
-	tests := py.testsIn(py.dir, func(l *lang.Language) bool { return l == lang.Of("a.py") })
+	tests := py.pythonTestsIn(py.dir)
 	if len(tests) > 0 && py.usesPytest(py.dir, tests) {
 		tools = append(tools, "pytest")
 		if py.measuresCoverage() {

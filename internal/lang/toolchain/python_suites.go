@@ -28,7 +28,7 @@ var (
 
 func pythonSuites(p Project) (suites []Suite) {
 	for _, dir := range pythonRoots(p) {
-		tests := p.testsIn(dir, func(l *lang.Language) bool { return l == lang.Of("a.py") })
+		tests := p.pythonTestsIn(dir)
 		switch {
 		case len(tests) == 0:
 		case p.usesPytest(dir, tests):
@@ -38,6 +38,10 @@ func pythonSuites(p Project) (suites []Suite) {
 		}
 	}
 	return suites
+}
+
+func (p Project) pythonTestsIn(dir string) []string {
+	return p.testsIn(dir, func(l *lang.Language) bool { return l == lang.Of("a.py") })
 }
 
 func (p Project) usesPytest(dir string, tests []string) bool {

@@ -22,14 +22,6 @@ const (
 
 var assignment = lazy.Regexp(`^[A-Za-z_]\w*=`)
 
-// among reports whether a word matches one of some patterns, which have spaces between.
-func among(patterns, word string) bool {
-	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
-		matches, _ := path.Match(pattern, word) // the patterns are valid
-		return matches
-	})
-}
-
 // callFinder finds the calls of some runners in the command lines of one folder.
 type callFinder struct {
 	dir     string

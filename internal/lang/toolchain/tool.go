@@ -49,12 +49,7 @@ func (t Tool) Covers(name string) bool {
 }
 
 // ReadsSettings reports whether a change to a file calls for a restart.
-func (t Tool) ReadsSettings(name string) bool {
-	return slices.ContainsFunc(t.Settings, func(pattern string) bool {
-		matches, _ := path.Match(pattern, path.Base(name))
-		return matches
-	})
-}
+func (t Tool) ReadsSettings(name string) bool { return named(name, t.Settings...) }
 
 // Tools lists the project's tools for a kind of check. It needs Root and Files, and runs nothing of the project's.
 func (p Project) Tools(check Check) (all []Tool) {

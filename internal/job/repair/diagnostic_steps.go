@@ -14,7 +14,6 @@ import (
 	"mechanic/internal/lang/diagnostic"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/tree"
 	"mechanic/internal/tree/live"
 )
 
@@ -24,12 +23,8 @@ func (j *Diagnostics) Next(ctx context.Context, t task.Task) (engine.Step, error
 	if err != nil {
 		return nil, err
 	}
-	if j.fingerprint(t.Files, data) != t.Fingerprint {
-		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, nil
-	}
-	limits, err := j.limits(t)
-	if later := limits.later(t); later != nil || err != nil {
-		return later, err
+	if instead, _, err := j.notNow(t, t.File, j.fingerprint(t.Files, data)); instead != nil || err != nil {
+		return instead, err
 	}
 	changes := j.lastPass.changes(ctx)
 	step := j.edit(t)

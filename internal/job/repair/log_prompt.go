@@ -181,13 +181,11 @@ func (j *Logs) brief(ctx context.Context, f logs.Failure, editable []string) pro
 // uncommitted returns what has changed in some files since the last commit, unless it is too much to point to a cause.
 func (j *Logs) uncommitted(ctx context.Context, files []prompt.File) string {
 	const small = 2000 // bytes
-	// Whole files are masked, since a hunk alone may not show that a value is a secret.
-	mask := func(content []byte) []byte { return []byte(j.Masker.Mask(string(content))) }
 	var changes []diff.File
 	for _, f := range files {
 		committed, err := git.Open(j.Config.Root).CheckedOut(ctx, "HEAD", f.Path)
 		if now := j.read(f.Path); err == nil && !diff.Same(committed, now) {
-			changes = append(changes, diff.File{Path: f.Path, Before: mask(committed), After: mask(now)})
+			changes = append(changes, masked(j.Masker, diff.File{Path: f.Path, Before: committed, After: now}))
 		}
 	}
 	if unified := diff.Unified(changes); len(unified) <= small {

@@ -25,7 +25,7 @@ func (j *Logs) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	case r.Undo != 0:
 		return undoStep(t, r.Undo), nil
 	}
-	instead, limits, err := j.notNow(t, j.read(t.File))
+	instead, limits, err := j.notNow(t, t.File, string(task.HashOf(j.read(t.File))))
 	if instead != nil || err != nil {
 		return instead, err
 	}

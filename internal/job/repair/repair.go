@@ -1,5 +1,5 @@
-// Package repair fixes files that do not parse, and failures in logs. The two jobs share their limits, so that
-// an unattended mechanic changes little at a time and does not keep editing one file.
+// Package repair fixes syntax, type and lint errors, failing tests, and failures in logs. Its jobs share their
+// limits, so that an unattended mechanic changes little at a time and does not keep editing one file.
 package repair
 
 import (
@@ -18,6 +18,7 @@ import (
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
 	"mechanic/internal/text/pathname"
+	"mechanic/internal/text/secret"
 	"mechanic/internal/tree"
 )
 
@@ -48,11 +49,11 @@ func (p Project) finding(f task.Finding, modified time.Time) task.Finding {
 	return f
 }
 
-// notNow returns the step that withdraws a task whose file has changed, or postpones one that
-// the limits hold back. If it is nil, the repair may go ahead.
-func (p Project) notNow(t task.Task, content []byte) (engine.Step, limits, error) {
-	if string(task.HashOf(content)) != t.Fingerprint {
-		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.File}).Error()}, limits{}, nil
+// notNow returns the step that withdraws a task whose fingerprint has changed, or postpones one that the limits
+// hold back. If it is nil, the repair may go ahead. file is the one to name as changed.
+func (p Project) notNow(t task.Task, file, fingerprint string) (engine.Step, limits, error) {
+	if fingerprint != t.Fingerprint {
+		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: file}).Error()}, limits{}, nil
 	}
 	l, err := p.limits(t)
 	return l.later(t), l, err
@@ -88,4 +89,9 @@ func (p Project) modified(path string) time.Time {
 		return time.Time{}
 	}
 	return info.ModTime()
+}
+
+// masked masks both whole versions of a file, since a hunk alone may not show that a value is a secret.
+func masked(m *secret.Masker, f diff.File) diff.File {
+	return diff.File{Path: f.Path, Before: []byte(m.Mask(string(f.Before))), After: []byte(m.Mask(string(f.After)))}
 }

@@ -156,7 +156,7 @@ func (j *Syntax) Next(ctx context.Context, t task.Task) (engine.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if instead, _, err := j.notNow(t, content); instead != nil || err != nil {
+	if instead, _, err := j.notNow(t, t.File, string(task.HashOf(content))); instead != nil || err != nil {
 		return instead, err
 	}
 

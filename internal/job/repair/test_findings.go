@@ -168,10 +168,8 @@ func (j *Tests) describe(p *testProblem, changes []diff.File, state suite.State,
 	if c := p.culprit; c != nil && j.Guard.Forbids(c.Path, []string{c.Path}) == nil {
 		p.data.Culprit = c.Path
 		p.data.Erased, p.data.Wrote = changedLines(*c)
-		// Whole files are masked, since a hunk alone may not show that a value is a secret.
-		shown := diff.File{Path: c.Path, Before: []byte(j.Masker.Mask(string(c.Before))), After: []byte(j.Masker.Mask(string(c.After)))}
 		detail += fmt.Sprintf("\nIt passes without this change, at %s:%d:\n", c.Path, c.Hunks()[0].Line())
-		detail += fence.Code("diff", clip.Chars(diff.Unified([]diff.File{shown}), 3000))
+		detail += fence.Code("diff", clip.Chars(diff.Unified([]diff.File{masked(j.Masker, *c)}), 3000))
 		message += fmt.Sprintf("; broken by the change at %s:%d", c.Path, c.Hunks()[0].Line())
 	}
 	p.data.Places = j.withinRoom(places)

@@ -17,7 +17,6 @@ import (
 	"mechanic/internal/shell"
 	"mechanic/internal/task"
 	"mechanic/internal/text/diff"
-	"mechanic/internal/tree"
 	"mechanic/internal/tree/live"
 )
 
@@ -27,12 +26,8 @@ func (j *Tests) Next(_ context.Context, t task.Task) (engine.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !j.isCurrent(t.Finding, data) {
-		return engine.End{State: task.Stale, Reason: (&tree.StaleError{Path: t.Files[0]}).Error()}, nil
-	}
-	limits, err := j.limits(t)
-	if later := limits.later(t); later != nil || err != nil {
-		return later, err
+	if instead, _, err := j.notNow(t, t.Files[0], j.fingerprint(data)); instead != nil || err != nil {
+		return instead, err
 	}
 	editable := data.sources()
 	// A test may be out of date only if something has changed. A person may know better.

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"mechanic/internal/text/bom"
+	"mechanic/internal/text/lazy"
 )
 
 // Project is a tree of files, on disk or in a commit. Paths are relative to it.
@@ -130,19 +131,30 @@ func (p Project) Command(check, dir string) string {
 func (m Manifest) Expand(line string) string { return m.expand(line, nil) }
 
 func (m Manifest) expand(line string, within []string) string {
-	words := slices.DeleteFunc(strings.Fields(line), func(word string) bool {
-		return slices.Contains([]string{"run", "run-script", "--silent", "-s"}, word)
-	})
-	if len(words) != 2 || !slices.Contains(managers, words[0]) || m.Scripts[words[1]] == "" || slices.Contains(within, words[1]) {
+	called, args := ScriptCalledBy(strings.Fields(line))
+	if m.Scripts[called] == "" || len(args) > 0 || slices.Contains(within, called) {
 		return ""
 	}
 	var steps []string
-	for _, name := range []string{"pre" + words[1], words[1], "post" + words[1]} {
-		if inner := m.expand(m.Scripts[name], append(within, words[1])); inner != "" {
+	for _, name := range []string{"pre" + called, called, "post" + called} {
+		if inner := m.expand(m.Scripts[name], append(within, called)); inner != "" {
 			steps = append(steps, inner)
 		} else if m.Scripts[name] != "" {
 			steps = append(steps, m.Scripts[name])
 		}
 	}
 	return strings.Join(steps, " && ")
+}
+
+var otherPackages = lazy.Regexp(`^(-ws?|-r|--recursive|--(workspace|filter|prefix).*)$`)
+
+// ScriptCalledBy reads "npm run unit -- --flag". The name is "" for any other command, and for a script of another package.
+func ScriptCalledBy(words []string) (name string, args []string) {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return slices.Contains([]string{"run", "run-script", "--silent", "-s", "--"}, word)
+	})
+	if len(words) < 2 || !slices.Contains(managers, words[0]) || slices.ContainsFunc(words, otherPackages().MatchString) {
+		return "", nil
+	}
+	return words[1], words[2:]
 }

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"mechanic/internal/lang/npm"
 	"mechanic/internal/text/lazy"
 )
 
@@ -51,7 +52,7 @@ func (f callFinder) inLine(line string, within []string) (suites []Suite, others
 }
 
 func (f callFinder) inStep(words, within []string) []Suite {
-	if name, args := scriptCalledBy(words); f.scripts[name] != "" && !slices.Contains(within, name) {
+	if name, args := npm.ScriptCalledBy(words); f.scripts[name] != "" && !slices.Contains(within, name) {
 		suites, _ := f.inLine(f.scripts[name]+" "+strings.Join(args, " "), append(within, name))
 		return suites
 	}
@@ -61,17 +62,6 @@ func (f callFinder) inStep(words, within []string) []Suite {
 		}
 	}
 	return nil
-}
-
-// scriptCalledBy reads "npm run unit -- --flag".
-func scriptCalledBy(words []string) (name string, args []string) {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return among("run run-script --silent -s --", word) })
-	if len(words) < 2 || !among("npm pnpm yarn bun", words[0]) || slices.ContainsFunc(words, func(word string) bool {
-		return among("--workspace* -ws -w -r --recursive --filter* --prefix*", word)
-	}) {
-		return "", nil
-	}
-	return words[1], words[2:]
 }
 
 // stepsOf splits a line into the words of its commands, as they are written. It returns none if the line is more than a list of them.

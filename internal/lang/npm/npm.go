@@ -54,6 +54,8 @@ type Manifest struct {
 // Manifest returns what can be read of a folder's package.json.
 func (p Project) Manifest(dir string) (m Manifest) {
 	_ = json.Unmarshal(p.text(path.Join(dir, "package.json")), &m) // the package manager will say what is wrong with it
+	// JSON has no comments, so people write one as a script with no name.
+	delete(m.Scripts, "")
 	spellOutPatterns(m.Scripts)
 	return m
 }

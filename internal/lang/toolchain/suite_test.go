@@ -46,7 +46,7 @@ func TestATestScriptGivesItsRunnersCall(t *testing.T) {
 		"npm test":                                                         "npm run test",
 		"echo no test specified":                                           "",
 	} {
-		manifest := `{"scripts": {"lint": "eslint .", "unit": "jest --config 'a b.js'", "test": "` + script + `"}}`
+		manifest := `{"scripts": {"": "a comment", "lint": "eslint .", "unit": "jest --config 'a b.js'", "test": "` + script + `"}}`
 		if got := suitesOf(t, "", map[string]string{"package.json": manifest}); got != want {
 			t.Errorf("%s gave %q, want %q", script, got, want)
 		}

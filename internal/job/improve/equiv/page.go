@@ -67,6 +67,11 @@ func (j *job) choosePage(c Case, before, after *subject) (plain bool, err error)
 		maps.Copy(old, s.uses)
 		j.readFile(s.compiled, set{})
 	}
+	for _, name := range browserGlobals {
+		if c.needsPage { // A page has only the globals that are listed, and an import may use any.
+			old[name] = true
+		}
+	}
 	maps.DeleteFunc(changed, func(name string, _ bool) bool { return old[name] })
 	j.Page = &page{Tools: dir, File: c.Path, Globals: old, Added: changed}
 	return false, nil

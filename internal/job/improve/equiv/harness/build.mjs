@@ -100,6 +100,8 @@ export function constant(key, type) {
  */
 export function record(path, args) {
   const call = `calls ${path}(${args})`;
+  // A page loads the file for each input. A failure there would leave no function to run.
+  if (trial.loading) return void trial.log(call);
   // React may render as often as it likes, so a call that a memo saves is no difference.
   const repeats = isRendering() && trial.rendered.has(call);
   trial.spend(repeats ? 1 : CALL);

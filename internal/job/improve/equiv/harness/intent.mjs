@@ -59,6 +59,16 @@ export class Intent {
     if (!this.example || (clear && (!this.example.clear || this.handled < 100))) this.example = { input, reason, clear };
   }
 
+  /** The calls that only the new file makes as it loads. They may have moved there from the function. @param {Trial} before @param {Trial} after */
+  hoisted(before, after) {
+    return this.pass === "efficiency" ? without(after.events, before.events).filter((event) => event.startsWith("calls ")) : [];
+  }
+
+  /** One of those that the function makes no less often, if there is one. @param {string[]} hoisted */
+  unsaved(hoisted) {
+    return hoisted.find((call) => !this.saved.has(callee(call)));
+  }
+
   unexplained() {
     return [...this.owed].filter(([name]) => (name ? !this.saved.has(name) : this.handled === 0)).map(([, input]) => input);
   }
@@ -108,7 +118,8 @@ function summarise({ events, endings }) {
     if (settles(event)) overlap += started;
   }
   return {
-    calls: events.filter(isCall),
+    // One object may now do the work of several.
+    calls: events.filter(isCall).map((call) => call.replace(/^([^(]*?)#\d+/, "$1")),
     rest: events.filter((event) => !isCall(event) && !settles(event) && !/^leaves [^‹].*\)(#\d+)? as /.test(event)),
     // Work that is still going on when a call ends is work that nobody waited for.
     pending: endings.map((at) => events.slice(at).filter(settles).length),
@@ -117,7 +128,7 @@ function summarise({ events, endings }) {
 }
 
 /** @param {string[]} all @param {string[]} some */
-function without(all, some) {
+export function without(all, some) {
   const left = [...some];
   return all.filter((call) => !left.includes(call) || !left.splice(left.indexOf(call), 1));
 }

@@ -1,6 +1,7 @@
 import { construct } from "./browser.mjs";
 import { build, callBack } from "./build.mjs";
 import { isElement } from "./dom.mjs";
+import { without } from "./intent.mjs";
 import { fireListeners } from "./listeners.mjs";
 import { page } from "./page.mjs";
 import { render } from "./screen.mjs";
@@ -34,6 +35,7 @@ export async function run(world, other, input, limits) {
 async function reload(world, trial) {
   world.start();
   await trial.settle();
+  trial.events = without(trial.events, world.hoisted);
   world.watchVariables();
   trial.loading = false;
 }

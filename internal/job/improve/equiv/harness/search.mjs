@@ -3,7 +3,7 @@ import { Corpus } from "./corpus.mjs";
 import { Reach, startCoverage } from "./coverage.mjs";
 import { dom } from "./dom.mjs";
 import { Generator } from "./generate.mjs";
-import { Intent } from "./intent.mjs";
+import { Intent, without } from "./intent.mjs";
 import { answered } from "./members.mjs";
 import { lessons, simpler } from "./mutate.mjs";
 import { Random } from "./random.mjs";
@@ -69,6 +69,8 @@ export class Search {
       const found = await this.try(fromTests.shift() ?? this.corpus.next());
       if (found) return { ...found, inputs: this.inputs };
     }
+    const unsaved = this.intent.unsaved(this.after.hoisted);
+    if (unsaved && this.completed > 0) return { verdict: "different", input: "loading the file", before: "nothing more", after: unsaved };
     const unexplained = this.intent.unexplained();
     for (const input of unexplained) {
       const found = await this.confirm(input, true);
@@ -139,6 +141,8 @@ export class Search {
     this.after = new World(this.job.after, this.new, this.imports, this.generator);
     const before = await this.before.load();
     const after = await this.after.load().catch((error) => Object.assign(Object.create(before), { events: [`it throws ${error}`] }));
+    this.after.hoisted = this.intent.hoisted(before, after);
+    after.events = without(after.events, this.after.hoisted);
     return compare(before, after);
   }
 

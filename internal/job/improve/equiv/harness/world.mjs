@@ -60,6 +60,8 @@ export class World {
     /** @type {string[] | undefined} The names of its variables, once they are known. */
     this.watched = undefined;
     this.initial = "";
+    /** @type {string[]} The calls that have moved to its top level. They are judged once, and not on each input. */
+    this.hoisted = [];
   }
 
   /** Runs the file's top level, and returns what happened meanwhile. */

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -65,7 +64,7 @@ func (j *Job) compare(ctx context.Context, s suggestion, files []diff.File, test
 }
 
 func severity(c task.Check) int {
-	return slices.Index([]bool{c.Status == task.Pass, c.Status == task.Skip, equiv.IsIntended(c), c.Status == task.Unclear, true}, true)
+	return slices.Index([]bool{c.Status == task.Pass, c.Status == task.Skip, equiv.IsQualified(c), c.Status == task.Unclear, true}, true)
 }
 
 func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, files []diff.File, tests map[string][]byte) task.Check {
@@ -86,24 +85,11 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 			break
 		}
 	}
-	onlyOnCrash := false
-	if result.Verdict == equiv.Different && !slices.Contains(j.passesOf(s), "resilience") {
-		// Dropping or moving a lookup changes how far the code gets before a missing value stops it. That may be harmless, or hide a fault.
-		c.Pass = "resilience"
-		again := equiv.Compare(ctx, c, j.Gates.Run)
-		if onlyOnCrash = again.Verdict == equiv.Intended && strings.Contains(again.Before, "TypeError"); onlyOnCrash {
-			result = again
-		}
-	}
 	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
 	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {
 		*text = j.Masker.Mask(*text)
 	}
-	check := result.Check()
-	if onlyOnCrash {
-		check.Summary = fmt.Sprintf("it differs only where the old code already went wrong, on %d of %d inputs", result.Handled, result.Inputs)
-	}
-	return check
+	return result.Check()
 }
 
 // adoptedBy returns the project's files whose helpers a function now uses in place of its own code. They are run

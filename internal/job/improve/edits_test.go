@@ -55,7 +55,7 @@ func TestADifferenceOnlyOnACrashGoesToAPerson(t *testing.T) {
 	repo := testenv.Repository(t, texts{"user.js": "exports.f = function (user, save) {\n" + unused + "  return save(user.id);\n};\n"})
 	g, one := gatingOf(t, jobIn(t, repo.Dir, func(*config.Config) {}), texts{"f": "any"})
 	for improved, want := range (texts{
-		"  return save(user.id);":  "unclear",
+		"  return save(user.id);":  "recovers",
 		"  return save(user.key);": "equivalence",
 		unused + "  try { return save(user.id); } catch { return null; }": "equivalence",
 	}) {

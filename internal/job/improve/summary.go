@@ -140,7 +140,7 @@ func (r *run) funnelOf(verdicts []verdict, children []task.Task) []task.Count {
 		verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool {
 			status := v.Checks[gate].Status
 			spared := status == task.NotRun && v.Checks[equivalenceGate].Status == task.Fail // the tests, which it did not need
-			return status != task.Pass && status != task.Skip && !spared && !equiv.IsIntended(v.Checks[gate])
+			return status != task.Pass && status != task.Skip && !spared && !equiv.IsQualified(v.Checks[gate])
 		})
 		if slices.ContainsFunc(verdicts, func(v verdict) bool { return v.Checks[gate].Status == task.Skip }) {
 			name += " (skipped)"

@@ -92,7 +92,7 @@ func (e *candidate) outcome() outcome {
 		return ungated
 	case unclearIn(e.Checks) != nil:
 		return unclear
-	case slices.ContainsFunc(e.Checks, equiv.IsIntended):
+	case slices.ContainsFunc(e.Checks, equiv.IsQualified):
 		return recovers
 	}
 	return passed
@@ -100,7 +100,7 @@ func (e *candidate) outcome() outcome {
 
 // unclearIn returns the first gate that could not judge a change, or nil.
 func unclearIn(checks []task.Check) *task.Check {
-	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.IsIntended), task.Unclear)
+	return task.FirstWith(slices.DeleteFunc(slices.Clone(checks), equiv.IsQualified), task.Unclear)
 }
 
 func (r gateResult) String() string {

@@ -52,14 +52,14 @@ func (t *Tokens) target(equals int) naming {
 			last = i - 1
 		}
 	}
-	first := t.chainStart(last)
+	first := t.ChainStart(last)
 	full := strings.TrimPrefix(strings.TrimPrefix(t.Between(first, last), "module."), "exports.")
 	return naming{cmp.Or(strings.Join(strings.Fields(full), ""), "anonymous"), t.key(last), first}
 }
 
-// chainStart returns the first token of "a.b.c".
-func (t *Tokens) chainStart(last int) int {
-	for t.Is(last-1, ".") && t.IsWord(last-2) {
+// ChainStart returns the first token of "a.b.c".
+func (t *Tokens) ChainStart(last int) int {
+	for t.Is(last-1, ".", "?.") && t.IsWord(last-2) {
 		last -= 2
 	}
 	return last
@@ -69,7 +69,7 @@ func (t *Tokens) chainStart(last int) int {
 // wrapper's result, and a handler by the call.
 func (t *Tokens) argument(open int) naming {
 	last := t.beforeAngles(open - 1)
-	first := t.chainStart(last)
+	first := t.ChainStart(last)
 	if wraps := first == last || t.Is(first, "React"); wraps && (t.Is(first-1, "=", "default") || t.Is(first-2, "memo")) {
 		return t.nameOf(first)
 	}

@@ -103,7 +103,7 @@ func (c change) touched(edit []change) (all []Touched, err error) {
 		t := Touched{Function: Function{c.path, was.Name}, Before: c.before.code(was.Span), After: c.after.code(now.Span)}
 		t.Caution = cmp.Or(memoChange(c.before.memos, c.after.memos, was.Name), c.needsScript(now.Span, edit))
 		if t.Caution == "" && t.Before != t.After {
-			t.Caution = cmp.Or(c.keptAndChanged(was, now), c.keptFromOutside(was, now), c.movedRead(was, now), c.dependsOnTime(was, now))
+			t.Caution = cmp.Or(c.keptAndChanged(was, now), c.keptFromOutside(was, now), c.staleRead(was, now), c.movedRead(was, now), c.dependsOnTime(was, now))
 		}
 		// A new function may take the place of one that has its name, in this file or in a base class.
 		overridden := slices.ContainsFunc(added, func(f outline.Function) bool { return c.before.mentions(was.Span, f.Key) })
@@ -174,7 +174,8 @@ func (c change) keepsTheRest(declaresOnly bool) error {
 // serves reports whether another of the edit's files uses what this one gains.
 func (c change) serves(all []change) bool {
 	gained := slices.Concat(c.rebound, c.after.exportsBeyond(c.before))
+	passesOn := c.after.reexports() > c.before.reexports() // as an index file does for a new one
 	return slices.ContainsFunc(all, func(other change) bool {
-		return other.path != c.path && (other.after.uses(other.after.whole(), gained...) || slices.Contains(gained, "default") && len(other.rebound) > 0)
+		return other.path != c.path && (passesOn && len(other.before.Src) == 0 || other.after.uses(other.after.whole(), gained...) || slices.Contains(gained, "default") && len(other.rebound) > 0)
 	})
 }

@@ -78,6 +78,34 @@ func TestReach(t *testing.T) {
 	}
 }
 
+func TestAHelperMayComeThroughAnIndexFile(t *testing.T) {
+	touched, err := Reach([]diff.File{
+		edited("a.js", "«¦import { h } from './lib';\n»export const f = (n) => «n + 1¦h(n)»;\n"),
+		edited("lib/index.js", "«¦export * from './h';\n»export * from './k';\n"),
+		edited("lib/h.js", "«¦export const h = (n) => n + 1;\n»"),
+	})
+	if err != nil || len(touched) != 1 {
+		t.Errorf("got %v, %v; want only f", touched, err)
+	}
+}
+
+func TestADependencyThatIsLeftOutNeedsAPerson(t *testing.T) {
+	const head = "const unit = 2;\nfunction F({ item, n }: Props) { const [on, setOn] = useState(0); const box = React.useRef(); const twice = n * 2; return "
+	for body, want := range map[string]string{
+		"«¦useMemo(() => »item.name«¦, [item.id])»":                          "reads item.name",
+		"«¦useCallback(»() => [on, twice]«¦, [on])»":                         "reads twice",
+		"«¦useMemo(() => »item?.name.length * unit«¦, [item.name])»":         "",
+		"«¦useCallback(»(n) => setOn(box.current + n)«¦, [])»":               "",
+		"«¦useMemo(() => »item.all.map(({ on }) => ({ n: on }))«¦, [item])»": "",
+		"useEffect(() => log(n, «1¦2»), [])":                                 "",
+	} {
+		touched, err := Reach([]diff.File{edited("a.tsx", head+body+" }")})
+		if err != nil || len(touched) != 1 || !strings.Contains(touched[0].Caution, want) || want == "" && touched[0].Caution != "" {
+			t.Errorf("%s: got %+v, %v; want %q", body, touched, err, want)
+		}
+	}
+}
+
 func TestAReadAtAnotherMomentNeedsAPerson(t *testing.T) {
 	for code, want := range map[string]string{
 		"function f() { «¦const a = document.activeElement; »setTimeout(() => use(«document.activeElement¦a»)) }":               ".activeElement",

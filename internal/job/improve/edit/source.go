@@ -158,3 +158,13 @@ func (s *source) exportsBeyond(other *source) []string {
 	had := lang.Summarize(other.path, other.Src).Exports
 	return slices.DeleteFunc(lang.Summarize(s.path, s.Src).Exports, func(name string) bool { return slices.Contains(had, name) })
 }
+
+// reexports counts the modules whose every export is its own too.
+func (s *source) reexports() (n int) {
+	for i := 0; i < s.Len(); i = s.Next(i) {
+		if s.Are(i, "export", "*", "from") {
+			n++
+		}
+	}
+	return n
+}

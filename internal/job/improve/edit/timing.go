@@ -49,7 +49,7 @@ func (s *source) reads(f outline.Function, helpers []outline.Function) map[strin
 	renders := f.Component || hookName().MatchString(f.Key)
 	for _, in := range append([]outline.Function{f}, helpers...) {
 		for i, end := s.Index(in.Start), s.Index(in.End); i < end; i++ {
-			if !s.IsWord(i) || !s.Is(i-1, ".", "?.") || s.Is(i+1, "=") || renders && !s.Is(i, "current") && !s.Is(i-2, "window", "document") {
+			if !s.IsWord(i) || !s.Is(i-1, ".", "?.") || s.Is(i+1, "=") || s.Is(i-2, "Promise", "Object", "Array", "JSON") || renders && !s.Is(i, "current") && !s.Is(i-2, "window", "document") {
 				continue
 			}
 			moment := inHelper

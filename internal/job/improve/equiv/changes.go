@@ -36,10 +36,11 @@ type boundary struct {
 // comparison is the tokens of "a < b".
 type comparison struct{ first, operator, last int }
 
-func (s *subject) instrument(other *subject) version {
+// instrument rewrites a version's code to report to the harness.
+func (v *version) instrument(s, other *subject, j *job) {
 	t := s.compiled
-	v := version{Changed: s.changedFrom(other), Boundaries: []boundary{}}
-	insertions := append(countIterations(t), splitBlocks(t, v.Changed)...)
+	v.Changed, v.Boundaries = s.changedFrom(other), []boundary{}
+	insertions := slices.Concat(countIterations(t), varyConstants(t, j.Open), splitBlocks(t, v.Changed), watchSwitches(t), watchTypeTests(t), watchConditions(t, j.Conditions))
 	for id, c := range comparisons(t) {
 		insertions = append(insertions,
 			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
@@ -56,21 +57,43 @@ func (s *subject) instrument(other *subject) version {
 			v.Boundaries = append(v.Boundaries, l.boundary)
 		}
 	}
-	return v
 }
 
-func (s *subject) lines() (lines []string) {
-	for line := range bytes.Lines(s.compiled.Src) {
+// linesToReach empties the lines of esbuild's own helpers, which come and go with the imports, and of the functions that have runs of their own.
+func linesToReach(t *outline.Tokens, c Case) (lines []string) {
+	helpersEnd := 0
+	for i := 0; t.At(i).Kind == lex.String || t.Is(i, "var") && strings.HasPrefix(t.Text(i+1), "__") && t.Is(i+2, "="); i++ {
+		for i < t.Len() && !t.Is(i, ";") {
+			i = t.Next(i)
+		}
+		helpersEnd = t.At(i).End
+	}
+	lines = make([]string, bytes.Count(t.Src[:helpersEnd], []byte("\n")))
+	for line := range bytes.Lines(t.Src[helpersEnd:]) {
 		lines = append(lines, string(bytes.TrimSpace(line)))
+	}
+	functions, _ := outline.Of("compiled.js", t.Src) // with none, every changed line must be reached
+	for _, f := range functions {
+		// esbuild puts a getter of the same name before each export, which moves the numbers that tell namesakes apart.
+		if isNamed := func(name string) bool { return plainName(name) == plainName(f.Name) }; slices.ContainsFunc(c.Apart, isNamed) && !isNamed(c.Function) {
+			clear(lines[f.Line-1 : f.LastLine])
+		}
 	}
 	return lines
 }
 
+func plainName(function string) string {
+	name, _, _ := strings.Cut(function, " #")
+	return name
+}
+
 func (s *subject) changedFrom(other *subject) []changedLine {
-	lines, changed := s.lines(), []changedLine{}
-	for _, d := range lcs.DiffLines(lines, other.lines()) {
+	lines, changed := s.lines, []changedLine{}
+	for _, d := range lcs.DiffLines(lines, other.lines) {
 		for i := d.Start; i < d.End; i++ {
-			changed = append(changed, changedLine{i, asWritten(lines[i])})
+			if lines[i] != "" {
+				changed = append(changed, changedLine{i, asWritten(lines[i])})
+			}
 		}
 	}
 	return changed

@@ -83,7 +83,7 @@ func droppedOperand(before, after *subject) string {
 				same++
 			}
 			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
-			if onlyLost && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
+			if moved := slices.ContainsFunc(changed, func(l changedLine) bool { return l.Text == was.Text }); !moved && onlyLost && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
 				return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, line.Text)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -65,7 +66,8 @@ type Verdict string
 
 const (
 	Same      Verdict = "same"
-	Intended  Verdict = "intended" // the same, but for differences of the kind that the pass is for
+	Intended  Verdict = "intended" // the same, but for differences of the kind that the pass is for, or on input that is at fault
+	Forced    Verdict = "forced"   // the same, but some of the change ran only with a condition forced
 	Different Verdict = "different"
 	Unreached Verdict = "unreached" // nothing differed, but some of the change never ran
 	CannotRun Verdict = "cannot run"
@@ -125,15 +127,20 @@ func compare(ctx context.Context, c Case, run Runner) (result Result, err error)
 	return result, nil
 }
 
-// Check turns the result into a gate's. An inconclusive run is left to a person. So is an
-// intended difference, since no run can tell a good default from a hidden failure.
+// Check turns the result into a gate's. An inconclusive run is left to a person. So is an intended difference,
+// since no run can tell a good default from a hidden failure, and a forced run, in which values need not agree with the path taken.
 func (r Result) Check() task.Check {
 	switch r.Verdict {
 	case Same:
 		return task.Check{Status: task.Pass, Summary: fmt.Sprintf("the same on %d inputs", r.Inputs)}
 	case Intended:
-		summary := fmt.Sprintf("%s%s on %d inputs, and is the same on %d", intended, r.Reason, r.Handled, r.Inputs-r.Handled)
+		summary := fmt.Sprintf("%s on %d inputs, and is the same on %d", r.Reason, r.Handled, r.Inputs-r.Handled)
+		if !strings.HasPrefix(summary, onOddInput) {
+			summary = intended + summary
+		}
 		return task.Check{Status: task.Unclear, Summary: summary, Output: r.evidence()}
+	case Forced:
+		return task.Check{Status: task.Unclear, Summary: fmt.Sprintf("%s%s, it is the same on %d inputs", forced, clip.Chars(r.Reason, 160), r.Inputs)}
 	case Different:
 		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip.Chars(r.Input, 120)), Output: r.evidence()}
 	case Unreached:
@@ -142,11 +149,12 @@ func (r Result) Check() task.Check {
 	return task.Check{Status: task.Unclear, Summary: "cannot run: " + clip.Chars(r.Reason, 200)}
 }
 
-const intended = "as intended, "
+// These begin the summaries of the Intended and Forced verdicts.
+const intended, onOddInput, forced = "as intended, ", "it differs only where ", "forced to run with "
 
-// IsIntended reports whether a check is that of an Intended verdict.
-func IsIntended(c task.Check) bool {
-	return c.Status == task.Unclear && strings.HasPrefix(c.Summary, intended)
+// IsQualified reports whether a check ran all of a change and found nothing amiss, with a reservation that a person must see.
+func IsQualified(c task.Check) bool {
+	return c.Status == task.Unclear && slices.ContainsFunc([]string{intended, onOddInput, forced}, func(start string) bool { return strings.HasPrefix(c.Summary, start) })
 }
 
 func (r Result) evidence() string {

@@ -33,26 +33,32 @@ var reactModules = strings.Fields("react react/jsx-runtime react-dom react-dom/c
 
 // bundleImports returns code that loads each import which cannot reach outside the
 // process. The others are left for stand-ins: no generated input may reach a real disk or database.
-func bundleImports(root, file string, names set, inPage bool) (string, error) {
-	root, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return "", err
+// It also gives each name the shortest of those that lead to the same file.
+func bundleImports(root, file string, names set, inPage bool) (_ string, aliases map[string]string, err error) {
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return "", nil, err
 	}
 	b := bundler{root: root, subject: filepath.Join(root, file), inPage: inPage}
 	code, graph, err := b.build(names)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	safe := set{}
-	for _, direct := range graph.Inputs["<stdin>"].Imports {
+	safe, aliases, first := set{}, map[string]string{}, map[string]string{}
+	edges := graph.Inputs["<stdin>"].Imports
+	slices.SortStableFunc(edges, func(a, b importEdge) int { return len(a.Original) - len(b.Original) })
+	for _, direct := range edges {
 		if direct.Path != assetImport && !graph.reachesOutside(direct, set{}) {
 			safe[cmp.Or(direct.Original, strings.TrimPrefix(direct.Path, pureImport))] = true
+		}
+		if _, bundled := graph.Inputs[direct.Path]; bundled {
+			first[direct.Path] = cmp.Or(first[direct.Path], direct.Original)
+			aliases[direct.Original] = first[direct.Path]
 		}
 	}
 	if len(safe) < len(names) {
 		code, _, err = b.build(safe)
 	}
-	return outline.Insert(code, countIterations(outline.Split(code, lex.TS))), err
+	return outline.Insert(code, countIterations(outline.Split(code, lex.TS))), aliases, err
 }
 
 type bundler struct {

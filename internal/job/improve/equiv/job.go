@@ -34,6 +34,9 @@ type job struct {
 	NewFields     set                    `json:"newFields"`
 	Called        set                    `json:"called"`
 	Awaited       set                    `json:"awaited"`
+	Stores        set                    `json:"stores"`
+	Choices       set                    `json:"choices"`
+	SpreadKeys    set                    `json:"spreadKeys"`
 	Classes       set                    `json:"classes"`
 	Variables     set                    `json:"variables"`
 	OwnLiterals   set                    `json:"ownLiterals"`
@@ -43,6 +46,10 @@ type job struct {
 	Polymorphic   bool                   `json:"polymorphic"`
 	Pass          string                 `json:"pass"`
 	Page          *page                  `json:"page"`
+	Aliases       map[string]string      `json:"aliases"`
+	Extracted     set                    `json:"extracted"`
+	Conditions    []string               `json:"conditions"`
+	Open          set                    `json:"open"`
 	Doubt         string                 `json:"doubt"`
 	Seed          int                    `json:"seed"`
 	Milliseconds  int64                  `json:"milliseconds"`
@@ -53,9 +60,9 @@ type job struct {
 // set is sent sorted, so that a seed always gives the same inputs.
 type set map[string]bool
 
-func (s set) MarshalJSON() ([]byte, error) {
-	return json.Marshal(append([]string{}, slices.Sorted(maps.Keys(s))...))
-}
+func (s set) MarshalJSON() ([]byte, error) { return json.Marshal(s.sorted()) }
+
+func (s set) sorted() []string { return append([]string{}, slices.Sorted(maps.Keys(s))...) }
 
 // add keeps a set to a size that a search can get through.
 func (s set) add(text string) {
@@ -75,9 +82,8 @@ func newJob(c Case) (*job, error) {
 	}
 	j := &job{
 		Name: c.Function, Parameters: before.parameters(before.Function), Pass: c.Pass, Seed: c.Seed, Milliseconds: c.Limit.Milliseconds(),
-		Before: before.instrument(before.baseline(c, after)), After: after.instrument(after.baseline(c, before)),
-		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
-		Doubt: doubt(before, before.baseline(c, after)),
+		Fields: map[string]*valueType{}, Methods: before.siblings(), Called: set{}, Awaited: set{}, Stores: set{}, Choices: set{}, SpreadKeys: set{}, Classes: set{}, Variables: set{}, OwnLiterals: set{}, OtherLiterals: set{}, TestArguments: set{}, Fixtures: map[string]string{},
+		Doubt: doubt(before, after), Extracted: extractedComponents(c, before),
 	}
 	if extra := after.parameters(after.Function); len(extra) > len(j.Parameters) {
 		// New parameters matter too: a caller such as map passes extra arguments.
@@ -101,7 +107,13 @@ func newJob(c Case) (*job, error) {
 	if j.lacks = err; err != nil && !plain {
 		return nil, err
 	}
-	j.Imports, err = bundleImports(c.Root, c.Path, imports, j.Page != nil)
+	j.Imports, j.Aliases, err = bundleImports(c.Root, c.Path, imports, j.Page != nil)
+	j.Conditions, j.Open = sharedConditions(before.compiled, after.compiled), openConstants(before, after, j.Imports)
+	j.Before.instrument(before, after, j)
+	j.After.instrument(after, before, j)
+	for i, text := range j.Conditions {
+		j.Conditions[i] = asWritten(text)
+	}
 	return j, err
 }
 
@@ -123,7 +135,7 @@ func (j *job) readFunction(s *subject, old bool) {
 		case isLiteral(t, i):
 			j.OwnLiterals.add(text)
 		case old && t.IsWord(i):
-			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(text, "_"), "is")
+			j.Polymorphic = j.Polymorphic || t.Is(i, "typeof", "instanceof") || isTypeTest(t, i)
 		}
 	}
 }
@@ -131,10 +143,7 @@ func (j *job) readFunction(s *subject, old bool) {
 // readNewMembers keeps inputs from filling in a method, getter or field that the change adds.
 // A new field is left out of what is compared, so only a person can say that it stays true.
 func (j *job) readNewMembers(before, after *subject) {
-	had := set{}
-	for i := range before.source.Len() {
-		had[before.source.Text(i)] = true
-	}
+	had := before.words()
 	for _, f := range after.all {
 		if _, was := j.Methods[f.Key]; f.Form == outline.Method && f.Holder == after.Holder && !was && before.count(f.Key) == 0 {
 			delete(j.Fields, f.Key)
@@ -161,10 +170,7 @@ func (j *job) readField(s *subject, i int) {
 
 // isAwaited reports whether the call of the name at i gives a promise, to judge by what is done with it.
 func isAwaited(t *outline.Tokens, i int) bool {
-	first, after := i, t.Next(i+1)
-	for t.Is(first-1, ".", "?.") {
-		first -= 2
-	}
+	first, after := t.ChainStart(i), t.Next(i+1)
 	return t.Is(first-1, "await") && !t.Is(after, ".") || t.Is(after, ".") && t.Is(after+1, "then", "catch", "finally")
 }
 
@@ -174,11 +180,27 @@ func (j *job) readFile(t *outline.Tokens, imports set) {
 		imports[name] = true
 	}
 	for i := range t.Len() {
+		if hasWordPrefix(t.Text(i), "use") && t.Are(i+1, ")", "(", "(") && t.Are(i+5, ")", "=>", t.Text(i+4), ".") {
+			j.Stores[t.Text(i)] = true // (0, store.useCart)((state) => state.items)
+		}
+		if isChoice(t, i) {
+			j.Choices[t.Text(i)] = true
+		}
+		if object := t.Around(i); t.Is(i, "...") && t.Is(object, "{") {
+			for k := object + 1; k < t.Partner(object); k = t.Next(k) {
+				if t.IsWord(k) && t.Is(k-1, "{", ",") && !t.Is(k, "children", "key") {
+					j.SpreadKeys.add(t.Text(k))
+				}
+			}
+		}
 		switch text := t.Text(i); {
 		case !t.IsWord(i) || strings.HasPrefix(text, "__") || strings.HasPrefix(text, "import_"):
 		case t.Is(i+1, "(") || t.Is(i+1, "?.") && t.Is(i+2, "("):
-			j.Called[text] = true
-		case t.Is(i-1, "."):
+			// That console has an error method says nothing of a response's error field.
+			if root := t.Text(t.ChainStart(i)); root != "console" && !strings.HasPrefix(root, "import_") {
+				j.Called[text] = true
+			}
+		case t.Is(i-1, "."), t.Is(i-1, "{", ",") && t.Is(i+1, ",", "}", ":", "=") && t.Is(t.Around(i), "{"):
 			j.Called["."+text] = true
 		case t.Is(i-1, "instanceof") && !t.Is(i+1, "."):
 			j.Classes.add(text)
@@ -186,6 +208,25 @@ func (j *job) readFile(t *outline.Tokens, imports set) {
 			j.Variables[text] = true
 		}
 	}
+	for i := range t.Len() {
+		if t.IsWord(i) && t.Is(i+1, ":") && j.Called[t.Text(i+2)] && t.Is(i+3, ",", "}", "=") {
+			j.Called[t.Text(i)] = true // { save: save2 }, as esbuild renames a prop that hides an import
+		}
+	}
+}
+
+// isTypeTest reports whether a token is called as isString or Array.isArray is, and not as date.isAfter.
+func isTypeTest(t *outline.Tokens, i int) bool {
+	free := !t.Is(i-1, ".", "?.") || hasWordPrefix(t.Text(i-2), "") || t.Is(i-2, "_", "util", "utils", "types")
+	return free && t.Is(i+1, "(") && hasWordPrefix(strings.TrimPrefix(t.Text(i), "_"), "is")
+}
+
+// isChoice reports whether a token ends a name such as Role.ADMIN that is compared with something.
+func isChoice(t *outline.Tokens, i int) bool {
+	if !t.IsWord(i) || !t.Is(i-1, ".") || !hasWordPrefix(t.Text(i), "") || t.Is(i+1, ".", "?.", "(", "[") {
+		return false
+	}
+	return t.Is(t.ChainStart(i)-1, "===", "!==", "==", "!=", "case") || t.Is(i+1, "===", "!==", "==", "!=")
 }
 
 func isLiteral(t *outline.Tokens, i int) bool {
@@ -230,7 +271,7 @@ func (j *job) chooseCall(s *subject) {
 		call = "void (self" + member + " = args[0])"
 	case s.Component:
 		j.React = "component"
-	case hasWordPrefix(s.Key, "use") && (slices.Contains(requiredBy(s.compiled), "react") || s.callsHook()):
+	case hasWordPrefix(s.Key, "use") && (slices.Contains(requiredBy(s.compiled), "react") || callsHook(s.source, s.Function)):
 		j.React = "hook"
 	}
 	j.Invoke = "(exposed, self, args, construct) => " + call

@@ -17,5 +17,16 @@ func TestLoading(t *testing.T) {
 		example{name: "an object is made once in a page", pass: "efficiency", want: Intended, says: "fewer calls", others: others, source: hoist + inPage},
 		example{name: "a new call that saves none", pass: "efficiency", want: Different, says: "loading the file", others: others,
 			source: "import { next } from './b.js';\n«¦const two = next(1);\n»export const f = (n) => n * «2¦two»;"},
+		example{name: "the environment is read once", want: Same,
+			source: "«¦const mode = process.env.MODE;\n»export const f = (n) => («process.env.MODE¦mode» ? n : 0);"},
+		example{name: "a constant that is another on another day", want: Different, says: "word is ",
+			source: "const word = ['abc'].at(0);\nexport const f = () => «[...word]¦[...new Set(word)]».length;"},
+		example{name: "an imported one", want: Different, says: "word is ", others: map[string]string{"b.js": "export const word = ['abc'].at(0);"},
+			source: "import { word } from './b.js';\nexport const f = () => «[...word]¦[...new Set(word)]».length;"},
+		example{name: "a constant takes the place of its value", want: Same, source: "const most = Math.max(5, 1);\nexport const f = (n) => [most, n * «5¦most»];"},
+		example{name: "imported data that is first read late", want: Same, others: map[string]string{"b.js": "export const one = ['x'], two = ['y'];"},
+			source: "import { one, two } from './b.js';\nexport const f = (s) => (s === 'late' ? «two.concat(s)¦[...two, s]» : one);"},
+		example{name: "one file under two names", want: Same, others: map[string]string{"b.js": others["b.js"], "lib/c.js": "«¦import { next } from '../b'; export const twice = (n) => next(next(n));»"},
+			source: "import { «next¦twice» } from '«./b.js¦./lib/c.js»';\nexport const f = (n) => «next(next(n))¦twice(n)»;"},
 	)
 }

@@ -11,6 +11,7 @@ import (
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/diff"
 )
 
 // linkOthers compiles the other files of the edit that one version imports, by the name that it imports them under.
@@ -70,8 +71,7 @@ func isRelative(name string) bool { return strings.HasPrefix(name, ".") }
 
 // rebase rewrites relative imports as a file in another folder would write them.
 func rebase(t *outline.Tokens, from, to string) *outline.Tokens {
-	var code []byte
-	done := 0
+	var edits []diff.Edit
 	for i := range t.Len() {
 		name, _ := strconv.Unquote(t.Text(i))
 		if !isRequire(t, i) || !isRelative(name) {
@@ -81,9 +81,10 @@ func rebase(t *outline.Tokens, from, to string) *outline.Tokens {
 		if !strings.HasPrefix(name, "..") {
 			name = "./" + name
 		}
-		code, done = strconv.AppendQuote(append(code, t.Src[done:t.At(i).Start]...), name), t.At(i).End
+		edits = append(edits, diff.Edit{Start: t.At(i).Start, End: t.At(i).End, Text: strconv.Quote(name)})
 	}
-	return outline.Split(append(code, t.Src[done:]...), lex.TS)
+	code, _ := diff.Apply(t.Src, edits) // tokens do not overlap
+	return outline.Split(code, lex.TS)
 }
 
 func isRequire(t *outline.Tokens, i int) bool {

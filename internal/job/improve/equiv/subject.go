@@ -25,6 +25,8 @@ type subject struct {
 	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
 	// Types, comments and formatting are gone from it, so they never count as changes.
 	compiled *outline.Tokens
+	// lines are those of compiled, less what this comparison need not reach.
+	lines []string
 }
 
 func newSubject(c Case, src []byte) (*subject, error) {
@@ -40,8 +42,11 @@ func newSubject(c Case, src []byte) (*subject, error) {
 	dialect, _ := outline.Dialect(path)
 	s := &subject{Function: functions[i], all: functions, source: outline.Split(src, dialect)}
 	s.module = newModule(c.Root, path, s.source)
-	s.compiled, err = compile(path, outline.Insert(src, s.exposeCalls()))
-	return s, err
+	if s.compiled, err = compile(path, outline.Insert(src, s.exposeCalls())); err != nil {
+		return nil, err
+	}
+	s.lines = linesToReach(s.compiled, c)
+	return s, nil
 }
 
 // compile turns a file into CommonJS.
@@ -62,37 +67,6 @@ func compile(path, source string) (*outline.Tokens, error) {
 		code = append([]byte(`"use strict";`), code...) // as an ES module is
 	}
 	return outline.Split(code, lex.TS), nil
-}
-
-// baseline is what the function's lines are compared with, to find those that inputs must reach. As a rule that is
-// the other version. If the edit changes other functions too, their lines are left to their own runs.
-// A new helper that it uses has no run of its own, so it is emptied here, and all of it counts as changed.
-func (s *subject) baseline(c Case, other *subject) *subject {
-	if len(c.Apart) == 0 {
-		return other
-	}
-	var src []byte
-	done := 0
-	replace := func(start, end int, text string) {
-		src, done = append(append(src, s.source.Src[done:start]...), text...), end
-	}
-	for _, f := range s.all {
-		isHelper := !slices.Contains(c.Apart, f.Name) && !slices.ContainsFunc(other.all, func(o outline.Function) bool { return o.Name == f.Name })
-		switch last := s.source.Index(f.End) - 1; {
-		case f.Start < done || f.Depth > s.Depth:
-		case f.Name == s.Name:
-			replace(f.Start, f.End, other.In(other.source.Src))
-		case isHelper && s.source.Is(last, "}"):
-			replace(s.source.At(s.source.Partner(last)).Start, f.End, "{}")
-		case isHelper:
-			replace(f.Start, f.End, "0")
-		}
-	}
-	mixed, err := newSubject(c, append(src, s.source.Src[done:]...))
-	if err != nil {
-		return other
-	}
-	return mixed
 }
 
 // compileAway makes every import a require, which the harness supplies.
@@ -134,12 +108,11 @@ func (s *subject) count(word string) (n int) {
 	return n
 }
 
-// callsHook reports whether the function calls one that is named as React's hooks are.
-func (s *subject) callsHook() bool {
-	for i := s.source.Index(s.Parameters.End); i < s.source.Index(s.End); i++ {
-		if hasWordPrefix(s.source.Text(i), "use") && s.source.Is(i+1, "(") && !s.source.Is(i-1, ".") {
-			return true
-		}
+// words are those of its whole file.
+func (s *subject) words() set {
+	all := set{}
+	for i := range s.source.Len() {
+		all[s.source.Text(i)] = true
 	}
-	return false
+	return all
 }

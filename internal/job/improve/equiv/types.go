@@ -52,8 +52,10 @@ func (s *subject) parameters(f outline.Function) []parameter {
 			all = append(all, p)
 		}
 	}
-	if f.Component && len(all) > 0 && all[0].Type == nil {
-		all[0].Type = s.propsType(f)
+	if f.Component && len(all) > 0 {
+		if all[0].Type = cmp.Or(all[0].Type, s.propsType(f)); all[0].Type == nil || all[0].Type.Kind == "any" {
+			all[0].Type = typeOf("object")
+		}
 	}
 	if f == s.Function && s.count("arguments") > 0 {
 		all = append(all, parameter{Name: "arguments", Rest: true})
@@ -239,6 +241,10 @@ var wellKnown = map[string]string{
 	"Record": "object", "Promise": "promise", "Function": "function", "ReactNode": "string",
 }
 
+func isElementClass(name string) bool {
+	return name == "Element" || strings.HasPrefix(name, "HTML") && strings.HasSuffix(name, "Element")
+}
+
 func (r *typeReader) named(name int) *valueType {
 	for r.skip(".") {
 		r.at++
@@ -251,7 +257,7 @@ func (r *typeReader) named(name int) *valueType {
 	switch text := r.Text(name); {
 	case wellKnown[text] != "":
 		return typeOf(wellKnown[text], arguments...)
-	case strings.HasSuffix(text, "Element") && (text == "Element" || strings.HasPrefix(text, "HTML")):
+	case isElementClass(text):
 		return typeOf("element")
 	case text == "void":
 		return literal("undefined")

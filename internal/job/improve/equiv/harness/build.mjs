@@ -42,9 +42,14 @@ function make(recipe, path) {
 }
 
 /** Notes a collaborator's answer that says it has failed. @param {Value} value @param {Shape} shape @param {string} path */
-function response(value, shape, path) {
-  trial.refused ||= /\)(#\d+)?(\[0\])?$/.test(path) && ((shape.keys.has("ok") && !value.ok) || value.status >= 400);
+export function response(value, shape, path) {
+  trial.refused ||= /\)(#\d+)?(\[0\])?$/.test(path) && ((shape.keys.has("ok") && !value.ok) || value.status >= 400 || saysFailed(value));
   return value;
+}
+
+/** As a query's result or a server's reply does. @param {Value} value */
+function saysFailed(value) {
+  return Object.entries(value).some(([key, field]) => (/^(is|has)?(errors?|failed)$/i.test(key) ? field : key === "status" && typeof field === "string" && /^(error|failed|rejected)$/.test(field)));
 }
 
 /** @param {object} target @param {Shape} shape */
@@ -99,18 +104,25 @@ export function constant(key, type) {
  * @param {string} path @param {string} args
  */
 export function record(path, args) {
-  const call = `calls ${path}(${args})`;
+  const { fault, seed } = trial.input;
+  const call = note(path, args);
   // A page loads the file for each input. A failure there would leave no function to run.
-  if (trial.loading) return void trial.log(call);
-  // React may render as often as it likes, so a call that a memo saves is no difference.
-  const repeats = isRendering() && trial.rendered.has(call);
-  trial.spend(repeats ? 1 : CALL);
-  if (repeats) return undefined;
-  if (isRendering()) trial.rendered.add(call);
-  trial.log(call);
-  if (trial.calls++ !== trial.input.fault) return undefined;
+  const fails = !trial.loading && (isRendering() ? fault >= 0 && new Random(seed + fault, call).chance(0.15) : trial.calls++ === fault);
+  if (!fails) return undefined;
   trial.failed = path;
-  return failure(`${path} failed`);
+  return failure(isRendering() ? "a call failed while rendering" : `${path} failed`); // Several may, in any order.
+}
+
+/** Records a call that cannot fail. @param {string} path @param {string} args */
+export function note(path, args) {
+  const call = `calls ${path}(${args})`;
+  // React may render as often and in whatever order it likes, so a call that a memo saves is no difference.
+  const repeats = isRendering() && trial.rendered.has(call);
+  trial.spend(repeats || trial.loading ? 1 : CALL);
+  if (!isRendering()) trial.log(call);
+  else if (!repeats) trial.unordered.push(call);
+  if (isRendering()) trial.rendered.add(call);
+  return call;
 }
 
 /** @param {string} path A promise in the input. */
@@ -125,8 +137,14 @@ function failure(message) {
   const random = new Random(trial.input.seed, "failure");
   const error = Object.assign(new Error(message), { code: literals.code(random) });
   const name = random.pick(["", ...job.classes.filter((name) => name.endsWith("Error"))]);
+  const shape = trial.generator.root.child("an error");
+  for (const key of shape.keys) {
+    if (key in error && key !== "name") continue;
+    const field = given(`the error's ${key}`, (r) => (r.chance(0.3) ? primitive(undefined, shape) : trial.generator.value(r, shape.child(key))));
+    if (field !== undefined) Object.assign(error, { [key]: field });
+  }
   deliberate.add(error);
-  return name ? Object.setPrototypeOf(error, trial.classNamed(name).prototype) : error;
+  return probed(name ? Object.setPrototypeOf(error, trial.classNamed(name).prototype) : error, shape);
 }
 
 /** What tells one call's answer from another's: as a rule its number. @param {string} path @param {string} args */
@@ -169,5 +187,10 @@ export function callBack(callback, path) {
     // Many callbacks take an error first, and do their work only without one.
     return i === 0 && path.startsWith("argument") && random.chance(0.4) ? primitive(null, shape) : generator.value(random, shape);
   }));
-  trial.attempt(`${path}()`, () => callback(...args));
+  trial.attempt(`${path}()`, () => {
+    const result = callback(...args);
+    // An arrow with no braces hands on what its last call answered, which nobody wants of an event's handler.
+    const idle = /^<.*>\.on(?!Before|Should|Submit)[A-Z]\w*(#\d+)?$/.test(path) && [...trial.answered.values()].includes(result);
+    return idle ? undefined : result;
+  });
 }

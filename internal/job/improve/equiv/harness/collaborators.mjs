@@ -1,9 +1,10 @@
-import { answer, record } from "./build.mjs";
+import { answer, note, record } from "./build.mjs";
 import { isElement } from "./dom.mjs";
 import { Random } from "./random.mjs";
 import { isRendering, useOutside } from "./react.mjs";
 import { isObject, names } from "./show.mjs";
 import { trial } from "./trial.mjs";
+import { openConstant } from "./vary.mjs";
 
 /** @import { Value } from "./job.mjs" */
 
@@ -21,9 +22,18 @@ function handOutAll(path, args) {
 function scriptedCall(path, args) {
   if (trial.loading) return trial.log(`calls ${path}(${showAll(args)})`), standIn(`${path}()`);
   if (!isHook(path)) return answer(path, args, trial.generator.root.child(`${path}()`));
-  record(path, showAll(args));
+  const ofStore = /Selector$/.test(path) || trial.generator.job.stores.includes(path.slice(path.lastIndexOf(".") + 1));
+  if (ofStore && args.length < 2 && args.every((arg) => typeof arg === "function")) return select(path, args[0]);
+  trial.questions.add(note(path, showAll(args)));
   trial.onHook(path, args);
   return useOutside(`${path}()`); // A new value at each render would make it render for ever.
+}
+
+/** A store's hook gives its state, or what a selector takes from that. @param {string} path @param {Function | undefined} selector */
+function select(path, selector) {
+  if (selector && names.has(selector)) return useOutside(`${path}(${names.get(selector)})`);
+  const state = useOutside(`${path}()`);
+  return selector ? selector(state) : state;
 }
 
 /** @param {string} path */
@@ -44,6 +54,7 @@ export function standIn(path, own = {}) {
     if (members.has(key)) return members.get(key);
     if (key === Symbol.toPrimitive) return (/** @type {string} */ hint) => (hint === "string" ? path : 1 + new Random(0, path).below(5));
     if (typeof key === "symbol" || ["then", "__esModule", "prototype", "call", "apply", "bind", "constructor"].includes(key)) return Reflect.get(target, key);
+    if (trial?.generator.job.choices.includes(key)) return `${path}.${key}`; // An input can hold a string.
     return members.set(key, standIn(`${path}.${key}`)).get(key);
   }
   // An ES module's names are read from an object that inherits what this one does.
@@ -87,7 +98,9 @@ export function spy(real, path, watch) {
   /** @param {string} name @param {Value[]} args */
   function enter(name, args) {
     // In a page, what is given a function as a rule keeps it for an event that will not come.
-    const fault = record(name, trial.generator.job.page && !isRendering() ? handOutAll(name, args) : showAll(args));
+    const shown = trial.generator.job.page && !isRendering() ? handOutAll(name, args) : showAll(args);
+    const fault = record(name, shown);
+    if (!trial.loading) trial.questions.add(`calls ${name}(${shown})`);
     if (fault) throw fault;
   }
   /** @type {Value} */
@@ -97,6 +110,7 @@ export function spy(real, path, watch) {
       const field = Object.getOwnPropertyDescriptor(real, key);
       const fixed = field?.writable === false && !field.configurable;
       if (key === Symbol.iterator || key === Symbol.asyncIterator) return value?.bind(real);
+      if (!fixed && "__esModule" in real && typeof key === "string" && trial.generator.job.open.includes(key) && !isObject(value)) return openConstant(key, value);
       if (fixed || typeof key === "symbol" || key === "prototype" || (!field && key in Function.prototype) || !isObject(value)) return value;
       if (!members.has(value)) members.set(value, spy(value, key === "default" ? path : `${path}.${key}`, watch));
       return members.get(value);
@@ -124,7 +138,8 @@ const instances = new WeakMap();
 /** An object that an import's class made is a collaborator too. @param {Value} made @param {string} path @returns {Value} */
 function spyOnInstance(made, path) {
   const plain = typeof made !== "object" || made === null || [null, Object.prototype].includes(Object.getPrototypeOf(made));
-  if (plain || isData(made) || isElement(made) || "next" in made || trial.labels.has(made)) return made;
+  const hasHooks = trial.loading && typeof made === "object" && Object.keys(made ?? {}).some(isHook);
+  if ((plain && !hasHooks) || isData(made) || isElement(made) || "next" in made || trial.labels.has(made)) return made;
   if (instances.has(made)) return instances.get(made);
   const n = trial.count(`instance ${path}`);
   return instances.set(made, spy(made, n > 0 ? `${path}#${n + 1}` : path, () => {})).get(made);

@@ -30,6 +30,8 @@ export class Generator {
     this.custom = false;
     /** While this is set, no value is missing or of a kind that its use rules out. */
     this.whole = false;
+    /** The file is run afresh for each input: it holds on to parts of its page, or reads what inputs vary as it loads. */
+    this.reloads = Boolean(job.page);
   }
 
   /** @param {Random} random @returns {Input} */
@@ -46,12 +48,13 @@ export class Generator {
       fault: random.chance(0.25) ? random.pick([0, 0, 1, 1, 2, 3, 4, 6]) : -1,
       follow: random.pick([0, 0.5, 1, 1]),
       steady: this.job.pass === "efficiency" && random.chance(0.7),
+      varied: random.chance(0.6),
     };
   }
 
-  /** Makes values as whole as the page of the input with this seed. @param {number} seed */
+  /** Makes values as whole as the page of the input with this seed. A resilience change is excused on the others. @param {number} seed */
   suit(seed) {
-    this.whole = Boolean(this.job.page) && gapsFor(seed) === 0;
+    this.whole = (Boolean(this.job.page) || this.job.pass === "resilience") && gapsFor(seed) === 0;
   }
 
   /** @param {Random} random @param {Value[]} values A test's arguments. @returns {Input} */
@@ -70,11 +73,11 @@ export class Generator {
   args(random, parameters = this.job.parameters, holder = this.root, depth = 0) {
     const args = parameters.flatMap(({ name, type, initial, rest }) => {
       const shape = holder.child(name);
-      if (rest) return Array.from({ length: random.below(4) }, () => this.value(random, shape, type?.of?.[0], depth));
+      if (rest) return Array.from({ length: random.below(6) }, (_, i) => this.value(random, shape.child(`${i}`), type?.of?.[0], depth));
       if (initial && random.chance(0.25)) return [primitive(undefined, shape)];
       return [this.held(random, shape, type ?? (random.chance(0.8) ? initial : undefined), depth)];
     });
-    return random.chance(0.1) ? args.slice(0, random.below(args.length + 1)) : args;
+    return this.job.react !== "component" && random.chance(0.1) ? args.slice(0, random.below(args.length + 1)) : args;
   }
 
   /** Arguments for some other method or class. @param {Random} random @param {string} name @param {number} count If it is not known. @param {number} depth */
@@ -107,7 +110,7 @@ export class Generator {
    */
   held(random, shape, type, depth = 0) {
     let recipe = this.value(random, shape, type, depth);
-    if (!type && shape.awaited && random.chance(shape.keys.size === 0 ? 0.7 : 0.2)) recipe = { ...primitive(undefined, shape), kind: "promise", items: [recipe] };
+    if (!type && shape.awaited && !shape.rendered && random.chance(shape.keys.size === 0 ? 0.7 : 0.2)) recipe = { ...primitive(undefined, shape), kind: "promise", items: [recipe] };
     return recipe.kind === "promise" ? { ...recipe, rejects: random.chance(0.2) } : recipe;
   }
 
@@ -181,6 +184,9 @@ export class Generator {
     if (kind === "map" || type?.of || (!type?.props && (shape.enumerated || shape.keys.size === 0))) {
       const items = this.items(random, shape.child("[]"), type?.of?.at(-1), depth);
       for (const item of items) props.push([random.chance(0.7) ? random.pick(KEYS) : this.literals.fragment(random), item]);
+    }
+    for (const key of shape.enumerated ? this.job.spreadKeys.filter((key) => !shape.keys.has(key) && !(key in declared) && random.chance(0.2)) : []) {
+      props.push([key, this.value(random, shape.child(key), /^(ref$|on[A-Z])/.test(key) ? { kind: "function" } : { kind: "string" }, depth)]);
     }
     return [...new Map(props)];
   }

@@ -2,12 +2,14 @@ import { EventEmitter } from "node:events";
 import { STATUS_CODES } from "node:http";
 import { Session } from "node:inspector";
 import process from "node:process";
-import { answer, callKey, constant, given, later, record } from "./build.mjs";
+import { answer, callKey, given, later, record } from "./build.mjs";
 import { standIn } from "./collaborators.mjs";
+import { test } from "./conditions.mjs";
 import { isElement } from "./dom.mjs";
 import { primitive } from "./recipe.mjs";
 import { deliberate, isObject, names } from "./show.mjs";
 import { trial } from "./trial.mjs";
+import { oneOf, openConstant, setting } from "./vary.mjs";
 
 /** @import { Type, Value } from "./job.mjs" */
 
@@ -17,10 +19,11 @@ const STATUSES = [200, 200, 200, 200, 200, 201, 404, 422, 500];
 
 /** Makes time, random numbers and the outside world the same for both versions. */
 export function replaceGlobals() {
-  const replacements = { ...timers(), ...comparisons(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch };
+  const replacements = { ...timers(), ...reporters(), Date: clock(), TypeError: typeError(), console: logger(), process: fakeProcess(), fetch };
   for (const name of ["crypto", "WebSocket", "EventSource"]) Object.assign(replacements, { [name]: standIn(name) });
   for (const [name, value] of Object.entries(replacements)) Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
   Math.random = () => trial.random.next();
+  Error.stackTraceLimit = 0; // A library may log a stack, whose lines move with any change.
   overhearEvents();
   performance.now = () => trial.now;
   process.on("unhandledRejection", (error) => trial.fail("a promise that nobody waits for", "rejects with", error));
@@ -75,23 +78,35 @@ function timers() {
   };
 }
 
-/** The code is rewritten to report each turn of a loop, and both sides of each comparison, to these. */
-function comparisons() {
+/** The code is rewritten to report each turn of a loop, its conditions, its type tests, its open constants and both sides of each comparison to these. */
+function reporters() {
   /** @type {Value} */
   const lefts = [];
+  /** @type {Value} */
+  let switched;
   return {
     mechanic$turn: () => trial.spend(1),
+    mechanic$test: test,
+    mechanic$vary: openConstant,
+    mechanic$array: (/** @type {Value} */ value) => (trial.probes.get(value)?.uses.add("array"), value),
+    mechanic$node: (/** @type {Function} */ type) => ({
+      [Symbol.hasInstance]: (/** @type {Value} */ value) => (trial.probes.get(value)?.uses.add("element"), value instanceof type),
+    }),
+    mechanic$switch: (/** @type {Value} */ value) => (switched = value),
+    mechanic$case: (/** @type {Value} */ label) => compared(-1, switched, label),
     mechanic$left: (/** @type {Value} */ left) => (lefts.push(left), left),
-    mechanic$right(/** @type {number} */ id, /** @type {Value} */ right) {
-      const left = lefts.pop();
-      trial.spend(1);
-      if (left === right || (left instanceof Date && right instanceof Date && +left === +right)) trial.equal.add(id);
-      else if (isElement(left) && isElement(right)) trial.compared.push([{ element: names.get(left) }, { element: names.get(right) }]);
-      else if (isObject(left) || isObject(right)) (trial.probes.get(left) ?? trial.probes.get(right))?.comparedWith(isObject(left) ? right : left);
-      else if (trial.compared.length < 100) trial.compared.push([left, right]);
-      return right;
-    },
+    mechanic$right: (/** @type {number} */ id, /** @type {Value} */ right) => compared(id, lefts.pop(), right),
   };
+}
+
+/** @param {number} id @param {Value} left @param {Value} right */
+function compared(id, left, right) {
+  trial.spend(1);
+  if (left === right || (left instanceof Date && right instanceof Date && +left === +right)) trial.equal.add(id);
+  else if (isElement(left) && isElement(right)) trial.compared.push([{ element: names.get(left) }, { element: names.get(right) }]);
+  else if (isObject(left) || isObject(right)) (trial.probes.get(left) ?? trial.probes.get(right))?.comparedWith(isObject(left) ? right : left);
+  else if (trial.compared.length < 100) trial.compared.push([left, right]);
+  return right;
 }
 
 function clock() {
@@ -115,6 +130,7 @@ function typeError() {
 function logger() {
   return new Proxy({}, {
     get: (_, method) => (/** @type {Value[]} */ ...args) => {
+      if (trial.caught && args[0] === trial.caught) return;
       trial.spend(50);
       trial.log(`calls console.${String(method)}(${args.map((arg) => trial.show(arg)).join(", ")})`);
     },
@@ -122,15 +138,12 @@ function logger() {
 }
 
 function fakeProcess() {
-  const text = { kind: "union", of: [{ kind: "string" }, { kind: "literal", source: "undefined" }] };
-  const env = new Proxy({}, { get: (_, name) => (trial.loading || typeof name === "symbol" ? undefined : (constant(`process.env.${name}`, text) ?? undefined)) });
+  const text = { kind: "optional", of: [{ kind: "string" }] };
+  const env = new Proxy({}, { get: (_, name) => (typeof name === "symbol" ? undefined : setting(`process.env.${name}`, undefined, text)) });
   const { version, versions } = process;
-  /** @param {string} name @param {string[]} choices */
-  const oneOf = (name, ...choices) =>
-    (!trial.loading && constant(`process.${name}`, { kind: "union", of: choices.map((choice) => ({ kind: "literal", source: `"${choice}"` })) })) || choices[0];
   return standIn("process", {
-    get platform() { return oneOf("platform", "linux", "darwin", "win32"); },
-    get arch() { return oneOf("arch", "x64", "arm64", "ia32"); },
+    get platform() { return setting("process.platform", "linux", oneOf("darwin", "win32")); },
+    get arch() { return setting("process.arch", "x64", oneOf("arm64", "ia32")); },
     env, version, versions, argv: ["node", "main.js"], cwd: () => "/project", browser: undefined,
     nextTick: (/** @type {Function} */ callback, /** @type {Value[]} */ ...args) => queueMicrotask(() => callback(...args)),
   });

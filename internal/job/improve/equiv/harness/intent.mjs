@@ -1,3 +1,5 @@
+import { parts } from "./recipe.mjs";
+import { recovery } from "./resilience.mjs";
 import { CRASH } from "./trial.mjs";
 
 /** @import { Input } from "./recipe.mjs" */
@@ -9,11 +11,15 @@ import { CRASH } from "./trial.mjs";
  * @property {string} reason The kind of difference, or "" if this input cannot tell.
  * @property {string} [before]
  * @property {string} [after]
+ * @property {boolean} [odd] The input, and not the change, may be at fault.
+ * @property {string} [needs] A crash that the old code must have too, on some input.
  * @property {string[]} [saved] The collaborators that it calls less.
  * @property {string[]} [extra] Those that it calls more, or sooner.
  */
 
 const FEWER = "it makes fewer calls";
+/** Inputs on which a difference may be harmless. A person sees one of the last kind before any saving, and the others only if there is none. */
+const CRASHED = "the old code crashed", MISSING = "a value is missing that the old code crashes on too", SAME_ID = "two items of a list have the same id";
 
 /** Tells the differences that a pass is for, which go to a person, from all others. */
 export class Intent {
@@ -21,11 +27,15 @@ export class Intent {
   constructor(pass) {
     this.pass = pass;
     this.handled = 0;
-    /** @type {{input: Input, reason: string, clear: boolean} | undefined} */
+    /** What the change has been seen to do that its pass is for, or "". */
+    this.achieved = "";
+    /** @type {Set<string>} */
+    this.oddities = new Set();
+    /** @type {{input: Input, reason: string, rank: number} | undefined} */
     this.example = undefined;
     /** @type {Set<string>} */
     this.saved = new Set();
-    /** @type {Map<string, Input>} Inputs whose difference needs a saving on another input to explain it: of one collaborator, or for "" any. */
+    /** @type {Map<string, Input>} Inputs whose difference needs another input to explain it: by a crash, a saving of one collaborator, or for "" any saving. */
     this.owed = new Map();
     /** Why a page that changes may tell the two apart, although this one did not, or "". */
     this.kept = "";
@@ -34,7 +44,9 @@ export class Intent {
   /** @param {Input} input @param {Trial} before @param {Trial} after @param {ReturnType<typeof compare>} difference @returns {Excuse | undefined} */
   excuse(input, before, after, difference) {
     if (after.exhausted) return undefined;
-    if (this.pass === "resilience") return difference && trouble(before) ? { reason: trouble(before), ...difference.outcomes } : undefined;
+    if (this.pass === "resilience") return difference && recovery(input, before, after, difference);
+    const odd = this.pass && difference && oddity(input, before, difference.stillCrashes);
+    if (odd) return { reason: odd, ...difference.outcomes, odd: true, needs: odd === MISSING ? after.mistake || CRASH : "" };
     if (this.pass !== "efficiency") return undefined;
     const question = difference ? "" : keptAnswer(before, after);
     if (question) return { reason: FEWER, before: `it looks up ${question} each time`, after: "it keeps what it found earlier" };
@@ -50,13 +62,18 @@ export class Intent {
   note(input, before, after, excuse, clear) {
     const question = this.kept || excuse ? "" : keptAnswer(before, after);
     if (question) this.kept = `it no longer looks up ${question} again, and the page may have changed`;
+    if (before.mistake) this.saved.add(before.mistake);
     if (!excuse) return;
+    if (excuse.needs && !this.owed.has(excuse.needs)) this.owed.set(excuse.needs, input);
     const { reason, saved = [], extra = [] } = excuse;
     for (const name of saved) this.saved.add(name);
     for (const name of reason ? extra : [""]) if (!this.owed.has(name)) this.owed.set(name, input);
     if (!reason || extra.length > 0) return;
     this.handled++;
-    if (!this.example || (clear && (!this.example.clear || this.handled < 100))) this.example = { input, reason, clear };
+    if (excuse.odd) this.oddities.add(reason);
+    else this.achieved = reason;
+    const rank = (reason === SAME_ID ? 4 : excuse.odd ? 0 : 2) + Number(clear);
+    if (!this.example || rank > this.example.rank || (clear && rank === this.example.rank && this.handled < 100)) this.example = { input, reason, rank };
   }
 
   /** The calls that only the new file makes as it loads. They may have moved there from the function. @param {Trial} before @param {Trial} after */
@@ -69,21 +86,36 @@ export class Intent {
     return hoisted.find((call) => !this.saved.has(callee(call)));
   }
 
+  /** Every kind of difference that was seen. @param {string} shown That of the example. */
+  summary(shown) {
+    const odd = [...this.oddities].sort().join(", or where ");
+    return !odd ? shown : this.achieved ? `${this.achieved}, and differs where ${odd},` : `it differs only where ${odd},`;
+  }
+
   unexplained() {
-    return [...this.owed].filter(([name]) => (name ? !this.saved.has(name) : this.handled === 0)).map(([, input]) => input);
+    return [...this.owed].filter(([name]) => (name ? !this.saved.has(name) : !this.achieved)).map(([, input]) => input);
   }
 }
 
-/** @param {Trial} trial */
-function story({ events, endings }) {
-  return events.slice(0, (endings.at(-1) ?? events.length) + 1).join(", then ");
+/**
+ * What may make a difference on an input harmless, or "". Dropping or moving a lookup changes how far the code gets
+ * before a missing value stops it, and a table by id holds the last of two items where a search finds the first.
+ * @param {Input} input @param {Trial} before @param {boolean} crashes The new code does.
+ */
+function oddity(input, before, crashes) {
+  if (before.events.some((event) => event.endsWith(CRASH))) return CRASHED;
+  if (crashes && !before.threw) return MISSING;
+  const repeats = parts(input).some(({ items }) => {
+    const ids = items.flatMap(({ shape, props }) => ["id", "_id"].filter((key) => shape.keys.has(key) || props.some(([has]) => has === key))
+      .map((key) => key + String(props.find(([has]) => has === key)?.[1].value)));
+    return new Set(ids).size < ids.length;
+  });
+  return repeats ? SAME_ID : "";
 }
 
-/** What went wrong for the old code, so that a resilience change may do something else, or "". @param {Trial} before */
-function trouble({ events, failed, refused, threw }) {
-  if (failed || refused) return "it changes what happens when a call fails";
-  if (events.some((event) => event.endsWith(CRASH) || /\bTypeError(?!\()/.test(event))) return "it changes what happens on a crash";
-  return threw ? "it changes what happens where the old code threw" : "";
+/** @param {Trial} trial */
+function story({ events, endings, began }) {
+  return events.slice(began, (endings.at(-1) ?? events.length) + 1).join(", then ");
 }
 
 /**
@@ -93,9 +125,9 @@ function trouble({ events, failed, refused, threw }) {
  */
 function saving(before, after) {
   const [old, now] = [summarise(before), summarise(after)];
-  const waits = now.pending.every((count, i) => count <= (old.pending[i] ?? 0));
-  if (!waits || old.rest.join("\n") !== now.rest.join("\n")) return undefined;
   const [saved, extra] = [without(old.calls, now.calls), without(now.calls, old.calls)];
+  const waits = now.pending.every((count, i) => count <= (old.pending[i] ?? 0) + extra.length);
+  if (!waits || old.rest.join("\n") !== now.rest.join("\n")) return undefined;
   if (saved.length > 0 || extra.length > 0) return { reason: FEWER, saved: saved.map(callee), extra: extra.map(callee) };
   if (now.overlap > old.overlap) return { reason: "it makes calls together", saved: [], extra: [] };
   // A call that leaves a loop comes earlier, even where the loop runs once, or twice in one call of the function and never in another.

@@ -52,6 +52,9 @@
  * @property {string[]} newFields Those that only the new version sets.
  * @property {string[]} called Names that the file calls.
  * @property {string[]} awaited Those whose result it waits for.
+ * @property {string[]} stores The hooks that it gives a selector.
+ * @property {string[]} choices Members such as Role.ADMIN that it compares with.
+ * @property {string[]} spreadKeys The keys that it writes beside a spread, which either may override.
  * @property {string[]} classes Names that follow instanceof.
  * @property {string[]} variables Names that may hold the module's state.
  * @property {string[]} ownLiterals Literals in the function, as code.
@@ -61,12 +64,16 @@
  * @property {boolean} polymorphic It tests the types of its values.
  * @property {string} pass What the change is for.
  * @property {Page | null} page Set if the file is one for a browser.
+ * @property {Record<string, string>} aliases One name for each imported file, by the others that lead to it.
+ * @property {string[]} extracted The components without hooks that only the new version uses.
+ * @property {string[]} conditions Those that both versions have, by the number that they report under.
+ * @property {string[]} open Names in the function whose values may be others on another day or machine.
  * @property {string} doubt Why finding no difference would not be a pass, or "".
  * @property {number} seed
  * @property {number} milliseconds
  *
  * @typedef {object} Result
- * @property {"same" | "intended" | "different" | "unreached" | "cannot run"} verdict
+ * @property {"same" | "intended" | "forced" | "different" | "unreached" | "cannot run"} verdict
  * @property {string} [reason]
  * @property {string} [input]
  * @property {string} [before]

@@ -35,6 +35,13 @@ export class Literals {
     if (this.far.length < 2000 && !this.far.includes(value)) this.far.push(value);
   }
 
+  /** Adds some of what a constant holds, since a table's keys and a list's items are what is looked up in them. @param {Value} table */
+  learnFrom(table) {
+    const plain = Object(table) === table && Object.getPrototypeOf(table) === Object.prototype && !table.$$typeof;
+    const values = table instanceof Set || table instanceof Map ? [...table] : plain ? Object.entries(table) : [table];
+    for (const value of values.flat().slice(0, 50)) this.learn(value);
+  }
+
   /** @param {Random} random @param {(value: unknown) => boolean} wanted @returns {Value} */
   one(random, wanted) {
     const near = this.near.filter(wanted);
@@ -50,6 +57,7 @@ export class Literals {
 
   /** @param {Random} random */
   string(random) {
+    if (random.chance(0.12)) return Array.from({ length: 2 + random.below(4) }, () => random.pick(["a", "a", "b", "c"])).join(""); // Letters that repeat.
     return Array.from({ length: random.pick([1, 1, 1, 1, 2, 3, 5]) }, () => this.fragment(random)).join("");
   }
 

@@ -1,4 +1,4 @@
-import { record } from "./build.mjs";
+import { note } from "./build.mjs";
 import { dom, inner, intercept, interceptAll, nodePrototypes, outer, quiet, quietly } from "./dom.mjs";
 import { contentOf, nameOf } from "./markup.mjs";
 import { page } from "./page.mjs";
@@ -107,7 +107,7 @@ function answerContent(name) {
 /** @param {Value} node @param {string} name @returns {number} */
 function measure(node, name) {
   const key = `‹${page.origins.get(node)?.label ?? node.localName}›.${name}`;
-  page.lookUp(key, page.changes);
+  page.lookUp(key, trial.events.length + page.dirty.size);
   return page.choice(key, (random) => random.pick([0, 0, 1, 50, 100, 100, 200, 300, 750, 1000])) || 0;
 }
 
@@ -126,7 +126,7 @@ function focused() {
 
 /** @param {Value} node @param {string} name @param {Value[]} args */
 function act(node, name, args) {
-  record(`‹${nameOf(node)}›.${name}`, args.map((arg) => trial.show(arg)).join(", "));
+  note(`‹${nameOf(node)}›.${name}`, args.map((arg) => trial.show(arg)).join(", "));
   if (name === "focus" || (name === "blur" && node === page.focused)) [page.focused, page.focusedAt] = [name === "focus" ? node : dom.document.body, trial.now];
   return name === "play" ? Promise.resolve() : name === "reportValidity" ? true : undefined;
 }

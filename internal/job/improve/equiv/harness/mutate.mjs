@@ -12,6 +12,7 @@ import { clone, parts, primitive } from "./recipe.mjs";
  */
 export function mutate(parent, compared, generator, random) {
   const input = clone(parent);
+  if (random.chance(0.3)) for (const recipe of parts(input)) complete(recipe, generator, random);
   for (let steps = random.pick([1, 1, 2, 3]); steps > 0; steps--) {
     const all = parts(input).filter((recipe) => recipe !== input.receiver);
     const [a, b] = random.pick(compared) ?? [];
@@ -20,6 +21,12 @@ export function mutate(parent, compared, generator, random) {
     else if (!(random.chance(0.35) && equalise(all, compared, random))) alter(random.pick(all), all, generator, random);
   }
   return input;
+}
+
+/** Gives an object the members that its place has been seen to need since it was made. @param {Recipe} recipe @param {Generator} generator @param {Random} random */
+function complete({ kind, shape, type, props, fromTest }, generator, random) {
+  if (kind !== "object" || fromTest || type?.kind === "receiver") return;
+  for (const key of shape.keys) if (!props.some(([has]) => has === key)) props.push([key, generator.held(random, shape.child(key), type?.props?.[key], 1)]);
 }
 
 /** Takes one whole part from a fresh input. @param {Input} input @param {Generator} generator @param {Random} random */
@@ -86,6 +93,8 @@ export function* lessons(input) {
 
 /** Each input that is one step simpler than this one. @param {Input} input */
 export function* simpler(input) {
+  for (const id of input.forced?.keys() ?? []) yield { ...input, forced: new Map([...(input.forced ?? [])].filter(([other]) => other !== id)) };
+  if (input.varied) yield { ...input, varied: false };
   for (const [i, { method, args }] of input.earlier.entries()) {
     yield { ...input, earlier: input.earlier.toSpliced(i, 1) };
     if (!method) yield { ...input, args, earlier: input.earlier.slice(0, i) };

@@ -32,13 +32,21 @@ export function loadReact(file, tools) {
   }
   globalThis.setImmediate = setImmediate;
   real.root = quietly(() => real["react-dom/client"].createRoot((real.container = dom.document.createElement("div")), { onCaughtError() {} }));
+  // React ends all its keys alike. A form or a select does not list its own.
+  real.propsKey = Object.keys(real.container).find((key) => key.startsWith("__reactContainer$"))?.replace("Container", "Props");
   lend(real.react, real["react/jsx-runtime"]);
 }
 
 /** @param {Value} React @param {Value} runtime */
 function lend(React, runtime) {
   /** @param {Function} make */
-  const creating = (make) => (/** @type {Value} */ type, /** @type {Value[]} */ ...rest) => (trial.spend(5), make(renderable(type), ...rest));
+  const creating = (make) => (/** @type {Value} */ type, /** @type {Value[]} */ ...rest) => {
+    trial.spend(5);
+    const element = make(renderable(type), ...rest);
+    if (typeof type !== "function" || element.type !== type || !trial.generator.job.extracted.includes(type.name)) return element;
+    const inner = type(element.props);
+    return element.key !== null && React.isValidElement(inner) ? React.cloneElement(inner, { key: element.key }) : inner;
+  };
   /** @param {Function} wrap */
   const wrapping = (wrap) => (/** @type {Value} */ inner, /** @type {Value} */ equal) => wrappers.set(inner, wrap(renderable(inner), equal)).get(inner);
   /** @param {Function} hook */

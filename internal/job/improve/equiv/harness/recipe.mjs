@@ -20,6 +20,8 @@
  * @property {Map<string, Recipe>} answers What collaborators say, made when first needed.
  * @property {number} fault Which call to a collaborator fails, or -1.
  * @property {number} follow The share of the functions it hands out that are then called.
+ * @property {boolean} [varied] The environment and the modules' open constants are not the usual ones.
+ * @property {Map<number, boolean>} [forced] Conditions that come out this way, whatever their values.
  * @property {boolean} [steady] A collaborator gives the same answer whenever it gets the same arguments.
  */
 

@@ -13,16 +13,19 @@ import { CRASH, Trial } from "./trial.mjs";
 /** @import { Limits } from "./trial.mjs" */
 /** @import { World } from "./world.mjs" */
 
+/** The steps that loading the file for an input may take. */
+const LOADING = 1e6;
+
 /** Gives one version one input. @param {World} world @param {World} other @param {Input} input @param {Limits} limits */
 export async function run(world, other, input, limits) {
   const trial = new Trial(input, world.generator, limits);
   trial.classNamed = (name) => classNamed(world, name);
   trial.onFunction = (callback, path) => trial.after(1, () => callBack(callback, path));
   try {
-    if (world.generator.job.page) await reload(world, trial);
+    if (world.generator.reloads) await reload(world, trial);
     await exercise(world, trial);
     page?.finish();
-    trial.events.push(...world.state(other), ...world.sharedState(other));
+    trial.events.push(...world.state(other), ...world.sharedState());
   } catch (error) {
     trial.fail("making its input", "throws", error);
     trial.mistake ||= `its input cannot be made: ${trial.show(error)}`;
@@ -31,13 +34,14 @@ export async function run(world, other, input, limits) {
   return trial;
 }
 
-/** A script holds on to parts of its page, so each page gets the script afresh. @param {World} world @param {Trial} trial */
+/** @param {World} world @param {Trial} trial */
 async function reload(world, trial) {
+  trial.steps = -LOADING;
   world.start();
   await trial.settle();
   trial.events = without(trial.events, world.hoisted);
   world.watchVariables();
-  trial.loading = false;
+  Object.assign(trial, { loading: false, steps: 0, compared: [] });
 }
 
 /** The class with a name, or with none the function's own. @param {World} world @param {string} name */
@@ -54,6 +58,7 @@ async function exercise(world, trial) {
   if (page) trial.onFunction = () => {};
   const receiver = input.receiver ? makeReceiver(world, trial) : job.receiver === "exposed" ? world.exposed : undefined;
   trial.onFunction = onFunction;
+  trial.began = trial.events.push(...trial.news());
   const call = world.peek(job.invoke);
   /** @param {Value[]} values */
   const invoke = (values) => call(world.exposed, receiver, values, (/** @type {Value} */ type, /** @type {Value[]} */ args) => construct(type, args, `this ${trial.count("this") + 1}`));
@@ -71,7 +76,7 @@ async function exercise(world, trial) {
   await trial.settle();
   if (page && !job.react) await fireListeners();
 
-  const wholes = [...trial.labels].filter(([value, path]) => !/[.[]\w+\]?$/.test(path) && value !== receiver && !isElement(value));
+  const wholes = [...trial.labels].filter(([value, path]) => !/[.[][^()]*$/.test(path) && value !== receiver && !isElement(value));
   for (const line of new Set(wholes.map(([value, path]) => `leaves ${path} as ${trial.show(value)}`))) trial.log(line);
   for (const [element, { label, built }] of page?.origins ?? []) {
     if (built) trial.log(`leaves ${label} as ${trial.show(Object.fromEntries(Object.entries(element).sort(([a], [b]) => (a < b ? -1 : 1))))}`);

@@ -1,11 +1,11 @@
-import { callBack, given } from "./build.mjs";
-import { dom, quietly } from "./dom.mjs";
+import { callBack, given, response } from "./build.mjs";
+import { dom, isElement, quietly } from "./dom.mjs";
 import { fireListeners } from "./listeners.mjs";
 import { contentOf } from "./markup.mjs";
 import { page } from "./page.mjs";
 import { Random } from "./random.mjs";
 import { placeholders, real, renew, wrappers } from "./react.mjs";
-import { isObject, names } from "./show.mjs";
+import { isObject, names, unprobed } from "./show.mjs";
 import { trial } from "./trial.mjs";
 
 /** @import { Value } from "./job.mjs" */
@@ -48,7 +48,7 @@ class Screen {
     const imported = placeholders.get(node);
     const name = imported?.name ?? node.localName;
     // React keeps an element's handlers, and its value, out of the markup.
-    const props = imported?.props ?? node[Object.keys(node).find((key) => key.startsWith("__reactProps$")) ?? ""] ?? {};
+    const props = imported?.props ?? node[real.propsKey] ?? {};
     const keys = Object.keys(props).filter((key) => props[key] !== undefined && (imported || /^(on[A-Z]|value$|checked$|autoFocus$)/.test(key)));
     const assigned = imported || keys.includes("value") || keys.includes("checked") ? [] : [...(page.assigned.get(node) ?? [])];
     return [name, [...keys.sort().map((key) => [key, props[key]]), ...assigned].map(([key, value]) => `${key}=${this.value(value, `<${name}>.${key}`)}`)];
@@ -88,7 +88,11 @@ let Boundary;
 function boundary() {
   return (Boundary ??= class extends real.react.Component {
     state = { failed: false };
-    static getDerivedStateFromError = () => ({ failed: true });
+    /** @param {Value} error */
+    static getDerivedStateFromError(error) {
+      Object.assign(trial, { caught: error, unordered: [] }); // How far it got depends on the order.
+      return { failed: true };
+    }
     componentDidCatch = (/** @type {Value} */ error) => trial.fail("rendering", "throws", error);
     render = () => (this.state.failed ? null : (/** @type {Value} */ (this).props.children ?? null));
   });
@@ -107,7 +111,9 @@ export async function render(exposed, call, args, recipes) {
   // React copies props, so only a direct call shows which ones are read.
   const { probing } = trial.limits;
   const plain = trial.generator.job.react === "hook" ? Hook : (type === exposed || probing) && Component;
-  const screen = new Screen((values) => (plain ? createElement(plain, { args: values }) : createElement(type, values[0])));
+  const ref = (/** @type {Value} */ held) => void (held && trial.log(`gives its ref ${isElement(held) ? `a <${held.localName}>` : trial.handOut(held, "its ref")}`));
+  const forwards = trial.generator.job.parameters.length > 1;
+  const screen = new Screen((values) => (plain ? createElement(plain, { args: values }) : createElement(type, forwards ? { ...values[0], ref } : values[0])));
   const random = new Random(trial.input.seed, "render");
   quietly(() => dom.document.documentElement.appendChild(real.container));
   page.screen = real.container;
@@ -135,13 +141,23 @@ function withProps(args, [props]) {
 /** A few changes, each to one prop, argument, context or imported hook. @param {Value[]} args @param {Recipe[]} recipes @param {Random} random */
 function changes(args, recipes, random) {
   const { constants, generator } = trial;
-  /** @param {string} key @param {Pick<Recipe, "shape" | "type">} like */
-  const next = (key, { shape, type }) => given(`the next ${key}`, (r) => generator.value(r, shape, type));
+  /** @param {string} key @param {Value} old @param {Pick<Recipe, "shape" | "type">} like @returns {Value} */
+  function next(key, old, { shape, type }) {
+    // An object as a rule changes in one field, which a list of dependencies may lack.
+    const plain = unprobed.get(old) ?? old;
+    const fields = Object.getPrototypeOf(plain ?? 0) === Object.prototype ? Object.keys(plain) : [];
+    const field = random.chance(0.6) ? random.pick(fields) : undefined;
+    if (field === undefined) return given(`the next ${key}`, (r) => generator.value(r, shape, type));
+    return response({ ...plain, [field]: next(`${key}.${field}`, plain[field], { shape: shape.child(field), type: type?.props?.[field] }) }, shape, key);
+  }
   /** @type {((args: Value[]) => Value[])[]} */
   const all = generator.job.react === "hook"
-    ? recipes.map((recipe, i) => (old) => old.with(i, next(`argument ${i + 1}`, recipe)))
-    : (recipes[0]?.kind === "object" ? recipes[0].props : []).map(([key, recipe]) => (old) => old.with(0, { ...old[0], [key]: next(key, recipe) }));
-  for (const key of [...constants.keys()].sort()) all.push((old) => (constants.set(key, next(key, { shape: generator.root.child(key) })), renew(), old));
+    ? recipes.map((recipe, i) => (old) => old.with(i, next(`argument ${i + 1}`, old[i], recipe)))
+    : (recipes[0]?.kind === "object" ? recipes[0].props : []).map(([key, recipe]) => ([props, ...rest]) => {
+      const old = unprobed.get(props) ?? props;
+      return [{ ...old, [key]: next(key, old[key], recipe) }, ...rest];
+    });
+  for (const key of [...constants.keys()].sort()) all.push((old) => (constants.set(key, next(key, constants.get(key), { shape: generator.root.child(key) })), renew(), old));
   all.push((old) => old); // A parent may render again with nothing changed.
   return Array.from({ length: Math.min(all.length, random.pick([1, 1, 2, 3])) }, () => all.splice(random.below(all.length), 1)).flat();
 }

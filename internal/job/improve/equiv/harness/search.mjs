@@ -1,11 +1,12 @@
 import { hrtime } from "node:process";
-import { Corpus } from "./corpus.mjs";
-import { Reach, startCoverage } from "./coverage.mjs";
+import { describeForced, force } from "./conditions.mjs";
+import { startCoverage } from "./coverage.mjs";
 import { dom } from "./dom.mjs";
 import { Generator } from "./generate.mjs";
 import { Intent, without } from "./intent.mjs";
 import { answered } from "./members.mjs";
 import { lessons, simpler } from "./mutate.mjs";
+import { Progress } from "./progress.mjs";
 import { Random } from "./random.mjs";
 import { describe, plausible } from "./recipe.mjs";
 import { compare, prototypeOf, run } from "./run.mjs";
@@ -24,6 +25,8 @@ import { World, compile } from "./world.mjs";
 const PLAIN = { lessons: 60, enough: 1000, onTarget: 300, counted: 300, most: 5000, fewest: 300 };
 /** A trial in a page costs ten times as much, and makes many more choices. */
 const IN_PAGE = { lessons: 40, enough: 300, onTarget: 150, counted: 50, most: 2500, fewest: 150 };
+/** A change to such code may show only on one arrangement of several items, as when two are equal, so it gets the most inputs. */
+const COLLECTING = /\bnew (Set|Map)\b|\.(splice|sort|indexOf|lastIndexOf)\(/;
 /** @type {Limits} */
 const QUICK = { steps: 20_000, probing: false };
 
@@ -33,6 +36,7 @@ export class Search {
   constructor(job) {
     this.job = job;
     this.budget = job.page ? IN_PAGE : PLAIN;
+    this.intricate = [...job.before.changed, ...job.after.changed].some(({ text }) => COLLECTING.test(text));
     this.random = new Random(job.seed);
     this.generator = new Generator(job);
     this.imports = compile(job.imports, "imports");
@@ -40,10 +44,14 @@ export class Search {
     this.take = () => new Map();
     this.old = compile(job.before.code, "before");
     this.new = compile(job.after.code, "after");
-    this.reach = { before: new Reach(job.before, this.old.source, "mechanic:before"), after: new Reach(job.after, this.new.source, "mechanic:after") };
+    const sources = { before: this.old.source, after: this.new.source };
+    this.natural = new Progress(sources, this.generator, this.random);
+    /** The same, with the inputs that force a condition too. */
+    this.forcing = new Progress(sources, this.generator, this.random);
+    /** The conditions that had to be forced to reach more of the change. */
+    this.forced = "";
     this.before = new World(this.job.before, this.old, this.imports, this.generator);
     this.after = new World(this.job.after, this.new, this.imports, this.generator);
-    this.corpus = new Corpus(this.generator, this.random);
     /** @type {Set<string>} Some of the ways in which the old code has ended. */
     this.results = new Set();
     this.inputs = 0;
@@ -66,7 +74,7 @@ export class Search {
     const fromTests = argumentsFromTests(this.job).map((args) => this.generator.fromTest(this.random, args));
     while (this.inputs < this.needed() && hrtime.bigint() < deadline) {
       this.generator.learning = this.inputs % 4 === 0;
-      const found = await this.try(fromTests.shift() ?? this.corpus.next());
+      const found = await this.try(fromTests.shift() ?? this.next());
       if (found) return { ...found, inputs: this.inputs };
     }
     const unsaved = this.intent.unsaved(this.after.hoisted);
@@ -76,14 +84,29 @@ export class Search {
       const found = await this.confirm(input, true);
       if (found) return { ...found, inputs: this.inputs };
     }
-    const tally = { inputs: this.inputs, handled: this.intent.handled, ...(await this.showIntended()) };
+    return { inputs: this.inputs, handled: this.intent.handled, ...this.conclude(unexplained.length > 0, await this.showIntended()) };
+  }
+
+  /** Once enough inputs have failed to reach all of the change, half of the rest force a condition. */
+  next() {
+    if (this.inputs < this.budget.enough || !this.natural.missing() || this.random.chance(0.5)) return this.natural.corpus.next();
+    const input = this.forcing.corpus.next();
+    return input.forced && this.random.chance(0.6) ? input : force(input, this.random);
+  }
+
+  /**
+   * The verdict when no input has told the two apart.
+   * @param {boolean} fleeting One did, but not when it was run again. @param {Partial<Result> | undefined} intended @returns {Result}
+   */
+  conclude(fleeting, intended) {
     const [[mistake] = ["it throws or does not finish"]] = [...this.mistakes].sort((a, b) => b[1] - a[1]);
-    if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${mistake}`, ...tally };
-    if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit`, ...tally };
-    const fleeting = unexplained.length > 0 ? "the two differed on an input, but not when it was run again" : "";
-    const reason = this.missing() || this.job.doubt || fleeting || (this.job.pass === "efficiency" ? "" : this.intent.kept);
-    if (reason) return { verdict: "unreached", ...tally, reason };
-    return { verdict: this.intent.example ? "intended" : "same", ...tally };
+    if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${mistake}` };
+    if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit` };
+    const doubt = this.missing(this.forcing) || this.job.doubt || (fleeting && "the two differed on an input, but not when it was run again");
+    const reason = doubt || (this.job.pass !== "efficiency" && this.intent.kept);
+    if (reason) return { verdict: "unreached", ...intended, reason };
+    if (intended) return { verdict: "intended", ...intended };
+    return this.missing(this.natural) ? { verdict: "forced", reason: this.forced } : { verdict: "same" };
   }
 
   /** The simplest input that shows an intended difference, with both outcomes. */
@@ -96,43 +119,44 @@ export class Search {
       return excuse?.reason ? { ...excuse, stillCrashes: difference?.stillCrashes, trial: before } : undefined;
     };
     const first = example && (await shows(example.input));
-    if (!example || !first) return example && { reason: example.reason };
+    if (!example || !first) return example && { reason: this.intent.summary(example.reason) };
     // Shrinking must not turn a crash that is gone into one that has only moved. The reason may change only when a failure turns out to be beside the point.
     const [input, found] = await shrink(example.input, first, async (candidate, last) => {
       const next = await shows(candidate);
       return next && next.stillCrashes === last.stillCrashes && (next.reason === last.reason || (last.trial.failed && !next.trial.failed)) ? next : undefined;
     });
-    return { reason: found.reason, input: this.describe(input, found.trial), before: found.before, after: found.after };
+    return { reason: this.intent.summary(found.reason), input: this.describe(input, found.trial), before: found.before, after: found.after };
   }
 
   /** V8 counts blocks only in what it compiles from now on, and reading the counts is most of a trial's cost. */
   async startCounting() {
     const { take, stop } = startCoverage();
     this.take = () => {
-      if (this.missing() || this.corpus.onTarget < this.budget.counted) return take();
-      this.hitRate = this.corpus.onTarget / this.inputs;
+      if (this.missing(this.natural) || this.natural.corpus.onTarget < this.budget.counted) return take();
+      this.hitRate = this.natural.corpus.onTarget / this.inputs;
       this.take = () => new Map();
       stop();
       return new Map();
     };
-    this.old = compile(this.job.before.code, this.reach.before.filename);
-    this.new = compile(this.job.after.code, this.reach.after.filename);
+    this.old = compile(this.job.before.code, this.natural.before.filename);
+    this.new = compile(this.job.after.code, this.natural.after.filename);
     await this.load();
     const counts = take();
-    for (const reach of Object.values(this.reach)) reach.add(counts, new Set());
+    for (const progress of [this.natural, this.forcing]) progress.loaded(counts);
   }
 
   needed() {
     const { enough, onTarget, most } = this.budget;
     if (this.completed === 0) return enough;
-    return this.missing() || Math.max(this.corpus.onTarget, this.hitRate * this.inputs) < onTarget ? most : enough;
+    return this.intricate || this.missing(this.natural) || Math.max(this.natural.corpus.onTarget, this.hitRate * this.inputs) < onTarget ? most : enough;
   }
 
-  missing() {
+  /** @param {Progress} progress */
+  missing(progress) {
     // A condition that is never true hides any change to it.
     const [only = ""] = this.results.size === 1 && this.job.parameters.length > 0 ? this.results : [];
     const constant = /^it returns (true|false)$/.test(only) ? `on every input ${only}` : "";
-    return this.reach.after.missing() || this.reach.before.missing() || constant;
+    return progress.missing() || constant;
   }
 
   /** Loads both versions afresh, and compares what they do as they load. */
@@ -159,9 +183,7 @@ export class Search {
         if (typeof value === "function" && key !== "constructor" && !job.name.endsWith(`.${key}`)) generator.methods.set(key, Math.max(value.length, 1));
       }
     }
-    for (const read of this.before.variables.values()) {
-      for (const value of [read()].flat().slice(0, 50)) generator.literals.learn(value);
-    }
+    for (const read of [...this.before.variables.values(), ...this.after.variables.values()]) generator.literals.learnFrom(read());
     for (let i = 0; i < this.budget.lessons; i++) await this.both(generator.input(this.random), { ...QUICK, probing: true });
   }
 
@@ -186,17 +208,25 @@ export class Search {
       return found;
     }
 
-    if (before.mistake) this.mistakes.set(before.mistake, (this.mistakes.get(before.mistake) ?? 0) + 1);
-    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && input.earlier.length === 0 && plausible(input));
-    if (!before.threw) this.completed++;
-    if (!before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
-    // V8 counts a block on entry, so ignore the coverage of a crash, and of a throw that every input hits.
-    const hits = [
-      this.completed > 0 && !after.mistake && this.reach.after.add(counts, after.equal),
-      this.completed > 0 && !before.mistake && this.reach.before.add(counts, before.equal),
-    ];
-    this.corpus.consider(input, before, counts, hits.includes(true));
+    if (before.mistake) await this.learnFromMistake(before.mistake, input);
+    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && input.earlier.length === 0 && !input.forced && plausible(input));
+    const natural = before.forced.size + after.forced.size === 0;
+    if (natural && !before.threw) this.completed++;
+    if (natural && !before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
+    if (natural) this.natural.add({ ...input, forced: undefined }, before, after, counts, this.completed > 0);
+    const left = this.forcing.left();
+    this.forcing.add(input, before, after, counts, this.completed > 0);
+    if (!natural && this.forcing.left() < left) this.forced = describeForced(input, new Set([...before.forced, ...after.forced]), this.job.conditions);
     return undefined;
+  }
+
+  /** A mistake that is new as a rule shows a use of a value that was not known. @param {string} mistake @param {Input} input */
+  async learnFromMistake(mistake, input) {
+    const count = this.mistakes.get(mistake) ?? 0;
+    this.mistakes.set(mistake, count + 1);
+    if (count > 0 || this.mistakes.size > 40) return;
+    await this.both(input, { ...QUICK, probing: true });
+    this.take();
   }
 
   /** Whether a difference on an input matters. It may hold a value whose use is not known yet. @param {Input} input */
@@ -217,13 +247,16 @@ export class Search {
       return { verdict: "cannot run", reason: "the old code does not do the same thing twice" };
     }
     const [simplest, found] = first.after.includes("does not finish") ? [input, first] : await shrink(input, first, (candidate) => this.differs(candidate, strictly));
-    return { verdict: "different", input: this.describe(simplest, found.trial), before: found.before, after: found.after };
+    const evidence = { input: this.describe(simplest, found.trial), before: found.before, after: found.after };
+    // No real value may lead that way.
+    return found.trial.forced.size > 0 ? { verdict: "unreached", reason: "the two differ where a condition is forced", ...evidence } : { verdict: "different", ...evidence };
   }
 
   /** An input, with only the answers that a trial asked for. @param {Input} input @param {Trial} trial */
   describe(input, trial) {
-    const used = new Map([...input.answers].filter(([key, { kind }]) => trial.counts.has(`given ${key}`) && (kind !== "undefined" || key.startsWith("the next"))));
-    return describe({ ...input, answers: used }, this.job.name, trial.failed);
+    const used = new Map([...input.answers].filter(([key, { kind }]) => trial.counts.has(`given ${key}`) && (kind !== "undefined" || /^the next [^(]*$/.test(key))));
+    const forced = describeForced(input, trial.forced, this.job.conditions);
+    return describe({ ...input, answers: used }, this.job.name, trial.failed) + (forced && `, with ${forced}`);
   }
 
   /** @param {Input} input @param {boolean} strictly Nothing is excused. */

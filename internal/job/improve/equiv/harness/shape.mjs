@@ -9,7 +9,7 @@ const BUILT_IN = {
   set: Set.prototype, date: Date.prototype, regexp: RegExp.prototype,
 };
 /** Members of the built-in types that people's own objects often have too. */
-const COMMON = new Set("get set has add delete clear size find filter keys values entries test exec search match replace source flags link".split(" "));
+const COMMON = new Set("get set has add delete clear size find keys values entries test exec search match replace source flags link".split(" "));
 
 /** What the code has been seen to do with the values at one place in its input. */
 export class Shape {
@@ -30,6 +30,8 @@ export class Shape {
     this.values = [];
     this.enumerated = false;
     this.awaited = false;
+    /** React has been given it to render. What React then tries on it is not the code's use. */
+    this.rendered = false;
     this.probes = 0;
   }
 
@@ -43,9 +45,10 @@ export class Shape {
   /** The kinds of value that its use allows, or none if that says nothing. */
   kinds() {
     if (this.uses.has("element")) return ["element"];
+    if (this.rendered && this.keys.size === 0 && !this.callable) return ["string", "number"];
     const keys = [...this.keys];
     const fitting = Object.keys(BUILT_IN).filter((kind) => keys.every((key) => key in (BUILT_IN[kind] ?? {})));
-    const kinds = new Set(this.callable ? ["function"] : []);
+    const kinds = new Set([...(this.callable ? ["function"] : []), ...(this.rendered ? ["string"] : [])]);
     if (keys.length === 0 || fitting.length === 0) {
       if (keys.length > 0 || this.enumerated) kinds.add("object");
       // It may be one thing on one path and another on the next.
@@ -63,7 +66,7 @@ export class Shape {
   /** @param {string | symbol} key */
   read(key) {
     if (Shape.isOfElement(key)) this.uses.add("element");
-    if (key === "$$typeof") this.uses.add("string"); // React is about to render it.
+    this.rendered ||= key === "$$typeof";
     if (key === Symbol.iterator || key === Symbol.asyncIterator) this.uses.add("array");
     if (typeof key === "symbol" || key in Object.prototype || key === "toJSON" || key === "$$typeof") return;
     if (key === "then" || key === "catch" || key === "finally") this.awaited = true;
@@ -90,7 +93,11 @@ export class Shape {
       return "[object Object]";
     };
     return new Proxy(target, {
-      get: (_, key) => (key === Symbol.toPrimitive ? convert : (this.read(key), Reflect.get(target, key))),
+      get: (_, key) => {
+        // A spread reads each key that the input made up, which says nothing of what the code wants.
+        if (!this.enumerated || !Object.hasOwn(target, key) || this.called.has(`.${String(key)}`)) this.read(key);
+        return key === Symbol.toPrimitive ? convert : Reflect.get(target, key);
+      },
       has: (_, key) => (this.read(key), Reflect.has(target, key)),
       ownKeys: () => ((this.enumerated = true), Reflect.ownKeys(target)),
     });

@@ -11,7 +11,7 @@ export const unprobed = new WeakMap();
 export const deliberate = new WeakSet();
 
 /** @type {Record<string, string>} The platform's objects that have no fields to show. A body can only be read later, and is left out. */
-const GETTERS = { Request: "method url headers credentials mode redirect cache", Response: "status statusText headers", Blob: "type size", File: "name type size" };
+const GETTERS = { AbortSignal: "aborted", Request: "method url headers credentials mode redirect cache", Response: "status statusText headers", Blob: "type size", File: "name type size" };
 
 /** @type {Set<string | symbol>} The names of fields that are not compared. */
 export const unseen = new Set();
@@ -21,7 +21,7 @@ export const foreign = { visible: () => undefined };
 
 /** Whether the runtime threw a TypeError, and not the code. @param {unknown} error */
 export function isCrash(error) {
-  return error instanceof TypeError && !deliberate.has(error);
+  return error instanceof TypeError && !deliberate.has(unprobed.get(error) ?? error);
 }
 
 /** @param {Value} value @returns {value is object} */
@@ -72,6 +72,7 @@ export function show(root, { labels, found }, rootPath = "") {
     if (types.isMap(value) || types.isSet(value) || tag === "Headers" || tag === "FormData") return `${value.constructor.name} [${list([...value])}]`;
     if (Object.hasOwn(GETTERS, tag)) return `${tag}(${list(GETTERS[tag]?.split(" ").map((key) => value[key]) ?? [])})`;
     if (types.isDate(value)) return `Date(${value.getTime()})`;
+    if (value._isAMomentObject || value.$isDayjsObject || value.isLuxonDateTime) return `${value.constructor.name}(${value.valueOf()})`;
     if (types.isRegExp(value)) return `${value}${value.lastIndex || ""}`;
     if (types.isTypedArray(value)) return `${value.constructor.name} [${value.slice(0, 5000).join()}]`;
     if (types.isAnyArrayBuffer(value)) return `ArrayBuffer [${new Uint8Array(value).subarray(0, 5000).join()}]`;

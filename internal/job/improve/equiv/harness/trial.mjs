@@ -50,12 +50,20 @@ export class Trial {
     this.compared = [];
     /** @type {Set<number>} The comparisons that saw equal operands. */
     this.equal = new Set();
+    /** @type {Set<number>} The conditions that were made to come out the other way. */
+    this.forced = new Set();
     /** @type {Set<string>} The calls made while rendering. */
     this.rendered = new Set();
+    /** @type {string[]} Those among them that are not in events yet. */
+    this.unordered = [];
+    /** @type {Set<string>} The calls to hooks, and to imports that are safe to run. */
+    this.questions = new Set();
     /** @type {object[]} React's contexts, in the order they were first read. */
     this.contexts = [];
     /** @type {Map<string, Set<string>>} The states of the page in which each question was put to it. */
     this.lookups = new Map();
+    /** Where in events the function's own calls begin. */
+    this.began = 0;
     this.now = 0;
     this.turns = 0;
     this.steps = 0;
@@ -64,10 +72,12 @@ export class Trial {
     this.loading = false;
     this.exhausted = false;
     this.threw = false;
+    /** @type {unknown} What rendering threw, which React itself logs. */
+    this.caught = undefined;
     /** The first mistake that the runtime threw for, and the collaborator that was made to fail. */
     this.mistake = "";
     this.failed = "";
-    /** It was given a response that is not ok. */
+    /** It was given an answer that tells of a failure. */
     this.refused = false;
     /** @type {() => string[]} What has changed in the page since this was last called. */
     this.news = () => [];
@@ -83,7 +93,12 @@ export class Trial {
 
   /** @param {string} event */
   log(event) {
-    if (!this.exhausted) this.events.push(...this.news(), event);
+    if (!this.exhausted) this.events.push(...this.pending(), event);
+  }
+
+  /** What has happened, in no order that matters, since the last event. */
+  pending() {
+    return [...this.unordered.splice(0).sort(), ...this.news()];
   }
 
   /** Counts work, and stops code that would go on for ever. @param {number} steps */
@@ -159,7 +174,7 @@ export class Trial {
     for (let turns = 0; turns < 100 && !this.exhausted; turns++) {
       await nextTurn();
       this.onIdle();
-      this.events.push(...this.news());
+      this.events.push(...this.pending());
       this.turns++;
       const timer = this.timers.shift();
       if (!timer) return;

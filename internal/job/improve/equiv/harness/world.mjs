@@ -6,12 +6,15 @@ import { offPage } from "./page.mjs";
 import { lent, real as react } from "./react.mjs";
 import { isObject, names, show } from "./show.mjs";
 import { Trial, trial } from "./trial.mjs";
+import { unvaried } from "./vary.mjs";
 
 /** @import { Generator } from "./generate.mjs" */
 /** @import { Script as ClassicScript, Value, Version } from "./job.mjs" */
 
 /** How the Go side marks an import that is not in the bundle. */
 const PURE = "mechanic:pure:", OUTSIDE = "mechanic:outside:", SUBJECT = "mechanic:subject", REACT = "mechanic:react:";
+/** React, and libraries that only compute. Like the language's own functions, they are judged by their results alone. */
+const COMPUTING = /^(react|lodash(-es|\.\w+)?|underscore|ramda|date-fns|dayjs|moment|luxon|clsx|classnames|tailwind-merge|query-string|qs|immer)($|\/)/;
 /** A table this large is taken to be constant, since it would be read after every call. */
 const LARGEST_STATE = 3000;
 
@@ -53,7 +56,7 @@ export class World {
     this.peek = () => undefined;
     /** @type {Map<string, () => Value>} */
     this.variables = new Map();
-    /** @type {Map<string, object>} */
+    /** @type {Map<string, {value: object, initial: string}>} The data that it has read from its imports. */
     this.shared = new Map();
     /** @type {Map<string, Value>} The edit's other files, and the page's other scripts, that have been run. */
     this.others = new Map();
@@ -104,12 +107,19 @@ export class World {
     if (Object.hasOwn(this.version.modules, name)) return this.requireOwn(this.version.modules[name] ?? "");
     if (Object.hasOwn(lent, name)) return lent[name];
     this.loaders ??= start(this.imports, { exports: {} }, (inner) => this.external(inner));
-    const label = name.replace(/^(node:|[./]+)|\.[cm]?[jt]sx?$/g, "") || name;
+    const label = (this.generator.job.aliases[name] ?? name).replace(/^(node:|[./]+)|\.[cm]?[jt]sx?$/g, "") || name;
     // What an import does as it loads is not the file's doing. If it throws, it needs something that only the real application has.
-    const real = offPage(() => attempt(() => this.loaders?.[name]?.()));
+    const real = unvaried(() => offPage(() => attempt(() => this.loaders?.[name]?.())));
     if (real === undefined) return standIn(label, label === "os" ? OS : {});
-    const language = /^react($|\/)/.test(name) || pure.has(real);
-    return language ? real : spy(real, label, (state, path) => this.shared.set(path, state));
+    const language = COMPUTING.test(name) || pure.has(real);
+    return language ? real : spy(real, label, (value, path) => this.share(value, path));
+  }
+
+  /** @param {object} value @param {string} path */
+  share(value, path) {
+    if (this.shared.has(path)) return;
+    this.shared.set(path, { value, initial: text(value) });
+    this.generator.literals.learnFrom(value);
   }
 
   /** A file that the same edit changes is part of the code under test. @param {string} code */
@@ -153,14 +163,14 @@ export class World {
     return [...this.variables].filter(([name]) => other.variables.has(name)).map(([name, read]) => `leaves ${name} as ${text(read())}`);
   }
 
-  /** What the data that it imports holds now. @param {World} other */
-  sharedState(other) {
-    return [...this.shared].filter(([path]) => other.shared.has(path)).map(([path, value]) => `leaves ${path} as ${text(value)}`).sort();
+  /** What it has done to the data that it imports. */
+  sharedState() {
+    return [...this.shared].flatMap(([path, { value, initial }]) => (text(value) === initial ? [] : `leaves ${path} as ${text(value)}`)).sort();
   }
 
-  /** Starts the file again if a call has changed its variables, and says whether it had. In a page, every trial starts it. */
+  /** Starts the file again if a call has changed its variables and no trial would, and says whether it had. */
   async reset() {
-    const changed = !this.generator.job.page && (this.others.size > 0 || this.state().join() !== this.initial);
+    const changed = !this.generator.reloads && (this.others.size > 0 || this.state().join() !== this.initial);
     if (changed) await this.load();
     return changed;
   }

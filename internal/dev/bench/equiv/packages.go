@@ -51,8 +51,6 @@ var sets = map[string][]source{
 		{"immer", "10.1.1", "src/**/*.ts"},
 		{"execa", "9.5.2", "lib/**/*.js"},
 		{"@npmcli/config", "8.3.4", "lib/*.js"},
-	},
-	"report": {
 		{"photoswipe", "5.4.4", "src/js/**/*.js"},
 		{"react-colorful", "5.6.1", "src/**/*.{ts,tsx}"},
 		{"react-day-picker", "9.4.4", "src/**/*.{ts,tsx}"},
@@ -60,6 +58,15 @@ var sets = map[string][]source{
 		{"workbox-precaching", "7.3.0", "src/**/*.ts"},
 		{"ky", "1.7.2", "distribution/**/*.js"},
 		{"npm-profile", "10.0.0", "lib/*.js"},
+	},
+	"report": {
+		{"plyr", "3.7.8", "src/js/**/*.js"},
+		{"focus-trap", "7.6.2", "index.js"},
+		{"@hello-pangea/dnd", "17.0.0", "src/**/*.{ts,tsx}"},
+		{"react-dropzone", "14.3.5", "src/**/*.js"},
+		{"mobx", "6.13.5", "src/**/*.ts"},
+		{"commander", "12.1.0", "lib/*.js"},
+		{"kafkajs", "2.2.4", "src/{admin,broker,cluster,consumer,producer}/**/*.js"},
 	},
 }
 

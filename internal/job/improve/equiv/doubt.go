@@ -8,12 +8,13 @@ import (
 
 	"mechanic/internal/lang/lex"
 	"mechanic/internal/lang/outline"
+	"mechanic/internal/text/lazy"
 )
 
 // doubt describes a part of the change that either changes behaviour or is no improvement,
 // so that finding no difference is not enough. It returns "" if there is none.
 func doubt(before, after *subject) string {
-	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after), droppedOperand(before, after))
+	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after), changedNumber(before, after), droppedOperand(before, after))
 }
 
 // changedBoundary looks for a "<" that has become "<=" or the like.
@@ -71,6 +72,32 @@ func changedWord(before, after *subject) string {
 	return ""
 }
 
+var number = lazy.Regexp(`\b\d[\w.]*`)
+
+// changedNumber looks for a line in which only a number has changed.
+func changedNumber(before, after *subject) string {
+	old, changed := before.changedFrom(after), after.changedFrom(before)
+	for _, was := range old {
+		alike := func(l changedLine) bool {
+			return number().ReplaceAllString(l.Text, "0") == number().ReplaceAllString(was.Text, "0")
+		}
+		if i := slices.IndexFunc(changed, alike); i >= 0 && after.occurrences(was.Text) < before.occurrences(was.Text) {
+			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
+		}
+	}
+	return ""
+}
+
+// occurrences tells a line that has gone from one that has moved.
+func (s *subject) occurrences(text string) (n int) {
+	for _, line := range s.lines {
+		if asWritten(line) == text {
+			n++
+		}
+	}
+	return n
+}
+
 // droppedOperand looks for a line that has only lost one side of an "&&" or an "||". That side
 // may test for something that no input varies, such as what the platform supports.
 func droppedOperand(before, after *subject) string {
@@ -83,7 +110,7 @@ func droppedOperand(before, after *subject) string {
 				same++
 			}
 			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
-			if moved := slices.ContainsFunc(changed, func(l changedLine) bool { return l.Text == was.Text }); !moved && onlyLost && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
+			if onlyLost && after.occurrences(was.Text) < before.occurrences(was.Text) && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
 				return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, line.Text)
 			}
 		}

@@ -107,6 +107,7 @@ func TestValues(t *testing.T) {
 		example{name: "another way of rounding", file: "a.ts", want: Different, source: `export const f = (p: number) => «p¦(Math.round(p * 100) / 100)».toFixed(2)`},
 		example{name: "what headers hold", want: Different, says: `Headers [["a", "2"]]`, source: `export const f = () => new Headers({ a: "«1¦2»" })`},
 		example{name: "a response's status", want: Different, says: "Response(404", source: `export const f = () => new Response("", { status: «400¦404» })`},
+		example{name: "local time", file: "a.ts", want: Different, source: `export const f = (d: Date) => d.«getDate¦getUTCDate»()`},
 		example{name: "time and chance", want: Same, source: `export const f = () => «Date.now() + Math.random()¦Math.random() + new Date().getTime()»`},
 		example{name: "a loop that never ends", want: Different, says: "does not finish", source: `export function f(n) { let i = 0; while (i < 3) «i++¦n++»; return i }`},
 	)
@@ -356,6 +357,8 @@ func TestDoubt(t *testing.T) {
 		example{name: "an await that goes unseen", want: Unreached, says: "lost its `await`", source: `export async function f(n) { const a = «await¦» [n]; return a }`},
 		example{name: "an operator that changes unseen", want: Unreached, says: "lost its `||`",
 			source: `export function f(a) { return Object.isFrozen(a) «||¦&&» !Object.isExtensible(a) ? [a] : a }`},
+		example{name: "a number that goes unseen", want: Unreached, says: "n / 3",
+			source: `export function f(n) { const part = n / «2¦3»; return typeof part }`},
 		example{name: "half a condition that goes unseen", want: Unreached, says: "became `if (n) ",
 			source: `export function f(n) { if (n« && typeof Map === "function"¦») return 1; return 0 }`},
 		example{name: "a line after one that always throws", want: Unreached, says: "return 2",

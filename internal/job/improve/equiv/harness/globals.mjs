@@ -110,6 +110,7 @@ function compared(id, left, right) {
 }
 
 function clock() {
+  process.env.TZ = "America/St_Johns"; // Local time differs from UTC in its day, hour and minute.
   const now = () => EPOCH + trial.now;
   Date.now = now;
   const proxy = new Proxy(Date, { construct: (real, args, subclass) => Reflect.construct(real, args.length > 0 ? args : [now()], subclass) });

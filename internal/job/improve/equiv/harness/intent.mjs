@@ -151,7 +151,7 @@ function summarise({ events, endings }) {
   }
   return {
     // One object may now do the work of several.
-    calls: events.filter(isCall).map((call) => call.replace(/^([^(]*?)#\d+/, "$1")),
+    calls: events.filter(isCall).map((call) => call.replaceAll(/#\d+/g, "")),
     rest: events.filter((event) => !isCall(event) && !settles(event) && !/^leaves [^‹].*\)(#\d+)? as /.test(event)),
     // Work that is still going on when a call ends is work that nobody waited for.
     pending: endings.map((at) => events.slice(at).filter(settles).length),

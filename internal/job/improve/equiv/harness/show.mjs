@@ -72,7 +72,6 @@ export function show(root, { labels, found }, rootPath = "") {
     if (types.isMap(value) || types.isSet(value) || tag === "Headers" || tag === "FormData") return `${value.constructor.name} [${list([...value])}]`;
     if (Object.hasOwn(GETTERS, tag)) return `${tag}(${list(GETTERS[tag]?.split(" ").map((key) => value[key]) ?? [])})`;
     if (types.isDate(value)) return `Date(${value.getTime()})`;
-    if (value._isAMomentObject || value.$isDayjsObject || value.isLuxonDateTime) return `${value.constructor.name}(${value.valueOf()})`;
     if (types.isRegExp(value)) return `${value}${value.lastIndex || ""}`;
     if (types.isTypedArray(value)) return `${value.constructor.name} [${value.slice(0, 5000).join()}]`;
     if (types.isAnyArrayBuffer(value)) return `ArrayBuffer [${new Uint8Array(value).subarray(0, 5000).join()}]`;

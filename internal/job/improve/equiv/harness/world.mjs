@@ -13,8 +13,8 @@ import { unvaried } from "./vary.mjs";
 
 /** How the Go side marks an import that is not in the bundle. */
 const PURE = "mechanic:pure:", OUTSIDE = "mechanic:outside:", SUBJECT = "mechanic:subject", REACT = "mechanic:react:";
-/** React, and libraries that only compute. Like the language's own functions, they are judged by their results alone. */
-const COMPUTING = /^(react|lodash(-es|\.\w+)?|underscore|ramda|date-fns|dayjs|moment|luxon|clsx|classnames|tailwind-merge|query-string|qs|immer)($|\/)/;
+/** React, and libraries that are judged by their results alone. One that parses, as for dates, is not: few inputs would mean anything to it. */
+const COMPUTING = /^(react|lodash(-es|\.\w+)?|underscore|ramda|clsx|classnames)($|\/)/;
 /** A table this large is taken to be constant, since it would be read after every call. */
 const LARGEST_STATE = 3000;
 

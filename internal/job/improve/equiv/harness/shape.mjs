@@ -69,6 +69,8 @@ export class Shape {
     this.rendered ||= key === "$$typeof";
     if (key === Symbol.iterator || key === Symbol.asyncIterator) this.uses.add("array");
     if (typeof key === "symbol" || key in Object.prototype || key === "toJSON" || key === "$$typeof") return;
+    // A library looks for the marks of its own objects, and what is made up to have them only confuses it.
+    if (/^(_(?!id$)|\$)/.test(key) && !this.called.has(`.${key}`)) return;
     if (key === "then" || key === "catch" || key === "finally") this.awaited = true;
     else if (/^\d+$/.test(key)) this.keys.add("length");
     else if (KEYS.includes(key) && !this.called.has(`.${key}`)) this.enumerated = true;

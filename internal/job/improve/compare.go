@@ -86,7 +86,7 @@ func (j *Job) compareOne(ctx context.Context, s suggestion, t edit.Touched, file
 		}
 	}
 	// Inputs are made from the code's literals. Check cuts them, and half a secret would get past the mask.
-	for _, text := range []*string{&result.Reason, &result.Input, &result.Before, &result.After} {
+	for _, text := range []*string{&result.Reason, &result.Forced, &result.Input, &result.Before, &result.After} {
 		*text = j.Masker.Mask(*text)
 	}
 	return result.Check()
@@ -113,7 +113,7 @@ func (j *Job) adoptedBy(t edit.Touched) map[string]equiv.File {
 
 // passesOf lists what a suggestion may be for. A small model only writes the code back, and does not say.
 func (j *Job) passesOf(s suggestion) []string {
-	open := slices.DeleteFunc(slices.Clone(j.Config.Improve.Passes), func(pass string) bool { return pass == "dry" }) // which intends no difference
+	open := slices.DeleteFunc(slices.Clone(j.Config.Improve.Passes), func(pass string) bool { return pass == "dry" }) // which the others cover
 	if s.Pass != "" || len(open) == 0 {
 		return []string{s.Pass}
 	}

@@ -36,7 +36,7 @@ type outcome string
 
 const (
 	passed   outcome = "passed"
-	recovers outcome = "recovers" // it passed, but for an intended difference
+	recovers outcome = "recovers" // it passed, with a reservation that a person must see, such as an intended difference
 	unclear  outcome = "unclear"
 	ungated  outcome = "ungated" // no sandbox works, so only its form has been checked
 	rejected outcome = "rejected"

@@ -146,9 +146,9 @@ func report(all []*change) {
 			return
 		}
 		fmt.Printf("| %s | %d | %d (%.1f%%) | %d | %d | %d |\n", name, n, verdicts[equiv.Same], 100*float64(verdicts[equiv.Same])/float64(n),
-			verdicts[equiv.Different], verdicts[equiv.Unreached]+verdicts[equiv.Forced], verdicts[equiv.CannotRun])
+			verdicts[equiv.Different], verdicts[equiv.Unreached]+verdicts[equiv.Forced]+verdicts[equiv.Intended], verdicts[equiv.CannotRun])
 	}
-	fmt.Println("| Change | Made | Passed | Told apart | Quarantined | Could not run |\n|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| Change | Made | Passed | Told apart | Left to a person | Could not run |\n|---|--:|--:|--:|--:|--:|")
 	for _, k := range kinds {
 		row(k.name, func(c *change) bool { return c.kind.name == k.name && harmless[c.String()] == "" })
 	}

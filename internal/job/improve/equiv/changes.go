@@ -2,7 +2,6 @@ package equiv
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,33 +35,10 @@ type boundary struct {
 // comparison is the tokens of "a < b".
 type comparison struct{ first, operator, last int }
 
-// instrument rewrites a version's code to report to the harness.
-func (v *version) instrument(s, other *subject, j *job) {
-	t := s.compiled
-	v.Changed, v.Boundaries = s.changedFrom(other), []boundary{}
-	insertions := slices.Concat(countIterations(t), varyConstants(t, j.Open), splitBlocks(t, v.Changed), watchSwitches(t), watchTypeTests(t), watchConditions(t, j.Conditions))
-	for id, c := range comparisons(t) {
-		insertions = append(insertions,
-			outline.Insertion{At: t.At(c.first).Start, Text: "mechanic$left("}, outline.Insertion{At: t.At(c.operator - 1).End, Text: ")"},
-			outline.Insertion{At: t.At(c.operator + 1).Start, Text: fmt.Sprintf("mechanic$right(%d, ", id)}, outline.Insertion{At: t.At(c.last).End, Text: ")"})
-	}
-	v.Code = outline.Insert(t.Src, insertions)
-
-	// Only equal operands tell "<" from "<=". A comparison that was merely moved, or had a variable renamed, needs no such input.
-	kept := other.orderingsOn(other.changedFrom(s))
-	for _, l := range s.orderingsOn(v.Changed) {
-		if i := slices.IndexFunc(kept, func(k ordering) bool { return k.pattern == l.pattern }); i >= 0 {
-			kept = slices.Delete(kept, i, i+1)
-		} else {
-			v.Boundaries = append(v.Boundaries, l.boundary)
-		}
-	}
-}
-
 // linesToReach empties the lines of esbuild's own helpers, which come and go with the imports, and of the functions that have runs of their own.
-func linesToReach(t *outline.Tokens, c Case) (lines []string) {
-	helpersEnd := 0
-	for i := 0; t.At(i).Kind == lex.String || t.Is(i, "var") && strings.HasPrefix(t.Text(i+1), "__") && t.Is(i+2, "="); i++ {
+func (s *subject) linesToReach(c Case) (lines []string) {
+	t, written, helpersEnd := s.compiled, s.words(), 0
+	for i := 0; t.At(i).Kind == lex.String || t.Is(i, "var") && strings.HasPrefix(t.Text(i+1), "__") && !written[t.Text(i+1)]; i++ {
 		for i < t.Len() && !t.Is(i, ";") {
 			i = t.Next(i)
 		}
@@ -107,7 +83,7 @@ func asWritten(code string) string { return compiledImport().ReplaceAllString(co
 // ordering is an ordering comparison.
 type ordering struct {
 	boundary
-	pattern string // its text without the names
+	pattern string // its operators and numbers
 	sides   string // its text without the "=" of its operator
 }
 
@@ -122,7 +98,7 @@ func (s *subject) orderingsOn(changed []changedLine) (orderings []ordering) {
 		}
 		var pattern strings.Builder
 		for i := c.first; i <= c.last; i++ {
-			if !t.IsWord(i) {
+			if !t.IsWord(i) && t.At(i).Kind != lex.String && !t.Is(i, ".", "?.", "(", ")") {
 				pattern.WriteString(t.Text(i))
 			}
 		}
@@ -130,49 +106,6 @@ func (s *subject) orderingsOn(changed []changedLine) (orderings []ordering) {
 		orderings = append(orderings, ordering{boundary{id, asWritten(t.Between(c.first, c.last))}, pattern.String(), sides})
 	}
 	return orderings
-}
-
-// countIterations makes every loop report each iteration, so that an endless one can be stopped.
-func countIterations(t *outline.Tokens) (insertions []outline.Insertion) {
-	const turn = "mechanic$turn()"
-	for i := range t.Len() {
-		closer := t.Partner(i + 1)
-		switch {
-		case !t.Is(i+1, "(") || t.Is(i-1, ".", "?."):
-		case t.Is(i, "while") && t.At(i).End < t.At(i+1).Start: // a method of that name has no space
-			insertions = append(insertions, outline.Insertion{At: t.At(i + 1).End, Text: turn + ", "})
-		case !t.Is(i, "for") || t.At(i).End == t.At(i+1).Start:
-		case t.Is(closer+1, "{"):
-			insertions = append(insertions, outline.Insertion{At: t.At(closer + 1).End, Text: turn + ";"})
-		default:
-			insertions = append(insertions, outline.Insertion{At: t.At(closer).End, Text: " if (" + turn + "); else"})
-		}
-	}
-	return insertions
-}
-
-// splitBlocks has V8 count each changed statement by itself. It counts a block on entry,
-// so a line would otherwise seem to have run when the one before it threw.
-func splitBlocks(t *outline.Tokens, changed []changedLine) (insertions []outline.Insertion) {
-	line, counted := 0, 0
-	inClass := map[int]bool{} // the tokens that start a class's members
-	for i := range t.Len() {
-		line, counted = line+bytes.Count(t.Src[counted:t.At(i).Start], []byte("\n")), t.At(i).Start
-		if t.Is(i, "class") && !t.Is(i-1, ".", "?.") {
-			body := i
-			for body < t.Len() && !t.Is(body, "{") {
-				body = t.Next(body)
-			}
-			for k := body + 1; body < t.Len() && k < t.Partner(body); k = t.Next(k) {
-				inClass[k] = true
-			}
-		}
-		starts := t.At(i).First && t.Is(i-1, ";") && !inClass[i] && !t.Is(i, "}", "else", "while", "case", "default", "function", "async")
-		if starts && slices.ContainsFunc(changed, func(l changedLine) bool { return l.Line == line }) {
-			insertions = append(insertions, outline.Insertion{At: t.At(i - 1).End, Text: "if (0);"})
-		}
-	}
-	return insertions
 }
 
 // comparisons relies on how esbuild prints: a space on each side of an operator, and one statement to a line.

@@ -13,6 +13,8 @@ func TestConditions(t *testing.T) {
 			source: `import { ADD, CLEAR } from "./types.js"; export function f(n, action) { switch (action.type) { case ADD: return n + 1; case CLEAR: return «0¦1» } }`},
 		example{name: "a prop that hides an import", file: "a.jsx", function: "F", want: Different, says: "save(2)",
 			source: `import { save } from "api"; export const F = ({ save }) => <a onClick={() => save(«1¦2»)} />; export const all = [save];`},
+		example{name: "a generator that passes on another", want: Same, source: `export function* f(xs) { yield* xs || []; yield «2¦1 + 1» }`},
+		example{name: "a field with an underscore", want: Different, source: `export const f = (xs) => xs.«filter((x) => x.__typename !== "Ad")¦filter((x) => x.id !== "Ad")»`},
 		example{name: "a test for an element", want: Different,
 			source: `export function f(e) { if (e.target instanceof HTMLElement) e.target.classList.add("«a¦b»") }`},
 		example{name: "a choice from an import that is not run", want: Different, says: "Role.ADMIN",

@@ -43,18 +43,13 @@ func varyConstants(t *outline.Tokens, open set) (insertions []outline.Insertion)
 		if !t.Is(i, "const", "var") || !t.At(i).First {
 			continue
 		}
-		assignments, end := "", i+1
-		for ; end < t.Len() && !t.Is(end, ";"); end = t.Next(end) {
-			if !t.Is(end+1, "=") && !t.Is(t.Partner(end)+1, "=") {
-				continue
-			}
-			for k := end; k <= t.Partner(end); k++ {
-				if bound := k == end || t.Is(k-1, "{", "[", ",", ":") && t.Is(k+1, ",", "}", "]"); bound && open[t.Text(k)] {
-					assignments += fmt.Sprintf("%s = mechanic$vary(%[1]q, %[1]s);", t.Text(k))
-				}
+		assignments, end := "", t.ExpressionEnd(t.Next(i+1)+1)+1
+		for k := i + 1; k < t.Next(i+1); k++ {
+			if bound := k == i+1 || t.Is(k-1, "{", "[", ",", ":") && t.Is(k+1, ",", "}", "]"); bound && open[t.Text(k)] {
+				assignments += fmt.Sprintf("%s = mechanic$vary(%[1]q, %[1]s);", t.Text(k))
 			}
 		}
-		if assignments == "" || end == t.Len() {
+		if assignments == "" || !t.Is(t.Next(i+1), "=") || !t.Is(end, ";") { // in a list, the next might not follow
 			continue
 		}
 		if t.Is(i, "const") {

@@ -17,13 +17,17 @@ func doubt(before, after *subject) string {
 	return cmp.Or(changedBoundary(before, after), changedOrder(before, after), changedWord(before, after), changedNumber(before, after), droppedOperand(before, after))
 }
 
+func became(old, changed string) string {
+	return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", old, changed)
+}
+
 // changedBoundary looks for a "<" that has become "<=" or the like.
 func changedBoundary(before, after *subject) string {
 	old, changed := before.orderingsOn(before.changedFrom(after)), after.orderingsOn(after.changedFrom(before))
 	for _, was := range old {
 		kept := slices.ContainsFunc(changed, func(l ordering) bool { return l.Text == was.Text })
 		if i := slices.IndexFunc(changed, func(l ordering) bool { return l.sides == was.sides }); i >= 0 && !kept {
-			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
+			return became(was.Text, changed[i].Text)
 		}
 	}
 	return ""
@@ -48,7 +52,7 @@ func changedOrder(before, after *subject) string {
 }
 
 // slips are the words that cannot take each other's place in a line, with all else the same, and improve it.
-var slips = [][2]string{{"await ", ""}, {" && ", " || "}, {" || ", " && "}, {" + ", " - "}, {" - ", " + "}, {" * ", " / "}, {" / ", " * "}}
+var slips = [][2]string{{"await ", ""}, {" && ", " || "}, {" || ", " && "}, {" + ", " - "}, {" - ", " + "}, {" * ", " / "}, {" / ", " * "}, {" === ", " !== "}, {" !== ", " === "}}
 
 // changedWord looks for a line whose only change is one of the slips. An await after "return" is
 // often needless, and where it is not, a failing collaborator shows it.
@@ -79,10 +83,10 @@ func changedNumber(before, after *subject) string {
 	old, changed := before.changedFrom(after), after.changedFrom(before)
 	for _, was := range old {
 		alike := func(l changedLine) bool {
-			return number().ReplaceAllString(l.Text, "0") == number().ReplaceAllString(was.Text, "0")
+			return l.Text != was.Text && number().ReplaceAllString(l.Text, "0") == number().ReplaceAllString(was.Text, "0")
 		}
 		if i := slices.IndexFunc(changed, alike); i >= 0 && after.occurrences(was.Text) < before.occurrences(was.Text) {
-			return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, changed[i].Text)
+			return became(was.Text, changed[i].Text)
 		}
 	}
 	return ""
@@ -110,8 +114,12 @@ func droppedOperand(before, after *subject) string {
 				same++
 			}
 			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
-			if onlyLost && after.occurrences(was.Text) < before.occurrences(was.Text) && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
-				return fmt.Sprintf("`%s` became `%s`, and no input showed what that changes", was.Text, line.Text)
+			operand := strings.Trim(lost, "&| ")
+			moved := slices.ContainsFunc(changed, func(l changedLine) bool {
+				return l != line && strings.Contains(withoutBrackets.Replace(l.Text), operand)
+			})
+			if onlyLost && !moved && after.occurrences(was.Text) < before.occurrences(was.Text) && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
+				return became(was.Text, line.Text)
 			}
 		}
 	}

@@ -77,6 +77,8 @@ const (
 type Result struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
+	// Forced names the conditions without which some of the change did not run.
+	Forced string `json:"forced"`
 	// Input told the two apart: Before and After are the first thing that each did differently.
 	// For an intended difference, they go on to the end of the call.
 	Input  string `json:"input"`
@@ -138,9 +140,12 @@ func (r Result) Check() task.Check {
 		if !strings.HasPrefix(summary, onOddInput) {
 			summary = intended + summary
 		}
+		if r.Forced != "" {
+			summary += ", some " + forced + clip.Chars(r.Forced, 160)
+		}
 		return task.Check{Status: task.Unclear, Summary: summary, Output: r.evidence()}
 	case Forced:
-		return task.Check{Status: task.Unclear, Summary: fmt.Sprintf("%s%s, it is the same on %d inputs", forced, clip.Chars(r.Reason, 160), r.Inputs)}
+		return task.Check{Status: task.Unclear, Summary: fmt.Sprintf("%s%s, it is the same on %d inputs", forced, clip.Chars(r.Forced, 160), r.Inputs)}
 	case Different:
 		return task.Check{Status: task.Fail, Summary: fmt.Sprintf("%s on %s", cmp.Or(r.Reason, "it differs"), clip.Chars(r.Input, 120)), Output: r.evidence()}
 	case Unreached:

@@ -90,7 +90,7 @@ func (b bundler) build(names set) (code []byte, graph importGraph, err error) {
 		Stdin:         &api.StdinOptions{Contents: entry.String(), ResolveDir: filepath.Dir(b.subject)},
 		AbsWorkingDir: b.root, Bundle: true, Metafile: true, Plugins: []api.Plugin{{Name: "imports", Setup: b.setup}},
 		Platform: api.PlatformNode, Format: api.FormatCommonJS, Target: api.ES2022, JSX: api.JSXAutomatic, Supported: compileAway,
-		Loader: map[string]api.Loader{".js": api.LoaderJSX}, Define: map[string]string{"process.env.NODE_ENV": `"production"`},
+		Loader: map[string]api.Loader{".js": api.LoaderJSX}, Define: map[string]string{"process.env.NODE_ENV": `"production"`, "__DEV__": "false"},
 	})
 	if len(result.Errors) > 0 {
 		return nil, graph, errors.New("its imports do not compile: " + result.Errors[0].Text)

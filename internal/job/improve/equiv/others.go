@@ -30,14 +30,7 @@ func (j *job) linkOthers(c Case, from *outline.Tokens, side func(File) []byte, i
 		}
 		t = rebase(t, path.Dir(file), home)
 		j.readFile(t, imports)
-		for i := range t.Len() {
-			if isLiteral(t, i) && !isRequire(t, i) {
-				j.OtherLiterals.add(t.Text(i))
-			}
-			if t.IsWord(i) && t.Is(i+1, "(") && isAwaited(t, i) {
-				j.Awaited[t.Text(i)] = true
-			}
-		}
+		j.readAround(t, outline.Span{})
 		modules[name] = outline.Insert(t.Src, countIterations(t))
 		queue = append(queue, requiredBy(t)...)
 	}

@@ -35,7 +35,7 @@ type script struct {
 
 var (
 	browserGlobals = strings.Fields(`window self document customElements HTMLElement Element Node DOMParser localStorage sessionStorage navigator
-		location history alert confirm getComputedStyle matchMedia requestAnimationFrame IntersectionObserver ResizeObserver MutationObserver`)
+		location history alert confirm getComputedStyle matchMedia requestAnimationFrame IntersectionObserver ResizeObserver MutationObserver NodeList XMLHttpRequest`)
 	// reserved are the words that no page defines: the language's, and a module loader's.
 	reserved = strings.Fields(`break case catch class const continue debugger default delete do else enum export extends false finally for function if
 		import in instanceof new null return super switch this throw true try typeof var void while with

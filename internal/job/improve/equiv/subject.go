@@ -45,7 +45,7 @@ func newSubject(c Case, src []byte) (*subject, error) {
 	if s.compiled, err = compile(path, outline.Insert(src, s.exposeCalls())); err != nil {
 		return nil, err
 	}
-	s.lines = linesToReach(s.compiled, c)
+	s.lines = s.linesToReach(c)
 	return s, nil
 }
 
@@ -53,7 +53,7 @@ func newSubject(c Case, src []byte) (*subject, error) {
 func compile(path, source string) (*outline.Tokens, error) {
 	result := api.Transform(source, api.TransformOptions{
 		Loader: lang.Of(path).Loader, Format: api.FormatCommonJS, JSX: api.JSXAutomatic, Target: api.ES2022,
-		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env"},
+		Supported: compileAway, Define: map[string]string{"import.meta.url": `"file:///project/file.js"`, "import.meta.env": "process.env", "__DEV__": "process.env.DEV"},
 		TsconfigRaw: parse.TSConfig, LegalComments: api.LegalCommentsNone,
 	})
 	if len(result.Errors) > 0 {

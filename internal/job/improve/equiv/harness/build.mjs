@@ -159,7 +159,7 @@ export function answer(path, args, shape, type) {
   shape.awaited ||= trial.generator.job.awaited.includes(path.slice(path.lastIndexOf(".") + 1));
   const key = path + callKey(path, args.map((arg) => trial.show(arg)).join(", "));
   const repeats = isRendering() && trial.answered.has(key);
-  const fault = record(path, args.map((arg, i) => (repeats ? trial.show(arg) : trial.handOut(arg, `argument ${i + 1} of ${key}`))).join(", "));
+  const fault = record(path, args.map((arg, i) => (repeats ? trial.show(arg) : trial.handOut(arg, `argument ${i + 1} of ${key.slice(0, 150)}`))).join(", "));
   if (!fault) return trial.answered.get(key) ?? trial.answered.set(key, given(key, (random) => trial.generator.answer(random, shape, type))).get(key);
   if (!shape.awaited && type?.kind !== "promise") throw fault;
   return later(key, () => {
@@ -190,7 +190,7 @@ export function callBack(callback, path) {
   trial.attempt(`${path}()`, () => {
     const result = callback(...args);
     // An arrow with no braces hands on what its last call answered, which nobody wants of an event's handler.
-    const idle = /^<.*>\.on(?!Before|Should|Submit)[A-Z]\w*(#\d+)?$/.test(path) && [...trial.answered.values()].includes(result);
+    const idle = /^(<[a-z\d]+>\.on\w+|<.*>\.on(Click|\w*Change|Blur|Focus))(#\d+)?$/.test(path) && [...trial.answered.values()].includes(result);
     return idle ? undefined : result;
   });
 }

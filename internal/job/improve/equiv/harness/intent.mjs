@@ -33,24 +33,23 @@ export class Intent {
     this.oddities = new Set();
     /** @type {{input: Input, reason: string, rank: number} | undefined} */
     this.example = undefined;
-    /** @type {Set<string>} */
-    this.saved = new Set();
+    /** @type {Set<string>} The collaborators that the new code has called less, and the old code's crashes. */
+    this.explanations = new Set();
     /** @type {Map<string, Input>} Inputs whose difference needs another input to explain it: by a crash, a saving of one collaborator, or for "" any saving. */
     this.owed = new Map();
-    /** Why a page that changes may tell the two apart, although this one did not, or "". */
-    this.kept = "";
   }
 
   /** @param {Input} input @param {Trial} before @param {Trial} after @param {ReturnType<typeof compare>} difference @returns {Excuse | undefined} */
   excuse(input, before, after, difference) {
     if (after.exhausted) return undefined;
-    if (this.pass === "resilience") return difference && recovery(input, before, after, difference);
-    const odd = this.pass && difference && oddity(input, before, difference.stillCrashes);
+    if (!difference) {
+      const question = keptAnswer(before, after);
+      return question ? { reason: "it looks at the page less often", before: `it looks up ${question} each time`, after: "it keeps what it found earlier" } : undefined;
+    }
+    if (this.pass === "resilience") return recovery(input, before, after, difference);
+    const odd = this.pass && oddity(input, before, difference.stillCrashes);
     if (odd) return { reason: odd, ...difference.outcomes, odd: true, needs: odd === MISSING ? after.mistake || CRASH : "" };
     if (this.pass !== "efficiency") return undefined;
-    const question = difference ? "" : keptAnswer(before, after);
-    if (question) return { reason: FEWER, before: `it looks up ${question} each time`, after: "it keeps what it found earlier" };
-    if (!difference) return undefined;
     // Calls that are saved or moved change which call fails, and what a call answers unless the input is steady.
     const shifted = before.failed || after.failed || before.threw || (!input.steady && before.calls !== after.calls);
     if (shifted) return before.threw === after.threw || before.calls !== after.calls || before.failed !== after.failed ? { reason: "" } : undefined;
@@ -58,15 +57,13 @@ export class Intent {
     return found && { ...found, before: story(before), after: story(after) };
   }
 
-  /** @param {Input} input @param {Trial} before @param {Trial} after @param {Excuse | undefined} excuse @param {boolean} clear It would make a good example. */
-  note(input, before, after, excuse, clear) {
-    const question = this.kept || excuse ? "" : keptAnswer(before, after);
-    if (question) this.kept = `it no longer looks up ${question} again, and the page may have changed`;
-    if (before.mistake) this.saved.add(before.mistake);
+  /** @param {Input} input @param {Trial} before @param {Excuse | undefined} excuse @param {boolean} clear It would make a good example. */
+  note(input, before, excuse, clear) {
+    if (before.mistake) this.explanations.add(before.mistake);
     if (!excuse) return;
     if (excuse.needs && !this.owed.has(excuse.needs)) this.owed.set(excuse.needs, input);
     const { reason, saved = [], extra = [] } = excuse;
-    for (const name of saved) this.saved.add(name);
+    for (const name of extra.length > 0 ? [] : saved) this.explanations.add(name); // A call with other arguments is not saved.
     for (const name of reason ? extra : [""]) if (!this.owed.has(name)) this.owed.set(name, input);
     if (!reason || extra.length > 0) return;
     this.handled++;
@@ -83,7 +80,7 @@ export class Intent {
 
   /** One of those that the function makes no less often, if there is one. @param {string[]} hoisted */
   unsaved(hoisted) {
-    return hoisted.find((call) => !this.saved.has(callee(call)));
+    return hoisted.find((call) => !this.explanations.has(callee(call)));
   }
 
   /** Every kind of difference that was seen. @param {string} shown That of the example. */
@@ -93,7 +90,7 @@ export class Intent {
   }
 
   unexplained() {
-    return [...this.owed].filter(([name]) => (name ? !this.saved.has(name) : !this.achieved)).map(([, input]) => input);
+    return [...this.owed].filter(([name]) => (name ? !this.explanations.has(name) : !this.achieved)).map(([, input]) => input);
   }
 }
 

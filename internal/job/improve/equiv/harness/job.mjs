@@ -50,7 +50,7 @@
  * @property {Record<string, Type | null>} fields What it reads from `this`.
  * @property {Record<string, Parameter[]>} methods The others of its class, the constructor among them.
  * @property {string[]} newFields Those that only the new version sets.
- * @property {string[]} called Names that the file calls.
+ * @property {string[]} called Names that the file calls, and after a dot those that it reads.
  * @property {string[]} awaited Those whose result it waits for.
  * @property {string[]} stores The hooks that it gives a selector.
  * @property {string[]} choices Members such as Role.ADMIN that it compares with.
@@ -75,6 +75,7 @@
  * @typedef {object} Result
  * @property {"same" | "intended" | "forced" | "different" | "unreached" | "cannot run"} verdict
  * @property {string} [reason]
+ * @property {string} [forced]
  * @property {string} [input]
  * @property {string} [before]
  * @property {string} [after]

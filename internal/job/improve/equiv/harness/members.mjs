@@ -1,4 +1,4 @@
-import { note } from "./build.mjs";
+import { answer, note } from "./build.mjs";
 import { dom, inner, intercept, interceptAll, nodePrototypes, outer, quiet, quietly } from "./dom.mjs";
 import { contentOf, nameOf } from "./markup.mjs";
 import { page } from "./page.mjs";
@@ -126,9 +126,11 @@ function focused() {
 
 /** @param {Value} node @param {string} name @param {Value[]} args */
 function act(node, name, args) {
-  note(`‹${nameOf(node)}›.${name}`, args.map((arg) => trial.show(arg)).join(", "));
+  const path = `‹${nameOf(node)}›.${name}`;
+  if (name === "play") return answer(path, args, page.shape(name), { kind: "promise", of: [{ kind: "literal", source: "undefined" }] }); // A browser may refuse.
+  note(path, args.map((arg) => trial.show(arg)).join(", "));
   if (name === "focus" || (name === "blur" && node === page.focused)) [page.focused, page.focusedAt] = [name === "focus" ? node : dom.document.body, trial.now];
-  return name === "play" ? Promise.resolve() : name === "reportValidity" ? true : undefined;
+  return name === "reportValidity" ? true : undefined;
 }
 
 /** Sets a property. One that changes no markup is remembered by itself. @param {Value} node @param {string} name @param {Value} value @param {() => void} set */

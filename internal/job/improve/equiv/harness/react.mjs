@@ -16,6 +16,9 @@ export const wrappers = new WeakMap();
 /** @type {WeakMap<object, {name: string, props: Value}>} The elements that stand for imported components. */
 export const placeholders = new WeakMap();
 
+/** Components that a parent often picks out of its children by their type, and does not merely render. */
+const SOUGHT = /\b(Route|Redirect|Tab|TabPanel?|Option|MenuItem|Step|Column)$/;
+
 /** Loads the project's React, or mechanic's own if it has none that can render here. @param {string} file @param {string} tools */
 export function loadReact(file, tools) {
   const { setImmediate } = globalThis;
@@ -45,6 +48,8 @@ function lend(React, runtime) {
     const element = make(renderable(type), ...rest);
     if (typeof type !== "function" || element.type !== type || !trial.generator.job.extracted.includes(type.name)) return element;
     const inner = type(element.props);
+    const hidden = SOUGHT.exec(inner?.type?.displayName ?? "")?.[0];
+    if (hidden) trial.generator.job.doubt ||= `a parent that looks for <${hidden}> among its children now finds <${type.name}>`;
     return element.key !== null && React.isValidElement(inner) ? React.cloneElement(inner, { key: element.key }) : inner;
   };
   /** @param {Function} wrap */
@@ -122,7 +127,7 @@ function placeholder(name) {
     }
     return createElement("div", { ref: attach }, props.children ? null : children, ...slots.map((key) => createElement("slot", { name: key }, props[key])));
   }
-  return components.get(name) ?? components.set(name, forwardRef(Placeholder)).get(name);
+  return components.get(name) ?? components.set(name, Object.assign(forwardRef(Placeholder), { displayName: name })).get(name);
 }
 
 /** A placeholder is attached anew at each render, which the code's own ref must not see. @param {Value} ref @param {Value} node */

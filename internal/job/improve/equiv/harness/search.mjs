@@ -48,8 +48,8 @@ export class Search {
     this.natural = new Progress(sources, this.generator, this.random);
     /** The same, with the inputs that force a condition too. */
     this.forcing = new Progress(sources, this.generator, this.random);
-    /** The conditions that had to be forced to reach more of the change. */
-    this.forced = "";
+    /** @type {Set<string>} The conditions that had to be forced to reach more of the change. */
+    this.forced = new Set();
     this.before = new World(this.job.before, this.old, this.imports, this.generator);
     this.after = new World(this.job.after, this.new, this.imports, this.generator);
     /** @type {Set<string>} Some of the ways in which the old code has ended. */
@@ -102,11 +102,11 @@ export class Search {
     const [[mistake] = ["it throws or does not finish"]] = [...this.mistakes].sort((a, b) => b[1] - a[1]);
     if (this.completed === 0) return { verdict: "cannot run", reason: `no input got through the old code: ${mistake}` };
     if (this.inputs < this.budget.fewest) return { verdict: "cannot run", reason: `only ${this.inputs} inputs ran within the time limit` };
-    const doubt = this.missing(this.forcing) || this.job.doubt || (fleeting && "the two differed on an input, but not when it was run again");
-    const reason = doubt || (this.job.pass !== "efficiency" && this.intent.kept);
+    const reason = this.missing(this.forcing) || this.job.doubt || (fleeting && "the two differed on an input, but not when it was run again");
     if (reason) return { verdict: "unreached", ...intended, reason };
-    if (intended) return { verdict: "intended", ...intended };
-    return this.missing(this.natural) ? { verdict: "forced", reason: this.forced } : { verdict: "same" };
+    const forced = this.missing(this.natural) && [...this.forced].join(" and ");
+    if (intended) return { verdict: "intended", ...intended, forced };
+    return this.missing(this.natural) ? { verdict: "forced", forced } : { verdict: "same" };
   }
 
   /** The simplest input that shows an intended difference, with both outcomes. */
@@ -209,14 +209,14 @@ export class Search {
     }
 
     if (before.mistake) await this.learnFromMistake(before.mistake, input);
-    this.intent.note(input, before, after, excuse, !difference?.stillCrashes && input.earlier.length === 0 && !input.forced && plausible(input));
+    this.intent.note(input, before, excuse, !difference?.stillCrashes && input.earlier.length === 0 && !input.forced && plausible(input));
     const natural = before.forced.size + after.forced.size === 0;
     if (natural && !before.threw) this.completed++;
     if (natural && !before.threw && this.results.size < 2) this.results.add(before.events[before.endings.at(-1) ?? -1] ?? "");
     if (natural) this.natural.add({ ...input, forced: undefined }, before, after, counts, this.completed > 0);
     const left = this.forcing.left();
     this.forcing.add(input, before, after, counts, this.completed > 0);
-    if (!natural && this.forcing.left() < left) this.forced = describeForced(input, new Set([...before.forced, ...after.forced]), this.job.conditions);
+    for (const id of this.forcing.left() < left ? [...before.forced, ...after.forced] : []) this.forced.add(describeForced(input, [id], this.job.conditions));
     return undefined;
   }
 

@@ -114,10 +114,8 @@ func droppedOperand(before, after *subject) string {
 				same++
 			}
 			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
-			operand := strings.Trim(lost, "&| ")
-			moved := slices.ContainsFunc(changed, func(l changedLine) bool {
-				return l != line && strings.Contains(withoutBrackets.Replace(l.Text), operand)
-			})
+			// It may have become an if of its own.
+			moved := slices.ContainsFunc(changed, func(l changedLine) bool { return l.Line == line.Line-1 && strings.HasPrefix(l.Text, "if (") })
 			if onlyLost && !moved && after.occurrences(was.Text) < before.occurrences(was.Text) && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
 				return became(was.Text, line.Text)
 			}

@@ -159,7 +159,7 @@ export function answer(path, args, shape, type) {
   shape.awaited ||= trial.generator.job.awaited.includes(path.slice(path.lastIndexOf(".") + 1));
   const key = path + callKey(path, args.map((arg) => trial.show(arg)).join(", "));
   const repeats = isRendering() && trial.answered.has(key);
-  const fault = record(path, args.map((arg, i) => (repeats ? trial.show(arg) : trial.handOut(arg, `argument ${i + 1} of ${key.slice(0, 150)}`))).join(", "));
+  const fault = record(path, args.map((arg, i) => (repeats ? trial.show(arg) : trial.handOut(arg, `argument ${i + 1} of ${key}`))).join(", "));
   if (!fault) return trial.answered.get(key) ?? trial.answered.set(key, given(key, (random) => trial.generator.answer(random, shape, type))).get(key);
   if (!shape.awaited && type?.kind !== "promise") throw fault;
   return later(key, () => {

@@ -49,8 +49,8 @@ export function show(root, { labels, found }, rootPath = "") {
     if (!isObject(value)) return printPrimitive(value);
     const known = names.get(value) ?? met.get(value);
     if (known !== undefined) return `‹${known}›`;
-    if (room-- < 0 || path.length > 400) return "…";
-    met.set(value, path);
+    if (room-- < 0 || path.length > rootPath.length + 400) return "…";
+    met.set(value, path.slice(rootPath.length));
     const label = labels.get(value);
     const real = unprobed.get(value) ?? value;
     const locked = Object.isExtensible(real) ? "" : Object.isFrozen(real) ? "frozen " : "sealed ";

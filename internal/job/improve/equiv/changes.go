@@ -48,8 +48,7 @@ func (s *subject) linesToReach(c Case) (lines []string) {
 	for line := range bytes.Lines(t.Src[helpersEnd:]) {
 		lines = append(lines, string(bytes.TrimSpace(line)))
 	}
-	functions, _ := outline.Of("compiled.js", t.Src) // with none, every changed line must be reached
-	for _, f := range functions {
+	for _, f := range s.compiledFunctions {
 		// esbuild puts a getter of the same name before each export, which moves the numbers that tell namesakes apart.
 		if isNamed := func(name string) bool { return plainName(name) == plainName(f.Name) }; slices.ContainsFunc(c.Apart, isNamed) && !isNamed(c.Function) {
 			clear(lines[f.Line-1 : f.LastLine])
@@ -73,6 +72,27 @@ func (s *subject) changedFrom(other *subject) []changedLine {
 		}
 	}
 	return changed
+}
+
+// passedOver returns the unchanged lines that a statement has moved across. One of them may leave the function before it now runs.
+func (s *subject) passedOver(other *subject) (passed []changedLine) {
+	hunks := lcs.DiffLines(s.lines, other.lines)
+	for _, here := range hunks {
+		for _, there := range hunks {
+			from, to := min(here.End, there.End), max(here.Start, there.Start)
+			moved := func(line string) bool {
+				return len(line) > len("});") && slices.Contains(other.lines[there.ReplStart:there.ReplEnd], line)
+			}
+			holdsBoth := func(f outline.Function) bool { return f.Line <= from && to < f.LastLine }
+			if !slices.ContainsFunc(s.lines[here.Start:here.End], moved) || !slices.ContainsFunc(s.compiledFunctions, holdsBoth) {
+				continue
+			}
+			for i := from; i < to; i++ {
+				passed = append(passed, changedLine{i, asWritten(s.lines[i])})
+			}
+		}
+	}
+	return passed
 }
 
 var compiledImport = lazy.Regexp(`\(0, import_(?:(\w+)\.default|\w+\.(\w+))\)|import_(?:(\w+)\.default|\w+\.(\w+))|/\* @__PURE__ \*/ `)

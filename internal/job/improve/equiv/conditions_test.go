@@ -15,6 +15,8 @@ func TestConditions(t *testing.T) {
 			source: `import { save } from "api"; export const F = ({ save }) => <a onClick={() => save(«1¦2»)} />; export const all = [save];`},
 		example{name: "a generator that passes on another", want: Same, source: `export function* f(xs) { yield* xs || []; yield «2¦1 + 1» }`},
 		example{name: "a field with an underscore", want: Different, source: `export const f = (xs) => xs.«filter((x) => x.__typename !== "Ad")¦filter((x) => x.id !== "Ad")»`},
+		example{name: "a call moves below a return that no input reaches", want: Unreached, says: "taken to be true",
+			source: "const seen = new Map();\nexport function f(key) {\n«console.log(key);¦»\nif (seen.has(key)) {\nconsole.info(1);\nreturn 1;\n}\n«¦console.log(key);»\nreturn 2;\n}"},
 		example{name: "a test for an element", want: Different,
 			source: `export function f(e) { if (e.target instanceof HTMLElement) e.target.classList.add("«a¦b»") }`},
 		example{name: "a choice from an import that is not run", want: Different, says: "Role.ADMIN",

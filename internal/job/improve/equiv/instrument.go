@@ -12,6 +12,8 @@ import (
 func (v *version) instrument(s, other *subject, j *job) {
 	t := s.compiled
 	v.Changed, v.Boundaries = s.changedFrom(other), []boundary{}
+	orderings := s.orderingsOn(v.Changed)
+	v.Changed = append(v.Changed, s.passedOver(other)...)
 	insertions := slices.Concat(countIterations(t), varyConstants(t, j.Open), splitBlocks(t, v.Changed), watchSwitches(t), watchTypeTests(t), watchConditions(t, j.Conditions))
 	for id, c := range comparisons(t) {
 		insertions = append(insertions,
@@ -22,7 +24,7 @@ func (v *version) instrument(s, other *subject, j *job) {
 
 	// Only equal operands tell "<" from "<=". A comparison that was merely moved, or had a variable renamed, needs no such input.
 	kept := other.orderingsOn(other.changedFrom(s))
-	for _, l := range s.orderingsOn(v.Changed) {
+	for _, l := range orderings {
 		if i := slices.IndexFunc(kept, func(k ordering) bool { return k.pattern == l.pattern }); i >= 0 {
 			kept = slices.Delete(kept, i, i+1)
 		} else {

@@ -24,7 +24,8 @@ type subject struct {
 	module *module
 	// compiled is the file as CommonJS, which hands the function to the harness as it loads.
 	// Types, comments and formatting are gone from it, so they never count as changes.
-	compiled *outline.Tokens
+	compiled          *outline.Tokens
+	compiledFunctions []outline.Function
 	// lines are those of compiled, less what this comparison need not reach.
 	lines []string
 }
@@ -45,6 +46,7 @@ func newSubject(c Case, src []byte) (*subject, error) {
 	if s.compiled, err = compile(path, outline.Insert(src, s.exposeCalls())); err != nil {
 		return nil, err
 	}
+	s.compiledFunctions, _ = outline.Of("compiled.js", s.compiled.Src) // with none, every changed line must be reached
 	s.lines = s.linesToReach(c)
 	return s, nil
 }

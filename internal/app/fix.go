@@ -22,7 +22,7 @@ func (s Scope) wants(kind task.Kind) bool { return len(s.Kinds) == 0 || slices.C
 
 func (s Scope) covers(f task.Finding) bool {
 	return len(s.Paths) == 0 || slices.ContainsFunc(append([]string{f.File, f.Log}, f.Files...), func(file string) bool {
-		return slices.ContainsFunc(s.Paths, func(path string) bool { return pathname.IsUnder(file+"/", path) })
+		return slices.ContainsFunc(s.Paths, func(path string) bool { return pathname.IsAtOrUnder(file, path) })
 	})
 }
 

@@ -23,7 +23,7 @@ func matchesAny(globs []string, word string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, word) })
 }
 
-func within(dir, name string) bool { return pathname.IsUnder(name+"/", dir) }
+func within(dir, name string) bool { return pathname.IsAtOrUnder(name, dir) }
 
 func filter[T any](all []T, keep func(T) bool) (kept []T) {
 	for _, item := range all {

@@ -114,9 +114,12 @@ func droppedOperand(before, after *subject) string {
 				same++
 			}
 			lost, onlyLost := strings.CutSuffix(old[same:], text[same:])
+			if !onlyLost || !strings.Contains(lost, "&&") && !strings.Contains(lost, "||") {
+				continue
+			}
 			// It may have become an if of its own.
 			moved := slices.ContainsFunc(changed, func(l changedLine) bool { return l.Line == line.Line-1 && strings.HasPrefix(l.Text, "if (") })
-			if onlyLost && !moved && after.occurrences(was.Text) < before.occurrences(was.Text) && (strings.Contains(lost, "&&") || strings.Contains(lost, "||")) {
+			if !moved && after.occurrences(was.Text) < before.occurrences(was.Text) {
 				return became(was.Text, line.Text)
 			}
 		}

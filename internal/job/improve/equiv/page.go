@@ -67,8 +67,8 @@ func (j *job) choosePage(c Case, before, after *subject) (plain bool, err error)
 		maps.Copy(old, s.uses)
 		j.readFile(s.compiled, set{})
 	}
-	for _, name := range browserGlobals {
-		if c.needsPage { // A page has only the globals that are listed, and an import may use any.
+	if c.needsPage { // A page has only the globals that are listed, and an import may use any.
+		for _, name := range browserGlobals {
 			old[name] = true
 		}
 	}

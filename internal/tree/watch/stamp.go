@@ -45,6 +45,9 @@ func (s stamp) recent(now time.Time) bool {
 	return now.Sub(time.Unix(0, s.changed)).Abs() < tick
 }
 
+// largestHashed spares a busy log. A larger file cannot be rewritten within one tick.
+const largestHashed = 5 << 20
+
 // version is a stamp and, while that is recent, a hash of the content.
 type version struct {
 	stamp
@@ -56,7 +59,7 @@ func (v *version) update(s stamp, now time.Time, dir, name string) (differs bool
 	differs = s != v.stamp
 	var sum uint64
 	recent := s.recent(now)
-	if s.regular && (recent || !differs && v.sum != 0) {
+	if s.regular && s.size <= largestHashed && (recent || !differs && v.sum != 0) {
 		sum = hashFile(filepath.Join(dir, name))
 		differs = differs || v.sum != 0 && sum != v.sum
 	}
@@ -68,13 +71,12 @@ func (v *version) update(s stamp, now time.Time, dir, name string) (differs bool
 }
 
 func hashFile(path string) uint64 {
-	const enough = 5 << 20 // More cannot be rewritten within one tick.
 	file, err := os.Open(path)
 	if err != nil {
 		return 0
 	}
 	defer file.Close()
 	hash := xxhash.New()
-	_, _ = io.Copy(hash, io.LimitReader(file, enough)) // A short read shows as a change, which is the safe side.
+	_, _ = io.Copy(hash, io.LimitReader(file, largestHashed)) // A short read shows as a change, which is the safe side.
 	return hash.Sum64()
 }

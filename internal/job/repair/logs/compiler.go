@@ -18,30 +18,30 @@ var compilerErrors = []struct {
 }
 
 // parseCompilerErrors takes adjacent errors as one failure, at the first: the rest often follow from it.
-func parseCompilerErrors(lines []line, _, i int) (trace, bool) {
-	t, ok := compilerError(lines[i].text)
-	if !ok {
-		return t, false
+func parseCompilerErrors(lines []line, _, i int) *trace {
+	t := compilerError(lines[i].text)
+	if t == nil {
+		return nil
 	}
 	for t.first, t.next = i, i+1; t.next < len(lines); t.next++ {
 		text := lines[t.next].text
-		if _, another := compilerError(text); !another && indentOf(text) == 0 {
+		if compilerError(text) == nil && indentOf(text) == 0 {
 			break
 		}
 	}
-	return t, true
+	return t
 }
 
-func compilerError(text string) (trace, bool) {
+func compilerError(text string) *trace {
 	for _, c := range compilerErrors {
 		if !strings.Contains(text, c.marker) {
 			continue
 		}
 		if m := c.pattern().FindStringSubmatch(text); m != nil {
-			return trace{language: c.language, message: m[4], frames: []Frame{frameAt(m[1], m[2], m[3])}}, true
+			return &trace{language: c.language, message: m[4], frames: []Frame{frameAt(m[1], m[2], m[3])}}
 		}
 	}
-	return trace{}, false
+	return nil
 }
 
 func frameAt(file, line, column string) Frame {
@@ -66,18 +66,18 @@ func bundlerSites(messages []string) (sites []Frame) {
 var nextPlace = lazy.Regexp(`^ ?⨯ (\./.+?)(?::(\d+):(\d+))?$`)
 
 // parseNextBuildError reads Next's build error: a place on one line, and the message on the next.
-func parseNextBuildError(lines []line, _, i int) (trace, bool) {
+func parseNextBuildError(lines []line, _, i int) *trace {
 	if !strings.Contains(lines[i].text, "⨯ ./") {
-		return trace{}, false
+		return nil
 	}
 	m := nextPlace().FindStringSubmatch(lines[i].text)
 	if m == nil {
-		return trace{}, false
+		return nil
 	}
-	t := trace{language: "node", frames: []Frame{frameAt(m[1], m[2], m[3])}, first: i, next: i + 1}
+	t := &trace{language: "node", frames: []Frame{frameAt(m[1], m[2], m[3])}, first: i, next: i + 1}
 	for t.next < len(lines) && lines[t.next].text != "" && t.next-i < longestMessage {
 		t.next++
 	}
 	t.message = strings.Join(texts(lines[i+1:t.next]), "\n")
-	return t, true
+	return t
 }

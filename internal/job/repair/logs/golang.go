@@ -14,12 +14,12 @@ var (
 )
 
 // parseGo reads a panic, as far as the end of the goroutine that raised it.
-func parseGo(lines []line, floor, i int) (trace, bool) {
+func parseGo(lines []line, floor, i int) *trace {
 	if !strings.HasPrefix(lines[i].text, "goroutine ") || !goGoroutine().MatchString(lines[i].text) {
-		return trace{}, false
+		return nil
 	}
 	head := search(lines, i-1, max(floor-1, i-longestMessage), -1, goPanic().MatchString)
-	t := trace{language: "go", first: head, next: i + 1}
+	t := &trace{language: "go", first: head, next: i + 1}
 	recovered := head < 0 // A handler may have logged it in words of its own, above debug.Stack().
 	if !recovered {
 		t.message = "panic: " + goPanic().FindStringSubmatch(lines[head].text)[1]
@@ -48,5 +48,5 @@ func parseGo(lines []line, floor, i int) (trace, bool) {
 		(t.next == last || t.next+1 == last && lines[last].partial) {
 		t.next = len(lines) // A call whose place has yet to be written.
 	}
-	return t, true
+	return t
 }

@@ -21,7 +21,7 @@ type line struct {
 
 // splitLines takes text that begins at offset in its log.
 func splitLines(text string, offset int64) []line {
-	lines, stamps := make([]line, 0, strings.Count(text, "\n")+1), &stampReader{known: map[string]stampSpan{}}
+	lines, prefixes := make([]line, 0, strings.Count(text, "\n")+1), newPrefixReader()
 	continues := false
 	for raw := range strings.Lines(text) {
 		whole := line{start: offset, end: offset + int64(len(raw)), partial: !strings.HasSuffix(raw, "\n")}
@@ -29,7 +29,7 @@ func splitLines(text string, offset int64) []line {
 		if strings.IndexByte(raw, 0) >= 0 { // A writer that keeps its offset across a truncation leaves a run of zeros.
 			raw = raw[strings.LastIndexByte(raw, 0)+1:]
 		}
-		whole.text, whole.stamp, whole.label = stripPrefixes(raw, stamps)
+		whole.text, whole.stamp, whole.label = prefixes.strip(raw)
 		rec, isRecord := parseRecord(whole.text)
 		if !isRecord {
 			lines, continues = appendLine(lines, whole), false
@@ -40,7 +40,7 @@ func splitLines(text string, offset int64) []line {
 			last := lines[len(lines)-1]
 			rec.text, whole.start, lines = last.text+rec.text, last.start, lines[:len(lines)-1]
 		}
-		lines = appendRecord(lines, whole, rec.text, stamps)
+		lines = appendRecord(lines, whole, rec.text, prefixes)
 		continues = rec.chunk && rec.text != "" && !strings.HasSuffix(rec.text, "\n")
 		if continues {
 			last := &lines[len(lines)-1]
@@ -54,11 +54,11 @@ func splitLines(text string, offset int64) []line {
 }
 
 // appendRecord adds the lines inside a JSON line, which under PM2 or Docker may be JSON lines again.
-func appendRecord(lines []line, whole line, text string, stamps *stampReader) []line {
+func appendRecord(lines []line, whole line, text string, prefixes prefixReader) []line {
 	for raw := range strings.Lines(text) {
-		whole.text, _, _ = stripPrefixes(raw, stamps)
+		whole.text, _, _ = prefixes.strip(raw)
 		if inner, ok := parseRecord(whole.text); ok && inner.text != "" {
-			lines = appendRecord(lines, whole, inner.text, stamps)
+			lines = appendRecord(lines, whole, inner.text, prefixes)
 		} else {
 			lines = appendLine(lines, whole)
 		}

@@ -20,16 +20,16 @@ var (
 )
 
 // parseNode starts from the first frame, since an error's message can be any text at all.
-func parseNode(lines []line, floor, i int) (trace, bool) {
+func parseNode(lines []line, floor, i int) *trace {
 	if _, ok := nodeFrame(lines[i].text); !ok || i == floor {
-		return trace{}, false
+		return nil
 	}
 	head := i - 1
 	notice := nodeNotice().MatchString(lines[head].text) && !nodeError().MatchString(lines[head].text)
 	if found := search(lines, head, max(floor-1, i-longestMessage), -1, nodeError().MatchString); found >= 0 && !notice && !nodeOwnName().MatchString(lines[head].text) {
 		head = found
 	}
-	t := trace{language: "node", first: head, messages: texts(lines[head:i])}
+	t := &trace{language: "node", first: head, messages: texts(lines[head:i])}
 	if place := nodeError().FindStringIndex(t.messages[0]); place != nil {
 		t.messages[0] = t.messages[0][place[0]:]
 	}
@@ -52,7 +52,7 @@ func parseNode(lines []line, floor, i int) (trace, bool) {
 	if end := search(lines, t.next, t.next+2, 1, isNodeVersionLine); end >= 0 {
 		t.next, t.closed = end+1, true
 	}
-	return t, true
+	return t
 }
 
 // readNodeBody takes the frames, and the properties and causes that follow them.
@@ -83,17 +83,17 @@ func (t *trace) readNodeBody(lines []line, i, indent int) {
 }
 
 // parseThrownValue reads a crash by `throw "text"`, which has a place but no frames.
-func parseThrownValue(lines []line, floor, i int) (trace, bool) {
+func parseThrownValue(lines []line, floor, i int) *trace {
 	if !isNodeVersionLine(lines[i].text) {
-		return trace{}, false
+		return nil
 	}
 	at, site := throwSite(lines, max(floor, i-longestMessage), i)
 	if at < 0 || at+3 >= i {
-		return trace{}, false
+		return nil
 	}
 	messages := slices.DeleteFunc(texts(lines[at+3:i]), func(s string) bool { return s == "" || strings.HasPrefix(s, "(Use `") })
 	message := "Uncaught " + strings.Join(messages, "\n")
-	return trace{language: "node", message: message, frames: []Frame{site}, messages: messages, first: at, next: i + 1, closed: true}, true
+	return &trace{language: "node", message: message, frames: []Frame{site}, messages: messages, first: at, next: i + 1, closed: true}
 }
 
 func isNodeVersionLine(text string) bool { return strings.HasPrefix(text, "Node.js v") }

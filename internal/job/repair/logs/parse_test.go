@@ -338,20 +338,24 @@ func TestErrorWithAnUnusualNameIsNotJoinedToAnEarlierOne(t *testing.T) {
 	}
 }
 
-func TestRememberedStampsAreThoseOfThePattern(t *testing.T) {
+func TestRememberedPrefixesAreThoseOfThePatterns(t *testing.T) {
 	words := strings.Fields(`2026-03-04 10:11:12 10:11:12.345Z 1772619072 [04/03/2026 10:11] 10:11: +01:00 -0800 4th January Feb March Apr May June Aug Sep Oct
-		Nov Dec Mon, Tuesday Wed Fri Sat Sunday am AM pm PM Z UTC GMT+1 GET app[12]: error: - [api]`)
+		Nov Dec Mon, Tuesday Wed Fri Sat Sunday am AM pm PM Z UTC GMT+1 GET app[12]: error: - [api] [api ] ]: 0|my 1|api| | api-1 apps/api 3d/web . dev: @shop/api:dev: stderr F`)
 	words = append(words, "") // for two spaces
-	random, stamps := rand.New(rand.NewPCG(1, 2)), &stampReader{known: map[string]stampSpan{}}
-	for range 20_000 {
+	random, r := rand.New(rand.NewPCG(1, 2)), newPrefixReader()
+	for range 50_000 {
 		var parts []string
 		for range 1 + random.IntN(5) {
 			parts = append(parts, words[random.IntN(len(words))])
 		}
 		head := strings.Join(parts, " ")
-		want := findStamp([]byte(head))
-		if stamp, size := stamps.leading(head); stamp != head[want.start:want.end] || size != want.size {
-			t.Fatalf("%q: got %q and %d, want %v", head, stamp, size, want)
+		if got, want := r.stamps.in(beforeOtherWords(head)), findStamp(head); got != want {
+			t.Fatalf("%q has its stamp at %v, want %v", head, got, want)
+		}
+		for _, memo := range []*formatMemo[int]{r.labels, r.senders} {
+			if got, want := memo.in(possibleLabel(head)), memo.find(head); got != want {
+				t.Fatalf("%q has a label of %d bytes, want %d", head, got, want)
+			}
 		}
 	}
 }

@@ -19,13 +19,13 @@ var (
 )
 
 // parsePython reads a chain of tracebacks. The last is the failure; the others add frames and causes.
-func parsePython(lines []line, _, i int) (trace, bool) {
+func parsePython(lines []line, _, i int) *trace {
 	text := lines[i].text
 	headless := strings.HasPrefix(text, `  File "`) && pythonFrame().MatchString(text) // As a SyntaxError is.
 	if !headless && !strings.HasSuffix(text, pythonHeading) || isPythonGroup(text) {
-		return trace{}, false
+		return nil
 	}
-	t := trace{language: "python", first: i, next: i}
+	t := &trace{language: "python", first: i, next: i}
 	for incidental := false; ; {
 		t.readTraceback(lines, incidental)
 		link := search(lines, t.next, t.next+10, 1, func(s string) bool { return isPythonLink(s) || strings.HasSuffix(s, pythonHeading) })
@@ -37,7 +37,7 @@ func parsePython(lines []line, _, i int) (trace, bool) {
 	if pythonStop().MatchString(t.message) {
 		t.message = ""
 	}
-	return t, true
+	return t
 }
 
 func isPythonLink(text string) bool {
@@ -74,9 +74,9 @@ func isPythonGroup(text string) bool {
 }
 
 // parsePythonGroup reads an ExceptionGroup, as asyncio's TaskGroup raises, as its last member.
-func parsePythonGroup(lines []line, _, i int) (trace, bool) {
+func parsePythonGroup(lines []line, _, i int) *trace {
 	if !isPythonGroup(lines[i].text) {
-		return trace{}, false
+		return nil
 	}
 	var inner []line
 	next := i + 1
@@ -93,5 +93,5 @@ func parsePythonGroup(lines []line, _, i int) (trace, bool) {
 		t = members[len(members)-1]
 	}
 	t.first, t.next = i, next
-	return t, true
+	return &t
 }

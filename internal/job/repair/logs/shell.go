@@ -19,13 +19,13 @@ var shellScript = lazy.Regexp(`^[^:]+sh: line \d`)
 var zshErrors = []string{"not found", "no such", "no matches", "parse error", "permission denied", ": bad ", "not set"}
 
 // parseShell takes the lines that a shell writes about one line of a script.
-func parseShell(lines []line, _, i int) (trace, bool) {
+func parseShell(lines []line, _, i int) *trace {
 	m := shellMatch(lines[i].text)
 	if m == nil {
-		return trace{}, false
+		return nil
 	}
 	number, _ := strconv.Atoi(m[2])
-	t := trace{language: "shell", message: m[3], messages: []string{m[3]}, frames: []Frame{{File: m[1], Line: number}}, first: i, next: i + 1, closed: true}
+	t := &trace{language: "shell", message: m[3], messages: []string{m[3]}, frames: []Frame{{File: m[1], Line: number}}, first: i, next: i + 1, closed: true}
 	if strings.HasPrefix(t.message, "warning: ") {
 		t.message = ""
 	}
@@ -34,12 +34,16 @@ func parseShell(lines []line, _, i int) (trace, bool) {
 			t.next++
 		}
 	}
-	return t, true
+	return t
 }
 
 // shellMatch leaves out a logger's own "server.go:12: started", which has the same shape.
 func shellMatch(text string) []string {
 	name, rest, _ := strings.Cut(text, ":")
+	place, _, placed := strings.Cut(rest, ": ")
+	if !placed || place == "" || !isDigit(place[len(place)-1]) && !strings.HasSuffix(place, "eval") && !strings.HasSuffix(place, "substitution") {
+		return nil // as most lines do, and far sooner than by the pattern
+	}
 	script := strings.HasSuffix(name, "sh") || path.Ext(name) == ""
 	if strings.HasPrefix(rest, " line ") || script && (strings.HasPrefix(rest, " ") || words.ContainsAny(rest, zshErrors...)) {
 		return shellError().FindStringSubmatch(text)
@@ -48,12 +52,12 @@ func shellMatch(text string) []string {
 }
 
 // parseLoneLine takes an outage, or a missing node, that was logged without a trace.
-func parseLoneLine(lines []line, _, i int) (trace, bool) {
+func parseLoneLine(lines []line, _, i int) *trace {
 	text := strings.TrimSpace(lines[i].text)
 	if outage.In(text) == "" && !lacksNode(text) {
-		return trace{}, false
+		return nil
 	}
-	return trace{message: text, messages: []string{text}, first: i, next: i + 1}, true
+	return &trace{message: text, messages: []string{text}, first: i, next: i + 1}
 }
 
 var (

@@ -22,38 +22,22 @@ var (
 	stampCore   = lazy.Regexp(`\d:\d\d|\d\d[-/.]\d\d[-/.]\d\d|\d{10}`)
 )
 
-// stampReader finds the timestamps that start lines. The patterns are slow and treat all digits
-// alike, and a log has few formats, so it remembers the answer for each with its digits as zeros.
-type stampReader struct {
-	known map[string]stampSpan
-	shape []byte
-}
-
-// A stampSpan is where the timestamp is, and how much of the line it takes up.
+// A stampSpan is where a timestamp is, and how much of the line it takes up.
 type stampSpan struct{ start, end, size int }
 
-// leading returns the timestamp that starts a line, and how much of the line it takes up.
-func (r *stampReader) leading(head string) (stamp string, size int) {
-	r.shape = r.shape[:0]
+// beforeOtherWords cuts a line at the first word that can be no part of a timestamp.
+func beforeOtherWords(head string) string {
 	for i := range len(head) {
 		c := head[i]
-		if c >= '0' && c <= '9' {
-			c = '0'
-		} else if (i == 0 && c != '[' || i > 0 && head[i-1] == ' ') && strings.IndexByte(stampInitials, c) < 0 {
-			break
+		if (i == 0 && c != '[' || i > 0 && head[i-1] == ' ') && !isDigit(c) && strings.IndexByte(stampInitials, c) < 0 {
+			return head[:i]
 		}
-		r.shape = append(r.shape, c)
 	}
-	at, known := r.known[string(r.shape)]
-	if !known {
-		at = findStamp(r.shape)
-		r.known[string(r.shape)] = at
-	}
-	return head[at.start:at.end], at.size
+	return head
 }
 
-func findStamp(head []byte) stampSpan {
-	if m := stampPrefix().FindSubmatchIndex(head); m != nil && stampCore().Match(head[m[2]:m[3]]) {
+func findStamp(head string) stampSpan {
+	if m := stampPrefix().FindStringSubmatchIndex(head); m != nil && stampCore().MatchString(head[m[2]:m[3]]) {
 		return stampSpan{m[2], m[3], m[1]}
 	}
 	return stampSpan{}

@@ -22,8 +22,8 @@ type trace struct {
 	open       bool // Its writer has logged nothing since, and it may go on.
 }
 
-// parser reads a trace if lines[i] is recognisably part of one. The trace may start as early as lines[floor].
-type parser func(lines []line, floor, i int) (trace, bool)
+// parser reads a trace if lines[i] is recognisably part of one, and else returns nil. The trace may start as early as lines[floor].
+type parser func(lines []line, floor, i int) *trace
 
 // findTraces returns the traces of every writer, in the order in which they end.
 func findTraces(lines []line) (traces []trace) {
@@ -59,9 +59,9 @@ func findOwnTraces(lines []line) []trace {
 func scan(lines []line, floor int, parsers ...parser) (traces []trace) {
 	for i := floor; i < len(lines); i++ {
 		for _, parse := range parsers {
-			if t, ok := parse(lines, floor, i); ok {
+			if t := parse(lines, floor, i); t != nil {
 				t.lines, t.start, t.end = lines[t.first:t.next], lines[t.first].start, lines[t.next-1].end
-				traces = append(traces, t)
+				traces = append(traces, *t)
 				floor, i = t.next, t.next-1
 				break
 			}
@@ -91,7 +91,7 @@ func texts(lines []line) []string {
 // cutNumber takes ":12" off the end of a location.
 func cutNumber(s string) (rest string, n int, ok bool) {
 	i := strings.LastIndexByte(s, ':')
-	if i < 0 || i+1 == len(s) || s[i+1] < '0' || s[i+1] > '9' {
+	if i < 0 || i+1 == len(s) || !isDigit(s[i+1]) {
 		return s, 0, false
 	}
 	n, err := strconv.Atoi(s[i+1:])

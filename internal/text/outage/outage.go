@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"mechanic/internal/text/cue"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/words"
 )
@@ -52,7 +53,7 @@ func Unreachable(text string) bool {
 }
 
 func find(text string) (name string, unreachable bool) {
-	if !mayTell(text) {
+	if !signs().In(text) {
 		return "", false
 	}
 	lower := strings.ToLower(text)
@@ -64,44 +65,14 @@ func find(text string) (name string, unreachable bool) {
 	return "", false
 }
 
-// A window is the last four bytes that were read, in lower case.
-type window uint32
-
-func (w window) push(c byte) window { return w<<8 | window(c|0x20) }
-func (w window) hash() uint16       { return uint16(w * 2654435761 >> 16) }
-
-// endings has, for the hash of a window, the codes and phrases that end in it.
-var endings = sync.OnceValues(func() (*[1 << 16]uint8, [][]string) {
-	index, lists := new([1 << 16]uint8), [][]string{nil}
+// signs are all the codes and phrases. Each line of a busy log is searched for them.
+var signs = sync.OnceValue(func() *cue.Set {
+	var all []string
 	for _, o := range outages {
-		for _, word := range slices.Concat(o.codes, o.phrases) {
-			var w window
-			for i := range len(word) {
-				w = w.push(word[i])
-			}
-			if index[w.hash()] == 0 {
-				index[w.hash()], lists = uint8(len(lists)), append(lists, nil)
-			}
-			lists[index[w.hash()]] = append(lists[index[w.hash()]], word)
-		}
+		all = slices.Concat(all, o.codes, o.phrases)
 	}
-	return index, lists
+	return cue.NewSet(all...)
 })
-
-// mayTell looks for every code and phrase in one pass, in any case. Each line of a busy log comes here.
-func mayTell(text string) bool {
-	index, lists := endings()
-	var w window
-	for i := range len(text) {
-		w = w.push(text[i])
-		if n := index[w.hash()]; n != 0 && slices.ContainsFunc(lists[n], func(word string) bool {
-			return strings.EqualFold(text[max(0, i+1-len(word)):i+1], word)
-		}) {
-			return true
-		}
-	}
-	return false
-}
 
 // IsCodeBug reports whether an error is of a kind that is the code's own, even one that quotes an outage's name.
 func IsCodeBug(message string) bool { return codeBug().MatchString(message) }

@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"mechanic/internal/text/cue"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/words"
 )
@@ -61,21 +63,27 @@ var assignments = []assignment{
 }
 
 // Every name that claimOf accepts holds one of the nameCues, which are quicker to look for.
-var nameCues = []string{"pass", "pw", "psk", "mnemonic", "secret", "token", "key", "auth", "cred", "salt", "pepper", "pat", "sig", "sid", "session", "cookie"}
+var nameCues = sync.OnceValue(func() *cue.Set {
+	return cue.NewSet("pass", "pw", "psk", "mnemonic", "secret", "token", "key", "auth", "cred", "salt", "pepper", "pat", "sig", "sid", "session", "cookie")
+})
 
 // findAssigned returns the values that text gives to names such as "password".
-func findAssigned(text, lower string) (found []span) {
-	claims := map[string]claim{}
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+func findAssigned(text string) (found []span) {
+	claims, end := map[string]claim{}, 0
+	for _, start := range nameCues().All(text) {
+		if start < end {
+			continue // a second cue in the same name
+		}
 		for end = start; end < len(text) && isNameByte(text[end]); {
 			end++
+		}
+		for start > 0 && isNameByte(text[start-1]) {
+			start--
 		}
 		name := strings.TrimLeft(text[start:end], "-.")
 		c, known := claims[name]
 		if !known {
-			if slices.ContainsFunc(nameCues, func(cue string) bool { return strings.Contains(lower[start:end], cue) }) {
-				c = claimOf(name)
-			}
+			c = claimOf(name)
 			claims[name] = c
 		}
 		if c == none {

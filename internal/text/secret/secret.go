@@ -28,6 +28,8 @@ type Masker struct {
 
 	mu    sync.RWMutex
 	known dictionary
+
+	shapes recentShapes
 }
 
 // New returns a masker that knows the credentials in env (as NAME=value) and in
@@ -70,7 +72,7 @@ func (m *Masker) find(text string) []span {
 		m.Refresh()
 	}
 	masks := maskPattern().FindAllStringIndex(text, -1)
-	found := slices.DeleteFunc(findShapes(text), func(s span) bool {
+	found := slices.DeleteFunc(m.shapes.in(text), func(s span) bool {
 		return slices.ContainsFunc(masks, func(mask []int) bool { return s.start < mask[1] && mask[0] < s.end })
 	})
 	var recognised dictionary // What looks like a secret in one place is masked in all.
@@ -152,7 +154,7 @@ func (d *dictionary) add(value string) {
 }
 
 func (d *dictionary) find(text string, from int) (found []span) {
-	for i := from; i+prefixLength <= len(text); i++ {
+	for i := from; d.values != nil && i+prefixLength <= len(text); i++ {
 		if !d.starts[text[i]] {
 			continue
 		}

@@ -9,13 +9,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 
+	"mechanic/internal/text/cue"
 	"mechanic/internal/text/lazy"
 	"mechanic/internal/text/words"
 )
 
 // A shape is a pattern whose first group is a secret. For speed, it runs only on lines that hold a cue.
 type shape struct {
-	cues    []string // lower case
+	cues    []string
 	pattern func() *regexp.Regexp
 	claim   claim
 }
@@ -65,31 +66,36 @@ var shapes = []shape{
 
 // findShapes returns the places in text that look like credentials.
 func findShapes(text string) []span {
-	lower := words.LowerASCII(text)
-	found := slices.Concat(findAssigned(text, lower), findTokens(text, lower), findPrivateKeys(text))
-	for _, s := range shapes {
-		for _, cue := range s.cues {
-			found = append(found, s.find(text, lower, cue)...)
-		}
-	}
-	return found
+	return slices.Concat(findAssigned(text), findTokens(text), findPrivateKeys(text), findByCues(text))
 }
 
-func (s shape) find(text, lower, cue string) (found []span) {
-	for end := 0; ; {
-		at := strings.Index(lower[end:], cue)
-		if at < 0 {
-			return found
+// shapeCues returns the cues of all the shapes, and for each cue the place of its shape.
+var shapeCues = sync.OnceValues(func() (*cue.Set, []int) {
+	var cues []string
+	var owners []int
+	for i, s := range shapes {
+		cues, owners = append(cues, s.cues...), append(owners, slices.Repeat([]int{i}, len(s.cues))...)
+	}
+	return cue.NewSet(cues...), owners
+})
+
+func findByCues(text string) (found []span) {
+	cues, owners := shapeCues()
+	tried := make([]int, len(shapes)) // the end of the last line that each was run on
+	for n, at := range cues.All(text) {
+		if at < tried[owners[n]] {
+			continue
 		}
-		start := strings.LastIndexByte(text[:end+at], '\n') + 1
+		s, start := shapes[owners[n]], strings.LastIndexByte(text[:at], '\n')+1
 		line, _, _ := strings.Cut(text[start:], "\n")
 		for _, m := range s.pattern().FindAllStringSubmatchIndex(line, -1) {
 			if s.claim.admits(line[m[2]:m[3]]) {
 				found = append(found, span{start + m[2], start + m[3]})
 			}
 		}
-		end = start + len(line)
+		tried[owners[n]] = start + len(line)
 	}
+	return found
 }
 
 var keyMaterial = lazy.Regexp(`[A-Za-z0-9+/=]{16,}`)
@@ -148,7 +154,7 @@ var tokenRules = sync.OnceValue(func() []tokenRule {
 })
 
 // findTokens tries the rules around each run of characters that could be a token.
-func findTokens(text, lower string) (found []span) {
+func findTokens(text string) (found []span) {
 	const shortestRun, longestRun, shortestWithoutDigits, behind, ahead = 16, 4 << 10, 32, 100, 2
 	var end int
 	for start := 0; start < len(text); start = end + 1 {
@@ -164,8 +170,9 @@ func findTokens(text, lower string) (found []span) {
 		}
 		from, to := max(0, start-behind), min(len(text), end+ahead)
 		from += strings.LastIndexByte(text[from:start], '\n') + 1
+		around := words.LowerASCII(text[from:to])
 		for _, rule := range tokenRules() {
-			if slices.ContainsFunc(rule.Keywords, func(keyword string) bool { return strings.Contains(lower[from:to], keyword) }) {
+			if words.ContainsAny(around, rule.Keywords...) {
 				found = append(found, rule.find(text, from, to)...)
 			}
 		}

@@ -124,12 +124,11 @@ func TestTheScanSaysWhyItLeftAFileOut(t *testing.T) {
 	testenv.Write(t, j.Gates.Tree.Root(), texts{"large.js": "", "huge.js": "", "folder.js/a": ""})
 	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "large.js"), syntax.MaxSize+1))
 	must(t, os.Truncate(filepath.Join(j.Gates.Tree.Root(), "huge.js"), tree.MaxFile+1))
-	found := survey{notScanned: map[string]int{}}
-	for _, name := range []string{"large.js", "huge.js", "folder.js", "missing.js"} {
-		j.surveyFile(&found, name)
-	}
-	if want := (map[string]int{"files over 5 MB": 2, "files that cannot be read": 2}); !maps.Equal(found.notScanned, want) {
-		t.Errorf("got %v", found.notScanned)
+	const large, unreadable = "files over 5 MB", "files that cannot be read"
+	for name, want := range map[string]string{"large.js": large, "huge.js": large, "folder.js": unreadable, "missing.js": unreadable} {
+		if got := j.surveyFile(name, themeParts{}).skipped; got != want {
+			t.Errorf("%s is among the %q, want %q", name, got, want)
+		}
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"mechanic/internal/engine"
-	"mechanic/internal/job/improve/edit"
 	"mechanic/internal/lang/loose"
 	"mechanic/internal/lang/syntax"
 	"mechanic/internal/model/lookup"
 	"mechanic/internal/model/prompt"
 	"mechanic/internal/model/reply"
+	"mechanic/internal/text/bom"
 	"mechanic/internal/text/diff"
 )
 
@@ -85,12 +85,13 @@ func (at site) parts() []prompt.Excerpt {
 	if at.isPassage() {
 		return parts
 	}
-	for _, span := range edit.Imports(at.path, at.content) {
+	for _, span := range at.imports() {
 		parts = append(parts, prompt.Excerpt{Path: at.path, From: loose.LineAt(at.content, span.Start), To: loose.LineAt(at.content, span.End)})
 	}
-	for i, line := range diff.Shown(at.content) {
-		if strings.HasPrefix(line, "export ") && slices.Contains(prompt.Names(line), at.Key) {
-			parts = append(parts, prompt.Excerpt{Path: at.path, From: i + 1, To: i + 1})
+	number := 0
+	for line := range bytes.Lines(bom.Trim(at.content)) {
+		if number++; bytes.HasPrefix(line, []byte("export ")) && slices.Contains(prompt.Names(string(line)), at.Key) {
+			parts = append(parts, prompt.Excerpt{Path: at.path, From: number, To: number})
 		}
 	}
 	return parts
@@ -106,7 +107,7 @@ func definitionsFor(at site, project *lookup.Project) []prompt.Excerpt {
 	found := append(project.Definitions(lines[:heading], nil), project.Definitions(lines[heading:], nil)...)
 	return slices.DeleteFunc(found, func(e prompt.Excerpt) bool {
 		own := e.Path == at.path && e.From <= at.LastLine && at.Line <= e.To
-		return own || strings.HasSuffix(diff.Shown(project.Content(e.Path))[e.From-1], "`") // a styled component's CSS would crowd out the rest
+		return own || strings.HasSuffix(project.Lines(e.Path)[e.From-1], "`") // a styled component's CSS would crowd out the rest
 	})
 }
 

@@ -6,8 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"mechanic/internal/engine/guard"
 	"mechanic/internal/job/improve/edit"
@@ -22,6 +26,16 @@ type site struct {
 	outline.Function
 	id, path string
 	content  []byte
+	// imports is worked out once for all the functions of a file.
+	imports func() []outline.Span
+}
+
+func (j *Job) sitesOf(path string, content []byte, functions ...outline.Function) (sites []site) {
+	imports := sync.OnceValue(func() []outline.Span { return edit.Imports(path, content) })
+	for _, f := range functions {
+		sites = append(sites, site{f, j.idOf(f.In(content)), path, content, imports})
+	}
+	return sites
 }
 
 // survey is every function that a run could ask about.
@@ -46,23 +60,28 @@ func (j *Job) survey(ctx context.Context, base string) (found survey, err error)
 		return found, err
 	}
 	defer release()
-	parts := themePartsIn(found.paths)
-	for _, name := range found.paths {
-		switch _, outlined := outline.Dialect(name); {
-		case ctx.Err() != nil:
-			return found, context.Cause(ctx)
-		case !j.isSource(name):
-		case parts.has(name) && parts.unchecked:
-			found.notScanned["Liquid files, which need `mechanic tools install`"]++
-		case !outlined && !parts.has(name):
-			found.notScanned[strings.ToLower(path.Ext(name))+" files"]++
-		case j.guard().Forbids(name, nil) != nil:
-			found.notScanned["protected files"]++
-		default:
-			j.surveyFile(&found, name)
+	parts, files := themePartsIn(found.paths), make([]fileSurvey, len(found.paths))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range found.paths {
+		if ctx.Err() == nil && j.isSource(name) {
+			readers.Go(func() error {
+				files[i] = j.surveyFile(name, parts)
+				return nil
+			})
 		}
 	}
-	return found, nil
+	_ = readers.Wait() // none fails
+	for _, f := range files {
+		found.sites = append(found.sites, f.sites...)
+		if f.skipped != "" {
+			found.notScanned[f.skipped]++
+		}
+		if f.tooLong > 0 {
+			found.notScanned["very long functions"] += f.tooLong
+		}
+	}
+	return found, context.Cause(ctx)
 }
 
 // isSource reports whether a file is the project's own program, and no test or setting.
@@ -72,31 +91,38 @@ func (j *Job) isSource(name string) bool {
 	return err == nil && !ignored.Match(name) && !guard.IsTest(name) && !guard.IsCheckSetting(name) && kind != lang.Markup && kind != lang.Data
 }
 
-func (j *Job) surveyFile(found *survey, name string) {
+// fileSurvey is one file's part of a survey.
+type fileSurvey struct {
+	sites   []site
+	skipped string // the kind of file that it is, if it is left out
+	tooLong int    // functions
+}
+
+func (j *Job) surveyFile(name string, parts themeParts) fileSurvey {
+	switch _, outlined := outline.Dialect(name); {
+	case parts.has(name) && parts.unchecked:
+		return fileSurvey{skipped: "Liquid files, which need `mechanic tools install`"}
+	case !outlined && !parts.has(name):
+		return fileSurvey{skipped: strings.ToLower(path.Ext(name)) + " files"}
+	case j.guard().Forbids(name, nil) != nil:
+		return fileSurvey{skipped: "protected files"}
+	}
 	if info, err := os.Stat(filepath.Join(j.Gates.Tree.Root(), name)); err == nil && info.Size() > syntax.MaxSize {
-		found.notScanned["files over 5 MB"]++
-		return
+		return fileSurvey{skipped: "files over 5 MB"}
 	}
 	content, err := j.dir().Read(name)
 	if err != nil || content == nil {
-		found.notScanned["files that cannot be read"]++
-		return
+		return fileSurvey{skipped: "files that cannot be read"}
 	}
 	if lang.IsGenerated(name, content) { // an improvement would be lost at the next build
-		found.notScanned["generated files"]++
-		return
+		return fileSurvey{skipped: "generated files"}
 	}
 	functions, err := edit.Outline(name, content)
 	if err != nil {
-		found.notScanned["files that do not parse"]++
+		return fileSurvey{skipped: "files that do not parse"}
 	}
 	units, tooLong := edit.Units(functions)
-	if tooLong > 0 {
-		found.notScanned["very long functions"] += tooLong
-	}
-	for _, f := range units {
-		found.sites = append(found.sites, site{f, j.idOf(f.In(content)), name, content})
-	}
+	return fileSurvey{sites: j.sitesOf(name, content, units...), tooLong: tooLong}
 }
 
 func (j *Job) dir() tree.Dir { return tree.Dir(j.Gates.Tree.Root()) }
@@ -110,7 +136,7 @@ func (j *Job) find(path string, content []byte, name string) (site, bool) {
 	if i < 0 {
 		return site{}, false
 	}
-	return site{functions[i], j.idOf(functions[i].In(content)), path, content}, true
+	return j.sitesOf(path, content, functions[i])[0], true
 }
 
 // lines is the span of the function's own lines and of some more on each side.

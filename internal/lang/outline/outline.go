@@ -5,6 +5,7 @@ package outline
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -61,8 +62,8 @@ func Of(name string, src []byte) ([]Function, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is not JavaScript or TypeScript", name)
 	}
-	p := syntax.Parse(name, src)
-	if p == nil { // It may still be Flow or a template. Strict must not see what nests too deeply.
+	p, noVerdict := syntax.Verdict(context.Background(), name, src)
+	if noVerdict != nil { // It is Flow or a template, say, and may parse even so.
 		p = syntax.Strict(name, src)
 	}
 	if p != nil {

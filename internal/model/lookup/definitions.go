@@ -76,8 +76,8 @@ func (s *source) definition(line int) prompt.Excerpt {
 func (p *Project) definitionsIn(file string, from, to int) (found []prompt.Excerpt) {
 	const mostNames = 40 // a minified line has thousands
 	s, seen := p.open(file).index(), map[string]bool{}
-	for _, w := range s.words {
-		if w.line < from || w.line > to || seen[w.name] || len(seen) == mostNames || w.declares != nothing {
+	for _, w := range s.wordsIn(from, to) {
+		if seen[w.name] || len(seen) == mostNames || w.declares != nothing {
 			continue
 		}
 		seen[w.name] = true
@@ -98,7 +98,8 @@ func (p *Project) define(s *source, w word) []prompt.Excerpt {
 			return pathname.Stem(e.Path) == w.owner || path.Base(path.Dir(e.Path)) == w.owner
 		}))
 	}
-	first := s.named(w.name, func(other word) bool { return !other.member })[0]
+	uses := s.byName[w.name]
+	first := s.words[uses[slices.IndexFunc(uses, func(i int) bool { return !s.words[i].member })]]
 	if found := p.exported(p.ImportedBy(s.path, s.importAt(first.line)), first); found != nil {
 		return found
 	}

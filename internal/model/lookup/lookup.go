@@ -29,6 +29,9 @@ type Project struct {
 // Content returns a file as the lookups saw it, or nil.
 func (p *Project) Content(path string) []byte { return p.open(path).content }
 
+// Lines returns the lines of that content, without their endings.
+func (p *Project) Lines(path string) []string { return p.open(path).index().lines }
+
 // open reads a file once. One that is binary, huge or not to be shown has no content.
 func (p *Project) open(path string) *source {
 	const largest = 5 << 20

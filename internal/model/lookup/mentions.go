@@ -115,7 +115,7 @@ func (p *Project) Requested(r reply.Request) (found []prompt.Excerpt) {
 	from := max(r.From, 1)
 	for _, file := range p.filesAt(r.Name) {
 		switch {
-		case from > len(p.open(file).index().lines):
+		case from > len(p.Lines(file)):
 		case r.From > 0 && r.From == r.To:
 			found = append(found, Around(file, from))
 		case r.To > 0 && r.To < from+mostLines:

@@ -3,6 +3,7 @@ package lookup
 import (
 	"bytes"
 	"slices"
+	"sort"
 	"strings"
 
 	"mechanic/internal/lang"
@@ -17,6 +18,10 @@ type source struct {
 	content []byte
 	lines   []string
 	words   []word
+	// byName has the places in words of each name.
+	byName map[string][]int
+	// header has, for each line, the first line of the block that it is in, or 0.
+	header  []int
 	imports []string
 }
 
@@ -50,7 +55,8 @@ func (s *source) index() *source {
 	if s.lines != nil || s.content == nil {
 		return s
 	}
-	s.lines = diff.Shown(s.content)
+	s.lines, s.byName = diff.Shown(s.content), map[string][]int{}
+	s.findHeaders()
 	dialect := lang.Of(s.path).Dialect
 	t := lex.Split(s.content, dialect)
 	line, done := 1, 0
@@ -65,6 +71,7 @@ func (s *source) index() *source {
 		} else if t.Is(i-1, "as") {
 			w.original = t.Text(i - 2)
 		}
+		s.byName[w.name] = append(s.byName[w.name], len(s.words))
 		s.words = append(s.words, w)
 	}
 	return s
@@ -122,16 +129,26 @@ func (s *source) block(line, mostLines int) prompt.Excerpt {
 	return prompt.Excerpt{Path: s.path, From: line, To: last}
 }
 
+func (s *source) findHeaders() {
+	s.header = make([]int, len(s.lines)+1)
+	type opener struct{ line, width int }
+	open := []opener{{0, -1}} // each is indented more than the one before
+	for line := 1; line <= len(s.lines); line++ {
+		width, continues := s.indent(line)
+		if continues {
+			width++
+		}
+		depth := sort.Search(len(open), func(i int) bool { return open[i].width >= width })
+		if s.header[line] = open[depth-1].line; !continues {
+			open = append(open[:depth], opener{line, width})
+		}
+	}
+}
+
 // headers returns the first line of each block that a line is in, from the innermost outwards.
 func (s *source) headers(line int) (lines []int) {
-	least, closes := s.indent(line)
-	if closes {
-		least++
-	}
-	for above := line - 1; above >= 1 && least > 0; above-- {
-		if width, continues := s.indent(above); width < least && !continues {
-			lines, least = append(lines, above), width
-		}
+	for above := s.header[line]; above > 0; above = s.header[above] {
+		lines = append(lines, above)
 	}
 	return lines
 }
@@ -141,12 +158,12 @@ func (s *source) outermost(line int) int { return slices.Min(append(s.headers(li
 
 // named returns the occurrences of a name that fit.
 func (s *source) named(name string, fits func(word) bool) (found []word) {
-	if !bytes.Contains(s.content, []byte(name)) {
+	if s.lines == nil && !bytes.Contains(s.content, []byte(name)) {
 		return nil // which spares most files their index
 	}
-	for _, w := range s.index().words {
-		if w.name == name && fits(w) {
-			found = append(found, w)
+	for _, i := range s.index().byName[name] {
+		if fits(s.words[i]) {
+			found = append(found, s.words[i])
 		}
 	}
 	return found

@@ -93,6 +93,7 @@ func ranked(views []*view) (lines []rankedLine) {
 		if rank < 0 {
 			weight, needed = generatedWeight, make([]bool, len(v.lines))
 		}
+		lines = slices.Grow(lines, len(v.lines))
 		for i, score := range v.scores() {
 			l := rankedLine{v, i, score * weight, needed[i]}
 			if slices.ContainsFunc(v.Lines, func(line int) bool { return max(line-1-i, i+1-line) <= beside }) {
@@ -120,7 +121,10 @@ func (v *view) scores() []float64 {
 		return nil
 	}
 	scores[0] = top // the imports, when nothing else calls for the room
-	lower := strings.Split(strings.ToLower(strings.Join(v.lines, "\n")), "\n")
+	var lower []string
+	if len(v.Terms) > 0 {
+		lower = strings.Split(strings.ToLower(strings.Join(v.lines, "\n")), "\n")
+	}
 	for rank, term := range v.Terms {
 		var hits []int
 		term = strings.ToLower(term)

@@ -20,7 +20,9 @@ func Parse(content []byte) Document {
 	return Document{bom: string(content[:bom.Len(content)]), lines: splitLines(string(bom.Trim(content)))}
 }
 
-func splitLines(text string) []string { return slices.Collect(strings.Lines(text)) }
+func splitLines(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
 
 // Shown returns a file's lines as a model is shown them, and so as it will quote them.
 func Shown(content []byte) []string { return Parse(content).Shown() }

@@ -6,7 +6,6 @@
 package relay
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +14,6 @@ import (
 	"slices"
 	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/term"
 )
@@ -42,13 +40,19 @@ func (c Command) Run() (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	// exited becomes readable as running is closed. It is a file so that one call can wait for it and for output.
+	exited, running, err := os.Pipe()
+	if err != nil {
+		return 0, err
+	}
+	defer exited.Close()
+	defer running.Close()
 	s := &session{supervisor: exec.Command(self, slices.Concat(c.Supervisor, c.Args)...)}
 	s.supervisor.Args[0], s.supervisor.Dir = os.Args[0], c.Dir
 	defer s.close()
 	if err := s.start(c); err != nil {
 		return 0, fmt.Errorf("run %s: %w", c.Args[0], err)
 	}
-	exited := make(chan struct{})
 	var copying sync.WaitGroup
 	for _, o := range s.outputs {
 		copying.Go(func() { o.pump(c.Copy(), exited) })
@@ -56,7 +60,8 @@ func (c Command) Run() (status int, err error) {
 	if s.terminal != nil {
 		go s.terminal.copyInput()
 	}
-	go s.forward(signals, exited)
+	ended := make(chan struct{})
+	go s.forward(signals, ended)
 	// The supervisor writes a byte each time that Ctrl-Z stops the command.
 	for stopped := make([]byte, 1); ; {
 		if _, err := s.stops.Read(stopped); err != nil {
@@ -66,7 +71,8 @@ func (c Command) Run() (status int, err error) {
 		s.send(syscall.SIGCONT)
 	}
 	_ = s.supervisor.Wait() // Its status says it all.
-	close(exited)
+	close(ended)
+	running.Close()
 	copying.Wait()
 	return shellStatus(s.supervisor.ProcessState.Sys().(syscall.WaitStatus)), nil
 }
@@ -160,10 +166,10 @@ func (s *session) send(sig syscall.Signal) {
 	_, _ = s.lifeline.Write([]byte{byte(sig)}) // It fails only if the command has ended.
 }
 
-func (s *session) forward(signals <-chan os.Signal, exited <-chan struct{}) {
+func (s *session) forward(signals <-chan os.Signal, ended <-chan struct{}) {
 	for {
 		select {
-		case <-exited:
+		case <-ended:
 			return
 		case sig := <-signals:
 			switch {
@@ -178,63 +184,4 @@ func (s *session) forward(signals <-chan os.Signal, exited <-chan struct{}) {
 			}
 		}
 	}
-}
-
-// output is one stream of the command, and where it belongs.
-type output struct{ from, to *os.File }
-
-// pump passes a stream on until it ends. A process that the command left behind may hold it open,
-// so after the exit it takes only what is already on its way.
-func (o output) pump(duplicate io.WriteCloser, exited <-chan struct{}) {
-	const lull, mostAfterExit = 200 * time.Millisecond, 1 << 20
-	defer duplicate.Close()
-	defer o.from.Close() // If nobody reads any more, as after `head`, the command must find that out.
-	done := make(chan struct{})
-	defer close(done)
-	chunks := readChunks(o.from, done)
-	var quiet <-chan time.Time
-	var deadline time.Time
-	for afterExit := 0; afterExit < mostAfterExit; {
-		select {
-		case <-exited:
-			exited, deadline = nil, time.Now().Add(lull)
-		case <-quiet:
-			return
-		case chunk, open := <-chunks:
-			if !open {
-				return
-			}
-			began := time.Now()
-			_, _ = duplicate.Write(chunk)
-			if _, err := o.to.Write(chunk); err != nil {
-				return
-			}
-			if exited == nil { // A slow reader does not use up the time.
-				afterExit, deadline = afterExit+len(chunk), deadline.Add(time.Since(began))
-			}
-		}
-		if exited == nil {
-			quiet = time.After(time.Until(deadline))
-		}
-	}
-}
-
-// readChunks reads in the background, since a read from a pseudo-terminal cannot be given a deadline.
-func readChunks(from io.Reader, done <-chan struct{}) <-chan []byte {
-	chunks := make(chan []byte)
-	go func() {
-		defer close(chunks)
-		for buffer := make([]byte, 32<<10); ; {
-			n, err := from.Read(buffer)
-			if err != nil {
-				return
-			}
-			select {
-			case chunks <- bytes.Clone(buffer[:n]):
-			case <-done:
-				return
-			}
-		}
-	}()
-	return chunks
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -158,5 +159,21 @@ func TestAllOutputArrivesThoughAProcessIsLeftBehind(t *testing.T) {
 	out, err := cmd.Output()
 	if err != nil || strings.Count(string(out), "\n") != 100000 {
 		t.Errorf("got %d bytes, %v", len(out), err)
+	}
+}
+
+// A busy machine may not run the relay again until well after the command has ended.
+func TestOutputIsSeenThoughItsDeadlineHasPassed(t *testing.T) {
+	from, to, err := os.Pipe()
+	must(t, err)
+	defer from.Close()
+	defer to.Close()
+	past := time.Now().Add(-time.Hour)
+	if firstReadable(past, from) != nil {
+		t.Error("an empty pipe can be read")
+	}
+	_, err = to.WriteString("last words")
+	if must(t, err); firstReadable(past, from) != from {
+		t.Error("the last output was not seen")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"mechanic/internal/check"
 	"mechanic/internal/config"
@@ -77,12 +78,18 @@ func (g *Gates) remember(b baseline) error {
 
 // prepare does whatever is left of setup and the baseline. again says whether to replace one that is known.
 func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, live io.Writer, again func(baseline) bool) (b baseline, err error) {
+	empty, err := g.Tree.EmptySubmodules(ctx, base)
+	if err != nil {
+		return b, err
+	}
 	b, known := g.recall(base)
-	if !known {
+	// A submodule that the user has fetched since would make old failures look new.
+	if known = known && slices.Equal(b.Plan.Submodules, empty); !known {
 		b = baseline{Commit: base, Format: baselineFormat, Settings: g.cfg.Gates, Tools: toolsDir()}
 		if b.Plan, err = g.detect(ctx, base); err != nil {
 			return b, err
 		}
+		b.Plan.Submodules = empty
 	}
 	redo := known && again(b)
 	if redo && slices.ContainsFunc(b.Obstacles, func(o *Obstacle) bool { return o.Reinstall }) {
@@ -90,7 +97,7 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 			return b, err
 		}
 	}
-	if err := held.Install(ctx, base, b.Plan.SetupKey, func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
+	if err := held.Install(ctx, base, b.Plan.SetupKey+strings.Join(empty, "\n"), func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
 		if failed, ok := errors.AsType[*SetupError](err); ok {
 			_ = g.noteRun(BaseRun{Commit: base, Setup: failed}) // the setup's error matters more
 		}

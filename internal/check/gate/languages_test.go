@@ -2,6 +2,8 @@ package gate
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -67,6 +69,9 @@ func TestAnObstacleIsToldFromARedBase(t *testing.T) {
 	p := testenv.Repository(t, map[string]string{"a.test.js": oneOfTwo, "shop/__init__.py": ""})
 	testenv.Git(t, p.Dir, "clone", "--quiet", p.Origin, "spec/samples") // committed as a submodule
 	p.Push(nil)
+	if err := os.RemoveAll(filepath.Join(p.Dir, "spec/samples/.git")); err != nil {
+		t.Fatal(err)
+	}
 	f := open(t, p.Dir, config.Gates{})
 	connect := "node -e 'fetch(`http://" + testenv.FreeAddress(t) + "`)'"
 	for line, cause := range map[string]string{
@@ -90,6 +95,24 @@ func TestAnObstacleIsToldFromARedBase(t *testing.T) {
 		if last, _ := f.LastRun(); line == "node --test" && len(last.Obstacles) != 1 {
 			t.Errorf("the test that lacks a module is not noted: %+v", last)
 		}
+	}
+}
+
+func TestTheBaseIsRunAgainOnceItsSubmoduleIsFetched(t *testing.T) {
+	t.Parallel()
+	p := testenv.Repository(t, map[string]string{"a": ""})
+	testenv.Git(t, p.Dir, "clone", "--quiet", p.Origin, "lib") // committed as a submodule
+	p.Push(nil)
+	own, away := filepath.Join(p.Dir, "lib/.git"), filepath.Join(t.TempDir(), "git")
+	f := open(t, p.Dir, config.Gates{Setup: "ls lib > built", Types: "grep -q a built"})
+	for _, step := range []struct {
+		from, to string
+		want     task.CheckStatus
+	}{{own, away, task.Fail}, {away, own, task.Pass}} {
+		if err := os.Rename(step.from, step.to); err != nil {
+			t.Fatal(err)
+		}
+		want(t, f.baseline()[0], step.want, "")
 	}
 }
 

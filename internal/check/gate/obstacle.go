@@ -46,7 +46,7 @@ func symptoms(sandboxed bool, p plan) []symptom {
 	matching := func(pattern string) func(string) bool { return regexp.MustCompile(pattern).MatchString }
 	missing := matching(`(?i)no such file|ENOENT|not found|cannot find|could not find|does not exist`)
 	all := []symptom{
-		{"a submodule is empty in the copy", "set KEY to a command that does without it", func(line string) bool {
+		{"a submodule is empty in the copy", "run `git submodule update --init --recursive` in an up-to-date checkout", func(line string) bool {
 			// A path may be relative to any folder, so only the submodule's last name is sure to be in it.
 			inside := func(folder string) bool {
 				return matching(`(^|[\s/'"])` + regexp.QuoteMeta(path.Base(folder)) + `/`)(line)

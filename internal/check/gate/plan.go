@@ -21,7 +21,7 @@ type plan struct {
 	Gates         map[string][]toolchain.Command `json:"gates"`
 	OpaqueScripts bool                           `json:"opaqueScripts,omitempty"`
 	HasTests      bool                           `json:"hasTests,omitempty"`
-	Submodules    []string                       `json:"submodules,omitempty"`
+	Submodules    []string                       `json:"submodules,omitempty"` // those that stay empty
 }
 
 // detect reads a commit, so that it needs no tree and no edit can sway it.
@@ -35,9 +35,7 @@ func (g *Gates) detect(ctx context.Context, base string) (plan, error) {
 		}
 		return contents[name]
 	})
-	var listErr error
-	p.Submodules, listErr = g.Tree.Submodules(ctx, base)
-	return p, cmp.Or(err, listErr)
+	return p, err
 }
 
 // planFor takes the commands in the config, and detects the rest. blobs has the hash of each file.

@@ -47,12 +47,12 @@ func (a At) Hold(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := a.tree.list(ctx, a.commit)
-	if err == nil && a.tree.Setup().clash(entries) != "" { // the project now commits what was installed
+	files, err := a.tree.layoutOf(ctx, a.commit)
+	if err == nil && a.tree.Setup().clash(files.listing) != "" { // the project now commits what was installed
 		err = held.Empty()
 	}
 	if err == nil {
-		err = held.Reset(ctx, a.commit)
+		err = held.reset(ctx, a.commit, files)
 	}
 	if err != nil {
 		held.Release()
@@ -61,21 +61,25 @@ func (a At) Hold(ctx context.Context) (release func(), err error) {
 	return held.Release, nil
 }
 
-// Reset leaves the commit's files, a fresh .git, what setup made and what gates.copy admits, and nothing else.
+// Reset leaves the files of the commit and its submodules, a fresh .git, what setup made and what gates.copy admits, and nothing else.
 func (h *Held) Reset(ctx context.Context, commit string) error {
-	t := h.t
-	entries, err := t.list(ctx, commit)
+	files, err := h.t.layoutOf(ctx, commit)
 	if err != nil {
 		return err
 	}
+	return h.reset(ctx, commit, files)
+}
+
+func (h *Held) reset(ctx context.Context, commit string, files layout) error {
+	t := h.t
 	if err := os.MkdirAll(t.Top(), 0o755); err != nil {
 		return err
 	}
 	setup := t.Setup()
-	if dir := setup.clash(entries); dir != "" {
+	if dir := setup.clash(files.listing); dir != "" {
 		return fmt.Errorf("commit %.7s has files where %s is installed", commit, dir)
 	}
-	untracked, err := t.untracked(entries, setup.Dependencies)
+	untracked, err := t.untracked(files.listing, setup.Dependencies)
 	if err != nil {
 		return err
 	}
@@ -86,6 +90,11 @@ func (h *Held) Reset(ctx context.Context, commit string) error {
 	}
 	if _, err := t.repo("GIT_WORK_TREE="+t.Top()).Run(ctx, "read-tree", "--reset", "-u", "--end-of-options", commit); err != nil {
 		return err
+	}
+	for _, s := range files.submodules {
+		if err := t.fill(ctx, s); err != nil {
+			return err
+		}
 	}
 	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
 		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.paths().prefix)

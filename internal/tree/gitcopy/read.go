@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mechanic/internal/text/diff"
+	"mechanic/internal/tree/git"
 )
 
 // treeEntry is a file, link or submodule in a commit.
@@ -27,16 +28,12 @@ func (t *Tree) list(ctx context.Context, commit string) (listing, error) {
 	if known, ok := t.listings[commit]; ok {
 		return known, nil
 	}
-	out, err := t.run(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)
-	if err != nil {
+	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
-	entries := listing{}
-	for record := range strings.SplitSeq(out, "\x00") {
-		if about, name, ok := strings.Cut(record, "\t"); ok {
-			fields := strings.Fields(about)
-			entries[name] = treeEntry{mode: fields[0], id: fields[2]}
-		}
+	entries, err := listTree(ctx, t.repo(), commit)
+	if err != nil {
+		return nil, err
 	}
 	if len(t.listings) == remembered {
 		clear(t.listings)
@@ -45,6 +42,18 @@ func (t *Tree) list(ctx context.Context, commit string) (listing, error) {
 		t.listings[commit] = entries
 	}
 	return entries, nil
+}
+
+func listTree(ctx context.Context, repo git.Repo, commit string) (listing, error) {
+	out, err := repo.Run(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)
+	entries := listing{}
+	for record := range strings.SplitSeq(out, "\x00") {
+		if about, name, ok := strings.Cut(record, "\t"); ok {
+			fields := strings.Fields(about)
+			entries[name] = treeEntry{mode: fields[0], id: fields[2]}
+		}
+	}
+	return entries, err
 }
 
 // fromTop turns a project's path into its repository's.
@@ -83,17 +92,6 @@ func (t *Tree) Blobs(ctx context.Context, commit string) (map[string]string, err
 		}
 	}
 	return blobs, err
-}
-
-// Submodules returns the folders of a commit's submodules, which the copy leaves empty, from the top of the repository.
-func (t *Tree) Submodules(ctx context.Context, commit string) (folders []string, err error) {
-	entries, err := t.list(ctx, commit)
-	for name, e := range entries {
-		if e.mode == "160000" {
-			folders = append(folders, name)
-		}
-	}
-	return folders, err
 }
 
 // Read returns a regular file at a commit, or nil if there is none.

@@ -70,30 +70,30 @@ func (t *Tree) Setup() Setup {
 // gets a fresh checkout of base, with nothing left by code that ran earlier.
 func (h *Held) Install(ctx context.Context, base, key string, run func() error) error {
 	t := h.t
-	entries, err := t.list(ctx, base)
-	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(entries) == "" {
+	files, err := t.layoutOf(ctx, base)
+	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(files.listing) == "" {
 		return err
 	}
 	if err := h.Empty(); err != nil {
 		return err
 	}
-	if err := h.Reset(ctx, base); err != nil {
+	if err := h.reset(ctx, base, files); err != nil {
 		return err
 	}
 	if err := run(); err != nil {
 		return err
 	}
-	left, err := t.untracked(entries, nil)
+	left, err := t.untracked(files.listing, nil)
 	if err != nil {
 		return err
 	}
 	// A submodule's empty folder is git's doing, and .git is made anew each time.
-	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return entries[name] != treeEntry{} || name == dotGit }))
+	return t.saveSetup(key, slices.DeleteFunc(left, func(name string) bool { return files.listing[name] != treeEntry{} || name == dotGit }))
 }
 
 // Empty removes the files and all that was installed.
 func (h *Held) Empty() error {
-	for _, name := range []string{"setup.json", "index", "made", "tree"} {
+	for _, name := range []string{"setup.json", "index", "submodules", "made", "tree"} {
 		if err := h.t.remove(h.t.path(name)); err != nil {
 			return fmt.Errorf("empty the copy: %w", err)
 		}

@@ -73,7 +73,7 @@ func (t *trial) run(ctx context.Context) (r result, err error) {
 	return r, err
 }
 
-// stage makes an origin that ends at the fix's parent, with the tags up to there, and a clone of it.
+// stage makes an origin that ends at the fix's parent, with the tags up to there, and a clone of it with its submodules.
 func (t *trial) stage(ctx context.Context) error {
 	if err := cmp.Or(os.RemoveAll(t.work("")), os.MkdirAll(t.work(""), 0o755)); err != nil {
 		return err
@@ -86,7 +86,7 @@ func (t *trial) stage(ctx context.Context) error {
 	for _, args := range [][]string{
 		{"init", "-q", "--bare", "-b", "main", "origin"},
 		{"-C", "origin", "fetch", "-q", "--update-shallow", t.Repo, parent + ":refs/heads/main"},
-		{"clone", "-q", t.work("origin"), "clone"},
+		{"clone", "-q", "--recurse-submodules", t.work("origin"), "clone"},
 	} {
 		if _, err := git(ctx, t.work(""), args...); err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"mechanic/internal/check"
 	"mechanic/internal/config"
@@ -97,7 +96,7 @@ func (g *Gates) prepare(ctx context.Context, held *gitcopy.Held, base string, li
 			return b, err
 		}
 	}
-	if err := held.Install(ctx, base, b.Plan.SetupKey+strings.Join(empty, "\n"), func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
+	if err := held.Install(ctx, base, b.Plan.SetupKey, func() error { return g.setup(ctx, b.Plan.Setup, live) }); err != nil {
 		if failed, ok := errors.AsType[*SetupError](err); ok {
 			_ = g.noteRun(BaseRun{Commit: base, Setup: failed}) // the setup's error matters more
 		}

@@ -57,8 +57,9 @@ func firstReadable(deadline time.Time, files ...*os.File) *os.File {
 		}
 		if _, err := unix.Select(count, &set, nil, nil, timeout); errors.Is(err, unix.EINTR) {
 			continue
+		} else if err != nil {
+			return files[len(files)-1] // The stream is then read the plain way, which loses nothing.
 		}
-		// After any other error the set is as it was, and the read reports the fault.
 		if i := slices.IndexFunc(files, func(f *os.File) bool { return set.IsSet(int(f.Fd())) }); i >= 0 {
 			return files[i]
 		}

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"syscall"
 
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
@@ -137,6 +138,9 @@ func (s *session) start(c Command) (err error) {
 		theirs = append(theirs, stderr)
 	}
 	s.supervisor.Stdout, s.supervisor.Stderr = stdout, stderr
+	if s.outputs[len(s.outputs)-1].from.Fd() >= unix.FD_SETSIZE { // the last to be opened of those that pump waits for
+		return syscall.EMFILE
+	}
 	return s.supervisor.Start()
 }
 

@@ -23,7 +23,7 @@ func (t *Tree) History() []string {
 
 // showHistory writes a .git among the files, for a build or a test that asks git. It has the commit and the tags,
 // and borrows their objects. It has no remote, and nothing that is done to it reaches the copy's own repository.
-func (t *Tree) showHistory(ctx context.Context, commit string, setup Setup) error {
+func (t *Tree) showHistory(ctx context.Context, commit string, files layout, setup Setup) error {
 	head, err := t.repo().Resolve(ctx, commit)
 	if err != nil {
 		return err
@@ -39,6 +39,7 @@ func (t *Tree) showHistory(ctx context.Context, commit string, setup Setup) erro
 	if len(head) == 2*sha256.Size {
 		contents["config"] = "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n"
 	}
+	contents["config"] += t.skipFilled(ctx, head, files)
 	for name, source := range map[string]string{"index": "index", "shallow": "git/shallow"} {
 		if content, err := os.ReadFile(t.path(source)); err == nil { // only a shallow history has the second
 			contents[name] = string(content)

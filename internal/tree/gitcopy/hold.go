@@ -99,7 +99,7 @@ func (h *Held) reset(ctx context.Context, commit string, files layout) error {
 	if real, err := filepath.EvalSymlinks(t.Root()); err != nil || real != t.Root() {
 		return fmt.Errorf("commit %.7s has no folder %s: push the project, or name its branch in issues.base", commit, t.paths().prefix)
 	}
-	if err := t.showHistory(ctx, commit, setup); err != nil {
+	if err := t.showHistory(ctx, commit, files, setup); err != nil {
 		return fmt.Errorf("give the copy its history: %w", err)
 	}
 	return t.addUntracked(setup)

@@ -66,11 +66,12 @@ func (t *Tree) Setup() Setup {
 	return s
 }
 
-// Install calls run, unless that has been done for key already. Since run is not sandboxed, it
+// Install calls run, unless that has been done for key and the same submodules already. Since run is not sandboxed, it
 // gets a fresh checkout of base, with nothing left by code that ran earlier.
 func (h *Held) Install(ctx context.Context, base, key string, run func() error) error {
 	t := h.t
 	files, err := t.layoutOf(ctx, base)
+	key += files.key()
 	if setup := t.Setup(); err != nil || setup.Key == key && setup.clash(files.listing) == "" {
 		return err
 	}

@@ -1,6 +1,7 @@
 package gitcopy
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"mechanic/internal/tree/git"
 )
@@ -48,7 +50,15 @@ func (t *Tree) layoutOf(ctx context.Context, commit string) (layout, error) {
 			queue = append(queue, path.Join(s.dir, name))
 		}
 	}
-	return l, err
+	return l, cmp.Or(err, context.Cause(ctx)) // git that was cut short says nothing of what the checkout has
+}
+
+// key tells apart the layouts that one setup may make different things of, though its lock files are the same.
+func (l layout) key() (key string) {
+	for _, s := range l.submodules {
+		key += " " + s.commit
+	}
+	return key
 }
 
 // listSubmodule finds a submodule's objects in the user's checkout, and lists its commit.
@@ -60,7 +70,11 @@ func (t *Tree) listSubmodule(ctx context.Context, s *submodule) (_ listing, err 
 	if s.objects, err = git.Open(t.Checkout()).Run(ctx, "--git-dir="+own, "rev-parse", "--path-format=absolute", "--git-path", "objects"); err != nil {
 		return nil, err
 	}
-	return listTree(ctx, t.repo("GIT_OBJECT_DIRECTORY="+s.objects), s.commit)
+	repo := t.repo("GIT_OBJECT_DIRECTORY=" + s.objects)
+	if _, err := repo.Run(ctx, "rev-list", "--objects", "--quiet", "--end-of-options", s.commit+"^{tree}"); err != nil {
+		return nil, err // A partial clone may have the commit and not its files.
+	}
+	return listTree(ctx, repo, s.commit)
 }
 
 func (l listing) submodules() (dirs []string) {
@@ -91,8 +105,22 @@ func (t *Tree) fill(ctx context.Context, s submodule) error {
 	}
 	os.Remove(index + ".lock") // left by a holder that was killed
 	repo := t.repo("GIT_OBJECT_DIRECTORY="+s.objects, "GIT_INDEX_FILE="+index, "GIT_WORK_TREE="+dir)
-	if _, err := repo.Run(ctx, "read-tree", "--reset", "-u", "--end-of-options", s.commit); err != nil && ctx.Err() == nil {
-		return t.remove(dir) // A partial clone lacks some of its files. Most gates do without them.
+	_, err := repo.Run(ctx, "read-tree", "--reset", "-u", "--end-of-options", s.commit)
+	return err
+}
+
+// skipFilled is the git config that has `git submodule update` pass over the filled ones. A setup may run that, and git would refuse to clone into them.
+func (t *Tree) skipFilled(ctx context.Context, commit string, files layout) (config string) {
+	if files.submodules == nil {
+		return ""
 	}
-	return context.Cause(ctx)
+	out, _ := t.repo().Run(ctx, "config", "-z", "--blob", commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`) // git updates none that this does not name
+	for record := range strings.SplitSeq(out, "\x00") {
+		key, dir, _ := strings.Cut(record, "\n")
+		if slices.ContainsFunc(files.submodules, func(s submodule) bool { return s.dir == dir }) {
+			name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
+			config += fmt.Sprintf("[submodule \"%s\"]\n\tupdate = none\n", strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name))
+		}
+	}
+	return config
 }

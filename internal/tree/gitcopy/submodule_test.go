@@ -1,6 +1,7 @@
 package gitcopy
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -35,10 +36,14 @@ func TestSubmodulesComeFromTheCheckout(t *testing.T) {
 	}
 	held := must(tree.Lock(ctx))
 	defer held.Release()
-	check(held.Install(ctx, base, "key", func() error {
+	installs := 0
+	install := func() error {
+		installs++
+		testenv.Git(t, root, "submodule", "update", "--init", "--recursive", "spec/cases")
 		testenv.Write(t, root, map[string]string{"spec/cases/node_modules/x.js": "installed"})
 		return nil
-	}))
+	}
+	check(held.Install(ctx, base, "key", install))
 	isWhole := func(when string) {
 		for name, want := range map[string]string{"one": "1", "sub/two": "2", "inner/deep": "deep", "node_modules/x.js": "installed", "secret": "", "stray": ""} {
 			if got, _ := os.ReadFile(filepath.Join(root, "spec/cases", name)); string(got) != want {
@@ -58,5 +63,26 @@ func TestSubmodulesComeFromTheCheckout(t *testing.T) {
 	}
 	if _, err := tree.Commit(ctx, base, "Edit", []diff.File{change("spec/cases/one", "1", "2")}); err == nil {
 		t.Error("a submodule's file was committed to the project")
+	}
+
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	if held.Install(ended, base, "key", install) == nil {
+		t.Error("a cancelled setup succeeded")
+	}
+	isWhole("after a cancelled setup")
+
+	own := filepath.Join(p.Dir, "spec/cases")
+	testenv.Git(t, own, "commit", "--quiet", "-am", "Move on")
+	p.Push(nil)
+	moved := must(tree.Fetch(ctx)).Commit
+	if check(held.Install(ctx, moved, "key", install)); installs != 2 {
+		t.Errorf("setup has run %d times, though the submodule has moved", installs)
+	}
+
+	blob := testenv.Git(t, own, "rev-parse", "HEAD:one") // as in a partial clone
+	check(os.Remove(filepath.Join(p.Dir, ".git/modules/spec/cases/objects", blob[:2], blob[2:])))
+	if empty := must(tree.EmptySubmodules(ctx, moved)); !slices.Equal(empty, []string{"spec/cases", "unwanted"}) {
+		t.Errorf("with a file lacking, the empty ones are %q", empty)
 	}
 }

@@ -122,7 +122,7 @@ func (h *Host) Do(ctx context.Context, cmd api.Command) (api.Reply, error) {
 func (h *Host) followMoves() {
 	for !h.closed.Load() {
 		h.followMove()
-		time.Sleep(tick)
+		time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick))) // All projects wake at once, since waking costs more than looking.
 	}
 }
 

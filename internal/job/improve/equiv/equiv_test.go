@@ -353,7 +353,7 @@ func TestComponents(t *testing.T) {
 func TestDoubt(t *testing.T) {
 	const hashed = `export function f(s) { let h = 0; for (const c of s) h = (h * 31 + c.charCodeAt(0)) | 0; if (h % 999983 === 96354 && s.length === 3) return «1¦2»; return 0 }`
 	check(t,
-		example{name: "a change that no input reaches", want: Unreached, says: "return 2", source: strings.Replace(hashed, "96354", "119193", 1)},
+		example{name: "a change that no input reaches", want: Unreached, says: "h % 999983 === 119193", source: strings.Replace(hashed, "96354", "119193", 1)},
 		example{name: "unless a test does", want: Different, says: `f("xyz")`, source: strings.Replace(hashed, "96354", "119193", 1),
 			others: map[string]string{"a.test.ts": `const word: string = "zyx".split("").reverse().join(""); test("f", () => expect(f(word)).toBe(1))`}},
 		example{name: "a boundary that moves unseen", want: Unreached, says: "became `n <= 0`", source: `export const f = (n) => (n «<¦<=» 0 ? 0 : Number(n) || 0)`},

@@ -16,3 +16,9 @@ func TestWhatAChangeAdds(t *testing.T) {
 			others: map[string]string{"global.js": "window.ready = true;\n«¦function twice(n) { return n * 2 }»"}},
 	)
 }
+
+func TestWhatAnotherMethodStoredIsAskedFor(t *testing.T) {
+	check(t, example{name: "the parts of a key", function: "Seats.taken", want: Different,
+		source: "export class Seats extends Set {\ntake(row, seat) { this.add(JSON.stringify([row, seat])) }\n" +
+			"taken(row, seat) { return this.has(JSON.stringify(«[row, seat]¦[seat, row]»)) }\n}"})
+}

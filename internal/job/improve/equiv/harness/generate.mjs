@@ -1,6 +1,6 @@
 import { KEYS, Literals, evaluate } from "./literals.mjs";
 import { gapsFor } from "./random.mjs";
-import { primitive, recipeOf } from "./recipe.mjs";
+import { cloneRecipe, primitive, recipeOf } from "./recipe.mjs";
 import { Shape } from "./shape.mjs";
 
 /** @import { Job, Type, Value } from "./job.mjs" */
@@ -12,6 +12,17 @@ const ANY = [...SIMPLE, ...SIMPLE, "array", "array", "array", "object", "object"
 /** @type {Type} */
 const ABSENT = { kind: "literal", source: "undefined" };
 const DAYS = [0, 951782400000, 1582934400000, 1609459199999, 1609459200000, 1711846800000, NaN];
+
+/**
+ * Gives an earlier call the arguments of the last, where they fit. What is stored under a key shows only when that key is asked for.
+ * @param {Recipe[]} last @param {Recipe[]} earlier
+ */
+function withKeysOf(last, earlier) {
+  return earlier.map((own, i) => {
+    const key = last[i];
+    return key && (key.kind === own.kind || (!own.type && own.shape.kinds().length === 0)) ? cloneRecipe(key) : own;
+  });
+}
 
 /** Makes inputs from declared types where there are any, and otherwise from how values are used. */
 export class Generator {
@@ -39,11 +50,14 @@ export class Generator {
     const calls = random.chance(this.methods.size > 0 && !this.custom ? 0.5 : this.custom ? 0.25 : 0.1) ? 1 + random.below(3) : 0;
     const seed = random.below(2 ** 31);
     this.suit(seed);
+    const receiver = this.receiver(random);
+    const earlier = Array.from({ length: calls }, () => this.call(random));
+    const args = this.args(random);
     return {
       seed,
-      receiver: this.receiver(random),
-      earlier: Array.from({ length: calls }, () => this.call(random)),
-      args: this.args(random),
+      receiver,
+      earlier: earlier.map((call) => (random.chance(0.4) ? { ...call, args: withKeysOf(args, call.args) } : call)),
+      args,
       answers: new Map(),
       fault: random.chance(0.25) ? random.pick([0, 0, 1, 1, 2, 3, 4, 6]) : -1,
       follow: random.pick([0, 0.5, 1, 1]),

@@ -127,8 +127,9 @@ function saving(before, after) {
   if (!waits || old.rest.join("\n") !== now.rest.join("\n")) return undefined;
   if (saved.length > 0 || extra.length > 0) return { reason: FEWER, saved: saved.map(callee), extra: extra.map(callee) };
   if (now.overlap > old.overlap) return { reason: "it makes calls together", saved: [], extra: [] };
-  // A call that leaves a loop comes earlier, even where the loop runs once, or twice in one call of the function and never in another.
-  const moved = now.calls.find((call, i) => call !== old.calls[i]) ?? after.events.find((event, i) => event !== before.events[i]) ?? "";
+  // A call that leaves a loop comes earlier even where the loop runs once, and may come later where it runs twice in one call of the function and never in the next.
+  const at = after.events.findIndex((event, i) => event !== before.events[i]);
+  const moved = now.calls.find((call, i) => call !== old.calls[i]) ?? [after.events[at] ?? "", before.events[at] ?? ""].find(isCall) ?? "";
   return isCall(moved) ? { reason: FEWER, saved: [], extra: [callee(moved)] } : undefined;
 }
 

@@ -47,7 +47,7 @@ export function recipeOf(value, shape, depth = 0) {
 }
 
 /** @param {Recipe} recipe @returns {Recipe} */
-function cloneRecipe(recipe) {
+export function cloneRecipe(recipe) {
   return { ...recipe, items: recipe.items.map(cloneRecipe), props: recipe.props.map(([key, item]) => [key, cloneRecipe(item)]) };
 }
 

@@ -51,7 +51,7 @@ export class Intent {
     if (odd) return { reason: odd, ...difference.outcomes, odd: true, needs: odd === MISSING ? after.mistake || CRASH : "" };
     if (this.pass !== "efficiency") return undefined;
     // Calls that are saved or moved change which call fails, and what a call answers unless the input is steady.
-    const shifted = before.failed || after.failed || before.threw || (!input.steady && before.calls !== after.calls);
+    const shifted = before.failed || after.failed || before.threw || (!input.steady && callCounts(before) !== callCounts(after));
     if (shifted) return before.threw === after.threw || before.calls !== after.calls || before.failed !== after.failed ? { reason: "" } : undefined;
     const found = saving(before, after);
     return found && { ...found, before: story(before), after: story(after) };
@@ -108,6 +108,11 @@ function oddity(input, before, crashes) {
     return new Set(ids).size < ids.length;
   });
   return repeats ? SAME_ID : "";
+}
+
+/** How many calls it has made in all, and by the end of each call of the function but the last. @param {Trial} trial */
+function callCounts({ calls, events, endings }) {
+  return [calls, ...endings.slice(0, -1).map((at) => events.slice(0, at).filter(isCall).length)].join();
 }
 
 /** @param {Trial} trial */
